@@ -2,13 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { type Environment, git } from './git.ts';
-
-const PRIVATE_NAME =
-  /(?:^|[\\/])(?:\.env(?:rc)?(?:[.*_-][^\\/]*)?|[^\\/]+\.(?:env|pem|key|p12|pfx|tfvars)|\.(?:npmrc|netrc|pypirc|pgpass|git-credentials|dev\.vars)|id_(?:rsa|ed25519|ecdsa|dsa)|credentials(?:\.json)?|secrets?\.(?:json|ya?ml|toml))$/i;
-
-export function hasPrivateName(path: string): boolean {
-  return PRIVATE_NAME.test(path);
-}
+import { hasPrivateName } from './redaction/settings-files.ts';
 
 interface Place {
   /** With links resolved, because git refuses a path that leads through one. */
@@ -42,14 +36,14 @@ export async function privateAmong(paths: Iterable<string>, env: Environment): P
   const placeOf = placeFinder();
   const questions: { path: string; repository: string; name: string }[] = [];
   for (const path of new Set(paths)) {
-    if (PRIVATE_NAME.test(path)) found.add(path);
+    if (hasPrivateName(path)) found.add(path);
     if (found.has(path) || !isAbsolute(path) || path.includes('\0')) continue;
     const folder = placeOf(dirname(path));
     const named = { ...folder, real: join(folder.real, basename(path)) };
     const target = placeOf(path);
     // A link is private by its own name, or by that of its target.
     for (const { real, repository } of target.real === named.real ? [named] : [named, target]) {
-      if (PRIVATE_NAME.test(real)) found.add(path);
+      if (hasPrivateName(real)) found.add(path);
       // The dot keeps git from reading a leading colon as pathspec magic.
       else if (repository) questions.push({ path, repository, name: `.${real.slice(repository.length)}` });
     }

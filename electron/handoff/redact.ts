@@ -1,6 +1,8 @@
 // Takes secrets out of whatever we export or inject. Hooks import this, so all that is heavy loads on demand.
 import { stripVTControlCharacters } from 'node:util';
-import { shapedSecrets, type Span } from './secret-shapes.ts';
+import { valuePattern } from './redaction/private-values.ts';
+import { shapedSecrets, type Span } from './redaction/secret-shapes.ts';
+import { settingsFilesOf } from './redaction/settings-files.ts';
 
 export const REDACTED = '[redacted]';
 
@@ -42,26 +44,44 @@ function withoutSecrets(text: string, own: RegExp[], vendors: Span[]): string {
   return result + text.slice(done);
 }
 
+/** Reads the workspace's private files once, when the first text needs them. */
+function privateValuesOf(workspace?: string | null): () => RegExp[] {
+  let known: RegExp[] | undefined;
+  const read = (): RegExp[] => {
+    const files = workspace ? settingsFilesOf(workspace) : [];
+    const pattern = valuePattern(files.flatMap(({ text }) => text.split(/\r?\n/)));
+    return pattern ? [pattern] : [];
+  };
+  return () => (known ??= read());
+}
+
 /** For many texts: loads every rule first, and is synchronous from then on. It drops control characters too. */
-export async function loadRedactor(patterns: readonly string[]): Promise<Redact> {
+export async function loadRedactor(patterns: readonly string[], workspace?: string | null): Promise<Redact> {
+  const values = privateValuesOf(workspace);
   const [own, { vendorSecrets }, { inert }] = await Promise.all([
     compilePatterns(patterns),
-    import('./secret-rules.ts'),
+    import('./redaction/vendor-keys.ts'),
     import('../api/words.ts'),
   ]);
   return (raw) => {
     // A colour code in the middle of a key would hide it from every rule.
     const text = inert(raw);
-    return withoutSecrets(text, own, MAY_HOLD_KEY.test(text) ? vendorSecrets(text) : []);
+    return withoutSecrets(text, [...own, ...values()], MAY_HOLD_KEY.test(text) ? vendorSecrets(text) : []);
   };
 }
 
 /** For a few texts, which may not need the vendors' rules. Each call rejects with a Refusal if a pattern is broken. */
-export function createRedactor(patterns: readonly string[]): (text: string) => Promise<string> {
+export function createRedactor(
+  patterns: readonly string[],
+  workspace?: string | null,
+): (text: string) => Promise<string> {
+  const values = privateValuesOf(workspace);
   return async (raw) => {
     const own = await compilePatterns(patterns);
     const text = stripVTControlCharacters(raw);
-    const vendors = MAY_HOLD_KEY.test(text) ? (await import('./secret-rules.ts')).vendorSecrets(text) : [];
-    return withoutSecrets(text, own, vendors);
+    const vendors = MAY_HOLD_KEY.test(text)
+      ? (await import('./redaction/vendor-keys.ts')).vendorSecrets(text)
+      : [];
+    return withoutSecrets(text, [...own, ...values()], vendors);
   };
 }

@@ -1,8 +1,8 @@
 // Drops the content of private files from a session, by whichever way it got there.
 import type { Row } from '../api/session.ts';
 import { absolutePath } from '../sessions/rows.ts';
-import { hasPrivateName } from './private-files.ts';
-import { valuePattern } from './private-values.ts';
+import { valuePattern } from './redaction/private-values.ts';
+import { hasPrivateName } from './redaction/settings-files.ts';
 import type { Action, WorkingState } from './working-state.ts';
 
 const WITHHELD = '[withheld]';

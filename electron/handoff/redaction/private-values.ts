@@ -1,38 +1,11 @@
 // The values in private files that can be recognised on their own, wherever they turn up without their name.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { shapedSecrets } from './secret-shapes.ts';
 
-const ENV_FILE = /^\.env(?:rc)?(?:[._-]|$)/;
-const MAX_ENV_BYTES = 100_000;
 const MAX_LINE_CHARS = 2_000;
 const MIN_SECRET_CHARS = 6;
 /** A password such as `postgres` is also a word that the brief needs. */
 const COMMON_WORD = /^[a-z]{1,11}$/i;
 const LETTER_BESIDE_DIGIT = /[a-z](?=\d)|\d(?=[a-z])/gi;
-
-/** Programs load these unseen, and print their values when they fail. */
-export function envFilesIn(folder: string | null): string[] {
-  const orNothing = (read: () => string[]): string[] => {
-    try {
-      return read();
-    } catch {
-      return [];
-    }
-  };
-  if (folder === null) return [];
-  return orNothing(() => readdirSync(folder))
-    .filter((name) => ENV_FILE.test(name))
-    .flatMap((name) =>
-      orNothing(() => {
-        const file = join(folder, name);
-        const stats = statSync(file);
-        return stats.isFile() && stats.size <= MAX_ENV_BYTES
-          ? [new TextDecoder().decode(readFileSync(file))]
-          : [];
-      }),
-    );
-}
 
 /** Unlike a name such as `Uint8Array` or `gpt-4o-mini`. */
 function looksRandom(word: string): boolean {

@@ -1,0 +1,80 @@
+// Finds a project's `.env` files and their relatives. Programs load these unseen, and print their values when they fail.
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, sep } from 'node:path';
+
+const PRIVATE_NAME =
+  /(?:^|[\\/])(?:\.env(?:rc)?(?:[.*_-][^\\/]*)?|[^\\/]+\.(?:env|pem|key|p12|pfx|tfvars)|\.(?:npmrc|netrc|pypirc|pgpass|git-credentials|flaskenv|secrets|dev\.vars(?:\.\w+)?)|id_(?:rsa|ed25519|ecdsa|dsa)|credentials(?:\.json)?|secrets?\.(?:json|ya?ml|toml))$/i;
+/** Other people's code, and caches. They hold most of a project's folders. */
+const FOREIGN_FOLDER =
+  /^(?:node_modules|bower_components|site-packages|__pycache__|Pods|DerivedData|\.(?:git|hg|svn|jj|next|nuxt|svelte-kit|turbo|cache|gradle|tox|yarn|pnpm-store|terraform|dart_tool))$/;
+/** Cargo, Python and others mark the folders that they fill. */
+const FOREIGN_MARK = /^(?:CACHEDIR\.TAG|pyvenv\.cfg)$/;
+const MAX_FOLDERS = { repository: 20_000, other: 2_000 };
+const MAX_FILE_BYTES = 1_000_000;
+
+export interface SettingsFile {
+  path: string;
+  text: string;
+}
+
+export function hasPrivateName(path: string): boolean {
+  return PRIVATE_NAME.test(path);
+}
+
+/** What is gone or closed to us holds nothing that we could hide. */
+function orNothing<Item>(read: () => Item[]): Item[] {
+  try {
+    return read();
+  } catch {
+    return [];
+  }
+}
+
+function realPath(path: string): string {
+  return orNothing(() => [realpathSync.native(path)])[0] ?? path;
+}
+
+/** The home folder and those above it are no project, even with a repository of dotfiles. */
+function holdsHome(folder: string): boolean {
+  return join(realPath(homedir()), sep).startsWith(join(folder, sep));
+}
+
+function repositoryOf(folder: string): string | null {
+  if (holdsHome(folder) || dirname(folder) === folder) return null;
+  return existsSync(join(folder, '.git')) ? folder : repositoryOf(dirname(folder));
+}
+
+/** Nearest first, so that a search which reaches its limit has seen the likeliest places. Links to folders are not followed. */
+function privateFilesBelow(starts: string[], maxFolders: number): string[] {
+  const folders = new Set(starts);
+  const files: string[] = [];
+  for (const folder of folders) {
+    const entries: Dirent[] = orNothing(() => readdirSync(folder, { withFileTypes: true }));
+    const isForeign = !starts.includes(folder) && entries.some(({ name }) => FOREIGN_MARK.test(name));
+    for (const entry of entries) {
+      if (!entry.isDirectory()) {
+        if (hasPrivateName(entry.name)) files.push(join(folder, entry.name));
+      } else if (!isForeign && folders.size < maxFolders && !FOREIGN_FOLDER.test(entry.name))
+        folders.add(folder + sep + entry.name);
+    }
+  }
+  return files;
+}
+
+/** Those of the whole repository, if `workspace` is in one. */
+export function settingsFilesOf(workspace: string): SettingsFile[] {
+  const folder = realPath(workspace);
+  const repository = repositoryOf(folder);
+  const paths = repository
+    ? privateFilesBelow([folder, repository], MAX_FOLDERS.repository)
+    : privateFilesBelow([folder], holdsHome(folder) ? 1 : MAX_FOLDERS.other);
+  return paths.flatMap((path) =>
+    orNothing(() => {
+      // Password managers serve `.env` through a pipe, which would block us.
+      const stats = statSync(path);
+      if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return [];
+      return [{ path, text: new TextDecoder().decode(readFileSync(path)) }];
+    }),
+  );
+}
