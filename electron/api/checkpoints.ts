@@ -8,8 +8,11 @@ export type LinkTarget = (typeof LINK_TARGETS)[number];
 export const COMMAND_MODES = ['smart', 'all', 'off'] as const;
 export type CommandMode = (typeof COMMAND_MODES)[number];
 
-/** `ended`: it is over, but neither the hook nor the transcript has said how. */
-export type CommandStatus = 'running' | 'ended' | 'succeeded' | 'failed' | 'interrupted';
+/**
+ * `ended`: it is over, but neither the hook nor the transcript has said how.
+ * `unknown`: its exit status was masked, as by `| tail`, and its output gives no verdict.
+ */
+export type CommandStatus = 'running' | 'ended' | 'succeeded' | 'failed' | 'interrupted' | 'unknown';
 
 export interface CommandCheckpoint {
   id: number;
@@ -21,6 +24,7 @@ export interface CommandCheckpoint {
   /** Redacted. */
   command: string;
   status: CommandStatus;
+  /** Null too where the line's code was that of a filter. */
   exitCode: number | null;
   /** The end of its output, redacted. */
   evidence: string;

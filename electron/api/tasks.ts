@@ -58,7 +58,7 @@ export interface Receipt extends OpenWork {
   git: { head: string | null; changedFiles: number; unclaimedFiles: string[] } | null;
   /** Done tasks, the unconfirmed first, then the newest. */
   done: CheckedTask[];
-  /** Successes, newest first. */
+  /** Successes and runs with an unknown outcome, newest first. */
   commands: CommandCheckpoint[];
 }
 

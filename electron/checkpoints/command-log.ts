@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import type { CommandResult, ShellCall } from '../agents/shared/hooks.ts';
 import type { CommandStatus, LinkTarget } from '../api/checkpoints.ts';
+import { commandOutcome, isSilent } from '../sessions/command-outcome.ts';
 import { realFolder } from '../sessions/folders.ts';
 import type { Database } from '../store/database.ts';
 import { type CommandTraits, traitsOf } from './classify.ts';
@@ -26,7 +27,7 @@ export interface Origin {
 }
 
 export interface Ending {
-  status: CommandResult['status'];
+  status: CommandResult['status'] | 'unknown';
   exitCode: number | null;
   evidence: string;
   outputChars: number;
@@ -41,11 +42,18 @@ export interface CommandReport extends Origin, CommandTraits {
   ending: Ending | null;
 }
 
-export async function endingOf(
-  { status, exitCode, output, outputChars = output.length }: CommandResult,
-  redact: Redactor,
-): Promise<Ending> {
-  const tail = await redact(output.slice(-EVIDENCE_CHARS - MARGIN_CHARS));
+/** The line's own status, unless something like `| tail` decided it. */
+export function statusOf(command: string, { status, output }: CommandResult): Ending['status'] {
+  if (status !== 'succeeded' && status !== 'failed') return status;
+  const outcome = commandOutcome(command, status === 'succeeded' ? 'ok' : 'failed', output);
+  return outcome === 'ok' ? 'succeeded' : outcome;
+}
+
+export async function endingOf(command: string, result: CommandResult, redact: Redactor): Promise<Ending> {
+  const { output, outputChars = output.length } = result;
+  const status = statusOf(command, result);
+  const exitCode = status === result.status ? result.exitCode : null;
+  const tail = isSilent(output) ? '' : await redact(output.slice(-EVIDENCE_CHARS - MARGIN_CHARS));
   const evidence = tail.trimEnd().slice(-EVIDENCE_CHARS).toWellFormed();
   return { status, exitCode: exitCode ?? null, evidence, outputChars };
 }
@@ -61,7 +69,7 @@ export async function reportOf(origin: Origin, call: ShellCall, redact: Redactor
     callId: call.id ?? null,
     command: command.trim().slice(0, COMMAND_CHARS).toWellFormed(),
     at: Date.now(),
-    ending: call.result ? await endingOf(call.result, redact) : null,
+    ending: call.result ? await endingOf(call.command, call.result, redact) : null,
   };
 }
 
@@ -77,10 +85,15 @@ export function startCommand(db: Database, report: CommandReport): number {
   return Number(lastInsertRowid);
 }
 
-/** A later run of the same command replaces an earlier one, and so does a success that covers all its steps. */
+/**
+ * A later run of the same command replaces an earlier one, and so does a success that covers all its steps.
+ * A masked run that says nothing, as `tsc | head` does on a pass, replaces only a run of the very same line.
+ */
 const REPLACES = `later.workspace = earlier.workspace AND later.id > earlier.id AND (
   later.fingerprint = earlier.fingerprint AND later.steps = earlier.steps
+    AND (earlier.steps != '[]' OR later.cwd = earlier.cwd)
     AND (later.status = 'succeeded' OR later.status = 'failed' AND earlier.status != 'running'
+      OR later.status = 'unknown' AND later.evidence = '' AND earlier.status != 'running'
       OR later.status = 'interrupted' AND earlier.status = 'interrupted')
   OR later.status = 'succeeded' AND earlier.steps != '[]' AND NOT EXISTS (
     SELECT value FROM json_each(earlier.steps) EXCEPT SELECT value FROM json_each(later.proves)))`;
@@ -92,7 +105,8 @@ export function endCommand(db: Database, id: number, ending: Ending, at: number)
   }
   db.prepare(
     `UPDATE commands SET status = @status, exitCode = @exitCode, evidence = @evidence, outputChars = @outputChars,
-                         endedAt = @at, archived = @status = 'succeeded' WHERE id = @id`,
+                         endedAt = @at, archived = @status IN ('succeeded', 'unknown')
+     WHERE id = @id`,
   ).run({ ...ending, id, at });
   db.prepare(
     `UPDATE commands SET archived = 1 WHERE id IN (

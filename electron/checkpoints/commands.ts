@@ -29,7 +29,7 @@ export function openCommands(db: Database, workspace: string | null, limit = 100
   return select(db, workspace, `archived = 0 AND status != 'ended'`, limit);
 }
 
-/** Successes, and the failures that a later run replaced. Newest first. */
+/** Successes, unknown outcomes, and the failures that a later run replaced. Newest first. */
 export function finishedCommands(db: Database, workspace: string | null, limit = 100): CommandCheckpoint[] {
   return select(db, workspace, `(archived = 1 OR status = 'ended')`, limit);
 }

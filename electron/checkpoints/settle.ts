@@ -92,7 +92,11 @@ async function settle(
 
     let ending: Ending | undefined;
     if (action && action.outcome !== 'running') {
-      const told = await endingOf({ status: STATUS_OF[action.outcome], output: action.output ?? '' }, redact);
+      const told = await endingOf(
+        action.command ?? '',
+        { status: STATUS_OF[action.outcome], output: action.output ?? '' },
+        redact,
+      );
       ending = status === 'ended' && command.evidence ? { ...command, status: told.status } : told;
     } else if (status === 'running' && (isOver || (await isAbandoned(command, agent, found, places)))) {
       ending = { ...command, status: 'interrupted' };

@@ -6,6 +6,7 @@ import { dataFolder } from '../../native/data-folder.ts';
 import { commandLine } from '../../native/shell-words.ts';
 import type { CommandResult } from '../agents/shared/hooks.ts';
 import { causeOf, t } from '../api/language.ts';
+import { statusOf } from '../checkpoints/command-log.ts';
 import { recordRun } from '../checkpoints/hooks/handle.ts';
 import { logProblem } from '../checkpoints/hooks/problems.ts';
 import { jsonText, warn } from './output.ts';
@@ -57,8 +58,14 @@ export async function run(argv: string[], env: NodeJS.ProcessEnv, json: boolean)
   const { code, signal, failure } = await runToEnd(argv, env, tap);
   await tap.drain();
   if (failure) warn(failure);
-  const status = code === 0 ? 'succeeded' : INTERRUPTING.includes(signal ?? '') ? 'interrupted' : 'failed';
-  await record({ status, exitCode: code, output: failure ?? tap.text(), outputChars: tap.bytes });
+  const result: CommandResult = {
+    status: code === 0 ? 'succeeded' : INTERRUPTING.includes(signal ?? '') ? 'interrupted' : 'failed',
+    exitCode: code,
+    output: failure ?? tap.text(),
+    outputChars: tap.bytes,
+  };
+  await record(result);
+  const status = statusOf(call.command, result);
 
   if (json)
     await new Promise((resolve) =>

@@ -26,15 +26,29 @@ export function postpone(dataFolder: string, firing: Firing | RunReport): void {
   renameSync(file, `${file}.json`);
 }
 
-/** Redacts again, since the person's own patterns are in the store that was locked. Null if it is gone or damaged. */
-async function load(file: string, redact: Redactor): Promise<Firing | RunReport | null> {
-  let firing: Firing | RunReport;
+/** Null if it is gone or damaged. */
+function read(file: string): Firing | RunReport | null {
   try {
-    firing = JSON.parse(readFileSync(file, 'utf8')) as Firing | RunReport;
+    return JSON.parse(readFileSync(file, 'utf8')) as Firing | RunReport;
   } catch {
     return null;
   }
-  for (const report of firing.reports) {
+}
+
+/** Deletes a session's waiting events, and returns their names. */
+export function dropFromBacklog(dataFolder: string, agent: string, nativeId: string): string[] {
+  const own = backlogFiles(dataFolder).filter((file) => {
+    const firing = read(file);
+    return firing && 'agent' in firing && firing.agent === agent && firing.nativeId === nativeId;
+  });
+  for (const file of own) rmSync(file, { force: true });
+  return own.map((file) => basename(file));
+}
+
+/** Redacts again, since the person's own patterns are in the store that was locked. */
+async function load(file: string, redact: Redactor): Promise<Firing | RunReport | null> {
+  const firing = read(file);
+  for (const report of firing?.reports ?? []) {
     report.command = await redact(report.command);
     if (report.ending) report.ending.evidence = await redact(report.ending.evidence);
   }

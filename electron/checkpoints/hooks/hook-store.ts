@@ -24,6 +24,8 @@ function openIfCurrent(dataFolder: string): Database | null {
   try {
     isCurrent = db.pragma('user_version', { simple: true }) === MIGRATIONS.length;
     db.pragma('synchronous = NORMAL');
+    db.pragma('fullfsync = ON');
+    db.pragma('secure_delete = ON');
     db.pragma('foreign_keys = ON');
   } finally {
     if (!isCurrent) db.close();

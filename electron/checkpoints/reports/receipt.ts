@@ -97,7 +97,9 @@ export async function receiptOf(db: Database, scope: Scope, env: NodeJS.ProcessE
   const { workspace } = scope;
   const open = openWorkOf(db, scope);
   const tasks = selectTasks(db, scope, `status = 'done' ORDER BY revision DESC LIMIT ${MAX_TASKS}`);
-  const commands = finishedCommands(db, workspace).filter(({ status }) => status === 'succeeded');
+  const commands = finishedCommands(db, workspace).filter(
+    ({ status }) => status === 'succeeded' || status === 'unknown',
+  );
   const { git, done } = await checkAgainstGit(workspace, env, tasks);
   const rank = ({ verdict }: CheckedTask): number => Number(verdict !== 'unconfirmed');
   return {

@@ -18,6 +18,7 @@ const FIRST_ROWS = 8;
 const COMMAND_LOOK: Record<CommandStatus, Status> = {
   running: 'running',
   ended: 'idle',
+  unknown: 'idle',
   succeeded: 'completed',
   failed: 'failed',
   interrupted: 'interrupted',
@@ -86,7 +87,7 @@ function CommandItem({ checkpoint }: { checkpoint: CommandCheckpoint }): ReactNo
   const exit = exitCode ? t('exit code {{code}}', { code: exitCode }) : null;
   return (
     <Item
-      look={[shape, statusLabel(shape)]}
+      look={[shape, status === 'unknown' ? t('Outcome unknown') : statusLabel(shape)]}
       title={<span className="mono">{command}</span>}
       facts={[agentName(agent) ?? 'pickle run', exit, relativeTime(startedAt)]}
     >

@@ -5,12 +5,15 @@ export interface SimpleCommand {
   words: string[];
   /** The operator after it: `&&`, `||`, `|`, `&`, or `;`, which also stands for a line break or the end. */
   then: string;
+  /** The subshells that it is in, outermost first, each known by where it opens. */
+  subshells: number[];
 }
 
+const MAX_DEPTH = 8;
 const HERE_DOCUMENT = /<<-?[ \t]*(['"]?)(\w+)\1([^\n]*)\n[^]*?(?:^\t*\2$|(?![^]))/gm;
 const TOKEN = new RegExp(
   [
-    /#.*|\\\n|[()]/,
+    /#.*|\\\n|(?<bracket>[()])/,
     /(?<redirection>(?:\d?|&)[<>]+(?<duplicates>&[\d-]+)?)/,
     /(?<operator>&&|\|\||\|&?|[;&\n])/,
     /(?<word>(?:'[^']*'?|"(?:[^"\\]|\\[^])*"?|\$\([^)]*\)?|`[^`]*`?|\\.|[^\s;&|<>()'"`\\])+)/,
@@ -24,14 +27,19 @@ export function simpleCommands(line: string): SimpleCommand[] {
   const commands: SimpleCommand[] = [];
   let words: string[] = [];
   let redirecting = false;
-  for (const { groups = {} } of `${line.replace(HERE_DOCUMENT, '$3')}\n`.matchAll(TOKEN)) {
-    const { redirection, duplicates, operator, word } = groups;
+  let subshells: number[] = [];
+  const open: number[] = [];
+  for (const { groups = {}, index } of `${line.replace(HERE_DOCUMENT, '$3')}\n`.matchAll(TOKEN)) {
+    const { redirection, duplicates, operator, word, bracket } = groups;
+    if (bracket === '(') open.push(index);
+    if (bracket === ')') open.pop();
+    if (word && !words.length) subshells = open.slice(0, MAX_DEPTH);
     if (word && !redirecting) words.push(word.replace(/'([^']*)'|"([^"]*)"/g, '$1$2'));
     if (word ?? redirection) redirecting = Boolean(redirection) && !duplicates;
     if (operator && words.length) {
-      commands.push({ words, then: operator.replace('\n', ';').replace('|&', '|') });
+      commands.push({ words, then: operator.replace('\n', ';').replace('|&', '|'), subshells });
       words = [];
     }
   }
-  return words.length ? [...commands, { words, then: ';' }] : commands;
+  return words.length ? [...commands, { words, then: ';', subshells }] : commands;
 }

@@ -1,0 +1,136 @@
+// How a command really went. The exit status of `npm test | tail` is that of `tail`, so the output has to say.
+import { stripVTControlCharacters } from 'node:util';
+import { anyOf, doesWork, isCheck } from './programs.ts';
+import { type Step, stepsOf } from './shell-steps.ts';
+
+export type CommandOutcome = 'ok' | 'failed' | 'unknown';
+
+const READ_CHARS = 20_000;
+const LINE_CHARS = 300;
+
+const eitherOf = (...patterns: RegExp[]): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join('|'));
+
+const CRASH = eitherOf(
+  /^(fatal|error|ERROR|panic)(\[\w+\])?: |^Traceback \(most recent|^Segmentation fault/,
+  /^npm (ERR!|error) |ELIFECYCLE|^error Command failed|^make(\[\d+\])?: \*\*\*|^ninja: build stopped/,
+  /^(\S*sh|\(eval\)):.*(not found|[Nn]o such file)|^Node\.js v\d+\.\d+\.\d+$/,
+);
+const FAILURE = eitherOf(
+  CRASH,
+  /(^|[,|=;:(] ?|^(Tests|Test Files|Found|[✖✗×]) +)[1-9]\d* (tests? |specs? )?(failed|failing|fail|failures?|errors?)( ?[,.;|)(]|$| in | and )/,
+  /^(--- )?FAIL(ED|URES?)?\b|^not ok \d+(?!.*# TODO)|^[#ℹ] fail [1-9]|\b(Failures|Errors|Failed): +[1-9]/,
+  /\bBUILD FAIL(ED|URE)\b|\bTEST FAILED\b|^Build FAILED|^test result: FAILED|^Failed to compile|^error during build/,
+  /\berror (TS|CS)\d+:|^\S+:\d+(:\d+)?: (fatal )?error\b|^(vet: )?\S+\.go:\d+:\d+: |^[1-9]\d* issues:$/,
+  /^AssertionError\b|^CMake Error|^\[ERROR\] /,
+);
+/** A line that sums up a whole run. */
+const PASS = eitherOf(
+  /(^|[,|=] ?|^(Tests:?) +)[1-9]\d* (tests? )?passed( ?[,.|]|$| in |(?<=^Tests.*) \()/,
+  /^[#ℹ] fail 0$|^0 fail$|, 0 (failures|failed)\b(?!;)|^OK( \(.*\))?$|^100% tests passed|^All (\d+ )?(tests|checks) passed/,
+  /^(\[[\w:-]+\] )?0 issues\.$|^Success: no issues|^Found 0 errors|\bBUILD SUCCE(SS|SSFUL|EDED)\b|^✓ built in /,
+);
+/** A line about one part of a run. It counts only when the failure of another part would have shown. */
+const PART_PASS = /^ok\s+\S+\s+(\(cached\)|[\d.]+s)|^PASS\b|^test result: ok|^[1-9]\d* (passing\b|passed \()/;
+/** What agents add to a command's output. */
+const WRAPPING =
+  /^(\(no output\)|\(empty\)|(Exit code|Command exited with code) \d+|Shell cwd was reset .*)?$/;
+
+/** They exit with 1 to say "no". */
+const ASKS = anyOf('[ef]?grep rg ag test \\[\\[? diff cmp ls which');
+/** What they print is often the record of some other run. */
+const QUOTES_OTHERS = anyOf('git gh glab curl wget kubectl journalctl');
+const IS_TEST = /test|spec|mocha|jest/;
+
+function linesOf(output: string): string[] {
+  return stripVTControlCharacters(output.slice(-READ_CHARS))
+    .split(/\r\n?|\n/)
+    .map((line) => line.trim().slice(0, LINE_CHARS));
+}
+
+export function isSilent(output: string): boolean {
+  return linesOf(output).every((line) => WRAPPING.test(line));
+}
+
+function filtersAfter(steps: Step[], index: number): Step[] {
+  const last = steps.findIndex(({ then }, at) => at >= index && then !== '|');
+  return steps.slice(index + 1, last + 1);
+}
+
+/** Runners report failures last, or on lines that say so. */
+function showsFailures({ bare: [program = '', ...rest] }: Step, lines: number): boolean {
+  const text = rest.join(' ');
+  if (program === 'head') return lines < Number(/\d+/.exec(text)?.[0] ?? 10);
+  if (/grep$|^rg$/.test(program)) {
+    const namesFailures = /FAIL/.test(text) || /(^| )-\w*i.*fail/.test(text);
+    return /(^| )-\w*v/.test(text) ? !/fail/i.test(text) : namesFailures;
+  }
+  return /^(tail|tee|cat)$/.test(program);
+}
+
+/** The status that the line itself printed: `; echo "exit $?"`, or `&& echo passed || echo broke`. */
+function echoedOutcome(steps: Step[], index: number, lines: string[]): CommandOutcome {
+  const last = index + filtersAfter(steps, index).length;
+  const [joint, next] = [steps[last]?.then, steps[last + 1]];
+  const textOf = (step?: Step): string =>
+    step?.bare[0] === 'echo' ? step.bare.slice(1).join(' ').trim() : '';
+  const text = textOf(next);
+  if (!text) return 'unknown';
+
+  const [before = '', after] = text.split(last === index ? /\$\?|\$\{PIPESTATUS\[0\]\}/ : '${PIPESTATUS[0]}');
+  if (after !== undefined) {
+    const code = lines
+      .filter((line) => line.startsWith(before) && line.endsWith(after))
+      .map((line) => line.slice(before.length, line.length - after.length))
+      .findLast((printed) => /^\d+$/.test(printed));
+    return code === undefined ? 'unknown' : code === '0' ? 'ok' : 'failed';
+  }
+  // Other commands are often only asked: `git config user.name || echo none`.
+  if (last > index || !isCheck(steps[index]?.bare ?? [])) return 'unknown';
+  if (lines.includes(text)) return joint === '&&' ? 'ok' : joint === '||' ? 'failed' : 'unknown';
+  const otherwise = joint === '&&' && next?.then === '||' && textOf(steps[last + 2]);
+  return otherwise && lines.includes(otherwise) ? 'failed' : 'unknown';
+}
+
+function outcomeInOutput(steps: Step[], masked: Step[], output: string): CommandOutcome {
+  const lines = linesOf(output);
+  const echoed = masked.map((step) => echoedOutcome(steps, steps.indexOf(step), lines));
+  if (echoed.includes('failed')) return 'failed';
+  const open = masked.filter((_step, index) => echoed[index] === 'unknown');
+  if (open.length === 0) return 'ok';
+
+  const isQuoting = open.every(({ bare: [program = ''] }) => QUOTES_OTHERS.test(program));
+  if (lines.some((line) => (isQuoting ? CRASH : FAILURE).test(line))) return 'failed';
+  if (isQuoting) return 'unknown';
+  const isWhole = open.every((step) =>
+    filtersAfter(steps, steps.indexOf(step)).every((filter) => showsFailures(filter, lines.length)),
+  );
+  const passes = lines.filter((line) => PASS.test(line) || (isWhole && PART_PASS.test(line)));
+  // A linter's all-clear says nothing of the tests beside it.
+  const tests = open.filter(({ bare }) => IS_TEST.test(bare.slice(0, 3).join(' '))).length;
+  const testPasses = passes.filter((line) => !/issues|errors$|checks|built/.test(line)).length;
+  return passes.length > 0 && testPasses >= tests ? 'ok' : 'unknown';
+}
+
+/**
+ * The outcome of a line's checks or, where it has none, of its last command that does work.
+ * `exit` is how the whole line ended. It stands unless something after those commands decided it.
+ */
+export function commandOutcome(command: string, exit: 'ok' | 'failed', output: string): CommandOutcome {
+  const steps = stepsOf(command);
+  const work = steps.filter(({ bare, isAlternative }) => doesWork(bare) && !isAlternative);
+  const checks = work.filter(({ bare }) => isCheck(bare));
+  const subjects = checks.length ? checks : work.slice(-1);
+  const masked = subjects.filter(({ endsLine }) => !endsLine);
+  if (exit === 'ok') return masked.length ? outcomeInOutput(steps, masked, output) : 'ok';
+
+  const doubted = subjects.filter((step) => {
+    const index = steps.indexOf(step);
+    // Under `pipefail`, `head` fails a line by cutting off what feeds it.
+    return (step.endsLine ? filtersAfter(steps, index) : steps.slice(index + 1)).some(
+      ({ bare: [program = ''], endsLine }) =>
+        endsLine && (ASKS.test(program) || (step.endsLine && program === 'head')),
+    );
+  });
+  return doubted.length ? outcomeInOutput(steps, doubted, output) : 'failed';
+}
