@@ -10,8 +10,7 @@ import { liveDatabase, put } from '../support/foreign-database.ts';
 import {
   damagedBytes,
   damagedJson,
-  expectWellFormed,
-  FUZZ,
+  expectToSurvive,
   growingFileProperties,
   logProperties,
 } from '../support/reader-properties.ts';
@@ -169,14 +168,12 @@ describe("Cursor's CLI store", () => {
   it('survives wrong types and a damaged root', async () => {
     const places = agentHome();
     const { listOf, setRoot } = storeIn(places);
-    const check = async (root: Buffer) => {
+    const read = (root: Buffer) => {
       setRoot(root);
-      (await readAll(cursor, places)).forEach(expectWellFormed);
+      return readAll(cursor, places);
     };
-    await fc.assert(
-      fc.asyncProperty(fc.oneof(damagedJson(MESSAGES).map(listOf), damagedBytes(listOf(MESSAGES))), check),
-      FUZZ,
-    );
+    const damaged = fc.oneof(damagedJson(MESSAGES).map(listOf), damagedBytes(listOf(MESSAGES)));
+    await expectToSurvive(damaged, await read(listOf(MESSAGES)), read);
   });
 });
 
@@ -304,10 +301,10 @@ describe("Cursor's editor database", () => {
 
   it('survives wrong types in any record', async () => {
     const { places, save } = setUp();
-    const check = async ([chat, ...bubbles]: object[]) => {
+    const read = ([chat, ...bubbles]: object[]) => {
       save('c', chat, bubbles);
-      (await readAll(cursor, places)).forEach(expectWellFormed);
+      return readAll(cursor, places);
     };
-    await fc.assert(fc.asyncProperty(damagedJson([CHAT, ...BUBBLES]), check), FUZZ);
+    await expectToSurvive(damagedJson([CHAT, ...BUBBLES]), await read([CHAT, ...BUBBLES]), read);
   });
 });

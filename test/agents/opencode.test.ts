@@ -1,26 +1,14 @@
-import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { opencode } from '../../electron/agents/opencode/index.ts';
 import { actionsOf, filesChanged } from '../../electron/sessions/describe.ts';
 import { MAX_RECORD_BYTES } from '../../electron/sessions/line-splitter.ts';
 import { agentHome, readAll, readOnly, textsOf, writeFiles } from '../support/agent-home.ts';
 import { liveDatabase, put } from '../support/foreign-database.ts';
-import {
-  damagedBytes,
-  damagedJson,
-  documentProperties,
-  expectWellFormed,
-  FUZZ,
-} from '../support/reader-properties.ts';
+import { damagedJson, documentProperties, expectToSurvive } from '../support/reader-properties.ts';
+import { SCHEMA } from './samples/databases.ts';
 
 const DATA = '.local/share/opencode';
-const SCHEMA = `
-  CREATE TABLE session (id PRIMARY KEY, parent_id, directory, title, revert, permission, time_created, time_updated);
-  CREATE TABLE message (id PRIMARY KEY, session_id, time_created, time_updated, data);
-  CREATE TABLE part (id PRIMARY KEY, message_id, session_id, time_updated, data);
-  CREATE TABLE todo (session_id, content, status, position);`;
 
 type Message = { info: object; parts: object[] };
 const text = (words: string, more = {}) => ({ type: 'text', text: words, ...more });
@@ -243,6 +231,12 @@ describe("OpenCode's database", () => {
     expect(await readAll(opencode, { ...places, env: { [name]: join(places.home, value) } })).toHaveLength(1);
   });
 
+  it('does not call a command failed that a rule refused', async () => {
+    const error = 'The user has specified a rule which prevents you from using this specific tool call.';
+    const { rows } = await read([reply([tool('bash', { command: 'rm jar' }, { status: 'error', error })])]);
+    expect(rows).toMatchObject([{ outcome: 'interrupted' }]);
+  });
+
   it('survives wrong types in any record', async () => {
     const { places, db, save } = setUp();
     const error = { name: 'APIError', data: { statusCode: 429, responseHeaders: { 'retry-after': '1' } } };
@@ -256,24 +250,9 @@ describe("OpenCode's database", () => {
       );
       const sessions = await readAll(opencode, places);
       expect(sessions).toHaveLength(1);
-      sessions.forEach(expectWellFormed);
+      return sessions;
     };
-    await fc.assert(fc.asyncProperty(damagedJson(clean), check), FUZZ);
-  });
-
-  it('survives damaged bytes, with at worst an error from SQLite', async () => {
-    const { places, db, save } = setUp();
-    save('s', WORK);
-    db.close();
-    const file = join(places.home, DATA, 'opencode.db');
-    const check = async (bytes: Buffer) => {
-      writeFileSync(file, bytes);
-      await readAll(opencode, places).then(
-        (sessions) => sessions.forEach(expectWellFormed),
-        (error) => expect(error.code).toMatch(/^SQLITE_/),
-      );
-    };
-    await fc.assert(fc.asyncProperty(damagedBytes(readFileSync(file)), check), FUZZ);
+    await expectToSurvive(damagedJson(clean), await check(clean), check);
   });
 });
 

@@ -13,6 +13,8 @@ export const FUZZ = {
   seed: Number(process.env.FUZZ_SEED ?? 1),
   numRuns: Number(process.env.FUZZ_RUNS ?? 100),
 };
+/** Low, because one cut can take most of a small fixture. */
+const MIN_SHARE_KEPT = 0.1;
 const TIMEOUT = FUZZ.numRuns * 600;
 
 export interface ReaderFixture {
@@ -71,7 +73,7 @@ const transcriptShape = z.object({
 });
 
 /** No value of the wrong type got through from the file, and row ids are unique. */
-export function expectWellFormed(transcript: Transcript) {
+function expectWellFormed(transcript: Transcript) {
   transcriptShape.parse(transcript);
   const ids = transcript.rows.map(({ id }) => id);
   expect(ids).toEqual([...new Set(ids)]);
@@ -139,24 +141,76 @@ async function setUp(fixture: ReaderFixture) {
   return { places, path, clean, readAs };
 }
 
-/** A file that is read whole may be refused with a cause, but never by a slip in the reader. */
-function survives(fixture: ReaderFixture, damaged: fc.Arbitrary<string | Buffer>, mayRefuse: boolean) {
+const wordsIn = (transcripts: Transcript[]) =>
+  transcripts.flatMap(({ rows }) => rows.flatMap((one) => ('text' in one ? one.text : [])));
+
+/**
+ * Every reading of damaged input is well formed, and between them they keep a fair share of the `clean` words.
+ * No single one can be held to that, since damage may take any row. `read` gives null for a run that does not count.
+ */
+export async function expectToSurvive<Input>(
+  damaged: fc.Arbitrary<Input>,
+  clean: Transcript[],
+  read: (input: Input) => Promise<Transcript[] | null>,
+) {
+  const words = wordsIn(clean);
+  expect(words, 'words in the fixture').not.toEqual([]);
+  let [kept, possible] = [0, 0];
+  const check = async (input: Input) => {
+    const transcripts = await read(input);
+    if (!transcripts) return;
+    transcripts.forEach(expectWellFormed);
+    const found = new Set(wordsIn(transcripts));
+    kept += words.filter((one) => found.has(one)).length;
+    possible += words.length;
+  };
+  await fc.assert(fc.asyncProperty(damaged, check), FUZZ);
+  expect(kept, 'words kept through damage').toBeGreaterThanOrEqual(possible * MIN_SHARE_KEPT);
+}
+
+const cleanBytes = ({ files, file }: ReaderFixture) => Buffer.from(files[file]!);
+
+/** A log is never refused, and damage further on never costs a session that its first lines hold. */
+function logSurvives(fixture: ReaderFixture, damaged: fc.Arbitrary<string | Buffer>) {
   return async () => {
-    const { readAs } = await setUp(fixture);
-    const check = async (content: string | Buffer) => {
-      const transcripts = await readAs(content).catch((error: unknown) => {
-        if (!mayRefuse || error instanceof TypeError || error instanceof RangeError) throw error;
-        return [];
-      });
-      transcripts.forEach(expectWellFormed);
-    };
-    await fc.assert(fc.asyncProperty(damaged, check), FUZZ);
+    const { clean, readAs } = await setUp(fixture);
+    const bytes = cleanBytes(fixture);
+    await expectToSurvive(damaged, clean, async (content) => {
+      const read = await readAs(content);
+      const written = Buffer.from(content);
+      if (written.equals(bytes)) return null;
+      if (read.length > 0) return read;
+      const intact = bytes.subarray(
+        0,
+        bytes.findIndex((byte, at) => byte !== written[at]),
+      );
+      const wholeLines = intact.subarray(0, intact.lastIndexOf('\n') + 1);
+      expect(wordsIn(await readAs(wholeLines)), 'words before the damage, which were lost').toEqual([]);
+      return read;
+    });
+  };
+}
+
+/** A file that is read whole may be refused with a cause, but never by a slip in the reader. */
+function wholeFileSurvives(
+  fixture: ReaderFixture,
+  damaged: fc.Arbitrary<string | Buffer>,
+  mayRefuse: (error: Error) => boolean,
+) {
+  return async () => {
+    const { clean, readAs } = await setUp(fixture);
+    await expectToSurvive(damaged, clean, (content) =>
+      readAs(content).catch((error: Error) => {
+        if (!mayRefuse(error)) throw error;
+        return null;
+      }),
+    );
   };
 }
 
 /** For a text file that grows at its end, in any format. */
 export function growingFileProperties(fixture: ReaderFixture) {
-  const bytes = Buffer.from(fixture.files[fixture.file]!);
+  const bytes = cleanBytes(fixture);
 
   it('reads the same in arbitrary chunks as whole', { timeout: TIMEOUT }, async () => {
     const { places, path, clean } = await setUp(fixture);
@@ -181,7 +235,15 @@ export function growingFileProperties(fixture: ReaderFixture) {
     );
   });
 
-  it('survives damaged bytes', { timeout: TIMEOUT }, survives(fixture, damagedBytes(bytes), false));
+  it('survives damaged bytes', { timeout: TIMEOUT }, logSurvives(fixture, damagedBytes(bytes)));
+
+  it.each([
+    ['a byte-order mark', `\uFEFF${String(bytes)}`],
+    ['CRLF', String(bytes).replaceAll('\n', '\r\n')],
+  ])('reads the same with %s', async (_name, variant) => {
+    const { clean, readAs } = await setUp(fixture);
+    expect(await readAs(variant)).toEqual(clean);
+  });
 }
 
 /** For a JSON Lines log. */
@@ -196,23 +258,20 @@ export function logProperties(fixture: ReaderFixture) {
   it(
     'survives wrong types and cyclic parents',
     { timeout: TIMEOUT },
-    survives(fixture, damagedJson(records).map(asLog), false),
+    logSurvives(fixture, damagedJson(records).map(asLog)),
   );
 
   const anyRecords = fc.array(fc.constantFrom(...records), { maxLength: records.length * 2, size: 'max' });
   it(
     'survives records that are lost, repeated or out of order',
     { timeout: TIMEOUT },
-    survives(
+    logSurvives(
       fixture,
       anyRecords.map((rest) => asLog([records[0], ...rest])),
-      false,
     ),
   );
 
   it.each([
-    ['a byte-order mark', `\uFEFF${log}`],
-    ['CRLF', log.replaceAll('\n', '\r\n')],
     ['blank lines', `\n${log.replaceAll('\n', '\n \n\n')}`],
     ['no final line feed', log.trimEnd()],
     ['records of an unknown type', log.replaceAll('\n', '\n{"type":"from-the-future"}\n')],
@@ -259,20 +318,22 @@ export function logProperties(fixture: ReaderFixture) {
 export function documentProperties(fixture: ReaderFixture) {
   const value: unknown = JSON.parse(String(fixture.files[fixture.file]));
   const pretty = JSON.stringify(value, null, 2);
+  const isNoSlip = (error: Error) =>
+    !(error instanceof TypeError || error instanceof RangeError || error instanceof ReferenceError);
 
   it(
     'survives damaged bytes',
     { timeout: TIMEOUT },
-    survives(fixture, damagedBytes(Buffer.from(pretty)), true),
+    wholeFileSurvives(fixture, damagedBytes(Buffer.from(pretty)), isNoSlip),
   );
 
   it(
     'survives wrong types and cyclic parents',
     { timeout: TIMEOUT },
-    survives(
+    wholeFileSurvives(
       fixture,
       damagedJson(value).map((damaged) => JSON.stringify(damaged)),
-      true,
+      () => false,
     ),
   );
 
@@ -284,4 +345,25 @@ export function documentProperties(fixture: ReaderFixture) {
     const { clean, readAs } = await setUp(fixture);
     expect(await readAs(variant)).toEqual(clean);
   });
+}
+
+/** For an SQLite database. Bytes are overwritten in place, because cutting any out would spoil every later page. */
+export function databaseProperties(fixture: ReaderFixture) {
+  const bytes = cleanBytes(fixture);
+  const overwrites = fc.array(
+    fc.tuple(fc.noBias(fc.nat(bytes.length - 1)), fc.uint8Array({ minLength: 1, maxLength: 20 })),
+    { minLength: 1, maxLength: 5 },
+  );
+  const damaged = overwrites.map((edits) => {
+    const copy = Buffer.from(bytes);
+    for (const [at, put] of edits) Buffer.from(put).copy(copy, at);
+    return copy;
+  });
+  const isFromSqlite = (error: Error) => 'code' in error && String(error.code).startsWith('SQLITE_');
+
+  it(
+    'survives damaged bytes, with at worst an error from SQLite',
+    { timeout: TIMEOUT },
+    wholeFileSurvives(fixture, damaged, isFromSqlite),
+  );
 }
