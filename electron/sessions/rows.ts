@@ -57,8 +57,27 @@ export function replacementDiff(before: string, after: string): string {
   return clip([...marked(before, '-'), ...marked(after, '+')].join('\n'));
 }
 
-export function isLimitMessage(errorText: string): boolean {
-  return /\b429\b|rate.?limit|usage.?limit|too many requests|quota|resource.?exhausted/i.test(errorText);
+const LIMIT = new RegExp(
+  [
+    /(?<![\w-]|\d[.,])429(?![\w-]|[.,]\d)/,
+    /(rate|usage).?limit|too many requests|rate increased too quickly|throttl|resource.?exhausted/,
+    /(?<!disk )quota(?!t| project)|out of budget|exhausted your|"code"\s*:\s*"?1308\b/,
+    /(hour|daily|weekly|monthly|session) limit reached|hit your (\w+ )?limit/,
+    /allowance reached|reached (your monthly|today's) .{0,80}(allowance|limit)/,
+    /(tokens|requests) per (min|hour|day|month)|server requested \d+s retry delay/,
+    // Alone, these words can mean a full context.
+    /too many tokens.{0,80}\b(wait|later)\b/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
+/** These come as a 429 too, but no wait ends them. */
+const NOT_ON_PLAN = /is not available on the [\w ]{1,40} plan|usage_not_included/i;
+
+/** `marked` is the agent's own word that it is one, such as a status of 429. */
+export function isLimitMessage(errorText: string, marked: boolean = false): boolean {
+  return (marked || LIMIT.test(errorText)) && !NOT_ON_PLAN.test(errorText);
 }
 
 export function oversizedRow(id: string): TextRow {

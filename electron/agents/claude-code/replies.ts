@@ -25,9 +25,8 @@ export function endingOf(message: JsonObject): Ending {
 }
 
 export function isLimit(record: JsonObject, text: string): boolean {
-  if (record.error === 'rate_limit' || record.apiErrorStatus === 429) return true;
-  if (typeof record.apiErrorStatus === 'number') return false;
-  return isLimitMessage(text) || /(hour|weekly|session) limit reached|hit your (\w+ )?limit/i.test(text);
+  const marked = record.error === 'rate_limit' || record.apiErrorStatus === 429;
+  return (marked || typeof record.apiErrorStatus !== 'number') && isLimitMessage(text, marked);
 }
 
 export function resetTimeOf(record: JsonObject, text: string, at: number | null): number | null {

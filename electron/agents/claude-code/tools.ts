@@ -13,7 +13,12 @@ export const TOOLS: ToolNames = {
 /** These do nothing until the person answers. */
 export const QUESTION_TOOLS: readonly unknown[] = ['AskUserQuestion', 'ExitPlanMode'];
 
-const DECLINED = /^(The user doesn't want to (proceed|take)|(Exit code \d+\n)?\[Request interrupted by user)/;
+/** For versions without `toolDenialKind`. A command that ran and failed starts with its exit code instead. */
+const NEVER_FINISHED = [
+  /^(The user doesn't want to (proceed|take)|(Exit code \d+\n)?\[Request interrupted by user)/,
+  /^(Permission (to use|for this) [^]{0,2000}?(been|was) denied|Claude requested permissions|This command requires approval)/,
+  /^<tool_use_error>(Sibling tool call errored|Cancelled: |Blocked: )/,
+];
 
 function structuredDiff(patch: unknown): string {
   const lines = asObjects(patch).flatMap((hunk) => {
@@ -31,7 +36,8 @@ function structuredDiff(patch: unknown): string {
 function outcomeOf(block: JsonObject, record: JsonObject, output: string): Outcome {
   if (asObject(record.toolUseResult).interrupted === true) return 'interrupted';
   if (block.is_error !== true) return 'ok';
-  return record.toolDenialKind === 'user-rejected' || DECLINED.test(output) ? 'interrupted' : 'failed';
+  const refused = typeof record.toolDenialKind === 'string';
+  return refused || NEVER_FINISHED.some((words) => words.test(output)) ? 'interrupted' : 'failed';
 }
 
 export function resultPatch(block: JsonObject, record: JsonObject): Partial<ActionRow> {

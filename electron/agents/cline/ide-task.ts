@@ -158,7 +158,7 @@ class Task {
   private fail(place: RowPlace, text: string): void {
     const { message, status } = parseObject(text) ?? {};
     const cause = asString(message) ?? text;
-    this.timeline.fail(place, cause, status === 429 || isLimitMessage(cause));
+    this.timeline.fail(place, cause, isLimitMessage(cause, status === 429));
   }
 }
 

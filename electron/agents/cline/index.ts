@@ -41,5 +41,7 @@ export const cline: Agent = {
   roots: (places) => [sessionsFolder(places), ...taskFolders(places)],
   discover,
   open: ({ file }) => (file.endsWith(MESSAGES_SUFFIX) ? openCliSession(file) : openIdeTask(file)),
-  resume: ({ file, nativeId }) => (file.endsWith(MESSAGES_SUFFIX) ? ['cline', '--id', nativeId] : null),
+  // Unless told otherwise, Cline approves every tool.
+  resume: ({ file, nativeId }) =>
+    file.endsWith(MESSAGES_SUFFIX) ? ['cline', '--auto-approve', 'false', '--id', nativeId] : null,
 };

@@ -177,8 +177,10 @@ export class CopilotLog implements RecordSink {
 
   private addError({ errorType, statusCode, message }: JsonObject, { id, at }: RowPlace): void {
     const text = asString(message) ?? '';
-    const limited =
-      errorType === 'rate_limit' || errorType === 'quota' || statusCode === 429 || isLimitMessage(text);
+    const limited = isLimitMessage(
+      text,
+      errorType === 'rate_limit' || errorType === 'quota' || statusCode === 429,
+    );
     this.timeline.addText('error', id, at, text);
     this.timeline.end(limited ? 'limited' : 'failed', resetTimeIn(text, at));
   }

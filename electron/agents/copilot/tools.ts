@@ -18,7 +18,7 @@ export function requestRow(name: unknown, input: unknown, place: CallPlace): Act
 /** A command that exits with an error still has `success: true`. */
 function outcomeOf(data: JsonObject, call: ActionRow, output: string): Outcome {
   if (data.success === false)
-    return /^(rejected|aborted|cancelled)$/.test(asString(asObject(data.error).code) ?? '')
+    return /^(rejected|denied|aborted|cancelled)$/.test(asString(asObject(data.error).code) ?? '')
       ? 'interrupted'
       : 'failed';
   if (call.action !== 'command') return 'ok';

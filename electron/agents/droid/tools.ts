@@ -16,7 +16,7 @@ const DIFF_MARKS = new Map<unknown, string>([
   ['removed', '-'],
 ]);
 const CUT_SHORT =
-  /^(Error: )?(Command terminated by signal: SIG(TERM|INT)|[^\n]{0,40}(cancelled|interrupted) by user)/i;
+  /^(Error: )?(Command terminated by signal: SIG(TERM|INT)|Tool execution (was )?(cancelled|interrupted|blocked|denied)|[^\n]{0,40}(cancelled|interrupted) by user)/i;
 const TODO_LINE = /^\s*(?:\d+\.|-)?\s?\[(\w+)\] (.+)$/;
 
 /** Older versions mark a failure by its words alone. */

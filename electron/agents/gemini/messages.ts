@@ -21,6 +21,7 @@ const OUTCOMES = new Map<unknown, Outcome>([
 /** The verdict follows the command's own output, which could say anything. */
 const FAILED_EXIT =
   /\nExit Code: -?[1-9]\d*(\n(Signal|Background PIDs|Process Group PGID): .*)*(\n<\/untrusted_context>)?\s*$/;
+const REFUSED = /^Tool execution (blocked|(for .{1,80} )?denied by policy)/;
 const REFERENCED_FILES = '\n--- Content from referenced files ---';
 
 export interface Message {
@@ -94,6 +95,7 @@ function actionRow(call: JsonObject, place: CallPlace): ActionRow {
     if (FAILED_EXIT.test(output.slice(-1000))) row.outcome = 'failed';
     if (/^(<untrusted_context>\n)?Command was cancelled by user/.test(output)) row.outcome = 'interrupted';
   }
+  if (row.outcome === 'failed' && REFUSED.test(output)) row.outcome = 'interrupted';
   if (output) row.output = clip(tagged(output, 'untrusted_context')?.trim() ?? output);
   if (typeof filePath === 'string') row.path = absolutePath(place.cwd, filePath);
   if (typeof fileDiff === 'string') row.diff = hunksOf(fileDiff);
@@ -132,7 +134,7 @@ export function messageOf(record: JsonObject, place: CallPlace, isSubagent: bool
   const text = spokenText(record.content);
   if (!text.trim()) return { role: 'other', rows: [] };
   if (record.type === 'error' && text.startsWith('[API Error')) {
-    const ending = isLimitMessage(text) || /exhausted your/i.test(text) ? 'limited' : 'failed';
+    const ending = isLimitMessage(text) ? 'limited' : 'failed';
     return {
       role: 'other',
       rows: [{ kind: 'error', id, at, text }],

@@ -15,7 +15,8 @@ const TOOLS: ToolNames = {
   read: ['read', 'grep', 'glob', 'list'],
 };
 const OWN_SHELL_NOTE = 'The following tool was executed by the user';
-const STOPPED_BY_PERSON = /^(Error: )?(Tool execution aborted|The user (rejected permission|dismissed))/;
+const STOPPED_BY_PERSON =
+  /^(Error: )?(Tool execution aborted|The user (rejected permission|dismissed|has specified a rule))/;
 
 export interface StoredPart {
   id: string;
@@ -102,7 +103,7 @@ function readEnding(message: Message, info: JsonObject): void {
   if (error.name === 'MessageAbortedError') message.ending = 'stopped';
   else if (typeof error.name === 'string') {
     const text = asString(data.message) || error.name;
-    message.ending = data.statusCode === 429 || isLimitMessage(text) ? 'limited' : 'failed';
+    message.ending = isLimitMessage(text, data.statusCode === 429) ? 'limited' : 'failed';
     message.error = {
       text,
       resetsAt:
