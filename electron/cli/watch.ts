@@ -1,6 +1,6 @@
 import type { SessionEvent, SessionSummary } from '../api/catalog.ts';
 import type { AgentId, Status } from '../api/session.ts';
-import { isWithin, realFolder } from '../sessions/folders.ts';
+import { projectTest } from '../sessions/folders.ts';
 import { SessionWatcher } from '../sessions/watcher.ts';
 import { jsonText, sessionLine } from './output.ts';
 import { allPickles, keyOf, listed, type Listed, withCatalog } from './sessions.ts';
@@ -27,10 +27,9 @@ export async function watchSessions(
   json: boolean,
 ): Promise<void> {
   const ended = endSignal();
-  const folders = project === undefined ? undefined : [project, realFolder(project)];
+  const inProject = projectTest(project);
   const isWanted = ({ agent, cwd }: SessionSummary): boolean =>
-    (agents?.includes(agent) ?? true) &&
-    (folders?.some((folder) => cwd !== null && isWithin(folder, cwd)) ?? true);
+    (agents?.includes(agent) ?? true) && inProject(agent, cwd);
   const { pickles } = await allPickles();
   const archived = new Set(pickles.filter((pickle) => pickle.archived).map(keyOf));
   const known = new Map<string, SessionSummary>();
@@ -54,6 +53,7 @@ export async function watchSessions(
   };
 
   await withCatalog(async (catalog) => {
+    if (project !== undefined) catalog.indexer.lookIn(project);
     const fault = Promise.withResolvers<never>();
     const watcher = new SessionWatcher(catalog, { onEvent, onError: fault.reject });
     watcher.ready.then(() => process.stderr.write('Watching. Control-C stops it.\n'), fault.reject);

@@ -2,7 +2,7 @@
 import type { SessionEvent } from '../api/catalog.ts';
 import type { Status } from '../api/session.ts';
 import type { Catalog } from './catalog.ts';
-import { familyOf, type SessionNode } from './session-tree.ts';
+import { familyOf, isListed, type SessionNode } from './session-tree.ts';
 import { isActive } from './status.ts';
 
 /** What listeners know of one session. Plain data, so that it can outlive a worker. */
@@ -34,13 +34,14 @@ export class Announcer {
       const tree = this.catalog.tree();
       for (const [id, { key }] of this.known) {
         const source = indexer.sources.get(key);
+        const node = tree.get(id);
         // One that only awaits reading, as after the index was deleted, is still there.
-        if (tree.get(id)?.facts.parentId === null || (source && indexer.isStale(source))) continue;
+        if ((node && isListed(node)) || (source && indexer.isStale(source))) continue;
         this.known.delete(id);
         this.active.delete(id);
         this.announce({ kind: 'vanished', id });
       }
-      return this.compare([...tree.values()].filter(({ facts }) => facts.parentId === null));
+      return this.compare([...tree.values()].filter(isListed));
     });
   }
 

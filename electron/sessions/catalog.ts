@@ -1,5 +1,5 @@
 // Every agent's sessions, for any process: a short-lived command, or the host's index worker.
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { Agent, Places, SessionSource } from '../agents/agent.ts';
 import { AGENTS } from '../agents/registry.ts';
 import {
@@ -13,11 +13,11 @@ import {
 import { causeOf, phrase, Refusal } from '../api/language.ts';
 import type { Transcript } from '../api/session.ts';
 import { settleActions } from './describe.ts';
-import { isWithin, realFolder } from './folders.ts';
+import { projectTest } from './folders.ts';
 import { Indexer, type UpdateOptions } from './indexer.ts';
 import { excerptOf, fold, patternOf, plain } from './passages.ts';
 import { SessionIndex, type TextMatch } from './session-index.ts';
-import { familyOf, newestFirst, type SessionNode, sessionTree } from './session-tree.ts';
+import { familyOf, isListed, newestFirst, type SessionNode, sessionTree } from './session-tree.ts';
 import { StatusBoard } from './status-board.ts';
 import { isActive } from './status.ts';
 
@@ -88,7 +88,7 @@ export class Catalog {
     const enough = async ({ modifiedAt }: SessionSource): Promise<boolean> => {
       if (limit !== undefined && asked++ >= nextLook) {
         nextLook = Math.ceil(asked * 1.1);
-        lastOnPage = this.select(filter).then((nodes) => nodes[limit - 1]);
+        lastOnPage = this.selectListed(filter).then((nodes) => nodes[limit - 1]);
       }
       return modifiedAt + FILE_TIME_SLACK_MS < ((await lastOnPage)?.facts.updatedAt ?? -Infinity);
     };
@@ -98,7 +98,7 @@ export class Catalog {
 
   /** From what is indexed so far, without looking at any file. */
   async listIndexed(filter: SessionFilter = {}): Promise<SessionSummary[]> {
-    return Promise.all((await this.select(filter)).slice(0, filter.limit).map(this.statuses.round()));
+    return Promise.all((await this.selectListed(filter)).slice(0, filter.limit).map(this.statuses.round()));
   }
 
   /** Sessions that hold `query` as it is written, apart from case and spacing. Newest first, and complete. */
@@ -181,8 +181,9 @@ export class Catalog {
   }
 
   /** Finds what is on disk and indexes whatever has changed. */
-  async catchUp({ agent }: SessionFilter = {}, options: UpdateOptions = {}): Promise<void> {
+  async catchUp({ agent, project }: SessionFilter = {}, options: UpdateOptions = {}): Promise<void> {
     const { indexer } = this;
+    if (project !== undefined) indexer.lookIn(project);
     // Aider's history is in the project folders, which the other agents' sessions name.
     const aider = indexer.agents.filter(({ id }) => id === 'aider' && (agent ?? id) === id);
     const agents = indexer.agents.filter(({ id }) => aider.length > 0 || (agent ?? id) === id);
@@ -213,16 +214,18 @@ export class Catalog {
 
   /** The indexed sessions that pass the filter, newest first, whatever its limit. */
   private async select({ agent, project, status }: SessionFilter): Promise<SessionNode[]> {
-    const folders = project === undefined ? undefined : [resolve(project), realFolder(project)];
+    const inProject = projectTest(project);
     const nodes = [...this.tree().values()]
       .filter(({ facts, source }) => facts.parentId === null && (agent ?? source.agent) === source.agent)
-      .filter(
-        ({ facts: { cwd } }) => !folders || (cwd !== null && folders.some((folder) => isWithin(folder, cwd))),
-      )
+      .filter(({ facts, source }) => inProject(source.agent, facts.cwd))
       .sort(newestFirst);
     if (status === undefined) return nodes;
     const summaries = await Promise.all(nodes.map(this.statuses.round()));
     return nodes.filter((_, at) => summaries[at]?.status === status);
+  }
+
+  private async selectListed(filter: SessionFilter): Promise<SessionNode[]> {
+    return (await this.select(filter)).filter(isListed);
   }
 
   private nodeOf(id: string): SessionNode {

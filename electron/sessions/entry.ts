@@ -23,6 +23,8 @@ export interface SessionFacts {
   model: string | null;
   ending: Ending;
   limitResetsAt: number | null;
+  /** The agent was started and left, with nothing asked or done. */
+  blank: boolean;
   rowCount: number;
   actionCount: number;
   startedAt: number | null;
@@ -54,6 +56,12 @@ function recentEdits({ rows }: Transcript, updatedAt: number): string[] {
   return filesChanged(recent).slice(-MAX_RECENT_EDITS);
 }
 
+/** Usage is left where a conversation was rewound to its start, and damage may hide one. */
+function isBlank({ rows, title, usage, skippedRecords }: Transcript): boolean {
+  const onlyNotices = rows.every(({ kind }) => kind === 'system');
+  return onlyNotices && title === null && usage.output === 0 && skippedRecords === 0;
+}
+
 /** `before` is null for a session that we saw appear, and undefined for one that was found. */
 export function factsOf(
   source: SessionSource,
@@ -74,6 +82,7 @@ export function factsOf(
     model,
     ending,
     limitResetsAt: asTime(transcript.limitResetsAt),
+    blank: isBlank(transcript),
     rowCount: rows.length,
     actionCount: actionsOf(rows).length,
     startedAt: rows[0]?.at ?? null,

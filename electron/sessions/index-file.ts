@@ -5,6 +5,8 @@ import { crc32 } from 'node:zlib';
 import Database from 'better-sqlite3';
 import app from '../../package.json' with { type: 'json' };
 
+/** Raise it when the same file comes to give other facts or passages, so that it is read again. */
+const READING = 2;
 const SCHEMA = `
   CREATE TABLE sources (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, entry TEXT NOT NULL);
   CREATE TABLE passages (
@@ -18,8 +20,9 @@ const SCHEMA = `
   CREATE TABLE texts (id INTEGER PRIMARY KEY, rowIds TEXT NOT NULL, text TEXT NOT NULL);
 `;
 /** Each release rebuilds, since its readers may find more in the same files. */
-const VERSION = crc32(app.version + SCHEMA) >>> 1;
-const BUSY_TIMEOUT_MS = 10_000;
+const VERSION = crc32(`${app.version} ${READING} ${SCHEMA}`) >>> 1;
+/** Every write is short, so a lock held longer belongs to a suspended process. */
+const BUSY_TIMEOUT_MS = 4_000;
 
 export interface IndexFile {
   database: Database.Database;

@@ -17,10 +17,6 @@ const followers = new Followers(catalog);
 const methods: WorkerMethods = Object.assign(catalog, {
   follow: (id: string) => followers.follow(id),
   unfollow: (id: string) => followers.unfollow(id),
-  setProjects(projects: readonly string[]): Promise<void> {
-    places.projects = projects;
-    return Promise.resolve();
-  },
 });
 const watcher = new SessionWatcher(catalog, {
   known,

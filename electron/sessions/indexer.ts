@@ -5,7 +5,7 @@ import type { IndexProgress } from '../api/catalog.ts';
 import { phraseOf } from '../api/language.ts';
 import type { AgentId, Row, Transcript } from '../api/session.ts';
 import { entryKey, factsOf } from './entry.ts';
-import { isWithin } from './folders.ts';
+import { isWithin, realFolder } from './folders.ts';
 import { codeOf } from './index-file.ts';
 import { type Passage, passagesOf } from './passages.ts';
 import { withBriefOutputs } from './rows.ts';
@@ -55,8 +55,14 @@ export class Indexer {
   constructor(
     readonly index: SessionIndex,
     readonly agents: readonly Agent[],
-    readonly givenPlaces: Places,
+    public givenPlaces: Places,
   ) {}
+
+  /** Makes `folder` a known project, though no session names it yet. */
+  lookIn(folder: string): void {
+    const projects = new Set(this.givenPlaces.projects).add(realFolder(folder));
+    this.givenPlaces = { ...this.givenPlaces, projects: [...projects] };
+  }
 
   /** The working folder of every known session counts as a project. */
   get places(): Places {

@@ -111,12 +111,6 @@ export class LiveCatalog extends EventEmitter<LiveCatalogEvents> implements Work
     return this.call('unreadable');
   }
 
-  /** Replaces `places.projects`. The next rescan looks in them. */
-  setProjects(projects: readonly string[]): Promise<void> {
-    this.start.places.projects = projects;
-    return this.call('setProjects', projects);
-  }
-
   async close(): Promise<void> {
     this.closed = true;
     clearTimeout(this.restartTimer);

@@ -22,6 +22,11 @@ export function familyOf(node: SessionNode): SessionNode[] {
   return [node, ...node.subagents.flatMap(familyOf)];
 }
 
+/** Subagents and blank sessions can be opened by id, but no list holds them. */
+export function isListed({ facts, subagents }: SessionNode): boolean {
+  return facts.parentId === null && (!facts.blank || subagents.length > 0);
+}
+
 export function rootOf(node: SessionNode): SessionNode {
   return node.parent ? rootOf(node.parent) : node;
 }

@@ -10,7 +10,7 @@ export type WorkerMethods = Pick<
   Catalog,
   'list' | 'listIndexed' | 'search' | 'searchIndexed' | 'find' | 'read' | 'unreadable'
 > &
-  Pick<Followers, 'follow' | 'unfollow'> & { setProjects(projects: readonly string[]): Promise<void> };
+  Pick<Followers, 'follow' | 'unfollow'>;
 
 export interface WorkerStart {
   dataFolder: string;

@@ -83,6 +83,16 @@ test.skipIf(process.getuid?.() === 0)('everything works in a read-only data fold
   expect(names(await openCatalog(places).search('later'))).toEqual(['one']);
 });
 
+test('a lock that a suspended process holds on the index delays an answer by seconds only', async () => {
+  const { places, file } = await indexed();
+  const holder = new Database(indexOf(places)).exec('BEGIN IMMEDIATE');
+  onTestFinished(() => void holder.close());
+  append(file, turn('later'));
+  const started = Date.now();
+  expect(names(await openCatalog(places).search('later'))).toEqual(['one']);
+  expect(Date.now() - started).toBeLessThan(9_000);
+});
+
 test('catalogs that share an index use what the other read', async () => {
   const { places, file } = await indexed();
   const { agent, opened } = observedPi();
@@ -106,6 +116,7 @@ test("a catalog with other folder variables neither shows nor removes the first 
 
 test("a deleted session's text leaves the index", async () => {
   const { places, file } = await indexed();
+  expect(readFileSync(indexOf(places)).includes('round the total')).toBe(true);
   rmSync(file);
   const catalog = openCatalog(places);
   await catalog.list();

@@ -1,16 +1,11 @@
 // Aider keeps no list of projects, so only known ones can be looked in.
-import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { gitRoot } from '../../sessions/folders.ts';
 import type { Places } from '../agent.ts';
 import { sideText } from '../shared/side-files.ts';
 
 const HISTORY_FILE = '.aider.chat.history.md';
 const SETTING = /^\uFEFF?chat-history-file:[ \t]*(?:"([^"\n]+)"|'([^'\n]+)'|([^\s#][^#\r\n]*))/m;
-
-function gitRoot(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder;
-  return dirname(folder) === folder ? undefined : gitRoot(dirname(folder));
-}
 
 function settingIn(folder: string): string | undefined {
   return SETTING.exec(sideText(join(folder, '.aider.conf.yml')))
