@@ -37,8 +37,9 @@ async function runOnRecentNode(): Promise<void> {
 async function runCommand(): Promise<void> {
   cacheCompiledCode();
   const args = process.argv.slice(2);
-  const [command, agent, event] = args.filter((word) => word !== '--json');
-  if (command === 'hook' && agent && !args.includes('--help') && !args.includes('-h')) {
+  const words = args.filter((word) => word !== '--json');
+  const [command, agent, event] = words;
+  if (command === 'hook' && agent && !words.some((word) => word.startsWith('-'))) {
     const { runHook } = nodeModule.createRequire(import.meta.url)('./hook.cjs') as typeof import('./hook.ts');
     await runHook(agent, event, args.includes('--json'));
   } else if (command === 'list' || command === 'search') {

@@ -40,6 +40,7 @@ export function addCheckpointCommands(program: Command): void {
   program
     .command('run <command...>')
     .usage('[options] -- <command...>')
+    .passThroughOptions()
     .description('Run a command under a checkpoint')
     .action(async (argv: string[], _options: object, command: Command) => {
       // Copied first: loading the store sets a variable that the command must not inherit.

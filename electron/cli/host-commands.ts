@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { dataFolder } from '../../native/data-folder.ts';
-import { withHost, withHostIfAny } from './host-access.ts';
+import { isHostSilent, withHost, withHostIfAnswering } from './host-access.ts';
 import { print, sessionLine } from './output.ts';
 
 export function addHostCommands(program: Command): void {
@@ -34,11 +34,14 @@ export function addHostCommands(program: Command): void {
     .description("Whether a host is running, and this folder's latest session")
     .action(async (_options: object, command: Command) => {
       const { listSessions } = await import('./sessions.ts');
-      const info = await withHostIfAny(async (host) => host?.call('hostInfo', {}));
+      const info = await withHostIfAnswering(async (host) => host?.call('hostInfo', {}));
+      const answering = info !== undefined;
+      const running = answering || isHostSilent();
+      const otherwise = running ? 'Running, but not answering.' : 'Not running.';
       const [session = null] = await listSessions({ project: process.cwd(), limit: 1 });
-      print(command, { running: info !== undefined, ...info, dataFolder: dataFolder(), session }, () =>
+      print(command, { running, answering, ...info, dataFolder: dataFolder(), session }, () =>
         [
-          info ? `Running (pid ${info.pid}), with ${info.pickles} in the dock.` : 'Not running.',
+          info ? `Running (pid ${info.pid}), with ${info.pickles} in the dock.` : otherwise,
           session ? sessionLine(session) : 'No session in this folder.',
         ].join('\n'),
       );

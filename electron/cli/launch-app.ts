@@ -6,6 +6,7 @@ import { dataFolder, makePrivateFolder } from '../../native/data-folder.ts';
 import { electronLaunch } from '../../native/electron-runtime.ts';
 import { obtainElectron } from '../../native/setup/install-electron.ts';
 import { Refusal } from '../api/language.ts';
+import { HostSilent } from '../host/socket-client.ts';
 import { withHostIfAny } from './host-access.ts';
 
 const START_DEADLINE_MS = 60_000;
@@ -26,7 +27,11 @@ export async function ensureHost(): Promise<void> {
   app.unref();
 
   const deadline = Date.now() + START_DEADLINE_MS;
-  while (!(await running())) {
+  const stillStarting = (error: unknown): false => {
+    if (error instanceof HostSilent) return false;
+    throw error;
+  };
+  while (!(await running().catch(stillStarting))) {
     // It also leaves, with 0, when another copy got there first.
     const failed = app.signalCode !== null || (app.exitCode ?? 0) !== 0;
     if (failed || Date.now() > deadline) {

@@ -1,20 +1,20 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { keptBecause, type RestoreOutcome } from '../api/file-restore.ts';
-import { Refusal } from '../api/language.ts';
+import { Refusal, t } from '../api/language.ts';
 import type { PickleSummary } from '../api/pickle.ts';
 import { excerpt } from '../api/words.ts';
 import type { HostClient } from '../host/socket-client.ts';
 import { positiveNumber } from './arguments.ts';
 import { withHost } from './host-access.ts';
 import { print, sessionLine, warn } from './output.ts';
+import { messageFrom, stdinOption } from './piped-text.ts';
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 const MENU_COMMANDS = {
   compact: 'Compress older context; returns once that has begun',
   stop: 'Stop what is running and pause the queue',
-  sync: 'Read the session file again; brings back a branch that was just rewound',
   archive: 'Take a Pickle out of the dock',
   restore: 'Bring an archived Pickle back',
   duplicate: 'Copy a session into a new Pickle',
@@ -51,6 +51,7 @@ async function answer(host: HostClient, id: string, text: string | undefined): P
 interface RewindOptions {
   files?: true;
   undoFiles?: true;
+  branch?: string;
 }
 
 function rewindText({ files, ...session }: PickleSummary & { files?: RestoreOutcome }): string {
@@ -62,9 +63,11 @@ function rewindText({ files, ...session }: PickleSummary & { files?: RestoreOutc
 async function rewind(
   host: HostClient,
   command: Command,
-  { id, messageId, files, undoFiles }: RewindOptions & { id: string; messageId?: string },
+  { id, messageId, files, undoFiles, branch }: RewindOptions & { id: string; messageId?: string },
 ): Promise<void> {
-  if (undoFiles) {
+  if (branch !== undefined) {
+    print(command, await host.call('switchBranch', { id, branchId: branch }), sessionLine);
+  } else if (undoFiles) {
     print(command, await host.call('undoFiles', { id }), rewindText);
   } else if (messageId === undefined) {
     const { points } = await host.call('history', { id });
@@ -81,6 +84,33 @@ async function rewind(
   }
 }
 
+async function sync(host: HostClient, wanted: string): Promise<PickleSummary> {
+  const session = await host.call('sync', { id: wanted });
+  const { id } = session;
+  // The sync has succeeded, even if a turn that began since makes the host refuse this.
+  const history = await host.call('history', { id }).catch(() => null);
+  for (const { id: branchId, text } of history?.branches ?? []) {
+    const command = `pickle rewind ${id} --branch ${branchId}`;
+    warn(
+      t('An earlier branch ends with “{{text}}”. To get it back: {{command}}', {
+        text: excerpt(text, 60),
+        command,
+      }),
+    );
+  }
+  return session;
+}
+
+async function requiredMessage(command: Command, text: string | undefined): Promise<string> {
+  return (await messageFrom(command, text)) ?? command.error('error: give TEXT, or pipe it in');
+}
+
+async function heardIn(host: HostClient, audio: string): Promise<string> {
+  const words = await host.call('transcribeFile', { file: resolve(audio) });
+  if (!words) throw new Refusal('No speech was heard, so nothing was sent.');
+  return words;
+}
+
 export function addPickleCommands(program: Command): void {
   program.commandsGroup('Pickles (need the app or “pickle serve”):');
 
@@ -88,20 +118,29 @@ export function addPickleCommands(program: Command): void {
     .command('new [text]')
     .description('Start a Pickle')
     .option('--cwd <dir>', 'its folder', '.')
-    .action((text: string | undefined, { cwd }: { cwd: string }, command: Command) =>
-      printSession(command, (host) => host.call('create', { cwd: resolve(cwd), text })),
-    );
+    .addOption(stdinOption())
+    .action(async (given: string | undefined, { cwd }: { cwd: string }, command: Command) => {
+      const text = await messageFrom(command, given);
+      await printSession(command, (host) => host.call('create', { cwd: resolve(cwd), text }));
+    });
 
   program
-    .command('send <id> <text>')
+    .command('send <id> [text]')
     .description('Send a message as the composer does; returns once it is stored')
     .addOption(new Option('--steer', 'deliver within the running turn').conflicts('followUp'))
     .option('--follow-up', 'deliver after the running turn')
+    .addOption(stdinOption())
     .action(
-      (id: string, text: string, { steer, followUp }: { steer?: true; followUp?: true }, command: Command) =>
-        printSession(command, (host) =>
-          host.call('send', { id, text, mode: steer ? 'steer' : followUp && 'followUp' }),
-        ),
+      async (
+        id: string,
+        given: string | undefined,
+        options: { steer?: true; followUp?: true },
+        command: Command,
+      ) => {
+        const text = await requiredMessage(command, given);
+        const mode = options.steer ? 'steer' : options.followUp && 'followUp';
+        await printSession(command, (host) => host.call('send', { id, text, mode }));
+      },
     );
 
   program
@@ -145,7 +184,15 @@ export function addPickleCommands(program: Command): void {
     .description('Rewind to a message of yours; without one, list them')
     .addOption(new Option('--files', 'also restore the files to before that message').conflicts('undoFiles'))
     .option('--undo-files', 'take the last restore of files back')
+    .addOption(
+      new Option('--branch <branchId>', 'go back to an earlier branch, which “sync” names').conflicts([
+        'files',
+        'undoFiles',
+      ]),
+    )
     .action((id: string, messageId: string | undefined, options: RewindOptions, command: Command) => {
+      if (options.branch !== undefined && messageId !== undefined)
+        command.error('error: --branch takes no message id');
       if (options.files && messageId === undefined) command.error('error: --files needs a message id');
       if (options.undoFiles && messageId !== undefined)
         command.error('error: --undo-files takes no message id');
@@ -160,6 +207,24 @@ export function addPickleCommands(program: Command): void {
         printSession(command, (host) => host.call(name, { id })),
       );
   }
+
+  program
+    .command('sync <id>')
+    .description('Read the session file again, and name any earlier branches')
+    .action((id: string, _options: object, command: Command) =>
+      printSession(command, (host) => sync(host, id)),
+    );
+
+  program
+    .command('delete <id>')
+    .description('Delete an archived Pickle, with every copy that we made of it')
+    .action((id: string, _options: object, command: Command) =>
+      withHost(async (host) => {
+        const session = await host.call('summary', { id });
+        await host.call('delete', { id: session.id });
+        print(command, { ...session, deleted: true }, () => `Deleted ${session.id}.`);
+      }),
+    );
 
   program
     .command('pin <id>')
@@ -181,14 +246,14 @@ export function addPickleCommands(program: Command): void {
     .command('ask [text]')
     .description('Picky input, routed as Quick Input is')
     .option('--audio <file>', 'a WAV file to transcribe instead')
-    .action((text: string | undefined, { audio }: { audio?: string }, command: Command) => {
-      if ((text === undefined) === (audio === undefined))
-        command.error('error: give either TEXT or --audio FILE');
-      return printSession(command, async (host) => {
-        const words = text ?? (await host.call('transcribeFile', { file: resolve(audio ?? '') }));
-        if (!words && text === undefined) throw new Refusal('No speech was heard, so nothing was sent.');
-        return host.call('ask', { text: words });
-      });
+    .addOption(stdinOption().conflicts('audio'))
+    .action(async (given: string | undefined, { audio }: { audio?: string }, command: Command) => {
+      if (audio === undefined) {
+        const text = await requiredMessage(command, given);
+        return printSession(command, (host) => host.call('ask', { text }));
+      }
+      if (given !== undefined) command.error('error: give either TEXT or --audio FILE');
+      return printSession(command, async (host) => host.call('ask', { text: await heardIn(host, audio) }));
     });
 
   program

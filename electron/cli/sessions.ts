@@ -1,15 +1,14 @@
 // Agents' sessions with what we know of them as Pickles, whether or not a host is running.
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { dataFolder } from '../../native/data-folder.ts';
 import type { SearchHit, SessionFilter, SessionSummary } from '../api/catalog.ts';
 import { causeOf } from '../api/language.ts';
 import type { PickleSummary } from '../api/pickle.ts';
 import { placesOfThisProcess } from '../host/places.ts';
 import { Catalog } from '../sessions/catalog.ts';
-import { isWithin, realFolder } from '../sessions/folders.ts';
+import { projectTest } from '../sessions/folders.ts';
 import { storeFile } from '../store/database.ts';
-import { withHostIfAny } from './host-access.ts';
+import { withHostIfAnswering } from './host-access.ts';
 import { warn } from './output.ts';
 import { withProgress } from './progress.ts';
 
@@ -41,7 +40,7 @@ export async function withCatalog<Result>(use: (catalog: Catalog) => Promise<Res
 
 export async function allPickles(): Promise<{ pickles: PickleSummary[]; live: boolean }> {
   if (!hasStore()) return { pickles: [], live: false };
-  return withHostIfAny(async (host) => {
+  return withHostIfAnswering(async (host) => {
     if (host) return { pickles: (await host.call('snapshot', {})).pickles, live: true };
     const { withStoredPickles } = await import('../pickles/stored.ts');
     const pickles = await withStoredPickles(dataFolder(), placesOfThisProcess(), (states) =>
@@ -76,12 +75,11 @@ export async function listSessions(
 
   const files = new Map(found.map((session) => [keyOf(session), session]));
   const sessions = new Map<string, ListedSession>(found.map((session) => [keyOf(session), listed(session)]));
-  const folders = project === undefined ? undefined : [resolve(project), realFolder(project)];
+  const inProject = projectTest(project);
   for (const pickle of pickles) {
     // Picky is always there, but is no session until someone has spoken to it.
     if (pickle.role === 'main' && pickle.file === null && pickle.queued === 0) continue;
-    const inProject = folders?.some((folder) => isWithin(folder, pickle.cwd)) ?? true;
-    if (inProject && (agent ?? pickle.agent) === pickle.agent)
+    if (inProject(pickle.agent, pickle.cwd) && (agent ?? pickle.agent) === pickle.agent)
       sessions.set(keyOf(pickle), merged(files.get(keyOf(pickle)), pickle, live));
     else if (pickle.archived) sessions.delete(keyOf(pickle));
   }

@@ -2,6 +2,7 @@ import { dataFolder } from '../../native/data-folder.ts';
 import type { SessionSummary } from '../api/catalog.ts';
 import { causeOf, Refusal } from '../api/language.ts';
 import type { PickleSummary, SessionDetail } from '../api/pickle.ts';
+import { PICKY } from '../api/routing.ts';
 import { placesOfThisProcess } from '../host/places.ts';
 import { detailOf } from '../pickles/detail.ts';
 import { matchOne } from '../pickles/ids.ts';
@@ -10,7 +11,7 @@ import type { Catalog } from '../sessions/catalog.ts';
 import { sessionId } from '../sessions/describe.ts';
 import { CurationTable } from '../store/curation.ts';
 import { Store } from '../store/store.ts';
-import { withHostIfAny } from './host-access.ts';
+import { withHostIfAnswering } from './host-access.ts';
 import { withProgress } from './progress.ts';
 import { allPickles, hasStore, keyOf, listed, type ListedSession, withCatalog } from './sessions.ts';
 
@@ -35,10 +36,11 @@ async function identify(wanted: string, pickles: PickleSummary[], catalog: Catal
 }
 
 function showPickle(id: string): Promise<PickleSummary & SessionDetail> {
-  return withHostIfAny(async (host) => {
+  return withHostIfAnswering(async (host) => {
     if (host) return host.call('show', { id });
     return withStoredPickles(dataFolder(), placesOfThisProcess(), async (states) => {
-      const state = states.find(({ record }) => record.id === id);
+      const state = matchOne(id, states, ({ record }) => record);
+      if (!state && id === PICKY) throw new Refusal('Nothing has been said to Picky yet.');
       if (!state) throw new Refusal('No session has the id {{id}}.', { id });
       await readOnce(state);
       return { ...state.summary(), ...detailOf(state.writtenRows(), state.transcript, state.card()) };
@@ -73,6 +75,7 @@ function withCuration(session: ShownSession): ShownSession {
 }
 
 export async function showSession(wanted: string): Promise<ShownSession> {
+  if (wanted === PICKY) return withCuration({ ...(await showPickle(PICKY)), subagents: [] });
   const { pickles } = await allPickles();
   const session = await withCatalog(async (catalog) => {
     const named = await identify(wanted, pickles, catalog);

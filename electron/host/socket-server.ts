@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
+import { phrase } from '../api/language.ts';
 import type { HostEvent } from '../api/methods.ts';
 import type { Reply } from '../api/table.ts';
-import { asString, parseObject } from '../sessions/json.ts';
+import { asNumber, asString, parseObject } from '../sessions/json.ts';
 import { LineSplitter } from '../sessions/line-splitter.ts';
 import { claimAddress } from './socket-address.ts';
 
@@ -11,6 +12,8 @@ export interface Connection {
   call(name: string, input: unknown): Promise<Reply>;
   close(): void;
 }
+
+const EXPIRED: Reply = { refused: phrase('Pickle HUD did not get to this in time, so nothing was done.') };
 
 /** Serves the method table as JSON lines. Resolves to the way to stop. */
 export async function serveSocket(
@@ -23,8 +26,10 @@ export async function serveSocket(
     const connection = connect((event) => write({ event }));
     const lines = new LineSplitter({
       line: (text) => {
-        const { id, name, input } = parseObject(text) ?? {};
-        void connection.call(asString(name) ?? '', input).then((reply) => write({ id, reply }));
+        const { id, name, input, expiresAt } = parseObject(text) ?? {};
+        if (name === 'ping') write({});
+        else if (Date.now() > (asNumber(expiresAt) ?? Infinity)) write({ id, reply: EXPIRED });
+        else void connection.call(asString(name) ?? '', input).then((reply) => write({ id, reply }));
       },
       oversized: () => socket.destroy(),
     });

@@ -1,11 +1,13 @@
 import { Refusal } from '../api/language.ts';
+import { PICKY } from '../api/routing.ts';
 
-/** The one candidate that `wanted` names: by our id, the agent's, or a unique prefix of either. */
+/** The one candidate that `wanted` names: by our id, the agent's, a unique prefix of either, or as `picky`. */
 export function matchOne<Candidate>(
   wanted: string,
   candidates: readonly Candidate[],
-  idsOf: (candidate: Candidate) => { id: string; nativeId: string },
+  idsOf: (candidate: Candidate) => { id: string; nativeId: string; role?: string },
 ): Candidate | undefined {
+  if (wanted === PICKY) return candidates.find((candidate) => idsOf(candidate).role === 'main');
   const named = (test: (name: string) => boolean): Candidate[] =>
     candidates.filter((candidate) => test(idsOf(candidate).id) || test(idsOf(candidate).nativeId));
   const exact = named((name) => name === wanted);

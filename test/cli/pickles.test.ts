@@ -104,7 +104,7 @@ test('wrong usage exits 2, and a refusal exits 1 with one line', async () => {
   ]) {
     expect(await world.cli(...args), args.join(' ')).toMatchObject({ code: 2, stdout: '' });
   }
-  expect(await world.cli('new', '--json')).toEqual({
+  expect(await world.cli('new', 'hello', '--json')).toEqual({
     code: 1,
     stdout: '',
     stderr: expect.stringMatching(/^pickle: Pickle HUD is not running\..*\n$/),
