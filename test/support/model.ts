@@ -1,4 +1,4 @@
-// The one scripted part of the tests: an OpenAI-compatible model on loopback.
+// The one scripted part of the tests: a model on loopback that speaks each agent's protocol.
 // Lines of a prompt direct it, one tool call per response:
 //   RUN command | WRITE path text | EDIT path old new | READ path | TOOL name json
 //   HOLD (stream a little, then wait for release) | THINK | FAIL | FAIL-ONCE | BUSY-ONCE | OVERFLOW-ONCE | LIMIT | BIG
@@ -7,20 +7,25 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { anthropicMessages } from './agents/protocols/anthropic-messages.ts';
+import { chatCompletions } from './agents/protocols/chat-completions.ts';
+import { geminiContent } from './agents/protocols/gemini-content.ts';
+import { openAiResponses } from './agents/protocols/openai-responses.ts';
+import type { Message, ModelRequest, Protocol } from './agents/protocols/protocol.ts';
 
-type Message = { role: string; content: string | null | { type: string; text?: string }[] };
-export type ModelRequest = { model: string; messages: Message[]; tools?: { function: { name: string } }[] };
+export type { ModelRequest };
+
+const PROTOCOLS = [chatCompletions, anthropicMessages, openAiResponses, geminiContent];
 
 export const textOf = ({ content }: Message) =>
   typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('');
 
-function toolCallFor(line: string) {
+function toolCallFor(line: string, { tools }: Protocol) {
   const [word, first, ...rest] = line.split(' ');
-  if (word === 'RUN') return { name: 'bash', args: { command: line.slice(4) } };
-  if (word === 'READ') return { name: 'read', args: { path: first } };
-  if (word === 'WRITE') return { name: 'write', args: { path: first, content: `${rest.join(' ')}\n` } };
-  if (word === 'EDIT')
-    return { name: 'edit', args: { path: first, edits: [{ oldText: rest[0], newText: rest[1] }] } };
+  if (word === 'RUN') return tools.RUN(line.slice(4));
+  if (word === 'READ') return tools.READ(first);
+  if (word === 'WRITE') return tools.WRITE(first, `${rest.join(' ')}\n`);
+  if (word === 'EDIT') return tools.EDIT(first, rest[0], rest[1]);
   if (word === 'TOOL') return { name: first, args: JSON.parse(rest.join(' ')) };
   return undefined;
 }
@@ -63,35 +68,22 @@ export async function startModel() {
       response.on('close', resume);
     });
 
-  async function answer(request: ModelRequest, response: ServerResponse) {
+  async function answer(protocol: Protocol, path: string, body: unknown, response: ServerResponse) {
+    const request = protocol.read(body, path);
     const refuse = (status: number, message: string) =>
       void response
         .writeHead(status, { 'content-type': 'application/json' })
         .end(JSON.stringify({ error: { message } }));
-    const event = (body: object) => {
-      if (!response.headersSent) response.writeHead(200, { 'content-type': 'text/event-stream' });
-      response.write(
-        `data: ${JSON.stringify({ id: 'reply', object: 'chat.completion.chunk', ...body })}\n\n`,
-      );
-    };
-    const delta = (change: object) => event({ choices: [{ index: 0, delta: change }] });
-    const finish = (
-      reason: string,
-      promptTokens = Math.ceil(JSON.stringify(request.messages).length / 4),
-    ) => {
-      event({
-        choices: [{ index: 0, delta: {}, finish_reason: reason }],
-        usage: { prompt_tokens: promptTokens, completion_tokens: 20 },
-      });
-      response.end('data: [DONE]\n\n');
-    };
+    const reply = protocol.reply(response, request, path);
+    const finish = (promptTokens = Math.ceil(JSON.stringify(request.messages).length / 4)) =>
+      reply.finish(promptTokens);
 
     if (!request.tools?.length) {
       model.summaryRequests.push(request);
       if (model.compaction === 'hold') await hold(response);
       if (model.compaction === 'fail') return refuse(400, 'The summary was refused');
-      delta({ content: model.summary });
-      return finish('stop');
+      reply.say(model.summary);
+      return finish();
     }
 
     model.requests.push(request);
@@ -111,34 +103,26 @@ export async function startModel() {
       return refuse(400, 'Your input exceeds the context window of this model');
 
     const done = request.messages.slice(asked).filter(({ role }) => role === 'tool').length;
-    if (lines.includes('THINK') && done === 0)
-      delta({ reasoning_content: 'Let me weigh the options first.' });
-    const call = lines.flatMap((line) => toolCallFor(line) ?? [])[done];
+    if (lines.includes('THINK') && done === 0) reply.think('Let me weigh the options first.');
+    const call = lines.flatMap((line) => toolCallFor(line, protocol) ?? [])[done];
     if (call) {
-      const id = `call_${model.requests.length}`;
-      delta({
-        tool_calls: [
-          {
-            index: 0,
-            id,
-            type: 'function',
-            function: { name: call.name, arguments: JSON.stringify(call.args) },
-          },
-        ],
-      });
-      return finish('tool_calls');
+      reply.call(`call_${model.requests.length}`, call);
+      return finish();
     }
-    const reply = model.replies.get(lines[0]) ?? `Done: ${lines[0]}`;
-    const half = Math.ceil(reply.length / 2);
-    delta({ content: reply.slice(0, half) });
+    const text = model.replies.get(lines[0]) ?? `Done: ${lines[0]}`;
+    const half = Math.ceil(text.length / 2);
+    reply.say(text.slice(0, half));
     if (lines.includes('HOLD')) await hold(response);
-    delta({ content: reply.slice(half) });
-    return finish('stop', lines.includes('BIG') ? 128_000 : undefined);
+    reply.say(text.slice(half));
+    return finish(lines.includes('BIG') ? 128_000 : undefined);
   }
 
   const server = createServer(async (request, response) => {
+    const [path] = request.url!.split('?');
+    const protocol = PROTOCOLS.find((one) => one.path.test(path));
     const body = await json(request).catch(() => undefined);
-    if (body) await answer(body as ModelRequest, response);
+    if (protocol && body) await answer(protocol, path, body, response);
+    else response.writeHead(404).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   model.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;

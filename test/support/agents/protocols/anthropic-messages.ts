@@ -1,0 +1,71 @@
+// Anthropic's Messages, with Claude Code's tools.
+import { randomUUID } from 'node:crypto';
+import { type Protocol, REPLY_TOKENS, sendEvent, textMessages, toolsNamed } from './protocol.ts';
+
+type Content = string | { type: string; text?: string; content?: Content }[];
+type Body = {
+  model: string;
+  system?: Content;
+  messages: { role: string; content: Content }[];
+  tools?: { name: string }[];
+};
+
+function messagesIn(role: string, content: Content = '') {
+  if (typeof content === 'string') return textMessages(role, content);
+  return content.flatMap((block) =>
+    block.type === 'tool_result'
+      ? { role: 'tool', content: block.content ?? '' }
+      : textMessages(role, block.text ?? ''),
+  );
+}
+
+export const anthropicMessages: Protocol = {
+  path: /\/messages$/,
+  read: ({ model, system, messages, tools }: Body) => ({
+    model,
+    messages: [...messagesIn('system', system), ...messages.flatMap(({ role, content }) => messagesIn(role, content))],
+    tools: toolsNamed(tools),
+  }),
+  reply(response, { model }) {
+    const event = (type: string, body: object = {}) => sendEvent(response, { type, ...body }, type);
+    let [index, open] = [-1, ''];
+    const close = () => open && event('content_block_stop', { index });
+    function add(block: { type: string } & Record<string, unknown>, delta: object) {
+      if (!open) {
+        const usage = { input_tokens: 0, output_tokens: 0 };
+        const id = `msg_${randomUUID()}`;
+        event('message_start', { message: { id, type: 'message', role: 'assistant', model, content: [], usage } });
+      }
+      if (open !== block.type) {
+        close();
+        [index, open] = [index + 1, block.type];
+        event('content_block_start', { index, content_block: block });
+      }
+      event('content_block_delta', { index, delta });
+    }
+    return {
+      think(thinking) {
+        add({ type: 'thinking', thinking: '', signature: '' }, { type: 'thinking_delta', thinking });
+        add({ type: 'thinking' }, { type: 'signature_delta', signature: 'scripted' });
+      },
+      say: (text) => add({ type: 'text', text: '' }, { type: 'text_delta', text }),
+      call: (id, { name, args }) =>
+        add({ type: 'tool_use', id, name, input: {} }, { type: 'input_json_delta', partial_json: JSON.stringify(args) }),
+      finish(promptTokens) {
+        close();
+        event('message_delta', {
+          delta: { stop_reason: open === 'tool_use' ? 'tool_use' : 'end_turn' },
+          usage: { input_tokens: promptTokens, output_tokens: REPLY_TOKENS },
+        });
+        event('message_stop');
+        response.end();
+      },
+    };
+  },
+  tools: {
+    RUN: (command) => ({ name: 'Bash', args: { command } }),
+    READ: (file_path) => ({ name: 'Read', args: { file_path } }),
+    WRITE: (file_path, content) => ({ name: 'Write', args: { file_path, content } }),
+    EDIT: (file_path, old_string, new_string) => ({ name: 'Edit', args: { file_path, old_string, new_string } }),
+  },
+};

@@ -1,0 +1,87 @@
+// A real agent in a world's scratch home, logged in to its scripted model and to nothing else.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { stringify } from 'smol-toml';
+import type { World } from '../world.ts';
+import { installedAgent, type RealAgent } from './install.ts';
+
+/** Each writes the agent's settings, and returns its variables. */
+const SET_UP: Record<RealAgent, (world: World, origin: string) => Record<string, string>> = {
+  'claude-code'({ write, project }, origin) {
+    const projects = { [project]: { hasTrustDialogAccepted: true } };
+    write('.claude.json', JSON.stringify({ hasCompletedOnboarding: true, projects }));
+    return {
+      ANTHROPIC_BASE_URL: origin,
+      ANTHROPIC_API_KEY: 'test-key',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_MAX_RETRIES: '1',
+      DISABLE_AUTOUPDATER: '1',
+      DISABLE_ERROR_REPORTING: '1',
+      DISABLE_TELEMETRY: '1',
+    };
+  },
+  codex({ write, project, model }) {
+    const scripted = {
+      name: 'scripted',
+      base_url: model.url,
+      env_key: 'SCRIPTED_API_KEY',
+      wire_api: 'responses',
+      request_max_retries: 1,
+      stream_max_retries: 1,
+    };
+    const settings = {
+      // Later models call their tools from JavaScript.
+      model: 'gpt-5.5',
+      model_provider: 'scripted',
+      check_for_update_on_startup: false,
+      sandbox_mode: 'workspace-write',
+      analytics: { enabled: false },
+      features: { daemon_auto_start: false, daemon_updates: false, plugins: false },
+      projects: { [project]: { trust_level: 'trusted' } },
+      model_providers: { scripted },
+    };
+    write('.codex/config.toml', `${stringify(settings)}\n`);
+    return { SCRIPTED_API_KEY: 'test-key' };
+  },
+  gemini({ write, project }, origin) {
+    const settings = {
+      model: { name: 'gemini-2.5-flash' },
+      security: { auth: { selectedType: 'gemini-api-key' } },
+      privacy: { usageStatisticsEnabled: false },
+      telemetry: { enabled: false },
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 2 },
+    };
+    write('.gemini/settings.json', JSON.stringify(settings));
+    write('.gemini/trustedFolders.json', JSON.stringify({ [project]: 'TRUST_FOLDER' }));
+    return { GEMINI_API_KEY: 'test-key', GOOGLE_GEMINI_BASE_URL: origin, GEMINI_CLI_NO_RELAUNCH: 'true' };
+  },
+};
+
+/** It writes the agent's settings afresh, so call it before `pickle init`. */
+export async function realAgent(world: World, agent: RealAgent) {
+  const program = await installedAgent(agent);
+  const TMPDIR = join(world.home, 'tmp');
+  mkdirSync(TMPDIR, { recursive: true });
+  const env = {
+    ...world.env,
+    ...SET_UP[agent](world, new URL(world.model.url).origin),
+    TMPDIR,
+    PATH: [dirname(program), dirname(process.execPath), world.env.PATH].join(':'),
+  };
+  /** In the project. The process ends with the test. */
+  const start = (...args: string[]) => world.own(spawn(program, args, { env, cwd: world.project }));
+  return {
+    program,
+    env,
+    start,
+    async run(...args: string[]) {
+      const child = start(...args);
+      child.stdin.end();
+      const [[code], stdout, stderr] = await Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
+      return { code, stdout, stderr };
+    },
+  };
+}
