@@ -61,7 +61,8 @@ export interface AgentLink {
   name: string;
   project: string | null;
   mode: CommandMode;
-  state: 'absent' | 'linked' | 'broken';
+  /** `untrusted`: installed, but the agent waits for the person to allow the hooks. */
+  state: 'absent' | 'linked' | 'untrusted' | 'broken';
   parts: LinkPart[];
   problems: Phrase[];
   /** Newest first; `at` is ISO. */

@@ -2,8 +2,9 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { realFolder } from '../sessions/folders.ts';
-import { doesWork, isCheck, SHELL_STATE } from '../sessions/programs.ts';
+import { doesWork, isCheck, SHELL_STATE, unwrapped } from '../sessions/programs.ts';
 import { MAX_PARSED_CHARS, type Step, stepsOf } from '../sessions/shell-steps.ts';
+import { simpleCommands } from '../sessions/shell-syntax.ts';
 
 export interface CommandTraits {
   /** The least mode that records it. */
@@ -47,7 +48,7 @@ export function traitsOf(command: string, cwd: string): CommandTraits {
 
 /** No mode records a line that only moves the shell, nor `pickle run`, which records itself. */
 export function isRecordable(command: string): boolean {
-  const commands = stepsOf(command).map(({ bare }) => bare);
+  const commands = simpleCommands(command.slice(0, MAX_PARSED_CHARS)).map(({ words }) => unwrapped(words));
   if (commands.some(([program, verb]) => program === 'pickle' && verb === 'run')) return false;
   return commands.some(([program = '']) => program && !SHELL_STATE.test(program));
 }

@@ -15,7 +15,7 @@ const MARGIN_CHARS = 8_000;
 /** Two installed hooks report the same event within this time. */
 const ECHO_MS = 2_000;
 
-export type Redactor = (text: string) => Promise<string>;
+export type Redactor = (text: string) => string | Promise<string>;
 
 export interface Origin {
   agent: LinkTarget | null;
@@ -27,7 +27,7 @@ export interface Origin {
 }
 
 export interface Ending {
-  status: CommandResult['status'] | 'unknown';
+  status: CommandResult['status'] | 'unknown' | 'refused';
   exitCode: number | null;
   evidence: string;
   outputChars: number;
@@ -90,8 +90,8 @@ export function startCommand(db: Database, report: CommandReport): number {
  * A masked run that says nothing, as `tsc | head` does on a pass, replaces only a run of the very same line.
  */
 const REPLACES = `later.workspace = earlier.workspace AND later.id > earlier.id AND (
-  later.fingerprint = earlier.fingerprint AND later.steps = earlier.steps
-    AND (earlier.steps != '[]' OR later.cwd = earlier.cwd)
+  later.fingerprint = earlier.fingerprint
+    AND (later.cwd = earlier.cwd OR later.steps = earlier.steps AND earlier.steps != '[]')
     AND (later.status = 'succeeded' OR later.status = 'failed' AND earlier.status != 'running'
       OR later.status = 'unknown' AND later.evidence = '' AND earlier.status != 'running'
       OR later.status = 'interrupted' AND earlier.status = 'interrupted')
@@ -99,7 +99,7 @@ const REPLACES = `later.workspace = earlier.workspace AND later.id > earlier.id 
     SELECT value FROM json_each(earlier.steps) EXCEPT SELECT value FROM json_each(later.proves)))`;
 
 export function endCommand(db: Database, id: number, ending: Ending, at: number): void {
-  if (ending.status === 'detached') {
+  if (ending.status === 'detached' || ending.status === 'refused') {
     db.prepare('DELETE FROM commands WHERE id = ?').run(id);
     return;
   }

@@ -61,7 +61,7 @@ export async function diagnose(dataFolder: string, places: Places): Promise<Diag
   const launcher = links.some(({ state }) => state !== 'absent') && (await launcherProblem(dataFolder));
   if (launcher) problems.push(launcher);
   return {
-    ok: problems.length === 0 && links.every(({ state }) => state !== 'broken'),
+    ok: problems.length === 0 && links.every((link) => link.problems.length === 0),
     store,
     paused,
     problems,

@@ -9,6 +9,7 @@ import { openCommands } from './commands.ts';
 import type { Firing } from './hooks/firing.ts';
 import { MAX_OUTPUT_CHARS, recordRecovery } from './recoveries.ts';
 import { progressOf, unfinishedTasks } from './tasks/queries.ts';
+import { veilOf } from './veil.ts';
 import { workspaceOf } from './workspace.ts';
 
 const MAX_LISTED = 6;
@@ -54,12 +55,12 @@ async function commandEntry(checkpoint: CommandCheckpoint, redact: Redactor): Pr
   };
 }
 
-async function taskEntry(task: Task, redact: Redactor): Promise<Entry> {
+function taskEntry(task: Task): Entry {
   const { id, workflow, title, status, note } = task;
-  const quote = async (text: string): Promise<string> => start(await redact(text), SUBJECT_CHARS);
-  const line = `- #${id} ${status}: ${await quote(title)} in ${await quote(workflow)}`;
+  const quote = (text: string): string => start(text, SUBJECT_CHARS);
+  const line = `- #${id} ${status}: ${quote(title)} in ${quote(workflow)}`;
   return {
-    line: note ? `${line}, noted ${await quote(note)}` : line,
+    line: note ? `${line}, noted ${quote(note)}` : line,
     replayChars: JSON.stringify(task).length,
   };
 }
@@ -70,9 +71,9 @@ function section(title: string, listed: Entry[], total: number): string[] {
   return [title, ...listed.map(({ line }) => line), ...more];
 }
 
-/** Null when there is nothing to recover, or another hook has just said it. Counts each note to a session once. */
+/** Null when there is nothing to recover, or the session has been told already. Counts each note to a session once. */
 export async function deliverNote(db: Database, firing: Firing, redact: Redactor): Promise<string | null> {
-  const { agent, installedFor, nativeId, kind, at } = firing;
+  const { agent, installedFor, nativeId, kind, recallsNote, at } = firing;
   const workspace = workspaceOf(firing.cwd);
   const commands = openCommands(db, workspace).filter(
     (one) => at - one.startedAt < FRESH_MS && !(one.status === 'running' && one.nativeId === nativeId),
@@ -81,7 +82,8 @@ export async function deliverNote(db: Database, firing: Firing, redact: Redactor
     commands.slice(0, MAX_LISTED).map((one) => commandEntry(one, redact)),
   );
   const tasks = unfinishedTasks(db, workspace, MAX_LISTED);
-  const listedTasks = await Promise.all(tasks.map((task) => taskEntry(task, redact)));
+  const veil = tasks.length ? await veilOf(db, workspace) : null;
+  const listedTasks = veil ? tasks.map((task) => taskEntry(veil.task(task))) : [];
   const { total, done } = progressOf(db, { workspace });
   const entries = [...listedCommands, ...listedTasks];
   const note = [
@@ -90,18 +92,27 @@ export async function deliverNote(db: Database, firing: Firing, redact: Redactor
     ...section('Tasks (resume_delta has the rest):', listedTasks, total - done),
   ].join('\n');
 
+  // A session saw its own failures, but not what became of a command that it was killed in.
+  const hasNewsSince = (time: number): boolean =>
+    tasks.some(({ updatedAt }) => updatedAt > time) ||
+    commands.some(
+      (one) =>
+        (one.endedAt ?? one.startedAt) > time && !(one.status === 'failed' && one.nativeId === nativeId),
+    );
+
   const deliver = db.transaction(() => {
     const last = db
-      .prepare<unknown[], { notedAt: number; note: string; notedBy: string }>(
+      .prepare<unknown[], { notedAt: number; note: string; notedBy: string | null }>(
         'SELECT notedAt, note, notedBy FROM hook_sessions WHERE agent = ? AND nativeId = ? AND notedAt IS NOT NULL',
       )
       .get(agent, nativeId);
-    if (last && (kind !== 'start' || (last.notedBy !== installedFor && at - last.notedAt < ECHO_MS)))
+    if (last?.notedBy && (kind !== 'start' || (last.notedBy !== installedFor && at - last.notedAt < ECHO_MS)))
       return null;
     db.prepare(
       'UPDATE hook_sessions SET notedAt = ?, note = ?, notedBy = ? WHERE agent = ? AND nativeId = ?',
-    ).run(at, digest(note), installedFor, agent, nativeId);
+    ).run(Date.now(), digest(note), installedFor, agent, nativeId);
     if (entries.length === 0) return null;
+    if (last && recallsNote && (last.note === digest(note) || !hasNewsSince(last.notedAt))) return null;
     if (last?.note !== digest(note)) {
       const replayChars = entries.reduce((sum, entry) => sum + entry.replayChars, 0);
       recordRecovery(db, {

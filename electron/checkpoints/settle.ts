@@ -9,7 +9,7 @@ import { isWithin } from '../sessions/folders.ts';
 import type { Database } from '../store/database.ts';
 import { digest } from './classify.ts';
 import { endCommand, type Ending, endingOf, type Redactor } from './command-log.ts';
-import { findSession, type FoundSession } from './transcripts.ts';
+import { callDetails, findSession, type FoundSession } from './transcripts.ts';
 
 /** An outcome that has not reached the transcript by then never will. */
 const PATIENCE_MS = 24 * 3_600_000;
@@ -23,6 +23,7 @@ interface Unsettled extends Omit<Ending, 'status'> {
   workspace: string;
   agent: LinkTarget | null;
   nativeId: string | null;
+  callId: string | null;
   transcript: string | null;
   fingerprint: string;
   pid: number | null;
@@ -90,14 +91,22 @@ async function settle(
     const found = sessions.get(key) ?? null;
     const action = found && actionFor(db, command, found);
 
+    const { exitCode, refused } =
+      found && command.callId ? await callDetails(found.source, command.callId) : {};
+
     let ending: Ending | undefined;
-    if (action && action.outcome !== 'running') {
+    if (refused) {
+      ending = { ...command, status: 'refused' };
+    } else if (action && action.outcome !== 'running') {
       const told = await endingOf(
         action.command ?? '',
-        { status: STATUS_OF[action.outcome], output: action.output ?? '' },
+        { status: STATUS_OF[action.outcome], exitCode, output: action.output ?? '' },
         redact,
       );
-      ending = status === 'ended' && command.evidence ? { ...command, status: told.status } : told;
+      ending =
+        status === 'ended' && command.evidence
+          ? { ...command, status: told.status, exitCode: told.exitCode }
+          : told;
     } else if (status === 'running' && (isOver || (await isAbandoned(command, agent, found, places)))) {
       ending = { ...command, status: 'interrupted' };
     }

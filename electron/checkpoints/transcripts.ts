@@ -1,7 +1,11 @@
 // Finds and reads the transcript of the session that a hook names, with no index and no host.
+import { readFile } from 'node:fs/promises';
 import type { Agent, Places, SessionSource } from '../agents/agent.ts';
+import type { CallDetails } from '../agents/shared/hooks.ts';
 import type { Transcript } from '../api/session.ts';
 import { fileSource } from '../sessions/discovery.ts';
+import { parseObject } from '../sessions/json.ts';
+import { AGENT_HOOKS } from './hooks/registry.ts';
 
 const MAX_CANDIDATES = 4;
 
@@ -40,4 +44,23 @@ export async function findSession(
       return { source, transcript };
   }
   return null;
+}
+
+/** Only the lines that name the call are parsed, the last first. */
+export async function callDetails({ agent, file }: SessionSource, callId: string): Promise<CallDetails> {
+  const { detailsIn } = AGENT_HOOKS[agent];
+  if (!detailsIn) return {};
+  const bytes = await readFile(file).catch(() => Buffer.alloc(0));
+  for (let start = bytes.length; start > 0;) {
+    const at = bytes.lastIndexOf(JSON.stringify(callId), start - 1);
+    if (at < 0) break;
+    start = bytes.lastIndexOf('\n', at) + 1;
+    const end = bytes.indexOf('\n', at);
+    const details = detailsIn(
+      parseObject(bytes.toString('utf8', start, end < 0 ? undefined : end)) ?? {},
+      callId,
+    );
+    if (details) return details;
+  }
+  return {};
 }

@@ -59,6 +59,7 @@ export function init(command: Command, request: LinkRequest): void {
 function linkLines({ agent, name, project, mode, state, parts, problems, fired }: AgentLink): string[] {
   const states = {
     linked: t('linked'),
+    untrusted: t('not trusted'),
     broken: t('broken'),
     absent: agent === 'pi' ? t('linked in Pickles only') : t('not linked'),
   };

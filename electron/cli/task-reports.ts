@@ -5,8 +5,8 @@ import type { Gain, Receipt } from '../api/tasks.ts';
 import { gainOf } from '../checkpoints/reports/gain.ts';
 import { receiptOf } from '../checkpoints/reports/receipt.ts';
 import { settleWorkspace } from '../checkpoints/settle.ts';
+import { veilOf } from '../checkpoints/veil.ts';
 import { workspaceOf } from '../checkpoints/workspace.ts';
-import { createRedactor } from '../handoff/redact.ts';
 import { placesOfThisProcess } from '../host/places.ts';
 import { Store } from '../store/store.ts';
 
@@ -25,10 +25,10 @@ async function inWorkspace<Result>(
 }
 
 export function readReceipt(folder: string, workflow: string | undefined): Promise<Receipt> {
-  return inWorkspace(folder, async ({ db, settings }, workspace) => {
-    const redact = createRedactor(settings.all().redactPatterns);
-    await settleWorkspace({ db, places: placesOfThisProcess(), redact }, workspace);
-    return receiptOf(db, { workspace, workflow }, process.env);
+  return inWorkspace(folder, async ({ db }, workspace) => {
+    const veil = await veilOf(db, workspace);
+    await settleWorkspace({ db, places: placesOfThisProcess(), redact: veil.redact }, workspace);
+    return receiptOf(db, { workspace, workflow }, process.env, veil);
   });
 }
 

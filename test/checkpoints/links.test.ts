@@ -39,8 +39,10 @@ describe.each(['every project', 'one project'])('for %s', (scope) => {
       expect(preview.changes.every(({ path }) => path.startsWith(project ?? world.home))).toBe(true);
       expect(world.link(agent, { project }).changes).toEqual([]);
     }
-    const linked = agentLinks(world).filter(({ state }) => state === 'linked');
-    expect(linked.map(({ agent }) => agent)).toEqual(LINK_TARGETS);
+    const linked = agentLinks(world).filter(({ state }) => state !== 'absent');
+    expect(linked.map(({ agent, state }) => [agent, state])).toEqual(
+      LINK_TARGETS.map((agent) => [agent, agent === 'codex' ? 'untrusted' : 'linked']),
+    );
     for (const agent of LINK_TARGETS) world.link(agent, { project, remove: true });
     expect(tree()).toEqual(before);
   });

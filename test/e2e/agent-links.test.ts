@@ -11,11 +11,14 @@ it('links an agent after a preview, shows its hooks firing, pauses them and unli
   const world = await hookWorld();
   const settings = join(world.home, '.claude/settings.json');
   world.write('.gemini/settings.json', '{"theme": ');
+  world.link('codex');
   const app = await launchApp(world, desktop);
   const hub = await app.window('hub');
   const dialog = hub.getByRole('dialog');
   const press = (name: string) => hub.getByRole('button', { name, exact: true }).press('Enter');
   await press('Checkpoints');
+
+  await hub.getByText('Not trusted').waitFor();
 
   await press('Link… Gemini CLI');
   expect(await dialog.getByRole('alert').innerText()).toContain('cannot be edited');

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { asObject } from '../../sessions/json.ts';
-import { additionalContext, payloadReader } from '../shared/hooks-payload.ts';
+import { asObject, asObjects, type JsonObject } from '../../sessions/json.ts';
+import { additionalContext, payloadReader, recallingNotes } from '../shared/hooks-payload.ts';
 import { hookGroups, hooksIn, mcpServer, serverIn } from '../shared/hooks-pieces.ts';
-import type { AgentHooks, CommandResult } from '../shared/hooks.ts';
+import type { AgentHooks, CallDetails, CommandResult } from '../shared/hooks.ts';
 
 const EVENTS = [
   'SessionStart',
@@ -28,8 +28,20 @@ function resultOf(response: unknown): CommandResult {
     : { status: 'succeeded', exitCode: 0, output };
 }
 
+/** Esc during a command is `user-rejected` too, but with no decision behind it. */
+function detailsIn(
+  { message, toolDenialKind, permissionDecision }: JsonObject,
+  callId: string,
+): CallDetails | undefined {
+  if (!asObjects(asObject(message).content).some((block) => block.tool_use_id === callId)) return undefined;
+  return {
+    refused: toolDenialKind === 'permission-rule' || asObject(permissionDecision).decision === 'reject',
+  };
+}
+
 export const claudeCodeHooks: AgentHooks = {
-  read: payloadReader(['Bash'], resultOf),
+  read: recallingNotes(payloadReader(['Bash'], resultOf)),
+  detailsIn,
   inject: additionalContext,
   pieces(site) {
     const { project, places } = site;

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { asString } from '../../sessions/json.ts';
-import { additionalContext, payloadReader } from '../shared/hooks-payload.ts';
+import { asNumber, asObject, asString, type JsonObject } from '../../sessions/json.ts';
+import type { Places } from '../agent.ts';
+import { additionalContext, payloadReader, recallingNotes } from '../shared/hooks-payload.ts';
 import { hookGroups, hooksIn, mcpServer } from '../shared/hooks-pieces.ts';
-import { type AgentHooks, OUR_NAME } from '../shared/hooks.ts';
+import { type AgentHooks, type CallDetails, OUR_NAME, type Piece, type Site } from '../shared/hooks.ts';
 
 const EVENTS = [
   'SessionStart',
@@ -16,22 +17,49 @@ const EVENTS = [
   'SessionEnd',
 ];
 
+/** Codex allows no more, and warns at every start about a longer one. */
+export const INTERRUPT_TIMEOUT_SECONDS = 3;
+
+export function codexFolder({ env, home }: Places): string {
+  return env.CODEX_HOME || join(home, '.codex');
+}
+
+function folderOf({ project, places }: Site): string {
+  return project ? join(project, '.codex') : codexFolder(places);
+}
+
+function hooksOf(site: Site, interruptTimeout?: number): Piece {
+  return hooksIn(join(folderOf(site), 'hooks.json'), {
+    ...hookGroups(site, EVENTS, 'Bash'),
+    ...hookGroups(site, ['Interrupt'], 'Bash', interruptTimeout),
+  });
+}
+
+/** -1 stands for a command that was cut short. */
+function detailsIn({ payload }: JsonObject, callId: string): CallDetails | undefined {
+  const { type, id, status, exit_code: code } = asObject(asObject(payload).item);
+  if (type !== 'CommandExecution' || id !== callId) return undefined;
+  return { exitCode: code === -1 ? undefined : asNumber(code), refused: status === 'declined' };
+}
+
 export const codexHooks: AgentHooks = {
   // The exit code is only in the rollout.
-  read: payloadReader(['Bash'], (response) => ({ status: 'ended', output: asString(response) ?? '' })),
+  read: recallingNotes(
+    payloadReader(['Bash'], (response) => ({ status: 'ended', output: asString(response) ?? '' })),
+  ),
+  detailsIn,
   inject: additionalContext,
   pieces(site) {
-    const { project, places } = site;
-    const folder = project ? join(project, '.codex') : places.env.CODEX_HOME || join(places.home, '.codex');
     return [
-      hooksIn(join(folder, 'hooks.json'), hookGroups(site, EVENTS, 'Bash')),
+      hooksOf(site, INTERRUPT_TIMEOUT_SECONDS),
       {
         part: 'mcp',
-        file: join(folder, 'config.toml'),
+        file: join(folderOf(site), 'config.toml'),
         kind: 'toml-table',
         path: ['mcp_servers', OUR_NAME],
         value: mcpServer(site),
       },
     ];
   },
+  outdatedHooks: (site) => hooksOf(site),
 };

@@ -34,9 +34,17 @@ export const geminiHooks: AgentHooks = {
   read(payload, event) {
     // It fires all the time with no compaction behind it, and a snapshot each time would slow every turn.
     const isRoutine = payload.hook_event_name === 'PreCompress' && payload.trigger === 'auto';
-    return { ...read(payload, event), ...(isRoutine && { kind: 'activity' }) };
+    const parsed = read(payload, event);
+    return {
+      ...parsed,
+      ...(isRoutine && { kind: 'activity' }),
+      // Gemini puts a start's note in front of the prompt, and a resume then drops the two together.
+      defersNote: parsed.kind === 'start',
+      carriesFirstNote: parsed.name === 'BeforeAgent',
+      recallsNote: true,
+    };
   },
-  inject: additionalContext,
+  inject: (note) => additionalContext(note, 'BeforeAgent'),
   pieces(site) {
     const { project, places } = site;
     const file = join(project ?? (places.env.GEMINI_CLI_HOME || places.home), '.gemini', 'settings.json');

@@ -87,6 +87,11 @@ export function payloadReader(
   };
 }
 
-export function additionalContext(note: string): JsonObject {
-  return { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: note } };
+/** For agents that keep a hook's context in the session, and send it to the model again on a resume. */
+export function recallingNotes(read: NonNullable<AgentHooks['read']>): NonNullable<AgentHooks['read']> {
+  return (payload, event) => ({ ...read(payload, event), recallsNote: payload.source === 'resume' });
+}
+
+export function additionalContext(note: string, hookEventName = 'SessionStart'): JsonObject {
+  return { hookSpecificOutput: { hookEventName, additionalContext: note } };
 }

@@ -35,6 +35,10 @@ export interface HookEvent {
   calls: ShellCall[];
   /** For agents with no usable session-start event: this one can carry the note, if none has yet. */
   carriesFirstNote?: boolean;
+  /** A start that must not carry the note, and leaves it to the next event that can. */
+  defersNote?: boolean;
+  /** The session goes on with a history that still holds its last note. */
+  recallsNote?: boolean;
 }
 
 /** Where hooks are being installed, and what they are to call. */
@@ -60,12 +64,23 @@ export type Piece = { part: LinkPart; file: string } & (
   | { kind: 'whole-file'; text: string; executable?: boolean }
 );
 
+/** What a transcript's record says of one call, beyond what our readers keep. */
+export interface CallDetails {
+  exitCode?: number;
+  /** It was not allowed, and so never ran. */
+  refused?: boolean;
+}
+
 export interface AgentHooks {
   /** `event` is from the command line. Absent for an agent whose hooks never fire. */
   read?: (payload: JsonObject, event: string | undefined) => HookEvent;
   /** The output that puts a note before the model. It never approves, blocks or rewrites anything. */
   inject?: (note: string) => JsonObject;
+  /** For a transcript of JSON lines. Undefined unless the record is this call's result. */
+  detailsIn?: (record: JsonObject, callId: string) => CallDetails | undefined;
   pieces: (site: Site) => Piece[];
+  /** The hooks as an earlier release wrote them. They count as linked, and are updated when a session starts. */
+  outdatedHooks?: (site: Site) => Piece;
   /** Where the pieces would be if the agent's other files were different, and so may have been put earlier. */
   formerPieces?: (site: Site) => Piece[];
 }

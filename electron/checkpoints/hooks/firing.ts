@@ -5,7 +5,7 @@ import { isWithin } from '../../sessions/folders.ts';
 import type { Database } from '../../store/database.ts';
 import { type CommandReport, recordReport } from '../command-log.ts';
 
-export interface Firing extends Pick<HookEvent, 'name' | 'kind'> {
+export interface Firing extends Pick<HookEvent, 'name' | 'kind' | 'defersNote' | 'recallsNote'> {
   agent: LinkTarget;
   installedFor: LinkTarget;
   nativeId: string | null;
@@ -23,7 +23,10 @@ export interface RunReport {
 }
 
 /** The nearest link decides, and the caller's own link comes before the one whose hook it borrowed. */
-function modeFor(db: Database, { agent, installedFor, cwd }: Firing): CommandMode {
+export function modeFor(
+  db: Database,
+  { agent, installedFor, cwd }: Pick<Firing, 'agent' | 'installedFor' | 'cwd'>,
+): CommandMode {
   const links = db
     .prepare<string[], { project: string; mode: CommandMode }>(
       'SELECT project, mode FROM agent_links WHERE agent IN (?, ?) ORDER BY agent != ?, length(project) DESC',
@@ -49,11 +52,15 @@ export function storeFiring(db: Database, firing: Firing | RunReport): void {
     ).run(agent, nativeId, Number(kind === 'permission'), at);
   }
   if (kind === 'compact') {
-    db.prepare('UPDATE hook_sessions SET notedAt = NULL, note = NULL WHERE agent = ? AND nativeId = ?').run(
+    db.prepare(
+      'UPDATE hook_sessions SET notedAt = NULL, note = NULL, notedBy = NULL WHERE agent = ? AND nativeId = ?',
+    ).run(agent, nativeId);
+  }
+  if (firing.defersNote)
+    db.prepare('UPDATE hook_sessions SET notedBy = NULL WHERE agent = ? AND nativeId = ?').run(
       agent,
       nativeId,
     );
-  }
   const mode = reports.length ? modeFor(db, firing) : 'off';
   for (const report of reports) recordReport(db, report, mode === 'all' || mode === report.mode);
 }

@@ -3,12 +3,15 @@ import { agentById } from '../../agents/registry.ts';
 import type { Status } from '../../api/session.ts';
 import { sessionId, titleOf } from '../../sessions/describe.ts';
 import { CurationTable } from '../../store/curation.ts';
+import type { LinkContext } from '../links/site.ts';
 import { deliverNote } from '../recovery-note.ts';
 import { settleSession, settleWorkspace, type Settling } from '../settle.ts';
 import { findSession } from '../transcripts.ts';
 import { workspaceOf } from '../workspace.ts';
 import type { Firing } from './firing.ts';
 import { redactPatternsOf } from './hook-store.ts';
+import { logProblem } from './problems.ts';
+import { AGENT_HOOKS } from './registry.ts';
 
 async function snapshotSession({ db, places }: Settling, firing: Firing): Promise<void> {
   const agent = agentById(firing.agent);
@@ -40,8 +43,18 @@ async function snapshotSession({ db, places }: Settling, firing: Firing): Promis
   saveSnapshot(db, capture, workspaceOf(firing.cwd), firing.kind === 'compact' ? 'compaction' : 'stop');
 }
 
+/** A failure is left for `pickle doctor`: the hooks still work as they are. */
+async function updateHooks(context: LinkContext, { agent }: Firing): Promise<void> {
+  if (!AGENT_HOOKS[agent].outdatedHooks) return;
+  try {
+    (await import('../links/install.ts')).updateOutdatedHooks(context, agent);
+  } catch (error) {
+    logProblem(context.dataFolder, agent, error);
+  }
+}
+
 export async function followUp(
-  settling: Settling,
+  settling: Settling & LinkContext,
   firing: Firing,
   withNote: boolean,
 ): Promise<string | null> {
@@ -49,6 +62,7 @@ export async function followUp(
   if (nativeId !== null)
     await settleSession(settling, agent, nativeId, kind === 'stop' || kind === 'start' ? firing.at : null);
   if (kind === 'stop' || kind === 'compact') await snapshotSession(settling, firing);
+  if (kind === 'start') await updateHooks(settling, firing);
   if (!withNote) return null;
   await settleWorkspace(settling, workspaceOf(cwd));
   return deliverNote(settling.db, firing, settling.redact);

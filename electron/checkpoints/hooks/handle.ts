@@ -5,11 +5,12 @@ import type { LinkTarget } from '../../api/checkpoints.ts';
 import { createRedactor } from '../../handoff/redact.ts';
 import { realFolder } from '../../sessions/folders.ts';
 import type { Database } from '../../store/database.ts';
-import { isRecordable } from '../classify.ts';
+import { isRecordable, traitsOf } from '../classify.ts';
 import { type Redactor, reportOf } from '../command-log.ts';
 import { isPaused } from '../pause.ts';
+import { workspaceOf } from '../workspace.ts';
 import { postpone, storeWithBacklog } from './backlog.ts';
-import type { Firing, RunReport } from './firing.ts';
+import { type Firing, modeFor, type RunReport } from './firing.ts';
 import { isLocked, openHookStore, redactPatternsOf } from './hook-store.ts';
 
 export interface HookCall {
@@ -22,25 +23,39 @@ export interface HookCall {
   pid?: number;
 }
 
-async function firingOf(
-  { agent, installedFor, event, places, pid }: HookCall,
-  redact: Redactor,
-): Promise<Firing> {
-  const { name, kind, nativeId = null, calls } = event;
-  const cwd = realFolder(event.cwd ?? '.');
+/** Redaction searches the workspace for its private files, so a command that would not be stored is spared it. */
+function mayBeStored(
+  db: Database,
+  { agent, installedFor, event }: HookCall,
+  cwd: string,
+  call: ShellCall,
+): boolean {
+  const mode = modeFor(db, { agent, installedFor, cwd });
+  if (mode === 'all' || mode === traitsOf(call.command, cwd).mode) return true;
+  const running = db.prepare(
+    `SELECT 1 FROM commands WHERE agent = ? AND nativeId IS ? AND status = 'running'`,
+  );
+  return call.result !== undefined && running.get(agent, event.nativeId ?? null) !== undefined;
+}
+
+async function firingOf(hook: HookCall, cwd: string, redact: Redactor, db?: Database): Promise<Firing> {
+  const { agent, installedFor, event, places, pid } = hook;
+  const { name, kind, defersNote, recallsNote, nativeId = null, calls } = event;
   const transcript = event.transcript?.replace(/^~(?=\/)/, () => places.home) ?? null;
   const origin = { agent, nativeId, cwd, transcript };
-  const recordable = calls.filter(({ command }) => isRecordable(command));
+  const recordable = calls.filter(
+    (call) => isRecordable(call.command) && (!db || mayBeStored(db, hook, cwd, call)),
+  );
   const reports = await Promise.all(
     recordable.map((call) => reportOf({ ...origin, pid: pid ?? null }, call, redact)),
   );
-  return { ...origin, installedFor, name, kind, at: Date.now(), reports };
+  return { ...origin, installedFor, name, kind, defersNote, recallsNote, at: Date.now(), reports };
 }
 
 function wantsNote(db: Database, { agent, event }: HookCall): boolean {
-  if (!event.carriesFirstNote) return event.kind === 'start';
+  if (!event.carriesFirstNote) return event.kind === 'start' && !event.defersNote;
   const unnoted = db.prepare(
-    'SELECT 1 FROM hook_sessions WHERE agent = ? AND nativeId = ? AND notedAt IS NULL',
+    'SELECT 1 FROM hook_sessions WHERE agent = ? AND nativeId = ? AND (notedAt IS NULL OR notedBy IS NULL)',
   );
   return unnoted.get(agent, event.nativeId ?? null) !== undefined;
 }
@@ -55,18 +70,20 @@ function awaitsOutcome(db: Database, { agent, nativeId, reports }: Firing): bool
 /** Stores an event unless hooks are paused, and goes on with the store still open. */
 async function record<Event extends Firing | RunReport>(
   dataFolder: string,
-  describe: (redact: Redactor) => Promise<Event>,
+  cwd: string,
+  describe: (redact: Redactor, db?: Database) => Promise<Event>,
   proceed?: (db: Database, event: Event, redact: Redactor) => Promise<string | null>,
 ): Promise<string | null> {
   let db: Database | undefined;
-  let redact = createRedactor([]);
+  const workspace = workspaceOf(cwd);
+  let redact = createRedactor([], workspace);
   let event: Event | undefined;
   try {
     try {
       db = await openHookStore(dataFolder);
       if (isPaused(db)) return null;
-      redact = createRedactor(redactPatternsOf(db));
-      event = await describe(redact);
+      redact = createRedactor(redactPatternsOf(db), workspace);
+      event = await describe(redact, db);
       await storeWithBacklog(db, dataFolder, redact, event);
     } catch (error) {
       if (!isLocked(error)) throw error;
@@ -81,14 +98,17 @@ async function record<Event extends Firing | RunReport>(
 
 /** Returns the note to put before the model, if there is one. */
 export function handleHook(call: HookCall): Promise<string | null> {
+  const cwd = realFolder(call.event.cwd ?? '.');
   return record(
     call.dataFolder,
-    (redact) => firingOf(call, redact),
+    cwd,
+    (redact, db) => firingOf(call, cwd, redact, db),
     async (db, firing, redact) => {
       const withNote = wantsNote(db, call);
-      if (!withNote && !['stop', 'compact'].includes(firing.kind) && !awaitsOutcome(db, firing)) return null;
+      if (!withNote && !['start', 'stop', 'compact'].includes(firing.kind) && !awaitsOutcome(db, firing))
+        return null;
       const { followUp } = await import('./follow-up.ts');
-      return followUp({ db, places: call.places, redact }, firing, withNote);
+      return followUp({ db, dataFolder: call.dataFolder, places: call.places, redact }, firing, withNote);
     },
   );
 }
@@ -96,7 +116,7 @@ export function handleHook(call: HookCall): Promise<string | null> {
 /** Records the start or the end of a command that this process runs. */
 export async function recordRun(dataFolder: string, call: ShellCall): Promise<void> {
   const origin = { agent: null, nativeId: null, cwd: process.cwd(), transcript: null, pid: process.pid };
-  await record(dataFolder, async (redact) => ({
+  await record(dataFolder, origin.cwd, async (redact) => ({
     at: Date.now(),
     reports: [await reportOf(origin, call, redact)],
   }));

@@ -7,9 +7,10 @@ import { type AgentLink, LINK_TARGETS } from '../../api/checkpoints.ts';
 import { LINK_NAMES } from '../../api/checkpoint-words.ts';
 import { causeOf, type Phrase, phrase, phraseOf } from '../../api/language.ts';
 import { AGENT_HOOKS } from '../hooks/registry.ts';
+import { isTrustedByCodex } from './codex-trust.ts';
 import { blockedNote } from './install.ts';
 import { type InstalledLink, installedLinks } from './ledger.ts';
-import { planEdits } from './plan.ts';
+import { isInPlace, planEdits } from './plan.ts';
 import { launcherIn, type LinkContext, siteOf } from './site.ts';
 
 const LAUNCH_TIMEOUT_MS = 20_000;
@@ -31,17 +32,33 @@ function problemsWith(pieces: Piece[]): Phrase[] {
 
 function inspect(context: LinkContext, link: InstalledLink, isInstalled: boolean): AgentLink {
   const { agent, project } = link;
-  const pieces = AGENT_HOOKS[agent].pieces(siteOf(context, agent, project));
-  const problems = isInstalled ? problemsWith(pieces) : [];
+  const site = siteOf(context, agent, project);
+  const pieces = AGENT_HOOKS[agent].pieces(site);
+  const outdated = isInstalled && AGENT_HOOKS[agent].outdatedHooks?.(site);
+  const due = outdated && isInPlace(outdated) ? pieces.filter(({ part }) => part !== 'hooks') : pieces;
+  const problems = isInstalled ? problemsWith(due) : [];
   const fired = context.db
     .prepare<[string], { event: string; at: number }>(
       'SELECT event, at FROM hook_firings WHERE agent = ? ORDER BY at DESC',
     )
     .all(agent);
+  const state = !isInstalled ? 'absent' : problems.length ? 'broken' : 'linked';
+  const isUntrusted =
+    state === 'linked' &&
+    agent === 'codex' &&
+    pieces.some(
+      ({ part, file }) => part === 'hooks' && !isTrustedByCodex(file, context.places, fired[0]?.at ?? 0),
+    );
+  if (isUntrusted)
+    problems.push(
+      phrase(
+        'Codex skips our hooks until they are trusted and switched on. Start it and answer “Hooks need review”.',
+      ),
+    );
   return {
     ...link,
     name: LINK_NAMES[agent],
-    state: !isInstalled ? 'absent' : problems.length ? 'broken' : 'linked',
+    state: isUntrusted ? 'untrusted' : state,
     // Pi's extension brings the server with it.
     parts: agent === 'pi' ? ['hooks', 'mcp'] : [...new Set(pieces.map(({ part }) => part))],
     problems,

@@ -9,7 +9,7 @@ import { causeOf, type Phrase, phrase, Refusal } from '../../api/language.ts';
 import { realFolder } from '../../sessions/folders.ts';
 import { AGENT_HOOKS } from '../hooks/registry.ts';
 import { forgetLink, installedLinks, saveLink, saveThingsMade, thingsMade } from './ledger.ts';
-import { describePiece, type FileEdit, planEdits } from './plan.ts';
+import { describePiece, type FileEdit, isInPlace, planEdits } from './plan.ts';
 import { type LinkContext, refreshLauncher, siteOf } from './site.ts';
 
 export interface LinkRequest {
@@ -74,6 +74,24 @@ function write({ file, after, executable }: FileEdit, made: Set<string>): void {
 function changeOf({ file, before, after, diff }: FileEdit, backup: string | null): FileChange {
   const action = before === null ? 'create' : after === null ? 'delete' : 'update';
   return { path: file, action, diff: diff.join('\n'), backup };
+}
+
+/** Only where the entries stand exactly as we wrote them, so nothing that the person changed comes back. */
+export function updateOutdatedHooks(context: LinkContext, agent: LinkTarget): void {
+  const { outdatedHooks, pieces } = AGENT_HOOKS[agent];
+  for (const { project } of installedLinks(context.db).filter((link) => link.agent === agent)) {
+    const site = siteOf(context, agent, project);
+    if (!outdatedHooks || !isInPlace(outdatedHooks(site))) continue;
+    const hooks = pieces(site).filter(({ part }) => part === 'hooks');
+    context.db
+      .transaction(() => {
+        for (const edit of planEdits(hooks, [], new Set()).edits) {
+          backUp(context.dataFolder, edit);
+          write(edit, new Set());
+        }
+      })
+      .immediate();
+  }
 }
 
 export function changeLink(context: LinkContext, request: LinkRequest): LinkResult {

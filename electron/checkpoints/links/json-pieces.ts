@@ -9,7 +9,7 @@ type HooksPiece = Extract<Piece, { kind: 'json-hooks' }>;
 type KeyPiece = Extract<Piece, { kind: 'json-key' }>;
 
 /** Matches whichever data folder the hook was installed from. */
-const OUR_COMMAND = /^PICKLE_HOME=.*\/bin\/pickle'? hook /s;
+export const OUR_COMMAND = /^PICKLE_HOME=.*\/bin\/pickle'? hook /s;
 
 function valueOf(node: Node): unknown {
   return JSON.parse(JSON.stringify(getNodeValue(node)));
@@ -39,8 +39,13 @@ export class JsonSettings {
     for (const [key, value] of Object.entries(required)) if (!this.at([key])) this.create([key], value);
     for (const [event, entry] of Object.entries(entries)) {
       const place = [...path, event];
-      const ours = oursIn(this.at(place));
-      if (ours.length === 1 && isDeepStrictEqual(valueOf(ours[0] as Node), entry)) continue;
+      const list = this.at(place);
+      const [ours, ...more] = oursIn(list);
+      if (ours && more.length === 0 && list?.children?.some(({ offset }) => offset === ours.offset)) {
+        // In its place: Codex knows the hooks that the person trusted by their position.
+        if (!isDeepStrictEqual(valueOf(ours), entry)) this.text = replace(this.text, ours, entry);
+        continue;
+      }
       this.removeOurs(place);
       this.text = this.appendTo(place, 'array', entry);
     }

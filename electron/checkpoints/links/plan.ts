@@ -111,6 +111,16 @@ function applyPiece(edit: FileEdit, piece: Piece, adding: boolean, made: Set<str
   edit.diff.push(describePiece(piece).replace(/^/gm, adding ? '+' : '-'));
 }
 
+/** False too where its file cannot be understood. */
+export function isInPlace(piece: Piece): boolean {
+  try {
+    const { edits, blocked } = planEdits([piece], [], new Set());
+    return edits.length + blocked.length === 0;
+  } catch {
+    return false;
+  }
+}
+
 /** Refuses as a whole if any file cannot be understood. Updates `made` to what would then be ours. */
 export function planEdits(add: Piece[], remove: Piece[], made: Set<string>): Plan {
   const edits = new Map<string, FileEdit>();

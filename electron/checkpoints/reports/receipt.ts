@@ -14,6 +14,7 @@ import {
   type StoredTask,
   unfinishedTasks,
 } from '../tasks/queries.ts';
+import { type Veil, veilOf } from '../veil.ts';
 import { committedSince, headOf, workingTreeOf } from './git-state.ts';
 
 const MAX_TASKS = 500;
@@ -85,17 +86,26 @@ async function checkAgainstGit(
   return { git: { head, changedFiles: tree.changed.length, unclaimedFiles }, done };
 }
 
-export function openWorkOf(db: Database, scope: Scope): OpenWork {
+export function openWorkOf(db: Database, scope: Scope, veil: Veil): OpenWork {
   return {
     progress: progressOf(db, scope),
-    unfinished: unfinishedTasks(db, scope.workspace, MAX_TASKS, scope.workflow),
-    openCommands: openCommands(db, scope.workspace),
+    unfinished: unfinishedTasks(db, scope.workspace, MAX_TASKS, scope.workflow).map((task) => ({
+      ...veil.task(task),
+      files: task.files.map(veil.redact),
+    })),
+    openCommands: openCommands(db, scope.workspace).map((one) => veil.command(one)),
   };
 }
 
-export async function receiptOf(db: Database, scope: Scope, env: NodeJS.ProcessEnv): Promise<Receipt> {
-  const { workspace } = scope;
-  const open = openWorkOf(db, scope);
+export async function receiptOf(
+  db: Database,
+  { workspace, workflow }: Scope,
+  env: NodeJS.ProcessEnv,
+  loaded?: Veil,
+): Promise<Receipt> {
+  const veil = loaded ?? (await veilOf(db, workspace));
+  const scope = { workspace, workflow: workflow && veil.storedName('workflow', workflow) };
+  const open = openWorkOf(db, scope, veil);
   const tasks = selectTasks(db, scope, `status = 'done' ORDER BY revision DESC LIMIT ${MAX_TASKS}`);
   const commands = finishedCommands(db, workspace).filter(
     ({ status }) => status === 'succeeded' || status === 'unknown',
@@ -105,8 +115,13 @@ export async function receiptOf(db: Database, scope: Scope, env: NodeJS.ProcessE
   return {
     workspace,
     ...open,
-    git,
-    done: done.sort((a, b) => rank(a) - rank(b)),
-    commands: commands.slice(0, MAX_COMMANDS),
+    git: git && { ...git, unclaimedFiles: git.unclaimedFiles.map(veil.redact) },
+    done: done
+      .sort((a, b) => rank(a) - rank(b))
+      .map((task) => ({
+        ...veil.task(task),
+        files: task.files.map((file) => ({ ...file, path: veil.redact(file.path) })),
+      })),
+    commands: commands.slice(0, MAX_COMMANDS).map((one) => veil.command(one)),
   };
 }

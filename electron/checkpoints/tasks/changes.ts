@@ -13,6 +13,8 @@ export interface Actor {
 export interface NewTask extends Pick<StoredTask, 'workflow' | 'title' | 'detail' | 'files' | 'baseCommit'> {
   key: string;
   fingerprint: string;
+  /** For a refusal, which may hold no secret. */
+  shownTitle: string;
 }
 
 /** A task, with the lease under which the caller holds it, if it does. */
@@ -96,14 +98,17 @@ export function enqueue(
     `INSERT INTO tasks (workspace, workflow, key, fingerprint, title, detail, files, baseCommit)
      VALUES (@workspace, @workflow, @key, @fingerprint, @title, @detail, @files, @baseCommit)`,
   );
+  // An earlier release stored these redacted, and the fingerprint shows that they are the same words.
+  const reword = db.prepare('UPDATE tasks SET title = @title, detail = @detail WHERE id = @id');
   return durably(db, () =>
     tasks.map((task) => {
       const values = { ...task, workspace, files: JSON.stringify(task.files) };
       const known = find.get(values);
       if (known && known.fingerprint !== task.fingerprint)
         throw new Refusal('The key of “{{title}}” already names a different task. Nothing was changed.', {
-          title: task.title,
+          title: task.shownTitle,
         });
+      if (known) reword.run({ ...values, id: known.id });
       const stored = findTask(db, workspace, known?.id ?? Number(insert.run(values).lastInsertRowid));
       return { task: known ? stored : change(db, actor, stored, 'queued', {}), isNew: !known };
     }),

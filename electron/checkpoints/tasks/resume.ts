@@ -8,7 +8,7 @@ import { recordRecovery } from '../recoveries.ts';
 import { MAX_REREAD_CHARS } from '../reports/gain.ts';
 import { durably, logEvent } from './changes.ts';
 import { revisionOf, selectTasks, UNFINISHED, workflowsOf } from './queries.ts';
-import { type Call, shortNote, shortTask } from './tool.ts';
+import { type Call, shortTask } from './tool.ts';
 
 const MAX_WORKFLOWS = 10;
 const MAX_COMMANDS = 5;
@@ -69,7 +69,7 @@ export function resume(call: Call, input: { since?: number; workflow?: string; l
     const since = input.since !== undefined && input.since <= latest ? input.since : 0;
     const workflows = call.fit(workflowsOf(db, scope, MAX_WORKFLOWS), 1500);
     const commands = (since || workflow ? [] : openCommands(db, workspace, MAX_COMMANDS)).map(
-      ({ command, status, exitCode }) => ({ command: shortNote(command), status, exitCode }),
+      ({ command, status, exitCode }) => ({ command: call.short(command), status, exitCode }),
     );
     const shownCommands = call.fit(commands, 1500);
     const changed = selectTasks(
@@ -81,7 +81,7 @@ export function resume(call: Call, input: { since?: number; workflow?: string; l
         limit: limit + 1,
       },
     );
-    const tasks = call.fit(changed.slice(0, limit).map(shortTask));
+    const tasks = call.fit(changed.slice(0, limit).map((task) => shortTask(call, task)));
     const more = tasks.length < changed.length;
     const revision = more ? (changed[tasks.length - 1]?.revision ?? since) : latest;
     return {

@@ -4,7 +4,7 @@ import type { Database } from '../../store/database.ts';
 import { isPaused } from '../pause.ts';
 import { claim, durably, release, renew } from './changes.ts';
 import { progressOf, publicTask, revisionOf, selectTasks } from './queries.ts';
-import { defineTool, fields, shortNote, type TaskTool, wholeTask } from './tool.ts';
+import { defineTool, fields, type TaskTool, wholeTask } from './tool.ts';
 
 const PAGE = 100;
 
@@ -66,8 +66,8 @@ const registerAgent = defineTool({
   name: 'register_agent',
   description: 'Tell this project’s other agents who you are. Repeat it to show that you are still here.',
   input: z.strictObject({ name: fields.name, role: z.string().max(200).optional() }),
-  answer({ db, workspace, redact }, { name, role }) {
-    durably(db, () => markSeen(db, workspace, name, role && redact(role)));
+  answer({ db, workspace }, { name, role }) {
+    durably(db, () => markSeen(db, workspace, name, role));
     return { name };
   },
 });
@@ -127,7 +127,7 @@ const auditLog = defineTool({
       )
       .all({ workspace: call.workspace, task, before });
     const events = call.fit(
-      found.slice(0, PAGE).map((event) => ({ ...event, note: shortNote(event.note), at: iso(event.at) })),
+      found.slice(0, PAGE).map((event) => ({ ...event, note: call.short(event.note), at: iso(event.at) })),
     );
     return { events, more: events.length < found.length };
   },

@@ -4,11 +4,11 @@ import * as z from 'zod';
 import { Refusal } from '../../api/language.ts';
 import type { Task } from '../../api/tasks.ts';
 import { excerpt } from '../../api/words.ts';
-import { loadRedactor, type Redact } from '../../handoff/redact.ts';
+import type { Redact } from '../../handoff/redact.ts';
 import { placesOfThisProcess } from '../../host/places.ts';
 import { realFolder } from '../../sessions/folders.ts';
 import type { Database } from '../../store/database.ts';
-import { SettingTable } from '../../store/settings.ts';
+import { type NameKind, type Veil, veilOf } from '../veil.ts';
 import { workspaceOf } from '../workspace.ts';
 import type { Actor } from './changes.ts';
 
@@ -16,7 +16,11 @@ import type { Actor } from './changes.ts';
 const LIST_CHARS = 8000;
 const NOTE_CHARS = 200;
 const FILES_SHOWN = 3;
-const NAME_FIELDS = ['workflow', 'agent', 'name'];
+const NAME_FIELDS = new Map<string, NameKind>([
+  ['workflow', 'workflow'],
+  ['agent', 'agent'],
+  ['name', 'agent'],
+]);
 
 export interface TaskContext {
   /** The agent's working folder. */
@@ -41,13 +45,15 @@ export class Call implements Actor {
   readonly workspace: string;
   readonly agent: string | null;
   readonly session: string;
+  readonly redact: Redact;
   private room = LIST_CHARS;
 
   constructor(
     readonly db: Database,
     readonly context: TaskContext,
-    readonly redact: Redact,
+    readonly veil: Veil,
   ) {
+    this.redact = veil.redact;
     this.workspace = workspaceOf(context.cwd);
     this.agent = context.agent;
     this.session = context.nativeId;
@@ -65,14 +71,20 @@ export class Call implements Actor {
     const { env } = this.context;
     const own = placesOfThisProcess();
     const places = { ...own, env, home: env.HOME ?? own.home };
-    const redact = (text: string): Promise<string> => Promise.resolve(this.redact(text));
-    await settleWorkspace({ db: this.db, places, redact }, this.workspace);
+    await settleWorkspace({ db: this.db, places, redact: this.redact }, this.workspace);
   }
 
   encode(reply: unknown): string {
-    return JSON.stringify(reply, (key, value: unknown) =>
-      typeof value === 'string' && key !== 'lease' ? this.redact(value) : value,
-    );
+    return JSON.stringify(reply, (key, value: unknown) => {
+      if (typeof value !== 'string' || key === 'lease') return value;
+      const kind = NAME_FIELDS.get(key);
+      return kind ? this.veil.name(kind, value) : this.redact(value);
+    });
+  }
+
+  /** Redacted first: no rule would know a secret once it is cut. */
+  short(text: string): string | undefined {
+    return excerpt(this.redact(text), NOTE_CHARS) || undefined;
   }
 
   /** The first items that the reply still has room for, and that fit in `share`. */
@@ -101,10 +113,10 @@ export function defineTool<Input extends z.ZodObject>(tool: {
       throw new Refusal('That input cannot be used ({{cause}}).', {
         cause: excerpt(z.prettifyError(parsed.error), 500),
       });
-    const call = new Call(db, context, await loadRedactor(new SettingTable(db).all().redactPatterns));
+    const call = new Call(db, context, await veilOf(db, workspaceOf(context.cwd)));
     const data: Record<string, unknown> = parsed.data;
-    // Names are stored too, and a reply's redacted name must find what the original named.
-    for (const key of NAME_FIELDS) if (typeof data[key] === 'string') data[key] = call.redact(data[key]);
+    for (const [key, kind] of NAME_FIELDS)
+      if (typeof data[key] === 'string') data[key] = call.veil.storedName(kind, data[key]);
     return call.encode(await answer(call, parsed.data));
   };
   return { name, description, input, readOnly, run };
@@ -117,11 +129,7 @@ export const fields = {
   lease: z.string().min(1).max(40),
 };
 
-export function shortNote(note: string): string | undefined {
-  return excerpt(note, NOTE_CHARS) || undefined;
-}
-
-export function shortTask({ id, workflow, title, status, files, note, detail }: Task): object {
+export function shortTask(call: Call, { id, workflow, title, status, files, note, detail }: Task): object {
   return {
     id,
     workflow,
@@ -129,7 +137,7 @@ export function shortTask({ id, workflow, title, status, files, note, detail }: 
     status,
     files: files.length ? files.slice(0, FILES_SHOWN) : undefined,
     moreFiles: files.length > FILES_SHOWN ? files.length - FILES_SHOWN : undefined,
-    note: shortNote(note),
+    note: call.short(note),
     hasDetail: detail ? true : undefined,
   };
 }

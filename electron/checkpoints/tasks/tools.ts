@@ -7,7 +7,7 @@ import { receiptOf } from '../reports/receipt.ts';
 import { complete, enqueue, fail, findTask } from './changes.ts';
 import { publicTask, type StoredTask, workflowsOf } from './queries.ts';
 import { resume } from './resume.ts';
-import { type Call, defineTool, fields, shortNote, shortTask, type TaskTool, wholeTask } from './tool.ts';
+import { type Call, defineTool, fields, shortTask, type TaskTool, wholeTask } from './tool.ts';
 
 export type { TaskContext, TaskTool } from './tool.ts';
 
@@ -65,9 +65,10 @@ const enqueueBatch = defineTool({
     const wanted = tasks.map(({ title, detail = '', files: named = [], key }) => {
       const paths = named.map((file) => call.pathOf(file));
       const fingerprint = hashOf(title, detail, paths);
-      const words = { title: call.redact(title), detail: call.redact(detail) };
       return {
-        ...words,
+        title,
+        shownTitle: call.redact(title),
+        detail,
         workflow,
         files: paths,
         baseCommit,
@@ -146,18 +147,26 @@ const workReceipt = defineTool({
   readOnly: true,
   async answer(call, { workflow }) {
     await call.settleCommands();
-    const receipt = await receiptOf(call.db, { workspace: call.workspace, workflow }, call.context.env);
+    const receipt = await receiptOf(
+      call.db,
+      { workspace: call.workspace, workflow },
+      call.context.env,
+      call.veil,
+    );
     const { progress, git } = receipt;
     const commands = [...receipt.openCommands, ...receipt.commands].map(({ command, status }) => ({
-      command: shortNote(command),
+      command: call.short(command),
       status,
     }));
     const checked = receipt.done.map(({ id, title, note, verdict, files: claimed }) => {
       const doubts = claimed.filter((file) => ['unchanged', 'missing'].includes(file.verdict)).slice(0, 3);
-      return { id, title, verdict, evidence: shortNote(note), doubts: doubts.length ? doubts : undefined };
+      return { id, title, verdict, evidence: call.short(note), doubts: doubts.length ? doubts : undefined };
     });
     const lists = {
-      unfinished: call.fit(receipt.unfinished.map(shortTask), 2500),
+      unfinished: call.fit(
+        receipt.unfinished.map((task) => shortTask(call, task)),
+        2500,
+      ),
       commands: call.fit(commands, 1000),
       unclaimedFiles: call.fit(git?.unclaimedFiles ?? [], 1000),
       done: call.fit(checked),

@@ -41,7 +41,8 @@ function Firings({ link: { fired, state, parts } }: { link: AgentLink }): ReactN
 function LinkRow({ link, onChange }: { link: AgentLink; onChange: () => void }): ReactNode {
   const { home } = useHost().shared;
   const { agent, name, project, state, parts, problems } = link;
-  const labels = { absent: t('Link…'), linked: t('Change…'), broken: t('Repair…') };
+  const labels = { absent: t('Link…'), linked: t('Change…'), untrusted: t('Change…'), broken: t('Repair…') };
+  const states = { linked: t('Linked'), untrusted: t('Not trusted'), broken: t('Broken') };
   return (
     <li className="setting">
       <div className="setting-words">
@@ -64,7 +65,7 @@ function LinkRow({ link, onChange }: { link: AgentLink; onChange: () => void }):
       {state !== 'absent' && (
         <span className="link-state" data-state={state}>
           {state === 'linked' ? <CircleCheck size={14} aria-hidden /> : <CircleAlert size={14} aria-hidden />}
-          {state === 'linked' ? t('Linked') : t('Broken')}
+          {states[state]}
         </span>
       )}
       <LinkDialog link={link} label={labels[state]} onDone={onChange} />

@@ -22,7 +22,8 @@ async function ask(codex: Codex, method: string, params: object) {
   throw new Error(`Codex did not answer ${method}`);
 }
 
-export const listHooks = async (codex: Codex): Promise<Listing> => (await ask(codex, 'hooks/list', {})).data[0];
+export const listHooks = async (codex: Codex): Promise<Listing> =>
+  (await ask(codex, 'hooks/list', {})).data[0];
 
 export async function trustHooks(codex: Codex) {
   const { hooks } = await listHooks(codex);

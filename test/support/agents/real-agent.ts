@@ -80,7 +80,11 @@ export async function realAgent(world: World, agent: RealAgent) {
     async run(...args: string[]) {
       const child = start(...args);
       child.stdin.end();
-      const [[code], stdout, stderr] = await Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
+      const [[code], stdout, stderr] = await Promise.all([
+        once(child, 'exit'),
+        text(child.stdout),
+        text(child.stderr),
+      ]);
       return { code, stdout, stderr };
     },
   };

@@ -23,7 +23,10 @@ export const anthropicMessages: Protocol = {
   path: /\/messages$/,
   read: ({ model, system, messages, tools }: Body) => ({
     model,
-    messages: [...messagesIn('system', system), ...messages.flatMap(({ role, content }) => messagesIn(role, content))],
+    messages: [
+      ...messagesIn('system', system),
+      ...messages.flatMap(({ role, content }) => messagesIn(role, content)),
+    ],
     tools: toolsNamed(tools),
   }),
   reply(response, { model }) {
@@ -34,7 +37,9 @@ export const anthropicMessages: Protocol = {
       if (!open) {
         const usage = { input_tokens: 0, output_tokens: 0 };
         const id = `msg_${randomUUID()}`;
-        event('message_start', { message: { id, type: 'message', role: 'assistant', model, content: [], usage } });
+        event('message_start', {
+          message: { id, type: 'message', role: 'assistant', model, content: [], usage },
+        });
       }
       if (open !== block.type) {
         close();
@@ -50,7 +55,10 @@ export const anthropicMessages: Protocol = {
       },
       say: (text) => add({ type: 'text', text: '' }, { type: 'text_delta', text }),
       call: (id, { name, args }) =>
-        add({ type: 'tool_use', id, name, input: {} }, { type: 'input_json_delta', partial_json: JSON.stringify(args) }),
+        add(
+          { type: 'tool_use', id, name, input: {} },
+          { type: 'input_json_delta', partial_json: JSON.stringify(args) },
+        ),
       finish(promptTokens) {
         close();
         event('message_delta', {
@@ -66,6 +74,9 @@ export const anthropicMessages: Protocol = {
     RUN: (command) => ({ name: 'Bash', args: { command } }),
     READ: (file_path) => ({ name: 'Read', args: { file_path } }),
     WRITE: (file_path, content) => ({ name: 'Write', args: { file_path, content } }),
-    EDIT: (file_path, old_string, new_string) => ({ name: 'Edit', args: { file_path, old_string, new_string } }),
+    EDIT: (file_path, old_string, new_string) => ({
+      name: 'Edit',
+      args: { file_path, old_string, new_string },
+    }),
   },
 };

@@ -6,14 +6,19 @@ export const chatCompletions: Protocol = {
   read: (body: ModelRequest) => body,
   reply(response) {
     let reason = 'stop';
-    const event = (body: object) => sendEvent(response, { id: 'reply', object: 'chat.completion.chunk', ...body });
+    const event = (body: object) =>
+      sendEvent(response, { id: 'reply', object: 'chat.completion.chunk', ...body });
     const delta = (change: object) => event({ choices: [{ index: 0, delta: change }] });
     return {
       think: (text) => delta({ reasoning_content: text }),
       say: (content) => delta({ content }),
       call(id, { name, args }) {
         reason = 'tool_calls';
-        delta({ tool_calls: [{ index: 0, id, type: 'function', function: { name, arguments: JSON.stringify(args) } }] });
+        delta({
+          tool_calls: [
+            { index: 0, id, type: 'function', function: { name, arguments: JSON.stringify(args) } },
+          ],
+        });
       },
       finish(promptTokens) {
         event({

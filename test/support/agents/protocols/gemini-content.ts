@@ -1,5 +1,12 @@
 // Gemini's generateContent, with Gemini CLI's tools.
-import { type Message, type Protocol, REPLY_TOKENS, sendEvent, textMessages, toolsNamed } from './protocol.ts';
+import {
+  type Message,
+  type Protocol,
+  REPLY_TOKENS,
+  sendEvent,
+  textMessages,
+  toolsNamed,
+} from './protocol.ts';
 
 type Content = { role?: string; parts?: { text?: string; functionResponse?: { response: object } }[] };
 type Body = {

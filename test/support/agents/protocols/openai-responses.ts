@@ -1,15 +1,29 @@
 // OpenAI's Responses, with the tools that Codex offers a model that calls them directly.
 import { randomUUID } from 'node:crypto';
 import { commandLine } from '../../../../native/shell-words.ts';
-import { type Message, type Protocol, REPLY_TOKENS, sendEvent, textMessages, toolsNamed } from './protocol.ts';
+import {
+  type Message,
+  type Protocol,
+  REPLY_TOKENS,
+  sendEvent,
+  textMessages,
+  toolsNamed,
+} from './protocol.ts';
 
 type Item = { type?: string; role?: string; content?: { text?: string }[]; output?: Message['content'] };
-type Body = { model: string; instructions?: string; input: Item[]; tools?: { name?: string; type: string }[] };
+type Body = {
+  model: string;
+  instructions?: string;
+  input: Item[];
+  tools?: { name?: string; type: string }[];
+};
 
 function messagesIn({ type, role, content, output = '' }: Item): Message[] {
   if (type?.endsWith('_output')) return [{ role: 'tool', content: output }];
   if (!role) return [];
-  return (content ?? []).flatMap(({ text = '' }) => textMessages(role === 'developer' ? 'system' : role, text));
+  return (content ?? []).flatMap(({ text = '' }) =>
+    textMessages(role === 'developer' ? 'system' : role, text),
+  );
 }
 
 const run = (cmd: string) => ({ name: 'exec_command', args: { cmd } });
@@ -28,7 +42,8 @@ export const openAiResponses: Protocol = {
   reply(response) {
     const id = randomUUID();
     function event(name: string, body: object) {
-      if (!response.headersSent) sendEvent(response, { type: 'response.created', response: { id } }, 'response.created');
+      if (!response.headersSent)
+        sendEvent(response, { type: 'response.created', response: { id } }, 'response.created');
       sendEvent(response, { type: `response.${name}`, ...body }, `response.${name}`);
     }
     const message = { type: 'message', id: `msg_${id}`, role: 'assistant' };
@@ -51,8 +66,13 @@ export const openAiResponses: Protocol = {
               : { type: 'function_call', call_id, name, arguments: JSON.stringify(args) },
         }),
       finish(input_tokens) {
-        if (said) event('output_item.done', { item: { ...message, content: [{ type: 'output_text', text: said }] } });
-        const usage = { input_tokens, output_tokens: REPLY_TOKENS, total_tokens: input_tokens + REPLY_TOKENS };
+        if (said)
+          event('output_item.done', { item: { ...message, content: [{ type: 'output_text', text: said }] } });
+        const usage = {
+          input_tokens,
+          output_tokens: REPLY_TOKENS,
+          total_tokens: input_tokens + REPLY_TOKENS,
+        };
         event('completed', { response: { id, usage } });
         response.end();
       },

@@ -1,0 +1,78 @@
+import { randomBytes } from 'node:crypto';
+import { expect, it } from 'vitest';
+import { claude, fails, hookWorld, passes } from './hook-support.ts';
+import { project, toolsOf } from './tasks/project.ts';
+
+const newValue = () => `k3x9q7${randomBytes(9).toString('hex')}`;
+
+it('stores no value of a nested .env with a command', async () => {
+  const { fire, write, db } = await hookWorld();
+  const value = newValue();
+  write('shop/packages/api/.env', `MAPS=${value}\n`);
+  await fire('claude-code', fails(`npm test -- ${value}`, '1', `${value} was refused`));
+  expect(db.prepare('SELECT command, evidence FROM commands').all()).toEqual([
+    { command: 'npm test -- [redacted]', evidence: 'Exit code 1\n[redacted] was refused' },
+  ]);
+});
+
+it('hides a value that was stored before it was in .env, in notes, receipts and replies', async () => {
+  const { fire, write, db, json, project: cwd, env } = await hookWorld();
+  const use = toolsOf(db, { cwd, env, agent: 'pi', nativeId: 'one' });
+  const value = newValue();
+  // Where a short form of the text is cut.
+  const long = `${'word '.repeat(37)}${value} and more`;
+  await fire('claude-code', fails(`make ${long}`, '1', `${value} was refused`));
+  await fire('claude-code', passes(`make ${value}`, '2'));
+  const tasks = ['Try', 'Use'].map((verb) => ({ title: `${verb} ${value}`, detail: value, key: verb }));
+  await use('enqueue_batch', { workflow: `Rotate ${value}`, tasks });
+  await use('fail_task', { id: 1, reason: long });
+  await use('complete_batch', { tasks: [{ id: 2, evidence: long, files: [value] }] });
+  write('shop/packages/api/.env', `MAPS=${value}\n`);
+
+  const clash = use('enqueue_batch', { workflow: `Rotate ${value}`, tasks: [{ title: value, key: 'Try' }] });
+  for (const shown of [
+    await clash.catch(String),
+    await fire('codex', claude('SessionStart')),
+    await fire('pi', { sessionId: 'two' }, 'before_agent_start'),
+    await json('receipt', '--project', cwd),
+    await use('check_task', { id: 1 }),
+    ...(await Promise.all(['resume_delta', 'work_receipt', 'audit_log'].map((tool) => use(tool)))),
+  ]) {
+    expect(JSON.stringify(shown)).not.toContain(value.slice(0, 8));
+    expect(JSON.stringify(shown)).toContain('[redacted]');
+  }
+});
+
+it('keeps titles, details and names as typed, and apart where only a secret differs', async () => {
+  const { use, store } = project();
+  store.settings.update({ redactPatterns: ['Blue\\w+'] });
+  for (const bird of ['Bluebird', 'Bluejay']) {
+    await use('enqueue_batch', {
+      workflow: `Ship ${bird}`,
+      tasks: [{ title: `Pack ${bird}`, detail: bird }],
+    });
+    await use('register_agent', { name: bird });
+  }
+  const { tasks } = await use('resume_delta');
+  expect(tasks.map(({ workflow }) => workflow)).toEqual(['Ship [redacted] #1', 'Ship [redacted] #2']);
+  expect((await use('work_receipt', { workflow: 'Ship [redacted] #2' })).unfinished).toEqual([tasks[1]]);
+  await use('claim_task', { agent: '[redacted] #2', workflow: 'Ship [redacted] #2' });
+  expect((await use('list_agents')).total).toBe(2);
+
+  store.settings.update({ redactPatterns: [] });
+  expect(await use('check_task', { id: 2 })).toMatchObject({
+    workflow: 'Ship Bluejay',
+    title: 'Pack Bluejay',
+    detail: 'Bluejay',
+    agent: 'Bluejay',
+  });
+});
+
+it('gives back a title that an earlier release stored redacted, when it is queued again', async () => {
+  const { use, enqueue, db } = project();
+  await enqueue('auth: refresh');
+  db.exec(`UPDATE tasks SET title = 'auth: [redacted]'`);
+  await enqueue('auth: refresh');
+  expect(db.prepare('SELECT title FROM tasks').pluck().all()).toEqual(['auth: refresh']);
+  expect((await use('check_task', { id: 1 })).title).toBe('auth: refresh');
+});
