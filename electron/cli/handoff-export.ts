@@ -9,9 +9,8 @@ import type { AgentId } from '../api/session.ts';
 import { AGENT_NAMES } from '../api/words.ts';
 import { briefFile, defaultFile, prepareLaunch, saveText } from '../handoff/delivery.ts';
 import { removePointers, tidyPointers } from '../handoff/pointers.ts';
-import { loadRedactor } from '../handoff/redact.ts';
 import { movedTo } from '../handoff/working-state.ts';
-import { briefOf, findState, type FoundState, type Sources, withSources } from '../host/handoff-source.ts';
+import { briefOf, findState, type FoundState, redactorOf, type Sources, withSources } from '../host/handoff-source.ts';
 import { placesOfThisProcess } from '../host/places.ts';
 import { actionLine, chooseExclusions } from './handoff-actions.ts';
 import { launchHere } from './handoff-launch.ts';
@@ -71,7 +70,7 @@ async function chosenState(
   if (id === undefined && file === undefined) return findState(sources, await latestId(sources, flags));
   const found = file === undefined ? await findState(sources, id ?? '') : await readCapture(file);
   if (found.origin === 'snapshot') warn(t('The transcript is gone, so this comes from its last snapshot.'));
-  return project === undefined ? found : { ...found, state: movedTo(found.state, resolve(project)) };
+  return project === undefined ? found : { ...found, state: movedTo(found.state, resolve(project)), formerCwd: found.state.session.cwd };
 }
 
 function outputFile(output: string | undefined, usual: string): string {
@@ -177,8 +176,8 @@ export async function runCapture(
 ): Promise<void> {
   const { toCapture } = await import('../handoff/capture.ts');
   const capture = await withSources(dataFolder(), placesOfThisProcess(), async (sources) => {
-    const redact = await loadRedactor(sources.store.settings.all().redactPatterns);
-    return toCapture((await chosenState(sources, id, flags)).state, redact);
+    const found = await chosenState(sources, id, flags);
+    return toCapture(found.state, await redactorOf(sources, found));
   });
   const json = `${jsonText(capture, 2)}\n`;
   if (flags.stdout) {

@@ -120,7 +120,7 @@ export async function captureSession(
   material: SessionMaterial,
   patterns: readonly string[],
 ): Promise<Capture> {
-  const redact = await loadRedactor(patterns);
+  const redact = await loadRedactor(patterns, material.summary.cwd);
   return toCapture(await gatherState(material), redact);
 }
 

@@ -2,7 +2,6 @@ import type { Curation } from '../api/handoff.ts';
 import type { Transcript } from '../api/session.ts';
 import type { Environment } from './git.ts';
 import { privateAmong } from './private-files.ts';
-import { settingsFilesOf } from './redaction/settings-files.ts';
 import { readProject } from './project.ts';
 import { filesQuoted, filesTouched, withoutPrivateContent } from './withhold.ts';
 import { type SessionFacts, withCuration, type WorkingState, workingState } from './working-state.ts';
@@ -26,10 +25,6 @@ export async function gatherState({
   const state = withCuration(workingState(summary, transcript), curation);
   const touched = filesTouched(state);
   const hidden = await privateAmong([...touched.flat(), ...filesQuoted(state)], env);
-  const known = {
-    rows: transcript.rows,
-    envFiles: summary.cwd ? settingsFilesOf(summary.cwd).map(({ text }) => text) : [],
-  };
-  const shareable = withoutPrivateContent(state, known, touched, (path) => hidden.has(path));
+  const shareable = withoutPrivateContent(state, transcript.rows, touched, (path) => hidden.has(path));
   return { ...shareable, project: await reading };
 }

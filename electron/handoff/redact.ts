@@ -1,13 +1,17 @@
 // Takes secrets out of whatever we export or inject. Hooks import this, so all that is heavy loads on demand.
 import { stripVTControlCharacters } from 'node:util';
-import { valuePattern } from './redaction/private-values.ts';
-import { shapedSecrets, type Span } from './redaction/secret-shapes.ts';
+import { isEverydayText, patternOfFiles } from './redaction/private-values.ts';
+import { shapedSecrets } from './redaction/secret-shapes.ts';
 import { settingsFilesOf } from './redaction/settings-files.ts';
+import type { Span } from './redaction/spans.ts';
 
 export const REDACTED = '[redacted]';
 
 /** Every vendor's key is an address, or holds a long word that is not all small letters. */
 const MAY_HOLD_KEY = /(?=[\w+=-]{0,60}[\dA-Z])[\w+=-]{16}|:\/\/|xox|xapp/;
+
+/** A folder whose private files' values are hidden too. */
+type Workspace = string | null | undefined;
 
 export type Redact = (text: string) => string;
 
@@ -44,44 +48,39 @@ function withoutSecrets(text: string, own: RegExp[], vendors: Span[]): string {
   return result + text.slice(done);
 }
 
-/** Reads the workspace's private files once, when the first text needs them. */
-function privateValuesOf(workspace?: string | null): () => RegExp[] {
+/** Reads the workspaces' private files once, when the first text needs them. */
+function privateValuesOf(workspaces: Workspace[]): (text: string) => RegExp[] {
   let known: RegExp[] | undefined;
   const read = (): RegExp[] => {
-    const files = workspace ? settingsFilesOf(workspace) : [];
-    const pattern = valuePattern(files.flatMap(({ text }) => text.split(/\r?\n/)));
+    const folders = [...new Set(workspaces)].filter((folder) => typeof folder === 'string');
+    const pattern = patternOfFiles(folders.flatMap(settingsFilesOf));
     return pattern ? [pattern] : [];
   };
-  return () => (known ??= read());
+  return (text) => (isEverydayText(text) ? [] : (known ??= read()));
 }
 
 /** For many texts: loads every rule first, and is synchronous from then on. It drops control characters too. */
-export async function loadRedactor(patterns: readonly string[], workspace?: string | null): Promise<Redact> {
-  const values = privateValuesOf(workspace);
+export async function loadRedactor(patterns: readonly string[], ...workspaces: Workspace[]): Promise<Redact> {
   const [own, { vendorSecrets }, { inert }] = await Promise.all([
     compilePatterns(patterns),
     import('./redaction/vendor-keys.ts'),
     import('../api/words.ts'),
   ]);
+  const values = privateValuesOf(workspaces);
   return (raw) => {
     // A colour code in the middle of a key would hide it from every rule.
     const text = inert(raw);
-    return withoutSecrets(text, [...own, ...values()], MAY_HOLD_KEY.test(text) ? vendorSecrets(text) : []);
+    return withoutSecrets(text, [...own, ...values(text)], MAY_HOLD_KEY.test(text) ? vendorSecrets(text) : []);
   };
 }
 
 /** For a few texts, which may not need the vendors' rules. Each call rejects with a Refusal if a pattern is broken. */
-export function createRedactor(
-  patterns: readonly string[],
-  workspace?: string | null,
-): (text: string) => Promise<string> {
-  const values = privateValuesOf(workspace);
+export function createRedactor(patterns: readonly string[], workspace?: Workspace): (text: string) => Promise<string> {
+  const values = privateValuesOf([workspace]);
   return async (raw) => {
     const own = await compilePatterns(patterns);
     const text = stripVTControlCharacters(raw);
-    const vendors = MAY_HOLD_KEY.test(text)
-      ? (await import('./redaction/vendor-keys.ts')).vendorSecrets(text)
-      : [];
-    return withoutSecrets(text, [...own, ...values()], vendors);
+    const vendors = MAY_HOLD_KEY.test(text) ? (await import('./redaction/vendor-keys.ts')).vendorSecrets(text) : [];
+    return withoutSecrets(text, [...own, ...values(text)], vendors);
   };
 }

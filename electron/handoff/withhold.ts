@@ -1,7 +1,7 @@
 // Drops the content of private files from a session, by whichever way it got there.
 import type { Row } from '../api/session.ts';
 import { absolutePath } from '../sessions/rows.ts';
-import { valuePattern } from './redaction/private-values.ts';
+import { patternOfLines } from './redaction/private-values.ts';
 import { hasPrivateName } from './redaction/settings-files.ts';
 import type { Action, WorkingState } from './working-state.ts';
 
@@ -104,10 +104,10 @@ function privateLines(rows: readonly Row[], hidden: Set<string>): string[] {
   });
 }
 
-/** `touched` is from `filesTouched`. `rows` and `envFiles` hold private content that may have been repeated. */
+/** `touched` is from `filesTouched`. `rows` hold private content that may have been repeated. */
 export function withoutPrivateContent(
   state: WorkingState,
-  { rows, envFiles }: { rows: readonly Row[]; envFiles: string[] },
+  rows: readonly Row[],
   touched: string[][],
   isPrivate: IsPrivate,
 ): WorkingState {
@@ -116,7 +116,7 @@ export function withoutPrivateContent(
     state.actions.filter((_, at) => touched[at]?.some(isPrivate)).map(({ rowId }) => rowId),
   );
   const seen = new Set(privateLines(rows, hidden).filter((line) => line.length >= MIN_TELLTALE_CHARS));
-  const values = valuePattern([...seen, ...envFiles.flatMap((text) => text.split(/\r?\n/))]);
+  const values = patternOfLines(seen);
   const withoutValues = (text: string): string => (values ? text.replace(values, WITHHELD) : text);
   const withoutSettings = (text: string): string =>
     withoutValues(

@@ -7,7 +7,7 @@ import { Refusal } from '../api/language.ts';
 import type { Transcript } from '../api/session.ts';
 import { gatherState } from '../handoff/gather.ts';
 import { readProject } from '../handoff/project.ts';
-import { loadRedactor } from '../handoff/redact.ts';
+import { loadRedactor, type Redact } from '../handoff/redact.ts';
 import { type SessionFacts, withCuration, type WorkingState } from '../handoff/working-state.ts';
 import { matchOne } from '../pickles/ids.ts';
 import { Catalog } from '../sessions/catalog.ts';
@@ -27,6 +27,8 @@ export interface Sources {
 export interface FoundState {
   state: WorkingState;
   origin: SessionBrief['origin'];
+  /** Where the session ran, if the person says that its project is elsewhere now. */
+  formerCwd?: string | null;
 }
 
 interface Reading {
@@ -117,15 +119,20 @@ export async function findState(sources: Sources, id: string): Promise<FoundStat
   };
 }
 
+export function redactorOf({ store }: Sources, { state, formerCwd }: FoundState): Promise<Redact> {
+  return loadRedactor(store.settings.all().redactPatterns, state.session.cwd, formerCwd);
+}
+
 export async function briefOf(
-  { store }: Sources,
-  { state, origin }: FoundState,
+  sources: Sources,
+  found: FoundState,
   options: BriefOptions,
 ): Promise<SessionBrief> {
   const [redact, { buildBrief }] = await Promise.all([
-    loadRedactor(store.settings.all().redactPatterns),
+    redactorOf(sources, found),
     import('../handoff/brief.ts'),
   ]);
+  const { state, origin } = found;
   const { id, agent, title, cwd } = state.session;
   return {
     ...buildBrief(state, options, redact),

@@ -22,7 +22,7 @@ function repository(files: Record<string, string> = {}) {
 
 async function everythingExported(state: WorkingState) {
   const { text } = await briefOf(state, { profile: 'audit', tokens: 100_000 });
-  return text + JSON.stringify(toCapture(state, await loadRedactor([])));
+  return text + JSON.stringify(toCapture(state, await loadRedactor([], state.session.cwd)));
 }
 
 const CONTENT = 'COLOUR=ultramarine';
@@ -204,5 +204,5 @@ it('hands on nothing of a token that begins like one in a private file', async (
 it('withholds the whole of an unquoted password of several words', async () => {
   const cwd = repository({ '.env': 'SMTP_PASS=correct ultramarine horse # mail\n' });
   const rows = [user('Go'), failed('./mail', 'Error: correct ultramarine horse was refused')];
-  expect(await everythingExported(await stateOf(rows, { cwd }))).toContain('Error: [withheld] was refused');
+  expect(await everythingExported(await stateOf(rows, { cwd }))).toContain('Error: [redacted] was refused');
 });

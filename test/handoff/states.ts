@@ -53,7 +53,8 @@ export function stateOf(rows: object[], facts: Partial<SessionFacts> = {}, plan:
 }
 
 export async function briefOf(state: WorkingState | Promise<WorkingState>, options: BriefOptions = {}) {
-  return buildBrief(await state, options, await loadRedactor([]));
+  const known = await state;
+  return buildBrief(known, options, await loadRedactor([], known.session.cwd));
 }
 
 export const sectionOf = (text: string, heading: string) =>

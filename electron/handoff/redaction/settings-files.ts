@@ -31,16 +31,17 @@ function orNothing<Item>(read: () => Item[]): Item[] {
   }
 }
 
-function realPath(path: string): string {
-  return orNothing(() => [realpathSync.native(path)])[0] ?? path;
+export function realPath(path: string): string | undefined {
+  return orNothing(() => [realpathSync.native(path)])[0];
 }
 
 /** The home folder and those above it are no project, even with a repository of dotfiles. */
 function holdsHome(folder: string): boolean {
-  return join(realPath(homedir()), sep).startsWith(join(folder, sep));
+  return join(realPath(homedir()) ?? homedir(), sep).startsWith(join(folder, sep));
 }
 
-function repositoryOf(folder: string): string | null {
+/** `folder` has its links resolved. */
+export function repositoryOf(folder: string): string | null {
   if (holdsHome(folder) || dirname(folder) === folder) return null;
   return existsSync(join(folder, '.git')) ? folder : repositoryOf(dirname(folder));
 }
@@ -65,6 +66,7 @@ function privateFilesBelow(starts: string[], maxFolders: number): string[] {
 /** Those of the whole repository, if `workspace` is in one. */
 export function settingsFilesOf(workspace: string): SettingsFile[] {
   const folder = realPath(workspace);
+  if (folder === undefined) return [];
   const repository = repositoryOf(folder);
   const paths = repository
     ? privateFilesBelow([folder, repository], MAX_FOLDERS.repository)

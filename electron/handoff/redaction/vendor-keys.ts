@@ -1,6 +1,6 @@
 // secretlint's recommended rules, which know each vendor's keys.
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import type { Span } from './secret-shapes.ts';
+import type { Span } from './spans.ts';
 
 /** With it, a `secretlint-disable` comment in a transcript would turn redaction off. */
 const COMMENT_FILTER = '@secretlint/secretlint-rule-filter-comments';
