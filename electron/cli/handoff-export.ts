@@ -10,7 +10,14 @@ import { AGENT_NAMES } from '../api/words.ts';
 import { briefFile, defaultFile, prepareLaunch, saveText } from '../handoff/delivery.ts';
 import { removePointers, tidyPointers } from '../handoff/pointers.ts';
 import { movedTo } from '../handoff/working-state.ts';
-import { briefOf, findState, type FoundState, redactorOf, type Sources, withSources } from '../host/handoff-source.ts';
+import {
+  briefOf,
+  findState,
+  type FoundState,
+  redactorOf,
+  type Sources,
+  withSources,
+} from '../host/handoff-source.ts';
 import { placesOfThisProcess } from '../host/places.ts';
 import { actionLine, chooseExclusions } from './handoff-actions.ts';
 import { launchHere } from './handoff-launch.ts';
@@ -70,7 +77,9 @@ async function chosenState(
   if (id === undefined && file === undefined) return findState(sources, await latestId(sources, flags));
   const found = file === undefined ? await findState(sources, id ?? '') : await readCapture(file);
   if (found.origin === 'snapshot') warn(t('The transcript is gone, so this comes from its last snapshot.'));
-  return project === undefined ? found : { ...found, state: movedTo(found.state, resolve(project)), formerCwd: found.state.session.cwd };
+  return project === undefined
+    ? found
+    : { ...found, state: movedTo(found.state, resolve(project)), formerCwd: found.state.session.cwd };
 }
 
 function outputFile(output: string | undefined, usual: string): string {

@@ -25,6 +25,7 @@ const PASSES: readonly Pass[] = [
   ['discarded', 0, 0.1],
   ['summary', 0, 0.2],
   // The rest of them.
+  ['state', 0, 0.5],
   ['files', 0, 1],
   ['state', 1, 0.15],
   ['goal', 2, 0.25],

@@ -43,6 +43,7 @@ const captureSchema: z.ZodType<Capture> = z.object({
   decisions: z.array(z.object({ what: text, why: text })),
   plan: z.array(z.object({ text, status: z.enum(['pending', 'active', 'done']) })),
   messages: z.array(z.object({ turn: count, role: z.enum(['user', 'assistant', 'error', 'summary']), text })),
+  waiting: z.array(text).optional(),
   actions: z.array(
     z.object({
       index: count,
@@ -51,7 +52,9 @@ const captureSchema: z.ZodType<Capture> = z.object({
       kind: z.enum(['command', 'edit', 'read', 'other']),
       tool: text,
       outcome: z.enum(['ok', 'failed', 'interrupted', 'running']),
+      inconclusive: z.boolean().optional(),
       paths: z.array(text),
+      changed: z.array(text).optional(),
       command: text.optional(),
       input: text.optional(),
       output: text.optional(),
@@ -79,6 +82,7 @@ function capturedActions(actions: Action[], quote: Quoter): Action[] {
       ...action,
       tool: quote.redact(action.tool),
       paths: action.paths.map(quote.redact),
+      changed: action.changed?.map(quote.redact),
       command: command && quote.start(command, 1_000),
       input: input && quote.start(input, 300),
       output: output && quote.telling(output, 30),
@@ -105,6 +109,7 @@ export function toCapture(state: WorkingState, redact: Redact): Capture {
     decisions: state.decisions.map(({ what, why }) => ({ what: redact(what), why: redact(why) })),
     plan: state.plan.map((step) => ({ ...step, text: redact(step.text) })),
     messages: state.messages.map((one) => ({ ...one, text: quote.ends(one.text, MESSAGE_CHARS[one.role]) })),
+    waiting: state.waiting?.map((one) => quote.ends(one, MESSAGE_CHARS.user)),
     actions: capturedActions(state.actions, quote),
     project: project && {
       status: project.status.map(redact),

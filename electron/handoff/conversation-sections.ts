@@ -66,13 +66,16 @@ export function decisions(material: Material): Entry[] {
   return [...recorded, ...statedDecisions(material.messages, quote).map((one) => listed(one, material))];
 }
 
-function nextStep({ plan, session, quote }: Material): string {
+function nextStep({ plan, session, waiting = [], quote }: Material): string {
   const step =
     plan.find(({ status }) => status === 'active') ?? plan.find(({ status }) => status === 'pending');
   const planned = step && `the plan goes on with “${quote.line(step.text, 200)}”.`;
   if (session.status === 'completed' || session.status === 'idle')
     return (
-      planned ?? 'the last turn was finished. Take up what the last reply leaves open, or ask the person.'
+      planned ??
+      (waiting.length > 0
+        ? 'take up the waiting messages, in order.'
+        : 'the last turn was finished. Take up what the last reply leaves open, or ask the person.')
     );
   const unfinished =
     session.status === 'stopped'
@@ -82,10 +85,11 @@ function nextStep({ plan, session, quote }: Material): string {
 }
 
 export function state(material: Material): Entry[] {
+  const { waiting = [] } = material;
   const request = material.messages.findLast(({ role }) => role === 'user');
   const reply = material.messages.findLast(({ role }) => role === 'assistant');
   return [
-    entry(3, () => `Next step: ${nextStep(material)}`),
+    entry(3 + waiting.length, () => `Next step: ${nextStep(material)}`),
     ...(request
       ? [
           quoted(
@@ -97,6 +101,14 @@ export function state(material: Material): Entry[] {
         ]
       : []),
     ...(reply ? [quoted(1, `The agent’s last reply (turn ${reply.turn}):`, reply.text, material)] : []),
+    ...waiting.map((text, at) =>
+      quoted(
+        3 + at,
+        `Waiting message ${at + 1} of ${waiting.length}, which the person queued and the agent has not seen:`,
+        text,
+        material,
+      ),
+    ),
   ];
 }
 

@@ -1,5 +1,5 @@
 // Gets a finished brief to its reader: as a file, or as the command that starts an agent on it.
-import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 import { appFile } from '../../native/app-files.ts';
@@ -66,7 +66,7 @@ export function prepareLaunch(
   target: TargetId,
   { dataFolder, places }: { dataFolder: string; places: Places },
 ): Launch {
-  if (cwd === null || !statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+  if (cwd === null || !existsSync(cwd) || !statSync(cwd).isDirectory())
     throw new Refusal(
       'The session’s folder is not here ({{folder}}). Name another with “pickle handoff --project”.',
       { folder: cwd ?? '?' },

@@ -1,8 +1,11 @@
 // Which files' content must stay on this machine: those named like `.env`, and whatever git ignores.
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { type Environment, git } from './git.ts';
-import { hasPrivateName } from './redaction/settings-files.ts';
+import { hasPrivateName, realPath } from './redaction/settings-files.ts';
+
+/** No system opens a longer one. */
+const MAX_PATH_CHARS = 4_096;
 
 interface Place {
   /** With links resolved, because git refuses a path that leads through one. */
@@ -11,14 +14,26 @@ interface Place {
   exists: boolean;
 }
 
+function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
+
 function placeFinder(): (path: string) => Place {
   const known = new Map<string, Place>();
   const describe = (path: string): Place => {
     const parent =
       dirname(path) === path ? { real: path, repository: null, exists: true } : find(dirname(path));
-    if (!parent.exists || !existsSync(path))
-      return { ...parent, exists: false, real: join(parent.real, basename(path)) };
-    const real = realpathSync.native(path);
+    // `/dev/stdin` exists, but may lead to a pipe, which has no path.
+    const real = parent.exists ? realPath(path) : undefined;
+    if (real === undefined) {
+      // Git would give up on every question over one that leads through a broken link.
+      const repository = parent.exists && isLink(path) ? null : parent.repository;
+      return { repository, exists: false, real: join(parent.real, basename(path)) };
+    }
     if (real !== path) return find(real);
     return { real, exists: true, repository: existsSync(join(path, '.git')) ? path : parent.repository };
   };
@@ -36,6 +51,7 @@ export async function privateAmong(paths: Iterable<string>, env: Environment): P
   const placeOf = placeFinder();
   const questions: { path: string; repository: string; name: string }[] = [];
   for (const path of new Set(paths)) {
+    if (path.length > MAX_PATH_CHARS) continue;
     if (hasPrivateName(path)) found.add(path);
     if (found.has(path) || !isAbsolute(path) || path.includes('\0')) continue;
     const folder = placeOf(dirname(path));

@@ -70,17 +70,26 @@ export async function loadRedactor(patterns: readonly string[], ...workspaces: W
   return (raw) => {
     // A colour code in the middle of a key would hide it from every rule.
     const text = inert(raw);
-    return withoutSecrets(text, [...own, ...values(text)], MAY_HOLD_KEY.test(text) ? vendorSecrets(text) : []);
+    return withoutSecrets(
+      text,
+      [...own, ...values(text)],
+      MAY_HOLD_KEY.test(text) ? vendorSecrets(text) : [],
+    );
   };
 }
 
 /** For a few texts, which may not need the vendors' rules. Each call rejects with a Refusal if a pattern is broken. */
-export function createRedactor(patterns: readonly string[], workspace?: Workspace): (text: string) => Promise<string> {
+export function createRedactor(
+  patterns: readonly string[],
+  workspace?: Workspace,
+): (text: string) => Promise<string> {
   const values = privateValuesOf([workspace]);
   return async (raw) => {
     const own = await compilePatterns(patterns);
     const text = stripVTControlCharacters(raw);
-    const vendors = MAY_HOLD_KEY.test(text) ? (await import('./redaction/vendor-keys.ts')).vendorSecrets(text) : [];
+    const vendors = MAY_HOLD_KEY.test(text)
+      ? (await import('./redaction/vendor-keys.ts')).vendorSecrets(text)
+      : [];
     return withoutSecrets(text, [...own, ...values(text)], vendors);
   };
 }

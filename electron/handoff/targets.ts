@@ -47,7 +47,8 @@ const WAYS: Record<TargetId, Way[]> = {
   copilot: [withPrompt('copilot', '-i')],
   opencode: [withPrompt('opencode', '--prompt')],
   kilo: [withPrompt('kilo', '--prompt'), withPrompt('kilocode', '--prompt')],
-  cline: [withPrompt('cline', '-i'), editor('code', 'AGENTS.md')],
+  // Cline's command approves every tool unless it is told not to.
+  cline: [withPrompt('cline', '--auto-approve', 'false', '-i'), editor('code', 'AGENTS.md')],
   continue: [withPrompt('cn')],
   droid: [withPrompt('droid')],
   cursor: [withPrompt('cursor-agent'), editor('cursor', 'AGENTS.md')],

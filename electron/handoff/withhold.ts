@@ -1,5 +1,8 @@
 // Drops the content of private files from a session, by whichever way it got there.
+import { statSync } from 'node:fs';
+import { extname } from 'node:path';
 import type { Row } from '../api/session.ts';
+import { doesWork, isCheck, unwrapped } from '../sessions/programs.ts';
 import { absolutePath } from '../sessions/rows.ts';
 import { patternOfLines } from './redaction/private-values.ts';
 import { hasPrivateName } from './redaction/settings-files.ts';
@@ -9,9 +12,10 @@ const WITHHELD = '[withheld]';
 /** They name a file without showing or filling it. */
 const BLIND_PROGRAMS = /^(?:cd|rm|mkdir|ls|touch|chmod|cp|mv|test|source|\.)$/;
 const INTERPRETERS = /^(?:node|bun|npx|tsx|python3?|bash|sh)$/;
-/** Their plain words are tasks: `npm run build` does not show the ignored folder `build`. */
-const TASK_RUNNERS =
-  /^(?:npm|pnpm|yarn|bun|npx|deno|make|just|task|cargo|go|swift|zig|dotnet|mvn|mix|rake|uv|poetry|docker|bazel|cmake|flutter|turbo|nx|vite|next|(?:\.\/)?(?:gradlew?|mvnw))$/;
+const OUTPUT_OPTION = /\s(?:-o|--out[\w-]*|--env-file)[= ]\S+/g;
+const LOG = /(?:>|\btee(?: -a)?) ?([^\s&|;<>]+)/g;
+/** A compiler's complaint about a generated file is not that file's content. */
+const DIAGNOSTIC = /^[^\s:]+(?::\d+){1,2}:? (?:- )?(?:fatal )?(?:error|warning)\b/;
 const LEADING_SETTINGS = /^\s*(?:\w+=[\w-]*\s+)+/;
 const WRITES = /<<|(?<![\d&])>|\btee\b|\s-[a-z]*[ice]\b/;
 /** As `grep -r` and `diff` print them. */
@@ -30,29 +34,48 @@ function wordsOf(text: string): string[] {
   return [...(head.match(/[^\s"'`()<>,;:=|&{}[\]]{1,200}/g) ?? []), ...quoted];
 }
 
+/** A tool is given folders and tasks too, as in `tsc --outDir dist` or `npm run build`, and shows nothing of them. */
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return extname(path) !== '';
+  }
+}
+
 /** The words of a command that may name a file which it prints or fills, resolved as its `cd`s go. */
 function filesOfCommand(command: string, cwd: string | null): string[] {
   let folder = cwd;
-  return command
-    .slice(0, MAX_SCANNED_CHARS)
-    .split(/&&|[;|\n]/)
-    .flatMap((part) => {
-      const [program = '', ...words] = wordsOf(
-        part.replace(LEADING_SETTINGS, '').replace(/--env-file[= ]\S+/g, ''),
-      );
-      if (program === 'cd' && words[0]) folder = absolutePath(folder, words[0]);
-      if (BLIND_PROGRAMS.test(program) && !part.includes('$(')) return [];
-      const files = INTERPRETERS.test(program) ? words.slice(1) : words;
-      const isTask = (word: string): boolean => TASK_RUNNERS.test(program) && !/[./\\]/.test(word);
-      return files
-        .filter((word) => !word.startsWith('-') && !isTask(word))
-        .map((word) => absolutePath(folder, word));
-    });
+  const head = command.slice(0, MAX_SCANNED_CHARS);
+  const parts = head.split(/&&|[;|\n]/).map((part) => {
+    const words = wordsOf(part.replace(LEADING_SETTINGS, '').replace(OUTPUT_OPTION, ''));
+    return { part, words, bare: unwrapped(words) };
+  });
+  // What a check wrote to a log is its own output.
+  const logs = parts.some(({ bare }) => isCheck(bare))
+    ? Array.from(head.matchAll(LOG), ([, name]) => name)
+    : [];
+  return parts.flatMap(({ part, words: [program = '', ...words], bare }) => {
+    if (program === 'cd' && words[0]) folder = absolutePath(folder, words[0]);
+    const substitutes = part.includes('$(');
+    if (BLIND_PROGRAMS.test(program) && !substitutes) return [];
+    const checks = isCheck(bare);
+    const mayShow = (word: string): boolean => {
+      if (hasPrivateName(word)) return true;
+      if ((checks && !substitutes) || (/\.(?:log|out|txt)$/.test(word) && logs.includes(word))) return false;
+      return !doesWork(bare) || isFile(absolutePath(folder, word));
+    };
+    return (INTERPRETERS.test(program) ? words.slice(1) : words)
+      .filter((word) => !word.startsWith('-') && mayShow(word))
+      .map((word) => absolutePath(folder, word));
+  });
 }
 
 function fileOfLine(line: string, cwd: string | null): string | undefined {
   const name = LINE_OF_FILE.exec(line)?.[1];
-  return name?.includes('.') ? absolutePath(cwd, name) : undefined;
+  return name?.includes('.') && (hasPrivateName(name) || !DIAGNOSTIC.test(line))
+    ? absolutePath(cwd, name)
+    : undefined;
 }
 
 /** For each action, the files whose content it may hold. */
@@ -141,6 +164,7 @@ export function withoutPrivateContent(
     ...state,
     session: { ...state.session, title: title && withoutValues(title) },
     plan: state.plan.map((step) => ({ ...step, text: withoutRepeats(step.text) })),
+    waiting: state.waiting?.map(withoutValues),
     messages: state.messages.map((message) => ({
       ...message,
       text: message.role === 'user' ? withoutValues(message.text) : withoutRepeats(message.text),

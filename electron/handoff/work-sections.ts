@@ -1,13 +1,12 @@
 // The sections that come from what was done, and from the project.
 import type { Status } from '../api/session.ts';
 import { counted, type Entry, entry, type Material, sized } from './entries.ts';
+import { openFailures } from './open-failures.ts';
 import { code, fenced } from './quoting.ts';
 import { type Action, pathWithin } from './working-state.ts';
 
 const RECENT_ACTIONS = 15;
 const DIFFS_PER_FILE = 3;
-/** These fail to say “no”, and nothing is broken. */
-const PROBE = /^(?:grep|rg|ls|cat|which|command -v|test|diff|find|stat)\b[^&;|]*$/;
 const WITHHELD = 'private file, content withheld';
 
 const ENDINGS: Partial<Record<Status, string>> = {
@@ -24,13 +23,19 @@ function pathIn(path: string, { session: { cwd }, quote }: Material): string {
   return code(quote.line(pathWithin(cwd, path), 300));
 }
 
-function described({ command, paths, input, tool, outcome, mark }: Action, material: Material): string {
+function described(
+  { command, paths, input, tool, outcome, inconclusive, mark }: Action,
+  material: Material,
+): string {
   const { quote } = material;
   const subject = command ?? (paths.length === 0 ? input : undefined);
   const what = subject
     ? code(quote.line(subject, 200))
     : paths.map((path) => pathIn(path, material)).join(', ');
-  const notes = [...(outcome === 'ok' ? [] : [outcome]), ...(mark ? [`marked ${mark}`] : [])];
+  const notes = [
+    ...(inconclusive ? ['result not shown'] : outcome === 'ok' ? [] : [outcome]),
+    ...(mark ? [`marked ${mark}`] : []),
+  ];
   return `${quote.line(tool, 60)} ${what}`.trim() + (notes.length > 0 ? ` (${notes.join(', ')})` : '');
 }
 
@@ -70,9 +75,11 @@ export function error(material: Material): Entry[] {
 }
 
 export function files(material: Material): Entry[] {
-  const edits = material.actions.filter(isEdit);
-  return grouped(edits, ({ paths }) => paths).map(([path, changes], at) => {
+  const filesOf = (action: Action): string[] => (isEdit(action) ? action.paths : (action.changed ?? []));
+  return grouped(material.actions, filesOf).map(([path, all], at) => {
     const name = (): string => `- ${pathIn(path, material)}`;
+    const changes = all.filter(isEdit);
+    if (changes.length === 0) return entry(at, name, () => `${name()} (through the shell)`);
     if (changes.some(({ withheld, paths }) => withheld && paths.length === 1))
       return entry(at, () => `${name()} (${WITHHELD})`);
     // An edit of several files has one diff, which is shown with the first.
@@ -91,30 +98,9 @@ export function files(material: Material): Entry[] {
   });
 }
 
-function stepsOf({ command = '' }: Action): string[] {
-  return command.split('&&').map((step) => step.replace('2>&1', '').replace(/\s+/g, ' ').trim());
-}
-
-/** Commands that failed, and have not passed since, alone or as steps of a longer chain. */
 export function failures(material: Material): Entry[] {
   const lastEdit = material.actions.findLast(isEdit)?.index ?? 0;
-  const runs = material.actions.filter(({ command }) => command);
-  const passed = new Map(
-    grouped(
-      runs.filter(({ outcome }) => outcome === 'ok'),
-      stepsOf,
-    ),
-  );
-  const hasPassed = (failure: Action): boolean => {
-    const steps = stepsOf(failure);
-    return (passed.get(steps.at(-1) ?? '') ?? []).some(
-      (run) => run.index > failure.index && steps.every((step) => stepsOf(run).includes(step)),
-    );
-  };
-  const failed = runs.filter(({ outcome }) => outcome === 'failed');
-  return grouped(failed, (run) => [stepsOf(run).join('&&')]).flatMap(([command, all]) => {
-    const last = all.at(-1);
-    if (!last || PROBE.test(command) || hasPassed(last)) return [];
+  return openFailures(material.actions, material.session.cwd).map((last) => {
     const { output, turn, index, withheld } = last;
     const title = (): string =>
       `- (turn ${turn}) ${described(last, material)}${lastEdit > index ? ', not run again since later edits' : ''}`;

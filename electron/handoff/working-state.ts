@@ -1,7 +1,8 @@
 // All that a brief is made from. It is not redacted yet: a brief redacts what it quotes, a capture everything.
 import type { SessionSummary } from '../api/catalog.ts';
 import type { Curation, Decision, Mark } from '../api/handoff.ts';
-import type { ActionKind, Outcome, PlanStep, Transcript, Usage } from '../api/session.ts';
+import type { ActionKind, ActionRow, Outcome, PlanStep, Transcript, Usage } from '../api/session.ts';
+import { commandOutcome } from '../sessions/command-outcome.ts';
 
 export type SessionFacts = Pick<
   SessionSummary,
@@ -24,7 +25,11 @@ export interface Action {
   kind: ActionKind;
   tool: string;
   outcome: Outcome;
+  /** A pipe or a later command hid how it went, and its output does not say. */
+  inconclusive?: boolean;
   paths: string[];
+  /** The files that a shell command changed or committed. */
+  changed?: string[];
   command?: string;
   input?: string;
   /** Only of an action that failed. */
@@ -51,6 +56,8 @@ export interface WorkingState {
   decisions: Decision[];
   plan: PlanStep[];
   messages: Message[];
+  /** What the person has queued for a Pickle, in order. */
+  waiting?: string[];
   actions: Action[];
   project: Project | null;
 }
@@ -65,6 +72,13 @@ function withoutCutWord(title: string, prompt: string): string {
 
 function withoutCutLines(output: string): string {
   return output.replace(/^.*\n(… \d+ characters left out …)\n.*/m, '$1');
+}
+
+/** The status that an agent records for `npm test | tail` is that of `tail`. */
+function judged({ command, outcome, output = '' }: ActionRow): Pick<Action, 'outcome' | 'inconclusive'> {
+  if (!command || (outcome !== 'ok' && outcome !== 'failed')) return { outcome };
+  const real = commandOutcome(command, outcome, output);
+  return real === 'unknown' ? { outcome, inconclusive: true } : { outcome: real };
 }
 
 export function workingState(summary: SessionFacts, transcript: Transcript): WorkingState {
@@ -83,10 +97,11 @@ export function workingState(summary: SessionFacts, transcript: Transcript): Wor
       index++;
       // The person kept this command from their own agent's model.
       if (row.byPerson === 'private') continue;
-      const { id: rowId, action: kind, tool, outcome, command, input, diff } = row;
+      const { id: rowId, action: kind, tool, command, input, diff } = row;
+      const result = judged(row);
       const paths = row.paths ?? (row.path === undefined ? [] : [row.path]);
-      const output = outcome === 'failed' ? row.output && withoutCutLines(row.output) : undefined;
-      actions.push({ index, rowId, turn, kind, tool, outcome, paths, command, input, output, diff });
+      const output = result.outcome === 'failed' ? row.output && withoutCutLines(row.output) : undefined;
+      actions.push({ index, rowId, turn, kind, tool, ...result, paths, command, input, output, diff });
     }
   }
   const { id, agent, nativeId, cwd, model, status, updatedAt, limitResetsAt } = summary;
@@ -116,7 +131,11 @@ export function movedTo(state: WorkingState, cwd: string): WorkingState {
     const inside = pathWithin(state.session.cwd, path);
     return inside === path ? path : `${cwd}/${inside}`;
   };
-  const actions = state.actions.map((action) => ({ ...action, paths: action.paths.map(moved) }));
+  const actions = state.actions.map((action) => ({
+    ...action,
+    paths: action.paths.map(moved),
+    changed: action.changed?.map(moved),
+  }));
   return { ...state, session: { ...state.session, cwd }, actions };
 }
 

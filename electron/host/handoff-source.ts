@@ -2,6 +2,7 @@
 import { makePrivateFolder } from '../../native/data-folder.ts';
 import type { Places } from '../agents/agent.ts';
 import { agentById } from '../agents/registry.ts';
+import { parseComposer } from '../api/draft.ts';
 import type { BriefOptions, SessionBrief } from '../api/handoff.ts';
 import { Refusal } from '../api/language.ts';
 import type { Transcript } from '../api/session.ts';
@@ -92,13 +93,26 @@ export async function readSession({ store, catalog, places }: Sources, id: strin
   return { summary: { ...summary, cwd: pickle.cwd, title: pickle.title ?? summary.title }, transcript };
 }
 
+/** The store has the queue whether or not a host runs. A `!!` command is kept from every model. */
+function waitingIn(store: Store, session: string): string[] | undefined {
+  const pickle = store.pickles.all().find((record) => sessionIdOf(record) === session);
+  return (
+    pickle &&
+    store.queue.of(pickle.id).flatMap(({ text, automatic }) => {
+      const typed = parseComposer(text.trim());
+      return automatic || (typed.kind === 'shell' && typed.hidden) ? [] : text.trim() || '[image]';
+    })
+  );
+}
+
 async function snapshotOf({ store, places }: Sources, id: string): Promise<WorkingState | null> {
   const { latestSnapshot } = await import('../checkpoints/snapshots.ts');
   const pickle = pickleNamed(store, id);
   const snapshot = latestSnapshot(store.db, pickle ? sessionIdOf(pickle) : id);
   if (!snapshot) return null;
   const project = (await readProject(snapshot.session.cwd, places.env)) ?? snapshot.project;
-  return withCuration({ ...snapshot, project }, new CurationTable(store.db).of(snapshot.session.id));
+  const waiting = waitingIn(store, snapshot.session.id);
+  return withCuration({ ...snapshot, project, waiting }, new CurationTable(store.db).of(snapshot.session.id));
 }
 
 export async function findState(sources: Sources, id: string): Promise<FoundState> {
@@ -114,7 +128,12 @@ export async function findState(sources: Sources, id: string): Promise<FoundStat
   }
   const curation = new CurationTable(sources.store.db).of(reading.summary.id);
   return {
-    state: await gatherState({ ...reading, curation, env: sources.places.env }),
+    state: await gatherState({
+      ...reading,
+      curation,
+      waiting: waitingIn(sources.store, reading.summary.id),
+      env: sources.places.env,
+    }),
     origin: 'transcript',
   };
 }

@@ -185,7 +185,7 @@ describe('pickle handoff --launch', () => {
     copilot: 'copilot -i TEXT',
     opencode: 'opencode --prompt TEXT',
     kilo: 'kilo --prompt TEXT',
-    cline: 'cline -i TEXT',
+    cline: 'cline --auto-approve false -i TEXT',
     continue: 'cn TEXT',
     droid: 'droid TEXT',
     cursor: 'cursor-agent TEXT',

@@ -46,3 +46,17 @@ it('hands off a driven Pickle, with patterns that the CLI gave the running host'
   expect(text).toContain('> Bill the customer [redacted]');
   expect(session).toMatchObject({ agent: 'pi', cwd: world.project });
 });
+
+it('lists the messages that wait in a Pickle’s queue, but no private command', async () => {
+  const { call, pickle, id, world, holdTurn } = await setUp();
+  await holdTurn();
+  for (const text of ['Then add a coupon field', '!!echo ultramarine', 'Use DB_PASSWORD=swordfish'])
+    await pickle.send(text, 'followUp');
+  await call('archive', { id });
+  const { text } = await call('handoffBrief', { id });
+  expect(text).toMatch(
+    /Waiting message 1 of 2.*\n> Then add a coupon field[^]*2 of 2.*\n> Use DB_PASSWORD=\[redacted\]/,
+  );
+  expect(text).not.toContain('ultramarine');
+  expect((await world.cli('handoff', id, '--stdout')).stdout).toBe(text);
+});

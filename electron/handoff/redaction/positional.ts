@@ -1,6 +1,6 @@
 // Places in commands and calls that take a secret without naming it. Each pattern ends where the value begins.
-import { valueAt, wholeSpan } from './named.ts';
 import type { Span } from './spans.ts';
+import { valueAt, wholeSpan } from './value-at.ts';
 import { isLocation, isReference, looksChosen, looksLikeLabel, looksRandom } from './values.ts';
 
 /** Further words of the same command. */
@@ -33,9 +33,12 @@ const CERTAIN = patterns(
   String.raw`\bsqlplus (?:-\w )?\w{1,40}/`,
   String.raw`\bConvertTo-SecureString (?:-String )?(?=["'])`,
   String.raw`\b(?:echo(?: -n)?|printf(?: ["']?%s(?:\\n)?["']?)?) (?:["']?\w{1,40}:)?(?=(?:${WORD}|\S{1,80}) ?\|${READS_SECRET})`,
+  // `passwd` asks twice.
+  String.raw`\b(?:printf|echo -e) ["'](?:[^\s"'\\%]{1,80}(?:\\n|\n))?(?=[^\s"'\\%]{1,80}(?:\\n|\n)[^|]{0,90}\| ?(?:sudo )?\w{0,5}passwd)`,
+  String.raw`\b(?:printf|echo -e) ["'](?=[^%|]{1,170}\| ?(?:sudo )?\w{0,5}passwd)`,
   String.raw`(?:password-stdin|--with-token|\bchpasswd|\bsudo -S)\b[^\n<]{0,100}<<< ?`,
   String.raw`\b(?:IDENTIFIED(?: WITH \w{1,40})? BY|identified by|(?:WITH|LOGIN|ENCRYPTED) PASSWORD|(?:with|login|encrypted) password) (?=["'])`,
-  String.raw`(?:\blogin|\.auth|Basic_?[Aa]uth|Credentials?|\bauth ?= ?|signInWith\w{1,20})\((?:\w{1,20}, ?)?${TEXT}, ?(?=["'])`,
+  String.raw`(?:\blogin|\.auth|Basic_?[Aa]uth|Credentials?|\bauth ?= ?|signIn\w{0,24})\((?:\w{1,20}, ?)?${TEXT}, ?(?=["'])`,
   String.raw`\b[Aa]uthorization\\?["']?\]?[ \t]{0,9}[:=,][ \t]{0,9}\\?["']?(?:[Bb]asic|[Bb]earer|[Tt]oken|Bot|Api-?[Kk]ey) +(?!["'\x60]|[a-z]{1,9}\b[ .,]|\w{1,20}\()`,
 );
 
@@ -46,18 +49,18 @@ const LIKELY = patterns(
   // A name and a password, as the last two arguments of any call.
   String.raw`[(,] ?["'](?:admin|root|sa|postgres|[\w.+-]{1,40}@[\w.-]{1,60})["'], ?(?=["'][^"'\n]{6,64}["']\))`,
   String.raw`\bsecrets? set${ARGS}(?:-b|--body|--value)[ =]`,
-
 );
 
 /** Any word here is one, unless it is the next word of a sentence. */
 const WORDED = patterns(
-  String.raw`\s/user:\S{1,80} `,
+  String.raw`\s/(?:user:\S{1,80} |p:(?!\w+=))`,
+  String.raw`\b(?:[Ll]og(?:ged)?|[Ss]ign(?:ed)?) in as \S{1,60} (?:with|using) `,
   String.raw`(?:[Pp]assword|PASSWORD)\w{0,20}["']?(?: ?[:=] ?|['"\])]{1,4}\.)(?:[\w.]{0,20}(?:String|Str|Some|from|type|fill|[kK]eys))\((?=["'])`,
   String.raw`\s(?:-u|-U|--user(?:name)?)[ =]?${WORD}${ARGS}-[pPw] ?`,
   String.raw`(?:^|\n)[a-z\d.*-]{1,80}:(?:[56]432|\*):[\w*-]{1,80}:[\w-]{1,80}:`,
   String.raw`\b(?:[Ll]og ?in|[Ss]ign in|[Cc]red(?:ential)?s)(?: (?:with|as|are|is)|:) \x60?[\w.@-]{2,60}\x60?(?: / |:(?=\w)(?!\d+\b))`,
   String.raw`계정[은:]? [\w.@-]{2,60} / `,
-  String.raw`\b(?:[Uu]se|[Tt]ry|[Ee]nter|[Tt]ype) (?=\S{4,80} (?:as|for) (?:the|your|my|its)(?: \w{1,20})? pass(?:word|phrase)\b)`,
+  String.raw`\b(?:[Uu]se|[Tt]ry|put|used|set|[Ee]nter|[Tt]ype) (?=\S{4,80} (?:as|for) (?:the|your|my|its)(?: \w{1,20})? pass(?:word|phrase)\b)`,
   String.raw`\b(?:getConnection|mysqli_connect|new PDO)\([^,\n]{1,200}, ?${TEXT}, ?(?=["'])`,
 );
 
@@ -72,8 +75,19 @@ export function positionalSecrets(text: string): Span[] {
       return spans;
     });
   return [
-    ...found(CERTAIN, (value) => looksRandom(value) || (!/^--?[a-z]|^[/|>]|^[yn]$|^yes$/i.test(value) && !(isLocation(value) && !value.includes('@')))),
+    ...found(
+      CERTAIN,
+      (value) =>
+        looksRandom(value) ||
+        (!/^--?[a-z]|^[/|>]|^[yn]$|^yes$/i.test(value) && !(isLocation(value) && !value.includes('@'))),
+    ),
     ...found(LIKELY, (value) => looksRandom(value) || looksChosen(value)),
-    ...found(WORDED, (value) => looksRandom(value) || looksChosen(value) || (/^[a-z][a-z-]{7,}$/.test(value) && !looksLikeLabel(value))),
+    ...found(
+      WORDED,
+      (value) =>
+        looksRandom(value) ||
+        looksChosen(value) ||
+        (/^[a-z][a-z-]{7,}$/.test(value) && !looksLikeLabel(value)),
+    ),
   ];
 }

@@ -18,7 +18,10 @@ const EVERYDAY =
 
 /** As `npm test` or `git status`. No value that we hide is made of such words, so the files need not be read for it. */
 export function isEverydayText(text: string): boolean {
-  return /^[a-z ]*$/.test(text) && text.split(' ').every((word) => word.length < MIN_SECRET_CHARS || isOrdinaryWording(word));
+  return (
+    /^[a-z ]*$/.test(text) &&
+    text.split(' ').every((word) => word.length < MIN_SECRET_CHARS || isOrdinaryWording(word))
+  );
 }
 
 /** A password such as `postgres` is also a word that the brief needs. */
@@ -41,11 +44,11 @@ function secretsOfLine(whole: string): string[] {
   return [...random, ...named.filter(isTelling)];
 }
 
-function isPrivateSetting(name: string, value: string): boolean {
+function isPrivateSetting(name: string, value: string, path: string): boolean {
   if (kindOfName(name)) return isTelling(value) && !EVERYDAY.test(value.replace(/^\d{6,}$/, '#'));
   if (value.length < MIN_SETTING_CHARS || EVERYDAY.test(value) || isReference(value)) return false;
-  // One plain word may be the project's own name, which is in every path.
-  if (/^[A-Za-z][a-z]{0,11}$/.test(value)) return false;
+  // The project's own name is in every path.
+  if (/^[A-Za-z][a-z]{0,6}$/.test(value) || path.toLowerCase().includes(value.toLowerCase())) return false;
   return !/^[A-Za-z_, -]+$/.test(value) || !isOrdinaryWording(value);
 }
 
@@ -56,7 +59,10 @@ function valuesOfFile({ path, text }: SettingsFile): string[] {
   return [
     ...secrets,
     ...settings.flatMap(([name, value = '']) =>
-      value.split('\n').map((line) => line.trim().slice(0, MAX_VALUE_CHARS)).filter((line) => isPrivateSetting(name, line)),
+      value
+        .split('\n')
+        .map((line) => line.trim().slice(0, MAX_VALUE_CHARS))
+        .filter((line) => isPrivateSetting(name, line, path)),
     ),
   ];
 }
@@ -64,8 +70,14 @@ function valuesOfFile({ path, text }: SettingsFile): string[] {
 /** As a program prints it: by itself, in an address, in JSON or in a header. */
 function spellings(value: string): string[] {
   const encoded = [encodeURIComponent(value.toWellFormed()), JSON.stringify(value).slice(1, -1)];
-  const decoded = new URLSearchParams(`value=${value.replace(/[+&]/g, encodeURIComponent)}`).get('value') ?? value;
-  return [value, decoded, ...encoded, ...(value.length >= 8 ? [Buffer.from(value).toString('base64').replace(/.=+$/, '')] : [])];
+  const decoded =
+    new URLSearchParams(`value=${value.replace(/[+&]/g, encodeURIComponent)}`).get('value') ?? value;
+  return [
+    value,
+    decoded,
+    ...encoded,
+    ...(value.length >= 8 ? [Buffer.from(value).toString('base64').replace(/.=+$/, '')] : []),
+  ];
 }
 
 function patternOf(values: string[]): RegExp | null {

@@ -1,5 +1,6 @@
 // Secrets that give themselves away by their form or by what stands around them, whoever issued them.
-import { namedSecrets, namesIn } from './named.ts';
+import { namedSecrets } from './named.ts';
+import { namesIn } from './names.ts';
 import { nearbySecrets } from './nearby.ts';
 import { positionalSecrets } from './positional.ts';
 import { type Span, spansOf } from './spans.ts';

@@ -5,7 +5,7 @@ import { isGrammar, isOrdinaryWording, wordsIn } from './words.ts';
 const REFERENCE =
   /^(?:\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+|\d|env:\w+)(?:$|[^\w!@#$%^&*])|\\?\$[({]|[#%]\{|\{\{|\{[\w.[\]'"()!:]*\}|<|%[\w(]\w*[%)]?s?$|\[(?:redacted|withheld|hidden|filtered|masked)|!(?:Ref|Sub|vault|secret)\b|ENC[[(]|(?:env|vault|arn|secret|file):)/;
 const PLACEHOLDER =
-  /^\W*$|^(?:[a-z]+[_-]){0,3}(?:x{3,}[x_-]*|\*{3,}\w{0,4}|\.{3}|…)$|^[a-z]{2,4}[_-]$|^(?:[a-z]+[_-])?(?:your|insert|replace|paste|enter)[a-z _-]*$|[_ -]here$|^[~^>=]{1,2}\d+\.\d|^\d+\.\d+\.\d+(?:-[\w.]+)?$|^(?:true|false|null|none|nil|undefined|redacted|placeholder|n\/a)$/i;
+  /^\W*$|^(?:[a-z]+[_-]){0,3}(?:x{3,}[x_-]*|\*{3,}\w{0,4}|\.{3}|…)$|^[a-z]{2,4}[_-]$|^(?:[a-z]+[_-])?(?:your|insert|replace|paste|enter)[a-z _-]*$|[_ -]here$|^[~^>=]{1,2}\d+\.\d|^\d+\.\d+\.\d+(?:-[\w.]+)?$|^(?:true|false|yes|no|null|none|nil|undefined|redacted|placeholder|n\/a)$/i;
 const LOCATION =
   /^(?:[a-z][a-z\d+]*:\/\/|~?\.{0,2}\/[\w.@-]+(?:\/|$)|[A-Z]:\\|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$)|\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|cpp|php|sh|md|txt|json|ya?ml|toml|ini|conf|env|pem|key|crt|pub|p12|pfx|jks|html|css|sql|log|zip|gz|png|com|org|net|io)(?::\d+)*$/;
 /** They have digits, and come up wherever passwords do. */
@@ -42,27 +42,43 @@ export function looksRandom(value: string, minChars = 12): boolean {
   if (/^[A-Z\d]+(?:_[A-Z\d]+){3,}$/.test(value)) return false;
   let pairs = 0;
   let odd = 0;
-  for (const run of runs)
-    for (let at = 0; at < run.length - 1; at++, pairs++) if (isOddPair(run, at)) odd++;
+  for (const run of runs) for (let at = 0; at < run.length - 1; at++, pairs++) if (isOddPair(run, at)) odd++;
   return odd / pairs >= (/\d/.test(value) ? MIN_ODD_SHARE.withDigits : MIN_ODD_SHARE.letters);
 }
 
 /** A member, a call, a subscript, a type or an operator. */
 export function looksLikeCode(value: string): boolean {
-  return /^[&*!@:]{0,2}[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$#]|[!?]?[([{<])|^[([{/]|^[&*!:-]{1,2}[A-Za-z_-]+$|^[a-z]+[?!]?\|/.test(value);
+  return /^[&*!@:]{0,2}[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$#]|[!?]?[([{<])|^[([{/]|^[&*!:-]{1,2}[A-Za-z_-]+$|^[a-z]+[?!]?\|/.test(
+    value,
+  );
 }
 
 /** As people make passwords: words with digits or signs in them. */
 export function looksChosen(value: string): boolean {
   if (value.length < 6 || /\s/.test(value) || !/\p{L}/u.test(value)) return false;
-  if (isReference(value) || isLocation(value) || TECHNICAL.test(value) || (TICKET.test(value) && value.includes('-'))) return false;
+  if (
+    isReference(value) ||
+    isLocation(value) ||
+    TECHNICAL.test(value) ||
+    (TICKET.test(value) && value.includes('-'))
+  )
+    return false;
   if (/^[\w.-]+\/[\w./-]*$|^[\w-]+=|\$\{|^[@#][a-z/-]+$|^\\|^_|^\d\*\(/.test(value)) return false;
-  return /\d|[\p{L}][!@#$%^&*+~]+\p{L}|\p{L}(?:[#$%^&@]|[!?]{2})$/u.test(value) || (/^\p{L}+!$/u.test(value) && !isOrdinaryWording(value));
+  return (
+    /\d|[\p{L}][!@#$%^&*+~]+\p{L}|\p{L}(?:[#$%^&@]|[!?]{2})$/u.test(value) ||
+    (/^\p{L}+!$/u.test(value) && !isOrdinaryWording(value))
+  );
 }
 
 /** A label, a message or another setting's name, as forms and translations have under `password`. */
 export function looksLikeLabel(value: string): boolean {
-  if (/^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/.test(value) || /^[^!-~]+$|[^\0-~] |: ?$|^\p{Lu}\p{Ll}+(?: \p{Ll}{1,3} \p{Ll}+)$|^(?:Contraseña|Passwort|Senha|Wachtwoord|Hasło)$/u.test(value)) return true;
+  if (
+    /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/.test(value) ||
+    /^[^!-~]+$|[^\0-~] |: ?$|^\p{Lu}\p{Ll}+(?: \p{Ll}{1,3} \p{Ll}+)$|^(?:Contraseña|Passwort|Senha|Wachtwoord|Hasło)$/u.test(
+      value,
+    )
+  )
+    return true;
   const words = wordsIn(value);
   if (value.includes(' ')) return words.some(isGrammar) || isOrdinaryWording(value);
   return !/\d/.test(value) && isOrdinaryWording(value);

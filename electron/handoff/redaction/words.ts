@@ -40,7 +40,8 @@ const TRADE = setOf(`
   written wrong yes`);
 
 /** Such words describe a password more often than they are one. */
-const DESCRIBING = /^[a-z]{3,}(?:ed|ing|ly|[ts]ion|ment|[ai]ble|ity|ive|ness|less|ful|ous|ary|[ae]nce|ic|al|i[sz]e)$/;
+const DESCRIBING =
+  /^[a-z]{3,}(?:ed|ing|ly|[ts]ion|ment|[ai]ble|ity|ive|ness|less|ful|ous|ary|[ae]nce|ic|al|i[sz]e)$/;
 
 export function wordsIn(text: string): string[] {
   return (text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());

@@ -17,10 +17,22 @@ it('is wrong on at most 5% each way of forms that they were not fitted to', () =
 });
 
 // Quadratic work on this much text would outlast the test's time limit many times over.
-it.each(['a', 'a1B', ' ', '"', 'password=', 'password: "', 'key ', 'a://b:', 'curl -u ', 'eyJ-', 'a.', '1-', '-----BEGIN PRIVATE KEY-----', '비번'])(
-  'gets through a long run of %j',
-  (piece) => {
-    const text = `secret ${piece.repeat(200_000 / piece.length)}`;
-    expect(redact(`${text}\nDB_PASSWORD=swordfish`)).not.toContain('swordfish');
-  },
-);
+it.each([
+  'a',
+  'a1B',
+  ' ',
+  '"',
+  'password=',
+  'password: "',
+  'key ',
+  'a://b:',
+  'curl -u ',
+  'eyJ-',
+  'a.',
+  '1-',
+  '-----BEGIN PRIVATE KEY-----',
+  '비번',
+])('gets through a long run of %j', (piece) => {
+  const text = `secret ${piece.repeat(200_000 / piece.length)}`;
+  expect(redact(`${text}\nDB_PASSWORD=swordfish`)).not.toContain('swordfish');
+});

@@ -4,7 +4,14 @@ import { readFileSync } from 'node:fs';
 
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
 const BASE62 = `${LOWER}${LOWER.toUpperCase()}0123456789`;
-const ALPHABETS = [BASE62, '0123456789abcdef', `${BASE62}+/`, `${BASE62}-_`, `${LOWER}0123456789`, `${LOWER.toUpperCase()}234567`];
+const ALPHABETS = [
+  BASE62,
+  '0123456789abcdef',
+  `${BASE62}+/`,
+  `${BASE62}-_`,
+  `${LOWER}0123456789`,
+  `${LOWER.toUpperCase()}234567`,
+];
 const WORDS = 'summer dragon maple tiger falcon purple coffee monkey river pepper orange wizard'.split(' ');
 
 export interface Lines {
@@ -16,7 +23,12 @@ export interface Lines {
 export function listNamed(name: string): Lines {
   const [secret = [], plain = []] = readFileSync(new URL(`${name}.txt`, import.meta.url), 'utf8')
     .split('\n== plain ==\n')
-    .map((part) => part.split('\n').filter(Boolean).map((line) => line.replaceAll('\\n', '\n')));
+    .map((part) =>
+      part
+        .split('\n')
+        .filter(Boolean)
+        .map((line) => line.replaceAll('\\n', '\n')),
+    );
   return { secret, plain };
 }
 
@@ -53,10 +65,17 @@ export function mistakes({ secret, plain }: Lines, redact: (text: string) => str
         return values.at(-1)!;
       });
       const left = redact(line);
-      const pieces = values.flatMap((value) => Array.from(value.slice(5), (_one, at) => value.slice(at, at + 6)));
+      const pieces = values.flatMap((value) =>
+        Array.from(value.slice(5), (_one, at) => value.slice(at, at + 6)),
+      );
       return pieces.some((piece) => left.includes(piece) && !form.includes(piece)) ? left : [];
     }).flat(),
   );
   const damaged = plain.filter((line) => redact(line) !== line).map(redact);
-  return { leaked, damaged, leakedShare: leaked.length / secret.length / fillings, damagedShare: damaged.length / plain.length };
+  return {
+    leaked,
+    damaged,
+    leakedShare: leaked.length / secret.length / fillings,
+    damagedShare: damaged.length / plain.length,
+  };
 }
