@@ -22,6 +22,8 @@ export function openDatabase(dataFolder: string, lockWaitMs: number = LOCK_WAIT_
     // SQLite gives its side files the mode of this one. Closing a file that it has open would drop its locks.
     if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
     db = new Sqlite(file, { timeout: lockWaitMs });
+    // On macOS a plain fsync leaves writes in the drive's cache. This covers checkpoints too.
+    db.pragma('fullfsync = ON');
     migrate(db, file);
     switchToWal(db, Date.now() + lockWaitMs);
     db.pragma('synchronous = NORMAL');
