@@ -3,7 +3,9 @@ import { createRoot } from 'react-dom/client';
 import type { Page } from '../electron/api/desk.ts';
 import { applyPreferences } from './explore/preferences.ts';
 import { desk, inBrowser, query } from './shared/bridge.ts';
+import { keepCaret } from './shared/caret.ts';
 import { mirrorHost, useHost } from './shared/host-store.ts';
+import './shared/quitting.ts';
 import './shared/tokens.css';
 import './shared/base.css';
 
@@ -24,6 +26,7 @@ const page = (inBrowser && query('page') !== 'handoff' ? 'hub' : query('page')) 
 document.documentElement.dataset.page = page;
 const [Content] = await Promise.all([PAGES[page](), mirrorHost()]);
 if (inBrowser) applyPreferences();
+keepCaret();
 
 function Root(): ReactNode {
   const language = useHost((host) => host.shared.language);

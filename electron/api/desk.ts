@@ -43,7 +43,8 @@ export type DeskEvent =
   | { type: 'quickHeard'; outcome: 'send' | 'keep' | 'discard' }
   | { type: 'preview'; id: string }
   | { type: 'toast'; toast: Toast }
-  | { type: 'hubPage'; page: HubPage };
+  | { type: 'hubPage'; page: HubPage }
+  | { type: 'quitting' };
 
 const nothing = z.object({});
 const pickle = z.object({ id: z.string() });
@@ -54,6 +55,10 @@ export const deskMethods = {
   ...installMethods,
   /** The window has drawn itself and listens for events. */
   ready: command(nothing),
+  /** The page can take typing, and gets what was typed while it loaded. */
+  takeKeys: command(nothing),
+  /** The answer to `quitting`: the window holds no input that is not stored. */
+  saved: command(nothing),
   closeWindow: command(nothing),
   startDrag: command(point.extend({ handle: z.enum(DRAG_HANDLES) })),
   drag: command(z.object({ last: z.boolean() })),

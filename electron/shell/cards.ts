@@ -1,6 +1,7 @@
 import { screen } from 'electron';
 import type { Rectangle, Settings } from '../api/settings.ts';
 import type { Dock } from './dock.ts';
+import { EarlyKeys } from './early-keys.ts';
 import { dragged, freePlace, type Point, within } from './geometry.ts';
 import type { HostLink } from './host-link.ts';
 import { PageWindow } from './page-window.ts';
@@ -9,6 +10,7 @@ const onScreen = (bounds: Rectangle): Rectangle => within(screen.getDisplayMatch
 
 /** The open cards. They come back where they were after a restart. */
 export class Cards {
+  readonly earlyKeys = new EarlyKeys();
   private readonly open = new Map<string, PageWindow>();
   private quitting = false;
 
@@ -32,7 +34,13 @@ export class Cards {
   show(id: string, at?: Point): void {
     const taken = [...this.open.values()].map(({ window }) => window.getBounds());
     const wanted = this.dock.beside(this.link.shared.settings.cardSize, at);
-    void (this.open.get(id) ?? this.create(id, freePlace(this.dock.area, wanted, taken))).reveal(true);
+    let card = this.open.get(id);
+    if (!card) {
+      card = this.create(id, freePlace(this.dock.area, wanted, taken));
+      this.earlyKeys.holdFor(card);
+    }
+    // Without waiting for the page, since the person is already typing. It is transparent until drawn.
+    card.focus();
     this.dock.hidePreview();
     this.remember();
   }

@@ -10,9 +10,10 @@ import { chooseFolder } from './dialogs.ts';
 import { dragged } from './geometry.ts';
 import type { Hud } from './hud.ts';
 import { installHandlers } from './install-handlers.ts';
-import { appItems, newPickleItems, popUp, tileItems } from './menus.ts';
+import { appItems, newPickleItems, tileItems } from './menus.ts';
 import type { PageWindow } from './page-window.ts';
 import { inputObstacles, openSystemSettings } from './permissions.ts';
+import { popUp } from './pop-up.ts';
 import type { Shortcuts } from './shortcuts.ts';
 import { Sketches } from './sketch.ts';
 import type { SpeechKey } from './speech-key.ts';
@@ -27,6 +28,8 @@ export function deskHandlers(
   return {
     ...installHandlers(link.shared.dataFolder),
     ready: (_input, window) => window.markReady(),
+    takeKeys: (_input, window) => cards.earlyKeys.deliverTo(window),
+    saved: (_input, window) => window.markSaved?.(),
     closeWindow: (_input, window) => window.close(),
     startDrag: ({ x, y, handle }, window) => {
       const bounds = window.window.getBounds();
@@ -50,10 +53,10 @@ export function deskHandlers(
     tileMenu: ({ id }, window) => {
       const pickle = link.pickle(id);
       dock.hidePreview();
-      if (pickle) popUp(tileItems(hud, pickle), window);
+      if (pickle) hud.attempt(() => popUp(tileItems(hud, pickle), window));
     },
-    newMenu: async (_input, window) => popUp(await newPickleItems(hud), window),
-    appMenu: (_input, window) => popUp(appItems(hud), window),
+    newMenu: (_input, window) => hud.attempt(() => popUp(newPickleItems(hud), window)),
+    appMenu: (_input, window) => hud.attempt(() => popUp(appItems(hud), window)),
     chooseFolder: () => chooseFolder(link.shared),
     openHub: ({ page }) => hud.openHub(page),
     openReport: ({ id, rowId }) => hud.openReport(id, rowId),

@@ -5,6 +5,7 @@ import { dataFolder } from '../../native/data-folder.ts';
 import { adoptLoginEnvironment } from '../../native/login-environment.ts';
 import { showBanner, stopListeningToBanners } from '../../native/notifications.ts';
 import { causeOf, phraseOf, say } from '../api/language.ts';
+import type { HostOptions } from '../host/options.ts';
 import { Host } from '../host/host.ts';
 import { HostRunning } from '../host/lock.ts';
 import { placesOfThisProcess } from '../host/places.ts';
@@ -14,6 +15,7 @@ import { deskHandlers } from './desk-handlers.ts';
 import { HostLink } from './host-link.ts';
 import { Hud } from './hud.ts';
 import { confinePages, servePages } from './ipc.ts';
+import { PageWindow } from './page-window.ts';
 import { Shortcuts } from './shortcuts.ts';
 import { SpeechKey } from './speech-key.ts';
 import { createTray } from './tray.ts';
@@ -21,20 +23,65 @@ import { installWindowKeys } from './window-keys.ts';
 
 /** A dock that fails to paint must not keep the Pickles from loading. */
 const FIRST_PAINT_DEADLINE_MS = 5000;
+/** Well past the time that a quitting host gives Pi. */
+const HANDOVER_DEADLINE_MS = 60_000;
 
 const folder = dataFolder();
 
+let closing: Promise<void> | undefined;
+let relaunching = false;
+
+/** The host may wait many seconds for Pi, so everything that can be seen goes first. */
 function closeInOrder(host: Host, hud: Hud, shortcuts: Shortcuts): void {
-  let closing: Promise<void> | undefined;
-  app.on('before-quit', (event) => {
-    event.preventDefault();
+  const close = async (): Promise<void> => {
     hud.cards.beforeQuit();
     stopListeningToBanners();
     shortcuts.stop();
     hud.quickInput.close();
-    closing ??= host.close().finally(() => app.exit());
+    await PageWindow.closeAll().finally(() => host.close());
+  };
+  app.on('before-quit', (event) => {
+    event.preventDefault();
+    closing ??= close().finally(() => {
+      if (relaunching) app.relaunch();
+      app.exit();
+    });
   });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.quit());
+}
+
+/** Someone has launched the app again. macOS then starts no second process, even while this one quits. */
+function reopen(hud: Hud): void {
+  if (closing) relaunching = true;
+  else hud.openHub();
+}
+
+/** False when the host that has the lock does not answer, because it is still starting or already leaving. */
+async function raiseRunningHost(): Promise<boolean> {
+  const running = await connectToHost(folder);
+  if (!running) return false;
+  try {
+    await running.call('open', {});
+    return true;
+  } catch (error) {
+    if (await connectToHost(folder)) throw error;
+    return false;
+  }
+}
+
+/** Null when another copy of the app has been raised instead. */
+async function startHost(options: HostOptions): Promise<Host | null> {
+  const deadline = Date.now() + HANDOVER_DEADLINE_MS;
+  for (let tries = 0; ; tries++) {
+    try {
+      // It waits a second for the lock.
+      return await Host.start(options);
+    } catch (error) {
+      if (!(error instanceof HostRunning) || Date.now() > deadline) throw error;
+      if (await raiseRunningHost()) return null;
+      if (tries === 0) console.error('Waiting for another Pickle HUD to finish starting or quitting.');
+    }
+  }
 }
 
 async function start(): Promise<void> {
@@ -43,46 +90,44 @@ async function start(): Promise<void> {
   const speechKey = new SpeechKey(folder);
   let markPainted = (): void => undefined;
   const painted = new Promise<void>((resolve) => (markPainted = resolve));
-  const host = await Host.start({
+  const host = await startHost({
     firstPaint: painted,
     dataFolder: folder,
     places: placesOfThisProcess(),
     systemLanguage: app.getPreferredSystemLanguages()[0] ?? 'en',
     showBanner,
     desktop: {
-      open: (id) => (id === undefined ? hud.openHub() : hud.cards.show(id)),
+      open: (id) => (id === undefined ? reopen(hud) : hud.cards.show(id)),
       trash: (file) => shell.trashItem(file),
       speechKey: (url) => speechKey.read(url),
       alerted: (alert) => hud.quickInput.present(alert),
       limitOffers: (id) => hud.limitOffers(id),
     },
   });
+  if (!host) {
+    app.exit();
+    return;
+  }
   confinePages();
   installWindowKeys(() => hud);
   const hud: Hud = new Hud(new HostLink(host));
   const shortcuts = new Shortcuts(hud);
   servePages(host, deskHandlers(hud, shortcuts, speechKey));
   closeInOrder(host, hud, shortcuts);
-  app.on('activate', () => hud.openHub());
+  app.on('activate', () => reopen(hud));
+  app.on('before-quit', markPainted);
   if (!hud.link.pickles.some(({ role }) => role === 'pickle')) hud.openHub('home');
 
   // Off the path to the dock's first paint.
   await finishesWithin(FIRST_PAINT_DEADLINE_MS, hud.dock.rail.painted());
   markPainted();
+  if (closing) return;
   const tray = createTray(hud);
-  app.on('before-quit', () => tray.destroy());
+  app.once('before-quit', () => tray.destroy());
   hud.quickInput.prepare();
   await shortcuts.start();
   // Node would save it on a way out that Electron does not take.
   flushCompileCache();
-}
-
-/** A second launch raises the first. */
-async function yieldToRunningHost(error: unknown): Promise<void> {
-  const running = error instanceof HostRunning ? await connectToHost(folder) : null;
-  if (!running) throw error;
-  await running.call('open', {});
-  app.exit();
 }
 
 function giveUp(error: unknown): void {
@@ -96,4 +141,4 @@ app.setName('Pickle HUD');
 app.setPath('userData', join(folder, 'chromium'));
 // The dock is a window too, but the app must outlive a crash of it.
 app.on('window-all-closed', () => undefined);
-start().catch(yieldToRunningHost).catch(giveUp);
+start().catch(giveUp);

@@ -1,5 +1,5 @@
 // Native menus. Each is built when it opens, so that its labels and guards are current.
-import { app, Menu, type MenuItemConstructorOptions as Item } from 'electron';
+import { app, type MenuItemConstructorOptions as Item } from 'electron';
 import { can, isBusy } from '../api/availability.ts';
 import { t } from '../api/language.ts';
 import type { PickleSummary } from '../api/pickle.ts';
@@ -7,17 +7,12 @@ import { docked } from '../api/snapshot.ts';
 import { excerpt, folderName, homeRelative, statusLabel } from '../api/words.ts';
 import { chooseFolder, chooseSessionFile, confirmQuit } from './dialogs.ts';
 import type { Hud } from './hud.ts';
-import type { PageWindow } from './page-window.ts';
 
 const SEPARATOR: Item = { type: 'separator' };
 const RECENT_SESSIONS = 12;
 
 /** An ampersand would mark a mnemonic. */
 const literal = (text: string): string => text.replaceAll('&', '&&');
-
-export function popUp(items: Item[], over: PageWindow): void {
-  if (over.isOpen) Menu.buildFromTemplate(items).popup({ window: over.window });
-}
 
 export function tileItems(hud: Hud, pickle: PickleSummary): Item[] {
   const item = (label: string, action: 'compact' | 'archive' | 'stop'): Item => ({

@@ -9,11 +9,14 @@ import {
 import { appFile } from '../../native/app-files.ts';
 import type { DeskEvent, DragHandle, Page } from '../api/desk.ts';
 import type { Rectangle } from '../api/settings.ts';
+import { finishesWithin } from '../pickles/timing.ts';
 import { type Point, roundedShape } from './geometry.ts';
 
 const CORNER_RADIUS = 12;
 /** A page that keeps crashing is not reloaded faster than this. */
 const RELOAD_DELAY_MS = 300;
+/** Long enough to turn the last dictated words into text. */
+const SAVE_DEADLINE_MS = 5000;
 const mac = process.platform === 'darwin';
 
 export interface PageOptions extends BrowserWindowConstructorOptions {
@@ -40,6 +43,9 @@ const FLOATING: BrowserWindowConstructorOptions = {
 /** A window that shows one of our pages, sandboxed and unable to go anywhere else. */
 export class PageWindow {
   private static readonly all = new Map<WebContents, PageWindow>();
+  private static quitting = false;
+  /** A page that is slow to load must not take the focus from one that was asked for after it. */
+  private static lastAskedFor: PageWindow | undefined;
 
   readonly window: BrowserWindow;
   /** Resolves when the page has drawn itself. */
@@ -52,6 +58,8 @@ export class PageWindow {
   /** Hidden instead of closed, to be there at once the next time. */
   onClose: (() => void) | undefined;
   markReady!: () => void;
+  markSaved: (() => void) | undefined;
+  private isLoaded = false;
   private isAsking = false;
 
   constructor(
@@ -59,6 +67,7 @@ export class PageWindow {
     { floating = false, query, ...options }: PageOptions,
   ) {
     this.ready = new Promise((resolve) => (this.markReady = resolve));
+    void this.ready.then(() => (this.isLoaded = true));
     this.window = new BrowserWindow({
       show: false,
       title: 'Pickle HUD',
@@ -101,6 +110,12 @@ export class PageWindow {
     return PageWindow.all.get(webContents);
   }
 
+  /** Every window is out of sight at once and for good, and closes when its page has stored its input. */
+  static async closeAll(): Promise<void> {
+    PageWindow.quitting = true;
+    await Promise.all([...PageWindow.all.values()].map((page) => page.saveAndClose()));
+  }
+
   get isOpen(): boolean {
     return !this.window.isDestroyed();
   }
@@ -113,12 +128,15 @@ export class PageWindow {
 
   /** Only what the person asked for takes the focus. */
   async reveal(focus: boolean): Promise<void> {
+    if (focus) PageWindow.lastAskedFor = this;
     await this.ready;
-    if (!this.isOpen) return;
-    if (!focus) {
-      this.window.showInactive();
-      return;
-    }
+    if (focus && PageWindow.lastAskedFor === this) this.focus();
+    else if (this.isOpen && !PageWindow.quitting) this.window.showInactive();
+  }
+
+  focus(): void {
+    if (!this.isOpen || PageWindow.quitting) return;
+    PageWindow.lastAskedFor = this;
     if (this.window.isMinimized()) this.window.restore();
     this.window.show();
     this.window.focus();
@@ -150,5 +168,15 @@ export class PageWindow {
   close(): void {
     if (this.onClose) this.onClose();
     else if (this.isOpen) this.window.close();
+  }
+
+  private async saveAndClose(): Promise<void> {
+    this.window.hide();
+    if (this.isLoaded && !this.window.webContents.isCrashed()) {
+      const saved = new Promise<void>((resolve) => (this.markSaved = resolve));
+      await this.send({ type: 'quitting' });
+      await finishesWithin(SAVE_DEADLINE_MS, saved);
+    }
+    if (this.isOpen) this.window.destroy();
   }
 }

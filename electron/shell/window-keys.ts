@@ -2,8 +2,9 @@ import { app, type Input, Menu } from 'electron';
 import { PICKY } from '../api/routing.ts';
 import type { Point } from './geometry.ts';
 import type { Hud } from './hud.ts';
-import { editItems, newPickleItems, popUp, quitAfterAsking, tileItems } from './menus.ts';
+import { editItems, newPickleItems, quitAfterAsking, tileItems } from './menus.ts';
 import { PageWindow } from './page-window.ts';
+import { popUp } from './pop-up.ts';
 
 const mac = process.platform === 'darwin';
 const STEP = 40;
@@ -31,7 +32,7 @@ function actionFor(hud: Hud, window: PageWindow, input: Input): (() => unknown) 
   const actions: Record<string, (() => unknown) | undefined> = {
     w: () => window.close(),
     q: () => quitAfterAsking(hud),
-    n: async () => popUp(await newPickleItems(hud), window),
+    n: () => popUp(newPickleItems(hud), window),
     ',': () => hud.openHub('settings'),
     0: () => hud.link.call('open', { id: PICKY }),
     '[': pickle && (() => hud.moveTile(pickle.id, -1)),
@@ -53,15 +54,15 @@ export function installWindowKeys(hud: () => Hud): void {
   app.on('web-contents-created', (_event, webContents) => {
     webContents.on('before-input-event', (event, input) => {
       const window = PageWindow.of(webContents);
-      const action = window && actionFor(hud(), window, input);
-      if (!action) return;
-      event.preventDefault();
-      hud().attempt(action);
+      if (!window) return;
+      const action = actionFor(hud(), window, input);
+      if (action || hud().cards.earlyKeys.take(window, input)) event.preventDefault();
+      if (action) hud().attempt(action);
     });
     webContents.on('context-menu', (_menuEvent, params) => {
       const window = PageWindow.of(webContents);
       const items = editItems(params);
-      if (window && items.length) popUp(items, window);
+      if (window && items.length) void popUp(items, window);
     });
   });
 }

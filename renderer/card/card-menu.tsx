@@ -9,7 +9,8 @@ import { call, desk } from '../shared/bridge.ts';
 import { IconButton } from '../shared/controls.tsx';
 import { attempt } from '../shared/flash.tsx';
 import { useHost } from '../shared/host-store.ts';
-import { MenuAction, MenuGroup, MenuPopup, MenuToggle } from '../shared/menu.tsx';
+import { MenuAction, MenuGroup, MenuPopup, MenuRoot, MenuToggle } from '../shared/menu.tsx';
+import { syncOrOfferBranches } from './branch-offer.tsx';
 import { id, pickRewind } from './card-store.ts';
 
 async function copyResumeCommand(): Promise<void> {
@@ -39,13 +40,13 @@ export function CardMenu({ pickle }: { pickle: PickleSummary }): ReactNode {
   );
   const { driven } = pickle;
   return (
-    <Menu.Root>
+    <MenuRoot>
       <Menu.Trigger render={<IconButton icon={Ellipsis} label={t('Pickle menu')} />} />
       <MenuPopup align="end">
         <MenuGroup label={t('QUICK')}>
           {item('resumeCommand', t('Copy resume command'), copyResumeCommand, phrase('Copied'))}
           {driven
-            ? item('sync', t('Sync from Pi session'), () => call('sync', { id }), phrase('Synced'))
+            ? item('sync', t('Sync from Pi session'), syncOrOfferBranches)
             : item('resumeCommand', t('Open in terminal'), () => desk('resumeInTerminal', { id }))}
         </MenuGroup>
         <MenuGroup label={t('SETTINGS')}>
@@ -68,6 +69,6 @@ export function CardMenu({ pickle }: { pickle: PickleSummary }): ReactNode {
           {item('archive', t('Archive'), () => call('archive', { id }))}
         </MenuGroup>
       </MenuPopup>
-    </Menu.Root>
+    </MenuRoot>
   );
 }

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { CardState, RowPage } from '../../electron/api/pickle.ts';
+import type { CardState, EarlierBranch, RowPage } from '../../electron/api/pickle.ts';
 import { bridge, call, query } from '../shared/bridge.ts';
 import { attempt } from '../shared/flash.tsx';
 
@@ -13,6 +13,7 @@ interface CardStore extends RowPage {
   /** Counts messages sent from this card; each brings the end into view. */
   sent: number;
   pickingRewind: boolean;
+  offeredBranches: EarlierBranch[];
 }
 
 export const useCard = create<CardStore>(() => ({
@@ -22,6 +23,7 @@ export const useCard = create<CardStore>(() => ({
   generation: 0,
   sent: 0,
   pickingRewind: false,
+  offeredBranches: [],
 }));
 
 export function followPickle(): void {
@@ -49,5 +51,9 @@ export async function loadEarlierRows(): Promise<void> {
 }
 
 export function pickRewind(pickingRewind: boolean): void {
-  useCard.setState({ pickingRewind });
+  useCard.setState({ pickingRewind, offeredBranches: [] });
+}
+
+export function offerBranches(offeredBranches: EarlierBranch[]): void {
+  useCard.setState({ offeredBranches });
 }

@@ -13,6 +13,7 @@ import { usePickle } from '../shared/host-store.ts';
 import { holdsCommand } from '../shared/keys.ts';
 import { StatusIcon } from '../shared/status.tsx';
 import { dragWindow } from '../shared/window-drag.ts';
+import { BranchOffer } from './branch-offer.tsx';
 import { followPickle, id, loadEarlierRows, useCard } from './card-store.ts';
 import { attachFiles, Composer } from './composer.tsx';
 import { Header } from './header.tsx';
@@ -96,8 +97,12 @@ export function Card(): ReactNode {
   useEffect(() => {
     document.title = pickle?.title ?? '';
   }, [pickle?.title]);
+  const isDrawn = pickle !== undefined && card !== null;
+  useEffect(() => {
+    if (isDrawn) void desk('takeKeys', {});
+  }, [isDrawn]);
 
-  if (!pickle || !card) {
+  if (!isDrawn) {
     return (
       <main className="panel empty-state">
         {t('Reading the session…')}
@@ -123,6 +128,7 @@ export function Card(): ReactNode {
           <QuestionForm key={question.id} question={question} />
         ))}
         <Notices pickle={pickle} card={card} />
+        <BranchOffer pickle={pickle} />
         <Conflicts card={card} />
         <Continuations pickle={pickle} />
         <TaskProgress pickle={pickle} />

@@ -6,6 +6,7 @@ import { t } from '../../electron/api/language.ts';
 import type { PickleSummary } from '../../electron/api/pickle.ts';
 import { Attachments, takeFiles } from '../shared/attachments.tsx';
 import { call } from '../shared/bridge.ts';
+import { CARET_HOME } from '../shared/caret.ts';
 import { IconButton } from '../shared/controls.tsx';
 import { DictationLine, MicrophoneButton } from '../shared/dictation.tsx';
 import { attempt } from '../shared/flash.tsx';
@@ -15,7 +16,7 @@ import { id } from './card-store.ts';
 import { type Suggestion, useSuggestions, wordAt } from './completion.ts';
 import { editDraft, submitDraft, useDraft } from './draft-store.ts';
 
-export function composerField(): HTMLTextAreaElement | null {
+function composerField(): HTMLTextAreaElement | null {
   return document.querySelector('.composer textarea');
 }
 
@@ -132,6 +133,7 @@ export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
       <DictationLine onWords={typeWords} />
       <div className="composer-line">
         <textarea
+          {...CARET_HOME}
           ref={field}
           rows={1}
           value={text}

@@ -5,6 +5,7 @@ import type { DraftContent, SendMode } from '../../electron/api/pickle.ts';
 import { call, desk } from '../shared/bridge.ts';
 import { finishDictation, isRecording, useDictation } from '../shared/dictation-store.ts';
 import { attempt, dismissFlash, showFailure } from '../shared/flash.tsx';
+import { saveOnQuit } from '../shared/quitting.ts';
 import { id, pickRewind, useCard } from './card-store.ts';
 
 /** The window owns the text while it is open. `seenInserts` counts what it has taken in from the host. */
@@ -34,6 +35,8 @@ async function takeDictation(): Promise<void> {
   if (words) editDraft({ text: [useDraft.getState().text.trimEnd(), words].filter(Boolean).join(' ') });
 }
 
+saveOnQuit(takeDictation);
+
 // Speech is not stored until it is words, so the card stays until then.
 window.addEventListener('beforeunload', (event) => {
   const { phase, unheard } = useDictation.getState();
@@ -60,7 +63,7 @@ export async function submitDraft(mode?: SendMode): Promise<void> {
       return;
     }
     await call('send', { id, text, images, mode, fromDraft: { seenInserts: seenInserts ?? 0 } });
-    useCard.setState(({ sent }) => ({ sent: sent + 1 }));
+    useCard.setState(({ sent }) => ({ sent: sent + 1, offeredBranches: [] }));
   } catch (error) {
     editDraft(withInsert(useDraft.getState(), { text, images: opensPicker ? [] : images }));
     showFailure(error);

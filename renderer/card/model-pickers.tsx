@@ -5,7 +5,7 @@ import { t } from '../../electron/api/language.ts';
 import type { CardState, Model, ModelChoice } from '../../electron/api/pickle.ts';
 import { call } from '../shared/bridge.ts';
 import { attempt } from '../shared/flash.tsx';
-import { MenuChoice, MenuGroup, MenuPopup } from '../shared/menu.tsx';
+import { MenuChoice, MenuGroup, MenuPopup, MenuRoot } from '../shared/menu.tsx';
 import { id } from './card-store.ts';
 
 const keyOf = (model: ModelChoice | null): string => (model ? `${model.provider}/${model.id}` : '');
@@ -19,30 +19,40 @@ export function ModelPicker({ card, enabled }: { card: CardState; enabled: boole
     if (model) attempt(call('setModel', { id, provider: model.provider, modelId: model.id }));
   };
   return (
-    <Menu.Root onOpenChange={(open) => open && attempt(call('models', { id }).then(setModels))}>
-      <Menu.Trigger className="picker" disabled={!enabled} aria-label={t('Model: {{name}}', { name })}>
-        <span className="truncate">{name}</span>
-        {enabled && <ChevronDown size={11} aria-hidden />}
-      </Menu.Trigger>
-      <MenuPopup align="start">
-        {!models?.length && (
-          <Menu.Item className="menu-item" disabled>
-            {models ? t('Pi is not logged in to a model') : t('Asking Pi…')}
-          </Menu.Item>
-        )}
-        <Menu.RadioGroup value={keyOf(card.model)} onValueChange={choose}>
-          {[...Map.groupBy(models ?? [], ({ provider }) => provider)].map(([provider, offered]) => (
-            <MenuGroup key={provider} label={provider.toUpperCase()}>
-              {offered.map((model) => (
-                <MenuChoice key={model.id} value={keyOf(model)}>
-                  {model.name}
-                </MenuChoice>
+    <Menu.FilterProvider autoHighlight>
+      <MenuRoot onOpenChange={(open) => open && attempt(call('models', { id }).then(setModels))}>
+        <Menu.Trigger className="picker" disabled={!enabled} aria-label={t('Model: {{name}}', { name })}>
+          <span className="truncate">{name}</span>
+          {enabled && <ChevronDown size={11} aria-hidden />}
+        </Menu.Trigger>
+        <MenuPopup align="start">
+          <Menu.Input
+            className="field menu-filter"
+            aria-label={t('Find a model')}
+            placeholder={t('Find a model')}
+          />
+          <Menu.List>
+            {!models?.length && (
+              <Menu.Item className="menu-item" disabled>
+                {models ? t('Pi is not logged in to a model') : t('Asking Pi…')}
+              </Menu.Item>
+            )}
+            <Menu.RadioGroup value={keyOf(card.model)} onValueChange={choose}>
+              {[...Map.groupBy(models ?? [], ({ provider }) => provider)].map(([provider, offered]) => (
+                <MenuGroup key={provider} label={provider.toUpperCase()}>
+                  {offered.map((model) => (
+                    <MenuChoice key={model.id} value={keyOf(model)}>
+                      {model.name}
+                    </MenuChoice>
+                  ))}
+                </MenuGroup>
               ))}
-            </MenuGroup>
-          ))}
-        </Menu.RadioGroup>
-      </MenuPopup>
-    </Menu.Root>
+            </Menu.RadioGroup>
+          </Menu.List>
+          <Menu.Empty className="menu-label">{t('No matches')}</Menu.Empty>
+        </MenuPopup>
+      </MenuRoot>
+    </Menu.FilterProvider>
   );
 }
 
@@ -50,7 +60,7 @@ export function ThinkingPicker({ card, enabled }: { card: CardState; enabled: bo
   const { thinkingLevel, thinkingLevels } = card;
   if (thinkingLevel === null || thinkingLevels.length < 2) return null;
   return (
-    <Menu.Root>
+    <MenuRoot>
       <Menu.Trigger
         className="picker thinking-picker"
         disabled={!enabled}
@@ -74,6 +84,6 @@ export function ThinkingPicker({ card, enabled }: { card: CardState; enabled: bo
           </MenuGroup>
         </Menu.RadioGroup>
       </MenuPopup>
-    </Menu.Root>
+    </MenuRoot>
   );
 }

@@ -5,11 +5,11 @@ import { t } from '../../electron/api/language.ts';
 import type { EarlierBranch, PickleSummary, RewindPoint } from '../../electron/api/pickle.ts';
 import { excerpt } from '../../electron/api/words.ts';
 import { call } from '../shared/bridge.ts';
+import { focusAfterPopup } from '../shared/caret.ts';
 import { Button } from '../shared/controls.tsx';
 import { attempt, showFailure } from '../shared/flash.tsx';
 import { relativeTime } from '../shared/time.ts';
 import { id, pickRewind } from './card-store.ts';
-import { composerField } from './composer.tsx';
 import { FileRestorePreview } from './file-restore.tsx';
 
 interface History {
@@ -114,7 +114,7 @@ export function RewindPicker({ pickle }: { pickle: PickleSummary }): ReactNode {
         <Dialog.Popup
           className="dialog"
           initialFocus={() => document.querySelector<HTMLElement>('.choice :checked') ?? true}
-          finalFocus={composerField}
+          finalFocus={focusAfterPopup}
         >
           <Dialog.Title>{t('Rewind message')}</Dialog.Title>
           <Choices history={history} running={isBusy(pickle.status)} />

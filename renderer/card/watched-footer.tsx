@@ -4,13 +4,14 @@ import { t } from '../../electron/api/language.ts';
 import type { PickleSummary } from '../../electron/api/pickle.ts';
 import { AGENT_NAMES } from '../../electron/api/words.ts';
 import { desk } from '../shared/bridge.ts';
+import { CARET_HOME } from '../shared/caret.ts';
 import { Button } from '../shared/controls.tsx';
 import { attempt } from '../shared/flash.tsx';
 
-/** Stands where the composer would, for a session that we cannot send to. */
+/** Stands where the composer would, for a session that we cannot send to. Stray typing ends here. */
 export function WatchedFooter({ pickle: { id, agent, file } }: { pickle: PickleSummary }): ReactNode {
   return (
-    <div className="watched-footer">
+    <div className="watched-footer" tabIndex={-1} {...CARET_HOME}>
       <Eye size={13} aria-hidden />
       <span className="spacer truncate">
         {t('Watching {{agent}}, read-only', { agent: AGENT_NAMES[agent] })}

@@ -4,6 +4,7 @@ import { t } from '../../electron/api/language.ts';
 import type { PickleSummary } from '../../electron/api/pickle.ts';
 import { homeRelative } from '../../electron/api/words.ts';
 import { call } from '../shared/bridge.ts';
+import { focusAfterPopup } from '../shared/caret.ts';
 import { Button } from '../shared/controls.tsx';
 import { attempt } from '../shared/flash.tsx';
 import { useHost } from '../shared/host-store.ts';
@@ -20,7 +21,7 @@ function DeleteButton({
       <AlertDialog.Trigger render={<Button look="danger" />}>{t('Delete…')}</AlertDialog.Trigger>
       <AlertDialog.Portal>
         <AlertDialog.Backdrop className="backdrop" />
-        <AlertDialog.Popup className="dialog">
+        <AlertDialog.Popup className="dialog" finalFocus={focusAfterPopup}>
           <AlertDialog.Title>{t('Delete “{{title}}”?', { title })}</AlertDialog.Title>
           <AlertDialog.Description className="muted">
             {file !== null &&

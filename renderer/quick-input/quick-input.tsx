@@ -6,6 +6,7 @@ import { PICKY } from '../../electron/api/routing.ts';
 import { docked } from '../../electron/api/snapshot.ts';
 import { Attachments, takeFiles } from '../shared/attachments.tsx';
 import { call, desk } from '../shared/bridge.ts';
+import { CARET_HOME } from '../shared/caret.ts';
 import { IconButton, PickleGlyph } from '../shared/controls.tsx';
 import { cancelDictation, useDictation } from '../shared/dictation-store.ts';
 import { DictationLine, MicrophoneButton } from '../shared/dictation.tsx';
@@ -94,6 +95,7 @@ export function QuickInput(): ReactNode {
           />
           <div className="quick-line">
             <textarea
+              {...CARET_HOME}
               ref={field}
               rows={1}
               autoFocus

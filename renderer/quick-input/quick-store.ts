@@ -6,6 +6,7 @@ import { bridge, call, desk } from '../shared/bridge.ts';
 import { cancelDictation, finishDictation, startDictation, useDictation } from '../shared/dictation-store.ts';
 import { attempt, dismissFlash, showFailure } from '../shared/flash.tsx';
 import { useHost } from '../shared/host-store.ts';
+import { saveOnQuit } from '../shared/quitting.ts';
 
 interface QuickStore extends DraftContent {
   /** Fixed when the window opens, whatever is pinned or focused afterwards. */
@@ -80,6 +81,8 @@ async function deliverSpeech(outcome: 'send' | 'keep'): Promise<void> {
     if (outcome === 'send') await submit();
   }
 }
+
+saveOnQuit(() => deliverSpeech('keep'));
 
 function showFailureWithFocus(error: unknown): void {
   useQuick.setState({ voiceOnly: false });

@@ -1,13 +1,29 @@
 import { Menu } from '@base-ui/react/menu';
 import { Check } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { type Phrase, say } from '../../electron/api/language.ts';
+import { focusAfterPopup, isTypingPlace } from './caret.ts';
+
+/** It closes when the caret is back in the page, where typing takes it. */
+export function MenuRoot(props: Pick<Menu.Root.Props, 'children' | 'onOpenChange'>): ReactNode {
+  const actions = useRef<Menu.Root.Actions>(null);
+  useEffect(() => {
+    const close = ({ target }: FocusEvent): void => {
+      if (isTypingPlace(target)) actions.current?.close();
+    };
+    document.addEventListener('focusin', close);
+    return () => document.removeEventListener('focusin', close);
+  }, []);
+  return <Menu.Root actionsRef={actions} {...props} />;
+}
 
 export function MenuPopup({ align, children }: { align: 'start' | 'end'; children: ReactNode }): ReactNode {
   return (
     <Menu.Portal>
       <Menu.Positioner align={align} sideOffset={4} collisionPadding={8}>
-        <Menu.Popup className="menu">{children}</Menu.Popup>
+        <Menu.Popup className="menu" finalFocus={focusAfterPopup}>
+          {children}
+        </Menu.Popup>
       </Menu.Positioner>
     </Menu.Portal>
   );
@@ -54,7 +70,7 @@ export function MenuToggle({
   onChange: (checked: boolean) => void;
 }): ReactNode {
   return (
-    <Menu.CheckboxItem className="menu-item" checked={checked} onCheckedChange={onChange}>
+    <Menu.CheckboxItem className="menu-item" checked={checked} onCheckedChange={onChange} closeOnClick>
       <Menu.CheckboxItemIndicator className="menu-check">
         <Check size={13} />
       </Menu.CheckboxItemIndicator>

@@ -74,7 +74,7 @@ test('tiles show status and unread without taking the focus; hover previews, and
   // The menu opens to the left of the pointer, with its first item just below it.
   await desktop.xdotool('mousemove', x - 70, y + 20, 'sleep', 0.3, 'mousemove', x - 60, y + 22, 'click', 1);
   await app.dock.getByRole('button', { name: /pinned/ }).waitFor();
-  expect(await active()).toBe('editor');
+  await expect.poll(active).toBe('editor');
 
   await expect
     .poll(desktop.banners)

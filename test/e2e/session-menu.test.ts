@@ -51,7 +51,7 @@ test('the menu has its three groups, guards its items, and toggles the banner', 
   await expect.poll(async () => (await card.show()).notify).toBe(false);
   model.release();
   await card.wait();
-  await page.getByRole('menuitemcheckbox', { name: 'Notify in Linux when complete' }).click();
+  await card.pick('Notify in Linux when complete');
   await expect.poll(async () => (await card.show()).notify).toBe(true);
   await card.say('Loud');
   await expect.poll(desktop.banners).toEqual([{ summary: 'Completed: Quiet', body: 'Done: Loud' }]);
@@ -152,6 +152,23 @@ test('rewind, Sync and earlier branches work from the menu, /tree and the keyboa
   await app.photograph('card-rewind');
   await page.getByRole('button', { name: 'Switch branch' }).click();
   await expect.poll(card.shownPrompts).toEqual(['Plan the tax page', 'Use a table', 'Style it\nHOLD']);
+});
+
+test('Sync offers the rewound branch once a message has been sent, and leaves the caret alone', async () => {
+  const { app, card } = await appWithCard(desktop);
+  await card.say('one', 'two', 'three');
+  await card.rewindTo('two');
+  await expect.poll(() => card.composer.inputValue()).toBe('two');
+  await card.type('another');
+  await card.sees('Done: another');
+  await card.pick('Sync from Pi session');
+  const offer = card.page.getByRole('list', { name: 'Earlier branches' });
+  await offer.getByText('three').waitFor();
+  await expect.poll(() => card.page.locator('.composer textarea:focus').count()).toBe(1);
+  await app.photograph('card-branches');
+  await offer.getByRole('button', { name: 'Switch branch' }).click();
+  await expect.poll(card.shownPrompts).toEqual(['one', 'two', 'three']);
+  await offer.waitFor({ state: 'hidden' });
 });
 
 test('the copied resume command continues in a terminal, live in the card, while our input waits', async () => {

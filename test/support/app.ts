@@ -118,7 +118,7 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
     electron.evaluate(() => {
       const read = (menu) =>
         menu?.items.map(({ label, enabled, checked, type, submenu }) => ({
-          label,
+          label: label.replace(/^\u2060/, ''),
           enabled,
           checked,
           type,
