@@ -1,9 +1,18 @@
-import type { DraftContent } from './pickle.ts';
+import type { DraftContent, DraftInsert } from './pickle.ts';
 
 export const EMPTY_DRAFT: DraftContent = { text: '', images: [] };
 
+export function beginsWith(draft: DraftContent, text: string): boolean {
+  return text === '' || `${draft.text}\n\n`.startsWith(`${text}\n\n`);
+}
+
 /** Puts `insert` ahead of what is already there, destroying neither. */
-export function withInsert(draft: DraftContent, insert: DraftContent): DraftContent {
+export function withInsert(draft: DraftContent, insert: DraftInsert): DraftContent {
+  if (insert.withdrawn) {
+    const text =
+      insert.text && beginsWith(draft, insert.text) ? draft.text.slice(insert.text.length + 2) : draft.text;
+    return { text, images: draft.images.filter((id) => !insert.images.includes(id)) };
+  }
   return {
     text: [insert.text, draft.text].filter(Boolean).join('\n\n'),
     images: [...insert.images, ...draft.images],

@@ -11,7 +11,17 @@ export interface FileChange {
 
 export interface KeptFile {
   path: string;
-  why: 'ignored' | 'repository' | 'large' | 'unreadable' | 'blocked' | 'changed' | 'unwritable';
+  why:
+    | 'others'
+    | 'shared'
+    | 'outside'
+    | 'ignored'
+    | 'repository'
+    | 'large'
+    | 'unreadable'
+    | 'blocked'
+    | 'changed'
+    | 'unwritable';
 }
 
 export interface RestoreOutcome {
@@ -33,6 +43,9 @@ export interface UndoOutcome extends RestoreOutcome {
 
 export function keptBecause(why: KeptFile['why']): string {
   const reasons: Record<KeptFile['why'], string> = {
+    others: t('not changed by this Pickle'),
+    shared: t('also changed outside this Pickle'),
+    outside: t('outside its workspace'),
     ignored: t('ignored by git, then or now'),
     repository: t('a repository of its own'),
     large: t('larger than {{size}} MiB', { size: MAX_SNAPSHOT_FILE_MIB }),

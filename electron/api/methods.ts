@@ -1,13 +1,12 @@
 // The host's one table of methods and events. Windows and the CLI both call it.
 import * as z from 'zod';
-import type { RestoreOutcome, UndoOutcome } from './file-restore.ts';
+import type { RestoreOutcome, RestorePreview, UndoOutcome } from './file-restore.ts';
 import { inputMethods } from './input-methods.ts';
 import type { Language } from './language.ts';
 import { IMAGE_TYPES, MAX_IMAGE_BYTES, MAX_IMAGES, MAX_MESSAGE_CHARS } from './limits.ts';
 import type {
   CardState,
   EarlierBranch,
-  FilesPreview,
   Model,
   PickleSummary,
   QueueItem,
@@ -146,7 +145,7 @@ export const pickleMethods = {
     message.extend({ files: z.boolean().default(false) }),
   ),
   /** Null when there is no snapshot from before that message. */
-  previewFiles: returning<FilesPreview | null>()(message),
+  previewFiles: returning<RestorePreview | null>()(message),
   undoFiles: returning<PickleSummary & { files: UndoOutcome }>()(pickle),
   switchBranch: onSession(pickle.extend({ branchId: z.string().min(1) })),
   sync: onSession(pickle),

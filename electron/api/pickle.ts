@@ -1,5 +1,4 @@
 // What windows and the CLI know of a Pickle.
-import type { RestorePreview } from './file-restore.ts';
 import type { Phrase } from './language.ts';
 import type { ActionKind, AgentId, Outcome, PlanStep, Row, Status, Usage } from './session.ts';
 
@@ -59,9 +58,14 @@ export interface DraftContent {
   images: string[];
 }
 
+export interface DraftInsert extends DraftContent {
+  /** Takes an earlier insert out again, unless it has been edited. */
+  withdrawn?: boolean;
+}
+
 export interface Draft extends DraftContent {
   /** What the host has put into the composer since it started, oldest first. */
-  inserts: DraftContent[];
+  inserts: DraftInsert[];
 }
 
 export interface Question {
@@ -139,11 +143,6 @@ export interface RewindPoint {
   id: string;
   text: string;
   at: number | null;
-}
-
-export interface FilesPreview extends RestorePreview {
-  /** Titles of other sessions that are at work in the same folder. */
-  othersAtWork: string[];
 }
 
 export interface EarlierBranch {

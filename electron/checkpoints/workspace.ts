@@ -1,17 +1,28 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { realFolder } from '../sessions/folders.ts';
+import { basename, dirname, join } from 'node:path';
+import { isWithin, realFolder } from '../sessions/folders.ts';
 
-/**
- * The folder that work in `cwd` belongs to: its git work tree, or else itself, with links resolved.
- * A repository of dotfiles in the home folder does not make one workspace of everything below it.
- */
+/** With links resolved as far as the path still exists. */
+export function realPath(path: string): string {
+  const parent = dirname(path);
+  return existsSync(path) || parent === path ? realFolder(path) : join(realPath(parent), basename(path));
+}
+
+/** `cwd` and the folders above it, nearest first. The home folder and what holds it are never a workspace. */
+export function possibleWorkspaces(cwd: string, home: string): string[] {
+  const realHome = realFolder(home);
+  const folders: string[] = [];
+  for (let at = realPath(cwd); at !== dirname(at) && !isWithin(at, realHome); at = dirname(at))
+    folders.push(at);
+  return folders;
+}
+
+export function gitRootOf(cwd: string, home: string): string | null {
+  return possibleWorkspaces(cwd, home).find((folder) => existsSync(join(folder, '.git'))) ?? null;
+}
+
+/** The folder that work in `cwd` belongs to: its git work tree, or else itself, with links resolved. */
 export function workspaceOf(cwd: string): string {
-  const start = realFolder(cwd);
-  const home = realFolder(homedir());
-  for (let folder = start; folder !== home && folder !== dirname(folder); folder = dirname(folder)) {
-    if (existsSync(join(folder, '.git'))) return folder;
-  }
-  return start;
+  return gitRootOf(cwd, homedir()) ?? realFolder(cwd);
 }

@@ -5,6 +5,7 @@ import { LINK_NAMES, partsLabel } from '../api/checkpoint-words.ts';
 import type { AgentLink, LinkResult } from '../api/checkpoints.ts';
 import { Refusal, say, t } from '../api/language.ts';
 import { diagnose, type Diagnosis } from '../checkpoints/diagnosis.ts';
+import { FileSnapshots } from '../checkpoints/files/snapshots.ts';
 import { changeLink, type LinkRequest } from '../checkpoints/links/install.ts';
 import type { LinkContext } from '../checkpoints/links/site.ts';
 import { setPaused } from '../checkpoints/pause.ts';
@@ -108,7 +109,13 @@ export function pause(command: Command, paused: boolean): void {
   );
 }
 
-export function clean(command: Command, keep: number): void {
+export async function clean(command: Command, keep: number): Promise<void> {
   const counts = withLinkContext(({ db }) => pruneSnapshots(db, keep));
-  print(command, counts, () => t('Snapshots removed: {{removed}}. Kept: {{kept}}.', counts));
+  const files = await new FileSnapshots({ dataFolder: dataFolder(), ...placesOfThisProcess() }).prune(keep);
+  print(command, { ...counts, fileSnapshotsRemoved: files }, () =>
+    t('Session snapshots removed: {{removed}}. Kept: {{kept}}. File snapshots removed: {{files}}.', {
+      ...counts,
+      files,
+    }),
+  );
 }

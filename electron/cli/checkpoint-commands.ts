@@ -65,7 +65,7 @@ export function addCheckpointCommands(program: Command): void {
 
   program
     .command('clean')
-    .description('Prune old snapshots of sessions')
+    .description('Prune old snapshots of sessions and of files')
     .requiredOption('--keep <n>', 'how many to keep of each session', (text) =>
       text === '0' ? 0 : positiveInteger(text),
     )

@@ -75,11 +75,6 @@ async function rewind(
       points.map((point) => `${point.id}  ${excerpt(point.text, 100)}`).join('\n'),
     );
   } else {
-    const others = files && (await host.call('previewFiles', { id, messageId }))?.othersAtWork.join(', ');
-    if (others)
-      warn(
-        `Also working in this folder: ${others}. Their changes are taken back too; --undo-files returns them.`,
-      );
     print(command, await host.call('rewind', { id, messageId, files }), rewindText);
   }
 }

@@ -12,6 +12,7 @@ import { WatchedPickle } from '../pickles/watched.ts';
 import { gitBranchOf } from '../pickles/workspace.ts';
 import { CardFeed, pageBefore } from './card-feed.ts';
 import type { Core } from './core.ts';
+import { deletePickle } from './delete-pickle.ts';
 import type { Client } from './mirror.ts';
 import type { Desktop } from './options.ts';
 import { piCommand } from './pi-command.ts';
@@ -93,7 +94,7 @@ export function dockHandlers(core: Core): Handlers<DockMethods, Client> {
       await fleet.restore(view);
       return view.summary();
     },
-    delete: ({ id }) => fleet.delete(fleet.findView(id), (file) => desktop().trash(file)),
+    delete: ({ id }) => deletePickle(core, fleet.findView(id)),
     reorder: ({ ids }) => fleet.reorder(ids),
     summary: ({ id }) => fleet.findView(id).summary(),
     show: async ({ id }) => {

@@ -71,7 +71,11 @@ export class Host implements Core {
       () => this.shared(),
     );
     this.login = new Login(places, dataFolder, () => this.loginChanged());
-    const files = new FileSnapshots({ dataFolder, env: places.env });
+    const files = new FileSnapshots({
+      dataFolder,
+      ...places,
+      editedElsewhere: (id) => this.watchlist.editedByOthersThan(id),
+    });
     const surroundings: Surroundings = {
       store,
       files,

@@ -1,19 +1,14 @@
 // Methods that make or drive a Pickle of our own.
 import type { RpcSessionState } from '@earendil-works/pi-coding-agent';
-import { isBusy } from '../api/availability.ts';
 import { Refusal } from '../api/language.ts';
 import type { PickleMethods } from '../api/methods.ts';
 import type { PickleSummary } from '../api/pickle.ts';
 import type { Handlers } from '../api/table.ts';
-import { AGENT_NAMES } from '../api/words.ts';
-import { workTreeOf } from '../checkpoints/files/git.ts';
 import { requireFolder } from '../pickles/fleet.ts';
 import { earlierBranches, rewindPoints } from '../pickles/history.ts';
 import type { Pickle } from '../pickles/pickle.ts';
 import { isPaused } from '../pickles/queue.ts';
 import { findFiles } from '../pickles/workspace.ts';
-import { isWithin, realFolder } from '../sessions/folders.ts';
-import type { PickleRecord } from '../store/pickles.ts';
 import type { Core } from './core.ts';
 import { refreshGitBranch } from './dock-handlers.ts';
 import { continueInPickle, type ResumeClock } from './limits.ts';
@@ -23,24 +18,6 @@ const MAX_RECENT_FOLDERS = 8;
 async function summaryAfter(pickle: Pickle, act: (pickle: Pickle) => unknown): Promise<PickleSummary> {
   await act(pickle);
   return pickle.state.summary();
-}
-
-/** Titles of the other sessions that are busy anywhere in this one's work tree. */
-async function othersAtWork(
-  { fleet, catalog, places }: Core,
-  { cwd, nativeId }: PickleRecord,
-): Promise<string[]> {
-  const root = (await workTreeOf(cwd, places.env)) ?? cwd;
-  const sessions = [...(await catalog.listIndexed()), ...fleet.views().map((view) => view.summary())];
-  return [...new Map(sessions.map((session) => [session.nativeId, session])).values()]
-    .filter(
-      (other) =>
-        other.nativeId !== nativeId &&
-        isBusy(other.status) &&
-        other.cwd &&
-        isWithin(root, realFolder(other.cwd)),
-    )
-    .map(({ title, agent }) => title ?? AGENT_NAMES[agent]);
 }
 
 export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleMethods, unknown> {
@@ -108,11 +85,7 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
       const files = await pickle.rewind(messageId, withFiles);
       return { ...pickle.state.summary(), files };
     },
-    previewFiles: async ({ id, messageId }) => {
-      const pickle = await loaded(id);
-      const preview = await pickle.previewFiles(messageId);
-      return preview && { ...preview, othersAtWork: await othersAtWork(core, pickle.state.record) };
-    },
+    previewFiles: async ({ id, messageId }) => (await loaded(id)).previewFiles(messageId),
     undoFiles: async ({ id }) => {
       const pickle = await loaded(id);
       const files = await pickle.undoFiles();

@@ -9,10 +9,10 @@ const EVERY_MS = 60 * 60_000;
 
 /** Chores that nobody waits for. Returns the way to stop them. */
 export function startUpkeep(dataFolder: string, files: FileSnapshots): () => void {
-  const chores = [
+  const chores: (() => unknown)[] = [
     (): void => refreshLauncherIfAny(dataFolder),
     (): void => tidyPointers(dataFolder),
-    (): Promise<void> => files.prune(),
+    (): Promise<unknown> => files.prune(),
   ];
   let timer = setTimeout(function run() {
     for (const chore of chores)

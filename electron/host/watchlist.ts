@@ -51,6 +51,12 @@ export class Watchlist {
     }
   }
 
+  editedByOthersThan(pickleId: string): string[] {
+    const record = this.core.fleet.view(pickleId)?.record;
+    const own = record && sessionId(record.agent, record.nativeId);
+    return [...this.live].flatMap(([id, { files }]) => (id === own ? [] : files));
+  }
+
   /** No hook fires when the person answers, so a prompt stands until the file is written again. */
   private checkPermissions(): void {
     const running = this.core.fleet

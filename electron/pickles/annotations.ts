@@ -3,6 +3,7 @@ import { currentLanguage, type Phrase, say } from '../api/language.ts';
 import type { Row } from '../api/session.ts';
 import type { Note } from '../store/notes.ts';
 import type { Store } from '../store/store.ts';
+import { commandRow } from './live-rows.ts';
 
 /** What only we know of a conversation, laid over the rows from its file. */
 export class Annotations {
@@ -25,10 +26,14 @@ export class Annotations {
     const afterRow = rows.findLast((row) => row.kind !== 'error')?.id ?? null;
     const last = this.notes.get(afterRow)?.at(-1);
     // Extensions repeat their greetings each time Pi starts.
-    if (last && JSON.stringify(last.phrase) === JSON.stringify(phrase)) return;
+    if (last && kind !== 'interrupted' && JSON.stringify(last.phrase) === JSON.stringify(phrase)) return;
     const note: Note = { id: `note-${randomUUID()}`, afterRow, kind, phrase, at: Date.now() };
     this.index(note);
     this.store.remember(() => this.store.notes.add(this.pickleId, note));
+  }
+
+  has({ text }: Phrase): boolean {
+    return [...this.notes.values()].flat().some(({ phrase }) => phrase.text === text);
   }
 
   setTokensAfter(entryId: string, tokens: number): void {
@@ -66,7 +71,11 @@ export class Annotations {
   }
 
   private rowOf({ id, kind, at, phrase }: Note): Row {
-    return this.once(`${id}:${currentLanguage()}`, () => ({ kind, id, at, text: say(phrase) }));
+    return this.once(`${id}:${currentLanguage()}`, () =>
+      kind === 'interrupted'
+        ? { ...commandRow(id, say(phrase)), at, outcome: 'interrupted' }
+        : { kind, id, at, text: say(phrase) },
+    );
   }
 
   private once(key: string, make: () => Row): Row {

@@ -1,6 +1,8 @@
 import { parseComposer } from '../api/draft.ts';
 import { phrase, Refusal } from '../api/language.ts';
 import type { QueueItem } from '../api/pickle.ts';
+import type { FileRewind } from './file-rewind.ts';
+import { commandRow } from './live-rows.ts';
 import type { PiConnection } from './pi/connection.ts';
 import { PiExit } from './pi/process.ts';
 import { headOf } from './queue.ts';
@@ -20,6 +22,7 @@ export class Courier {
 
   constructor(
     private readonly state: PickleState,
+    private readonly files: FileRewind,
     private readonly onAnswer: () => void,
   ) {}
 
@@ -55,14 +58,20 @@ export class Courier {
     await pi.perform(shell ? { op: 'shell', id } : { op: 'expect', id, typed: text, automatic });
     if (this.next()?.id !== id) return;
 
+    if (shell ?? pi.runsAsCommand(text)) this.state.commit({ begun: id });
     this.state.sending = id;
     this.state.sendingAsSteer = this.state.activity.turn === 'running';
     onSending();
-    if (shell) this.state.live.startShell(id, shell.command, shell.hidden);
+    if (shell) {
+      const row = commandRow(id, text);
+      this.state.live.startShell(row);
+      await this.files.callBegins(row);
+    }
     // Pi ignores the behaviour when it is idle. Naming one covers a run that an extension has just begun.
     const request: Promise<Answer> = shell
       ? pi.process
           .request({ type: 'bash', command: shell.command, excludeFromContext: shell.hidden })
+          .finally(() => this.files.callEnded(id))
           .then(() => 'ran')
       : pi.process
           .request({ type: 'prompt', message: text, images, streamingBehavior: item.mode })
@@ -90,10 +99,13 @@ export class Courier {
     if (answer === 'queued') await pi?.process.request({ type: 'clear_queue' });
     state.sending = undefined;
     state.live.endShell();
+    // Pi turned it down, so it has not run.
+    if (answer instanceof Error && !(answer instanceof PiExit)) state.remember({ begun: null });
     if (answer === 'handled') {
       state.note('system', phrase('Ran {{command}}', { command: item.text }));
       state.rememberQueue(state.queue.filter(({ id }) => id !== item.id));
     }
+    state.dropInterruptedCommand();
     // An exit is reported on its own, and a compaction that an extension began is simply waited out.
     if (answer instanceof PiExit || pi === null || state.activity.compaction !== 'none') return;
     if (answer instanceof Error) throw answer;

@@ -1,5 +1,5 @@
 import { withInsert } from '../api/draft.ts';
-import type { Draft, DraftContent } from '../api/pickle.ts';
+import type { Draft, DraftContent, DraftInsert } from '../api/pickle.ts';
 import type { Store } from '../store/store.ts';
 
 /**
@@ -22,7 +22,7 @@ export class DraftKeeper {
     this.write({ ...inserts.slice(seenInserts).reduce(withInsert, content), inserts }, alongside);
   }
 
-  insert(content: DraftContent, alongside?: () => void): void {
+  insert(content: DraftInsert, alongside?: () => void): void {
     this.write(
       { ...withInsert(this.current, content), inserts: [...this.current.inserts, content] },
       alongside,

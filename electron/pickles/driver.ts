@@ -48,9 +48,9 @@ export class Driver {
     this.follower = new Follower(state, this.supervisor, () =>
       this.background('absorb', () => this.absorb()),
     );
-    this.courier = new Courier(state, () => this.background('reconcile', () => this.reconcile()));
-    this.outcomes = new Outcomes(state);
     this.files = new FileRewind(state);
+    this.courier = new Courier(state, this.files, () => this.background('reconcile', () => this.reconcile()));
+    this.outcomes = new Outcomes(state);
   }
 
   run<Result>(task: () => Result | Promise<Result>): Promise<Result> {
@@ -190,6 +190,7 @@ export class Driver {
     if (answer === 'handled') await this.awaitRun();
     const streaming = pi !== null && (await supervisor.catchUp(pi)).isStreaming;
     await this.absorb();
+    if (settled || pi === null) await this.files.allCallsEnded();
     try {
       if (settled && state.activity.turn === 'settling') this.outcomes.turnEnded();
     } catch (error) {
@@ -209,6 +210,7 @@ export class Driver {
   /** Only within `run`. */
   async rest(): Promise<void> {
     await Promise.all([this.supervisor.release(), this.follower.stop()]);
+    await this.files.allCallsEnded();
   }
 
   /** Work in hand stays on record, so that the next start reports it as interrupted. */
@@ -254,6 +256,14 @@ export class Driver {
           await this.supervisor.current?.state().catch(() => undefined);
           await this.absorb();
         });
+        break;
+      case 'tool_waiting':
+        void (event.call ? this.files.callBegins(event.call) : this.files.callEnded(event.callId)).then(
+          event.proceed,
+        );
+        break;
+      case 'tool_execution_end':
+        void this.files.callEnded(event.toolCallId);
         break;
       case 'agent_settled':
         this.background('reconcile', () => this.reconcile());
@@ -311,7 +321,9 @@ export class Driver {
     await this.absorb().catch((error: unknown) => state.note('error', phraseOf(error)));
     const wasWorking = state.working;
     const midTurn = state.activity.turn !== 'none';
+    await this.files.allCallsEnded();
     state.sending = undefined;
+    state.dropInterruptedCommand();
     state.live.drain();
     state.live.endShell();
     state.happen({ type: 'pi_gone' });

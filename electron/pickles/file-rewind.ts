@@ -1,17 +1,35 @@
 // The files' side of a driven Pickle's turns and rewinds.
-import type { RestoreOutcome, RestorePreview, UndoOutcome } from '../api/file-restore.ts';
-import { causeOf, type Phrase, phrase, Refusal } from '../api/language.ts';
+import { mkdirSync } from 'node:fs';
+import type { KeptFile, RestoreOutcome, RestorePreview, UndoOutcome } from '../api/file-restore.ts';
+import { causeOf, type Phrase, phrase } from '../api/language.ts';
+import type { ActionRow } from '../api/session.ts';
+import { reachOf } from '../checkpoints/files/reach.ts';
+import { noSnapshot, type RestorePoint } from '../checkpoints/files/snapshots.ts';
+import type { PastTurn } from '../checkpoints/files/unrecorded-turns.ts';
+import { pathTo } from '../agents/pi/branch.ts';
+import { actionsOf } from '../sessions/describe.ts';
 import type { PickleState } from './state.ts';
 
 const NAMED_PATHS = 5;
+/** The note of a restore in format 1, which is all that ties one to its Pickle. */
+const FORMER_RESTORE_NOTE = phrase('Files restored: {{changed}}. Left as they were: {{kept}}.');
+
+function named(kept: readonly KeptFile[]): string {
+  const paths = kept.slice(0, NAMED_PATHS).map(({ path }) => path);
+  return [...paths, ...(kept.length > NAMED_PATHS ? ['…'] : [])].join(', ');
+}
+
+function restoreNote({ changes: { length: changed }, kept }: RestoreOutcome): Phrase {
+  return kept.length > 0
+    ? phrase('Files restored: {{changed}}. Left as they are: {{paths}}', { changed, paths: named(kept) })
+    : phrase('Files restored: {{changed}}.', { changed });
+}
 
 function undoNote({ kept, savedEdits }: UndoOutcome): Phrase {
   if (kept.length > 0) {
-    const named = kept.slice(0, NAMED_PATHS).map(({ path }) => path);
-    const paths = [...named, ...(kept.length > NAMED_PATHS ? ['…'] : [])].join(', ');
     return phrase(
       'These files could not be put back: {{paths}}. Their copies are saved; undo again once nothing is in their way.',
-      { paths },
+      { paths: named(kept) },
     );
   }
   return savedEdits
@@ -21,58 +39,112 @@ function undoNote({ kept, savedEdits }: UndoOutcome): Phrase {
 
 export class FileRewind {
   private hasWarned = false;
+  /** The work tree of this turn, even if the agent deletes it. Null when nothing is being saved. */
+  private root: string | null | undefined;
+  private readonly calls = new Map<string, Promise<(() => Promise<void>) | undefined>>();
 
   constructor(private readonly state: PickleState) {}
 
   /** A turn goes ahead without its snapshot, and the person is told once. */
   async snapshotBefore(itemId: string): Promise<void> {
     const { around, record } = this.state;
+    this.root = around.files.rootOf(record.cwd);
+    if (this.root) await this.orWarn(around.files.take(this.root, { key: itemId, owner: record.id }));
+  }
+
+  /** The tool may run when this resolves. */
+  async callBegins(call: ActionRow): Promise<void> {
+    const { around, record } = this.state;
+    const root = this.root === undefined ? around.files.rootOf(record.cwd) : this.root;
+    const reach = reachOf(call);
+    if (!root || !reach) return;
+    const begun = this.orWarn(around.files.record(root, { owner: record.id, reach }));
+    this.calls.set(call.id, begun);
+    await begun;
+  }
+
+  async callEnded(callId: string): Promise<void> {
+    const begun = this.calls.get(callId);
+    if (!begun) return;
+    const ended = begun.then((end) => end && this.orWarn(end())).then(() => undefined);
+    this.calls.set(callId, ended);
+    await ended;
+    this.calls.delete(callId);
+  }
+
+  async allCallsEnded(): Promise<void> {
+    await Promise.all([...this.calls.keys()].map((callId) => this.callEnded(callId)));
+  }
+
+  /** Null when no snapshot was taken before that message. */
+  async preview(messageId: string): Promise<RestorePreview | null> {
+    const point = await this.pointBefore(messageId);
+    return point && this.state.around.files.preview(point);
+  }
+
+  /** Refuses at once, before anything is stopped or rewound. Resolves to the restore itself. */
+  async prepare(messageId: string): Promise<() => Promise<RestoreOutcome>> {
+    const { state } = this;
+    const point = await this.pointBefore(messageId);
+    if (!point) throw noSnapshot();
+    return async () => {
+      const hadUndo = state.record.filesRestored;
+      // First, so that Undo is offered even if the restore is cut short.
+      state.commit({ filesRestored: true });
+      await this.allCallsEnded();
+      const outcome = await state.around.files.restore(point);
+      state.note('system', restoreNote(outcome));
+      state.remember({ filesRestored: hadUndo || outcome.changes.length > 0 });
+      return outcome;
+    };
+  }
+
+  /** The agent may have deleted it, and cannot start without. Returns whether it was gone. */
+  remakeFolder(): boolean {
+    return mkdirSync(this.state.record.cwd, { recursive: true }) !== undefined;
+  }
+
+  async undo(): Promise<UndoOutcome> {
+    const { state } = this;
+    const { id, cwd } = state.record;
+    const outcome = await state.around.files.undo(
+      id,
+      state.annotations.has(FORMER_RESTORE_NOTE) ? cwd : undefined,
+    );
+    state.note('system', undoNote(outcome));
+    state.remember({ filesRestored: outcome.savedEdits || outcome.kept.length > 0 });
+    return outcome;
+  }
+
+  private async orWarn<Result>(saving: Promise<Result>): Promise<Result | undefined> {
     try {
-      await around.files.take(record.cwd, itemId);
+      return await saving;
     } catch (error) {
+      this.root = null;
       if (!this.hasWarned)
         this.state.note(
           'system',
           phrase('The files were not saved for a rewind: {{cause}}', { cause: causeOf(error) }),
         );
       this.hasWarned = true;
+      return undefined;
     }
   }
 
-  /** Null when no snapshot was taken before that message. */
-  async preview(messageId: string): Promise<RestorePreview | null> {
-    const key = await this.snapshotOf(messageId);
-    return key === null ? null : this.state.around.files.preview(this.state.record.cwd, key);
-  }
-
-  /** Refuses at once, before anything is stopped or rewound. Resolves to the restore itself. */
-  async prepare(messageId: string): Promise<() => Promise<RestoreOutcome>> {
-    const { state } = this;
-    const key = await this.snapshotOf(messageId);
-    if (key === null) throw new Refusal('There is no snapshot of the files from before that message.');
-    return async () => {
-      const hadUndo = state.record.filesRestored;
-      // First, so that Undo is offered even if the restore is cut short.
-      state.commit({ filesRestored: true });
-      const outcome = await state.around.files.restore(state.record.cwd, key);
-      const counts = { changed: outcome.changes.length, kept: outcome.kept.length };
-      state.note('system', phrase('Files restored: {{changed}}. Left as they were: {{kept}}.', counts));
-      state.remember({ filesRestored: hadUndo || counts.changed > 0 });
-      return outcome;
-    };
-  }
-
-  async undo(): Promise<UndoOutcome> {
-    const { state } = this;
-    const outcome = await state.around.files.undo(state.record.cwd);
-    state.note('system', undoNote(outcome));
-    state.remember({ filesRestored: outcome.savedEdits || outcome.kept.length > 0 });
-    return outcome;
-  }
-
-  private async snapshotOf(messageId: string): Promise<string | null> {
+  private async pointBefore(messageId: string): Promise<RestorePoint | null> {
     const { around, record, file } = this.state;
     const key = file.log.entries.get(messageId)?.receipt;
-    return key && (await around.files.has(record.cwd, key)) ? key : null;
+    const root = key && (await around.files.rootWith(key, record.cwd));
+    if (!key || !root) return null;
+    const path = pathTo(file.log.leaf);
+    const turns: PastTurn[] = [];
+    let turn: PastTurn | undefined;
+    for (const { receipt, rows, at, ending } of path.slice(path.findIndex(({ id }) => id === messageId))) {
+      if (receipt) turns.push((turn = { key: receipt, endedAt: 0, reaches: [] }));
+      if (!turn || !ending) continue;
+      turn.endedAt = at ?? turn.endedAt;
+      turn.reaches.push(...actionsOf(rows).flatMap((row) => reachOf(row) ?? []));
+    }
+    return { root, key, owner: record.id, turns };
   }
 }

@@ -186,8 +186,12 @@ export class Fleet {
     if (view.record.driven) await this.find(view.record.id).revive();
   }
 
-  /** The record goes only once the file has, so a failure leaves both. */
-  async delete(view: Docked, trash: (file: string) => Promise<void>): Promise<void> {
+  /** The record goes last, so that a failure can be tried again. */
+  async delete(
+    view: Docked,
+    trash: (file: string) => Promise<void>,
+    forgetCopies: () => Promise<void>,
+  ): Promise<void> {
     view.require('delete');
     const pickle = view.record.driven ? this.find(view.record.id) : undefined;
     // Lets a turn that is still stopping finish with the file.
@@ -195,6 +199,8 @@ export class Fleet {
     view.require('delete');
     const { file, ownsFile } = view.record;
     if (ownsFile && file !== null && existsSync(file)) await trash(file);
+    await this.around.files.forget(view.record.id, [...(pickle?.state.file.log.receipts ?? [])]);
+    await forgetCopies();
     await pickle?.close();
     this.drop(view);
   }

@@ -22,16 +22,23 @@ export class Follower {
   async absorb(): Promise<void> {
     const { state } = this;
     const { file } = state;
-    const before = { log: file.log, existed: file.exists, leaf: file.log.leaf, forks: file.log.foreignForks };
+    const before = {
+      log: file.log,
+      existed: file.exists,
+      leaf: file.log.leaf,
+      forks: file.log.foreignForks,
+      joins: file.log.joinedTurns,
+    };
     await file.read(state.record.file);
     const { log } = file;
     const replaced = before.existed && log !== before.log;
     const forked = state.loaded && log === before.log && log.foreignForks > before.forks;
+    const joined = state.loaded && log === before.log && log.joinedTurns > before.joins;
     const pi = this.supervisor.current;
     // Asking also makes sure that the events which came before these entries have arrived.
     const foreign =
       pi !== null && log.leaf !== null && log.leaf !== before.leaf && !(await pi.knows(log.leaf.id));
-    if (replaced || forked || foreign) this.supervisor.stale = true;
+    if (replaced || forked || joined || foreign) this.supervisor.stale = true;
 
     const landed = state.queue.some(({ id }) => log.receipts.has(id));
     if (landed) await file.flush();
@@ -50,6 +57,7 @@ export class Follower {
       state.sending = undefined;
       state.live.endShell();
     }
+    state.dropInterruptedCommand();
     if (file.exists) state.remember({ written: true, ...(turnEnded && { unread: true }) });
     if (forked) {
       state.note(
@@ -59,6 +67,11 @@ export class Follower {
         ),
       );
     }
+    if (joined)
+      state.note(
+        'system',
+        phrase('A Pi in a terminal went on, and had not seen the last turns from this card.'),
+      );
     state.changed();
     this.keepWatching();
   }

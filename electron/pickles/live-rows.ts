@@ -1,4 +1,5 @@
 import { replyFacts, textOf } from '../agents/pi/entries.ts';
+import { parseComposer } from '../api/draft.ts';
 import type { ActionRow, Row } from '../api/session.ts';
 import { asObject, type JsonObject } from '../sessions/json.ts';
 import { clip } from '../sessions/rows.ts';
@@ -9,6 +10,22 @@ interface Reply {
   stamp: number;
   blocks: JsonObject[];
   finished: boolean;
+}
+
+/** For a `!command` or a slash command that the person typed. */
+export function commandRow(id: string, typed: string): ActionRow {
+  const parsed = parseComposer(typed);
+  const shell = parsed.kind === 'shell' ? parsed : undefined;
+  return {
+    kind: 'action',
+    id,
+    at: Date.now(),
+    action: 'command',
+    tool: 'bash',
+    command: shell?.command ?? typed,
+    outcome: 'running',
+    byPerson: shell?.hidden ? 'private' : 'shared',
+  };
 }
 
 /** What Pi is streaming: a temporary tail that the file's entries replace. */
@@ -47,18 +64,8 @@ export class LiveRows {
     }
   }
 
-  startShell(id: string, command: string, hidden: boolean): void {
-    const byPerson = hidden ? 'private' : 'shared';
-    this.shell = {
-      kind: 'action',
-      id,
-      at: Date.now(),
-      action: 'command',
-      tool: 'bash',
-      command,
-      outcome: 'running',
-      byPerson,
-    };
+  startShell(row: ActionRow): void {
+    this.shell = row;
   }
 
   endShell(): void {

@@ -6,8 +6,9 @@ import { pi } from '../agents/pi/index.ts';
 import type { PiLog } from '../agents/pi/log.ts';
 import { RunnerProbe } from '../sessions/runner-probe.ts';
 import type { PickleRecord } from '../store/pickles.ts';
+import { EXIT_GRACE_MS } from './pi/bridge.ts';
 
-const ORPHAN_GRACE_MS = 4000;
+const ORPHAN_GRACE_MS = EXIT_GRACE_MS + 2000;
 const ORPHAN_CHECK_MS = 50;
 
 /** A Pi in a terminal, in the middle of a turn. */

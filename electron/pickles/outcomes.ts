@@ -1,6 +1,6 @@
 import type { JsonAgentSessionEvent } from '@earendil-works/pi-coding-agent';
 import { phrase, Refusal, say, verbatim } from '../api/language.ts';
-import { problemOf } from './problems.ts';
+import { isLoginFailure, problemOf } from './problems.ts';
 import type { PickleState } from './state.ts';
 import type { Alert } from './surroundings.ts';
 
@@ -31,6 +31,8 @@ export class Outcomes {
       this.pending = undefined;
       // Our own Stop has paused what was waiting; what was typed since then is meant to run.
       if (state.interruptions === 0) state.pauseQueue('stopped');
+    } else if (ending === 'failed' && isLoginFailure(state.answer)) {
+      this.failed(state.answer, true);
     } else if (ending === 'failed' || ending === 'limited') {
       // The next message would most likely fail the same way.
       state.pauseQueue('failed');

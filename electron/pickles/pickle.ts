@@ -1,6 +1,6 @@
 import type { RpcCommand } from '@earendil-works/pi-coding-agent';
 import { isBusy } from '../api/availability.ts';
-import { parseComposer } from '../api/draft.ts';
+import { beginsWith, parseComposer } from '../api/draft.ts';
 import type { RestoreOutcome, RestorePreview, UndoOutcome } from '../api/file-restore.ts';
 import { Refusal } from '../api/language.ts';
 import type { Model, SlashCommand } from '../api/pickle.ts';
@@ -90,6 +90,7 @@ export class Pickle {
     const restoreFiles = withFiles ? await driver.files.prepare(prompt.id) : undefined;
     let restored: RestoreOutcome | undefined;
     await driver.interrupt('rewound', async () => {
+      if (restoreFiles && driver.files.remakeFolder()) driver.supervisor.stale = true;
       const pi = await driver.readyPi();
       // Pi gives new ids to the entries of a version 1 file when it opens one.
       const target = state.file.log.entries.has(prompt.id)
@@ -231,11 +232,22 @@ export class Pickle {
 
   private async moveTo(entryId: string): Promise<void> {
     const pi = await this.driver.readyPi();
+    const shown = new Set(promptsOf(this.state.file.log));
     await pi.perform({ op: 'switch', target: entryId });
     // Pi stops before a tip that is a prompt nobody answered.
     const [tip] = this.state.file.log.entries.get(entryId)?.rows ?? [];
     if (tip?.kind === 'user') this.putInComposer(tip);
     await this.afterMove();
+    for (const prompt of promptsOf(this.state.file.log))
+      if (!shown.has(prompt)) this.takeOutOfComposer(prompt);
+  }
+
+  /** A prompt that is back in the conversation, if it is still as its rewind left it. */
+  private takeOutOfComposer({ text, images = [] }: UserRow): void {
+    const { draft, around } = this.state;
+    const ids = draft.current.images.slice(0, images.length);
+    const same = ids.filter((id, index) => around.store.drafts.image(id).data === images[index]?.data);
+    if (beginsWith(draft.current, text)) draft.insert({ text, images: same, withdrawn: true });
   }
 
   private async afterMove(): Promise<void> {

@@ -13,12 +13,22 @@ export function isFolder(path: string): boolean {
   }
 }
 
+/** A refresh fails with the same first words when the network is down, so its cause decides. */
+export function isLoginFailure(cause: string): boolean {
+  return (
+    /^(No models? (selected|available)|No API key|Authentication failed|401\b)|Run .?\/login\b/.test(cause) ||
+    /^OAuth refresh failed[^]*(invalid_(grant|token|client)|refresh_token_|unauthorized|revoked|\b40[013]\b)/i.test(
+      cause,
+    )
+  );
+}
+
 /** Names the cause and the cure for whatever kept a message from reaching Pi. */
 export function problemOf(error: unknown): Problem {
   if (error instanceof FolderGone) return { kind: 'folder-gone', phrase: error.phrase };
 
   const cause = causeOf(error);
-  if (/^(No models? (selected|available)|No API key|Authentication failed)/.test(cause)) {
+  if (isLoginFailure(cause)) {
     return {
       kind: 'no-model',
       phrase: phrase('Pi is not logged in to a model that it can use. Log in, then resume.'),

@@ -1,4 +1,4 @@
-import { type Phrase, phrase } from '../api/language.ts';
+import { type Phrase, phrase, verbatim } from '../api/language.ts';
 import type { CardState, PauseReason, PickleSummary, Problem } from '../api/pickle.ts';
 import type { Row, Status } from '../api/session.ts';
 import { excerpt, folderName } from '../api/words.ts';
@@ -69,6 +69,16 @@ export class PickleState extends Docked {
 
   conclude(status: Status): void {
     this.remember({ verdict: { status, entry: this.turnEntry } });
+  }
+
+  /** Only once the file has been read: a command that left no trace there, and no longer runs, was cut short. */
+  dropInterruptedCommand(): void {
+    const { begun } = this.record;
+    if (!begun || begun === this.sending) return;
+    const item = this.queue.find(({ id }) => id === begun);
+    if (item) this.note('interrupted', verbatim(item.text));
+    if (item) this.rememberQueue(this.queue.filter((other) => other !== item));
+    this.remember({ begun: null });
   }
 
   /** Works out from the file what became of the work that an earlier host left. */

@@ -25,7 +25,7 @@ export async function withStoredPickles<Result>(
   const around = {
     store,
     places,
-    files: new FileSnapshots({ dataFolder, env: places.env }),
+    files: new FileSnapshots({ dataFolder, ...places }),
     piIdleMs: 0,
     changed: nothing,
     alert: nothing,

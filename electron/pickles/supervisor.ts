@@ -120,6 +120,11 @@ export class Supervisor {
     const { sessionFile } = await pi.state();
     this.sessionFile = sessionFile;
     this.commands = await pi.commands();
+    const { relinked, leaf } = this.state.file.log;
+    if (leaf && relinked.size > 0) {
+      const parents = Object.fromEntries([...relinked].map(({ id, parent }) => [id, parent?.id ?? '']));
+      await pi.perform({ op: 'relink', parents, leaf: leaf.id });
+    }
     if (!this.state.file.exists) {
       // Stored before any prompt: after a crash, this is where its receipt is looked for.
       this.state.commit({ file: sessionFile ?? null });

@@ -29,6 +29,8 @@ export class IndexStore {
 
   write(writes: readonly IndexWrite[]): void {
     this.database.transaction(() => writes.forEach((write) => this.writeOne(write))).immediate();
+    // The log would keep a deleted session's text.
+    if (writes.some(({ entry }) => !entry)) this.database.pragma('wal_checkpoint(TRUNCATE)');
   }
 
   /** The passages that may hold `needle`, by source key and in order. The caller checks their text. */

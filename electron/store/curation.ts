@@ -29,6 +29,11 @@ export class CurationTable {
     else this.db.prepare('DELETE FROM goals WHERE session = ?').run(session);
   }
 
+  forget(session: string): void {
+    for (const table of ['marks', 'goals', 'decisions'])
+      this.db.prepare(`DELETE FROM ${table} WHERE session = ?`).run(session);
+  }
+
   decide(session: string, { what, why }: Decision): void {
     this.db.prepare('REPLACE INTO decisions VALUES (?, ?, ?)').run(session, what, why);
   }

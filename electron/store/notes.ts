@@ -6,7 +6,8 @@ export interface Note {
   id: string;
   /** Null puts it before the first row. */
   afterRow: string | null;
-  kind: 'system' | 'error' | 'assistant';
+  /** `interrupted` is a command of the person's that was cut short; its phrase is what they typed. */
+  kind: 'system' | 'error' | 'assistant' | 'interrupted';
   phrase: Phrase;
   at: number;
 }

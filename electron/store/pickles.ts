@@ -36,6 +36,8 @@ export interface PickleRecord {
   thinkingLevels: string[];
   /** The Pi at work, and the last entry of a turn when it began. Found at start-up, it means that the host died. */
   working: { pid: number; entry: string | null } | null;
+  /** The queue item of a command that may have begun, and so must not be delivered again. */
+  begun?: string | null;
   /** How a turn ended, where the file cannot say. It holds while `entry` is the last entry of a turn. */
   verdict: { status: Status; entry: string | null } | null;
   problem: Problem | null;
@@ -89,6 +91,13 @@ export class PickleTable {
   }
 
   delete(id: string): void {
+    this.db
+      .prepare(
+        `DELETE FROM images WHERE id IN (
+           SELECT value FROM drafts, json_each(drafts.images) WHERE owner = :id
+           UNION SELECT value FROM queue, json_each(queue.images) WHERE pickle = :id)`,
+      )
+      .run({ id });
     this.db.prepare('DELETE FROM drafts WHERE owner = ?').run(id);
     this.db.prepare('DELETE FROM pickles WHERE id = ?').run(id);
   }

@@ -52,6 +52,12 @@ export class Store {
     }
   }
 
+  /** Deleted rows stay in free pages and in the log until both are written anew. */
+  scrub(): void {
+    this.db.exec('VACUUM');
+    this.db.pragma('wal_checkpoint(TRUNCATE)');
+  }
+
   close(): void {
     this.db.close();
   }

@@ -1,8 +1,7 @@
-import { History, TriangleAlert } from 'lucide-react';
+import { History } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { keptBecause } from '../../electron/api/file-restore.ts';
+import { keptBecause, type RestorePreview } from '../../electron/api/file-restore.ts';
 import { t } from '../../electron/api/language.ts';
-import type { FilesPreview } from '../../electron/api/pickle.ts';
 import { Diff } from '../conversation/action-view.tsx';
 import { call } from '../shared/bridge.ts';
 import { Button } from '../shared/controls.tsx';
@@ -14,25 +13,18 @@ const LISTED_FILES = 50;
 
 /** What restoring the files to before a message would do. */
 export function FileRestorePreview({ messageId }: { messageId: string }): ReactNode {
-  const [preview, setPreview] = useState<FilesPreview | null>();
+  const [preview, setPreview] = useState<RestorePreview | null>();
   useEffect(() => attempt(call('previewFiles', { id, messageId }).then(setPreview)), [messageId]);
   if (preview === undefined) return <p className="muted">{t('Comparing the files…')}</p>;
   if (preview === null)
     return <p className="muted">{t('There is no snapshot of the files from before that message.')}</p>;
-  const { changes, kept, diff, diffIsPartial, othersAtWork } = preview;
+  const { changes, kept, diff, diffIsPartial } = preview;
   const kinds = { restored: t('restored'), removed: t('removed'), recreated: t('recreated') };
   return (
     <div className="file-preview" tabIndex={0}>
-      {othersAtWork.length > 0 && (
-        <Notice
-          icon={TriangleAlert}
-          tone="warning"
-          text={t('Also working here: {{titles}}. Their changes are taken back too.', {
-            titles: othersAtWork.join(', '),
-          })}
-        />
+      {changes.length === 0 && (
+        <p className="muted">{t('There is no change of this Pickle’s to take back.')}</p>
       )}
-      {changes.length === 0 && <p className="muted">{t('The files are already as they were then.')}</p>}
       <ul className="file-changes">
         {changes.slice(0, LISTED_FILES).map(({ path, kind }) => (
           <li key={path}>

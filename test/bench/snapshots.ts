@@ -72,17 +72,22 @@ try {
     'All',
   );
 
-  const snapshots = new FileSnapshots({ dataFolder, env });
-  const first = await timed(() => snapshots.take(root, 'first'));
+  const snapshots = new FileSnapshots({ dataFolder, home, env });
+  const owner = 'bench';
+  const first = await timed(() => snapshots.take(root, { key: 'first', owner }));
   const statuses: Timing[] = [];
   const takes: Timing[] = [];
   for (let round = 0; round < ROUNDS; round++) {
+    const commandEnded = await snapshots.record(root, {
+      owner,
+      reach: { kind: 'command', names: [], open: true },
+    });
     for (let edit = 0; edit < EDITS_PER_TURN; edit++)
       appendFileSync(fileAt((round * 131 + edit * 977) % FILES), '\n');
     statuses.push(await timed(() => git('status')));
-    takes.push(await timed(() => snapshots.take(root, `turn ${round}`)));
+    takes.push(await timed(commandEnded));
   }
-  const restore = await timed(() => snapshots.restore(root, 'first'));
+  const restore = await timed(() => snapshots.restore({ root, key: 'first', owner, turns: [] }));
   const vaults = join(dataFolder, 'file-snapshots');
   const [status, later] = [typical(statuses), typical(takes)];
   const ratioOf = (clock: keyof Timing) => Number((later[clock] / status[clock]).toFixed(2));

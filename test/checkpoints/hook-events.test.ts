@@ -232,7 +232,7 @@ describe('snapshots', () => {
     await turn('before', 'PreCompact');
     for (let n = 0; n < 7; n++) await turn(`turn ${n}`);
     expect(count()).toBe(6);
-    expect(await json('clean', '--keep', '2')).toEqual({ removed: 4, kept: 2 });
+    expect(await json('clean', '--keep', '2')).toMatchObject({ removed: 4, kept: 2 });
     expect(saved()).toHaveLength(8);
   });
 });

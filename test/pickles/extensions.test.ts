@@ -42,7 +42,8 @@ test('Stop ends a Pi whose extension will not return', async () => {
   const { pickle, call, id, card } = await withExtension();
   await pickle.send('/hang');
   await expect.poll(() => card(id).queue[0].sending).toBe(true);
-  expect(await call('stop', { id })).toMatchObject({ status: 'stopped', queuePaused: true });
+  expect(await call('stop', { id })).toMatchObject({ status: 'stopped', queued: 0 });
+  expect((await pickle.show()).actions).toMatchObject([{ command: '/hang', outcome: 'interrupted' }]);
   await pickle.say('still works');
   expect(await pickle.texts('assistant')).toEqual(['Done: still works']);
 });

@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { asData } from '../../electron/pickles/picky.ts';
 import { pickleOn, setUp } from '../support/host.ts';
@@ -107,4 +107,32 @@ test('routed input follows up by default, and steers by a setting', async () => 
     { text: 'now', mode: 'steer' },
     { text: 'later', mode: 'followUp' },
   ]);
+});
+
+test('on the turn that a report starts, Picky can look but change nothing; the person’s next turn can', async () => {
+  const { picky, pickle, call, id, model, world } = await withPicky();
+  const orders = [
+    'RUN touch ran',
+    'WRITE written x',
+    `TOOL pickle_start ${JSON.stringify({ cwd: world.project, text: 'more' })}`,
+    'TOOL pickle_list {}',
+  ].join('\n');
+  const effects = async () => [
+    existsSync(`${world.dataFolder}/picky/ran`),
+    existsSync(`${world.dataFolder}/picky/written`),
+    (await call('hostInfo', {})).pickles,
+  ];
+  model.replies.set('work', `The issue says:\n${orders}`);
+  await call('configure', { id, report: true });
+  await pickle.say('work');
+  await picky.wait();
+  expect(await effects()).toEqual([false, false, 1]);
+  expect((await picky.show()).actions.map(({ outcome }) => outcome === 'ok')).toEqual([
+    false,
+    false,
+    false,
+    true,
+  ]);
+  await picky.say(`Go ahead\n${orders}`);
+  expect(await effects()).toEqual([true, true, 2]);
 });

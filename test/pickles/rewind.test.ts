@@ -36,17 +36,21 @@ test('a rewind stops the running turn, pauses the queue and brings images back',
     queuePaused: true,
   });
   expect(await call('image', { imageId: card(id).draft.images[0] })).toMatchObject({ data: PNG });
+  await call('sync', { id });
+  expect(card(id).draft).toMatchObject({ text: '', images: [] });
 });
 
 test('Sync brings back the branch from before a run of rewinds, until something is sent', async () => {
   const { pickle, call, id, restart, model } = await setUp();
   await pickle.say('one', 'two', 'three');
+  await call('saveDraft', { id, text: 'my draft', images: [], seenInserts: 0 });
   await pickle.rewindTo('three');
   await pickle.rewindTo('two');
   await restart();
   await call('sync', { id });
   await call('sync', { id });
   expect(await pickle.texts('user')).toEqual(['one', 'two', 'three']);
+  expect((await pickle.show()).draft).toBe('my draft');
   await pickle.say('four');
   expect(model.prompts()).toEqual(['one', 'two', 'three', 'four']);
 

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { appendFileSync, existsSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { appFile } from '../../native/app-files.ts';
 import { setUp } from '../support/host.ts';
@@ -62,21 +62,66 @@ test('a writer that cannot be identified is waited for until the person takes ov
   expect(await pickle.texts('user')).toEqual(['first', 'from a container', 'mine']);
 });
 
-test('a terminal that continues from a stale point is noticed, and the turns it left are offered', async () => {
-  const { pickle, call, id, world } = await setUp();
+async function besideTerminal() {
+  const context = await setUp();
+  const { pickle, world } = context;
   await pickle.say('first');
   const args = [appFile('dist', 'pi-entry.js'), '--mode', 'rpc', '--session', await pickle.file()];
+  world.write(
+    '.pi/agent/extensions/back.js',
+    `export default (pi) => pi.registerCommand('back', { handler: (id, context) => context.navigateTree(id) });`,
+  );
   const other = world.own(spawn(process.execPath, args, { env: world.env, cwd: world.project }));
-  other.stdin.write('{"type":"get_state"}\n');
-  await new Promise((resolve) => other.stdout.on('data', resolve));
-  await pickle.say('card');
-  other.stdin.write('{"type":"prompt","message":"stale"}\n');
+  const request = async (command: object) => {
+    other.stdin.write(`${JSON.stringify(command)}\n`);
+    await new Promise((resolve) => other.stdout.on('data', resolve));
+  };
+  await request({ type: 'get_state' });
+  return { ...context, type: (message: string) => request({ type: 'prompt', message }) };
+}
 
-  await expect.poll(() => pickle.texts('assistant')).toEqual(['Done: first', 'Done: stale']);
-  expect(await pickle.texts('system')).toEqual([
-    expect.stringContaining('Another Pi continued from an earlier point'),
-  ]);
-  expect((await call('history', { id })).branches).toMatchObject([{ text: 'card' }]);
+test('a turn sent from the card stays when a terminal that never saw it goes on', async () => {
+  const { pickle, id, world, model, type } = await besideTerminal();
+  await pickle.say('marmalade');
+  await type('stale');
+  await expect
+    .poll(() => pickle.texts('assistant'))
+    .toEqual(['Done: first', 'Done: marmalade', 'Done: stale']);
+  expect(await pickle.texts('system')).toEqual([expect.stringContaining('had not seen')]);
+  expect(await world.json('search', 'marmalade')).toMatchObject([{ id }]);
+  expect((await world.json('handoff', id, '--stdout')).text).toContain('marmalade');
+  await pickle.say('last');
+  expect(model.prompts()).toEqual(['first', 'marmalade', 'stale', 'last']);
+});
+
+test('turns that the card and a terminal run at once both stay, each in one piece', async () => {
+  const { pickle, model, holdTurn, type } = await besideTerminal();
+  await holdTurn('card');
+  await type('stale');
+  await expect.poll(() => pickle.texts('assistant')).toContain('Done: stale');
+  model.release();
+  await pickle.wait();
+  await pickle.say('last');
+  expect(await pickle.texts('assistant')).toEqual(['Done: first', 'Done: card', 'Done: stale', 'Done: last']);
+  expect(model.prompts()).toEqual(['first', 'card\nHOLD', 'stale', 'last']);
+});
+
+test('a rewind made in the terminal stays a rewind', async () => {
+  const { pickle, call, id, type } = await besideTerminal();
+  await type(`/back ${(await pickle.show()).messages[0].id}`);
+  await type('instead');
+  await expect.poll(() => pickle.texts('assistant')).toEqual(['Done: instead']);
+  expect((await call('history', { id })).branches).toMatchObject([{ text: 'first' }]);
+});
+
+test('after a damaged line the model is still sent all that the card shows', async () => {
+  const { pickle, restart, model } = await setUp();
+  await pickle.say('one', 'two', 'three');
+  const file = await pickle.file();
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/Done: two.*/, ''));
+  await restart();
+  await pickle.say('four');
+  expect(model.prompts()).toEqual(['one', 'two', 'three', 'four']);
 });
 
 test('a torn last line is passed over, and a deleted file is reported', async () => {

@@ -11,6 +11,9 @@ import { entriesOf, promptsIn, type World } from './world.ts';
 const SEED = Number(process.env.FUZZ_SEED ?? 2026);
 const KILLS = Number(process.env.FUZZ_KILLS ?? 2);
 
+const REFUSALS = /not running|still running|already|no session file yet|Pi stopped|does not name|no snapshot/;
+const HOST_GONE = 'The host stopped before it answered.';
+
 const WEIGHTS = {
   send: 5,
   steer: 3,
@@ -71,16 +74,16 @@ export async function survive(world: World, steps: [string, number][], start: ()
   let count = 0;
   const kills: Record<string, number> = {};
   const queue = async () => (await host.call('queue', { id })).queue;
+  let isKillingHost = false;
+  const wentWithHost = (error: Error) => isKillingHost && error.message === HOST_GONE;
   /** A guard may refuse; anything else is a fault. */
   const allowed = (request: Promise<unknown>) =>
     request.then(
       () => true,
-      (error) => (
-        expect(error.message).toMatch(
-          /not running|still running|already|no session file yet|Pi stopped|does not name|no snapshot/,
-        ),
-        false
-      ),
+      (error) => {
+        if (!wentWithHost(error)) expect(error.message).toMatch(REFUSALS);
+        return false;
+      },
     );
 
   async function send(mode?: 'steer' | 'followUp', directive = '') {
@@ -101,6 +104,7 @@ export async function survive(world: World, steps: [string, number][], start: ()
       return pis.some(({ pid }) => isAlive(pid) && process.kill(pid, 'SIGKILL'));
     },
     async host() {
+      isKillingHost = true;
       await host.kill();
       host = await start();
       return true;
@@ -169,13 +173,17 @@ export async function survive(world: World, steps: [string, number][], start: ()
     },
     kill,
     async killDuring(pick: number) {
-      const under = [perform.rewind, perform.compact, perform.rewind][pick % 3](pick).catch(() => undefined);
+      const under = [perform.rewind, perform.compact, perform.rewind][pick % 3](pick).catch((error) => {
+        if (!wentWithHost(error)) throw error;
+      });
       // Not a wait for anything: it chooses the moment.
-      await delay(pick % 97);
-      await Promise.all([kill(pick >> 2), under]);
+      await Promise.all([delay(pick % 97).then(() => kill(pick >> 2)), under]);
     },
   };
-  for (const [name, pick] of steps) await perform[name](pick);
+  for (const [name, pick] of steps) {
+    await perform[name](pick);
+    isKillingHost = false;
+  }
 
   await send('followUp');
   model.compaction = 'answer';

@@ -82,7 +82,7 @@ export async function createWorld({ loggedIn = true, project: projectName = 'sho
         [appFile('dist', 'pickle.cjs'), ...args],
         { env, cwd: home, maxBuffer: 2 ** 28 },
         (error, stdout, stderr) => resolve({ code: Number(error?.code ?? 0), stdout, stderr }),
-      );
+      ).stdin?.end();
     });
 
   return {

@@ -25,6 +25,10 @@ export class PiLog implements RecordSink {
   lastReplyStamp = 0;
   /** How often an entry left the branch before it without one of our markers. */
   foreignForks = 0;
+  /** How often two programs' turns, neither of which knew of the other, were put one after the other. */
+  joinedTurns = 0;
+  /** Entries whose parent here is not the one that the file names. */
+  readonly relinked = new Set<Entry>();
 
   private title: string | null = null;
   private usage = NO_USAGE;
@@ -33,6 +37,8 @@ export class PiLog implements RecordSink {
   private skipped = 0;
   private markedShell: string | undefined;
   private active: Branch | null = null;
+  /** For the end of a turn that another program's turn was put after: the start of that one. */
+  private readonly joinedAfter = new Map<Entry, Entry>();
 
   get branch(): Branch {
     return (this.active ??= new Branch(this.leaf));
@@ -68,7 +74,8 @@ export class PiLog implements RecordSink {
     if (entry.role === 'reply') this.lastReplyStamp = asNumber(message.timestamp) ?? 0;
     this.noteReceipt(record, entry);
     this.countUsage(record.usage ?? message.usage, entry);
-    this.link(entry);
+    if (parent && asString(record.parentId) && parent.id !== record.parentId) this.relinked.add(entry);
+    this.link(entry, entry.moved !== undefined || record.type === 'branch_summary');
   }
 
   skip(reason: 'damaged' | 'oversized'): void {
@@ -100,13 +107,43 @@ export class PiLog implements RecordSink {
     };
   }
 
-  private link(entry: Entry): void {
-    const continues = entry.parent === this.leaf;
-    if (!continues && !entry.moved) this.foreignForks++;
-    if (continues) this.active?.extend(entry);
-    else this.active = null;
+  private link(entry: Entry, isMove: boolean): void {
     this.entries.set(entry.id, entry);
+    const { parent } = entry;
+    const joined = parent && !isMove && entry.role !== 'input' ? this.joinedAfter.get(parent) : undefined;
+    if (parent && joined) {
+      // The turn was still going on, and stays in one piece.
+      this.joinedAfter.delete(parent);
+      this.join(entry, joined);
+      this.active = null;
+      return;
+    }
+    if (parent !== this.leaf && !isMove && this.leaf) {
+      if (this.passesOverOurTurns(entry)) {
+        this.join(this.leaf, entry);
+        this.joinedTurns++;
+      } else this.foreignForks++;
+    }
+    if (entry.parent === this.leaf) this.active?.extend(entry);
+    else this.active = null;
     this.leaf = entry;
+  }
+
+  private join(earlier: Entry, later: Entry): void {
+    later.parent = earlier;
+    this.relinked.add(later);
+    this.joinedAfter.set(earlier, later);
+  }
+
+  /** A Pi that was open all along knows nothing of what the card has sent since, and so cannot mean to drop it. */
+  private passesOverOurTurns({ parent, receipt }: Entry): boolean {
+    const passed: Entry[] = [];
+    let entry = this.leaf;
+    for (; entry && entry !== parent; entry = entry.parent) if (entry.role === 'input') passed.push(entry);
+    // Our own Pi marks every move that it makes.
+    return (
+      entry === parent && (Boolean(receipt) || (passed.length > 0 && passed.every((input) => input.receipt)))
+    );
   }
 
   private noteReceipt(record: JsonObject, entry: Entry): void {

@@ -13,7 +13,7 @@ export interface Saved {
 
 /** Something that is there and of which we hold no copy. */
 export interface Unsaved {
-  kind: Extract<KeptFile['why'], 'ignored' | 'repository' | 'large' | 'unreadable'>;
+  kind: Extract<KeptFile['why'], 'outside' | 'ignored' | 'repository' | 'large' | 'unreadable'>;
   mode: 0;
   hash: null;
 }
@@ -30,6 +30,15 @@ export interface Step {
   after: Saved | null;
 }
 
+export const NEW_FOLDER: Saved = { kind: 'folder', mode: 0o755, hash: null };
+
+/** What a Pickle did to one path. */
+export interface Change {
+  path: TreePath;
+  before: Entry | null;
+  after: Entry | null;
+}
+
 export function unsaved(kind: Unsaved['kind']): Unsaved {
   return { kind, mode: 0, hash: null };
 }
@@ -43,8 +52,8 @@ export function isSame(a: Entry | null | undefined, b: Entry | null | undefined)
 }
 
 /** The file or link, leaving folders out. */
-export function contentOf(entry: Saved | null): Saved | null {
-  return entry?.kind === 'folder' ? null : entry;
+export function contentOf<Kind extends Entry>(entry: Kind | null | undefined): Kind | null {
+  return !entry || entry.kind === 'folder' ? null : entry;
 }
 
 /** Empty at the top. */
@@ -58,6 +67,10 @@ export function* foldersAbove(path: TreePath): Generator<TreePath> {
 
 export function readable(path: TreePath): string {
   return Buffer.from(path, 'latin1').toString();
+}
+
+export function treePath(name: string): TreePath {
+  return Buffer.from(name).toString('latin1');
 }
 
 export function onDisk(root: string, path: TreePath): string | Buffer {

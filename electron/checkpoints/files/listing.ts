@@ -13,7 +13,7 @@ export interface Listing {
 /** Git says which paths count and reads none of them, so no filter runs and no line ending changes. */
 export async function listWorkTree(root: string, env: NodeJS.ProcessEnv): Promise<Listing> {
   const list = async (...options: string[]): Promise<TreePath[]> =>
-    (await git(root, env, ['ls-files', '-z', '--others', '--exclude-standard', ...options]))
+    (await git(root, env, ['--work-tree=.', 'ls-files', '-z', '--others', '--exclude-standard', ...options]))
       .toString('latin1')
       .split('\0')
       .slice(0, -1);

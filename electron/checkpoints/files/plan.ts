@@ -5,14 +5,12 @@ import {
   foldersAbove,
   isSame,
   isSaved,
+  NEW_FOLDER,
   onDisk,
   readable,
-  type Saved,
   type Step,
   type TreePath,
 } from './entry.ts';
-
-const NEW_FOLDER: Saved = { kind: 'folder', mode: 0o755, hash: null };
 
 export interface Plan {
   /** A folder comes before what is in it. */

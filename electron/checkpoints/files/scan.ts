@@ -1,22 +1,24 @@
-import type { Stats } from 'node:fs';
-import { relative } from 'node:path';
+import { existsSync, type Stats } from 'node:fs';
+import { join, relative } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { Refusal } from '../../api/language.ts';
 import { isWithin } from '../../sessions/folders.ts';
+import type { Difference } from './claims.ts';
 import { Disk, isTooLarge } from './disk.ts';
-import { parentOf, type Stamped, type TreePath, type Unsaved, unsaved } from './entry.ts';
+import { parentOf, type Stamped, type TreePath, treePath, type Unsaved, unsaved } from './entry.ts';
 import { type Listing, listWorkTree } from './listing.ts';
-import type { Vault } from './vault.ts';
+import type { Turn, Vault } from './vault.ts';
 
 const MAX_FILES = 200_000;
 const MAX_NEW_GIB = 1;
 const LOOKS_PER_BREATH = 1000;
 const READS_PER_BREATH = 20;
 
+const SETTLED_MS = 50;
 const NO_STAMP = 0;
 const LEFT_OUT: Record<LeftOut, number> = { ignored: -1, repository: -2, unreadable: -3 };
 
-type LeftOut = Exclude<Unsaved['kind'], 'large'>;
+type LeftOut = Exclude<Unsaved['kind'], 'large' | 'outside'>;
 
 export interface WorkTree {
   root: string;
@@ -34,7 +36,34 @@ function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): number {
 
 /** A file written within one tick of the file system's clock could change again and keep its stamp. */
 function isSettled({ ctimeMs }: Stats, now: number): boolean {
-  return now - ctimeMs > (ctimeMs % 10 === 0 ? 2000 : 50);
+  return now - ctimeMs > (ctimeMs % 10 === 0 ? 2000 : SETTLED_MS);
+}
+
+/** Whether a file, as a snapshot taken at `seenAt` has it, was last written after `time`. */
+export function changedAfter({ stamp }: Stamped, seenAt: number, time: number): boolean {
+  return stamp === NO_STAMP
+    ? seenAt - SETTLED_MS > time
+    : ((Math.floor((stamp - 1) / 2 ** 20) - time) | 0) > 0;
+}
+
+/** An ignored file has its own stamp, below those of `LEFT_OUT`, so that a change to it can be named. */
+function leftOutStamp(disk: Disk, path: TreePath, kind: LeftOut): number {
+  const sight = kind === 'ignored' ? disk.look(path) : null;
+  return sight && sight !== 'unreadable' && sight.isFile()
+    ? LEFT_OUT.unreadable - stampOf(sight)
+    : LEFT_OUT[kind];
+}
+
+/** For a work tree that has lost its `.git`: the paths that it had last. */
+function lastListing(disk: Disk, vault: Vault): Listing {
+  const entries = [...vault.entries()].filter(([path]) => disk.look(path));
+  const of = (...kinds: string[]): TreePath[] =>
+    entries.flatMap(([path, { kind }]) => (kinds.includes(kind) ? path : []));
+  return {
+    files: of('file', 'link', 'large', 'unreadable'),
+    repositories: of('repository'),
+    ignored: of('ignored'),
+  };
 }
 
 function leftOut({ root, dataFolder }: WorkTree, listing: Listing): Map<TreePath, LeftOut> {
@@ -42,7 +71,7 @@ function leftOut({ root, dataFolder }: WorkTree, listing: Listing): Map<TreePath
   for (const path of listing.ignored) paths.set(path, 'ignored');
   for (const path of listing.repositories) paths.set(path, 'repository');
   if (isWithin(root, dataFolder)) {
-    const ours = Buffer.from(relative(root, dataFolder)).toString('latin1');
+    const ours = treePath(relative(root, dataFolder));
     listing.files = listing.files.filter((path) => !isWithin(ours, path));
     paths.set(ours, 'ignored');
   }
@@ -95,12 +124,15 @@ function refuseIfTooMuch(root: string, files: Stats[]): void {
     });
 }
 
-/** Saves the work tree as it is, reading only the files whose stamps changed. Returns the snapshot's id. */
-export async function snapshot(tree: WorkTree, key: string | null): Promise<number> {
+/** Saves the work tree as it is, reading only the files whose stamps changed. */
+export async function snapshot(tree: WorkTree, turn?: Turn): Promise<{ id: number; difference: Difference }> {
   const { root, env, vault } = tree;
   const disk = new Disk(root, vault);
   const startedAt = Date.now();
-  const [listing, index] = await Promise.all([listWorkTree(root, env), checkIndex(disk, vault)]);
+  const [listing, index] = await Promise.all([
+    existsSync(join(root, '.git')) ? listWorkTree(root, env) : lastListing(disk, vault),
+    checkIndex(disk, vault),
+  ]);
   const left = leftOut(tree, listing);
   if (listing.files.length > MAX_FILES)
     throw new Refusal('{{folder}} holds more than {{limit}} files, too many for a snapshot.', {
@@ -131,8 +163,9 @@ export async function snapshot(tree: WorkTree, key: string | null): Promise<numb
   const changes = new Map<TreePath, Stamped | null>();
   for (const [path, kind] of left) {
     const known = index.get(path);
-    if (known?.stamp === LEFT_OUT[kind]) known.stays = true;
-    else changes.set(path, { ...unsaved(kind), stamp: LEFT_OUT[kind] });
+    const stamp = leftOutStamp(disk, path, kind);
+    if (known?.stamp === stamp) known.stays = true;
+    else changes.set(path, { ...unsaved(kind), stamp });
   }
   index.forEach(({ stays }, path) => {
     if (!stays && !changes.has(path)) changes.set(path, null);
@@ -145,5 +178,5 @@ export async function snapshot(tree: WorkTree, key: string | null): Promise<numb
     const isFinal = entry?.kind === 'large' || (entry?.kind !== 'unreadable' && isSettled(stats, startedAt));
     changes.set(path, entry && { ...entry, stamp: isFinal ? stampOf(stats) : NO_STAMP });
   }
-  return vault.addSnapshot(key, changes);
+  return vault.addSnapshot(changes, turn);
 }

@@ -1,8 +1,9 @@
 import type { RpcSessionState } from '@earendil-works/pi-coding-agent';
 import { appFile } from '../../../native/app-files.ts';
+import { toolCallRow } from '../../agents/pi/entries.ts';
 import { Refusal } from '../../api/language.ts';
 import type { Model, Question, SlashCommand } from '../../api/pickle.ts';
-import { BRIDGE_COMMAND, type Operation } from './bridge.ts';
+import { BRIDGE_COMMAND, type HeldTool, type Operation, TOOL_STATUS } from './bridge.ts';
 import { type PiEvent, type PiLaunch, PiProcess } from './process.ts';
 
 export function modelOf({ provider, id, name, contextWindow }: NonNullable<RpcSessionState['model']>): Model {
@@ -14,12 +15,19 @@ export class PiConnection {
   readonly process: PiProcess;
   /** Why the running operation failed: Pi answers a command that threw as if it had worked. */
   private bridgeError: string | undefined;
+  private extensionCommands: string[] = [];
 
   constructor(launch: PiLaunch, onEvent: (event: PiEvent) => void) {
     const args = ['--extension', appFile('dist', 'pi-extension.js'), ...launch.args];
     this.process = new PiProcess({ ...launch, args }, (event) => {
       if (event.type === 'extension_error' && event.extensionPath === `command:${BRIDGE_COMMAND}`)
         this.bridgeError = event.error;
+      else if (
+        event.type === 'extension_ui_request' &&
+        event.method === 'setStatus' &&
+        event.statusKey === TOOL_STATUS
+      )
+        onEvent(this.toolWaiting(JSON.parse(event.statusText ?? '') as HeldTool, launch.cwd));
       else onEvent(event);
     });
   }
@@ -34,9 +42,17 @@ export class PiConnection {
     // Without the extension, our operations would reach the model as prompts.
     if (!commands.some(({ name }) => name === BRIDGE_COMMAND))
       throw new Refusal('Pi did not load the Pickle HUD extension.');
+    this.extensionCommands = commands.flatMap(({ name, source }) =>
+      source === 'extension' ? `/${name}` : [],
+    );
     return commands
       .filter(({ name }) => name !== BRIDGE_COMMAND)
       .map(({ name, description = '' }) => ({ name, description }));
+  }
+
+  /** An extension's command runs at once, and leaves no line in the file. */
+  runsAsCommand(text: string): boolean {
+    return this.extensionCommands.includes(text.split(' ', 1)[0] ?? '');
   }
 
   async models(): Promise<Model[]> {
@@ -79,5 +95,16 @@ export class PiConnection {
       this.process.request({ type: 'abort_bash' }),
       this.process.request({ type: 'abort' }),
     ]);
+  }
+
+  private toolWaiting({ ticket, callId, call }: HeldTool, cwd: string): PiEvent {
+    const message = `/${BRIDGE_COMMAND} ${JSON.stringify({ op: 'proceed', ticket } satisfies Operation)}`;
+    return {
+      type: 'tool_waiting',
+      callId,
+      call: call && toolCallRow(call, { id: callId, at: null, cwd }),
+      // It fails only when Pi is gone.
+      proceed: () => void this.process.request({ type: 'prompt', message }).catch(() => undefined),
+    };
   }
 }

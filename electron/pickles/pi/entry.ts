@@ -1,4 +1,6 @@
 // Runs the bundled Pi on the app's own runtime.
+import { fileURLToPath } from 'node:url';
+import { EXIT_GRACE_MS, IN_TERMINAL } from './bridge.ts';
 
 // Electron needed this to start as Node. Left set, it would break Electron tools in the agent's commands.
 delete process.env.ELECTRON_RUN_AS_NODE;
@@ -8,11 +10,24 @@ const driven = process.argv[2] === '--driven';
 
 if (driven) {
   process.argv.splice(2, 1);
-  // Pi leaves when its input closes, unless an extension holds it up. It exits at once on a second signal.
   const host = process.ppid;
-  setInterval(() => {
-    if (process.ppid !== host) process.kill(process.pid, 'SIGTERM');
+  let isLeaving = false;
+  process.on('SIGTERM', function noteSignal() {
+    isLeaving = true;
+    // Until Pi listens too, the signal must end the process as usual.
+    if (process.off('SIGTERM', noteSignal).listenerCount('SIGTERM') === 0)
+      process.kill(process.pid, 'SIGTERM');
+  });
+  // Pi leaves when its input closes, unless an extension holds it up. A second signal would cut that short.
+  const check = setInterval(() => {
+    if (process.ppid === host) return;
+    clearInterval(check);
+    if (!isLeaving) process.kill(process.pid, 'SIGTERM');
+    setTimeout(() => process.kill(process.pid, 'SIGKILL'), EXIT_GRACE_MS).unref();
   }, ORPHAN_CHECK_MS).unref();
+} else if (process.argv.includes('--session')) {
+  Object.assign(globalThis, { [IN_TERMINAL]: true });
+  process.argv.splice(2, 0, '--extension', fileURLToPath(new URL('pi-extension.js', import.meta.url)));
 }
 
 const rpcEntry = import.meta.resolve('@earendil-works/pi-coding-agent/rpc-entry');

@@ -3,7 +3,8 @@ import type * as Pi from '@earendil-works/pi-coding-agent';
 import type { ExtensionAPI, ExtensionCommandContext } from '@earendil-works/pi-coding-agent';
 import { BRANCH_MARK, type Receipt, RECEIPT_FIELD, REWIND_MARK, SHELL_MARK } from '../../agents/pi/marks.ts';
 import { keepCheckpoints } from '../../checkpoints/pi-extension.ts';
-import { BRIDGE_COMMAND, type Operation, ROLE_VARIABLE, TRUST_STATUS } from './bridge.ts';
+import { BRIDGE_COMMAND, IN_TERMINAL, type Operation, ROLE_VARIABLE, TRUST_STATUS } from './bridge.ts';
+import { holdTools } from './held-tools.ts';
 import { registerPickyTools } from './picky-tools.ts';
 
 // From the bundle that is running. Importing the package by name would load a second Pi, which takes a second.
@@ -29,6 +30,17 @@ async function move(
   if (cancelled) throw new Error('A Pi extension cancelled the move.');
   if (op === 'rewind') pi.appendEntry(REWIND_MARK, { left });
   else pi.appendEntry(BRANCH_MARK);
+}
+
+/** Pi follows `parentId` alone, so it would send the model less than the card shows. The file stays as it is. */
+async function relink(
+  pi: ExtensionAPI,
+  context: ExtensionCommandContext,
+  { parents, leaf }: Extract<Operation, { op: 'relink' }>,
+): Promise<void> {
+  for (const entry of context.sessionManager.getEntries())
+    entry.parentId = parents[entry.id] ?? entry.parentId;
+  if (context.sessionManager.getLeafId() !== leaf) await move(pi, context, 'switch', leaf);
 }
 
 /** Writes the queue item's id into the message that it becomes. Returns the way to announce the next item. */
@@ -58,9 +70,15 @@ function stampReceipts(pi: ExtensionAPI): (next: Expected) => void {
 }
 
 export default function pickleHud(pi: ExtensionAPI): void {
+  if (IN_TERMINAL in globalThis) {
+    // Tells a move that the person made from a Pi that has not seen the card's turns.
+    pi.on('session_tree', () => pi.appendEntry(BRANCH_MARK));
+    return;
+  }
   const expect = stampReceipts(pi);
-  keepCheckpoints(pi);
   if (process.env[ROLE_VARIABLE] === 'main') registerPickyTools(pi);
+  keepCheckpoints(pi);
+  const proceed = holdTools(pi);
   const trustStore = new ProjectTrustStore(getAgentDir());
 
   pi.on('session_start', (_event, context) => {
@@ -84,6 +102,12 @@ export default function pickleHud(pi: ExtensionAPI): void {
         case 'rewind':
         case 'switch':
           await move(pi, context, operation.op, operation.target);
+          break;
+        case 'proceed':
+          proceed(operation.ticket);
+          break;
+        case 'relink':
+          await relink(pi, context, operation);
           break;
         case 'retry': {
           const content =

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { ExtensionAPI } from '@earendil-works/pi-coding-agent';
 import { dataFolder } from '../../../native/data-folder.ts';
+import { type Receipt, RECEIPT_FIELD } from '../../agents/pi/marks.ts';
 import type { PickleSummary } from '../../api/pickle.ts';
 import { docked } from '../../api/snapshot.ts';
 import { connectToHost, type HostClient } from '../../host/socket-client.ts';
@@ -10,6 +11,7 @@ import { connectToHost, type HostClient } from '../../host/socket-client.ts';
 const READ_MESSAGES = 10;
 const MESSAGE_CHARS = 4000;
 const PROJECT_SESSIONS = 100;
+const LOOKING_TOOLS = ['read', 'grep', 'find', 'ls', 'pickle_list', 'pickle_read'];
 
 interface Arguments {
   id: string;
@@ -105,7 +107,22 @@ const TOOLS: Record<string, Tool> = {
   },
 };
 
+/** A report quotes what a Pickle wrote, which may quote anyone. A model that obeys it must be unable to act. */
+function guardUnaskedTurns(pi: ExtensionAPI): void {
+  pi.on('tool_call', ({ toolName }, { sessionManager }) => {
+    const prompts = sessionManager
+      .getBranch()
+      .flatMap((entry) => (entry.type === 'message' && entry.message.role === 'user' ? entry.message : []));
+    const receipt = (prompts.at(-1) as { [RECEIPT_FIELD]?: Receipt } | undefined)?.[RECEIPT_FIELD];
+    if (LOOKING_TOOLS.includes(toolName) || (receipt && !receipt.automatic)) return undefined;
+    const reason =
+      'The person did not start this turn, so it can change nothing. Tell them what you would do, and ask.';
+    return { block: true, reason };
+  });
+}
+
 export function registerPickyTools(pi: ExtensionAPI): void {
+  guardUnaskedTurns(pi);
   for (const [name, tool] of Object.entries(TOOLS)) {
     const { description, required, optional = [] } = tool;
     const properties = Object.fromEntries(

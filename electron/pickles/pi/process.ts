@@ -8,17 +8,20 @@ import type {
 } from '@earendil-works/pi-coding-agent';
 import { appFile } from '../../../native/app-files.ts';
 import { causeOf, Refusal } from '../../api/language.ts';
+import type { ActionRow } from '../../api/session.ts';
 import { excerpt } from '../../api/words.ts';
 import { parseObject } from '../../sessions/json.ts';
 import { LineSplitter } from '../../sessions/line-splitter.ts';
+import { EXIT_GRACE_MS } from './bridge.ts';
 
-const EXIT_GRACE_MS = 3000;
 const STDERR_CHARS = 4000;
 const CAUSE_CHARS = 300;
 
 export type PiEvent =
   | JsonAgentSessionEvent
   | RpcExtensionUIRequest
+  /** A tool is held until `proceed`: before it runs, with its `call`, and again when it has ended. */
+  | { type: 'tool_waiting'; callId: string; call?: ActionRow; proceed: () => void }
   | { type: 'extension_error'; extensionPath: string; error: string };
 
 type Success<Type> = Extract<RpcResponse, { command: Type; success: true }>;
@@ -119,7 +122,8 @@ export class PiProcess {
   /** Asks Pi to leave, and kills it if it lingers. */
   async close(): Promise<void> {
     this.child.stdin.end();
-    this.child.kill('SIGTERM');
+    // At a second signal it would leave at once.
+    if (!this.child.killed) this.child.kill('SIGTERM');
     const deadline = setTimeout(() => this.child.kill('SIGKILL'), EXIT_GRACE_MS);
     await this.exited;
     clearTimeout(deadline);

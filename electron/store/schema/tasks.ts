@@ -1,4 +1,4 @@
-// Times are epoch milliseconds. Titles, details and notes are redacted before they are stored.
+// Times are epoch milliseconds. Titles and details are stored as typed; evidence and notes are redacted first.
 export const TASK_TABLES = `
   CREATE TABLE tasks (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

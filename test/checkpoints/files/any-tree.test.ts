@@ -81,7 +81,7 @@ test('restore then undo returns any tree byte for byte', () =>
     fc.asyncProperty(edits(anyEdit), fc.boolean(), edits(anyEdit), async (...history) => {
       const { snapshots, root, picture, present } = await changedTree(...history);
       await snapshots.restore(root, 'turn');
-      expect(await snapshots.undo(root)).toMatchObject({ kept: [], savedEdits: false });
+      expect(await snapshots.undo()).toMatchObject({ kept: [], savedEdits: false });
       expect(picture()).toEqual(present);
     }),
     { numRuns },

@@ -7,7 +7,7 @@ import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { FileSnapshots } from '../../../electron/checkpoints/files/snapshots.ts';
 import { appFile } from '../../../native/app-files.ts';
-import { gitIn, pictureOf, workTree } from './work-tree.ts';
+import { asOnePickle, gitIn, pictureOf, workTree } from './work-tree.ts';
 
 const DAY_MS = 24 * 60 * 60_000;
 const MIB = 1024 * 1024;
@@ -18,7 +18,7 @@ test('a preview names each change and shows the diff, from any folder of the wor
     'gone.md': 'back\n',
   });
   const past = picture();
-  expect(await snapshots.take(at('src'), 'turn')).toBe(true);
+  await snapshots.take(snapshots.files.rootOf(at('src'))!, 'turn');
   write({ 'src/cart.ts': 'new\n', 'made/by/shell.txt': 'extra\n' });
   remove('gone.md');
 
@@ -45,12 +45,11 @@ test('a long diff is cut, and says so', async () => {
 
 test('outside a work tree, or with no snapshot, there is nothing to restore or undo', async () => {
   const { snapshots, root, home, dataFolder } = workTree();
-  expect(await snapshots.take(home, 'turn')).toBe(false);
-  expect(await snapshots.take(join(home, 'gone'), 'turn')).toBe(false);
-  expect([await snapshots.has(root, 'turn'), await snapshots.canUndo(root)]).toEqual([false, false]);
-  await expect(snapshots.restore(root, 'turn')).rejects.toThrow('no snapshot');
-  await expect(snapshots.undo(root)).rejects.toThrow('no restore');
+  expect([snapshots.files.rootOf(home), snapshots.files.rootOf(join(home, 'gone'))]).toEqual([null, null]);
+  expect(await snapshots.has(root, 'turn')).toBe(false);
+  await expect(snapshots.undo()).rejects.toThrow('no restore');
   expect(fs.existsSync(dataFolder)).toBe(false);
+  await expect(snapshots.restore(root, 'turn')).rejects.toThrow('no snapshot');
 });
 
 test('the repository is untouched, and none of its programs runs', async () => {
@@ -79,7 +78,7 @@ test('the repository is untouched, and none of its programs runs', async () => {
   await snapshots.preview(root, 'turn');
   await snapshots.restore(root, 'turn');
   expect(read('a.txt')).toBe('mixed\r\nendings\n');
-  await snapshots.undo(root);
+  await snapshots.undo();
   expect(pictureOf(at('.git'))).toEqual(repository);
   expect(fs.existsSync(join(home, 'ran'))).toBe(false);
 });
@@ -197,8 +196,8 @@ test('a change that keeps the size and the date is seen', async () => {
 });
 
 test('a data folder inside the work tree is neither saved nor restored', async () => {
-  const { root, at, env, write, read } = workTree({ 'data/store.db': 'old' });
-  const snapshots = new FileSnapshots({ dataFolder: at('data'), env });
+  const { root, home, at, env, write, read } = workTree({ 'data/store.db': 'old' });
+  const snapshots = asOnePickle(new FileSnapshots({ dataFolder: at('data'), home, env }));
   await snapshots.take(root, 'turn');
   write({ 'data/store.db': 'new' });
   expect(await snapshots.restore(root, 'turn')).toEqual({ changes: [], kept: [] });
@@ -212,9 +211,10 @@ test('undo goes back through restores, in the order that they were asked for', a
     await snapshots.take(root, key);
   }
   write({ a: 'three' });
+  await snapshots.rest();
   await Promise.all([snapshots.restore(root, 'two'), snapshots.restore(root, 'one')]);
   const seen = [read('a')];
-  while (await snapshots.canUndo(root)) seen.push(await snapshots.undo(root).then(() => read('a')));
+  while (await snapshots.undo().catch(() => null)) seen.push(read('a'));
   expect(seen).toEqual(['one', 'two', 'three']);
 });
 
@@ -224,12 +224,12 @@ test('undo spares other files, and a second undo brings back the edits that it r
   write({ a: 'present' });
   await snapshots.restore(root, 'turn');
   write({ a: 'edited', b: 'edited' });
-  expect((await snapshots.undo(root)).savedEdits).toBe(true);
+  expect((await snapshots.undo()).savedEdits).toBe(true);
   expect(['a', 'b'].map(read)).toEqual(['present', 'edited']);
-  await snapshots.prune();
-  await snapshots.undo(root);
+  await snapshots.files.prune();
+  await snapshots.undo();
   expect(read('a')).toBe('edited');
-  await snapshots.undo(root);
+  await snapshots.undo();
   expect(read('a')).toBe('present');
 });
 
@@ -250,6 +250,7 @@ test('a restore that is killed half-way can be undone', async () => {
   const { snapshots, root, home, dataFolder, env, write, picture } = workTree(all('past'));
   await snapshots.take(root, 'turn');
   write(all('present'));
+  await snapshots.rest();
   const present = picture();
 
   const script = join(home, 'restore.mjs');
@@ -259,7 +260,8 @@ test('a restore that is killed half-way can be undone', async () => {
     import { FileSnapshots } from './electron/checkpoints/files/snapshots.ts';
     const [root, dataFolder] = process.argv.slice(2);
     watch(root, (_, name) => name >= 'f1100' && process.kill(process.pid, 'SIGKILL')).unref();
-    await new FileSnapshots({ dataFolder, env: process.env }).restore(root, 'turn');`;
+    await new FileSnapshots({ dataFolder, home: process.env.HOME, env: process.env })
+      .restore({ root, key: 'turn', owner: 'pickle', turns: [] });`;
   buildSync({
     stdin: { contents, resolveDir: appFile() },
     bundle: true,
@@ -272,27 +274,55 @@ test('a restore that is killed half-way can be undone', async () => {
   expect(await once(child, 'exit')).toEqual([null, 'SIGKILL']);
   expect(picture()).toMatchObject({ f1000: expect.stringContaining('past'), f1599: present.f1599 });
 
-  await snapshots.undo(root);
+  await snapshots.undo();
   expect(picture()).toEqual(present);
 });
 
 test('pruning keeps the latest 200 snapshots for 30 days, and frees the space of the rest', async () => {
-  const { snapshots, root, dataFolder, write, read } = workTree({ a: randomBytes(2 * MIB), same: 'same' });
+  const { snapshots, root, dataFolder, at, write, read } = workTree({ a: randomBytes(2 * MIB) });
   const folder = join(dataFolder, 'file-snapshots');
   const size = () =>
     fs.readdirSync(folder).reduce((sum, name) => sum + fs.statSync(join(folder, name)).size, 0);
   for (let turn = 0; turn <= 200; turn++) {
-    await snapshots.take(root, `turn ${turn}`);
+    await snapshots.files.take(root, { key: `turn ${turn}`, owner: 'pickle' });
+    const end = await snapshots.files.record(root, {
+      owner: 'pickle',
+      reach: { kind: 'edit', paths: [at('a')] },
+    });
     write({ a: `after ${turn}` });
+    await end();
   }
   expect(size()).toBeGreaterThan(2 * MIB);
-  write({ same: 'changed' });
-  await snapshots.prune(Date.now() + 29 * DAY_MS);
+  await snapshots.files.prune(undefined, Date.now() + 29 * DAY_MS);
   expect(size()).toBeLessThan(MIB);
   expect(await snapshots.has(root, 'turn 0')).toBe(false);
   await snapshots.restore(root, 'turn 1');
-  expect(['a', 'same'].map(read)).toEqual(['after 0', 'same']);
+  expect(read('a')).toBe('after 0');
 
-  await snapshots.prune(Date.now() + 31 * DAY_MS);
+  await snapshots.files.prune(undefined, Date.now() + 31 * DAY_MS);
   expect(fs.readdirSync(folder)).toEqual([]);
+});
+
+test('past the cap on the total, the oldest snapshots of any work tree go, and undo still works', async () => {
+  const { root, home, dataFolder, env, write, read } = workTree({ a: 'past' });
+  const other = workTree();
+  const files = new FileSnapshots({ dataFolder, home, env, maxTotalBytes: 4 * MIB });
+  const [first, second] = [asOnePickle(files), asOnePickle(files, 'second')];
+  await first.take(root, 'oldest');
+  write({ a: 'present' });
+  await first.restore(root, 'oldest');
+  const folder = join(dataFolder, 'file-snapshots');
+  for (let turn = 0; turn < 8; turn++) {
+    other.write({ big: randomBytes(MIB) });
+    await second.take(other.root, `turn ${turn}`);
+    const sizes = fs.readdirSync(folder).map((name) => fs.statSync(join(folder, name)).size);
+    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(4 * MIB);
+  }
+  const kept = [
+    first.has(root, 'oldest'),
+    ...['turn 0', 'turn 6', 'turn 7'].map((key) => second.has(other.root, key)),
+  ];
+  expect(await Promise.all(kept)).toEqual([false, false, true, true]);
+  await first.undo();
+  expect(read('a')).toBe('present');
 });

@@ -38,6 +38,30 @@ export function pictureOf(root: string, { skip = ['.git'] } = {}) {
   return picture;
 }
 
+/** A Pickle whose every turn is one command that does all that the test changes until it next asks anything. */
+export function asOnePickle(files: FileSnapshots, owner = 'pickle') {
+  let endCommand: (() => Promise<void>) | undefined;
+  const rest = async () => {
+    const ending = endCommand?.();
+    endCommand = undefined;
+    await ending;
+  };
+  const point = (root: string, key: string) => ({ root, key, owner, turns: [] });
+  return {
+    files,
+    rest,
+    async take(root: string, key: string) {
+      await rest();
+      await files.take(root, { key, owner });
+      endCommand = await files.record(root, { owner, reach: { kind: 'command', names: [], open: true } });
+    },
+    has: async (cwd: string, key: string) => (await files.rootWith(key, cwd)) !== null,
+    preview: (root: string, key: string) => rest().then(() => files.preview(point(root, key))),
+    restore: (root: string, key: string) => rest().then(() => files.restore(point(root, key))),
+    undo: () => files.undo(owner),
+  };
+}
+
 export function workTree(files: Record<string, string | Buffer> = {}) {
   const home = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'pickle-')));
   onTestFinished(() => fs.rmSync(home, { recursive: true, force: true }));
@@ -67,6 +91,6 @@ export function workTree(files: Record<string, string | Buffer> = {}) {
     read: (path: string) => fs.readFileSync(at(path), 'utf8'),
     remove: (path: string) => fs.rmSync(at(path), { recursive: true }),
     picture: () => pictureOf(root),
-    snapshots: new FileSnapshots({ dataFolder, env }),
+    snapshots: asOnePickle(new FileSnapshots({ dataFolder, home, env })),
   };
 }
