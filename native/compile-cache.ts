@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import nodeModule from 'node:module';
 import { join } from 'node:path';
-import { dataFolder } from './data-folder.ts';
+import { dataFolder } from './os/data-folder.ts';
 
 /** The cache is code, so it stays in the person's own data folder, which it must not be the one to create. */
 export function cacheCompiledCode(): void {

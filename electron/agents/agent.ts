@@ -1,4 +1,4 @@
-import type { AgentId, Transcript } from '../api/session.ts';
+import type { AgentId, Transcript } from '../api/model/session.ts';
 
 /** Where to look. Passed in, so that every platform's locations can be tested on any one. */
 export interface Places {

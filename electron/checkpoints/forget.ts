@@ -1,6 +1,6 @@
 // Deletes what checkpoints copied of one session.
-import type { AgentId } from '../api/session.ts';
-import { sessionId } from '../sessions/describe.ts';
+import type { AgentId } from '../api/model/session.ts';
+import { sessionId } from '../agents/kit/describe.ts';
 import type { Database } from '../store/database.ts';
 import { dropFromBacklog } from './hooks/backlog.ts';
 

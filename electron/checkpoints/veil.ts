@@ -1,7 +1,7 @@
 // How a workspace's records are shown. Tasks are stored as typed, and a value may have become a secret since.
-import type { CommandCheckpoint } from '../api/checkpoints.ts';
-import type { Task } from '../api/tasks.ts';
-import { loadRedactor, type Redact } from '../handoff/redact.ts';
+import type { CommandCheckpoint } from '../api/model/checkpoints.ts';
+import type { Task } from '../api/model/tasks.ts';
+import { loadRedactor, type Redact } from '../handoff/redaction/redact.ts';
 import type { Database } from '../store/database.ts';
 import { redactPatternsOf } from './hooks/hook-store.ts';
 

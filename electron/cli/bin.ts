@@ -40,7 +40,9 @@ async function runCommand(): Promise<void> {
   const words = args.filter((word) => word !== '--json');
   const [command, agent, event] = words;
   if (command === 'hook' && agent && !words.some((word) => word.startsWith('-'))) {
-    const { runHook } = nodeModule.createRequire(import.meta.url)('./hook.cjs') as typeof import('./hook.ts');
+    const { runHook } = nodeModule.createRequire(import.meta.url)(
+      './hook.cjs',
+    ) as typeof import('./checkpoints/hook.ts');
     await runHook(agent, event, args.includes('--json'));
   } else if (command === 'list' || command === 'search') {
     nodeModule.createRequire(import.meta.url)('./pickle-quick.cjs');

@@ -1,4 +1,4 @@
-import type { Methods } from '../api/methods.ts';
+import type { Methods } from '../api/methods/host.ts';
 
 /**
  * All that a browser may call. Nothing here may reach a model, or write anything but curation and the outcomes

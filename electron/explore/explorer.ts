@@ -1,17 +1,17 @@
 // `pickle explore`: a library of its own, so that it needs no host and has no way to reach a Pickle.
-import { dataFolder, makePrivateFolder } from '../../native/data-folder.ts';
+import { dataFolder, makePrivateFolder } from '../../native/os/data-folder.ts';
 import { phrase } from '../api/language.ts';
-import { methods, type Methods, type Snapshot } from '../api/methods.ts';
-import type { PickleSummary } from '../api/pickle.ts';
-import { DEFAULT_SETTINGS } from '../api/default-settings.ts';
-import { dispatch, type Handlers } from '../api/table.ts';
-import { checkpointHandlers } from '../host/checkpoint-handlers.ts';
-import { handoffHandlers } from '../host/handoff-handlers.ts';
+import { methods, type Methods, type Snapshot } from '../api/methods/host.ts';
+import type { PickleSummary } from '../api/model/pickle.ts';
+import { DEFAULT_SETTINGS } from '../api/settings/defaults.ts';
+import { dispatch, type Handlers } from '../api/methods/table.ts';
+import { checkpointHandlers } from '../host/handlers/checkpoints.ts';
+import { handoffHandlers } from '../host/handlers/handoff.ts';
 import type { Library } from '../host/library.ts';
-import { placesOfThisProcess } from '../host/places.ts';
-import { sessionHandlers } from '../host/session-handlers.ts';
-import { taskHandlers } from '../host/task-handlers.ts';
-import { LiveCatalog } from '../sessions/live-catalog.ts';
+import { placesOfThisProcess } from '../agents/places.ts';
+import { sessionHandlers } from '../host/handlers/sessions.ts';
+import { taskHandlers } from '../host/handlers/tasks.ts';
+import { LiveCatalog } from '../sessions/worker/live-catalog.ts';
 import { Store } from '../store/store.ts';
 import { ALLOWED_METHODS } from './allowed.ts';
 import { type PageServer, type ServerOptions, startPageServer } from './server.ts';

@@ -5,8 +5,8 @@ import type { AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { causeOf, Refusal } from '../api/language.ts';
-import type { Reply } from '../api/table.ts';
-import { asString, parseObject } from '../sessions/json.ts';
+import type { Reply } from '../api/methods/table.ts';
+import { asString, parseObject } from '../base/json.ts';
 import { isOurHost, isOurOrigin, isToken } from './guard.ts';
 import { type PageFile, pageFile } from './page-files.ts';
 

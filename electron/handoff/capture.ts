@@ -1,12 +1,12 @@
 // A session's working state as a portable, redacted, versioned JSON document.
 import * as z from 'zod';
-import { MARKS } from '../api/handoff.ts';
+import { MARKS } from '../api/model/handoff.ts';
 import { causeOf, Refusal } from '../api/language.ts';
-import { AGENT_IDS, STATUSES } from '../api/session.ts';
-import { gatherState, type SessionMaterial } from './gather.ts';
+import { AGENT_IDS, STATUSES } from '../api/model/session.ts';
+import { gatherState, type SessionMaterial } from './state/gather.ts';
 import { Quoter } from './quoting.ts';
-import { loadRedactor, type Redact } from './redact.ts';
-import type { Action, WorkingState } from './working-state.ts';
+import { loadRedactor, type Redact } from './redaction/redact.ts';
+import type { Action, WorkingState } from './state/working-state.ts';
 
 const FORMAT = 'pickle-capture';
 const VERSION = 1;

@@ -1,6 +1,6 @@
 // How a session's text is cut and quoted.
 import { novelties } from './novelty.ts';
-import type { Redact } from './redact.ts';
+import type { Redact } from './redaction/redact.ts';
 
 /** Redaction sees this far past a cut, so that a secret which straddles the cut is still recognised, be it a whole private key. */
 const MARGIN_CHARS = 8_200;

@@ -1,9 +1,9 @@
-import type { Settings } from '../api/settings.ts';
+import type { Settings } from '../api/settings/settings.ts';
 import type { Fleet } from '../pickles/fleet.ts';
 import type { Alert } from '../pickles/surroundings.ts';
 import type { Library } from './library.ts';
 import type { Login } from './login.ts';
-import type { Mirror } from './mirror.ts';
+import type { Mirror } from './dock/mirror.ts';
 import type { Desktop } from './options.ts';
 
 /** The parts of the host that its methods use. */

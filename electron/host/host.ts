@@ -1,36 +1,36 @@
-import { makePrivateFolder } from '../../native/data-folder.ts';
+import { makePrivateFolder } from '../../native/os/data-folder.ts';
 import type { Places } from '../agents/agent.ts';
 import { causeOf, currentLanguage, Refusal, say, setLanguage } from '../api/language.ts';
-import { type HostEvent, methods, type Methods, type Shared } from '../api/methods.ts';
-import type { Settings } from '../api/settings.ts';
-import { dispatch, type Handlers } from '../api/table.ts';
-import { damagedStoreNotice } from '../api/words.ts';
-import { FileSnapshots } from '../checkpoints/files/snapshots.ts';
+import { type HostEvent, methods, type Methods, type Shared } from '../api/methods/host.ts';
+import type { Settings } from '../api/settings/settings.ts';
+import { dispatch, type Handlers } from '../api/methods/table.ts';
+import { damagedStoreNotice } from '../api/wording/words.ts';
+import { FileSnapshots } from '../workspaces/snapshots/file-snapshots.ts';
 import { Fleet } from '../pickles/fleet.ts';
 import { isReportDue, reportTo } from '../pickles/picky.ts';
 import { PickleState } from '../pickles/state.ts';
 import type { Alert, Surroundings } from '../pickles/surroundings.ts';
-import { LiveCatalog } from '../sessions/live-catalog.ts';
+import { LiveCatalog } from '../sessions/worker/live-catalog.ts';
 import { setAsideIfDamaged } from '../store/damage.ts';
 import { Store } from '../store/store.ts';
-import { bannerFor } from './alerts.ts';
-import { sessionHandlers } from './session-handlers.ts';
-import { handoffHandlers } from './handoff-handlers.ts';
-import { checkpointHandlers } from './checkpoint-handlers.ts';
-import { taskHandlers } from './task-handlers.ts';
-import { pickleHandlers } from './pickle-handlers.ts';
+import { bannerFor } from './dock/alerts.ts';
+import { sessionHandlers } from './handlers/sessions.ts';
+import { handoffHandlers } from './handlers/handoff.ts';
+import { checkpointHandlers } from './handlers/checkpoints.ts';
+import { taskHandlers } from './handlers/tasks.ts';
+import { pickleHandlers } from './handlers/pickles.ts';
 import type { Core } from './core.ts';
-import { dockHandlers, refreshGitBranch } from './dock-handlers.ts';
-import { Hearing } from './hearing.ts';
-import { inputHandlers } from './input-handlers.ts';
-import { ResumeClock } from './limits.ts';
-import { lockDataFolder } from './lock.ts';
+import { dockHandlers, refreshGitBranch } from './handlers/dock.ts';
+import { SpeechToText } from './speech-to-text.ts';
+import { inputHandlers } from './handlers/input.ts';
+import { ResumeClock } from './dock/limits.ts';
+import { lockDataFolder } from './transport/lock.ts';
 import { Login } from './login.ts';
-import { type Client, Mirror } from './mirror.ts';
+import { type Client, Mirror } from './dock/mirror.ts';
 import type { Desktop, HostOptions } from './options.ts';
-import { type Connection, serveSocket } from './socket-server.ts';
+import { type Connection, serveSocket } from './transport/socket-server.ts';
 import { startUpkeep } from './upkeep.ts';
-import { Watchlist } from './watchlist.ts';
+import { Watchlist } from './dock/watchlist.ts';
 
 const PI_IDLE_MS = 5 * 60_000;
 
@@ -45,7 +45,7 @@ export class Host implements Core {
   readonly catalog: LiveCatalog;
   settings: Settings;
   private readonly watchlist: Watchlist;
-  private readonly hearing = new Hearing(this);
+  private readonly speech = new SpeechToText(this);
   private readonly clock = new ResumeClock(this);
   private readonly handlers: Handlers<Methods, Client>;
   private readonly stopUpkeep: () => void;
@@ -100,7 +100,7 @@ export class Host implements Core {
     this.handlers = {
       ...dockHandlers(this),
       ...pickleHandlers(this, this.clock),
-      ...inputHandlers(this, this.hearing),
+      ...inputHandlers(this, this.speech),
       ...sessionHandlers(this),
       ...handoffHandlers(this),
       ...checkpointHandlers(this),
@@ -180,7 +180,7 @@ export class Host implements Core {
     this.watchlist.close();
     this.clock.close();
     this.stopUpkeep();
-    await Promise.all([this.fleet.close(), this.login.close(), this.catalog.close(), this.hearing.close()]);
+    await Promise.all([this.fleet.close(), this.login.close(), this.catalog.close(), this.speech.close()]);
     this.mirror.clients.clear();
     this.mirror.flush();
     this.store.close();

@@ -1,5 +1,5 @@
 import type { Places } from '../agents/agent.ts';
-import type { LiveCatalog } from '../sessions/live-catalog.ts';
+import type { LiveCatalog } from '../sessions/worker/live-catalog.ts';
 import type { Store } from '../store/store.ts';
 
 /** What reading sessions, handoffs and checkpoints need. `pickle explore` has this much and no Pickles. */

@@ -2,9 +2,9 @@ import { unwatchFile, watchFile } from 'node:fs';
 import { join } from 'node:path';
 import type { Places } from '../agents/agent.ts';
 import { piFolder } from '../agents/pi/index.ts';
-import type { Shared } from '../api/methods.ts';
-import { PiConnection } from '../pickles/pi/connection.ts';
-import { finishesWithin, SerialQueue } from '../pickles/timing.ts';
+import type { Shared } from '../api/methods/host.ts';
+import { PiConnection } from '../agents/pi/run/connection.ts';
+import { finishesWithin, SerialQueue } from '../base/timing.ts';
 
 const CHECK_DEADLINE_MS = 60_000;
 const WATCH_INTERVAL_MS = 1000;

@@ -1,4 +1,4 @@
-import type { Banner, BannerAction } from '../../native/notifications.ts';
+import type { Banner, BannerAction } from '../../native/os/notifications.ts';
 import type { Places } from '../agents/agent.ts';
 import type { Alert } from '../pickles/surroundings.ts';
 

@@ -1,7 +1,7 @@
 import { causeOf } from '../api/language.ts';
-import type { FileSnapshots } from '../checkpoints/files/snapshots.ts';
-import { refreshLauncherIfAny } from '../checkpoints/links/site.ts';
-import { tidyPointers } from '../handoff/pointers.ts';
+import type { FileSnapshots } from '../workspaces/snapshots/file-snapshots.ts';
+import { refreshLauncherIfAny } from '../checkpoints/install/site.ts';
+import { tidyPointers } from '../handoff/launch/pointers.ts';
 
 /** After the start, which it must not slow. */
 const FIRST_MS = 5000;

@@ -1,9 +1,9 @@
 // What our own Pi is doing, as a pure function of its events.
-import type { Question, RetryNotice } from '../api/pickle.ts';
-import type { Ending, Status } from '../api/session.ts';
-import { inert } from '../api/words.ts';
-import { TRUST_STATUS } from './pi/bridge.ts';
-import type { PiEvent } from './pi/process.ts';
+import type { Question, RetryNotice } from '../api/model/pickle.ts';
+import type { Ending, Status } from '../api/model/session.ts';
+import { inert } from '../api/wording/words.ts';
+import { TRUST_STATUS } from '../agents/pi/run/bridge.ts';
+import type { PiEvent } from '../agents/pi/run/process.ts';
 
 export interface Activity {
   /** `settling`: Pi has finished, and its file is yet to be read. */

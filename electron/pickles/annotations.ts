@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { currentLanguage, type Phrase, say } from '../api/language.ts';
-import type { Row } from '../api/session.ts';
+import type { Row } from '../api/model/session.ts';
 import type { Note } from '../store/notes.ts';
 import type { Store } from '../store/store.ts';
 import { commandRow } from './live-rows.ts';

@@ -1,10 +1,10 @@
-import { parseComposer } from '../api/draft.ts';
+import { parseComposer } from '../api/model/draft.ts';
 import { phrase, Refusal } from '../api/language.ts';
-import type { QueueItem } from '../api/pickle.ts';
+import type { QueueItem } from '../api/model/pickle.ts';
 import type { FileRewind } from './file-rewind.ts';
 import { commandRow } from './live-rows.ts';
-import type { PiConnection } from './pi/connection.ts';
-import { PiExit } from './pi/process.ts';
+import type { PiConnection } from '../agents/pi/run/connection.ts';
+import { PiExit } from '../agents/pi/run/process.ts';
 import { headOf } from './queue.ts';
 import type { PickleState } from './state.ts';
 

@@ -1,8 +1,8 @@
 import { say } from '../api/language.ts';
-import type { CardState, SessionDetail } from '../api/pickle.ts';
-import type { Row, Transcript } from '../api/session.ts';
-import { actionsOf, filesChanged } from '../sessions/describe.ts';
-import { NO_USAGE } from '../sessions/rows.ts';
+import type { CardState, SessionDetail } from '../api/model/pickle.ts';
+import type { Row, Transcript } from '../api/model/session.ts';
+import { actionsOf, filesChanged } from '../agents/kit/describe.ts';
+import { NO_USAGE } from '../agents/kit/rows.ts';
 import { isPaused } from './queue.ts';
 
 /** The JSON of `pickle show`, before curation is added. `card` is absent for a session with no place in the dock. */

@@ -1,8 +1,8 @@
-import { obstacleTo, type PickleAction } from '../api/availability.ts';
+import { obstacleTo, type PickleAction } from '../api/model/availability.ts';
 import { Refusal } from '../api/language.ts';
-import type { CardState, EditConflict, PickleSummary } from '../api/pickle.ts';
-import type { Row, Transcript } from '../api/session.ts';
-import { excerpt } from '../api/words.ts';
+import type { CardState, EditConflict, PickleSummary } from '../api/model/pickle.ts';
+import type { Row, Transcript } from '../api/model/session.ts';
+import { excerpt } from '../api/wording/words.ts';
 import type { PickleRecord } from '../store/pickles.ts';
 import { DraftKeeper } from './draft-keeper.ts';
 import type { Surroundings } from './surroundings.ts';

@@ -1,5 +1,5 @@
-import { withInsert } from '../api/draft.ts';
-import type { Draft, DraftContent, DraftInsert } from '../api/pickle.ts';
+import { withInsert } from '../api/model/draft.ts';
+import type { Draft, DraftContent, DraftInsert } from '../api/model/pickle.ts';
 import type { Store } from '../store/store.ts';
 
 /**

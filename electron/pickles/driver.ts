@@ -1,19 +1,19 @@
-import { isBusy } from '../api/availability.ts';
-import { parseComposer } from '../api/draft.ts';
+import { isBusy } from '../api/model/availability.ts';
+import { parseComposer } from '../api/model/draft.ts';
 import { phraseOf, Refusal } from '../api/language.ts';
-import type { PauseReason } from '../api/pickle.ts';
+import type { PauseReason } from '../api/model/pickle.ts';
 import { Courier } from './courier.ts';
 import { presentExtensionEvent } from './extension-ui.ts';
 import { FileRewind } from './file-rewind.ts';
 import { Follower } from './follower.ts';
 import { outlast } from './other-writer.ts';
 import { Outcomes } from './outcomes.ts';
-import type { PiConnection } from './pi/connection.ts';
-import { type PiEvent, PiExit } from './pi/process.ts';
+import type { PiConnection } from '../agents/pi/run/connection.ts';
+import { type PiEvent, PiExit } from '../agents/pi/run/process.ts';
 import { createEmptySession } from './session-file.ts';
 import type { PickleState } from './state.ts';
 import { Supervisor } from './supervisor.ts';
-import { finishesWithin, SerialQueue } from './timing.ts';
+import { finishesWithin, SerialQueue } from '../base/timing.ts';
 
 /** A Pi that has not obeyed Stop by then is ended. */
 const STOP_DEADLINE_MS = 5000;

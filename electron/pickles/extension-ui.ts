@@ -1,7 +1,7 @@
 import { causeOf, phrase, verbatim } from '../api/language.ts';
-import { folderName } from '../api/words.ts';
+import { folderName } from '../api/wording/words.ts';
 import { shown } from './activity.ts';
-import type { PiEvent } from './pi/process.ts';
+import type { PiEvent } from '../agents/pi/run/process.ts';
 import type { PickleState } from './state.ts';
 
 /** Shows what a Pi extension has to say to the person. The event is already part of `state.activity`. */

@@ -1,13 +1,13 @@
 // The files' side of a driven Pickle's turns and rewinds.
 import { mkdirSync } from 'node:fs';
-import type { KeptFile, RestoreOutcome, RestorePreview, UndoOutcome } from '../api/file-restore.ts';
+import type { KeptFile, RestoreOutcome, RestorePreview, UndoOutcome } from '../api/model/file-restore.ts';
 import { causeOf, type Phrase, phrase } from '../api/language.ts';
-import type { ActionRow } from '../api/session.ts';
-import { reachOf } from '../checkpoints/files/reach.ts';
-import { noSnapshot, type RestorePoint } from '../checkpoints/files/snapshots.ts';
-import type { PastTurn } from '../checkpoints/files/unrecorded-turns.ts';
-import { pathTo } from '../agents/pi/branch.ts';
-import { actionsOf } from '../sessions/describe.ts';
+import type { ActionRow } from '../api/model/session.ts';
+import { reachOf } from '../workspaces/snapshots/changes/reach.ts';
+import { noSnapshot, type RestorePoint } from '../workspaces/snapshots/file-snapshots.ts';
+import type { PastTurn } from '../workspaces/snapshots/changes/unrecorded-turns.ts';
+import { pathTo } from '../agents/pi/read/branch.ts';
+import { actionsOf } from '../agents/kit/describe.ts';
 import type { PickleState } from './state.ts';
 
 const NAMED_PATHS = 5;

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import { PiLog } from '../agents/pi/log.ts';
-import type { SessionSummary } from '../api/catalog.ts';
+import { PiLog } from '../agents/pi/read/log.ts';
+import type { SessionSummary } from '../api/model/catalog.ts';
 import { causeOf, Refusal, t } from '../api/language.ts';
-import { PICKY } from '../api/routing.ts';
-import { sessionId } from '../sessions/describe.ts';
-import { JsonlTail } from '../sessions/jsonl-tail.ts';
+import { PICKY } from '../api/settings/routing.ts';
+import { sessionId } from '../agents/kit/describe.ts';
+import { JsonlTail } from '../agents/kit/files/jsonl-tail.ts';
 import { newRecord, type PickleRecord } from '../store/pickles.ts';
 import type { Docked } from './docked.ts';
 import { matchOne } from './ids.ts';

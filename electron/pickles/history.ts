@@ -1,9 +1,9 @@
 // The places in a session's tree that a person can go back to.
-import { Branch, type Entry, pathTo } from '../agents/pi/branch.ts';
-import type { PiLog } from '../agents/pi/log.ts';
+import { Branch, type Entry, pathTo } from '../agents/pi/read/branch.ts';
+import type { PiLog } from '../agents/pi/read/log.ts';
 import { Refusal } from '../api/language.ts';
-import type { EarlierBranch, RewindPoint } from '../api/pickle.ts';
-import type { UserRow } from '../api/session.ts';
+import type { EarlierBranch, RewindPoint } from '../api/model/pickle.ts';
+import type { UserRow } from '../api/model/session.ts';
 
 export function promptsOf(log: PiLog): UserRow[] {
   return log.branch.rows.filter((row) => row.kind === 'user');

@@ -1,5 +1,5 @@
 import { Refusal } from '../api/language.ts';
-import { PICKY } from '../api/routing.ts';
+import { PICKY } from '../api/settings/routing.ts';
 
 /** The one candidate that `wanted` names: by our id, the agent's, a unique prefix of either, or as `picky`. */
 export function matchOne<Candidate>(

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { EMPTY_DRAFT, parseComposer } from '../api/draft.ts';
+import { EMPTY_DRAFT, parseComposer } from '../api/model/draft.ts';
 import { Refusal } from '../api/language.ts';
-import type { DraftContent, QueueItem, SendMode } from '../api/pickle.ts';
+import type { DraftContent, QueueItem, SendMode } from '../api/model/pickle.ts';
 import type { Driver } from './driver.ts';
 import { type Queue, resumed, withItem } from './queue.ts';
 import type { PickleState } from './state.ts';

@@ -1,9 +1,9 @@
-import { replyFacts, textOf } from '../agents/pi/entries.ts';
-import { parseComposer } from '../api/draft.ts';
-import type { ActionRow, Row } from '../api/session.ts';
-import { asObject, type JsonObject } from '../sessions/json.ts';
-import { clip } from '../sessions/rows.ts';
-import type { PiEvent } from './pi/process.ts';
+import { replyFacts, textOf } from '../agents/pi/read/entries.ts';
+import { parseComposer } from '../api/model/draft.ts';
+import type { ActionRow, Row } from '../api/model/session.ts';
+import { asObject, type JsonObject } from '../base/json.ts';
+import { clip } from '../agents/kit/rows.ts';
+import type { PiEvent } from '../agents/pi/run/process.ts';
 
 interface Reply {
   /** The message's `timestamp`, by which its entry is recognised in the file. */

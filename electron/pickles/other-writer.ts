@@ -1,22 +1,22 @@
 // Programs other than our current Pi that may still be writing to a session file.
 import { setTimeout as delay } from 'node:timers/promises';
-import { findProcesses, isAlive } from '../../native/processes.ts';
+import { findProcesses, isAlive } from '../../native/os/processes.ts';
 import type { Places } from '../agents/agent.ts';
 import { pi } from '../agents/pi/index.ts';
-import type { PiLog } from '../agents/pi/log.ts';
-import { RunnerProbe } from '../sessions/runner-probe.ts';
+import type { PiLog } from '../agents/pi/read/log.ts';
+import { ProcessProbe } from '../sessions/status/process-probe.ts';
 import type { PickleRecord } from '../store/pickles.ts';
-import { EXIT_GRACE_MS } from './pi/bridge.ts';
+import { EXIT_GRACE_MS } from '../agents/pi/run/bridge.ts';
 
 const ORPHAN_GRACE_MS = EXIT_GRACE_MS + 2000;
 const ORPHAN_CHECK_MS = 50;
 
 /** A Pi in a terminal, in the middle of a turn. */
 export class OtherWriter {
-  private probe: RunnerProbe | undefined;
+  private probe: ProcessProbe | undefined;
 
   async isAtWork({ nativeId, file, cwd }: PickleRecord, log: PiLog, places: Places): Promise<boolean> {
-    this.probe ??= new RunnerProbe(pi, places);
+    this.probe ??= new ProcessProbe(pi, places);
     const writtenAt = log.entries.get(log.branch.turnEntry ?? '')?.at ?? 0;
     const session = {
       nativeId,

@@ -1,10 +1,10 @@
 import type { RpcCommand } from '@earendil-works/pi-coding-agent';
-import { isBusy } from '../api/availability.ts';
-import { beginsWith, parseComposer } from '../api/draft.ts';
-import type { RestoreOutcome, RestorePreview, UndoOutcome } from '../api/file-restore.ts';
+import { isBusy } from '../api/model/availability.ts';
+import { beginsWith, parseComposer } from '../api/model/draft.ts';
+import type { RestoreOutcome, RestorePreview, UndoOutcome } from '../api/model/file-restore.ts';
 import { Refusal } from '../api/language.ts';
-import type { Model, SlashCommand } from '../api/pickle.ts';
-import type { UserRow } from '../api/session.ts';
+import type { Model, SlashCommand } from '../api/model/pickle.ts';
+import type { UserRow } from '../api/model/session.ts';
 import type { PickleRecord } from '../store/pickles.ts';
 import type { Docked } from './docked.ts';
 import { Driver } from './driver.ts';

@@ -1,7 +1,7 @@
 // Picky, the main agent: an ordinary driven Pickle with a role, a workspace and tools for the others.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { clip } from '../sessions/rows.ts';
+import { clip } from '../agents/kit/rows.ts';
 import type { Inbox } from './inbox.ts';
 import type { PickleState } from './state.ts';
 

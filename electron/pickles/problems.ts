@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { causeOf, phrase, phraseOf, Refusal } from '../api/language.ts';
-import type { Problem } from '../api/pickle.ts';
-import { PiExit } from './pi/process.ts';
+import type { Problem } from '../api/model/pickle.ts';
+import { PiExit } from '../agents/pi/run/process.ts';
 
 export class FolderGone extends Refusal {}
 

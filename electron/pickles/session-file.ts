@@ -3,10 +3,10 @@ import { createReadStream, existsSync } from 'node:fs';
 import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
-import { PiLog } from '../agents/pi/log.ts';
-import { parseObject } from '../sessions/json.ts';
-import { JsonlTail } from '../sessions/jsonl-tail.ts';
-import { LineSplitter } from '../sessions/line-splitter.ts';
+import { PiLog } from '../agents/pi/read/log.ts';
+import { parseObject } from '../base/json.ts';
+import { JsonlTail } from '../agents/kit/files/jsonl-tail.ts';
+import { LineSplitter } from '../base/line-splitter.ts';
 
 /** chokidar drops a change that comes within 50 ms of the one before, so each is followed by a second look. */
 const SECOND_LOOK_MS = 70;

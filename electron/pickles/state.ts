@@ -1,8 +1,8 @@
 import { type Phrase, phrase, verbatim } from '../api/language.ts';
-import type { CardState, PauseReason, PickleSummary, Problem } from '../api/pickle.ts';
-import type { Row, Status } from '../api/session.ts';
-import { excerpt, folderName } from '../api/words.ts';
-import { actionsOf, settleActions, titleOf } from '../sessions/describe.ts';
+import type { CardState, PauseReason, PickleSummary, Problem } from '../api/model/pickle.ts';
+import type { Row, Status } from '../api/model/session.ts';
+import { excerpt, folderName } from '../api/wording/words.ts';
+import { actionsOf, settleActions, titleOf } from '../agents/kit/describe.ts';
 import type { Note } from '../store/notes.ts';
 import type { PickleRecord } from '../store/pickles.ts';
 import { type Activity, advance, AT_REST, type Happening, statusOf } from './activity.ts';

@@ -1,7 +1,7 @@
 // Pickles as the store has them, for commands that run with no host.
 import { existsSync } from 'node:fs';
 import type { Places } from '../agents/agent.ts';
-import { FileSnapshots } from '../checkpoints/files/snapshots.ts';
+import { FileSnapshots } from '../workspaces/snapshots/file-snapshots.ts';
 import { storeFile } from '../store/database.ts';
 import { Store } from '../store/store.ts';
 import { Follower } from './follower.ts';

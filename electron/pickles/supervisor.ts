@@ -2,13 +2,13 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RpcSessionState } from '@earendil-works/pi-coding-agent';
 import { Refusal } from '../api/language.ts';
-import type { SlashCommand } from '../api/pickle.ts';
-import { ROLE_VARIABLE } from './pi/bridge.ts';
-import { modelOf, PiConnection } from './pi/connection.ts';
-import type { PiEvent, PiExit } from './pi/process.ts';
+import type { SlashCommand } from '../api/model/pickle.ts';
+import { ROLE_VARIABLE } from '../agents/pi/run/bridge.ts';
+import { modelOf, PiConnection } from '../agents/pi/run/connection.ts';
+import type { PiEvent, PiExit } from '../agents/pi/run/process.ts';
 import { FolderGone, isFolder } from './problems.ts';
 import type { PickleState } from './state.ts';
-import { finishesWithin } from './timing.ts';
+import { finishesWithin } from '../base/timing.ts';
 
 const START_DEADLINE_MS = 90_000;
 

@@ -1,6 +1,6 @@
 import type { Places } from '../agents/agent.ts';
-import type { PickleSummary } from '../api/pickle.ts';
-import type { FileSnapshots } from '../checkpoints/files/snapshots.ts';
+import type { PickleSummary } from '../api/model/pickle.ts';
+import type { FileSnapshots } from '../workspaces/snapshots/file-snapshots.ts';
 import type { Store } from '../store/store.ts';
 
 export interface Alert {

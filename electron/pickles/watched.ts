@@ -1,13 +1,14 @@
-import { isBusy } from '../api/availability.ts';
-import type { SessionSummary } from '../api/catalog.ts';
+import { isBusy } from '../api/model/availability.ts';
+import type { SessionSummary } from '../api/model/catalog.ts';
 import { phrase, phraseOf } from '../api/language.ts';
-import type { CardState, PickleSummary, Problem } from '../api/pickle.ts';
-import type { Row, Status } from '../api/session.ts';
-import { AGENT_NAMES, folderName } from '../api/words.ts';
-import { settleActions } from '../sessions/describe.ts';
-import type { LiveCatalog } from '../sessions/live-catalog.ts';
+import type { CardState, PickleSummary, Problem } from '../api/model/pickle.ts';
+import type { Row, Status } from '../api/model/session.ts';
+import { folderName } from '../api/wording/words.ts';
+import { AGENT_NAMES } from '../api/model/agents.ts';
+import { settleActions } from '../agents/kit/describe.ts';
+import type { LiveCatalog } from '../sessions/worker/live-catalog.ts';
 import { Docked, type Glance, previewOf } from './docked.ts';
-import { SerialQueue } from './timing.ts';
+import { SerialQueue } from '../base/timing.ts';
 
 /** A session that another program writes. We only read it. */
 export class WatchedPickle extends Docked {

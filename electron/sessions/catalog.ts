@@ -9,17 +9,17 @@ import {
   type SessionFilter,
   type SessionSummary,
   type UnreadableSource,
-} from '../api/catalog.ts';
+} from '../api/model/catalog.ts';
 import { causeOf, phrase, Refusal } from '../api/language.ts';
-import type { Transcript } from '../api/session.ts';
-import { settleActions } from './describe.ts';
-import { projectTest } from './folders.ts';
-import { Indexer, type UpdateOptions } from './indexer.ts';
-import { excerptOf, fold, patternOf, plain } from './passages.ts';
-import { SessionIndex, type TextMatch } from './session-index.ts';
-import { familyOf, isListed, newestFirst, type SessionNode, sessionTree } from './session-tree.ts';
+import type { Transcript } from '../api/model/session.ts';
+import { settleActions } from '../agents/kit/describe.ts';
+import { projectTest } from './project-filter.ts';
+import { Indexer, type UpdateOptions } from './index/indexer.ts';
+import { excerptOf, fold, patternOf, plain } from './search/passages.ts';
+import { SessionIndex, type TextMatch } from './index/session-index.ts';
+import { familyOf, isListed, newestFirst, type SessionNode, sessionTree } from './index/session-tree.ts';
 import { StatusBoard } from './status-board.ts';
-import { isActive } from './status.ts';
+import { isActive } from './status/status.ts';
 
 /** Some file systems round a file's time down by this much. */
 const FILE_TIME_SLACK_MS = 2_000;

@@ -1,11 +1,11 @@
-import { findProcesses, type RunningProcess } from '../../native/processes.ts';
+import { findProcesses, type RunningProcess } from '../../native/os/processes.ts';
 import type { Agent } from '../agents/agent.ts';
-import type { SessionSummary } from '../api/catalog.ts';
-import { summaryOf } from './entry.ts';
-import type { Indexer } from './indexer.ts';
-import { RunnerProbe } from './runner-probe.ts';
-import { familyOf, rootOf, type SessionNode } from './session-tree.ts';
-import { isOpen, statusOf } from './status.ts';
+import type { SessionSummary } from '../api/model/catalog.ts';
+import { summaryOf } from './index/entry.ts';
+import type { Indexer } from './index/indexer.ts';
+import { ProcessProbe } from './status/process-probe.ts';
+import { familyOf, rootOf, type SessionNode } from './index/session-tree.ts';
+import { isOpen, statusOf } from './status/status.ts';
 
 /** A Pi that we drive has a title of its own, and runs its session like any other. */
 function programsOf(agent: Agent): readonly string[] {
@@ -14,7 +14,7 @@ function programsOf(agent: Agent): readonly string[] {
 
 /** Gives many sessions their honest status, with at most one look at the process table. */
 export class StatusBoard {
-  private readonly probes = new Map<string, RunnerProbe>();
+  private readonly probes = new Map<string, ProcessProbe>();
 
   constructor(private readonly indexer: Indexer) {}
 
@@ -39,7 +39,7 @@ export class StatusBoard {
 
     const { index } = this.indexer;
     const agent = this.indexer.agent(source.agent);
-    const probe = this.probes.get(key) ?? new RunnerProbe(agent, this.indexer.givenPlaces);
+    const probe = this.probes.get(key) ?? new ProcessProbe(agent, this.indexer.givenPlaces);
     this.probes.set(key, probe);
     probe.attendedAt = Math.max(probe.attendedAt, index.entries.get(key)?.attendedAt ?? 0);
     // Subagents run in their parent's process, and a parent is silent while they work.

@@ -1,22 +1,22 @@
 import { clipboard, screen, shell } from 'electron';
 import { transcriptionUrl } from '../../native/speech/remote.ts';
-import { openInTerminal } from '../../native/terminal.ts';
-import type { DeskMethods } from '../api/desk.ts';
+import { openInTerminal } from '../../native/os/terminal.ts';
+import type { DeskMethods } from '../api/methods/desk.ts';
 import { Refusal } from '../api/language.ts';
-import { isSafeLink } from '../api/links.ts';
-import type { Handlers } from '../api/table.ts';
+import { isSafeLink } from '../api/model/links.ts';
+import type { Handlers } from '../api/methods/table.ts';
 import { pickyInstructionsFile, preparePickyWorkspace } from '../pickles/picky.ts';
-import { chooseFolder } from './dialogs.ts';
-import { dragged } from './geometry.ts';
+import { chooseFolder } from './windows/dialogs.ts';
+import { dragged } from './windows/geometry.ts';
 import type { Hud } from './hud.ts';
 import { installHandlers } from './install-handlers.ts';
-import { appItems, newPickleItems, tileItems } from './menus.ts';
-import type { PageWindow } from './page-window.ts';
-import { inputObstacles, openSystemSettings } from './permissions.ts';
-import { popUp } from './pop-up.ts';
-import type { Shortcuts } from './shortcuts.ts';
-import { Sketches } from './sketch.ts';
-import type { SpeechKey } from './speech-key.ts';
+import { appItems, newPickleItems, tileItems } from './menus/menus.ts';
+import type { PageWindow } from './windows/page-window.ts';
+import { inputObstacles, openSystemSettings } from './input/permissions.ts';
+import { popUp } from './windows/pop-up.ts';
+import type { Shortcuts } from './input/shortcuts.ts';
+import { Sketches } from './windows/sketch.ts';
+import type { SpeechKey } from './input/speech-key.ts';
 
 export function deskHandlers(
   hud: Hud,

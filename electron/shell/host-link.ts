@@ -1,7 +1,7 @@
-import type { Methods, Shared, Snapshot } from '../api/methods.ts';
-import type { PickleSummary } from '../api/pickle.ts';
-import { afterChange } from '../api/snapshot.ts';
-import { type Caller, unwrap } from '../api/table.ts';
+import type { Methods, Shared, Snapshot } from '../api/methods/host.ts';
+import type { PickleSummary } from '../api/model/pickle.ts';
+import { afterChange } from '../api/methods/snapshot.ts';
+import { type Caller, unwrap } from '../api/methods/table.ts';
 import type { Host } from '../host/host.ts';
 
 /** The main process's own view of the host: the same calls and the same mirror as any window has. */

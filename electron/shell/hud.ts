@@ -1,18 +1,18 @@
 import { app, nativeTheme, screen } from 'electron';
-import type { BannerAction } from '../../native/notifications.ts';
-import { continueInPickle } from '../api/continuing.ts';
-import type { HubPage } from '../api/desk.ts';
+import type { BannerAction } from '../../native/os/notifications.ts';
+import { continueInPickle } from '../api/methods/continuing.ts';
+import type { HubPage } from '../api/methods/desk.ts';
 import { phrase, phraseOf, t } from '../api/language.ts';
-import type { Snapshot } from '../api/methods.ts';
-import type { PickleSummary } from '../api/pickle.ts';
-import { PICKY } from '../api/routing.ts';
-import { docked } from '../api/snapshot.ts';
-import { Cards } from './cards.ts';
-import { Dock } from './dock.ts';
+import type { Snapshot } from '../api/methods/host.ts';
+import type { PickleSummary } from '../api/model/pickle.ts';
+import { PICKY } from '../api/settings/routing.ts';
+import { docked } from '../api/methods/snapshot.ts';
+import { Cards } from './windows/cards.ts';
+import { Dock } from './windows/dock.ts';
 import type { HostLink } from './host-link.ts';
-import { PageWindow } from './page-window.ts';
-import { QuickInput } from './quick-input.ts';
-import { captureScreen } from './screen-capture.ts';
+import { PageWindow } from './windows/page-window.ts';
+import { QuickInput } from './windows/quick-input.ts';
+import { captureScreen } from './windows/screen-capture.ts';
 
 /** Every window of the app, kept in step with the host. */
 export class Hud {

@@ -2,10 +2,10 @@ import { app } from 'electron';
 import { autostartsOnLinux, setAutostartOnLinux } from '../../native/setup/autostart.ts';
 import { electronArguments } from '../../native/electron-runtime.ts';
 import { commandState, installCommand, removeCommand } from '../../native/setup/command.ts';
-import type { Installation, InstallMethods } from '../api/install-methods.ts';
+import type { Installation, InstallMethods } from '../api/methods/install.ts';
 import { Refusal } from '../api/language.ts';
-import type { Handlers } from '../api/table.ts';
-import { launcherIn, refreshLauncher } from '../checkpoints/links/site.ts';
+import type { Handlers } from '../api/methods/table.ts';
+import { launcherIn, refreshLauncher } from '../checkpoints/install/site.ts';
 
 const ownCommand = (): string[] => [process.execPath, ...electronArguments()];
 

@@ -1,10 +1,10 @@
 import { ipcMain, session, type WebContents } from 'electron';
-import { deskMethods, type DeskMethods } from '../api/desk.ts';
-import { dispatch, type Handlers, type Reply } from '../api/table.ts';
+import { deskMethods, type DeskMethods } from '../api/methods/desk.ts';
+import { dispatch, type Handlers, type Reply } from '../api/methods/table.ts';
 import type { Host } from '../host/host.ts';
-import type { Connection } from '../host/socket-server.ts';
-import { PageWindow } from './page-window.ts';
-import { mayUseMicrophone } from './permissions.ts';
+import type { Connection } from '../host/transport/socket-server.ts';
+import { PageWindow } from './windows/page-window.ts';
+import { mayUseMicrophone } from './input/permissions.ts';
 
 /** Pages come from our own files and get nothing from the network. Of all devices, composers may have the microphone. */
 export function confinePages(): void {

@@ -1,25 +1,25 @@
 import { flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app, dialog, shell } from 'electron';
-import { dataFolder } from '../../native/data-folder.ts';
-import { adoptLoginEnvironment } from '../../native/login-environment.ts';
-import { showBanner, stopListeningToBanners } from '../../native/notifications.ts';
+import { dataFolder } from '../../native/os/data-folder.ts';
+import { adoptLoginEnvironment } from '../../native/os/login-environment.ts';
+import { showBanner, stopListeningToBanners } from '../../native/os/notifications.ts';
 import { causeOf, phraseOf, say } from '../api/language.ts';
 import type { HostOptions } from '../host/options.ts';
 import { Host } from '../host/host.ts';
-import { HostRunning } from '../host/lock.ts';
-import { placesOfThisProcess } from '../host/places.ts';
-import { connectToHost } from '../host/socket-client.ts';
-import { finishesWithin } from '../pickles/timing.ts';
+import { HostRunning } from '../host/transport/lock.ts';
+import { placesOfThisProcess } from '../agents/places.ts';
+import { connectToHost } from '../host/transport/socket-client.ts';
+import { finishesWithin } from '../base/timing.ts';
 import { deskHandlers } from './desk-handlers.ts';
 import { HostLink } from './host-link.ts';
 import { Hud } from './hud.ts';
 import { confinePages, servePages } from './ipc.ts';
-import { PageWindow } from './page-window.ts';
-import { Shortcuts } from './shortcuts.ts';
-import { SpeechKey } from './speech-key.ts';
-import { createTray } from './tray.ts';
-import { installWindowKeys } from './window-keys.ts';
+import { PageWindow } from './windows/page-window.ts';
+import { Shortcuts } from './input/shortcuts.ts';
+import { SpeechKey } from './input/speech-key.ts';
+import { createTray } from './menus/tray.ts';
+import { installWindowKeys } from './input/window-keys.ts';
 
 /** A dock that fails to paint must not keep the Pickles from loading. */
 const FIRST_PAINT_DEADLINE_MS = 5000;

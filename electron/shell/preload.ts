@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import type { Bridge } from '../api/desk.ts';
+import type { Bridge } from '../api/methods/desk.ts';
 
 const bridge: Bridge = {
   call: (table, name, input) => ipcRenderer.invoke('call', table, name, input),

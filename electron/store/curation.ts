@@ -1,4 +1,4 @@
-import type { Curation, Decision, Mark } from '../api/handoff.ts';
+import type { Curation, Decision, Mark } from '../api/model/handoff.ts';
 import type { Database } from './database.ts';
 
 /** What the person adds to a session, by the catalog's id for it. Marks name rows, so a rewind does not shift them. */

@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import '../agents/shared/sqlite-uris.ts';
+import '../base/sqlite-uris.ts';
 import { causeOf, Refusal } from '../api/language.ts';
 import { MIGRATIONS } from './migrations.ts';
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { EMPTY_DRAFT } from '../api/draft.ts';
+import { EMPTY_DRAFT } from '../api/model/draft.ts';
 import { Refusal } from '../api/language.ts';
-import type { DraftContent } from '../api/pickle.ts';
-import type { Image } from '../api/session.ts';
+import type { DraftContent } from '../api/model/pickle.ts';
+import type { Image } from '../api/model/session.ts';
 import type { Database } from './database.ts';
 
 /** Unsent text, and the images that drafts and queued messages refer to. */

@@ -1,5 +1,5 @@
-import type { Model, PickleSummary, Problem } from '../api/pickle.ts';
-import type { AgentId, Status } from '../api/session.ts';
+import type { Model, PickleSummary, Problem } from '../api/model/pickle.ts';
+import type { AgentId, Status } from '../api/model/session.ts';
 import type { Database } from './database.ts';
 
 /** Stored as JSON. A field added later must be optional, or come with a migration. */

@@ -1,4 +1,4 @@
-import type { QueueItem } from '../api/pickle.ts';
+import type { QueueItem } from '../api/model/pickle.ts';
 import type { Database } from './database.ts';
 
 type QueueRow = Omit<QueueItem, 'images' | 'automatic'> & { images: string; automatic: number };

@@ -1,5 +1,5 @@
-import { DEFAULT_SETTINGS } from '../api/default-settings.ts';
-import type { Settings } from '../api/settings.ts';
+import { DEFAULT_SETTINGS } from '../api/settings/defaults.ts';
+import type { Settings } from '../api/settings/settings.ts';
 import type { Database } from './database.ts';
 
 export class SettingTable {

@@ -5,7 +5,7 @@ import {
   type Bindings,
   type Modifier,
   type ShortcutAction,
-} from '../../electron/api/shortcuts.ts';
+} from '../../electron/api/settings/shortcuts.ts';
 import { MAX_RECORDING_MINUTES } from '../speech/audio.ts';
 
 const { maxTapMs, maxTapGapMs, holdDelayMs } = GESTURE_TIMING;

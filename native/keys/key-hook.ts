@@ -1,6 +1,6 @@
 import type { UiohookKeyboardEvent } from 'uiohook-napi';
 import { causeOf, phrase, type Phrase } from '../../electron/api/language.ts';
-import type { Bindings, Modifier } from '../../electron/api/shortcuts.ts';
+import type { Bindings, Modifier } from '../../electron/api/settings/shortcuts.ts';
 import { GestureRecogniser, type Gesture, type KeyInput } from './gestures.ts';
 import { trialStart } from './trial-start.ts';
 

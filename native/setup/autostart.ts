@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { appFile } from '../app-files.ts';
-import { dataFolder } from '../data-folder.ts';
+import { dataFolder } from '../os/data-folder.ts';
 
 /** How a desktop's own settings turn an entry off. */
 const DISABLED = /^(Hidden\s*=\s*true|X-GNOME-Autostart-enabled\s*=\s*false)/m;

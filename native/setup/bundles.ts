@@ -125,7 +125,7 @@ export function bundles(): Bundle[] {
       outExtension: { '.js': '.cjs' },
     }),
     leanScript('electron/cli/bin.ts', 'pickle'),
-    leanScript('electron/cli/hook.ts', 'hook'),
+    leanScript('electron/cli/checkpoints/hook.ts', 'hook'),
     script('electron/cli/quick-main.ts', 'pickle-quick', {
       ...COMMON_JS,
       plugins: [
@@ -141,10 +141,10 @@ export function bundles(): Bundle[] {
       minifyWhitespace: true,
       minifySyntax: true,
     }),
-    script('electron/pickles/pi/entry.ts', 'pi-entry'),
-    script('electron/pickles/pi/extension.ts', 'pi-extension'),
-    script('electron/sessions/index-worker.ts', 'index-worker'),
-    script('electron/host/handoff-worker.ts', 'handoff-worker'),
+    script('electron/agents/pi/run/entry.ts', 'pi-entry'),
+    script('electron/pi-extension/extension.ts', 'pi-extension'),
+    script('electron/sessions/worker/index-worker.ts', 'index-worker'),
+    script('electron/host/handoff/worker.ts', 'handoff-worker'),
     script('native/speech/worker.ts', 'speech-worker'),
     script('native/setup/install-electron.ts', 'install-electron'),
     { make: makeRenderer },

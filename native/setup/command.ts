@@ -2,9 +2,9 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, relative } from 'node:path';
-import type { Installation } from '../../electron/api/install-methods.ts';
+import type { Installation } from '../../electron/api/methods/install.ts';
 import { Refusal } from '../../electron/api/language.ts';
-import { commandLine } from '../shell-words.ts';
+import { commandLine } from '../os/shell-words.ts';
 
 const windows = process.platform === 'win32';
 

@@ -1,9 +1,9 @@
 import { FileText, type LucideIcon, Pencil, Terminal, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { t } from '../../electron/api/language.ts';
-import type { ActionKind, ActionRow } from '../../electron/api/session.ts';
-import { inert } from '../../electron/api/words.ts';
-import { StatusIcon } from '../shared/status.tsx';
+import type { ActionKind, ActionRow } from '../../electron/api/model/session.ts';
+import { inert } from '../../electron/api/wording/words.ts';
+import { StatusIcon } from '../ui/status.tsx';
 import { Fold, type FoldState } from './fold.tsx';
 import { Images } from './images.tsx';
 

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { t } from '../../electron/api/language.ts';
-import type { Image } from '../../electron/api/session.ts';
-import { imageUrl, isImageType } from '../shared/attachments.tsx';
+import type { Image } from '../../electron/api/model/session.ts';
+import { imageUrl, isImageType } from '../input/attachments.tsx';
 
 function Picture({ image }: { image: Image }): ReactNode {
   const [enlarged, setEnlarged] = useState(false);

@@ -1,8 +1,8 @@
 // Stands in for the preload script when `pickle explore` serves the page.
-import type { Bridge, DeskMethods } from '../../electron/api/desk.ts';
+import type { Bridge, DeskMethods } from '../../electron/api/methods/desk.ts';
 import { phrase, phraseOf, Refusal, verbatim } from '../../electron/api/language.ts';
-import { isSafeLink } from '../../electron/api/links.ts';
-import type { InputOf, Reply } from '../../electron/api/table.ts';
+import { isSafeLink } from '../../electron/api/model/links.ts';
+import type { InputOf, Reply } from '../../electron/api/methods/table.ts';
 
 const DESK: { [Name in keyof DeskMethods]?: (input: InputOf<DeskMethods[Name]>) => unknown } = {
   ready: () => undefined,

@@ -1,5 +1,5 @@
 import { setLanguage } from '../../electron/api/language.ts';
-import { useHost } from '../shared/host-store.ts';
+import { useHost } from '../host/host-store.ts';
 
 /** Applies the app's theme and language. Where they follow the system, that is the browser's. */
 export function applyPreferences(): void {

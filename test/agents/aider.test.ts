@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import type { Places } from '../../electron/agents/agent.ts';
 import { aider } from '../../electron/agents/aider/index.ts';
-import { actionsOf } from '../../electron/sessions/describe.ts';
+import { actionsOf } from '../../electron/agents/kit/describe.ts';
 import { agentHome, readAll, textsOf, writeFiles } from '../support/agent-home.ts';
 import { growingFileProperties } from '../support/reader-properties.ts';
 

@@ -2,7 +2,7 @@ import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { claudeCode } from '../../electron/agents/claude-code/index.ts';
-import { actionsOf } from '../../electron/sessions/describe.ts';
+import { actionsOf } from '../../electron/agents/kit/describe.ts';
 import { agentHome, jsonl, placesAt, readAll, readOnly, textsOf } from '../support/agent-home.ts';
 import { logProperties } from '../support/reader-properties.ts';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { cline } from '../../electron/agents/cline/index.ts';
-import { actionsOf, filesChanged } from '../../electron/sessions/describe.ts';
+import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
 import { agentHome, readAll, readOnly, textsOf } from '../support/agent-home.ts';
 import { documentProperties } from '../support/reader-properties.ts';
 

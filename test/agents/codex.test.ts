@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { zstdCompressSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { codex } from '../../electron/agents/codex/index.ts';
-import { actionsOf, filesChanged } from '../../electron/sessions/describe.ts';
+import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
 import { agentHome, jsonl, placesAt, readAll, readOnly, textsOf, writeFiles } from '../support/agent-home.ts';
 import { documentProperties, logProperties } from '../support/reader-properties.ts';
 

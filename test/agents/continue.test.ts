@@ -2,8 +2,8 @@ import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { continueAgent } from '../../electron/agents/continue/index.ts';
-import { MAX_DOCUMENT_BYTES } from '../../electron/agents/shared/whole-file.ts';
-import { actionsOf } from '../../electron/sessions/describe.ts';
+import { MAX_DOCUMENT_BYTES } from '../../electron/agents/kit/files/whole-file.ts';
+import { actionsOf } from '../../electron/agents/kit/describe.ts';
 import { agentHome, readAll, readOnly, textsOf, writeFiles } from '../support/agent-home.ts';
 import { documentProperties } from '../support/reader-properties.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, it } from 'vitest';
 import { copilot } from '../../electron/agents/copilot/index.ts';
-import { actionsOf, filesChanged } from '../../electron/sessions/describe.ts';
+import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
 import { agentHome, jsonl, placesAt, readAll, readOnly, textsOf, writeFiles } from '../support/agent-home.ts';
 import { documentProperties, logProperties } from '../support/reader-properties.ts';
 

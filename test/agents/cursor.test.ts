@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { Places } from '../../electron/agents/agent.ts';
 import { cursor } from '../../electron/agents/cursor/index.ts';
-import { actionsOf, filesChanged } from '../../electron/sessions/describe.ts';
+import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
 import { agentHome, jsonl, readAll, readOnly, textsOf, writeFiles } from '../support/agent-home.ts';
 import { liveDatabase, put } from '../support/foreign-database.ts';
 import {

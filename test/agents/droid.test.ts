@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { droid } from '../../electron/agents/droid/index.ts';
-import { actionsOf, filesChanged } from '../../electron/sessions/describe.ts';
+import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
 import { agentHome, jsonl, placesAt, readAll, readOnly, textsOf, writeFiles } from '../support/agent-home.ts';
 import { logProperties } from '../support/reader-properties.ts';
 

@@ -2,8 +2,8 @@
 import { join, posix } from 'node:path';
 import { expect } from 'vitest';
 import type { Agent, Places } from '../../electron/agents/agent.ts';
-import type { Transcript } from '../../electron/api/session.ts';
-import { actionsOf, filesChanged } from '../../electron/sessions/describe.ts';
+import type { Transcript } from '../../electron/api/model/session.ts';
+import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
 import { textsOf } from '../support/agent-home.ts';
 
 export type Session = Transcript & { file: string };

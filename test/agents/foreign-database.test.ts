@@ -12,8 +12,8 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { DatabaseListing } from '../../electron/agents/shared/database-listing.ts';
-import { queryDatabase, queryOnce, type Snapshot } from '../../electron/agents/shared/foreign-database.ts';
+import { DatabaseListing } from '../../electron/agents/kit/files/database-listing.ts';
+import { queryDatabase, queryOnce, type Snapshot } from '../../electron/agents/kit/files/foreign-database.ts';
 import { agentHome } from '../support/agent-home.ts';
 
 // The owner is another process, as in life: SQLite shares locks and memory inside one.

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { gemini } from '../../electron/agents/gemini/index.ts';
-import { actionsOf } from '../../electron/sessions/describe.ts';
+import { actionsOf } from '../../electron/agents/kit/describe.ts';
 import { agentHome, jsonl, placesAt, readAll, readOnly, textsOf } from '../support/agent-home.ts';
 import { documentProperties, logProperties } from '../support/reader-properties.ts';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { isLimitMessage } from '../../electron/sessions/rows.ts';
+import { isLimitMessage } from '../../electron/agents/kit/rows.ts';
 
 it.each([
   '429 Too Many Requests',

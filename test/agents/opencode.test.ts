@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { opencode } from '../../electron/agents/opencode/index.ts';
-import { actionsOf, filesChanged } from '../../electron/sessions/describe.ts';
-import { MAX_RECORD_BYTES } from '../../electron/sessions/line-splitter.ts';
+import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
+import { MAX_RECORD_BYTES } from '../../electron/base/line-splitter.ts';
 import { agentHome, readAll, readOnly, textsOf, writeFiles } from '../support/agent-home.ts';
 import { liveDatabase, put } from '../support/foreign-database.ts';
 import { damagedJson, documentProperties, expectToSurvive } from '../support/reader-properties.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { pi } from '../../electron/agents/pi/index.ts';
-import { REWIND_MARK } from '../../electron/agents/pi/marks.ts';
-import { actionsOf } from '../../electron/sessions/describe.ts';
+import { REWIND_MARK } from '../../electron/agents/pi/read/marks.ts';
+import { actionsOf } from '../../electron/agents/kit/describe.ts';
 import { agentHome, jsonl, placesAt, readAll, readOnly, textsOf } from '../support/agent-home.ts';
 import { logProperties } from '../support/reader-properties.ts';
 

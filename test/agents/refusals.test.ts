@@ -1,8 +1,8 @@
 // A command that was refused never ran, so it did not fail; and resuming a session approves nothing.
 import { expect, it } from 'vitest';
 import { AGENTS, agentById } from '../../electron/agents/registry.ts';
-import type { AgentId } from '../../electron/api/session.ts';
-import { actionsOf } from '../../electron/sessions/describe.ts';
+import type { AgentId } from '../../electron/api/model/session.ts';
+import { actionsOf } from '../../electron/agents/kit/describe.ts';
 import { readOnly } from '../support/agent-home.ts';
 import { SAMPLES } from './samples/index.ts';
 import { FAILURE } from './samples/story.ts';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { resetTimeIn } from '../../electron/agents/shared/reset-time.ts';
+import { resetTimeIn } from '../../electron/agents/kit/reset-time.ts';
 
 const SAID_AT = Date.parse('2026-03-28T10:00:00Z');
 

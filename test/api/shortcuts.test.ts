@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { bindingSchema, bindingsSchema } from '../../electron/api/settings.ts';
+import { bindingSchema, bindingsSchema } from '../../electron/api/settings/settings.ts';
 import { say } from '../../electron/api/language.ts';
 import {
   conflictOf,
@@ -13,7 +13,7 @@ import {
   type Binding,
   type Modifier,
   type ShortcutAction,
-} from '../../electron/api/shortcuts.ts';
+} from '../../electron/api/settings/shortcuts.ts';
 
 const press = (accelerator: string): Binding => ({ kind: 'accelerator', accelerator });
 const hold = (...modifiers: Modifier[]): Binding => ({ kind: 'hold', modifiers });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { parseComposer } from '../../electron/api/draft.ts';
-import { isSafeLink } from '../../electron/api/links.ts';
-import { excerpt, inert, notifyLabel, tokenChange } from '../../electron/api/words.ts';
+import { parseComposer } from '../../electron/api/model/draft.ts';
+import { isSafeLink } from '../../electron/api/model/links.ts';
+import { excerpt, inert, notifyLabel, tokenChange } from '../../electron/api/wording/words.ts';
 
 test.each([
   [128_020, 21_400, '128k → ~21k'],

@@ -1,6 +1,6 @@
 // Prints how many planted facts a brief of 4,000 tokens holds, beside the last 4,000 tokens of the session.
 import { decode, encode } from 'gpt-tokenizer/encoding/cl100k_base';
-import type { Row } from '../../electron/api/session.ts';
+import type { Row } from '../../electron/api/model/session.ts';
 import { briefOf, stateOf } from '../handoff/states.ts';
 import { HELD_OUT, TUNING } from './recall-facts.ts';
 import { plantedSession } from './recall-sessions.ts';

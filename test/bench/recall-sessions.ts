@@ -1,5 +1,5 @@
 // Sessions of 200 turns, with facts planted among work and chatter that resemble them.
-import type { Row } from '../../electron/api/session.ts';
+import type { Row } from '../../electron/api/model/session.ts';
 import { CWD } from '../handoff/states.ts';
 import type { Facts } from './recall-facts.ts';
 

@@ -15,7 +15,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { FileSnapshots } from '../../electron/checkpoints/files/snapshots.ts';
+import { FileSnapshots } from '../../electron/workspaces/snapshots/file-snapshots.ts';
 
 const FILES = Number(process.argv[2] ?? 20_000);
 const ROUNDS = 15;

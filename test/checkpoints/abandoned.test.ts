@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import type { Library } from '../../electron/host/library.ts';
-import { taskHandlers } from '../../electron/host/task-handlers.ts';
+import { taskHandlers } from '../../electron/host/handlers/tasks.ts';
 import { begins, hookWorld } from './hook-support.ts';
 import { storeIn, toolsOf } from './tasks/project.ts';
 

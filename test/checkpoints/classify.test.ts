@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { isRecordable, traitsOf } from '../../electron/checkpoints/classify.ts';
+import { isRecordable, traitsOf } from '../../electron/checkpoints/commands/classify.ts';
 
 it.each([
   'npm test',

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { waitingForPermission } from '../../electron/checkpoints/attention.ts';
+import { waitingForPermission } from '../../electron/checkpoints/hooks/attention.ts';
 import { setPaused } from '../../electron/checkpoints/pause.ts';
 import { recoveriesOf } from '../../electron/checkpoints/recoveries.ts';
 import { latestSnapshot, pruneSnapshots } from '../../electron/checkpoints/snapshots.ts';

@@ -14,10 +14,10 @@ import * as fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, it, vi } from 'vitest';
-import { LINK_TARGETS } from '../../electron/api/checkpoints.ts';
+import { LINK_TARGETS } from '../../electron/api/model/checkpoints.ts';
 import { say } from '../../electron/api/language.ts';
-import { agentLinks } from '../../electron/checkpoints/links/inspect.ts';
-import { append, nodeAt, remove, treeOf } from '../../electron/checkpoints/links/json-text.ts';
+import { agentLinks } from '../../electron/checkpoints/install/inspect.ts';
+import { append, nodeAt, remove, treeOf } from '../../electron/checkpoints/install/json-text.ts';
 import { fails, hookWorld } from './hook-support.ts';
 
 const read = (file: string) => readFileSync(file, 'utf8');

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import { agentLinks } from '../../electron/checkpoints/links/inspect.ts';
+import { agentLinks } from '../../electron/checkpoints/install/inspect.ts';
 import { listHooks, trustHooks } from '../support/agents/codex-hooks.ts';
 import { installedAgent, type RealAgent } from '../support/agents/install.ts';
 import { realAgent } from '../support/agents/real-agent.ts';

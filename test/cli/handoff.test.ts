@@ -3,13 +3,13 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { TARGET_IDS } from '../../electron/api/handoff.ts';
+import { TARGET_IDS } from '../../electron/api/model/handoff.ts';
 import { saveSnapshot } from '../../electron/checkpoints/snapshots.ts';
 import { parseCapture } from '../../electron/handoff/capture.ts';
-import { POINTER_MS, tidyPointers } from '../../electron/handoff/pointers.ts';
+import { POINTER_MS, tidyPointers } from '../../electron/handoff/launch/pointers.ts';
 import { Store } from '../../electron/store/store.ts';
 import { appFile } from '../../native/app-files.ts';
-import { commandLine } from '../../native/shell-words.ts';
+import { commandLine } from '../../native/os/shell-words.ts';
 import { GOAL, worldWithSession } from '../handoff/project.ts';
 import { startDesktop } from '../support/desktop.ts';
 

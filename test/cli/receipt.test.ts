@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { gitIn } from '../checkpoints/files/work-tree.ts';
+import { gitIn } from '../workspaces/work-tree.ts';
 import { storeIn, toolsOf } from '../checkpoints/tasks/project.ts';
 import { createWorld } from '../support/world.ts';
 

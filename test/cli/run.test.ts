@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { commandLine } from '../../native/shell-words.ts';
+import { commandLine } from '../../native/os/shell-words.ts';
 import { hookWorld, PICKLE } from '../checkpoints/hook-support.ts';
 
 const run = (script: string) => [...PICKLE, 'run', '--', 'sh', '-c', script];

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { appFile } from '../../native/app-files.ts';
-import { commandLine } from '../../native/shell-words.ts';
+import { commandLine } from '../../native/os/shell-words.ts';
 import { start, writeHistory, writePi } from '../explore/fixtures.ts';
 import { turn } from '../sessions/history.ts';
 import { createWorld } from '../support/world.ts';

@@ -1,6 +1,6 @@
 import { chmodSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { AGENT_IDS } from '../../electron/api/session.ts';
+import { AGENT_IDS } from '../../electron/api/model/session.ts';
 import { CLAUDE_ID, startCli, writeHistory, writePi } from '../explore/fixtures.ts';
 import { append, call, names, prompt, reply, result, turn } from '../sessions/history.ts';
 import { createWorld } from '../support/world.ts';

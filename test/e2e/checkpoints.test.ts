@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { recordRecovery } from '../../electron/checkpoints/recoveries.ts';
 import { appFile } from '../../native/app-files.ts';
-import { gitIn } from '../checkpoints/files/work-tree.ts';
+import { gitIn } from '../workspaces/work-tree.ts';
 import { storeIn, toolsOf } from '../checkpoints/tasks/project.ts';
 import { accessibilityFaults } from '../explore/accessibility.ts';
 import { appWithCard, launchApp, useDesktop } from '../support/app.ts';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdirSync, renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { electronLaunch } from '../../native/electron-runtime.ts';
-import { findProcesses, isAlive } from '../../native/processes.ts';
+import { findProcesses, isAlive } from '../../native/os/processes.ts';
 import { answerFileDialog, appWithCard, launchApp, useDesktop } from '../support/app.ts';
 import { SCREEN } from '../support/desktop.ts';
 import { pickleOn } from '../support/host.ts';

@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect } from 'vitest';
-import { connectToHost } from '../../electron/host/socket-client.ts';
+import { connectToHost } from '../../electron/host/transport/socket-client.ts';
 import type { World } from '../support/world.ts';
 
 export const run = promisify(execFile);

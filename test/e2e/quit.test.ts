@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { connectToHost } from '../../electron/host/socket-client.ts';
+import { connectToHost } from '../../electron/host/transport/socket-client.ts';
 import { electronLaunch } from '../../native/electron-runtime.ts';
-import { findProcesses, isAlive } from '../../native/processes.ts';
+import { findProcesses, isAlive } from '../../native/os/processes.ts';
 import { appWithCard, useDesktop } from '../support/app.ts';
 
 const desktop = useDesktop();

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { isAlive, findProcesses } from '../../native/processes.ts';
+import { isAlive, findProcesses } from '../../native/os/processes.ts';
 import { appWithCard, launchApp, useDesktop } from '../support/app.ts';
 import { smallDisk } from '../support/small-disk.ts';
 import { promptsIn } from '../support/world.ts';

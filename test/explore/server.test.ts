@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { methods } from '../../electron/api/methods.ts';
+import { methods } from '../../electron/api/methods/host.ts';
 import { isOurHost } from '../../electron/explore/guard.ts';
 import { createWorld } from '../support/world.ts';
 import { CLAUDE_ID, startExplore, writeHistory } from './fixtures.ts';

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { encode } from 'gpt-tokenizer/encoding/cl100k_base';
 import { describe, expect, it } from 'vitest';
-import { type BriefOptions, SECTION_IDS } from '../../electron/api/handoff.ts';
-import { withCuration } from '../../electron/handoff/working-state.ts';
+import { type BriefOptions, SECTION_IDS } from '../../electron/api/model/handoff.ts';
+import { withCuration } from '../../electron/handoff/state/working-state.ts';
 import { TUNING } from '../bench/recall-facts.ts';
 import { plantedSession } from '../bench/recall-sessions.ts';
 import { briefOf, CWD, edited, ran, reply, sectionOf, stateOf, user } from './states.ts';

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { commandLine } from '../../native/shell-words.ts';
+import { commandLine } from '../../native/os/shell-words.ts';
 import { claudeCode } from '../bench/formats.ts';
 import { jsonl } from '../support/agent-home.ts';
 import { createWorld } from '../support/world.ts';

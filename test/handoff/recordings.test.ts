@@ -2,14 +2,14 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { expect, it } from 'vitest';
-import { defaultBudget, TARGET_IDS } from '../../electron/api/handoff.ts';
-import { AGENT_IDS } from '../../electron/api/session.ts';
-import { briefFile, prepareLaunch } from '../../electron/handoff/delivery.ts';
+import { defaultBudget, TARGET_IDS } from '../../electron/api/model/handoff.ts';
+import { AGENT_IDS } from '../../electron/api/model/session.ts';
+import { briefFile, prepareLaunch } from '../../electron/handoff/launch/delivery.ts';
 import { blockQuote } from '../../electron/handoff/quoting.ts';
-import { programOf } from '../../electron/handoff/targets.ts';
-import { tokensIn } from '../../electron/handoff/tokens.ts';
-import { movedTo } from '../../electron/handoff/working-state.ts';
-import { briefOf, findState, withSources } from '../../electron/host/handoff-source.ts';
+import { programOf } from '../../electron/handoff/launch/targets.ts';
+import { tokensIn } from '../../electron/handoff/brief/tokens.ts';
+import { movedTo } from '../../electron/handoff/state/working-state.ts';
+import { briefOf, findState, withSources } from '../../electron/host/handoff/source.ts';
 import { agentHome } from '../support/agent-home.ts';
 import { sectionOf } from './states.ts';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { Quoter } from '../../electron/handoff/quoting.ts';
-import { createRedactor, loadRedactor } from '../../electron/handoff/redact.ts';
+import { createRedactor, loadRedactor } from '../../electron/handoff/redaction/redact.ts';
 
 /** Made here, so that no scanner takes this file for a leak. */
 const noise = (length: number) => 'q7Zr2Lk9Xw4Tb8Nc3Vd6'.repeat(10).slice(0, length);

@@ -1,11 +1,11 @@
 // Sessions made of rows, and their briefs.
-import type { BriefOptions } from '../../electron/api/handoff.ts';
-import type { Row, Transcript } from '../../electron/api/session.ts';
-import { buildBrief } from '../../electron/handoff/brief.ts';
-import { gatherState } from '../../electron/handoff/gather.ts';
-import { loadRedactor } from '../../electron/handoff/redact.ts';
-import type { SessionFacts, WorkingState } from '../../electron/handoff/working-state.ts';
-import { NO_USAGE } from '../../electron/sessions/rows.ts';
+import type { BriefOptions } from '../../electron/api/model/handoff.ts';
+import type { Row, Transcript } from '../../electron/api/model/session.ts';
+import { buildBrief } from '../../electron/handoff/brief/brief.ts';
+import { gatherState } from '../../electron/handoff/state/gather.ts';
+import { loadRedactor } from '../../electron/handoff/redaction/redact.ts';
+import type { SessionFacts, WorkingState } from '../../electron/handoff/state/working-state.ts';
+import { NO_USAGE } from '../../electron/agents/kit/rows.ts';
 
 export const CWD = '/nowhere/shop';
 

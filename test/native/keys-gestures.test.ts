@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { DEFAULT_BINDINGS, MODIFIERS, type Modifier } from '../../electron/api/shortcuts.ts';
+import { DEFAULT_BINDINGS, MODIFIERS, type Modifier } from '../../electron/api/settings/shortcuts.ts';
 import { GestureRecogniser, type Gesture, type KeyInput } from '../../native/keys/gestures.ts';
 
 /** Steps are `+Modifier`, `-Modifier`, `escape`, `other`, `scroll`, or a wait in milliseconds. */

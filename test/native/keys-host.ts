@@ -1,7 +1,7 @@
 // A process that runs the real key hook, prints what it reports, and obeys lines on its input.
 import { createInterface } from 'node:readline';
 import { say } from '../../electron/api/language.ts';
-import { DEFAULT_BINDINGS } from '../../electron/api/shortcuts.ts';
+import { DEFAULT_BINDINGS } from '../../electron/api/settings/shortcuts.ts';
 import { startKeyHook } from '../../native/keys/key-hook.ts';
 
 const hook = await startKeyHook({

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { findProcesses, findWithPs, isAlive, programName } from '../../native/processes.ts';
+import { findProcesses, findWithPs, isAlive, programName } from '../../native/os/processes.ts';
 import { agentHome } from '../support/agent-home.ts';
 import { IDLE, standIn } from './stand-in.ts';
 

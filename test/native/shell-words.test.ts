@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { commandLine } from '../../native/shell-words.ts';
+import { commandLine } from '../../native/os/shell-words.ts';
 
 test.each(['sh', 'bash'])('%s reads back any words as they were', async (shell) => {
   const word = fc.string({ unit: fc.constantFrom(...`a '"\\$\`!*?~#=;&|<>(){}[]\n\t-가`) });

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { findProcesses } from '../../native/processes.ts';
+import { findProcesses } from '../../native/os/processes.ts';
 import { createWorld } from '../support/world.ts';
 
 const SLOW_COMMAND = `

@@ -1,6 +1,6 @@
 import { existsSync, globSync, readFileSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { gitIn } from '../checkpoints/files/work-tree.ts';
+import { gitIn } from '../workspaces/work-tree.ts';
 import { createWorld } from '../support/world.ts';
 
 test('deleting a Pickle removes every copy that we made of it, and no other’s', async () => {

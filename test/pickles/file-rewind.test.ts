@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { gitIn, pictureOf } from '../checkpoints/files/work-tree.ts';
+import { gitIn, pictureOf } from '../workspaces/work-tree.ts';
 import { setUp } from '../support/host.ts';
 
 async function inRepository(files: Record<string, string> = {}) {

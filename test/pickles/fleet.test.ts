@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { isAlive } from '../../native/processes.ts';
+import { isAlive } from '../../native/os/processes.ts';
 import { pickleOn, setUp } from '../support/host.ts';
 import { entriesOf } from '../support/world.ts';
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { test } from 'vitest';
-import { connectToHost } from '../../electron/host/socket-client.ts';
+import { connectToHost } from '../../electron/host/transport/socket-client.ts';
 import { sequences, survive } from '../support/random-operations.ts';
 import { createWorld } from '../support/world.ts';
 

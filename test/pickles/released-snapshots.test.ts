@@ -2,8 +2,8 @@
 import { globSync, readFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { VAULT_MIGRATIONS } from '../../electron/checkpoints/files/vault-schema.ts';
-import { gitIn } from '../checkpoints/files/work-tree.ts';
+import { VAULT_MIGRATIONS } from '../../electron/workspaces/snapshots/vault/vault-schema.ts';
+import { gitIn } from '../workspaces/work-tree.ts';
 import { setUp } from '../support/host.ts';
 
 /** Leaves the vault with just the tables and rows that format 1 would have written. */

@@ -4,8 +4,8 @@ import { describe, expect, test } from 'vitest';
 import type { Agent } from '../../electron/agents/agent.ts';
 import { pi } from '../../electron/agents/pi/index.ts';
 import { Refusal, say } from '../../electron/api/language.ts';
-import { actionsOf, sessionId } from '../../electron/sessions/describe.ts';
-import { FULL_OUTPUT_BYTES } from '../../electron/sessions/jsonl-tail.ts';
+import { actionsOf, sessionId } from '../../electron/agents/kit/describe.ts';
+import { FULL_OUTPUT_BYTES } from '../../electron/agents/kit/files/jsonl-tail.ts';
 import { agentHome } from '../support/agent-home.ts';
 import {
   append,

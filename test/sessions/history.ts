@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Agent, Places } from '../../electron/agents/agent.ts';
 import { pi } from '../../electron/agents/pi/index.ts';
-import type { SessionEvent } from '../../electron/api/catalog.ts';
+import type { SessionEvent } from '../../electron/api/model/catalog.ts';
 import { Catalog } from '../../electron/sessions/catalog.ts';
 import { jsonl } from '../support/agent-home.ts';
 

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Places } from '../../electron/agents/agent.ts';
-import type { IndexProgress } from '../../electron/api/catalog.ts';
+import type { IndexProgress } from '../../electron/api/model/catalog.ts';
 import { Refusal } from '../../electron/api/language.ts';
-import { LiveCatalog } from '../../electron/sessions/live-catalog.ts';
+import { LiveCatalog } from '../../electron/sessions/worker/live-catalog.ts';
 import { agentHome } from '../support/agent-home.ts';
 import { append, dataFolderOf, names, prompt, told, turn, writeSession } from './history.ts';
 

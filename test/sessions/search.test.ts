@@ -2,10 +2,10 @@ import { writeFileSync, readFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { type IndexProgress, MAX_QUERY_CHARS } from '../../electron/api/catalog.ts';
-import type { Row } from '../../electron/api/session.ts';
-import { sessionId } from '../../electron/sessions/describe.ts';
-import { passagesOf } from '../../electron/sessions/passages.ts';
+import { type IndexProgress, MAX_QUERY_CHARS } from '../../electron/api/model/catalog.ts';
+import type { Row } from '../../electron/api/model/session.ts';
+import { sessionId } from '../../electron/agents/kit/describe.ts';
+import { passagesOf } from '../../electron/sessions/search/passages.ts';
 import { agentHome } from '../support/agent-home.ts';
 import {
   append,

@@ -2,10 +2,10 @@ import { rmSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Agent, Places } from '../../electron/agents/agent.ts';
 import { pi } from '../../electron/agents/pi/index.ts';
-import type { SessionEvent } from '../../electron/api/catalog.ts';
-import { sessionId } from '../../electron/sessions/describe.ts';
-import { MAX_WATCHED_FOLDERS } from '../../electron/sessions/hot-folders.ts';
-import { SessionWatcher } from '../../electron/sessions/watcher.ts';
+import type { SessionEvent } from '../../electron/api/model/catalog.ts';
+import { sessionId } from '../../electron/agents/kit/describe.ts';
+import { MAX_WATCHED_FOLDERS } from '../../electron/sessions/watch/hot-folders.ts';
+import { SessionWatcher } from '../../electron/sessions/watch/watcher.ts';
 import { standIn } from '../native/stand-in.ts';
 import { agentHome } from '../support/agent-home.ts';
 import {

@@ -7,7 +7,7 @@ import {
   dragged,
   freePlace,
   within,
-} from '../../electron/shell/geometry.ts';
+} from '../../electron/shell/windows/geometry.ts';
 
 const coordinate = fc.integer({ min: -4000, max: 4000 });
 const extent = fc.integer({ min: 320, max: 4000 });

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { openCommands } from '../../electron/checkpoints/commands.ts';
+import { openCommands } from '../../electron/checkpoints/commands/queries.ts';
 import { unfinishedTasks } from '../../electron/checkpoints/tasks/queries.ts';
 import { CurationTable } from '../../electron/store/curation.ts';
 import { MIGRATIONS } from '../../electron/store/migrations.ts';

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import type { Agent, Places } from '../../electron/agents/agent.ts';
-import type { Row, Transcript } from '../../electron/api/session.ts';
+import type { Row, Transcript } from '../../electron/api/model/session.ts';
 
 /** Contents by path, relative to the home folder. */
 export type Files = Record<string, string | Buffer>;

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { _electron, type Locator, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect } from 'vitest';
-import { connectToHost } from '../../electron/host/socket-client.ts';
+import { connectToHost } from '../../electron/host/transport/socket-client.ts';
 import { appFile } from '../../native/app-files.ts';
 import { electronLaunch } from '../../native/electron-runtime.ts';
 import { type Desktop, startDesktop } from './desktop.ts';

@@ -1,5 +1,5 @@
 // Databases as other programs keep them, for the readers that open one.
-import '../../electron/agents/shared/sqlite-uris.ts';
+import '../../electron/base/sqlite-uris.ts';
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';

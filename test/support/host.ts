@@ -1,8 +1,8 @@
 // The real core in the test's own process, reached through its method table.
 import { renameSync } from 'node:fs';
 import { expect } from 'vitest';
-import type { HostEvent, Methods } from '../../electron/api/methods.ts';
-import { type Caller, unwrap } from '../../electron/api/table.ts';
+import type { HostEvent, Methods } from '../../electron/api/methods/host.ts';
+import { type Caller, unwrap } from '../../electron/api/methods/table.ts';
 import { Host } from '../../electron/host/host.ts';
 import { createWorld, type World } from './world.ts';
 

@@ -4,8 +4,8 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { expect } from 'vitest';
-import type { HostClient } from '../../electron/host/socket-client.ts';
-import { findProcesses, isAlive } from '../../native/processes.ts';
+import type { HostClient } from '../../electron/host/transport/socket-client.ts';
+import { findProcesses, isAlive } from '../../native/os/processes.ts';
 import { entriesOf, promptsIn, type World } from './world.ts';
 
 const SEED = Number(process.env.FUZZ_SEED ?? 2026);

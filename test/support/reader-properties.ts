@@ -5,7 +5,7 @@ import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import * as z from 'zod';
 import type { Agent, Places } from '../../electron/agents/agent.ts';
-import type { Transcript } from '../../electron/api/session.ts';
+import type { Transcript } from '../../electron/api/model/session.ts';
 import { agentHome, type Files, readAll } from './agent-home.ts';
 
 /** `FUZZ_SEED` and `FUZZ_RUNS` widen the search. */

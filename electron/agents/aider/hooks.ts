@@ -1,7 +1,7 @@
 // Aider has neither hooks nor MCP, and reads only the instruction files that its settings name.
 import { join } from 'node:path';
-import { pointerIn } from '../shared/hooks-pieces.ts';
-import { type AgentHooks, OUR_NAME } from '../shared/hooks.ts';
+import { pointerIn } from '../kit/hooks/pieces.ts';
+import { type AgentHooks, OUR_NAME } from '../kit/hooks/hooks.ts';
 
 export const aiderHooks: AgentHooks = {
   pieces(site) {

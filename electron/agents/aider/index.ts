@@ -1,15 +1,15 @@
 import { createReadStream } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import type { Transcript } from '../../api/session.ts';
-import { fileSource } from '../../sessions/discovery.ts';
-import { asTime } from '../../sessions/json.ts';
+import type { Transcript } from '../../api/model/session.ts';
+import { fileSource } from '../kit/files/discovery.ts';
+import { asTime } from '../../base/json.ts';
 import type { Agent, SessionSource } from '../agent.ts';
-import { keepingRows } from '../shared/same-rows.ts';
-import { refuseIfTooLarge } from '../shared/whole-file.ts';
-import { timelineOf } from './chat.ts';
-import { historyFiles, workingFolder } from './locations.ts';
-import { runsIn } from './runs.ts';
-import { passagesOf } from './speakers.ts';
+import { keepingRows } from '../kit/same-rows.ts';
+import { refuseIfTooLarge } from '../kit/files/whole-file.ts';
+import { timelineOf } from './read/chat.ts';
+import { historyFiles, workingFolder } from './read/locations.ts';
+import { runsIn } from './read/runs.ts';
+import { passagesOf } from './read/speakers.ts';
 
 function sourcesIn(file: string): SessionSource[] {
   const whole = fileSource('aider', file);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { payloadReader } from '../shared/hooks-payload.ts';
-import { byEvent, mcpServer, pointerIn, serverIn } from '../shared/hooks-pieces.ts';
-import { type AgentHooks, OUR_NAME, type Piece } from '../shared/hooks.ts';
+import { payloadReader } from '../kit/hooks/payload.ts';
+import { byEvent, mcpServer, pointerIn, serverIn } from '../kit/hooks/pieces.ts';
+import { type AgentHooks, OUR_NAME, type Piece } from '../kit/hooks/hooks.ts';
 
 // Whatever a hook before a tool prints is taken for a decision, so commands go through `pickle run`.
 const EVENTS = ['PreInvocation', 'Stop'];

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { asObject, asObjects, type JsonObject } from '../../sessions/json.ts';
-import { additionalContext, payloadReader, recallingNotes } from '../shared/hooks-payload.ts';
-import { hookGroups, hooksIn, mcpServer, serverIn } from '../shared/hooks-pieces.ts';
-import type { AgentHooks, CallDetails, CommandResult } from '../shared/hooks.ts';
+import { asObject, asObjects, type JsonObject } from '../../base/json.ts';
+import { additionalContext, payloadReader, recallingNotes } from '../kit/hooks/payload.ts';
+import { hookGroups, hooksIn, mcpServer, serverIn } from '../kit/hooks/pieces.ts';
+import type { AgentHooks, CallDetails, CommandResult } from '../kit/hooks/hooks.ts';
 
 const EVENTS = [
   'SessionStart',

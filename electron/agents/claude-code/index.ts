@@ -1,10 +1,10 @@
 import { basename, join } from 'node:path';
-import { contentsOf, fileSource, filesIn, foldersIn } from '../../sessions/discovery.ts';
-import { asString } from '../../sessions/json.ts';
-import { JsonlTail } from '../../sessions/jsonl-tail.ts';
+import { contentsOf, fileSource, filesIn, foldersIn } from '../kit/files/discovery.ts';
+import { asString } from '../../base/json.ts';
+import { JsonlTail } from '../kit/files/jsonl-tail.ts';
 import type { Agent, Places, Presence, SessionAddress } from '../agent.ts';
-import { filesUnder, sideObject } from '../shared/side-files.ts';
-import { ClaudeLog, SUBAGENT_PREFIX } from './log.ts';
+import { filesUnder, sideObject } from '../kit/files/side-files.ts';
+import { ClaudeLog, SUBAGENT_PREFIX } from './read/log.ts';
 
 /** A few 1.0 releases kept their files under the XDG folder. */
 function claudeFolders({ env, home }: Places): string[] {

@@ -1,11 +1,11 @@
 // The CLI and the editor extension run the same scripts, with payloads of their own.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { asObject, asObjects, asString, type JsonObject } from '../../sessions/json.ts';
-import { extensionFolders } from '../shared/editors.ts';
-import { eventName, exitCodeIn, exited, field, firstOf } from '../shared/hooks-payload.ts';
-import { mcpServer, OUR_FILE_MARK, serverIn } from '../shared/hooks-pieces.ts';
-import type { AgentHooks, CommandResult, HookEvent, Piece, ShellCall, Site } from '../shared/hooks.ts';
+import { asObject, asObjects, asString, type JsonObject } from '../../base/json.ts';
+import { extensionFolders } from '../kit/files/editors.ts';
+import { eventName, exitCodeIn, exited, field, firstOf } from '../kit/hooks/payload.ts';
+import { mcpServer, OUR_FILE_MARK, serverIn } from '../kit/hooks/pieces.ts';
+import type { AgentHooks, CommandResult, HookEvent, Piece, ShellCall, Site } from '../kit/hooks/hooks.ts';
 
 const EVENTS = [
   'TaskStart',

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { fileSource, filesIn, foldersIn } from '../../sessions/discovery.ts';
+import { fileSource, filesIn, foldersIn } from '../kit/files/discovery.ts';
 import type { Agent, Places, SessionSource } from '../agent.ts';
-import { extensionFolders } from '../shared/editors.ts';
-import { MESSAGES_SUFFIX, openCliSession, sideFilesOf } from './cli-session.ts';
-import { openIdeTask } from './ide-task.ts';
+import { extensionFolders } from '../kit/files/editors.ts';
+import { MESSAGES_SUFFIX, openCliSession, sideFilesOf } from './read/cli-session.ts';
+import { openIdeTask } from './read/ide-task.ts';
 
 const EXTENSION = 'saoudrizwan.claude-dev';
 

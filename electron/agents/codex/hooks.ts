@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { asNumber, asObject, asString, type JsonObject } from '../../sessions/json.ts';
+import { asNumber, asObject, asString, type JsonObject } from '../../base/json.ts';
 import type { Places } from '../agent.ts';
-import { additionalContext, payloadReader, recallingNotes } from '../shared/hooks-payload.ts';
-import { hookGroups, hooksIn, mcpServer } from '../shared/hooks-pieces.ts';
-import { type AgentHooks, type CallDetails, OUR_NAME, type Piece, type Site } from '../shared/hooks.ts';
+import { additionalContext, payloadReader, recallingNotes } from '../kit/hooks/payload.ts';
+import { hookGroups, hooksIn, mcpServer } from '../kit/hooks/pieces.ts';
+import { type AgentHooks, type CallDetails, OUR_NAME, type Piece, type Site } from '../kit/hooks/hooks.ts';
 
 const EVENTS = [
   'SessionStart',

@@ -1,7 +1,7 @@
-import { fileSource } from '../../sessions/discovery.ts';
+import { fileSource } from '../kit/files/discovery.ts';
 import type { Agent } from '../agent.ts';
-import { currentRollouts, roots, threadNames } from './files.ts';
-import { ThreadReader } from './thread.ts';
+import { currentRollouts, roots, threadNames } from './read/files.ts';
+import { ThreadReader } from './read/thread.ts';
 
 export const codex: Agent = {
   id: 'codex',

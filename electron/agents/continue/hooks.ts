@@ -1,8 +1,8 @@
 // Continue loads hooks but never fires them.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { mcpServer, OUR_FILE_MARK, pointerIn } from '../shared/hooks-pieces.ts';
-import { type AgentHooks, OUR_NAME, type Piece, type Site } from '../shared/hooks.ts';
+import { mcpServer, OUR_FILE_MARK, pointerIn } from '../kit/hooks/pieces.ts';
+import { type AgentHooks, OUR_NAME, type Piece, type Site } from '../kit/hooks/hooks.ts';
 
 function folderOf({ project, places }: Site): string {
   return project

@@ -1,10 +1,10 @@
 import { basename, join } from 'node:path';
-import { fileSource, filesIn } from '../../sessions/discovery.ts';
-import { asObject } from '../../sessions/json.ts';
+import { fileSource, filesIn } from '../kit/files/discovery.ts';
+import { asObject } from '../../base/json.ts';
 import type { Agent, Places } from '../agent.ts';
-import { keepingRows } from '../shared/same-rows.ts';
-import { WholeJson } from '../shared/whole-file.ts';
-import { transcriptOf } from './history.ts';
+import { keepingRows } from '../kit/same-rows.ts';
+import { WholeJson } from '../kit/files/whole-file.ts';
+import { transcriptOf } from './read/history.ts';
 
 const INDEX_FILE = 'sessions.json';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { asObject } from '../../sessions/json.ts';
-import { exitCodeIn, exited, field, payloadReader } from '../shared/hooks-payload.ts';
-import { byEvent, HOOK_TIMEOUT_SECONDS, hooksIn, mcpServer, serverIn } from '../shared/hooks-pieces.ts';
-import { type AgentHooks, type CommandResult, OUR_NAME } from '../shared/hooks.ts';
+import { asObject } from '../../base/json.ts';
+import { exitCodeIn, exited, field, payloadReader } from '../kit/hooks/payload.ts';
+import { byEvent, HOOK_TIMEOUT_SECONDS, hooksIn, mcpServer, serverIn } from '../kit/hooks/pieces.ts';
+import { type AgentHooks, type CommandResult, OUR_NAME } from '../kit/hooks/hooks.ts';
 
 // Not permissionRequest: it also fires for calls that are allowed without asking.
 const EVENTS = [

@@ -1,13 +1,13 @@
 import { basename, dirname, join } from 'node:path';
-import { fileSource, filesIn, foldersIn } from '../../sessions/discovery.ts';
-import { asObject } from '../../sessions/json.ts';
-import { JsonlTail } from '../../sessions/jsonl-tail.ts';
+import { fileSource, filesIn, foldersIn } from '../kit/files/discovery.ts';
+import { asObject } from '../../base/json.ts';
+import { JsonlTail } from '../kit/files/jsonl-tail.ts';
 import type { Agent, Places, Presence, SessionAddress, SessionReader, SessionSource } from '../agent.ts';
-import { keepingRows } from '../shared/same-rows.ts';
-import { WholeJson } from '../shared/whole-file.ts';
-import { chatEvents } from './chat-file.ts';
-import { CopilotLog } from './log.ts';
-import { SessionFolder } from './session-folder.ts';
+import { keepingRows } from '../kit/same-rows.ts';
+import { WholeJson } from '../kit/files/whole-file.ts';
+import { chatEvents } from './read/chat-file.ts';
+import { CopilotLog } from './read/log.ts';
+import { SessionFolder } from './read/session-folder.ts';
 
 const EVENTS = 'events.jsonl';
 

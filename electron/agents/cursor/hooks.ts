@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { asNumber, asString } from '../../sessions/json.ts';
-import { exited, field, objectIn, payloadReader } from '../shared/hooks-payload.ts';
-import { byEvent, hooksIn, mcpServer, serverIn } from '../shared/hooks-pieces.ts';
-import type { AgentHooks, CommandResult } from '../shared/hooks.ts';
+import { asNumber, asString } from '../../base/json.ts';
+import { exited, field, objectIn, payloadReader } from '../kit/hooks/payload.ts';
+import { byEvent, hooksIn, mcpServer, serverIn } from '../kit/hooks/pieces.ts';
+import type { AgentHooks, CommandResult } from '../kit/hooks/hooks.ts';
 
 const EVENTS = [
   'sessionStart',

@@ -1,10 +1,10 @@
 import { dirname, join } from 'node:path';
-import { fileSource } from '../../sessions/discovery.ts';
+import { fileSource } from '../kit/files/discovery.ts';
 import type { Agent, Places, SessionSource } from '../agent.ts';
-import { databaseFiles } from '../shared/foreign-database.ts';
-import { keepingRows } from '../shared/same-rows.ts';
-import { chatReader } from './chat-reader.ts';
-import { listing } from './editor-database.ts';
+import { databaseFiles } from '../kit/files/foreign-database.ts';
+import { keepingRows } from '../kit/same-rows.ts';
+import { chatReader } from './read/chat-reader.ts';
+import { listing } from './read/editor-database.ts';
 import {
   chatFolders,
   chatIdOf,
@@ -13,7 +13,7 @@ import {
   projectFolders,
   stores,
   transcripts,
-} from './locations.ts';
+} from './read/locations.ts';
 
 function discover(places: Places): SessionSource[] {
   const sources = new Map<string, SessionSource>();

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { asString } from '../../sessions/json.ts';
-import { additionalContext, exitCodeIn, exited, field, payloadReader } from '../shared/hooks-payload.ts';
-import { hookGroups, hooksIn, mcpServer, serverIn } from '../shared/hooks-pieces.ts';
-import type { AgentHooks, Piece, Site } from '../shared/hooks.ts';
+import { asString } from '../../base/json.ts';
+import { additionalContext, exitCodeIn, exited, field, payloadReader } from '../kit/hooks/payload.ts';
+import { hookGroups, hooksIn, mcpServer, serverIn } from '../kit/hooks/pieces.ts';
+import type { AgentHooks, Piece, Site } from '../kit/hooks/hooks.ts';
 
 const EVENTS = [
   'SessionStart',

@@ -1,12 +1,12 @@
 import { basename, join } from 'node:path';
-import type { Transcript, Usage } from '../../api/session.ts';
-import { fileSource } from '../../sessions/discovery.ts';
-import { asObject, asString, isObject, type JsonObject } from '../../sessions/json.ts';
-import { JsonlTail } from '../../sessions/jsonl-tail.ts';
+import type { Transcript, Usage } from '../../api/model/session.ts';
+import { fileSource } from '../kit/files/discovery.ts';
+import { asObject, asString, isObject, type JsonObject } from '../../base/json.ts';
+import { JsonlTail } from '../kit/files/jsonl-tail.ts';
 import type { Agent, Places } from '../agent.ts';
-import { filesUnder, sideObject } from '../shared/side-files.ts';
-import { tokenCount } from '../shared/usage-ledger.ts';
-import { DroidLog } from './log.ts';
+import { filesUnder, sideObject } from '../kit/files/side-files.ts';
+import { tokenCount } from '../kit/usage-ledger.ts';
+import { DroidLog } from './read/log.ts';
 
 function roots({ env, home }: Places): string[] {
   return [join(env.FACTORY_HOME_OVERRIDE || home, '.factory', 'sessions')];

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { asObject, asString } from '../../sessions/json.ts';
-import { additionalContext, exitCodeIn, exited, payloadReader } from '../shared/hooks-payload.ts';
-import { HOOK_TIMEOUT_SECONDS, hookGroups, hooksIn, mcpServer, serverIn } from '../shared/hooks-pieces.ts';
-import type { AgentHooks, CommandResult } from '../shared/hooks.ts';
+import { asObject, asString } from '../../base/json.ts';
+import { additionalContext, exitCodeIn, exited, payloadReader } from '../kit/hooks/payload.ts';
+import { HOOK_TIMEOUT_SECONDS, hookGroups, hooksIn, mcpServer, serverIn } from '../kit/hooks/pieces.ts';
+import type { AgentHooks, CommandResult } from '../kit/hooks/hooks.ts';
 
 const SHELL_TOOL = 'run_shell_command';
 const EVENTS = [

@@ -1,13 +1,13 @@
 import { basename, dirname, extname, join } from 'node:path';
-import { fileSource, foldersIn } from '../../sessions/discovery.ts';
-import { asObject } from '../../sessions/json.ts';
-import { JsonlTail } from '../../sessions/jsonl-tail.ts';
+import { fileSource, foldersIn } from '../kit/files/discovery.ts';
+import { asObject } from '../../base/json.ts';
+import { JsonlTail } from '../kit/files/jsonl-tail.ts';
 import type { Agent, Places, SessionReader, SessionSource } from '../agent.ts';
-import { keepingRows } from '../shared/same-rows.ts';
-import { filesUnder } from '../shared/side-files.ts';
-import { WholeJson } from '../shared/whole-file.ts';
-import { GeminiLog } from './log.ts';
-import { isHashed, pathsNamedIn, workingFolder } from './project.ts';
+import { keepingRows } from '../kit/same-rows.ts';
+import { filesUnder } from '../kit/files/side-files.ts';
+import { WholeJson } from '../kit/files/whole-file.ts';
+import { GeminiLog } from './read/log.ts';
+import { isHashed, pathsNamedIn, workingFolder } from './read/project.ts';
 
 const CHATS = 'chats';
 

@@ -1,12 +1,12 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import type { AgentId } from '../../api/session.ts';
-import { filesIn } from '../../sessions/discovery.ts';
+import type { AgentId } from '../../api/model/session.ts';
+import { filesIn } from '../kit/files/discovery.ts';
 import type { Agent, Places, SessionSource } from '../agent.ts';
-import { databaseFiles } from '../shared/foreign-database.ts';
-import { keepingRows } from '../shared/same-rows.ts';
-import { databaseSession, listing } from './database.ts';
-import { folderSession, folderSource, idOfFile, infoFiles } from './folders.ts';
-import { transcriptOf } from './session.ts';
+import { databaseFiles } from '../kit/files/foreign-database.ts';
+import { keepingRows } from '../kit/same-rows.ts';
+import { databaseSession, listing } from './read/database.ts';
+import { folderSession, folderSource, idOfFile, infoFiles } from './read/folders.ts';
+import { transcriptOf } from './read/session.ts';
 
 /** OpenCode or a fork of it, whose `id` also names its program, folder, database and variable. */
 export function openCodeFamily(id: AgentId, name: string): Agent {

@@ -1,9 +1,9 @@
 // OpenCode and its forks load a plugin instead of running hooks. Ours passes on each callback's arguments.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { asNumber, asObject, asString, type JsonObject } from '../../sessions/json.ts';
-import { exited, field } from '../shared/hooks-payload.ts';
-import { pluginIn, serverIn } from '../shared/hooks-pieces.ts';
+import { asNumber, asObject, asString, type JsonObject } from '../../base/json.ts';
+import { exited, field } from '../kit/hooks/payload.ts';
+import { pluginIn, serverIn } from '../kit/hooks/pieces.ts';
 import {
   type AgentHooks,
   type HookEvent,
@@ -11,7 +11,7 @@ import {
   type Piece,
   type ShellCall,
   type Site,
-} from '../shared/hooks.ts';
+} from '../kit/hooks/hooks.ts';
 
 const KINDS = new Map<string, HookEvent['kind']>([
   ['experimental.chat.system.transform', 'start'],

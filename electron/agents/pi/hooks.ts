@@ -1,15 +1,15 @@
 // Pi has extensions instead of hooks. The payload is Pi's own event, with the session's address.
 import { join } from 'node:path';
-import { asObject, asObjects, asString, type JsonObject } from '../../sessions/json.ts';
-import { eventName, exitCodeIn, field } from '../shared/hooks-payload.ts';
-import { pluginIn } from '../shared/hooks-pieces.ts';
+import { asObject, asObjects, asString, type JsonObject } from '../../base/json.ts';
+import { eventName, exitCodeIn, field } from '../kit/hooks/payload.ts';
+import { pluginIn } from '../kit/hooks/pieces.ts';
 import {
   type AgentHooks,
   type CommandResult,
   type HookEvent,
   OUR_NAME,
   type ShellCall,
-} from '../shared/hooks.ts';
+} from '../kit/hooks/hooks.ts';
 
 /** Set on `globalThis` in a driven Pi, where the installed extension has nothing left to do. */
 export const DRIVEN_MARK = 'pickleHudDriven';

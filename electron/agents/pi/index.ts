@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileSource, filesIn, foldersIn } from '../../sessions/discovery.ts';
-import { asString, parseObject } from '../../sessions/json.ts';
-import { JsonlTail } from '../../sessions/jsonl-tail.ts';
+import { fileSource, filesIn, foldersIn } from '../kit/files/discovery.ts';
+import { asString, parseObject } from '../../base/json.ts';
+import { JsonlTail } from '../kit/files/jsonl-tail.ts';
 import type { Agent, Places } from '../agent.ts';
-import { PiLog } from './log.ts';
+import { PiLog } from './read/log.ts';
 
 function expandHome(path: string, { home }: Pick<Places, 'home'>): string {
   return path.replace(/^~(?=$|[\\/])/, () => home);

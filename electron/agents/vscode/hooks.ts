@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { asString, type JsonObject } from '../../sessions/json.ts';
-import { editorUserFolder } from '../shared/editors.ts';
-import { additionalContext, exitCodeIn, exited, field, payloadReader } from '../shared/hooks-payload.ts';
-import { byEvent, hooksIn, mcpServer, serverIn } from '../shared/hooks-pieces.ts';
-import { type AgentHooks, type CommandResult, OUR_NAME } from '../shared/hooks.ts';
+import { asString, type JsonObject } from '../../base/json.ts';
+import { editorUserFolder } from '../kit/files/editors.ts';
+import { additionalContext, exitCodeIn, exited, field, payloadReader } from '../kit/hooks/payload.ts';
+import { byEvent, hooksIn, mcpServer, serverIn } from '../kit/hooks/pieces.ts';
+import { type AgentHooks, type CommandResult, OUR_NAME } from '../kit/hooks/hooks.ts';
 
 const SHELL_TOOLS = ['run_in_terminal', 'runTerminalCommand'];
 const EVENTS = ['SessionStart', 'PreToolUse', 'PostToolUse', 'Stop'];

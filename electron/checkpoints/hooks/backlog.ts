@@ -1,9 +1,9 @@
 // A hook must not wait for a locked store, nor lose what it was told. So it leaves a file for the next writer.
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { filesIn } from '../../sessions/discovery.ts';
+import { filesIn } from '../../agents/kit/files/discovery.ts';
 import type { Database } from '../../store/database.ts';
-import type { Redactor } from '../command-log.ts';
+import type { Redactor } from '../commands/command-log.ts';
 import { type Firing, type RunReport, storeFiring } from './firing.ts';
 
 const MAX_WAITING = 5_000;

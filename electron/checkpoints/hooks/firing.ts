@@ -1,9 +1,9 @@
 // What one hook call leaves in the store.
-import type { HookEvent } from '../../agents/shared/hooks.ts';
-import type { CommandMode, LinkTarget } from '../../api/checkpoints.ts';
-import { isWithin } from '../../sessions/folders.ts';
+import type { HookEvent } from '../../agents/kit/hooks/hooks.ts';
+import type { CommandMode, LinkTarget } from '../../api/model/checkpoints.ts';
+import { isWithin } from '../../base/paths.ts';
 import type { Database } from '../../store/database.ts';
-import { type CommandReport, recordReport } from '../command-log.ts';
+import { type CommandReport, recordReport } from '../commands/command-log.ts';
 
 export interface Firing extends Pick<HookEvent, 'name' | 'kind' | 'defersNote' | 'recallsNote'> {
   agent: LinkTarget;

@@ -1,13 +1,13 @@
 // The part of a hook call that reads transcripts.
 import { agentById } from '../../agents/registry.ts';
-import type { Status } from '../../api/session.ts';
-import { sessionId, titleOf } from '../../sessions/describe.ts';
+import type { Status } from '../../api/model/session.ts';
+import { sessionId, titleOf } from '../../agents/kit/describe.ts';
 import { CurationTable } from '../../store/curation.ts';
-import type { LinkContext } from '../links/site.ts';
-import { deliverNote } from '../recovery-note.ts';
-import { settleSession, settleWorkspace, type Settling } from '../settle.ts';
-import { findSession } from '../transcripts.ts';
-import { workspaceOf } from '../workspace.ts';
+import type { LinkContext } from '../install/site.ts';
+import { deliverNote } from './recovery-note.ts';
+import { settleSession, settleWorkspace, type Settling } from '../commands/settle.ts';
+import { findSession } from '../commands/transcripts.ts';
+import { workspaceOf } from '../../workspaces/roots.ts';
 import type { Firing } from './firing.ts';
 import { redactPatternsOf } from './hook-store.ts';
 import { logProblem } from './problems.ts';
@@ -47,7 +47,7 @@ async function snapshotSession({ db, places }: Settling, firing: Firing): Promis
 async function updateHooks(context: LinkContext, { agent }: Firing): Promise<void> {
   if (!AGENT_HOOKS[agent].outdatedHooks) return;
   try {
-    (await import('../links/install.ts')).updateOutdatedHooks(context, agent);
+    (await import('../install/install.ts')).updateOutdatedHooks(context, agent);
   } catch (error) {
     logProblem(context.dataFolder, agent, error);
   }

@@ -1,14 +1,14 @@
 // One hook call. Recording is the common case and loads little; transcripts are loaded only when they are needed.
 import type { Places } from '../../agents/agent.ts';
-import type { HookEvent, ShellCall } from '../../agents/shared/hooks.ts';
-import type { LinkTarget } from '../../api/checkpoints.ts';
-import { createRedactor } from '../../handoff/redact.ts';
-import { realFolder } from '../../sessions/folders.ts';
+import type { HookEvent, ShellCall } from '../../agents/kit/hooks/hooks.ts';
+import type { LinkTarget } from '../../api/model/checkpoints.ts';
+import { createRedactor } from '../../handoff/redaction/redact.ts';
+import { realFolder } from '../../base/paths.ts';
 import type { Database } from '../../store/database.ts';
-import { isRecordable, traitsOf } from '../classify.ts';
-import { type Redactor, reportOf } from '../command-log.ts';
+import { isRecordable, traitsOf } from '../commands/classify.ts';
+import { type Redactor, reportOf } from '../commands/command-log.ts';
 import { isPaused } from '../pause.ts';
-import { workspaceOf } from '../workspace.ts';
+import { workspaceOf } from '../../workspaces/roots.ts';
 import { postpone, storeWithBacklog } from './backlog.ts';
 import { type Firing, modeFor, type RunReport } from './firing.ts';
 import { isLocked, openHookStore, redactPatternsOf } from './hook-store.ts';

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type BetterSqlite from 'better-sqlite3';
-import { makePrivateFolder } from '../../../native/data-folder.ts';
-import '../../agents/shared/sqlite-uris.ts';
+import { makePrivateFolder } from '../../../native/os/data-folder.ts';
+import '../../base/sqlite-uris.ts';
 import type { Database } from '../../store/database.ts';
 import { MIGRATIONS } from '../../store/migrations.ts';
 

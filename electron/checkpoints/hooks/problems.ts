@@ -1,8 +1,8 @@
 // Why hooks failed. A file of its own, because the store may be the cause.
 import { appendFileSync, existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { makePrivateFolder } from '../../../native/data-folder.ts';
-import { parseObject } from '../../sessions/json.ts';
+import { makePrivateFolder } from '../../../native/os/data-folder.ts';
+import { parseObject } from '../../base/json.ts';
 
 const MAX_LOG_BYTES = 64 * 1024;
 const CAUSE_CHARS = 500;

@@ -11,10 +11,10 @@ import { droidHooks } from '../../agents/droid/hooks.ts';
 import { geminiHooks } from '../../agents/gemini/hooks.ts';
 import { openCodeFamilyHooks } from '../../agents/opencode/hooks.ts';
 import { piHooks } from '../../agents/pi/hooks.ts';
-import type { AgentHooks } from '../../agents/shared/hooks.ts';
+import type { AgentHooks } from '../../agents/kit/hooks/hooks.ts';
 import { isFromVsCode, vsCodeHooks } from '../../agents/vscode/hooks.ts';
-import type { LinkTarget } from '../../api/checkpoints.ts';
-import type { JsonObject } from '../../sessions/json.ts';
+import type { LinkTarget } from '../../api/model/checkpoints.ts';
+import type { JsonObject } from '../../base/json.ts';
 
 export const AGENT_HOOKS: Record<LinkTarget, AgentHooks> = {
   pi: piHooks,

@@ -1,6 +1,6 @@
 // Estimates the context that recoveries saved.
 import { t } from '../../api/language.ts';
-import type { DaySavings, Gain, Savings } from '../../api/tasks.ts';
+import type { DaySavings, Gain, Savings } from '../../api/model/tasks.ts';
 import type { Database } from '../../store/database.ts';
 import { MAX_OUTPUT_CHARS, recoveriesOf, type Recovery } from '../recoveries.ts';
 

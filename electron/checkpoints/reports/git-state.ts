@@ -1,5 +1,5 @@
 // What git says has changed in a workspace.
-import { git } from '../files/git.ts';
+import { git } from '../../workspaces/git.ts';
 
 export interface WorkingTree {
   /** Staged, unstaged and untracked. */

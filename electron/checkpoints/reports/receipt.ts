@@ -1,11 +1,11 @@
 // Sets what agents say they did against what git sees.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CheckedTask, FileVerdict, OpenWork, Receipt } from '../../api/tasks.ts';
+import type { CheckedTask, FileVerdict, OpenWork, Receipt } from '../../api/model/tasks.ts';
 import type { Database } from '../../store/database.ts';
-import { finishedCommands, openCommands } from '../commands.ts';
-import { foldersAbove } from '../files/entry.ts';
-import { workTreeOf } from '../files/git.ts';
+import { finishedCommands, openCommands } from '../commands/queries.ts';
+import { foldersAbove } from '../../workspaces/snapshots/entry.ts';
+import { workTreeOf } from '../../workspaces/git.ts';
 import {
   progressOf,
   publicTask,

@@ -1,4 +1,4 @@
-import type { ActiveWorkspace } from '../../api/tasks.ts';
+import type { ActiveWorkspace } from '../../api/model/tasks.ts';
 import type { Database } from '../../store/database.ts';
 
 /** Every workspace with a checkpoint, the latest first. */

@@ -1,5 +1,5 @@
 // Reads tasks. Hooks import this, so it loads nothing else.
-import type { Progress, Task, WorkflowProgress } from '../../api/tasks.ts';
+import type { Progress, Task, WorkflowProgress } from '../../api/model/tasks.ts';
 import type { Database } from '../../store/database.ts';
 
 /** A workspace's tasks, or one workflow of them. */

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '../../api/language.ts';
-import type { Task } from '../../api/tasks.ts';
-import { openCommands } from '../commands.ts';
+import type { Task } from '../../api/model/tasks.ts';
+import { openCommands } from '../commands/queries.ts';
 import { isPaused } from '../pause.ts';
 import { recordRecovery } from '../recoveries.ts';
 import { MAX_REREAD_CHARS } from '../reports/gain.ts';

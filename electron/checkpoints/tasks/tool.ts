@@ -2,14 +2,14 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import * as z from 'zod';
 import { Refusal } from '../../api/language.ts';
-import type { Task } from '../../api/tasks.ts';
-import { excerpt } from '../../api/words.ts';
-import type { Redact } from '../../handoff/redact.ts';
-import { placesOfThisProcess } from '../../host/places.ts';
-import { realFolder } from '../../sessions/folders.ts';
+import type { Task } from '../../api/model/tasks.ts';
+import { excerpt } from '../../api/wording/words.ts';
+import type { Redact } from '../../handoff/redaction/redact.ts';
+import { placesOfThisProcess } from '../../agents/places.ts';
+import { realFolder } from '../../base/paths.ts';
 import type { Database } from '../../store/database.ts';
 import { type NameKind, type Veil, veilOf } from '../veil.ts';
-import { workspaceOf } from '../workspace.ts';
+import { workspaceOf } from '../../workspaces/roots.ts';
 import type { Actor } from './changes.ts';
 
 /** For the lists in one reply. */
@@ -67,7 +67,7 @@ export class Call implements Actor {
 
   /** Without this, a killed agent's command would be reported as running. */
   async settleCommands(): Promise<void> {
-    const { settleWorkspace } = await import('../settle.ts');
+    const { settleWorkspace } = await import('../commands/settle.ts');
     const { env } = this.context;
     const own = placesOfThisProcess();
     const places = { ...own, env, home: env.HOME ?? own.home };

@@ -1,7 +1,7 @@
 // The six tools that every agent gets. Their schemas sit in each of its requests, so they are terse.
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import type { WorkflowProgress } from '../../api/tasks.ts';
+import type { WorkflowProgress } from '../../api/model/tasks.ts';
 import { headOf } from '../reports/git-state.ts';
 import { receiptOf } from '../reports/receipt.ts';
 import { complete, enqueue, fail, findTask } from './changes.ts';

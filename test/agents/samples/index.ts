@@ -1,4 +1,4 @@
-import type { AgentId } from '../../../electron/api/session.ts';
+import type { AgentId } from '../../../electron/api/model/session.ts';
 import { databaseSample } from './databases.ts';
 import { aider, cline, continueSample } from './documents.ts';
 import { claudeCode, codex, copilot, cursor, droid, gemini, pi } from './logs.ts';

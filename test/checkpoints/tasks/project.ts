@@ -5,7 +5,7 @@ import { TEAM_TOOLS } from '../../../electron/checkpoints/tasks/team-tools.ts';
 import { TASK_TOOLS, type TaskContext } from '../../../electron/checkpoints/tasks/tools.ts';
 import type { Database } from '../../../electron/store/database.ts';
 import { Store } from '../../../electron/store/store.ts';
-import { workTree } from '../files/work-tree.ts';
+import { workTree } from '../../workspaces/work-tree.ts';
 
 export function toolsOf(db: Database, context: TaskContext) {
   return async (name: string, input: object = {}) =>

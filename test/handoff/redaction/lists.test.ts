@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { loadRedactor } from '../../../electron/handoff/redact.ts';
+import { loadRedactor } from '../../../electron/handoff/redaction/redact.ts';
 import { listNamed, mistakes } from './score.ts';
 
 const redact = await loadRedactor([]);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { createRedactor } from '../../../electron/handoff/redact.ts';
+import { createRedactor } from '../../../electron/handoff/redaction/redact.ts';
 import { agentHome } from '../../support/agent-home.ts';
 
 const project = (files: Record<string, string>) =>

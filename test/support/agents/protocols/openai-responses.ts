@@ -1,6 +1,6 @@
 // OpenAI's Responses, with the tools that Codex offers a model that calls them directly.
 import { randomUUID } from 'node:crypto';
-import { commandLine } from '../../../../native/shell-words.ts';
+import { commandLine } from '../../../../native/os/shell-words.ts';
 import {
   type Message,
   type Protocol,

@@ -1,0 +1,141 @@
+// What Codex's tool calls, their outputs and its own reports of them say.
+import type { ActionRow, Outcome, PlanStep } from '../../../api/model/session.ts';
+import { asNumber, asObject, asString, type JsonObject, parseObject } from '../../../base/json.ts';
+import { clip, replacementDiff } from '../../kit/rows.ts';
+import { textIn } from '../../kit/blocks.ts';
+import { planSteps } from '../../kit/plan-steps.ts';
+import { type CallPlace, callRow, hunksOf, pathsOf, type ToolNames } from '../../kit/tool-calls.ts';
+
+const TOOLS: ToolNames = {
+  command: ['exec_command', 'shell', 'shell_command', 'local_shell', 'container.exec'],
+  edit: ['apply_patch'],
+  read: ['view_image', 'read_file', 'list_dir', 'grep_files'],
+};
+const LITERAL = /"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|`(?:[^`\\]|\\[^])*`/.source;
+const SCRIPT_COMMAND = new RegExp(
+  `tools\\.exec_command\\(\\s*\\{[^{}]{0,300}?\\bcmd["']?\\s*:\\s*(${LITERAL})`,
+);
+const SCRIPT_PATCH = new RegExp(`(?=["'\`]\\*\\*\\* Begin Patch)(${LITERAL})`);
+const SCRIPT_STEP = new RegExp(`\\b(step|status)["']?\\s*:\\s*(${LITERAL})`, 'g');
+/** Beyond this, matching a literal could exhaust the stack. Codex's own report still tells what ran. */
+const MAX_SCRIPT_CHARS = 500_000;
+const CUT_SHORT = /^(Wall time: .*\n)?(aborted( by user|$)|[^\n]{0,80}rejected by user)/;
+const REFUSED =
+  /^(Script failed|apply_patch verification failed|(exec_command |execution )?(failed|error)\b)/;
+
+function literalValue(literal: string): string {
+  const json = literal.startsWith('"') ? asString(parseObject(`{"value":${literal}}`)?.value) : undefined;
+  return (
+    json ?? literal.slice(1, -1).replace(/\\([^])/g, (_escape, char: string) => (char === 'n' ? '\n' : char))
+  );
+}
+
+/** The command as it would be typed, without the shell that Codex wraps it in. */
+export function commandLine(command: unknown): string {
+  if (!Array.isArray(command)) return asString(command) ?? '';
+  const words = command.filter((word) => typeof word === 'string');
+  const wrapped =
+    /(sh|cmd|powershell)(\.exe)?$/i.test(words[0] ?? '') && /^(-l?c|-Command|\/c)$/i.test(words.at(-2) ?? '');
+  if (wrapped) return words.at(-1) ?? '';
+  return words
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
+    .join(' ');
+}
+
+/** Current models call tools from JavaScript. Until Codex reports what ran, its first command or patch stands for it. */
+function scriptRow(script: string, place: CallPlace): ActionRow {
+  const source = script.slice(0, MAX_SCRIPT_CHARS);
+  const patch = source.includes('tools.apply_patch(') ? SCRIPT_PATCH.exec(source) : null;
+  const command = SCRIPT_COMMAND.exec(source);
+  if (patch?.[1] && patch.index < (command?.index ?? Infinity))
+    return callRow(TOOLS, 'apply_patch', literalValue(patch[1]), place);
+  if (command?.[1]) return callRow(TOOLS, 'exec_command', { cmd: literalValue(command[1]) }, place);
+  return callRow(TOOLS, /\btools\.(\w+)\(/.exec(source)?.[1] ?? 'exec', script, place);
+}
+
+export function toolRow(name: unknown, input: unknown, place: CallPlace): ActionRow {
+  if (name === 'exec' && typeof input === 'string') return scriptRow(input, place);
+  const row = callRow(TOOLS, name, input, place);
+  if (row.action !== 'command') return row;
+  const { command, cmd, workdir } = asObject(input);
+  const line = commandLine(command ?? cmd);
+  if (!/^apply_?patch\b/.test(line) || !line.includes('*** Begin Patch')) return { ...row, command: line };
+  const patch = Array.isArray(command) ? (command.at(-1) as unknown) : line;
+  return callRow(TOOLS, 'apply_patch', patch, { ...place, cwd: asString(workdir) ?? place.cwd });
+}
+
+export function planIn(name: unknown, input: unknown): PlanStep[] | undefined {
+  if (name === 'update_plan') return planSteps(asObject(input).plan, 'step');
+  if (name !== 'exec' || typeof input !== 'string' || !input.includes('tools.update_plan(')) return undefined;
+  const items: JsonObject[] = [];
+  for (const [, key = '', literal = ''] of input.slice(0, MAX_SCRIPT_CHARS).matchAll(SCRIPT_STEP)) {
+    const last = items.at(-1);
+    if (last && !(key in last)) last[key] = literalValue(literal);
+    else items.push({ [key]: literalValue(literal) });
+  }
+  return items.length ? planSteps(items, 'step') : undefined;
+}
+
+export interface CallOutput {
+  outcome: Outcome;
+  output: string;
+  /** Names a command that goes on running. */
+  processId?: string;
+}
+
+/** The exit code is in a JSON wrapper, a header or a script's printed result, by version. */
+export function outputOf(recorded: unknown): CallOutput {
+  const text = textIn(asObject(recorded).content ?? recorded);
+  const start = text.slice(0, 400);
+  const split = /^Output:\n/m.exec(start);
+  const header = split ? start.slice(0, split.index) : '';
+  const body = split ? text.slice(split.index + split[0].length) : text;
+  const wrapper =
+    (!split || start.startsWith('Script ')) && /^\s*\{/.test(body) ? parseObject(body) : undefined;
+  const output = clip(asString(wrapper?.output) ?? body);
+  if (CUT_SHORT.test(start)) return { outcome: 'interrupted', output };
+  const exitCode =
+    asNumber(wrapper?.exit_code ?? asObject(wrapper?.metadata).exit_code) ??
+    /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1];
+  if (exitCode !== undefined) return { outcome: Number(exitCode) === 0 ? 'ok' : 'failed', output };
+  const processId =
+    asNumber(wrapper?.session_id) ?? /^Process running with session ID (\d+)/m.exec(header)?.[1];
+  if (processId !== undefined) return { outcome: 'running', output, processId: String(processId) };
+  if (start.startsWith('Script running')) return { outcome: 'running', output };
+  return { outcome: REFUSED.test(start) || asObject(recorded).success === false ? 'failed' : 'ok', output };
+}
+
+export function commandReport(item: JsonObject): Partial<ActionRow> {
+  const cutShort = item.exit_code === -1 || item.status === 'declined';
+  const succeeded = (item.exit_code ?? 0) === 0 && item.status !== 'failed';
+  return {
+    action: 'command',
+    command: commandLine(item.command),
+    output: clip(asString(item.aggregated_output) ?? ''),
+    outcome: cutShort ? 'interrupted' : succeeded ? 'ok' : 'failed',
+    ...(item.source === 'user_shell' && { byPerson: 'shared' }),
+  };
+}
+
+function changeDiff({ type, content, unified_diff }: JsonObject): string {
+  const text = asString(content) ?? '';
+  if (type === 'add') return replacementDiff('', text);
+  return type === 'delete' ? replacementDiff(text, '') : hunksOf(asString(unified_diff) ?? '');
+}
+
+export function editReport(item: JsonObject, cwd: string | null): Partial<ActionRow> {
+  const changes = Object.entries(asObject(item.changes)).map(([file, change]) => ({
+    file,
+    change: asObject(change),
+  }));
+  const files = changes.flatMap(({ file, change }) => [file, asString(change.move_path) ?? file]);
+  const diffs = changes.map(
+    ({ file, change }) => (changes.length > 1 ? `@@ ${file}\n` : '') + changeDiff(change),
+  );
+  const failed = item.status === 'failed' || item.success === false;
+  return {
+    action: 'edit',
+    ...(changes.length > 0 && { ...pathsOf(cwd, files), diff: clip(diffs.join('\n')) }),
+    outcome: item.status === 'declined' ? 'interrupted' : failed ? 'failed' : 'ok',
+  };
+}

@@ -1,0 +1,87 @@
+import type { Transcript } from '../../../api/model/session.ts';
+import { asNumber, asObject, asString, asTime, type JsonObject } from '../../../base/json.ts';
+import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
+import { Dialogue } from './dialogue.ts';
+import type { RolloutFile } from './files.ts';
+import { type Header, headerOf, Replay } from './header.ts';
+
+/** One rollout file. Sorts its own records from those that it inherited or that a rewind dropped. */
+export class Rollout implements RecordSink {
+  private readonly dialogue: Dialogue;
+  private header: Header | undefined;
+  private replay = new Replay(undefined);
+
+  /** Records from `endOrdinal` on were rewound, and count only for their usage. */
+  constructor(
+    private readonly file: RolloutFile,
+    private readonly endOrdinal: number = Infinity,
+  ) {
+    this.dialogue = new Dialogue(file.segmentId);
+  }
+
+  get base(): Header['base'] {
+    return this.header?.base;
+  }
+
+  add(record: JsonObject): void {
+    const at = asTime(record.timestamp);
+    if (record.type === 'session_meta') this.begin(asObject(record.payload), at);
+    else if ('payload' in record) this.addEnvelope(record, at);
+    else if (record.type === undefined && 'id' in record) this.begin(record, at);
+    else this.dialogue.addBareItem(record);
+  }
+
+  skip(reason: 'damaged' | 'oversized'): void {
+    this.dialogue.timeline.skip(reason);
+  }
+
+  transcript(): Transcript | null {
+    const { header } = this;
+    const { timeline, title } = this.dialogue;
+    if (!header && !timeline.rows.length) return null;
+    return timeline.transcript({
+      nativeId: header?.id || this.file.threadId,
+      parentId: header?.parentId ?? null,
+      title,
+    });
+  }
+
+  /** Any later header is the parent's. */
+  private begin(meta: JsonObject, at: number | null): void {
+    if (this.header) return;
+    const { dialogue } = this;
+    this.header = headerOf(meta, at);
+    this.replay = new Replay(this.header);
+    dialogue.isSubagent = Boolean(this.header.parentId);
+    dialogue.title = asString(meta.agent_nickname) ?? null;
+    dialogue.timeline.cwd = asString(meta.cwd) ?? null;
+    dialogue.timeline.updatedAt = at;
+  }
+
+  private addEnvelope(record: JsonObject, at: number | null): void {
+    const { dialogue, replay } = this;
+    const payload = asObject(record.payload);
+    const ordinal = asNumber(record.ordinal) ?? 0;
+    replay.advance(payload, at);
+    if (ordinal < (this.header?.firstOwnOrdinal ?? 0) || (replay.active && dialogue.isSubagent)) return;
+    if (record.type === 'token_usage_record') {
+      dialogue.meter.response(payload, at, replay.active);
+    } else if (payload.type === 'token_count') {
+      // A rollout that continues another may first repeat the count that it inherited.
+      const inherited = replay.active || (this.base !== undefined && !dialogue.responded);
+      dialogue.meter.runningCount(payload, at, inherited);
+    } else if (ordinal < this.endOrdinal) {
+      this.addPayload(record.type, payload, at);
+    }
+  }
+
+  private addPayload(type: unknown, payload: JsonObject, at: number | null): void {
+    const { dialogue } = this;
+    const { timeline } = dialogue;
+    timeline.updatedAt = at ?? timeline.updatedAt;
+    if (type === 'event_msg') dialogue.addEvent(payload, at);
+    else if (type === 'response_item') dialogue.addModelItem(payload, at);
+    else if (type === 'compacted') dialogue.addCompaction(payload, at);
+    else if (type === 'turn_context') timeline.model = asString(payload.model) ?? timeline.model;
+  }
+}

@@ -1,0 +1,116 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { createZstdDecompress } from 'node:zlib';
+import { t } from '../../../api/language.ts';
+import type { Row, Transcript } from '../../../api/model/session.ts';
+import { asObject, asObjects, parseObject } from '../../../base/json.ts';
+import { JsonlTail } from '../../kit/files/jsonl-tail.ts';
+import { LineSplitter } from '../../../base/line-splitter.ts';
+import { addUsage } from '../../kit/rows.ts';
+import type { Places, SessionReader } from '../../agent.ts';
+import { WholeJson } from '../../kit/files/whole-file.ts';
+import { findSegment, rolloutFile, threadNames } from './files.ts';
+import type { HistoryBase } from './header.ts';
+import { Rollout } from './rollout.ts';
+
+async function readCompressed(file: string, rollout: Rollout): Promise<void> {
+  const splitter = new LineSplitter({
+    line(text) {
+      const record = parseObject(text);
+      if (record) rollout.add(record);
+      else if (text.trim()) rollout.skip('damaged');
+    },
+    oversized: () => rollout.skip('oversized'),
+  });
+  await pipeline(createReadStream(file), createZstdDecompress(), async (chunks: AsyncIterable<Buffer>) => {
+    for await (const chunk of chunks) splitter.push(chunk);
+  });
+  splitter.push(Buffer.from('\n'));
+}
+
+/** Returns a function that brings a rollout up to date, in whichever form it is stored. */
+function follow(file: string, endOrdinal?: number): () => Promise<Rollout> {
+  const create = (): Rollout => new Rollout(rolloutFile(file), endOrdinal);
+  if (file.endsWith('.jsonl')) {
+    const tail = new JsonlTail(file, create);
+    return () => tail.read();
+  }
+  let last: { modifiedAt: number; rollout: Rollout } | undefined;
+  return async () => {
+    const { mtimeMs } = await stat(file);
+    if (last?.modifiedAt === mtimeMs) return last.rollout;
+    const rollout = create();
+    if (file.endsWith('.zst')) await readCompressed(file, rollout);
+    else {
+      const { session, items } = asObject(await new WholeJson(file).read());
+      for (const record of [asObject(session), ...asObjects(items)]) rollout.add(record);
+    }
+    last = { modifiedAt: mtimeMs, rollout };
+    return rollout;
+  };
+}
+
+/** A fork takes its parent's turns but not their usage, which the parent counts. */
+function continuing(earlier: Transcript, later: Transcript): Transcript {
+  const sameThread = earlier.nativeId === later.nativeId;
+  const last = later.ending === 'empty' ? earlier : later;
+  return {
+    ...later,
+    model: later.model ?? earlier.model,
+    rows: earlier.rows.concat(later.rows),
+    plan: later.plan.length ? later.plan : earlier.plan,
+    usage: sameThread ? addUsage(earlier.usage, later.usage) : later.usage,
+    samples: sameThread ? earlier.samples.concat(later.samples) : later.samples,
+    ending: last.ending,
+    limitResetsAt: last.limitResetsAt,
+    skippedRecords: earlier.skippedRecords + later.skippedRecords,
+  };
+}
+
+/** A thread: its newest rollout, behind the parts of earlier ones that a rewind or fork refers to. */
+export class ThreadReader implements SessionReader {
+  private readonly readHead: () => Promise<Rollout>;
+  private readonly gap: Row = {
+    kind: 'system',
+    id: 'missing-history',
+    at: null,
+    text: t('The start of this session was in a file that is gone or cannot be read.'),
+  };
+  /** Newest first. Read once: what a rollout refers to never changes. */
+  private history: { of: Rollout; parts: Transcript[]; complete: boolean } | undefined;
+
+  constructor(
+    private readonly file: string,
+    private readonly places: Places,
+  ) {
+    this.readHead = follow(file);
+  }
+
+  async read(): Promise<Transcript | null> {
+    const head = await this.readHead();
+    const own = head.transcript();
+    if (!own) return null;
+    const title = threadNames(this.places).get(own.nativeId) ?? own.title;
+    if (!head.base) return { ...own, title };
+    if (this.history?.of !== head) this.history = { of: head, ...(await this.readHistory(head.base)) };
+    const whole = [...this.history.parts.toReversed(), own].reduce(continuing);
+    return { ...whole, title, rows: this.history.complete ? whole.rows : [this.gap, ...whole.rows] };
+  }
+
+  private async readHistory(first: HistoryBase): Promise<{ parts: Transcript[]; complete: boolean }> {
+    const parts: Transcript[] = [];
+    const seen = new Set([this.file]);
+    for (let base: HistoryBase | undefined = first; base;) {
+      const file = findSegment(base.segmentId, this.places);
+      if (!file || seen.has(file)) return { parts, complete: false };
+      seen.add(file);
+      const rollout: Rollout | undefined = await follow(file, base.endOrdinal)().catch(() => undefined);
+      const part = rollout?.transcript();
+      if (!part) return { parts, complete: false };
+      parts.push(part);
+      base = rollout?.base;
+    }
+    return { parts, complete: true };
+  }
+}

@@ -1,0 +1,198 @@
+import type { Transcript, Usage } from '../../../api/model/session.ts';
+import { asNumber, asObject, asObjects, asString, asTime, type JsonObject } from '../../../base/json.ts';
+import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
+import { addUsage, isLimitMessage, NO_USAGE } from '../../kit/rows.ts';
+import { imageOf, type RowPlace, userRow } from '../../kit/blocks.ts';
+import { checklistPlan } from '../../kit/markdown-forms.ts';
+import { resetTimeIn } from '../../kit/reset-time.ts';
+import { Timeline } from '../../kit/timeline.ts';
+import { tokenCount, withoutCached } from '../../kit/usage-ledger.ts';
+import { requestRow, resultPatch } from './tools.ts';
+
+const TRUSTED_FOLDER = /^Folder (.+) has been added to trusted folders/;
+
+function usageOf(recorded: unknown): Usage {
+  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = asObject(recorded);
+  return withoutCached({
+    input: tokenCount(inputTokens),
+    output: tokenCount(outputTokens),
+    cacheRead: tokenCount(cacheReadTokens),
+    cacheWrite: tokenCount(cacheWriteTokens),
+  });
+}
+
+/** A Copilot CLI event log. Its subagents write into it too; of their work it keeps usage and edits. */
+export class CopilotLog implements RecordSink {
+  private readonly timeline = new Timeline();
+  /** Null for a call that is not shown. */
+  private readonly openCalls = new Map<unknown, string | null>();
+  private sessionId: string | undefined;
+  private countsEachCall = false;
+  /** All that older versions record. */
+  private usageAtShutdown = NO_USAGE;
+
+  constructor(private readonly fileId: string) {}
+
+  add(record: JsonObject): void {
+    const { timeline } = this;
+    const data = asObject(record.data);
+    const place = { id: asString(record.id) ?? `row-${timeline.rows.length}`, at: asTime(record.timestamp) };
+    const bySubagent = Boolean(record.agentId ?? data.parentToolCallId);
+    timeline.updatedAt = place.at ?? timeline.updatedAt;
+    switch (record.type) {
+      case 'session.usage_record':
+        this.countCall(asObject(data.usage), place, bySubagent);
+        break;
+      case 'tool.execution_start':
+        this.addCall(data.toolCallId, data.toolName, data.arguments, place, bySubagent);
+        break;
+      case 'tool.execution_complete':
+        this.addResult(data);
+        break;
+      case 'permission.requested':
+        if (timeline.ending === 'open') timeline.end('waiting');
+        break;
+      case 'permission.completed':
+        this.stopWaiting();
+        break;
+      default:
+        if (!bySubagent) this.addEvent(record.type, data, place);
+    }
+  }
+
+  skip(reason: 'damaged' | 'oversized'): void {
+    this.timeline.skip(reason);
+  }
+
+  transcript(): Transcript | null {
+    if (this.sessionId === undefined && !this.timeline.rows.length) return null;
+    const transcript = this.timeline.transcript({
+      nativeId: this.sessionId || this.fileId,
+      parentId: null,
+      title: null,
+    });
+    return this.countsEachCall ? transcript : { ...transcript, usage: this.usageAtShutdown };
+  }
+
+  private addEvent(type: unknown, data: JsonObject, place: RowPlace): void {
+    const { timeline } = this;
+    switch (type) {
+      case 'session.start':
+        this.sessionId ??= asString(data.sessionId);
+        timeline.cwd ??= asString(asObject(data.context).cwd) ?? null;
+        timeline.model = asString(data.selectedModel) ?? null;
+        break;
+      case 'session.info':
+        timeline.cwd ??= TRUSTED_FOLDER.exec(asString(data.message) ?? '')?.[1] ?? null;
+        break;
+      case 'session.model_change':
+        timeline.model = asString(data.newModel) ?? timeline.model;
+        break;
+      case 'user.message':
+        this.addPrompt(data, place);
+        break;
+      case 'assistant.message':
+        this.addReply(data, place);
+        break;
+      case 'session.task_complete':
+        timeline.end('completed');
+        break;
+      case 'abort':
+        timeline.end('stopped');
+        break;
+      case 'session.error':
+        this.addError(data, place);
+        break;
+      case 'session.compaction_complete':
+        this.addCompaction(data, place);
+        break;
+      case 'session.shutdown':
+        this.usageAtShutdown = Object.values(asObject(data.modelMetrics))
+          .map((metrics) => usageOf(asObject(metrics).usage))
+          .reduce(addUsage, NO_USAGE);
+    }
+  }
+
+  private countCall(usage: JsonObject, { id, at }: RowPlace, bySubagent: boolean): void {
+    this.countsEachCall = true;
+    // A fork replays its parent's records, which name the session that made the call.
+    const source = asObject(usage.accounting).sourceSessionId ?? this.sessionId;
+    if (bySubagent || this.sessionId === undefined || source === this.sessionId)
+      this.timeline.ledger.record(id, usageOf(usage), at, bySubagent);
+  }
+
+  private addPrompt(data: JsonObject, place: RowPlace): void {
+    const text = asString(data.content) ?? '';
+    const images = asObjects(data.attachments).flatMap((file) => imageOf(file.mimeType, file.data));
+    const typed =
+      (data.source ?? 'user') === 'user' && !data.isAutopilotContinuation && userRow(place, text, images);
+    if (typed) this.timeline.add(typed);
+    else this.timeline.addText('system', place.id, place.at, text);
+    if (typed && data.delivery !== 'steering') this.timeline.interruptRunning();
+    this.timeline.end('open');
+  }
+
+  private addReply(data: JsonObject, { id, at }: RowPlace): void {
+    const { timeline } = this;
+    const requests = asObjects(data.toolRequests);
+    timeline.addText('thinking', `${id}.thinking`, at, asString(data.reasoningText));
+    timeline.addText('assistant', id, at, asString(data.content));
+    timeline.model = asString(data.model) ?? timeline.model;
+    timeline.end(requests.length || data.phase === 'commentary' ? 'open' : 'completed');
+    requests.forEach((request, index) => {
+      this.openCalls.delete(request.toolCallId);
+      this.addCall(request.toolCallId, request.name, request.arguments, { id: `${id}.${index}`, at }, false);
+    });
+  }
+
+  private addCall(
+    callId: unknown,
+    name: unknown,
+    input: unknown,
+    place: RowPlace,
+    bySubagent: boolean,
+  ): void {
+    if (this.openCalls.has(callId)) return;
+    const { timeline } = this;
+    const row = requestRow(name, input, { ...place, cwd: timeline.cwd });
+    const shown = bySubagent ? row.action === 'edit' : name !== 'report_intent';
+    this.openCalls.set(callId, shown ? row.id : null);
+    if (shown) timeline.add(row);
+    if (bySubagent) return;
+    if (name === 'update_todo') timeline.plan = checklistPlan(asString(asObject(input).todos) ?? '');
+    timeline.end(name === 'ask_user' ? 'waiting' : 'open');
+  }
+
+  private addResult(data: JsonObject): void {
+    const call = this.timeline.action(this.openCalls.get(data.toolCallId) ?? undefined);
+    this.openCalls.delete(data.toolCallId);
+    if (!call) return;
+    this.timeline.patch(call.id, resultPatch(data, call, this.timeline.cwd));
+    this.stopWaiting();
+  }
+
+  private stopWaiting(): void {
+    if (this.timeline.ending === 'waiting') this.timeline.end('open');
+  }
+
+  private addError({ errorType, statusCode, message }: JsonObject, { id, at }: RowPlace): void {
+    const text = asString(message) ?? '';
+    const limited = isLimitMessage(
+      text,
+      errorType === 'rate_limit' || errorType === 'quota' || statusCode === 429,
+    );
+    this.timeline.addText('error', id, at, text);
+    this.timeline.end(limited ? 'limited' : 'failed', resetTimeIn(text, at));
+  }
+
+  private addCompaction(data: JsonObject, place: RowPlace): void {
+    if (data.success === false) return;
+    this.timeline.add({
+      kind: 'compaction',
+      ...place,
+      tokensBefore: asNumber(data.preCompactionTokens) ?? null,
+      tokensAfter: asNumber(data.postCompactionTokens) ?? null,
+      summary: asString(data.summaryContent) ?? null,
+    });
+  }
+}

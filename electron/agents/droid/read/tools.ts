@@ -1,0 +1,48 @@
+import type { ActionRow, Outcome, PlanStep } from '../../../api/model/session.ts';
+import { asObject, asObjects, asString, type JsonObject, parseObject } from '../../../base/json.ts';
+import { clip } from '../../kit/rows.ts';
+import { textIn } from '../../kit/blocks.ts';
+import { planSteps } from '../../kit/plan-steps.ts';
+import type { ToolNames } from '../../kit/tool-calls.ts';
+
+export const TOOLS: ToolNames = {
+  command: ['Execute'],
+  edit: ['Create', 'Edit', 'MultiEdit', 'ApplyPatch'],
+  read: ['Read', 'Grep', 'Glob', 'LS'],
+};
+
+const DIFF_MARKS = new Map<unknown, string>([
+  ['added', '+'],
+  ['removed', '-'],
+]);
+const CUT_SHORT =
+  /^(Error: )?(Command terminated by signal: SIG(TERM|INT)|Tool execution (was )?(cancelled|interrupted|blocked|denied)|[^\n]{0,40}(cancelled|interrupted) by user)/i;
+const TODO_LINE = /^\s*(?:\d+\.|-)?\s?\[(\w+)\] (.+)$/;
+
+/** Older versions mark a failure by its words alone. */
+function outcomeOf(block: JsonObject, output: string): Outcome {
+  const failed = 'is_error' in block ? block.is_error === true : output.startsWith('Error: ');
+  if (!failed) return 'ok';
+  return CUT_SHORT.test(output) ? 'interrupted' : 'failed';
+}
+
+export function resultPatch(block: JsonObject, call: ActionRow): Partial<ActionRow> {
+  const output = textIn(block.content);
+  const edit = call.action === 'edit' ? parseObject(output) : undefined;
+  if (!edit?.success) return { outcome: edit ? 'failed' : outcomeOf(block, output), output: clip(output) };
+  const lines = asObjects(edit.diffLines).map(
+    ({ type, content }) => (DIFF_MARKS.get(type) ?? ' ') + (asString(content) ?? ''),
+  );
+  return { outcome: 'ok', ...(lines.length > 0 && { diff: clip(lines.join('\n')) }) };
+}
+
+/** A list of objects, or lines such as `1. [in_progress] Fix the total`, perhaps inside `{ todos }`. */
+export function todoSteps(recorded: unknown): PlanStep[] {
+  const todos = asObject(recorded).todos ?? recorded;
+  if (typeof todos !== 'string') return planSteps(todos, 'content');
+  const items = todos.split(/\r?\n/).map((line) => {
+    const [, status, content] = TODO_LINE.exec(line) ?? [];
+    return { status, content };
+  });
+  return planSteps(items, 'content');
+}

@@ -1,0 +1,148 @@
+// Turns one Gemini message into rows and facts.
+import type { ActionRow, Ending, Outcome, PlanStep, Row, Usage } from '../../../api/model/session.ts';
+import { asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
+import { absolutePath, clip, isLimitMessage } from '../../kit/rows.ts';
+import { imageOf, tagged, textsIn, userRow, withoutLeading } from '../../kit/blocks.ts';
+import { planSteps } from '../../kit/plan-steps.ts';
+import { resetTimeIn } from '../../kit/reset-time.ts';
+import { type CallPlace, callRow, hunksOf, type ToolNames } from '../../kit/tool-calls.ts';
+import { tokenCount, withoutCached } from '../../kit/usage-ledger.ts';
+
+const TOOLS: ToolNames = {
+  command: ['run_shell_command'],
+  edit: ['write_file', 'replace'],
+  read: ['read_file', 'read_many_files', 'list_directory', 'glob', 'grep_search', 'search_file_content'],
+};
+const OUTCOMES = new Map<unknown, Outcome>([
+  ['success', 'ok'],
+  ['error', 'failed'],
+  ['cancelled', 'interrupted'],
+]);
+/** The verdict follows the command's own output, which could say anything. */
+const FAILED_EXIT =
+  /\nExit Code: -?[1-9]\d*(\n(Signal|Background PIDs|Process Group PGID): .*)*(\n<\/untrusted_context>)?\s*$/;
+const REFUSED = /^Tool execution (blocked|(for .{1,80} )?denied by policy)/;
+const REFERENCED_FILES = '\n--- Content from referenced files ---';
+
+export interface Message {
+  role: 'prompt' | 'reply' | 'compaction' | 'other';
+  rows: Row[];
+  /** A prompt's or reply's words. */
+  text?: string;
+  ending?: Ending;
+  limitResetsAt?: number | null;
+  model?: string;
+  plan?: PlanStep[];
+}
+
+export function usageOf(recorded: unknown): Usage {
+  const tokens = asObject(recorded);
+  return withoutCached({
+    input: tokenCount(tokens.input) + tokenCount(tokens.tool),
+    output: tokenCount(tokens.output) + tokenCount(tokens.thoughts),
+    cacheRead: tokenCount(tokens.cached),
+    cacheWrite: 0,
+  });
+}
+
+function spokenText(content: unknown): string {
+  return textsIn(Array.isArray(content) ? asObjects(content).filter((part) => !part.thought) : content).join(
+    '',
+  );
+}
+
+function userMessage(record: JsonObject, { id, at }: CallPlace, isSubagent: boolean): Message {
+  const parts = asObjects(record.content);
+  const sent = spokenText(record.displayContent ?? record.content);
+  const summary = /^\s*<(state_snapshot|scratchpad)>/.test(sent) ? tagged(sent, 'state_snapshot') : undefined;
+  if (summary !== undefined) {
+    const row: Row = {
+      kind: 'compaction',
+      id,
+      at,
+      tokensBefore: null,
+      tokensAfter: null,
+      summary: summary.trim(),
+    };
+    return { role: 'compaction', rows: [row] };
+  }
+  const isResult = parts.some((part) => part.functionResponse) || sent.startsWith('[Function Response: ');
+  if (isResult || sent === 'System: Please continue.') return { role: 'other', rows: [] };
+
+  const [text = ''] = withoutLeading(sent, ['session_context', 'hook_context'])
+    .replace(/\n*<hook_context>[^<]*<\/hook_context>$/, '')
+    .split(REFERENCED_FILES, 1);
+  const images = parts.flatMap(({ inlineData }) =>
+    imageOf(asObject(inlineData).mimeType, asObject(inlineData).data),
+  );
+  const row = userRow({ id, at }, text, images);
+  if (!row) return { role: 'other', rows: [] };
+  return {
+    role: 'prompt',
+    text,
+    ending: 'open',
+    rows: [isSubagent ? { kind: 'system', id, at, text } : row],
+  };
+}
+
+function actionRow(call: JsonObject, place: CallPlace): ActionRow {
+  const row = callRow(TOOLS, call.name, call.args, place);
+  const response = asObject(asObject(asObjects(call.result)[0]?.functionResponse).response);
+  const output = asString(response.output ?? response.error ?? call.resultDisplay) ?? '';
+  const { filePath, fileDiff } = asObject(call.resultDisplay);
+  row.outcome = OUTCOMES.get(call.status) ?? 'running';
+  if (row.action === 'command' && row.outcome === 'ok') {
+    if (FAILED_EXIT.test(output.slice(-1000))) row.outcome = 'failed';
+    if (/^(<untrusted_context>\n)?Command was cancelled by user/.test(output)) row.outcome = 'interrupted';
+  }
+  if (row.outcome === 'failed' && REFUSED.test(output)) row.outcome = 'interrupted';
+  if (output) row.output = clip(tagged(output, 'untrusted_context')?.trim() ?? output);
+  if (typeof filePath === 'string') row.path = absolutePath(place.cwd, filePath);
+  if (typeof fileDiff === 'string') row.diff = hunksOf(fileDiff);
+  return row;
+}
+
+function replyEnding(text: string, calls: JsonObject[]): Ending {
+  if (!calls.length) return text.trim() ? 'completed' : 'open';
+  if (calls.every(({ status }) => status === 'cancelled')) return 'stopped';
+  if (calls.some(({ status }) => status === 'awaiting_approval')) return 'waiting';
+  return calls.some(({ name, status }) => name === 'complete_task' && status === 'success')
+    ? 'completed'
+    : 'open';
+}
+
+function replyMessage(record: JsonObject, place: CallPlace): Message {
+  const { id, at } = place;
+  const text = spokenText(record.content);
+  const calls = asObjects(record.toolCalls);
+  const thinking = asObjects(record.thoughts)
+    .map(({ subject, description }) => [asString(subject), asString(description)].filter(Boolean).join('\n'))
+    .join('\n\n');
+  const rows: Row[] = [];
+  if (thinking.trim()) rows.push({ kind: 'thinking', id: `${id}.thinking`, at, text: thinking });
+  if (text.trim()) rows.push({ kind: 'assistant', id, at, text });
+  calls.forEach((call, index) => rows.push(actionRow(call, { ...place, id: `${id}.${index}` })));
+  const todos = calls.findLast(({ name, status }) => name === 'write_todos' && status === 'success');
+  const plan = todos && planSteps(asObject(todos.args).todos, 'description');
+  return { role: 'reply', rows, text, ending: replyEnding(text, calls), model: asString(record.model), plan };
+}
+
+export function messageOf(record: JsonObject, place: CallPlace, isSubagent: boolean): Message {
+  if (record.type === 'user') return userMessage(record, place, isSubagent);
+  if (record.type === 'gemini') return replyMessage(record, place);
+  const { id, at } = place;
+  const text = spokenText(record.content);
+  if (!text.trim()) return { role: 'other', rows: [] };
+  if (record.type === 'error' && text.startsWith('[API Error')) {
+    const ending = isLimitMessage(text) ? 'limited' : 'failed';
+    return {
+      role: 'other',
+      rows: [{ kind: 'error', id, at, text }],
+      ending,
+      limitResetsAt: resetTimeIn(text, at),
+    };
+  }
+  // Other errors come from slash commands and extensions, and say nothing about the turn.
+  const row: Row = { kind: record.type === 'error' ? 'error' : 'system', id, at, text };
+  return { role: 'other', rows: [row], ...(text === 'Request cancelled.' && { ending: 'stopped' }) };
+}

@@ -1,0 +1,106 @@
+import type { ActionRow, Image, Outcome, Row, TextRow, Transcript, Usage } from '../../api/model/session.ts';
+import { settleActions } from './describe.ts';
+import { asNumber, asObjects, isObject, type JsonObject } from '../../base/json.ts';
+import { isLimitMessage } from './rows.ts';
+import { type RowPlace, userRow } from './blocks.ts';
+import { resetTimeIn } from './reset-time.ts';
+import { Timeline } from './timeline.ts';
+import { tokenCount } from './usage-ledger.ts';
+
+export function contentBlocks(content: unknown): JsonObject[] {
+  return typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
+}
+
+export function dataUrlImages(urls: unknown): Image[] {
+  return (Array.isArray(urls) ? urls : []).flatMap((url: unknown) => {
+    if (typeof url !== 'string') return [];
+    const [prefix, mimeType] = /^data:(image\/[\w.+-]+);base64,/.exec(url) ?? [];
+    return prefix && mimeType ? { mimeType, data: url.slice(prefix.length) } : [];
+  });
+}
+
+/** A timeline for agents that store a list of messages, not a log of events. */
+export class Conversation extends Timeline {
+  /** Row ids by call id. */
+  private readonly openCalls = new Map<string, string>();
+  private cost: number | null = null;
+
+  /** A subagent's prompts were written by its parent, not typed. */
+  constructor(private readonly isSubagent: boolean = false) {
+    super();
+  }
+
+  get lastRow(): Row | undefined {
+    return this.rows.at(-1);
+  }
+
+  override add(row: Row, callId: string = row.id): void {
+    super.add(row);
+    if (row.kind === 'action' && row.outcome === 'running') this.openCalls.set(callId, row.id);
+    this.touch(row.at);
+  }
+
+  touch(at: number | null): void {
+    if (at !== null) this.updatedAt = Math.max(this.updatedAt ?? at, at);
+  }
+
+  prompt(place: RowPlace, text: string, images: Image[] = []): void {
+    const row = userRow(place, text, images);
+    if (!row) return;
+    this.ending = 'open';
+    if (this.isSubagent) this.say('system', place, text);
+    else this.add(row);
+  }
+
+  say(kind: TextRow['kind'], { id, at }: RowPlace, text: string | undefined): void {
+    this.addText(kind, id, at, text);
+  }
+
+  compacted({ id, at }: RowPlace, summary: string | undefined, tokensBefore: number | null = null): void {
+    this.add({ kind: 'compaction', id, at, tokensBefore, tokensAfter: null, summary: summary || null });
+  }
+
+  fail(place: RowPlace, text: string, limited: boolean = isLimitMessage(text)): void {
+    const { lastRow } = this;
+    if (lastRow?.kind !== 'error' || lastRow.text !== text) this.say('error', place, text);
+    this.ending = limited ? 'limited' : 'failed';
+    this.limitResetsAt = resetTimeIn(text, place.at);
+  }
+
+  openCall(callId: string): ActionRow | undefined {
+    const rowId = this.openCalls.get(callId);
+    return rowId === undefined ? undefined : this.action(rowId);
+  }
+
+  updateCall(callId: string, patch: Partial<ActionRow>): void {
+    if (this.openCall(callId)) this.patch(this.openCalls.get(callId), patch);
+    if (patch.outcome) this.openCalls.delete(callId);
+  }
+
+  closeCalls(outcome: Exclude<Outcome, 'running'>): void {
+    for (const callId of this.openCalls.keys()) this.updateCall(callId, { outcome });
+  }
+
+  /** One model response, or with `aside` what was spent outside the conversation. */
+  count(usage: Usage, at: number | null, cost?: unknown, aside: boolean = false): void {
+    this.ledger.record(undefined, usage, at, aside);
+    if (asNumber(cost) !== undefined) this.cost = (this.cost ?? 0) + tokenCount(cost);
+  }
+
+  /** Visits a list's records by position, and counts whatever else it holds as damage. */
+  each(list: unknown[], visit: (record: JsonObject, index: number) => void): void {
+    list.forEach((item, index) => (isObject(item) ? visit(item, index) : this.skip('damaged')));
+  }
+
+  override transcript(header: Pick<Transcript, 'nativeId' | 'parentId' | 'title' | 'cwd'>): Transcript {
+    const whole = super.transcript(header);
+    const { ending, rows, limitResetsAt } = whole;
+    return {
+      ...whole,
+      cwd: header.cwd,
+      cost: this.cost,
+      rows: ending === 'open' || ending === 'waiting' ? rows : settleActions(rows),
+      limitResetsAt: ending === 'limited' ? limitResetsAt : null,
+    };
+  }
+}

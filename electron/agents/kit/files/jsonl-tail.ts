@@ -1,0 +1,103 @@
+import { fstatSync } from 'node:fs';
+import { type FileHandle, open } from 'node:fs/promises';
+import { type JsonObject, parseObject } from '../../../base/json.ts';
+import { LineSplitter, MAX_RECORD_BYTES } from '../../../base/line-splitter.ts';
+import { withBriefOutputs } from '../rows.ts';
+
+/** Small enough that parsing one slice never holds up a frame. */
+const SLICE_BYTES = 2 * 1024 * 1024;
+const SEAM_BYTES = 256;
+/** Tool output is kept in full for this much of a file's end, and only in brief before it. */
+export const FULL_OUTPUT_BYTES = 32 * 1024 * 1024;
+
+/** Used again, because a buffer for each file of a history keeps the garbage collector busy. */
+const spareBuffers: Buffer[] = [];
+const MAX_SPARE_BUFFERS = 4;
+
+/** Folds a log's records into whatever its reader keeps. */
+export interface RecordSink {
+  add(record: JsonObject): void;
+  /** A record was passed over at this point. */
+  skip(reason: 'damaged' | 'oversized'): void;
+}
+
+/** Follows a JSON Lines file. Each read costs the new bytes; a rewritten file starts a fresh sink. */
+export class JsonlTail<Sink extends RecordSink> {
+  private sink!: Sink;
+  private splitter!: LineSplitter;
+  private offset = 0;
+  private inode = 0;
+  private modifiedAt = 0;
+  /** The last bytes read. If the file no longer holds them there, it was rewritten. */
+  private seam: Buffer = Buffer.alloc(0);
+
+  constructor(
+    readonly file: string,
+    private readonly createSink: () => Sink,
+    private readonly maxRecordBytes: number = MAX_RECORD_BYTES,
+  ) {
+    this.restart();
+  }
+
+  async read(): Promise<Sink> {
+    const handle = await open(this.file, 'r');
+    try {
+      const { size, ino, mtimeMs } = fstatSync(handle.fd);
+      const editedInPlace = size === this.offset && mtimeMs !== this.modifiedAt;
+      if (this.offset > 0 && (ino !== this.inode || editedInPlace || !(await this.seamHolds(handle))))
+        this.restart();
+      this.inode = ino;
+      this.modifiedAt = mtimeMs;
+      if (size > this.offset) await this.readTo(handle, size);
+      return this.sink;
+    } finally {
+      await handle.close();
+    }
+  }
+
+  private restart(): void {
+    this.sink = this.createSink();
+    this.offset = 0;
+    this.seam = Buffer.alloc(0);
+    this.splitter = new LineSplitter(
+      { line: (text) => this.addLine(text), oversized: () => this.sink.skip('oversized') },
+      this.maxRecordBytes,
+    );
+  }
+
+  private async seamHolds(handle: FileHandle): Promise<boolean> {
+    const found = Buffer.alloc(this.seam.length);
+    const { bytesRead } = await handle.read(found, 0, found.length, this.offset - found.length);
+    return bytesRead === found.length && found.equals(this.seam);
+  }
+
+  private async readTo(handle: FileHandle, size: number): Promise<void> {
+    const buffer = spareBuffers.pop() ?? Buffer.allocUnsafe(SLICE_BYTES);
+    while (this.offset < size) {
+      const { bytesRead } = await handle.read(
+        buffer,
+        0,
+        Math.min(buffer.length, size - this.offset),
+        this.offset,
+      );
+      if (bytesRead === 0) break;
+      const slice = buffer.subarray(0, bytesRead);
+      this.offset += bytesRead;
+      this.seam = Buffer.concat([this.seam, slice.subarray(-SEAM_BYTES)]).subarray(-SEAM_BYTES);
+      if (size - this.offset > FULL_OUTPUT_BYTES) withBriefOutputs(() => this.splitter.push(slice));
+      else this.splitter.push(slice);
+    }
+    if (spareBuffers.length < MAX_SPARE_BUFFERS) spareBuffers.push(buffer);
+    // Editors drop the final line feed. A last line that parses is whole; any other is still being written.
+    const last = parseObject(this.splitter.unfinished());
+    if (!last) return;
+    this.splitter.dropUnfinished();
+    this.sink.add(last);
+  }
+
+  private addLine(text: string): void {
+    const record = parseObject(text);
+    if (record) this.sink.add(record);
+    else if (text.trim()) this.sink.skip('damaged');
+  }
+}

@@ -1,0 +1,84 @@
+// Turns a tool call into an action. Agents name their tools differently but their arguments much alike.
+import type { ActionKind, ActionRow } from '../../api/model/session.ts';
+import { asObject, asObjects, asString, type JsonObject } from '../../base/json.ts';
+import { absolutePath, clip, replacementDiff } from './rows.ts';
+import type { RowPlace } from './blocks.ts';
+
+export interface CallPlace extends RowPlace {
+  cwd: string | null;
+}
+
+export type ToolNames = Record<Exclude<ActionKind, 'other'>, readonly string[]>;
+
+const PATCH_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/;
+
+function firstString(args: JsonObject, ...names: string[]): string | undefined {
+  return names.map((name) => asString(args[name])).find((value) => value !== undefined);
+}
+
+/** A unified diff of one file, without its headers. */
+export function hunksOf(unified: string): string {
+  const start = unified.search(/^@@/m);
+  const lines = start === -1 ? [] : unified.slice(start).split('\n');
+  return clip(lines.filter((line) => /^([-+ ]|@@)/.test(line)).join('\n'));
+}
+
+export function pathsOf(cwd: string | null, files: string[]): Pick<ActionRow, 'path' | 'paths'> {
+  const paths = [...new Set(files.map((file) => absolutePath(cwd, file)))];
+  return { ...(paths[0] !== undefined && { path: paths[0] }), ...(paths.length > 1 && { paths }) };
+}
+
+/** The files and lines of a `*** Begin Patch` text. */
+export function patchEdit(patch: string, cwd: string | null): Pick<ActionRow, 'path' | 'paths' | 'diff'> {
+  const files: string[] = [];
+  const lines: string[] = [];
+  for (const line of patch.slice(Math.max(0, patch.indexOf('*** Begin Patch'))).split(/\r?\n/)) {
+    if (line.startsWith('*** End Patch')) break;
+    const file = PATCH_FILE.exec(line)?.[1]?.trim();
+    if (file) files.push(file);
+    if (file || /^([-+ ]|@@)/.test(line)) lines.push(file ? `@@ ${file}` : line);
+  }
+  return { ...pathsOf(cwd, files), diff: clip(lines.slice(files.length === 1 ? 1 : 0).join('\n')) };
+}
+
+function replacementOf(args: JsonObject): string {
+  return replacementDiff(
+    firstString(args, 'old_string', 'old_str') ?? '',
+    firstString(args, 'new_string', 'new_str', 'new_source', 'content', 'file_text') ?? '',
+  );
+}
+
+export function callRow(
+  names: ToolNames,
+  name: unknown,
+  input: unknown,
+  { id, at, cwd }: CallPlace,
+): ActionRow {
+  const tool = asString(name) ?? 'tool';
+  const action = (['command', 'edit', 'read'] as const).find((kind) => names[kind].includes(tool)) ?? 'other';
+  const row: ActionRow = { kind: 'action', id, at, action, tool, outcome: 'running' };
+  const args = asObject(input);
+  const bare = asString(input);
+  if (action === 'command') return { ...row, command: firstString(args, 'command', 'cmd') ?? '' };
+  if (action === 'other') {
+    const text = bare ?? (Object.keys(args).length ? JSON.stringify(args) : '');
+    return text ? { ...row, input: clip(text) } : row;
+  }
+
+  const patch = bare ?? firstString(args, 'input', 'patch');
+  if (action === 'edit' && patch) return { ...row, ...patchEdit(patch, cwd) };
+  const path = firstString(
+    args,
+    'file_path',
+    'path',
+    'absolute_path',
+    'notebook_path',
+    'dir_path',
+    'directory_path',
+  );
+  if (path) row.path = absolutePath(cwd, path);
+  if (action === 'read') return typeof args.pattern === 'string' ? { ...row, input: args.pattern } : row;
+  const edits = asObjects(args.edits ?? args.changes);
+  const diff = clip((edits.length ? edits : [args]).map(replacementOf).join('\n@@\n'));
+  return diff ? { ...row, diff } : row;
+}

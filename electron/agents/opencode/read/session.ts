@@ -1,0 +1,89 @@
+// Puts an OpenCode session together from its messages, wherever they were stored.
+import type { Transcript } from '../../../api/model/session.ts';
+import { asObject, asObjects, asString, asTime, type JsonObject } from '../../../base/json.ts';
+import { Conversation } from '../../kit/conversation.ts';
+import { planSteps } from '../../kit/plan-steps.ts';
+import type { Message } from './message.ts';
+
+const PLACEHOLDER_TITLE = /^(New|Child) session - \d{4}-\d\d-\d\dT/;
+
+export interface StoredSession {
+  id: string;
+  /** In the shape of the JSON layout. */
+  info: JsonObject;
+  messages: Message[];
+  todos: unknown;
+}
+
+/** Messages by id, each with the version of its records that was read. */
+export type MessageCache = ReadonlyMap<string, { version: string; message: Message }>;
+
+/** `run` stores an argument that has spaces in quotes, with a backslash before each quote inside. */
+function unquoted(text: string, startedByRun: boolean): string {
+  const inner = text.slice(1, -1);
+  const wrapped =
+    text.startsWith('"') && text.endsWith('"') && inner.includes(' ') && !/(?<!\\)"/.test(inner);
+  return wrapped && (startedByRun || inner.includes('\\"')) ? inner.replaceAll('\\"', '"') : text;
+}
+
+/** An undo leaves its messages in place until the next prompt. */
+function withoutUndone(messages: Message[], revert: JsonObject): Message[] {
+  const index = messages.findIndex(({ id }) => id === revert.messageID);
+  const [first, partId] = [messages[index], asString(revert.partID)];
+  if (!first) return messages;
+  const shown = first.shown.filter((item) => partId !== undefined && item.partId < partId);
+  const kept = [...messages.slice(0, index), ...(shown.length ? [{ ...first, shown }] : [])];
+  return kept.map((message, position) =>
+    position === kept.length - 1 && message.ending === 'open' ? { ...message, ending: 'stopped' } : message,
+  );
+}
+
+export function transcriptOf({ id, info, messages, todos }: StoredSession): Transcript {
+  const parentId = asString(info.parentID) || null;
+  const timeline = new Conversation(parentId !== null);
+  const createdAt = asTime(asObject(info.time).created);
+  // Nobody is there to answer in a `run`, so it denies questions.
+  const startedByRun = asObjects(info.permission).some(
+    (rule) => rule.permission === 'question' && rule.action === 'deny',
+  );
+
+  for (const { at, endedAt, usage, cost, role } of messages) {
+    // A fork copies its parent's messages with their times, and they were counted there.
+    const replayed = at !== null && createdAt !== null && at < createdAt;
+    if (role === 'assistant' && !replayed) timeline.count(usage, endedAt ?? at, cost);
+    timeline.touch(endedAt ?? at);
+  }
+
+  let ownShell = false;
+  let context: number | null = null;
+  for (const message of withoutUndone(messages, asObject(info.revert))) {
+    for (const reason of message.lost) timeline.skip(reason);
+    if (message.role === 'assistant') timeline.closeCalls('interrupted');
+    for (const item of message.shown) {
+      if ('typed' in item) timeline.prompt(message, unquoted(item.typed, startedByRun), item.images);
+      else
+        timeline.add(ownShell && item.row.kind === 'action' ? { ...item.row, byPerson: 'shared' } : item.row);
+    }
+    if (message.summary && message.ending === 'completed')
+      timeline.compacted(message, message.summary, context);
+    if (message.error)
+      timeline.say('error', { id: `${message.id}.error`, at: message.endedAt }, message.error.text);
+
+    const { input, output, cacheRead, cacheWrite } = message.usage;
+    context = input + output + cacheRead + cacheWrite || context;
+    ownShell = message.announcesOwnShell;
+    timeline.ending = message.ending;
+    timeline.limitResetsAt = message.error?.resetsAt ?? null;
+    timeline.model = message.model ?? timeline.model;
+  }
+
+  timeline.plan = planSteps(todos, 'content');
+  timeline.touch(createdAt);
+  const title = asString(info.title)?.trim();
+  return timeline.transcript({
+    nativeId: id,
+    parentId,
+    cwd: asString(info.directory) || (messages.find(({ cwd }) => cwd)?.cwd ?? null),
+    title: title && !PLACEHOLDER_TITLE.test(title) ? title : null,
+  });
+}

@@ -1,0 +1,164 @@
+import type { Transcript, UsageSample } from '../../../api/model/session.ts';
+import { asNumber, asObject, asString, asTime, isObject, type JsonObject } from '../../../base/json.ts';
+import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
+import { addUsage, NO_USAGE, oversizedRow } from '../../kit/rows.ts';
+import { resetTimeIn } from '../../kit/reset-time.ts';
+import { Branch, type Entry } from './branch.ts';
+import { entryFacts, usageOf } from './entries.ts';
+import { SHELL_MARK } from './marks.ts';
+
+interface Header {
+  id: string;
+  cwd: string | null;
+  at: number | null;
+  forked: boolean;
+}
+
+/** A Pi session file, versions 1 to 3: a tree of entries whose last line is the active leaf. */
+export class PiLog implements RecordSink {
+  header: Header | null = null;
+  readonly entries = new Map<string, Entry>();
+  /** Queue items that are in the file, on any branch. */
+  readonly receipts = new Set<string>();
+  leaf: Entry | null = null;
+  /** The `timestamp` of the last reply, which its streamed form also carries. */
+  lastReplyStamp = 0;
+  /** How often an entry left the branch before it without one of our markers. */
+  foreignForks = 0;
+  /** How often two programs' turns, neither of which knew of the other, were put one after the other. */
+  joinedTurns = 0;
+  /** Entries whose parent here is not the one that the file names. */
+  readonly relinked = new Set<Entry>();
+
+  private title: string | null = null;
+  private usage = NO_USAGE;
+  private cost = 0;
+  private readonly samples: UsageSample[] = [];
+  private skipped = 0;
+  private markedShell: string | undefined;
+  private active: Branch | null = null;
+  /** For the end of a turn that another program's turn was put after: the start of that one. */
+  private readonly joinedAfter = new Map<Entry, Entry>();
+
+  get branch(): Branch {
+    return (this.active ??= new Branch(this.leaf));
+  }
+
+  add(record: JsonObject): void {
+    const at = asTime(record.timestamp);
+    if (record.type === 'session') {
+      const id = asString(record.id);
+      if (id)
+        this.header ??= { id, cwd: asString(record.cwd) ?? null, at, forked: 'parentSession' in record };
+      return;
+    }
+    const message = asObject(record.message);
+    // Version 1 has no ids.
+    const id = asString(record.id) ?? `line-${this.entries.size}`;
+    if (this.entries.has(id)) return;
+    const facts = entryFacts(record, { id, at, cwd: this.header?.cwd ?? null });
+    // A parent lost to damage was almost surely the line before.
+    const parent =
+      record.parentId === null ? null : (this.entries.get(asString(record.parentId) ?? '') ?? this.leaf);
+    const entry: Entry = { ...facts, id, parent, at };
+
+    if (
+      record.type === 'context_edit' &&
+      record.targetId === parent?.id &&
+      parent?.rows.at(-1)?.kind === 'error'
+    ) {
+      // Pi takes a failed reply out of the context just before it tries again.
+      entry.ending = 'open';
+    }
+    if (record.type === 'session_info') this.title = asString(record.name)?.trim() || null;
+    if (entry.role === 'reply') this.lastReplyStamp = asNumber(message.timestamp) ?? 0;
+    this.noteReceipt(record, entry);
+    this.countUsage(record.usage ?? message.usage, entry);
+    if (parent && asString(record.parentId) && parent.id !== record.parentId) this.relinked.add(entry);
+    this.link(entry, entry.moved !== undefined || record.type === 'branch_summary');
+  }
+
+  skip(reason: 'damaged' | 'oversized'): void {
+    this.skipped++;
+    if (reason === 'damaged' || !this.leaf) return;
+    this.leaf.rows.push(oversizedRow(`oversized-${this.skipped}`));
+    this.active = null;
+  }
+
+  transcript(): Transcript | null {
+    if (!this.header) return null;
+    const { rows, ending, model } = this.branch;
+    const limit = ending === 'limited' ? rows.findLast((row) => row.kind === 'error') : undefined;
+    return {
+      nativeId: this.header.id,
+      parentId: null,
+      cwd: this.header.cwd,
+      title: this.title,
+      model: model?.id ?? null,
+      rows: [...rows],
+      plan: [],
+      usage: this.usage,
+      samples: [...this.samples],
+      cost: this.cost,
+      ending,
+      limitResetsAt: limit?.kind === 'error' ? resetTimeIn(limit.text, limit.at) : null,
+      updatedAt: this.leaf?.at ?? this.header.at,
+      skippedRecords: this.skipped,
+    };
+  }
+
+  private link(entry: Entry, isMove: boolean): void {
+    this.entries.set(entry.id, entry);
+    const { parent } = entry;
+    const joined = parent && !isMove && entry.role !== 'input' ? this.joinedAfter.get(parent) : undefined;
+    if (parent && joined) {
+      // The turn was still going on, and stays in one piece.
+      this.joinedAfter.delete(parent);
+      this.join(entry, joined);
+      this.active = null;
+      return;
+    }
+    if (parent !== this.leaf && !isMove && this.leaf) {
+      if (this.passesOverOurTurns(entry)) {
+        this.join(this.leaf, entry);
+        this.joinedTurns++;
+      } else this.foreignForks++;
+    }
+    if (entry.parent === this.leaf) this.active?.extend(entry);
+    else this.active = null;
+    this.leaf = entry;
+  }
+
+  private join(earlier: Entry, later: Entry): void {
+    later.parent = earlier;
+    this.relinked.add(later);
+    this.joinedAfter.set(earlier, later);
+  }
+
+  /** A Pi that was open all along knows nothing of what the card has sent since, and so cannot mean to drop it. */
+  private passesOverOurTurns({ parent, receipt }: Entry): boolean {
+    const passed: Entry[] = [];
+    let entry = this.leaf;
+    for (; entry && entry !== parent; entry = entry.parent) if (entry.role === 'input') passed.push(entry);
+    // Our own Pi marks every move that it makes.
+    return (
+      entry === parent && (Boolean(receipt) || (passed.length > 0 && passed.every((input) => input.receipt)))
+    );
+  }
+
+  private noteReceipt(record: JsonObject, entry: Entry): void {
+    const receipt = entry.role === 'shell' ? this.markedShell : entry.receipt;
+    if (receipt) this.receipts.add(receipt);
+    this.markedShell = record.customType === SHELL_MARK ? asString(asObject(record.data).id) : undefined;
+  }
+
+  private countUsage(recorded: unknown, { at, role }: Entry): void {
+    if (!isObject(recorded)) return;
+    // A fork replays its parent's entries, which were counted there.
+    if (this.header?.forked && at !== null && at < (this.header.at ?? 0)) return;
+    const usage = usageOf(recorded);
+    this.usage = addUsage(this.usage, usage);
+    this.cost += asNumber(asObject(recorded.cost).total) ?? 0;
+    if (role === 'reply' && usage.input + usage.output > 0) this.samples.push({ ...usage, at });
+  }
+}

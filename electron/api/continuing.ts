@@ -1,9 +1,0 @@
-import type { Methods } from './methods.ts';
-import type { Caller } from './table.ts';
-
-/** The one click at a limit: a default brief, a new Pickle on it, and its card. */
-export async function continueInPickle(call: Caller<Methods>, id: string): Promise<void> {
-  const { text } = await call('handoffBrief', { id, target: 'pi' });
-  const pickle = await call('continueInPickle', { id, brief: text });
-  await call('open', { id: pickle.id });
-}

@@ -1,0 +1,103 @@
+// What a window can ask of the app around it. The CLI has none of these.
+import * as z from 'zod';
+import { installMethods } from './install.ts';
+import type { Phrase } from '../language.ts';
+import type { HostEvent } from './host.ts';
+import type { ShortcutAction } from '../settings/shortcuts.ts';
+import { command, type Reply, returning } from './table.ts';
+
+export const DRAG_HANDLES = ['move', 'n', 's', 'e', 'w', 'ne', 'nw', 'se', 'sw'] as const;
+export type DragHandle = (typeof DRAG_HANDLES)[number];
+
+export const HUB_PAGES = ['home', 'sessions', 'checkpoints', 'settings'] as const;
+export type HubPage = (typeof HUB_PAGES)[number];
+
+export type Page = 'dock' | 'preview' | 'toast' | 'card' | 'hub' | 'report' | 'handoff' | 'quick' | 'sketch';
+
+export interface Toast {
+  words: Phrase;
+  /** The archived Pickle that Undo restores. */
+  undo?: string;
+  /** Makes it a reply: who gave it, and the card with the rest. */
+  title?: string;
+  open?: string;
+}
+
+export const PERMISSIONS = ['keys', 'microphone', 'screen'] as const;
+export type Permission = (typeof PERMISSIONS)[number];
+
+export interface InputReport {
+  /** The cause and the cure for each kind of input that cannot work. */
+  obstacles: Record<Permission, Phrase | null>;
+  /** Actions whose ordinary shortcut another program holds. */
+  taken: ShortcutAction[];
+  hasSpeechKey: boolean;
+}
+
+export type QuickEvent =
+  { type: 'quickOpen' } | { type: 'quickListen' } | { type: 'quickImage'; imageId: string };
+
+export type DeskEvent =
+  /** `fresh`: Quick Input was hidden until now. */
+  | (QuickEvent & { fresh: boolean })
+  | { type: 'quickHeard'; outcome: 'send' | 'keep' | 'discard' }
+  | { type: 'preview'; id: string }
+  | { type: 'toast'; toast: Toast }
+  | { type: 'hubPage'; page: HubPage }
+  | { type: 'quitting' };
+
+const nothing = z.object({});
+const pickle = z.object({ id: z.string() });
+/** Within the asking window. */
+const point = z.object({ x: z.number(), y: z.number() });
+
+export const deskMethods = {
+  ...installMethods,
+  /** The window has drawn itself and listens for events. */
+  ready: command(nothing),
+  /** The page can take typing, and gets what was typed while it loaded. */
+  takeKeys: command(nothing),
+  /** The answer to `quitting`: the window holds no input that is not stored. */
+  saved: command(nothing),
+  closeWindow: command(nothing),
+  startDrag: command(point.extend({ handle: z.enum(DRAG_HANDLES) })),
+  drag: command(z.object({ last: z.boolean() })),
+  /** The dock's length with every tile in view. */
+  dockLength: command(z.object({ length: z.number().positive() })),
+  toggleCard: command(pickle.extend({ at: point.optional() })),
+  showPreview: command(pickle.extend({ at: point })),
+  hidePreview: command(nothing),
+  tileMenu: command(pickle),
+  newMenu: command(nothing),
+  appMenu: command(nothing),
+  chooseFolder: returning<string | null>()(nothing),
+  openHub: command(z.object({ page: z.enum(HUB_PAGES) })),
+  openReport: command(pickle.extend({ rowId: z.string() })),
+  openHandoff: command(pickle.extend({ target: z.string().optional() })),
+  openLink: command(z.object({ url: z.string() })),
+  copy: command(z.object({ text: z.string() })),
+  logInInTerminal: command(nothing),
+  resumeInTerminal: command(pickle),
+  focusWindow: command(nothing),
+  toastHeight: command(z.object({ height: z.number().positive() })),
+
+  quickHeight: command(z.object({ height: z.number().positive() })),
+  quickSent: command(pickle),
+  /** Each returns the id of a stored image. */
+  captureScreen: returning<string>()(nothing),
+  sketch: returning<string | null>()(z.object({ imageId: z.string() })),
+  finishSketch: command(z.object({ imageId: z.string() })),
+  inputReport: returning<InputReport>()(nothing),
+  suspendShortcuts: command(z.object({ suspended: z.boolean() })),
+  openSystemSettings: command(z.object({ permission: z.enum(PERMISSIONS) })),
+  saveSpeechKey: command(z.object({ key: z.string().max(4000) })),
+  editPickyInstructions: command(nothing),
+};
+export type DeskMethods = typeof deskMethods;
+
+/** What the preload script gives a page. */
+export interface Bridge {
+  call(table: 'host' | 'desk', name: string, input: unknown): Promise<Reply>;
+  listen(listener: (event: HostEvent | DeskEvent) => void): void;
+  pathOf(file: File): string;
+}

@@ -1,0 +1,72 @@
+import { type Phrase, phrase } from '../language.ts';
+import type { PickleSummary } from './pickle.ts';
+import type { Status } from './session.ts';
+
+export type PickleAction =
+  | 'send'
+  | 'compact'
+  | 'rewind'
+  | 'stop'
+  | 'retry'
+  | 'sync'
+  | 'resumeCommand'
+  | 'duplicate'
+  | 'configure'
+  | 'archive'
+  | 'restore'
+  | 'delete'
+  | 'pin'
+  | 'open'
+  | 'report'
+  | 'handoff';
+
+type Facts = Pick<PickleSummary, 'status' | 'archived' | 'file' | 'elsewhere' | 'driven' | 'role' | 'agent'>;
+
+export function isBusy(status: Status): boolean {
+  return status === 'running' || status === 'waiting' || status === 'compacting';
+}
+
+const NEED_FILE: readonly PickleAction[] = ['compact', 'rewind', 'sync', 'resumeCommand', 'duplicate'];
+const NEED_OUR_PI: readonly PickleAction[] = [
+  'compact',
+  'rewind',
+  'stop',
+  'retry',
+  'sync',
+  'duplicate',
+  'configure',
+  'report',
+];
+const WRITE_TO_FILE: readonly PickleAction[] = ['compact', 'rewind', 'stop', 'retry', 'configure'];
+
+/** Why an action is unavailable, or null. Both menus, the keyboard and the core all ask here. */
+export function obstacleTo(action: PickleAction, pickle: Facts): Phrase | null {
+  if (action === 'restore' || action === 'delete')
+    return pickle.archived ? null : phrase('This Pickle is not archived.');
+  if (pickle.archived && action !== 'resumeCommand')
+    return phrase('This Pickle is archived. Restore it first.');
+  if (pickle.role === 'main' && (action === 'archive' || action === 'pin' || action === 'report')) {
+    return phrase('That does not apply to Picky.');
+  }
+  if (pickle.agent !== 'pi' && (action === 'send' || action === 'pin'))
+    return phrase('Only a Pi session can be sent to. Hand this one off to continue it.');
+  if (!pickle.driven && NEED_OUR_PI.includes(action))
+    return phrase('This session is only watched: another program runs it.');
+  // The handoff of a watched session falls back on its checkpoints.
+  if (action === 'handoff' && pickle.driven && pickle.file === null)
+    return phrase('There is no session file yet. Send a message first.');
+  if (NEED_FILE.includes(action) && pickle.file === null)
+    return phrase('There is no session file yet. Send a message first.');
+  if (WRITE_TO_FILE.includes(action) && pickle.elsewhere)
+    return phrase('Another program is running this session.');
+  if (action === 'compact' && pickle.status === 'compacting')
+    return phrase('This Pickle is already compacting.');
+  if ((action === 'compact' || action === 'retry') && isBusy(pickle.status))
+    return phrase('This Pickle is still running.');
+  if (action === 'stop' && !isBusy(pickle.status)) return phrase('This Pickle is not running.');
+  return null;
+}
+
+export function can(action: PickleAction, pickle: Facts): boolean {
+  return obstacleTo(action, pickle) === null;
+}

@@ -1,0 +1,75 @@
+// What the catalog of all agents' sessions answers.
+import type { Phrase } from '../language.ts';
+import type { AgentId, Status } from './session.ts';
+
+export const MAX_QUERY_CHARS = 1_000;
+
+export interface SessionSummary {
+  id: string;
+  agent: AgentId;
+  nativeId: string;
+  title: string | null;
+  cwd: string | null;
+  file: string;
+  /** ISO. The time of the last record, or of the file where the agent records none. */
+  updatedAt: string;
+  actionCount: number;
+  status: Status;
+  model: string | null;
+  /** ISO. */
+  limitResetsAt: string | null;
+  /** Our id of the parent, for a subagent. */
+  parentId: string | null;
+}
+
+/** UTF-16 offsets, as `slice` takes them. */
+export interface MatchRange {
+  start: number;
+  end: number;
+}
+
+export interface SearchHit extends SessionSummary {
+  /** One line of plain text around the match. */
+  snippet: string;
+  /** Where the query is in `snippet`. */
+  matches: MatchRange[];
+  /** Null when only the session's title matches. */
+  rowId: string | null;
+  /** The subagent that holds the row, when the session itself has no match. */
+  subagentId: string | null;
+}
+
+export interface SessionFilter {
+  agent?: AgentId;
+  /** An absolute folder. Sessions in the folders below it count too. */
+  project?: string;
+  status?: Status;
+  /** Everything, when absent. */
+  limit?: number;
+}
+
+export interface IndexProgress {
+  /** Counts sources that need reading. Indexing is over when `done` equals `total`. */
+  done: number;
+  total: number;
+}
+
+export interface UnreadableSource {
+  agent: AgentId;
+  file: string;
+  /** `empty`: it was read, but holds no session. Some agents leave such files in normal use. */
+  reason: 'error' | 'empty';
+  cause: Phrase;
+}
+
+export interface SessionUpdate {
+  /** `changed` also covers a change of status alone, and a subagent's progress. */
+  kind: 'appeared' | 'changed';
+  session: SessionSummary;
+  /** Absolute paths that it or its subagents edited in the current turn or lately. */
+  editedFiles: string[];
+  /** The session was there before watching began, so this is no news. */
+  history: boolean;
+}
+
+export type SessionEvent = SessionUpdate | { kind: 'vanished'; id: string };

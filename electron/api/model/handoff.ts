@@ -1,0 +1,141 @@
+// What a handoff is made of, for the core, the CLI and the windows.
+import { t } from '../language.ts';
+import { AGENT_IDS } from './session.ts';
+import { AGENT_NAMES } from './agents.ts';
+
+export const TARGET_IDS = [...AGENT_IDS, 'antigravity', 'vscode'] as const;
+export type TargetId = (typeof TARGET_IDS)[number];
+
+export const TARGET_NAMES: Record<TargetId, string> = {
+  ...AGENT_NAMES,
+  antigravity: 'Antigravity',
+  vscode: 'VS Code',
+};
+
+/** In the order in which a brief shows them. */
+export const SECTION_IDS = [
+  'goal',
+  'constraints',
+  'state',
+  'error',
+  'plan',
+  'decisions',
+  'files',
+  'failures',
+  'discarded',
+  'summary',
+  'project',
+  'tools',
+  'overview',
+  'recent',
+  'history',
+  'instructions',
+] as const;
+export type SectionId = (typeof SECTION_IDS)[number];
+
+export const PROFILES = ['balanced', 'strict', 'audit', 'recovery'] as const;
+export type Profile = (typeof PROFILES)[number];
+
+export const MARKS = ['confirmed', 'discarded', 'hallucinated', 'inconsistent', 'dead_end'] as const;
+export type Mark = (typeof MARKS)[number];
+
+export const MODES = ['continue', 'wait'] as const;
+export type Mode = (typeof MODES)[number];
+
+export const MIN_BUDGET = 500;
+export const MAX_BUDGET = 200_000;
+export const MAX_NOTE_CHARS = 10_000;
+
+export interface Decision {
+  what: string;
+  why: string;
+}
+
+/** What the person has added to a session. */
+export interface Curation {
+  /** By row id. */
+  marks: Record<string, Mark>;
+  goal: string | null;
+  decisions: Decision[];
+}
+
+export interface BriefOptions {
+  target?: TargetId;
+  /** The target's usual budget, when absent. */
+  tokens?: number;
+  profile?: Profile;
+  mode?: Mode;
+  without?: readonly SectionId[];
+  /** Action numbers, from 1. */
+  excludeActions?: readonly number[];
+  ignoreCuration?: boolean;
+  withDiscardedPaths?: boolean;
+}
+
+export interface SectionReport {
+  id: SectionId;
+  tokens: number;
+  /** Of its entries, how many the brief holds, and how many the budget kept out. */
+  shown: number;
+  leftOut: number;
+}
+
+export interface Brief {
+  text: string;
+  tokens: number;
+  budget: number;
+  sections: SectionReport[];
+}
+
+export interface SessionBrief extends Brief {
+  session: { id: string; agent: (typeof AGENT_IDS)[number]; title: string | null; cwd: string | null };
+  /** A `snapshot` stands in for a transcript that is gone. */
+  origin: 'transcript' | 'snapshot' | 'capture';
+}
+
+export interface TargetInfo {
+  id: TargetId;
+  name: string;
+  installed: boolean;
+  budget: number;
+}
+
+/** About a tenth of the context that the target's usual models have. */
+export function defaultBudget(target?: TargetId): number {
+  if (target === 'gemini' || target === 'antigravity') return 40_000;
+  if (target === 'claude-code' || target === 'codex' || target === 'droid') return 20_000;
+  return target === 'aider' ? 8_000 : 12_000;
+}
+
+export function markLabel(mark: Mark): string {
+  const labels: Record<Mark, string> = {
+    confirmed: t('Confirmed'),
+    discarded: t('Discarded'),
+    hallucinated: t('Hallucinated'),
+    inconsistent: t('Inconsistent'),
+    dead_end: t('Dead end'),
+  };
+  return labels[mark];
+}
+
+export function sectionLabel(section: SectionId): string {
+  const labels: Record<SectionId, string> = {
+    goal: t('Goal'),
+    constraints: t('Standing instructions'),
+    state: t('State and next step'),
+    error: t('Error or interruption'),
+    plan: t('Plan'),
+    decisions: t('Decisions'),
+    files: t('Changed files'),
+    failures: t('Failing commands'),
+    discarded: t('Discarded paths'),
+    summary: t('Compaction summary'),
+    project: t('Project context'),
+    tools: t('Tool activity'),
+    overview: t('Overview'),
+    recent: t('Recent messages'),
+    history: t('Older history'),
+    instructions: t('Resume instructions'),
+  };
+  return labels[section];
+}

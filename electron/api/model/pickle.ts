@@ -1,0 +1,187 @@
+// What windows and the CLI know of a Pickle.
+import type { Phrase } from '../language.ts';
+import type { ActionKind, AgentId, Outcome, PlanStep, Row, Status, Usage } from './session.ts';
+
+/** Sent to every window. */
+export interface PickleSummary {
+  id: string;
+  agent: AgentId;
+  nativeId: string;
+  title: string;
+  cwd: string;
+  /** Null until the agent has written it. */
+  file: string | null;
+  updatedAt: string;
+  archived: boolean;
+  actionCount: number;
+  status: Status;
+  /** `main` is Picky. */
+  role: 'pickle' | 'main';
+  /** We run its Pi; otherwise it is only watched. */
+  driven: boolean;
+  /** A watched one stays in the dock when it has finished. */
+  kept: boolean;
+  /** Another live session is editing one of its files. */
+  conflict: boolean;
+  /** The session whose handoff this one was started from. */
+  continuedFrom: { id: string; agent: AgentId } | null;
+  /** Another program is in the middle of a turn. */
+  elsewhere: boolean;
+  /** We created the file, so deleting the Pickle moves it to the trash. */
+  ownsFile: boolean;
+  position: number;
+  unread: boolean;
+  preview: string;
+  queued: number;
+  queuePaused: boolean;
+  notify: boolean;
+  report: boolean;
+}
+
+export type SendMode = 'steer' | 'followUp';
+export type PauseReason = 'stopped' | 'rewound' | 'interrupted' | 'failed';
+
+export interface QueueItem {
+  id: string;
+  text: string;
+  mode: SendMode;
+  /** Ids of stored images. */
+  images: string[];
+  /** A paused item waits for Resume; later messages pass it. */
+  paused: PauseReason | null;
+  /** Sent by the app, not typed. */
+  automatic: boolean;
+}
+
+export interface DraftContent {
+  text: string;
+  images: string[];
+}
+
+export interface DraftInsert extends DraftContent {
+  /** Takes an earlier insert out again, unless it has been edited. */
+  withdrawn?: boolean;
+}
+
+export interface Draft extends DraftContent {
+  /** What the host has put into the composer since it started, oldest first. */
+  inserts: DraftInsert[];
+}
+
+export interface Question {
+  id: string;
+  kind: 'select' | 'confirm' | 'input' | 'editor';
+  title: string;
+  message?: string;
+  options?: string[];
+  placeholder?: string;
+  prefill?: string;
+}
+
+export interface Problem {
+  kind: 'no-model' | 'folder-gone' | 'file-gone' | 'crashed' | 'other';
+  phrase: Phrase;
+  /** It cut a turn short, as opposed to keeping one from starting. */
+  midTurn?: boolean;
+}
+
+export interface ModelChoice {
+  provider: string;
+  id: string;
+}
+
+export interface Model extends ModelChoice {
+  name: string;
+  contextWindow: number;
+}
+
+export interface SlashCommand {
+  name: string;
+  description: string;
+}
+
+export interface RetryNotice {
+  attempt: number;
+  maxAttempts: number;
+  cause: string;
+}
+
+export interface EditConflict {
+  path: string;
+  otherId: string;
+  otherTitle: string;
+}
+
+/** Sent only to the card that shows the Pickle. */
+export interface CardState {
+  /** Pi has been given the `sending` one. A steer can be taken back from it; one that is `underWay` cannot. */
+  queue: (QueueItem & { sending: boolean; underWay: boolean })[];
+  draft: Draft;
+  questions: Question[];
+  problem: Problem | null;
+  retrying: RetryNotice | null;
+  /** The last turn did not reach its end, so there is something to retry. */
+  unfinished: boolean;
+  /** The folder has Pi resources of its own, and nobody has said whether to load them. */
+  asksTrust: boolean;
+  model: Model | null;
+  thinkingLevel: string | null;
+  thinkingLevels: string[];
+  contextTokens: number | null;
+  cost: number | null;
+  gitBranch: string | null;
+  /** Status lines and widgets of Pi extensions. */
+  extensionLines: string[];
+  conflicts: EditConflict[];
+  limitResetsAt: number | null;
+  /** When the person asked for a turn that hit a limit to be retried. */
+  resumeAt: number | null;
+  filesRestored: boolean;
+}
+
+export interface RewindPoint {
+  id: string;
+  text: string;
+  at: number | null;
+}
+
+export interface EarlierBranch {
+  /** The branch's last entry. */
+  id: string;
+  /** Its last prompt. */
+  text: string;
+  at: number | null;
+  /** Prompts on it that the active branch lacks. */
+  prompts: number;
+}
+
+export interface RowPage {
+  from: number;
+  rows: Row[];
+}
+
+/** What `pickle show` adds to a session. */
+export interface SessionDetail {
+  messages: { id: string; role: 'user' | 'assistant' | 'system' | 'error'; text: string }[];
+  actions: {
+    index: number;
+    rowId: string;
+    tool: string;
+    kind: ActionKind;
+    command?: string;
+    path?: string;
+    outcome: Outcome;
+    curation: string | null;
+  }[];
+  filesChanged: string[];
+  plan: readonly PlanStep[];
+  model: string | null;
+  cost: number | null;
+  compactions: { tokensBefore: number | null; tokensAfter: number | null; summary: string | null }[];
+  usage: Usage;
+  queue: { id: string; text: string }[];
+  queuePaused: boolean;
+  draft: string;
+  questions: Question[];
+  skippedRecords: number;
+}

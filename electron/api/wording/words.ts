@@ -1,0 +1,64 @@
+// Wording that windows, menus, notifications and the CLI share.
+import { inert } from '../inert.ts';
+import { type Phrase, phrase, t } from '../language.ts';
+import type { CompactionRow, Status } from '../model/session.ts';
+
+export { inert };
+
+export function statusLabel(status: Status): string {
+  const labels: Record<Status, string> = {
+    idle: t('Idle'),
+    running: t('Running'),
+    waiting: t('Needs an answer'),
+    compacting: t('Compacting…'),
+    completed: t('Completed'),
+    failed: t('Failed'),
+    limited: t('At a limit'),
+    stopped: t('Stopped'),
+    interrupted: t('Interrupted'),
+  };
+  return labels[status];
+}
+
+export function tokenCount(tokens: number): string {
+  if (tokens < 1000) return String(tokens);
+  if (tokens < 999_500) return `${Number((tokens / 1000).toFixed(tokens < 10_000 ? 1 : 0))}k`;
+  return `${Number((tokens / 1_000_000).toFixed(1))}M`;
+}
+
+/** `128k → ~21k`; the second figure is an estimate. */
+export function tokenChange({ tokensBefore, tokensAfter }: CompactionRow): string {
+  if (tokensBefore === null) return '';
+  return tokensAfter === null
+    ? tokenCount(tokensBefore)
+    : `${tokenCount(tokensBefore)} → ~${tokenCount(tokensAfter)}`;
+}
+
+export function notifyLabel(platform: string): string {
+  const system = { darwin: 'macOS', win32: 'Windows' }[platform] ?? 'Linux';
+  return t('Notify in {{system}} when complete', { system });
+}
+
+export function damagedStoreNotice(file: string): Phrase {
+  return phrase(
+    'The store was damaged, so a new one was started. The old one, with its queues, drafts and settings, is kept as {{file}}. Conversations are safe in their own files.',
+    { file },
+  );
+}
+
+export function folderName(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}
+
+export function homeRelative(path: string, home: string): string {
+  return path === home || path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+}
+
+/** The start of some Markdown as one plain line. */
+export function excerpt(text: string, maxChars: number): string {
+  const plain = inert(text.slice(0, maxChars * 4)).replace(/^\s*(#+ |```.*$|\|[\s|:-]+$)|\*\*|`/gm, '');
+  const characters = Array.from(plain.replace(/\s+/g, ' ').trim());
+  return characters.length > maxChars
+    ? `${characters.slice(0, maxChars - 1).join('')}…`
+    : characters.join('');
+}

@@ -1,0 +1,143 @@
+// Finishes the checkpoints that no hook finished: from the transcript, or because nobody runs them any more.
+import { findProcesses, isAlive } from '../../../native/os/processes.ts';
+import type { Agent, Places } from '../../agents/agent.ts';
+import { agentById } from '../../agents/registry.ts';
+import type { CommandStatus, LinkTarget } from '../../api/model/checkpoints.ts';
+import type { ActionRow } from '../../api/model/session.ts';
+import { actionsOf } from '../../agents/kit/describe.ts';
+import { isWithin } from '../../base/paths.ts';
+import type { Database } from '../../store/database.ts';
+import { digest } from './classify.ts';
+import { endCommand, type Ending, endingOf, type Redactor } from './command-log.ts';
+import { callDetails, findSession, type FoundSession } from './transcripts.ts';
+
+/** An outcome that has not reached the transcript by then never will. */
+const PATIENCE_MS = 24 * 3_600_000;
+const START_SLACK_MS = 5_000;
+/** Their commands may run in an editor or a shared hub, which the process table does not tie to a folder. */
+const HOSTED: readonly string[] = ['cursor', 'cline'];
+const STATUS_OF = { ok: 'succeeded', failed: 'failed', interrupted: 'interrupted' } as const;
+
+interface Unsettled extends Omit<Ending, 'status'> {
+  id: number;
+  workspace: string;
+  agent: LinkTarget | null;
+  nativeId: string | null;
+  callId: string | null;
+  transcript: string | null;
+  fingerprint: string;
+  pid: number | null;
+  status: CommandStatus;
+  startedAt: number;
+  endedAt: number | null;
+}
+
+export interface Settling {
+  db: Database;
+  places: Places;
+  redact: Redactor;
+}
+
+/** Runs of one command are paired with the transcript's from the last backwards: hooks may have joined late. */
+function actionFor(db: Database, command: Unsettled, { transcript }: FoundSession): ActionRow | undefined {
+  const actions = actionsOf(transcript.rows).filter(
+    (row) => digest(row.command ?? '') === command.fingerprint,
+  );
+  const runs = db
+    .prepare<Unsettled, { id: number; startedAt: number }>(
+      `SELECT id, startedAt FROM commands
+       WHERE agent = @agent AND nativeId = @nativeId AND fingerprint = @fingerprint AND transcript IS @transcript
+       ORDER BY id`,
+    )
+    .all(command);
+  const place = runs.findIndex(({ id }) => id === command.id);
+  const action = actions.at(place - runs.length);
+  // With fewer actions than runs, either a rewind took early ones or the last is not written yet.
+  const isOwn = actions.length >= runs.length || (action?.at ?? 0) > (runs[place - 1]?.startedAt ?? Infinity);
+  return isOwn ? action : undefined;
+}
+
+async function isAbandoned(
+  command: Unsettled,
+  agent: Agent | undefined,
+  found: FoundSession | null,
+  places: Places,
+): Promise<boolean> {
+  if (command.pid !== null) return !isAlive(command.pid);
+  if (!agent || HOSTED.includes(agent.id)) return false;
+  const presence = found && agent.presence?.({ ...found.transcript, file: found.source.file }, places);
+  if (presence) return !isAlive(presence.pid);
+  return !(await findProcesses(agent.programs)).some(
+    ({ cwd, startedAt }) =>
+      startedAt < command.startedAt + START_SLACK_MS &&
+      (cwd === null || isWithin(cwd, command.workspace) || isWithin(command.workspace, cwd)),
+  );
+}
+
+async function settle(
+  { db, places, redact }: Settling,
+  commands: Unsettled[],
+  isOver: boolean,
+): Promise<void> {
+  const sessions = new Map<string, FoundSession | null>();
+  for (const command of commands) {
+    const { id, nativeId, transcript, status, endedAt } = command;
+    const agent = agentById(command.agent ?? '');
+    const key = JSON.stringify([command.agent, nativeId, transcript]);
+    if (agent && nativeId && !sessions.has(key)) {
+      // A transcript that cannot be read says nothing, and must not keep the others from being settled.
+      sessions.set(key, await findSession(agent, { nativeId, transcript }, places).catch(() => null));
+    }
+    const found = sessions.get(key) ?? null;
+    const action = found && actionFor(db, command, found);
+
+    const { exitCode, refused } =
+      found && command.callId ? await callDetails(found.source, command.callId) : {};
+
+    let ending: Ending | undefined;
+    if (refused) {
+      ending = { ...command, status: 'refused' };
+    } else if (action && action.outcome !== 'running') {
+      const told = await endingOf(
+        action.command ?? '',
+        { status: STATUS_OF[action.outcome], exitCode, output: action.output ?? '' },
+        redact,
+      );
+      ending =
+        status === 'ended' && command.evidence
+          ? { ...command, status: told.status, exitCode: told.exitCode }
+          : told;
+    } else if (status === 'running' && (isOver || (await isAbandoned(command, agent, found, places)))) {
+      ending = { ...command, status: 'interrupted' };
+    }
+    if (!ending) continue;
+    db.transaction(() => {
+      const now = db.prepare('SELECT status FROM commands WHERE id = ?').pluck().get(id);
+      if (now === status) endCommand(db, id, ending, endedAt ?? Date.now());
+    }).immediate();
+  }
+}
+
+function unsettled(db: Database, where: string, ...values: string[]): Unsettled[] {
+  return db
+    .prepare<unknown[], Unsettled>(
+      `SELECT * FROM commands WHERE ${where} AND (status = 'running' OR status = 'ended' AND endedAt > ?) ORDER BY id`,
+    )
+    .all(...values, Date.now() - PATIENCE_MS);
+}
+
+/** `overAt`: when the session's turn ended, if it has. Whatever it still seemed to run then was interrupted. */
+export function settleSession(
+  settling: Settling,
+  agent: LinkTarget,
+  nativeId: string,
+  overAt: number | null,
+): Promise<void> {
+  const commands = unsettled(settling.db, 'agent = ? AND nativeId = ?', agent, nativeId);
+  const due = commands.filter(({ status, startedAt }) => status === 'ended' || startedAt <= (overAt ?? 0));
+  return settle(settling, due, true);
+}
+
+export function settleWorkspace(settling: Settling, workspace: string): Promise<void> {
+  return settle(settling, unsettled(settling.db, 'workspace = ?', workspace), false);
+}

@@ -1,0 +1,119 @@
+// Our hooks and our MCP server in an agent's JSON settings.
+import { isDeepStrictEqual } from 'node:util';
+import { getNodeValue, type Node } from 'jsonc-parser';
+import type { Piece } from '../../agents/kit/hooks/hooks.ts';
+import { asObject, type JsonObject } from '../../base/json.ts';
+import { append, nodeAt, remove, replace, treeOf } from './json-text.ts';
+
+type HooksPiece = Extract<Piece, { kind: 'json-hooks' }>;
+type KeyPiece = Extract<Piece, { kind: 'json-key' }>;
+
+/** Matches whichever data folder the hook was installed from. */
+export const OUR_COMMAND = /^PICKLE_HOME=.*\/bin\/pickle'? hook /s;
+
+function valueOf(node: Node): unknown {
+  return JSON.parse(JSON.stringify(getNodeValue(node)));
+}
+
+function isOurs(node: Node): boolean {
+  return ['command', 'bash'].some((key) => OUR_COMMAND.test(String(nodeAt(node, [key])?.value)));
+}
+
+/** Our entries in an event's list: a whole group, or just our command where the person has added to the group. */
+function oursIn(list: Node | undefined): Node[] {
+  return (list?.type === 'array' ? (list.children ?? []) : []).flatMap((entry) => {
+    const commands = nodeAt(entry, ['hooks'])?.children ?? [];
+    return isOurs(entry) || (commands.length > 0 && commands.every(isOurs)) ? entry : commands.filter(isOurs);
+  });
+}
+
+/** One file being edited. `made` remembers the keys that we added, so that only those go again. */
+export class JsonSettings {
+  constructor(
+    public text: string,
+    private readonly file: string,
+    private readonly made: Set<string>,
+  ) {}
+
+  addHooks({ path, entries, required = {} }: HooksPiece): void {
+    for (const [key, value] of Object.entries(required)) if (!this.at([key])) this.create([key], value);
+    for (const [event, entry] of Object.entries(entries)) {
+      const place = [...path, event];
+      const list = this.at(place);
+      const [ours, ...more] = oursIn(list);
+      if (ours && more.length === 0 && list?.children?.some(({ offset }) => offset === ours.offset)) {
+        // In its place: Codex knows the hooks that the person trusted by their position.
+        if (!isDeepStrictEqual(valueOf(ours), entry)) this.text = replace(this.text, ours, entry);
+        continue;
+      }
+      this.removeOurs(place);
+      this.text = this.appendTo(place, 'array', entry);
+    }
+  }
+
+  removeHooks({ path, required = {} }: HooksPiece): void {
+    const events = this.at(path);
+    for (const event of Object.keys(events ? asObject(valueOf(events)) : {})) {
+      this.removeOurs([...path, event]);
+      this.prune([...path, event]);
+    }
+    const keys = Object.keys(asObject(valueOf(treeOf(this.text))));
+    if (keys.some((key) => !Object.hasOwn(required, key))) return;
+    for (const key of keys) if (this.made.delete(this.nameOf([key]))) this.drop([key]);
+  }
+
+  /** Keys that the person or the agent has added to our entry, such as a switch, stay. */
+  addKey({ path, value }: KeyPiece): void {
+    const node = this.at(path);
+    if (!node) {
+      this.text = this.appendTo(path.slice(0, -1), 'object', value, path.at(-1));
+      return;
+    }
+    const present = asObject(valueOf(node));
+    const wanted: JsonObject = { ...present, ...value };
+    if (!isDeepStrictEqual(present, wanted)) this.text = replace(this.text, node, wanted);
+  }
+
+  removeKey({ path }: KeyPiece): void {
+    this.drop(path);
+    this.prune(path.slice(0, -1));
+  }
+
+  private at(path: readonly string[]): Node | undefined {
+    return nodeAt(treeOf(this.text), path);
+  }
+
+  private nameOf(path: readonly string[]): string {
+    return `${this.file}#${path.join('.')}`;
+  }
+
+  private create(path: readonly string[], value: unknown): void {
+    this.text = this.appendTo(path.slice(0, -1), 'object', value, path.at(-1));
+    this.made.add(this.nameOf(path));
+  }
+
+  private appendTo(path: readonly string[], type: 'object' | 'array', value: unknown, key?: string): string {
+    if (!this.at(path)) this.create(path, type === 'array' ? [] : {});
+    const container = this.at(path);
+    if (container?.type !== type) throw new Error(`"${path.join('.')}" is not an ${type}`);
+    return append(this.text, container, value, key);
+  }
+
+  private drop(path: readonly string[]): void {
+    const node = this.at(path);
+    if (node) this.text = remove(this.text, node);
+  }
+
+  private removeOurs(path: readonly string[]): void {
+    for (let [node] = oursIn(this.at(path)); node; [node] = oursIn(this.at(path)))
+      this.text = remove(this.text, node);
+  }
+
+  private prune(path: readonly string[]): void {
+    const node = this.at(path);
+    const isEmpty = node && /^[[{]\s*[\]}]$/.test(this.text.slice(node.offset, node.offset + node.length));
+    if (!isEmpty || !this.made.delete(this.nameOf(path))) return;
+    this.drop(path);
+    this.prune(path.slice(0, -1));
+  }
+}

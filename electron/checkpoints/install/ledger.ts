@@ -1,0 +1,35 @@
+// What `pickle init` has installed and made.
+import type { CommandMode, LinkTarget } from '../../api/model/checkpoints.ts';
+import type { Database } from '../../store/database.ts';
+
+export interface InstalledLink {
+  agent: LinkTarget;
+  project: string | null;
+  mode: CommandMode;
+}
+
+export function installedLinks(db: Database): InstalledLink[] {
+  return db
+    .prepare<[], InstalledLink>(
+      `SELECT agent, nullif(project, '') AS project, mode FROM agent_links ORDER BY 1, 2`,
+    )
+    .all();
+}
+
+export function saveLink(db: Database, { agent, project, mode }: InstalledLink): void {
+  db.prepare('REPLACE INTO agent_links VALUES (?, ?, ?)').run(agent, project ?? '', mode);
+}
+
+export function forgetLink(db: Database, { agent, project }: InstalledLink): void {
+  db.prepare('DELETE FROM agent_links WHERE agent = ? AND project = ?').run(agent, project ?? '');
+}
+
+/** Paths of files and folders, and `FILE#KEY` for a key in a JSON file. */
+export function thingsMade(db: Database): Set<string> {
+  return new Set(db.prepare<[], string>('SELECT path FROM link_files').pluck().all());
+}
+
+export function saveThingsMade(db: Database, made: Set<string>): void {
+  db.exec('DELETE FROM link_files');
+  db.prepare('INSERT INTO link_files SELECT value FROM json_each(?)').run(JSON.stringify([...made]));
+}

@@ -1,0 +1,48 @@
+// What installed hooks call: a launcher in the data folder, which needs neither a PATH nor a Node.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { appFile } from '../../../native/app-files.ts';
+import { writeLauncher } from '../../../native/os/launcher.ts';
+import { commandLine } from '../../../native/os/shell-words.ts';
+import type { Places } from '../../agents/agent.ts';
+import type { Site } from '../../agents/kit/hooks/hooks.ts';
+import type { LinkTarget } from '../../api/model/checkpoints.ts';
+import type { Database } from '../../store/database.ts';
+
+export interface LinkContext {
+  db: Database;
+  dataFolder: string;
+  places: Places;
+}
+
+export function launcherIn(dataFolder: string): string {
+  return join(dataFolder, 'bin', 'pickle');
+}
+
+/** Points every installed hook at this copy of the app. */
+export function refreshLauncher(dataFolder: string): void {
+  writeLauncher(join(dataFolder, 'bin'), 'pickle', appFile('dist', 'pickle.cjs'));
+}
+
+/** For a host's start: the app may have moved or been updated since the hooks were installed. */
+export function refreshLauncherIfAny(dataFolder: string): void {
+  if (existsSync(launcherIn(dataFolder))) refreshLauncher(dataFolder);
+}
+
+export function siteOf(
+  { dataFolder, places }: Omit<LinkContext, 'db'>,
+  agent: LinkTarget,
+  project: string | null,
+): Site {
+  const launcher = launcherIn(dataFolder);
+  const pickle = (...args: string[]): string =>
+    `PICKLE_HOME=${commandLine([dataFolder])} ${commandLine([launcher, ...args])}`;
+  return {
+    places,
+    project,
+    launcher,
+    env: { PICKLE_HOME: dataFolder },
+    pickle,
+    hook: (event) => `${pickle('hook', agent, ...(event ? [event] : []))} 2>/dev/null || true`,
+  };
+}

@@ -1,0 +1,113 @@
+// Our entries in TOML, YAML and Markdown files. They are edited as lines, so that the rest stays as it was typed.
+import { isDeepStrictEqual } from 'node:util';
+import { parse, stringify, TomlError } from 'smol-toml';
+import { OUR_NAME, type Piece } from '../../agents/kit/hooks/hooks.ts';
+import { asObject, type JsonObject } from '../../base/json.ts';
+
+type TomlPiece = Extract<Piece, { kind: 'toml-table' }>;
+type YamlPiece = Extract<Piece, { kind: 'yaml-item' }>;
+
+const YAML_MARK = ` # ${OUR_NAME}`;
+const [BLOCK_START, BLOCK_END] = [`<!-- ${OUR_NAME}:checkpoints -->`, `<!-- /${OUR_NAME}:checkpoints -->`];
+
+/** The file is sound, but has no room for our entry. */
+export class PlaceTaken extends Error {}
+
+function lineBreakOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n';
+}
+
+/** Every added line brings the break before it, so that `cut` restores a last line with or without its own. */
+function appendLines(text: string, lines: string, gap: string = '\n'): string {
+  const [ending = ''] = /\r?\n$/.exec(text) ?? [];
+  const added = text ? `\n${gap}${lines}` : `${lines}\n`;
+  return text.slice(0, text.length - ending.length) + added.replaceAll('\n', lineBreakOf(text)) + ending;
+}
+
+/** Takes out whole lines, and the blank line before them. `to` is at the end of the last one. */
+function cut(text: string, from: number, to: number): string {
+  if (from === 0) return text.slice(to).replace(/^\r?\n/, '');
+  return text.slice(0, from).replace(/(\r?\n){1,2}$/, '') + text.slice(to);
+}
+
+function parseToml(text: string): JsonObject {
+  try {
+    return structuredClone(parse(text, { integersAsBigInt: 'asNeeded' }));
+  } catch (error) {
+    // The parser's own message quotes the lines around, which may hold a key.
+    throw error instanceof TomlError ? new Error(`invalid TOML at line ${error.line}`) : error;
+  }
+}
+
+function tableIn(text: string, { path: [group, name] }: TomlPiece): unknown {
+  return asObject(parseToml(text)[group])[name];
+}
+
+export function removeToml(text: string, piece: TomlPiece): string {
+  if (tableIn(text, piece) === undefined) return text;
+  const [group, name] = piece.path;
+  // A header, and the lines up to the last value before the next header.
+  const table = new RegExp(
+    `^\\[${group}\\.["']?${name}["']?[.\\]].*(?:(?:\\r?\\n(?:[ \\t]*(?:#.*)?\\r?\\n)*)[ \\t]*[^\\s[#].*)*`,
+    'm',
+  );
+  let result = text;
+  for (let found = table.exec(result); found; found = table.exec(result))
+    result = cut(result, found.index, found.index + found[0].length);
+
+  const others = (source: string): JsonObject => {
+    const settings = parseToml(source);
+    return { ...settings, [group]: { ...asObject(settings[group]), [name]: null } };
+  };
+  if (tableIn(result, piece) !== undefined || !isDeepStrictEqual(others(result), others(text)))
+    throw new Error(`${group}.${name} is not written as a table of its own`);
+  return result;
+}
+
+export function addToml(text: string, piece: TomlPiece): string {
+  const [group, name] = piece.path;
+  const present = asObject(tableIn(text, piece));
+  const wanted = { ...present, ...piece.value };
+  if (isDeepStrictEqual(present, wanted)) return text;
+  const result = appendLines(removeToml(text, piece), stringify({ [group]: { [name]: wanted } }).trim());
+  try {
+    parseToml(result);
+  } catch {
+    throw new PlaceTaken();
+  }
+  return result;
+}
+
+export function removeYaml(text: string, { key }: YamlPiece): string {
+  const withoutItem = text.replace(new RegExp(`\\r?\\n *- .*${YAML_MARK}$`, 'gm'), '');
+  const ourKey = new RegExp(`^${key}:${YAML_MARK}$(?!(\\s|#.*)*^ *- )`, 'm').exec(withoutItem);
+  return ourKey ? cut(withoutItem, ourKey.index, ourKey.index + ourKey[0].length) : withoutItem;
+}
+
+/** Adds to a list that is written one item to a line. JSON is YAML, so the item needs no quoting rules of its own. */
+export function addYaml(original: string, piece: YamlPiece): string {
+  const item = `- ${JSON.stringify(piece.value)}${YAML_MARK}`;
+  if (original.includes(item)) return original;
+  const text = removeYaml(original, piece);
+  const list = new RegExp(`^["']?${piece.key}["']?[ \\t]*:(.*)$`, 'm').exec(text);
+  if (!list) {
+    if (/^(\{|\.\.\.)/m.test(text)) throw new PlaceTaken();
+    return appendLines(text, `${piece.key}:${YAML_MARK}\n  ${item}`);
+  }
+  const end = list.index + list[0].length;
+  const next = /^( *)([^\s#].?)/m.exec(text.slice(end));
+  const isItem = next?.[2]?.trim() === '-';
+  if (!/^\s*(#.*)?$/.test(list[1] ?? '') || (next?.[1] && !isItem)) throw new PlaceTaken();
+  return `${text.slice(0, end)}${lineBreakOf(text)}${isItem ? (next[1] ?? '') : '  '}${item}${text.slice(end)}`;
+}
+
+export function removeBlock(text: string): string {
+  const to = text.indexOf(BLOCK_END);
+  const from = text.lastIndexOf(BLOCK_START, to);
+  return to < 0 || from < 0 ? text : cut(text, from, to + BLOCK_END.length);
+}
+
+export function addBlock(text: string, content: string): string {
+  const block = [BLOCK_START, content, BLOCK_END].join('\n');
+  return text.replaceAll('\r\n', '\n').includes(block) ? text : appendLines(removeBlock(text), block);
+}

@@ -1,0 +1,261 @@
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { keptBecause, type RestoreOutcome } from '../../api/model/file-restore.ts';
+import { Refusal, t } from '../../api/language.ts';
+import type { PickleSummary } from '../../api/model/pickle.ts';
+import { excerpt } from '../../api/wording/words.ts';
+import type { HostClient } from '../../host/transport/socket-client.ts';
+import { positiveNumber } from '../kit/arguments.ts';
+import { withHost } from '../kit/host-access.ts';
+import { print, sessionLine, warn } from '../kit/output.ts';
+import { messageFrom, stdinOption } from '../kit/piped-text.ts';
+
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+const MENU_COMMANDS = {
+  compact: 'Compress older context; returns once that has begun',
+  stop: 'Stop what is running and pause the queue',
+  archive: 'Take a Pickle out of the dock',
+  restore: 'Bring an archived Pickle back',
+  duplicate: 'Copy a session into a new Pickle',
+} as const;
+
+export async function printSession(
+  command: Command,
+  ask: (host: HostClient) => Promise<PickleSummary>,
+): Promise<void> {
+  print(command, await withHost(ask), sessionLine);
+}
+
+function waitFor(host: HostClient, id: string, seconds: number | undefined): Promise<PickleSummary> {
+  return new Promise((resolveWait, reject) => {
+    host.call('wait', { id }).then(resolveWait, reject);
+    if (seconds === undefined) return;
+    const timedOut = new Refusal('The Pickle was still busy after {{seconds}} s.', { seconds });
+    setTimeout(reject, Math.min(seconds * 1000, MAX_TIMER_MS), timedOut).unref();
+  });
+}
+
+async function answer(host: HostClient, id: string, text: string | undefined): Promise<PickleSummary> {
+  const [question] = (await host.call('show', { id })).questions;
+  if (!question) throw new Refusal('That question is no longer waiting for an answer.');
+  const choices = question.kind === 'confirm' ? ['yes', 'no'] : question.options;
+  if (text !== undefined && choices && !choices.includes(text)) {
+    throw new Refusal('The answer must be one of: {{choices}}.', { choices: choices.join(', ') });
+  }
+  const value = text === undefined ? null : question.kind === 'confirm' ? text === 'yes' : text;
+  await host.call('answer', { id, questionId: question.id, value });
+  return host.call('summary', { id });
+}
+
+interface RewindOptions {
+  files?: true;
+  undoFiles?: true;
+  branch?: string;
+}
+
+function rewindText({ files, ...session }: PickleSummary & { files?: RestoreOutcome }): string {
+  const changes = files?.changes.map(({ kind, path }) => `${kind.padEnd(10)}  ${path}`) ?? [];
+  const kept = files?.kept.map(({ why, path }) => `left alone  ${path} (${keptBecause(why)})`) ?? [];
+  return [sessionLine(session), ...changes, ...kept].join('\n');
+}
+
+async function rewind(
+  host: HostClient,
+  command: Command,
+  { id, messageId, files, undoFiles, branch }: RewindOptions & { id: string; messageId?: string },
+): Promise<void> {
+  if (branch !== undefined) {
+    print(command, await host.call('switchBranch', { id, branchId: branch }), sessionLine);
+  } else if (undoFiles) {
+    print(command, await host.call('undoFiles', { id }), rewindText);
+  } else if (messageId === undefined) {
+    const { points } = await host.call('history', { id });
+    print(command, points, () =>
+      points.map((point) => `${point.id}  ${excerpt(point.text, 100)}`).join('\n'),
+    );
+  } else {
+    print(command, await host.call('rewind', { id, messageId, files }), rewindText);
+  }
+}
+
+async function sync(host: HostClient, wanted: string): Promise<PickleSummary> {
+  const session = await host.call('sync', { id: wanted });
+  const { id } = session;
+  // The sync has succeeded, even if a turn that began since makes the host refuse this.
+  const history = await host.call('history', { id }).catch(() => null);
+  for (const { id: branchId, text } of history?.branches ?? []) {
+    const command = `pickle rewind ${id} --branch ${branchId}`;
+    warn(
+      t('An earlier branch ends with “{{text}}”. To get it back: {{command}}', {
+        text: excerpt(text, 60),
+        command,
+      }),
+    );
+  }
+  return session;
+}
+
+async function requiredMessage(command: Command, text: string | undefined): Promise<string> {
+  return (await messageFrom(command, text)) ?? command.error('error: give TEXT, or pipe it in');
+}
+
+async function heardIn(host: HostClient, audio: string): Promise<string> {
+  const words = await host.call('transcribeFile', { file: resolve(audio) });
+  if (!words) throw new Refusal('No speech was heard, so nothing was sent.');
+  return words;
+}
+
+export function addPickleCommands(program: Command): void {
+  program.commandsGroup('Pickles (need the app or “pickle serve”):');
+
+  program
+    .command('new [text]')
+    .description('Start a Pickle')
+    .option('--cwd <dir>', 'its folder', '.')
+    .addOption(stdinOption())
+    .action(async (given: string | undefined, { cwd }: { cwd: string }, command: Command) => {
+      const text = await messageFrom(command, given);
+      await printSession(command, (host) => host.call('create', { cwd: resolve(cwd), text }));
+    });
+
+  program
+    .command('send <id> [text]')
+    .description('Send a message as the composer does; returns once it is stored')
+    .addOption(new Option('--steer', 'deliver within the running turn').conflicts('followUp'))
+    .option('--follow-up', 'deliver after the running turn')
+    .addOption(stdinOption())
+    .action(
+      async (
+        id: string,
+        given: string | undefined,
+        options: { steer?: true; followUp?: true },
+        command: Command,
+      ) => {
+        const text = await requiredMessage(command, given);
+        const mode = options.steer ? 'steer' : options.followUp && 'followUp';
+        await printSession(command, (host) => host.call('send', { id, text, mode }));
+      },
+    );
+
+  program
+    .command('wait <id>')
+    .description('Wait until nothing is running or about to, or until Pi asks a question')
+    .option('--timeout <seconds>', 'give up with exit code 1', positiveNumber)
+    .action((id: string, { timeout }: { timeout?: number }, command: Command) =>
+      printSession(command, (host) => waitFor(host, id, timeout)),
+    );
+
+  program
+    .command('answer <id> [text]')
+    .description('Answer the waiting question; without text, cancel it')
+    .action((id: string, text: string | undefined, _options: object, command: Command) =>
+      printSession(command, (host) => answer(host, id, text)),
+    );
+
+  program
+    .command('queue <id>')
+    .description('Show, resume or clear the queue')
+    .addOption(new Option('--resume', 'deliver the paused messages').conflicts('clear'))
+    .option('--clear', 'remove every waiting message')
+    .action((id: string, { resume, clear }: { resume?: true; clear?: true }, command: Command) =>
+      withHost(async (host) => {
+        if (resume ?? clear) await host.call(resume ? 'resumeQueue' : 'clearQueue', { id });
+        print(
+          command,
+          await host.call('queue', { id }),
+          ({ queue }) =>
+            queue
+              .map(
+                ({ text, mode, paused }) => `${(paused ? 'paused' : mode).padEnd(8)}  ${excerpt(text, 100)}`,
+              )
+              .join('\n') || 'The queue is empty.',
+        );
+      }),
+    );
+
+  program
+    .command('rewind <id> [messageId]')
+    .description('Rewind to a message of yours; without one, list them')
+    .addOption(new Option('--files', 'also restore the files to before that message').conflicts('undoFiles'))
+    .option('--undo-files', 'take the last restore of files back')
+    .addOption(
+      new Option('--branch <branchId>', 'go back to an earlier branch, which “sync” names').conflicts([
+        'files',
+        'undoFiles',
+      ]),
+    )
+    .action((id: string, messageId: string | undefined, options: RewindOptions, command: Command) => {
+      if (options.branch !== undefined && messageId !== undefined)
+        command.error('error: --branch takes no message id');
+      if (options.files && messageId === undefined) command.error('error: --files needs a message id');
+      if (options.undoFiles && messageId !== undefined)
+        command.error('error: --undo-files takes no message id');
+      return withHost((host) => rewind(host, command, { id, messageId, ...options }));
+    });
+
+  for (const name of Object.keys(MENU_COMMANDS) as (keyof typeof MENU_COMMANDS)[]) {
+    program
+      .command(`${name} <id>`)
+      .description(MENU_COMMANDS[name])
+      .action((id: string, _options: object, command: Command) =>
+        printSession(command, (host) => host.call(name, { id })),
+      );
+  }
+
+  program
+    .command('sync <id>')
+    .description('Read the session file again, and name any earlier branches')
+    .action((id: string, _options: object, command: Command) =>
+      printSession(command, (host) => sync(host, id)),
+    );
+
+  program
+    .command('delete <id>')
+    .description('Delete an archived Pickle, with every copy that we made of it')
+    .action((id: string, _options: object, command: Command) =>
+      withHost(async (host) => {
+        const session = await host.call('summary', { id });
+        await host.call('delete', { id: session.id });
+        print(command, { ...session, deleted: true }, () => `Deleted ${session.id}.`);
+      }),
+    );
+
+  program
+    .command('pin <id>')
+    .description('Route Picky input to this Pickle')
+    .option('--once', 'only the next input')
+    .action((id: string, { once }: { once?: true }, command: Command) =>
+      printSession(command, (host) => host.call('pin', { id, once })),
+    );
+
+  program
+    .command('unpin')
+    .description('Route Picky input to Picky again')
+    .action(async (_options: object, command: Command) => {
+      await withHost((host) => host.call('unpin', {}));
+      print(command, { pinned: null, nextTarget: null }, () => 'Picky input goes to Picky.');
+    });
+
+  program
+    .command('ask [text]')
+    .description('Picky input, routed as Quick Input is')
+    .option('--audio <file>', 'a WAV file to transcribe instead')
+    .addOption(stdinOption().conflicts('audio'))
+    .action(async (given: string | undefined, { audio }: { audio?: string }, command: Command) => {
+      if (audio === undefined) {
+        const text = await requiredMessage(command, given);
+        return printSession(command, (host) => host.call('ask', { text }));
+      }
+      if (given !== undefined) command.error('error: give either TEXT or --audio FILE');
+      return printSession(command, async (host) => host.call('ask', { text: await heardIn(host, audio) }));
+    });
+
+  program
+    .command('resume-command <id>')
+    .description('Print a command that continues the session in a terminal')
+    .action(async (id: string, _options: object, command: Command) => {
+      const line = await withHost((host) => host.call('resumeCommand', { id }));
+      print(command, { command: line }, () => line);
+    });
+}

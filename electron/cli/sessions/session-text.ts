@@ -1,0 +1,54 @@
+// Sessions as a person reads them in a terminal. `print` takes the escapes out.
+import type { SessionDetail } from '../../api/model/pickle.ts';
+import { oneLine, sessionLine } from '../kit/output.ts';
+import type { FoundSession, ListedSession } from './sessions.ts';
+import type { ShownSession } from './show-session.ts';
+
+const STEP_MARKS = { pending: '[ ]', active: '[>]', done: '[x]' };
+
+export function verboseLines(session: ListedSession): string {
+  const { cwd, file, updatedAt, actionCount } = session;
+  const facts = [`${updatedAt}, ${actionCount} actions`, cwd ?? '-', file ?? '-'];
+  return [sessionLine(session), ...facts.map((fact) => `  ${oneLine(fact)}`)].join('\n');
+}
+
+export function hitLines(hit: FoundSession): string {
+  return `${sessionLine(hit)}\n  ${oneLine(hit.snippet)}`;
+}
+
+export function actionLine(action: SessionDetail['actions'][number]): string {
+  const { index, kind, tool, command, path, outcome, curation } = action;
+  const subject = oneLine(command ?? path ?? tool);
+  const mark = curation ? `[${curation}] ` : '';
+  return `${String(index).padStart(4)}  ${kind.padEnd(7)}  ${outcome.padEnd(11)}  ${mark}${subject}`;
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length ? [[`[${title}]`, ...lines].join('\n')] : [];
+}
+
+function usageLines({ model, usage, cost }: ShownSession): string[] {
+  const { input, output, cacheRead, cacheWrite } = usage;
+  const tokens = `${input} in, ${output} out, ${cacheRead} cache read, ${cacheWrite} cache write`;
+  return [model, Object.values(usage).some(Boolean) && tokens, cost && `$${cost.toFixed(2)}`].filter(
+    (line): line is string => typeof line === 'string',
+  );
+}
+
+export function conversationText(session: ShownSession): string {
+  const { messages, queue, queuePaused, draft, questions, filesChanged, plan, subagents, skippedRecords } =
+    session;
+  const steps = plan.map(({ text, status }) => `${STEP_MARKS[status]} ${oneLine(text)}`);
+  return [
+    verboseLines(session),
+    ...messages.map(({ role, text }) => `[${role}]\n${text}`),
+    ...questions.map(({ title, options = [] }) => [`[question]\n${title}`, ...options].join('\n- ')),
+    ...queue.map(({ text }) => `[queued${queuePaused ? ', paused' : ''}]\n${text}`),
+    ...section('draft', draft ? [draft] : []),
+    ...section('plan', steps),
+    ...section('files changed', filesChanged),
+    ...section('subagents', subagents.map(sessionLine)),
+    ...section('usage', usageLines(session)),
+    ...(skippedRecords ? [`Damaged records passed over: ${skippedRecords}.`] : []),
+  ].join('\n\n');
+}

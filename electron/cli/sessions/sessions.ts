@@ -1,0 +1,106 @@
+// Agents' sessions with what we know of them as Pickles, whether or not a host is running.
+import { existsSync } from 'node:fs';
+import { dataFolder } from '../../../native/os/data-folder.ts';
+import type { SearchHit, SessionFilter, SessionSummary } from '../../api/model/catalog.ts';
+import { causeOf } from '../../api/language.ts';
+import type { PickleSummary } from '../../api/model/pickle.ts';
+import { placesOfThisProcess } from '../../agents/places.ts';
+import { Catalog } from '../../sessions/catalog.ts';
+import { projectTest } from '../../sessions/project-filter.ts';
+import { storeFile } from '../../store/database.ts';
+import { withHostIfAnswering } from '../kit/host-access.ts';
+import { warn } from '../kit/output.ts';
+import { withProgress } from '../kit/progress.ts';
+
+export type Listed<Session> = Session & { title: string; archived: boolean };
+export type ListedSession = Listed<SessionSummary> | PickleSummary;
+
+/** Scripts get a title that is always text. */
+export function listed<Session extends SessionSummary>(session: Session): Listed<Session> {
+  return { ...session, title: session.title ?? 'Untitled session', archived: false };
+}
+
+/** The same for a Pickle and for its file, whose ids may differ. */
+export function keyOf({ agent, nativeId }: Pick<SessionSummary, 'agent' | 'nativeId'>): string {
+  return `${agent} ${nativeId}`;
+}
+
+export function hasStore(): boolean {
+  return existsSync(storeFile(dataFolder()));
+}
+
+export async function withCatalog<Result>(use: (catalog: Catalog) => Promise<Result>): Promise<Result> {
+  const catalog = new Catalog({ dataFolder: dataFolder(), places: placesOfThisProcess() });
+  try {
+    return await use(catalog);
+  } finally {
+    catalog.close();
+  }
+}
+
+export async function allPickles(): Promise<{ pickles: PickleSummary[]; live: boolean }> {
+  if (!hasStore()) return { pickles: [], live: false };
+  return withHostIfAnswering(async (host) => {
+    if (host) return { pickles: (await host.call('snapshot', {})).pickles, live: true };
+    const { withStoredPickles } = await import('../../pickles/stored.ts');
+    const pickles = await withStoredPickles(dataFolder(), placesOfThisProcess(), (states) =>
+      states.map((state) => state.summary()),
+    ).catch((error: unknown) => {
+      // The agents' own files can still be read.
+      warn(causeOf(error));
+      return [];
+    });
+    return { pickles, live: false };
+  });
+}
+
+function merged(file: SessionSummary | undefined, pickle: PickleSummary, live: boolean): PickleSummary {
+  if (!file || live) return { ...file, ...pickle };
+  // With no host, the file may have moved on since the Pickle last saw it.
+  const newer = file.updatedAt > pickle.updatedAt && pickle.status !== 'interrupted';
+  const status = newer || !pickle.driven ? file.status : pickle.status;
+  return { ...file, ...pickle, updatedAt: file.updatedAt, actionCount: file.actionCount, status };
+}
+
+export async function listSessions(
+  filter: Omit<SessionFilter, 'status'> & { archived?: boolean },
+): Promise<ListedSession[]> {
+  const { agent, project, limit, archived = false } = filter;
+  const { pickles, live } = await allPickles();
+  const hidden = pickles.filter((pickle) => pickle.archived).length;
+  const wanted = { agent, project, limit: limit && limit + hidden };
+  const found = archived
+    ? []
+    : await withCatalog((catalog) => withProgress((report) => catalog.list(wanted, report)));
+
+  const files = new Map(found.map((session) => [keyOf(session), session]));
+  const sessions = new Map<string, ListedSession>(found.map((session) => [keyOf(session), listed(session)]));
+  const inProject = projectTest(project);
+  for (const pickle of pickles) {
+    // Picky is always there, but is no session until someone has spoken to it.
+    if (pickle.role === 'main' && pickle.file === null && pickle.queued === 0) continue;
+    if (inProject(pickle.agent, pickle.cwd) && (agent ?? pickle.agent) === pickle.agent)
+      sessions.set(keyOf(pickle), merged(files.get(keyOf(pickle)), pickle, live));
+    else if (pickle.archived) sessions.delete(keyOf(pickle));
+  }
+  return [...sessions.values()]
+    .filter((session) => session.archived === archived)
+    .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt))
+    .slice(0, limit);
+}
+
+export type FoundSession = ListedSession & Pick<SearchHit, 'snippet' | 'matches' | 'rowId' | 'subagentId'>;
+
+/** Archived Pickles are found too. */
+export async function searchSessions(query: string, filter: SessionFilter): Promise<FoundSession[]> {
+  const hits = await withCatalog((catalog) =>
+    withProgress((report) => catalog.search(query, filter, report)),
+  );
+  if (hits.length === 0) return [];
+  const { pickles, live } = await allPickles();
+  const byKey = new Map(pickles.map((pickle) => [keyOf(pickle), pickle]));
+  return hits.map((hit) => {
+    const pickle = byKey.get(keyOf(hit));
+    return pickle ? { ...hit, ...merged(hit, pickle, live) } : listed(hit);
+  });
+}

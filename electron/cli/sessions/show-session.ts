@@ -1,0 +1,92 @@
+import { dataFolder } from '../../../native/os/data-folder.ts';
+import type { SessionSummary } from '../../api/model/catalog.ts';
+import { causeOf, Refusal } from '../../api/language.ts';
+import type { PickleSummary, SessionDetail } from '../../api/model/pickle.ts';
+import { PICKY } from '../../api/settings/routing.ts';
+import { placesOfThisProcess } from '../../agents/places.ts';
+import { detailOf } from '../../pickles/detail.ts';
+import { matchOne } from '../../pickles/ids.ts';
+import { readOnce, withStoredPickles } from '../../pickles/stored.ts';
+import type { Catalog } from '../../sessions/catalog.ts';
+import { sessionId } from '../../agents/kit/describe.ts';
+import { CurationTable } from '../../store/curation.ts';
+import { Store } from '../../store/store.ts';
+import { withHostIfAnswering } from '../kit/host-access.ts';
+import { withProgress } from '../kit/progress.ts';
+import { allPickles, hasStore, keyOf, listed, type ListedSession, withCatalog } from './sessions.ts';
+
+export type ShownSession = ListedSession & SessionDetail & { subagents: SessionSummary[] };
+type Named = Pick<SessionSummary, 'id' | 'agent' | 'nativeId'>;
+
+/** A prefix must be unique among Pickles and files together: a Pickle may have no file yet, or none any more. */
+async function identify(wanted: string, pickles: PickleSummary[], catalog: Catalog): Promise<Named> {
+  const begins = ({ id, nativeId }: Omit<Named, 'agent'>): boolean =>
+    id.startsWith(wanted) || nativeId.startsWith(wanted);
+  if (!wanted || !pickles.some(begins)) return catalog.find(wanted);
+  const whole = pickles.filter(({ id, nativeId }) => id === wanted || nativeId === wanted);
+  if (whole.length === 1 && whole[0]) return whole[0];
+
+  await withProgress((onProgress) => catalog.catchUp({}, { onProgress }));
+  const files = [...catalog.tree().values()]
+    // A subagent's id may begin with its parent's.
+    .filter(({ parent }) => !parent || !begins(parent.facts))
+    .map(({ facts: { id, nativeId }, source: { agent } }) => ({ id, nativeId, agent }));
+  const candidates = new Map([...files, ...pickles].filter(begins).map((one) => [keyOf(one), one]));
+  return matchOne<Named>(wanted, [...candidates.values()], (one) => one) ?? catalog.find(wanted);
+}
+
+function showPickle(id: string): Promise<PickleSummary & SessionDetail> {
+  return withHostIfAnswering(async (host) => {
+    if (host) return host.call('show', { id });
+    return withStoredPickles(dataFolder(), placesOfThisProcess(), async (states) => {
+      const state = matchOne(id, states, ({ record }) => record);
+      if (!state && id === PICKY) throw new Refusal('Nothing has been said to Picky yet.');
+      if (!state) throw new Refusal('No session has the id {{id}}.', { id });
+      await readOnce(state);
+      return { ...state.summary(), ...detailOf(state.writtenRows(), state.transcript, state.card()) };
+    });
+  });
+}
+
+async function showFile(id: string, catalog: Catalog, pickle?: PickleSummary): Promise<ShownSession> {
+  const { summary, transcript, subagents } = await catalog.read(id);
+  const { status, updatedAt, actionCount } = summary;
+  return {
+    ...(pickle ? { ...summary, ...pickle, status, updatedAt, actionCount } : listed(summary)),
+    ...detailOf(transcript.rows, transcript),
+    subagents: subagents.map(listed),
+  };
+}
+
+function withCuration(session: ShownSession): ShownSession {
+  if (!hasStore()) return session;
+  const store = new Store(dataFolder());
+  try {
+    const curation = new CurationTable(store.db);
+    const marks = new Map(Object.entries(curation.marks(sessionId(session.agent, session.nativeId))));
+    const actions = session.actions.map((action) => ({
+      ...action,
+      curation: marks.get(action.rowId) ?? null,
+    }));
+    return { ...session, actions };
+  } finally {
+    store.close();
+  }
+}
+
+export async function showSession(wanted: string): Promise<ShownSession> {
+  if (wanted === PICKY) return withCuration({ ...(await showPickle(PICKY)), subagents: [] });
+  const { pickles } = await allPickles();
+  const session = await withCatalog(async (catalog) => {
+    const named = await identify(wanted, pickles, catalog);
+    const pickle = pickles.find((one) => keyOf(one) === keyOf(named));
+    if (pickle?.driven) return { ...(await showPickle(pickle.id)), subagents: [] };
+    return showFile(sessionId(named.agent, named.nativeId), catalog, pickle).catch((error: unknown) => {
+      if (!pickle) throw error;
+      // The agent may have deleted the file of a Pickle that is still in the dock.
+      const messages = [{ id: 'problem', role: 'error' as const, text: causeOf(error) }];
+      return { ...pickle, ...detailOf([], null), messages, subagents: [] };
+    });
+  });
+  return withCuration(session);
+}

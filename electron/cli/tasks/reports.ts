@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { dataFolder, makePrivateFolder } from '../../../native/os/data-folder.ts';
+import { Refusal } from '../../api/language.ts';
+import type { Gain, Receipt } from '../../api/model/tasks.ts';
+import { gainOf } from '../../checkpoints/reports/gain.ts';
+import { receiptOf } from '../../checkpoints/reports/receipt.ts';
+import { settleWorkspace } from '../../checkpoints/commands/settle.ts';
+import { veilOf } from '../../checkpoints/veil.ts';
+import { workspaceOf } from '../../workspaces/roots.ts';
+import { placesOfThisProcess } from '../../agents/places.ts';
+import { Store } from '../../store/store.ts';
+
+async function inWorkspace<Result>(
+  folder: string,
+  use: (store: Store, workspace: string) => Result | Promise<Result>,
+): Promise<Result> {
+  if (!existsSync(folder)) throw new Refusal('The folder {{folder}} does not exist.', { folder });
+  makePrivateFolder(dataFolder());
+  const store = new Store(dataFolder());
+  try {
+    return await use(store, workspaceOf(folder));
+  } finally {
+    store.close();
+  }
+}
+
+export function readReceipt(folder: string, workflow: string | undefined): Promise<Receipt> {
+  return inWorkspace(folder, async ({ db }, workspace) => {
+    const veil = await veilOf(db, workspace);
+    await settleWorkspace({ db, places: placesOfThisProcess(), redact: veil.redact }, workspace);
+    return receiptOf(db, { workspace, workflow }, process.env, veil);
+  });
+}
+
+export function readGain(folder: string, all: boolean): Promise<Gain> {
+  return inWorkspace(folder, ({ db }, workspace) => gainOf(db, all ? null : workspace));
+}

@@ -1,0 +1,77 @@
+// Which files' content must stay on this machine: those named like `.env`, and whatever git ignores.
+import { existsSync, lstatSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { type Environment, git } from './git.ts';
+import { hasPrivateName, realPath } from '../redaction/settings-files.ts';
+
+/** No system opens a longer one. */
+const MAX_PATH_CHARS = 4_096;
+
+interface Place {
+  /** With links resolved, because git refuses a path that leads through one. */
+  real: string;
+  repository: string | null;
+  exists: boolean;
+}
+
+function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
+
+function placeFinder(): (path: string) => Place {
+  const known = new Map<string, Place>();
+  const describe = (path: string): Place => {
+    const parent =
+      dirname(path) === path ? { real: path, repository: null, exists: true } : find(dirname(path));
+    // `/dev/stdin` exists, but may lead to a pipe, which has no path.
+    const real = parent.exists ? realPath(path) : undefined;
+    if (real === undefined) {
+      // Git would give up on every question over one that leads through a broken link.
+      const repository = parent.exists && isLink(path) ? null : parent.repository;
+      return { repository, exists: false, real: join(parent.real, basename(path)) };
+    }
+    if (real !== path) return find(real);
+    return { real, exists: true, repository: existsSync(join(path, '.git')) ? path : parent.repository };
+  };
+  const find = (path: string): Place => {
+    const place = known.get(path) ?? describe(path);
+    known.set(path, place);
+    return place;
+  };
+  return find;
+}
+
+/** Where git cannot answer for a repository, all of its files count as private. */
+export async function privateAmong(paths: Iterable<string>, env: Environment): Promise<Set<string>> {
+  const found = new Set<string>();
+  const placeOf = placeFinder();
+  const questions: { path: string; repository: string; name: string }[] = [];
+  for (const path of new Set(paths)) {
+    if (path.length > MAX_PATH_CHARS) continue;
+    if (hasPrivateName(path)) found.add(path);
+    if (found.has(path) || !isAbsolute(path) || path.includes('\0')) continue;
+    const folder = placeOf(dirname(path));
+    const named = { ...folder, real: join(folder.real, basename(path)) };
+    const target = placeOf(path);
+    // A link is private by its own name, or by that of its target.
+    for (const { real, repository } of target.real === named.real ? [named] : [named, target]) {
+      if (hasPrivateName(real)) found.add(path);
+      // The dot keeps git from reading a leading colon as pathspec magic.
+      else if (repository) questions.push({ path, repository, name: `.${real.slice(repository.length)}` });
+    }
+  }
+  await Promise.all(
+    [...new Set(questions.map(({ repository }) => repository))].map(async (repository) => {
+      const asked = questions.filter((question) => question.repository === repository);
+      const names = asked.map(({ name }) => `${name}\0`).join('');
+      const answer = await git(repository, ['check-ignore', '--no-index', '--stdin', '-z'], env, names);
+      const ignored = new Set(answer?.split('\0'));
+      for (const { path, name } of asked) if (answer === null || ignored.has(name)) found.add(path);
+    }),
+  );
+  return found;
+}

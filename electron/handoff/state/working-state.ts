@@ -1,0 +1,146 @@
+// All that a brief is made from. It is not redacted yet: a brief redacts what it quotes, a capture everything.
+import type { SessionSummary } from '../../api/model/catalog.ts';
+import type { Curation, Decision, Mark } from '../../api/model/handoff.ts';
+import type { ActionKind, ActionRow, Outcome, PlanStep, Transcript, Usage } from '../../api/model/session.ts';
+import { commandOutcome } from '../../base/commands/command-outcome.ts';
+
+export type SessionFacts = Pick<
+  SessionSummary,
+  'id' | 'agent' | 'nativeId' | 'title' | 'cwd' | 'model' | 'status' | 'updatedAt' | 'limitResetsAt'
+>;
+
+export interface Message {
+  /** Counts the person's messages, from 1. */
+  turn: number;
+  /** A `summary` is what the agent wrote when it compacted. */
+  role: 'user' | 'assistant' | 'error' | 'summary';
+  text: string;
+}
+
+export interface Action {
+  /** From 1, as `pickle actions` numbers them. */
+  index: number;
+  rowId: string;
+  turn: number;
+  kind: ActionKind;
+  tool: string;
+  outcome: Outcome;
+  /** A pipe or a later command hid how it went, and its output does not say. */
+  inconclusive?: boolean;
+  paths: string[];
+  /** The files that a shell command changed or committed. */
+  changed?: string[];
+  command?: string;
+  input?: string;
+  /** Only of an action that failed. */
+  output?: string;
+  diff?: string;
+  /** It touches a private file, so its content was dropped. */
+  withheld?: boolean;
+  mark?: Mark;
+}
+
+export interface Project {
+  /** Lines of `git status --short --branch`. */
+  status: string[];
+  commits: string[];
+  tree: string[];
+  memory: { path: string; text: string }[];
+}
+
+export interface WorkingState {
+  session: SessionFacts;
+  usage: Usage;
+  /** As the person set it with `pickle goal`. */
+  goal: string | null;
+  decisions: Decision[];
+  plan: PlanStep[];
+  messages: Message[];
+  /** What the person has queued for a Pickle, in order. */
+  waiting?: string[];
+  actions: Action[];
+  project: Project | null;
+}
+
+/** Titles and long outputs come to us cut already, and no rule recognises half of a secret. */
+function withoutCutWord(title: string, prompt: string): string {
+  const kept = title.replace(/(?:…|\.{3})$/, '');
+  const line = prompt.replace(/\s+/g, ' ');
+  const isCut = kept !== title || (line.startsWith(kept) && /[!-~]/.test(line.charAt(kept.length)));
+  return isCut ? `${kept.replace(/(?<![!-~])[!-~]+$/, '')}…` : title;
+}
+
+function withoutCutLines(output: string): string {
+  return output.replace(/^.*\n(… \d+ characters left out …)\n.*/m, '$1');
+}
+
+/** The status that an agent records for `npm test | tail` is that of `tail`. */
+function judged({ command, outcome, output = '' }: ActionRow): Pick<Action, 'outcome' | 'inconclusive'> {
+  if (!command || (outcome !== 'ok' && outcome !== 'failed')) return { outcome };
+  const real = commandOutcome(command, outcome, output);
+  return real === 'unknown' ? { outcome, inconclusive: true } : { outcome: real };
+}
+
+export function workingState(summary: SessionFacts, transcript: Transcript): WorkingState {
+  const messages: Message[] = [];
+  const actions: Action[] = [];
+  let turn = 0;
+  let index = 0;
+  for (const row of transcript.rows) {
+    if (row.kind === 'user')
+      messages.push({ turn: ++turn, role: 'user', text: row.text.trim() || '[image]' });
+    else if (row.kind === 'assistant' || row.kind === 'error')
+      messages.push({ turn, role: row.kind, text: row.text });
+    else if (row.kind === 'compaction' && row.summary)
+      messages.push({ turn, role: 'summary', text: row.summary });
+    else if (row.kind === 'action') {
+      index++;
+      // The person kept this command from their own agent's model.
+      if (row.byPerson === 'private') continue;
+      const { id: rowId, action: kind, tool, command, input, diff } = row;
+      const result = judged(row);
+      const paths = row.paths ?? (row.path === undefined ? [] : [row.path]);
+      const output = result.outcome === 'failed' ? row.output && withoutCutLines(row.output) : undefined;
+      actions.push({ index, rowId, turn, kind, tool, ...result, paths, command, input, output, diff });
+    }
+  }
+  const { id, agent, nativeId, cwd, model, status, updatedAt, limitResetsAt } = summary;
+  const title =
+    summary.title && withoutCutWord(summary.title, messages.find(({ role }) => role === 'user')?.text ?? '');
+  return {
+    session: { id, agent, nativeId, title, cwd, model, status, updatedAt, limitResetsAt },
+    usage: transcript.usage,
+    goal: null,
+    decisions: [],
+    plan: [...transcript.plan],
+    messages,
+    actions,
+    project: null,
+  };
+}
+
+export function withCuration(state: WorkingState, { marks, goal, decisions }: Curation): WorkingState {
+  const markOf = new Map(Object.entries(marks));
+  const actions = state.actions.map((action) => ({ ...action, mark: markOf.get(action.rowId) }));
+  return { ...state, goal, decisions, actions };
+}
+
+/** For a project that is in another folder now, or on another machine. */
+export function movedTo(state: WorkingState, cwd: string): WorkingState {
+  const moved = (path: string): string => {
+    const inside = pathWithin(state.session.cwd, path);
+    return inside === path ? path : `${cwd}/${inside}`;
+  };
+  const actions = state.actions.map((action) => ({
+    ...action,
+    paths: action.paths.map(moved),
+    changed: action.changed?.map(moved),
+  }));
+  return { ...state, session: { ...state.session, cwd }, actions };
+}
+
+/** Relative to `cwd` if it is inside, in either system's style of path. */
+export function pathWithin(cwd: string | null, path: string): string {
+  const inside = cwd !== null && path.startsWith(cwd) && /[\\/]/.test(path.charAt(cwd.length));
+  return inside ? path.slice(cwd.length + 1) : path;
+}

@@ -1,0 +1,41 @@
+import type { HostEvent } from '../../api/methods/host.ts';
+import type { RowPage } from '../../api/model/pickle.ts';
+import type { Row } from '../../api/model/session.ts';
+import type { Docked } from '../../pickles/docked.ts';
+import { sharedPrefix } from '../../agents/kit/describe.ts';
+
+const PAGE_ROWS = 80;
+
+export function pageBefore(rows: readonly Row[], index: number): RowPage {
+  const end = Math.min(index, rows.length);
+  const from = Math.max(0, end - PAGE_ROWS);
+  return { from, rows: rows.slice(from, end) };
+}
+
+/** Sends one card its last page of rows, and after that only what differs. */
+export class CardFeed {
+  private rows: readonly Row[] | undefined;
+  private card = '';
+
+  constructor(
+    readonly id: string,
+    private readonly send: (event: HostEvent) => void,
+  ) {}
+
+  update(view: Docked): void {
+    const rows = view.rows();
+    const before = this.rows;
+    this.rows = rows;
+    const from = sharedPrefix(before ?? [], rows);
+    // The card may not hold the rows before a change that is far back.
+    const reset = !before || Math.max(rows.length, before.length) - from > PAGE_ROWS;
+    if (reset) this.send({ type: 'rows', reset, ...pageBefore(rows, rows.length) });
+    else if (from < rows.length || from < before.length)
+      this.send({ type: 'rows', reset, from, rows: rows.slice(from) });
+
+    const card = view.card();
+    const json = JSON.stringify(card);
+    if (json !== this.card) this.send({ type: 'card', card });
+    this.card = json;
+  }
+}

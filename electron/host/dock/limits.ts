@@ -1,0 +1,56 @@
+// What can be done when a session reaches a usage limit. Nothing here starts unasked.
+import { Refusal } from '../../api/language.ts';
+import { latestSnapshot } from '../../checkpoints/snapshots.ts';
+import type { Capture } from '../../handoff/capture.ts';
+import type { Pickle } from '../../pickles/pickle.ts';
+import type { Core } from '../core.ts';
+
+const CHECK_MS = 1000;
+
+/** Starts a driven Pickle on a brief of the session `id`, in that session's folder. */
+export async function continueInPickle(
+  { fleet, catalog, store }: Core,
+  id: string,
+  brief: string,
+): Promise<Pickle> {
+  const fromSnapshot = (error: unknown): Capture['session'] => {
+    const capture = latestSnapshot(store.db, id);
+    if (!capture) throw error;
+    return capture.session;
+  };
+  const source = fleet.view(id)?.summary() ?? (await catalog.find(id).catch(fromSnapshot));
+  if (!source.cwd) throw new Refusal('That session does not say which folder it worked in.');
+  const pickle = fleet.create(source.cwd, {
+    title: source.title,
+    continuedFrom: { id: source.id, agent: source.agent },
+  });
+  pickle.inbox.submit({ text: brief, images: [] });
+  return pickle;
+}
+
+/** Retries the Pickles that were asked to resume at their reset time. */
+export class ResumeClock {
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly core: Pick<Core, 'fleet'>) {}
+
+  /** By the wall clock, because a long timer stands still while the machine sleeps. */
+  tick(): void {
+    clearTimeout(this.timer);
+    const waiting = this.core.fleet
+      .all()
+      .filter(({ state }) => state.record.resumeAt !== null && !state.record.archived);
+    for (const pickle of waiting) {
+      const { state } = pickle;
+      if (!state.loaded || (state.status === 'limited' && Date.now() < (state.record.resumeAt ?? 0)))
+        continue;
+      state.remember({ resumeAt: null });
+      if (state.status === 'limited') pickle.retry().catch(console.error);
+    }
+    if (waiting.length > 0) this.timer = setTimeout(() => this.tick(), CHECK_MS);
+  }
+
+  close(): void {
+    clearTimeout(this.timer);
+  }
+}

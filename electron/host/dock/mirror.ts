@@ -1,0 +1,72 @@
+import type { Change, HostEvent, Shared, Snapshot } from '../../api/methods/host.ts';
+import type { PickleSummary } from '../../api/model/pickle.ts';
+import type { Docked } from '../../pickles/docked.ts';
+import type { CardFeed } from './card-feed.ts';
+
+/** Streamed text reaches a card at most this often. */
+const BATCH_MS = 25;
+
+/** One window, or one connection from the CLI. */
+export interface Client {
+  send(event: HostEvent): void;
+  subscribed?: boolean;
+  feed?: CardFeed;
+  /** Aborted when it goes away. */
+  gone: AbortSignal;
+}
+
+/** What clients know of the host: a snapshot, then numbered changes. */
+export class Mirror {
+  readonly clients = new Set<Client>();
+  private readonly summaries = new Map<string, PickleSummary>();
+  private readonly dirty = new Set<string>();
+  private seq = 0;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly viewOf: (id: string) => Docked | undefined,
+    private readonly shared: () => Shared,
+  ) {}
+
+  snapshot(): Snapshot {
+    this.flush();
+    return { seq: this.seq, pickles: [...this.summaries.values()], shared: this.shared() };
+  }
+
+  isFollowed(id: string): boolean {
+    return [...this.clients].some(({ feed }) => feed?.id === id);
+  }
+
+  pickleChanged(id: string): void {
+    this.dirty.add(id);
+    this.timer ??= setTimeout(() => this.flush(), BATCH_MS);
+  }
+
+  sharedChanged(): void {
+    this.publish({ type: 'shared', shared: this.shared() });
+  }
+
+  flush(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const ids = [...this.dirty];
+    this.dirty.clear();
+    for (const id of ids) {
+      const view = this.viewOf(id);
+      if (!view) {
+        if (this.summaries.delete(id)) this.publish({ type: 'removed', id });
+        continue;
+      }
+      for (const { feed } of this.clients) if (feed?.id === id) feed.update(view);
+      const pickle = view.summary();
+      if (JSON.stringify(pickle) === JSON.stringify(this.summaries.get(id))) continue;
+      this.summaries.set(id, pickle);
+      this.publish({ type: 'pickle', pickle });
+    }
+  }
+
+  private publish(change: Change): void {
+    const event = { ...change, seq: ++this.seq };
+    for (const client of this.clients) if (client.subscribed) client.send(event);
+  }
+}

@@ -1,0 +1,181 @@
+import { isBusy } from '../../api/model/availability.ts';
+import type { SessionEvent, SessionSummary, SessionUpdate } from '../../api/model/catalog.ts';
+import { t } from '../../api/language.ts';
+import type { Status } from '../../api/model/session.ts';
+import { folderName } from '../../api/wording/words.ts';
+import { AGENT_NAMES } from '../../api/model/agents.ts';
+import { waitingForPermission } from '../../checkpoints/hooks/attention.ts';
+import { sessionId } from '../../agents/kit/describe.ts';
+import { conflictsOf, type LiveEdits } from '../../pickles/edit-conflicts.ts';
+import type { Alert } from '../../pickles/surroundings.ts';
+import { WatchedPickle } from '../../pickles/watched.ts';
+import type { Core } from '../core.ts';
+
+/** Some agents look finished for an instant between a reply and its tool calls. */
+const SETTLE_MS = 1000;
+/** A whole short turn can pass between two looks. */
+const JUST_NOW_MS = 60_000;
+const SWEEP_MS = 5000;
+const PERMISSION_POLL_MS = 1000;
+
+const ALERTS: Partial<Record<Status, Alert['kind']>> = {
+  completed: 'completed',
+  failed: 'failed',
+  limited: 'failed',
+  waiting: 'question',
+};
+
+/** Brings other programs' sessions into the dock while they are active, and lets them go again. */
+export class Watchlist {
+  private readonly live = new Map<string, LiveEdits>();
+  private readonly warned = new Set<string>();
+  private readonly alertTimers = new Map<string, NodeJS.Timeout>();
+  private readonly sweeper = setInterval(() => this.sweep(), SWEEP_MS).unref();
+
+  private readonly permissionPoll = setInterval(() => this.checkPermissions(), PERMISSION_POLL_MS).unref();
+
+  constructor(private readonly core: Core) {
+    core.catalog.on('session', (event) => this.onEvent(event));
+    core.catalog.on('ready', () => {
+      for (const watched of core.fleet.watched()) if (!watched.session) this.vanished(watched.record.id);
+    });
+  }
+
+  /** Removes the tiles whose time is up, and the rows that no card shows. */
+  sweep(): void {
+    const { fleet, mirror, catalog } = this.core;
+    for (const watched of fleet.watched()) {
+      const shown = mirror.isFollowed(watched.record.id);
+      // A running one keeps its reader, so that each new line costs only itself.
+      if (!shown && (!isBusy(watched.status) || watched.record.archived)) void watched.release(catalog);
+      if (!shown && this.mayLeave(watched)) fleet.drop(watched);
+    }
+  }
+
+  editedByOthersThan(pickleId: string): string[] {
+    const record = this.core.fleet.view(pickleId)?.record;
+    const own = record && sessionId(record.agent, record.nativeId);
+    return [...this.live].flatMap(([id, { files }]) => (id === own ? [] : files));
+  }
+
+  /** No hook fires when the person answers, so a prompt stands until the file is written again. */
+  private checkPermissions(): void {
+    const running = this.core.fleet
+      .watched()
+      .filter(({ session, awaitsPermission }) => awaitsPermission || session?.status === 'running');
+    const prompts = running.length > 0 ? waitingForPermission(this.core.store.db) : [];
+    for (const watched of running) {
+      const { agent, nativeId } = watched.record;
+      const writtenAt = Date.parse(watched.glance().updatedAt);
+      const waits = prompts.some(
+        (prompt) => prompt.agent === agent && prompt.nativeId === nativeId && prompt.at >= writtenAt,
+      );
+      if (waits === watched.awaitsPermission) continue;
+      watched.awaitsPermission = waits;
+      watched.changed();
+      this.alertOnceSettled(watched);
+    }
+  }
+
+  close(): void {
+    clearInterval(this.permissionPoll);
+    clearInterval(this.sweeper);
+    for (const timer of this.alertTimers.values()) clearTimeout(timer);
+  }
+
+  private mayLeave(watched: WatchedPickle): boolean {
+    const { record, draft, session, status } = watched;
+    const { unwatchedAgents, lingerMinutes, pinned, nextTarget } = this.core.settings;
+    const personal = record.title !== null || draft.current.text !== '' || draft.current.images.length > 0;
+    if (record.kept || record.archived || personal || record.id === pinned || record.id === nextTarget)
+      return false;
+    if (unwatchedAgents.includes(record.agent)) return true;
+    if (isBusy(status) || (!session && !watched.gone) || this.alertTimers.has(record.id)) return false;
+    const ended = Math.max(
+      Date.parse(watched.glance().updatedAt),
+      record.createdAt,
+      Date.parse(session?.limitResetsAt ?? '') || 0,
+    );
+    return Date.now() >= ended + lingerMinutes * 60_000;
+  }
+
+  private onEvent(event: SessionEvent): void {
+    if (event.kind === 'vanished') this.vanished(event.id);
+    else if (event.session.parentId === null) this.updated(event);
+    this.warnOfConflicts(event.kind !== 'vanished' && !event.history);
+  }
+
+  private vanished(id: string): void {
+    this.live.delete(id);
+    const watched = this.core.fleet.view(id);
+    if (!(watched instanceof WatchedPickle)) return;
+    Object.assign(watched, { session: null, gone: true });
+    watched.changed();
+  }
+
+  private updated({ session, editedFiles, history }: SessionUpdate): void {
+    const { fleet, catalog } = this.core;
+    const known = fleet.viewOfSession(session);
+    const title = known?.record.title ?? session.title ?? AGENT_NAMES[session.agent];
+    if (isBusy(session.status)) this.live.set(session.id, { title, files: editedFiles });
+    else this.live.delete(session.id);
+
+    const watched = known ?? (this.deservesTile(session, history) ? fleet.watch(session) : undefined);
+    if (!(watched instanceof WatchedPickle)) return;
+    const before = known ? watched.session : null;
+    watched.see(session);
+    if (watched.record.archived || (history && !isBusy(session.status) && !watched.transcript)) return;
+    void watched.read(catalog);
+    if (!history && (before?.status !== session.status || before.updatedAt !== session.updatedAt))
+      this.alertOnceSettled(watched);
+  }
+
+  private deservesTile({ agent, status, updatedAt }: SessionSummary, history: boolean): boolean {
+    if (this.core.settings.unwatchedAgents.includes(agent)) return false;
+    return (
+      isBusy(status) || (!history && status !== 'idle' && Date.now() - Date.parse(updatedAt) < JUST_NOW_MS)
+    );
+  }
+
+  private alertOnceSettled(watched: WatchedPickle): void {
+    const { id } = watched.record;
+    clearTimeout(this.alertTimers.get(id));
+    const alert = (): void => {
+      this.alertTimers.delete(id);
+      const kind = ALERTS[watched.status];
+      // Records that follow the end of a turn, such as its title, are no second ending.
+      const ending = `${watched.status} ${watched.transcript?.rows.findLast((row) => row.kind !== 'system' && row.kind !== 'compaction')?.id ?? ''}`;
+      if (!kind || watched.record.reported === ending || this.core.fleet.view(id) !== watched) return;
+      watched.remember({ unread: true, reported: ending });
+      const pickle = watched.summary();
+      this.core.alert({ kind, pickle, text: pickle.preview });
+    };
+    this.alertTimers.set(id, setTimeout(alert, SETTLE_MS));
+  }
+
+  private warnOfConflicts(announce: boolean): void {
+    if (this.live.size < 2 && this.warned.size === 0) return;
+    const current = new Set<string>();
+    for (const view of this.core.fleet.views()) {
+      const id = sessionId(view.record.agent, view.record.nativeId);
+      const conflicts = conflictsOf(id, this.live);
+      if (JSON.stringify(conflicts) !== JSON.stringify(view.conflicts)) view.changed();
+      view.conflicts = conflicts;
+      for (const { path, otherId, otherTitle } of conflicts) {
+        const key = JSON.stringify([path, [id, otherId].sort()]);
+        const isNews = !this.warned.has(key) && !current.has(key);
+        current.add(key);
+        if (!announce || !isNews) continue;
+        const pickle = view.summary();
+        const text = t('“{{title}}” and “{{otherTitle}}” are both editing {{file}}.', {
+          title: pickle.title,
+          otherTitle,
+          file: folderName(path),
+        });
+        this.core.alert({ kind: 'conflict', pickle, text });
+      }
+    }
+    this.warned.clear();
+    for (const key of current) this.warned.add(key);
+  }
+}

@@ -1,0 +1,50 @@
+import { commandLine } from '../../../native/os/shell-words.ts';
+import { openInTerminal } from '../../../native/os/terminal.ts';
+import type { HandoffMethods } from '../../api/methods/handoff.ts';
+import type { Handlers } from '../../api/methods/table.ts';
+import { briefFile, prepareLaunch, saveText } from '../../handoff/launch/delivery.ts';
+import { POINTER_MS, tidyPointers } from '../../handoff/launch/pointers.ts';
+import { listTargets } from '../../handoff/launch/targets.ts';
+import { CurationTable } from '../../store/curation.ts';
+import { BriefBuilder } from '../handoff/builder.ts';
+import { pickleNamed, sessionIdOf } from '../handoff/source.ts';
+import type { Library } from '../library.ts';
+
+export function handoffHandlers(library: Library): Handlers<HandoffMethods, unknown> {
+  const { dataFolder, places, store, catalog } = library;
+  const builder = new BriefBuilder(library);
+  const curation = new CurationTable(store.db);
+  const catalogId = async (id: string): Promise<string> => {
+    const pickle = pickleNamed(store, id);
+    return pickle ? sessionIdOf(pickle) : (await catalog.find(id)).id;
+  };
+
+  return {
+    handoffBrief: (request) => builder.build(request),
+    handoffTargets: () => listTargets(places),
+    actionMarks: async ({ id }) => curation.marks(await catalogId(id)),
+
+    async markAction({ id, rowId, mark }) {
+      const session = await catalogId(id);
+      store.commit(() => curation.mark(session, rowId, mark));
+      return null;
+    },
+
+    async saveHandoff(request) {
+      const brief = await builder.build(request);
+      const file = briefFile(dataFolder, brief, request.target);
+      saveText(file, brief.text);
+      return { file };
+    },
+
+    async launchHandoff(request) {
+      const brief = await builder.build(request);
+      const file = briefFile(dataFolder, brief, request.target);
+      saveText(file, brief.text);
+      const { argv, cwd, pointer } = prepareLaunch(brief, file, request.target, library);
+      if (pointer) setTimeout(() => tidyPointers(dataFolder), POINTER_MS + 1_000).unref();
+      await openInTerminal(commandLine(argv, cwd), places.env);
+      return { file, pointer };
+    },
+  };
+}

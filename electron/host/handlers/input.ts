@@ -1,0 +1,43 @@
+import { EMPTY_DRAFT } from '../../api/model/draft.ts';
+import type { InputMethods } from '../../api/methods/input.ts';
+import { recipientOf } from '../../api/settings/routing.ts';
+import type { Handlers } from '../../api/methods/table.ts';
+import type { Core } from '../core.ts';
+import type { SpeechToText } from '../speech-to-text.ts';
+
+const QUICK_INPUT = 'quick-input';
+
+export function inputHandlers(core: Core, speech: SpeechToText): Handlers<InputMethods, unknown> {
+  const { fleet, store } = core;
+  return {
+    pin: ({ id, once }) => {
+      const view = fleet.findView(id);
+      view.require('pin');
+      core.updateSettings(once ? { nextTarget: view.record.id } : { pinned: view.record.id });
+      return view.summary();
+    },
+    unpin: ({ only }) => core.updateSettings(only ? { [only]: null } : { pinned: null, nextTarget: null }),
+
+    ask: async ({ text, images, to = recipientOf(core.settings), fromDraft }) => {
+      const pickle = fleet.drive(to);
+      const usesUp = core.settings.nextTarget === pickle.state.record.id;
+      const commit = (...writes: (() => void)[]): void =>
+        store.commit(() => {
+          for (const write of writes) write();
+          if (fromDraft) store.drafts.save(QUICK_INPUT, EMPTY_DRAFT);
+        });
+      const within = (enqueue: () => void): void => {
+        if (usesUp) core.updateSettings({ nextTarget: null }, (disarm) => commit(enqueue, disarm));
+        else commit(enqueue);
+      };
+      await pickle.send({ text, images, mode: core.settings.routedInput, within });
+      return pickle.state.summary();
+    },
+    quickDraft: () => store.drafts.of(QUICK_INPUT),
+    saveQuickDraft: (draft) => store.attempt(() => store.drafts.save(QUICK_INPUT, draft)),
+
+    warmSpeech: () => speech.warm(),
+    transcribe: ({ samples, partial }) => (partial ? speech.wordsSoFar(samples) : speech.transcribe(samples)),
+    transcribeFile: ({ file }) => speech.transcribeFile(file),
+  };
+}

@@ -1,0 +1,161 @@
+// Finds what an id stands for: a Pickle, any agent's session, or the snapshot of one whose transcript is gone.
+import { makePrivateFolder } from '../../../native/os/data-folder.ts';
+import type { Places } from '../../agents/agent.ts';
+import { agentById } from '../../agents/registry.ts';
+import { parseComposer } from '../../api/model/draft.ts';
+import type { BriefOptions, SessionBrief } from '../../api/model/handoff.ts';
+import { Refusal } from '../../api/language.ts';
+import type { Transcript } from '../../api/model/session.ts';
+import { gatherState } from '../../handoff/state/gather.ts';
+import { readProject } from '../../handoff/state/project.ts';
+import { loadRedactor, type Redact } from '../../handoff/redaction/redact.ts';
+import { type SessionFacts, withCuration, type WorkingState } from '../../handoff/state/working-state.ts';
+import { matchOne } from '../../pickles/ids.ts';
+import { Catalog } from '../../sessions/catalog.ts';
+import { sessionId, titleOf } from '../../agents/kit/describe.ts';
+import { fileSource } from '../../agents/kit/files/discovery.ts';
+import { CurationTable } from '../../store/curation.ts';
+import type { PickleRecord } from '../../store/pickles.ts';
+import { Store } from '../../store/store.ts';
+
+export interface Sources {
+  dataFolder: string;
+  places: Places;
+  store: Store;
+  catalog: Catalog;
+}
+
+export interface FoundState {
+  state: WorkingState;
+  origin: SessionBrief['origin'];
+  /** Where the session ran, if the person says that its project is elsewhere now. */
+  formerCwd?: string | null;
+}
+
+interface Reading {
+  summary: SessionFacts;
+  transcript: Transcript;
+}
+
+export async function withSources<Result>(
+  dataFolder: string,
+  places: Places,
+  use: (sources: Sources) => Result | Promise<Result>,
+): Promise<Result> {
+  makePrivateFolder(dataFolder);
+  const store = new Store(dataFolder);
+  let catalog: Catalog | undefined;
+  try {
+    catalog = new Catalog({ dataFolder, places });
+    return await use({ dataFolder, places, store, catalog });
+  } finally {
+    catalog?.close();
+    store.close();
+  }
+}
+
+export function pickleNamed(store: Store, id: string): PickleRecord | undefined {
+  return matchOne(id, store.pickles.all(), (record) => record);
+}
+
+/** Differs from the Pickle's own id once it has moved to another file. */
+export function sessionIdOf({ agent, nativeId }: PickleRecord): string {
+  return sessionId(agent, nativeId);
+}
+
+/** For a Pickle whose file is outside the folders that the catalog knows. */
+async function readOwnFile(pickle: PickleRecord, places: Places): Promise<Reading | null> {
+  const source = pickle.file === null ? null : fileSource(pickle.agent, pickle.file);
+  const transcript = source && (await agentById(pickle.agent)?.open(source, places).read());
+  if (!source || transcript?.nativeId !== pickle.nativeId) return null;
+  const summary: SessionFacts = {
+    ...pickle,
+    id: sessionIdOf(pickle),
+    title: titleOf(transcript),
+    model: transcript.model,
+    status: pickle.lastSeen?.status ?? 'idle',
+    updatedAt: new Date(transcript.updatedAt ?? source.modifiedAt).toISOString(),
+    limitResetsAt: null,
+  };
+  return { summary, transcript };
+}
+
+export async function readSession({ store, catalog, places }: Sources, id: string): Promise<Reading> {
+  const pickle = pickleNamed(store, id);
+  if (!pickle) return catalog.read(id, { subagents: false });
+  const { summary, transcript } = await catalog
+    .read(sessionIdOf(pickle), { subagents: false })
+    .catch(async (error: unknown) => {
+      const reading = await readOwnFile(pickle, places);
+      if (reading) return reading;
+      throw pickle.written ? error : new Refusal('This Pickle has no conversation to hand off yet.');
+    });
+  return { summary: { ...summary, cwd: pickle.cwd, title: pickle.title ?? summary.title }, transcript };
+}
+
+/** The store has the queue whether or not a host runs. A `!!` command is kept from every model. */
+function waitingIn(store: Store, session: string): string[] | undefined {
+  const pickle = store.pickles.all().find((record) => sessionIdOf(record) === session);
+  return (
+    pickle &&
+    store.queue.of(pickle.id).flatMap(({ text, automatic }) => {
+      const typed = parseComposer(text.trim());
+      return automatic || (typed.kind === 'shell' && typed.hidden) ? [] : text.trim() || '[image]';
+    })
+  );
+}
+
+async function snapshotOf({ store, places }: Sources, id: string): Promise<WorkingState | null> {
+  const { latestSnapshot } = await import('../../checkpoints/snapshots.ts');
+  const pickle = pickleNamed(store, id);
+  const snapshot = latestSnapshot(store.db, pickle ? sessionIdOf(pickle) : id);
+  if (!snapshot) return null;
+  const project = (await readProject(snapshot.session.cwd, places.env)) ?? snapshot.project;
+  const waiting = waitingIn(store, snapshot.session.id);
+  return withCuration({ ...snapshot, project, waiting }, new CurationTable(store.db).of(snapshot.session.id));
+}
+
+export async function findState(sources: Sources, id: string): Promise<FoundState> {
+  let reading: Reading;
+  try {
+    reading = await readSession(sources, id);
+  } catch (error) {
+    // A prefix that fits several sessions must not be settled by which of them has a snapshot.
+    const isAmbiguous = error instanceof Refusal && error.phrase.values?.ids !== undefined;
+    const state = isAmbiguous ? null : await snapshotOf(sources, id);
+    if (!state) throw error;
+    return { state, origin: 'snapshot' };
+  }
+  const curation = new CurationTable(sources.store.db).of(reading.summary.id);
+  return {
+    state: await gatherState({
+      ...reading,
+      curation,
+      waiting: waitingIn(sources.store, reading.summary.id),
+      env: sources.places.env,
+    }),
+    origin: 'transcript',
+  };
+}
+
+export function redactorOf({ store }: Sources, { state, formerCwd }: FoundState): Promise<Redact> {
+  return loadRedactor(store.settings.all().redactPatterns, state.session.cwd, formerCwd);
+}
+
+export async function briefOf(
+  sources: Sources,
+  found: FoundState,
+  options: BriefOptions,
+): Promise<SessionBrief> {
+  const [redact, { buildBrief }] = await Promise.all([
+    redactorOf(sources, found),
+    import('../../handoff/brief/brief.ts'),
+  ]);
+  const { state, origin } = found;
+  const { id, agent, title, cwd } = state.session;
+  return {
+    ...buildBrief(state, options, redact),
+    session: { id, agent, title: title && redact(title), cwd },
+    origin,
+  };
+}

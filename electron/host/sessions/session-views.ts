@@ -1,0 +1,67 @@
+// Cuts a transcript down to what one view of the Sessions page draws.
+import type { Row, UsageSample } from '../../api/model/session.ts';
+import type {
+  SessionOverview,
+  SessionRows,
+  TimelineEntry,
+  UsagePoint,
+} from '../../api/model/session-views.ts';
+import { actionsOf, filesChanged, firstLine } from '../../agents/kit/describe.ts';
+import type { OpenSession } from './open-sessions.ts';
+
+const MAX_CHART_POINTS = 240;
+const MAX_SUBJECT_CHARS = 200;
+
+export function chartOf(samples: readonly UsageSample[]): UsagePoint[] {
+  const run = Math.ceil(samples.length / MAX_CHART_POINTS);
+  const points: UsagePoint[] = [];
+  let [input, output] = [0, 0];
+  samples.forEach((sample, index) => {
+    const at = Math.floor(index / run);
+    const context = sample.input + sample.output + sample.cacheRead + sample.cacheWrite;
+    input += sample.input + sample.cacheWrite;
+    output += sample.output;
+    points[at] = { response: index + 1, context: Math.max(context, points[at]?.context ?? 0), input, output };
+  });
+  return points;
+}
+
+export function overviewOf({ summary, rootId, subagents, transcript }: OpenSession): SessionOverview {
+  const { rows, plan, usage, cost, samples, skippedRecords } = transcript;
+  const count = (kind: Row['kind']): number => rows.filter((row) => row.kind === kind).length;
+  return {
+    summary,
+    rootId,
+    subagents,
+    filesChanged: filesChanged(rows),
+    plan,
+    usage,
+    cost,
+    chart: chartOf(samples),
+    prompts: count('user'),
+    compactions: count('compaction'),
+    skippedRecords,
+  };
+}
+
+export function timelineOf(rows: readonly Row[]): TimelineEntry[] {
+  return actionsOf(rows).map(({ id, at, action, tool, command, path, input, outcome }, index) => ({
+    index: index + 1,
+    rowId: id,
+    at,
+    kind: action,
+    tool,
+    subject: firstLine(command ?? path ?? input ?? '', MAX_SUBJECT_CHARS),
+    outcome,
+  }));
+}
+
+export function pageOf(
+  rows: readonly Row[],
+  { count, from, around }: { count: number; from?: number; around?: string },
+): SessionRows {
+  const middle = rows.findIndex(({ id }) => id === around);
+  const last = rows.length - count;
+  const start = from ?? Math.max(0, middle === -1 ? last : Math.min(last, middle - Math.floor(count / 2)));
+  return { from: start, rows: rows.slice(start, start + count), total: rows.length };
+}

@@ -1,0 +1,129 @@
+// Native menus. Each is built when it opens, so that its labels and guards are current.
+import { app, type MenuItemConstructorOptions as Item } from 'electron';
+import { can, isBusy } from '../../api/model/availability.ts';
+import { t } from '../../api/language.ts';
+import type { PickleSummary } from '../../api/model/pickle.ts';
+import { docked } from '../../api/methods/snapshot.ts';
+import { excerpt, folderName, homeRelative, statusLabel } from '../../api/wording/words.ts';
+import { chooseFolder, chooseSessionFile, confirmQuit } from '../windows/dialogs.ts';
+import type { Hud } from '../hud.ts';
+
+const SEPARATOR: Item = { type: 'separator' };
+const RECENT_SESSIONS = 12;
+
+/** An ampersand would mark a mnemonic. */
+const literal = (text: string): string => text.replaceAll('&', '&&');
+
+export function tileItems(hud: Hud, pickle: PickleSummary): Item[] {
+  const item = (label: string, action: 'compact' | 'archive' | 'stop'): Item => ({
+    label,
+    enabled: can(action, pickle),
+    click: () => hud.attempt(() => hud.link.call(action, { id: pickle.id })),
+  });
+  const { call, shared } = hud.link;
+  const route = (only: 'pinned' | 'nextTarget', [arm, disarm]: [string, string]): Item => {
+    const armed = shared.settings[only] === pickle.id;
+    return {
+      label: armed ? disarm : arm,
+      enabled: can('pin', pickle),
+      ...(armed && only === 'pinned' && { type: 'checkbox', checked: true }),
+      click: () =>
+        hud.attempt(() =>
+          armed ? call('unpin', { only }) : call('pin', { id: pickle.id, once: only === 'nextTarget' }),
+        ),
+    };
+  };
+  return [
+    route('pinned', [t('Pin Picky Input to This Pickle'), t('Unpin Picky Input')]),
+    route('nextTarget', [t('Send Next Picky Input to This Pickle'), t('Cancel Next Picky Input Target')]),
+    SEPARATOR,
+    item(t('Compact'), 'compact'),
+    item(t('Archive'), 'archive'),
+    item(t('Stop'), 'stop'),
+  ];
+}
+
+function folderItems(hud: Hud): Item[] {
+  const { call, shared } = hud.link;
+  const chosen = async (): Promise<PickleSummary | null> => {
+    const cwd = await chooseFolder(shared);
+    return cwd === null ? null : call('create', { cwd });
+  };
+  return [
+    ...shared.settings.recentFolders.map((cwd) => ({
+      label: literal(homeRelative(cwd, shared.home)),
+      click: () => hud.showNew(() => call('create', { cwd })),
+    })),
+    { label: t('Choose Folder…'), click: () => hud.showNew(chosen) },
+  ];
+}
+
+export async function newPickleItems(hud: Hud): Promise<Item[]> {
+  const { call, shared, pickles } = hud.link;
+  const inDock = new Set(
+    pickles.filter(({ archived, driven }) => driven && !archived).map(({ nativeId }) => nativeId),
+  );
+  const recent = await call('sessions', { agent: 'pi', limit: RECENT_SESSIONS + inDock.size }).catch(
+    () => [],
+  );
+  const sessions = recent.filter(({ nativeId }) => !inDock.has(nativeId)).slice(0, RECENT_SESSIONS);
+  const chosen = async (): Promise<PickleSummary | null> => {
+    const file = await chooseSessionFile(shared);
+    return file === null ? null : call('openSessionFile', { file });
+  };
+  return [
+    { label: t('New Pickle in'), enabled: false },
+    ...folderItems(hud),
+    SEPARATOR,
+    {
+      label: t('Open Pi Session'),
+      submenu: [
+        ...sessions.map(({ title, cwd, file }) => ({
+          label: literal(`${excerpt(title ?? t('Untitled'), 48)} — ${folderName(cwd ?? '')}`),
+          click: () => hud.showNew(() => call('openSessionFile', { file })),
+        })),
+        { label: t('Choose File…'), click: () => hud.showNew(chosen) },
+      ],
+    },
+  ];
+}
+
+export async function quitAfterAsking(hud: Hud): Promise<void> {
+  const working = hud.link.pickles.filter(
+    ({ status, driven, elsewhere }) => driven && !elsewhere && isBusy(status),
+  ).length;
+  if (working > 0) {
+    const over = await hud.windowForDialog();
+    if (!over || !(await confirmQuit(working, over))) return;
+  }
+  app.quit();
+}
+
+/** The tray's menu, which the dock's grip also has for desktops without a tray. */
+export function appItems(hud: Hud): Item[] {
+  const pickles = docked(hud.link.pickles).map(({ id, title, status }) => ({
+    label: literal(`${excerpt(title, 40)} — ${statusLabel(status)}`),
+    click: () => hud.cards.show(id),
+  }));
+  return [
+    ...pickles,
+    ...(pickles.length ? [SEPARATOR] : []),
+    { label: t('New Pickle in'), submenu: folderItems(hud) },
+    { label: t('Quick Input'), click: () => hud.quickInput.toggle() },
+    { label: t('Open Hub'), click: () => hud.openHub() },
+    { label: t('Settings…'), click: () => hud.openHub('settings') },
+    SEPARATOR,
+    { label: t('Quit Pickle HUD'), click: () => void quitAfterAsking(hud) },
+  ];
+}
+
+export function editItems({ isEditable, editFlags, selectionText }: Electron.ContextMenuParams): Item[] {
+  const copy: Item = { role: 'copy', label: t('Copy'), enabled: editFlags.canCopy };
+  if (!isEditable) return selectionText ? [copy] : [];
+  return [
+    { role: 'cut', label: t('Cut'), enabled: editFlags.canCut },
+    copy,
+    { role: 'paste', label: t('Paste'), enabled: editFlags.canPaste },
+    { role: 'selectAll', label: t('Select All') },
+  ];
+}

@@ -1,0 +1,122 @@
+import { screen } from 'electron';
+import type { Toast } from '../../api/methods/desk.ts';
+import { say } from '../../api/language.ts';
+import type { Rectangle } from '../../api/settings/settings.ts';
+import {
+  besideDock,
+  DOCK_THICKNESS,
+  dockBounds,
+  dockPlaceAfterDrop,
+  middleOf,
+  type Point,
+  type Size,
+  within,
+} from './geometry.ts';
+import type { HostLink } from '../host-link.ts';
+import { PageWindow } from './page-window.ts';
+
+const PREVIEW: Size = { width: 300, height: 124 };
+const TOAST: Size = { width: 340, height: 52 };
+const TOAST_MS = 8000;
+const READING_MS_PER_CHARACTER = 50;
+/** A hidden preview keeps its process this long, for the next hover. */
+const PREVIEW_KEPT_MS = 60_000;
+
+/** The rail, and the preview and toast that appear beside it. None of them can take the focus. */
+export class Dock {
+  readonly rail: PageWindow;
+  private length = DOCK_THICKNESS;
+  private preview: PageWindow | undefined;
+  private previewed: string | undefined;
+  private previewTimer: NodeJS.Timeout | undefined;
+  private toast: PageWindow | undefined;
+  private toastNear: Rectangle | undefined;
+  private toastTimer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly link: HostLink) {
+    this.rail = new PageWindow('dock', { floating: true, focusable: false, closable: false, ...this.bounds });
+    this.rail.onDragEnd = (cursor) => void this.drop(cursor);
+    void this.rail.reveal(false);
+  }
+
+  get area(): Rectangle {
+    const { displayId } = this.link.shared.settings.dock;
+    return (screen.getAllDisplays().find(({ id }) => id === displayId) ?? screen.getPrimaryDisplay())
+      .workArea;
+  }
+
+  private get bounds(): Rectangle {
+    return dockBounds(this.area, this.link.shared.settings.dock, this.length);
+  }
+
+  /** `at` is a point within the rail. */
+  beside(size: Size, at?: Point): Rectangle {
+    const { bounds } = this;
+    const anchor = at ? { x: bounds.x + at.x, y: bounds.y + at.y } : middleOf(bounds);
+    return besideDock(this.area, bounds, this.link.shared.settings.dock.edge, size, anchor);
+  }
+
+  settle(length: number = this.length): void {
+    this.length = length;
+    if (!this.rail.drag && this.rail.isOpen) this.rail.place(this.bounds);
+  }
+
+  async showPreview(id: string, at: Point): Promise<void> {
+    clearTimeout(this.previewTimer);
+    this.previewed = id;
+    if (!this.preview?.isOpen) {
+      this.preview = new PageWindow('preview', { floating: true, focusable: false, ...PREVIEW });
+      this.preview.window.setIgnoreMouseEvents(true);
+    }
+    const { preview } = this;
+    await preview.send({ type: 'preview', id });
+    if (this.previewed !== id) return;
+    preview.place(this.beside(PREVIEW, at));
+    await preview.reveal(false);
+  }
+
+  hidePreview(): void {
+    this.previewed = undefined;
+    clearTimeout(this.previewTimer);
+    if (!this.preview?.isOpen) return;
+    this.preview.window.hide();
+    this.previewTimer = setTimeout(() => this.preview?.close(), PREVIEW_KEPT_MS);
+  }
+
+  /** Beside the dock, unless `near` says where the person is looking. */
+  showToast(toast: Toast, near?: Rectangle): void {
+    clearTimeout(this.toastTimer);
+    if (!this.toast?.isOpen)
+      this.toast = new PageWindow('toast', { floating: true, focusable: false, ...TOAST });
+    const window = this.toast;
+    this.toastNear = near;
+    this.fitToast(window.window.getBounds().height);
+    void window.send({ type: 'toast', toast }).then(async () => {
+      await window.reveal(false);
+      clearTimeout(this.toastTimer);
+      this.toastTimer = setTimeout(
+        () => window.close(),
+        TOAST_MS + say(toast.words).length * READING_MS_PER_CHARACTER,
+      );
+    });
+  }
+
+  fitToast(height: number): void {
+    const near = this.toastNear;
+    const bounds = near
+      ? within(screen.getDisplayMatching(near).workArea, { ...near, height })
+      : this.beside({ ...TOAST, height });
+    if (this.toast?.isOpen) this.toast.place(bounds);
+  }
+
+  hideToast(): void {
+    this.toast?.close();
+  }
+
+  private async drop(cursor: Point): Promise<void> {
+    const { id: displayId, workArea } = screen.getDisplayNearestPoint(cursor);
+    const dock = { ...dockPlaceAfterDrop(workArea, cursor, this.rail.window.getBounds()), displayId };
+    await this.link.call('updateSettings', { dock }).catch(console.error);
+    this.settle();
+  }
+}

@@ -1,0 +1,45 @@
+// Files that change because git checks out other commits are the branch's, whoever asked for it.
+import { createReadStream, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { TreePath } from '../entry.ts';
+import { git } from '../../git.ts';
+
+const BRINGS_IN_COMMITS = /^(\w+) (\w+) [^\t\n]*\t(?:checkout|pull|merge|rebase)\b/gm;
+
+/** A place in the log of `HEAD`. */
+export interface HeadMark {
+  log: string;
+  size: number;
+}
+
+function sizeOf(log: string): number {
+  return statSync(log, { throwIfNoEntry: false })?.size ?? 0;
+}
+
+export async function markHead(root: string, env: NodeJS.ProcessEnv): Promise<HeadMark | null> {
+  const named = await git(root, env, ['rev-parse', '--git-path', 'logs/HEAD']).catch(() => null);
+  const log = named && resolve(root, named.toString().slice(0, -1));
+  return log ? { log, size: sizeOf(log) } : null;
+}
+
+/** The paths that such moves have changed since the mark, which then moves up. */
+export async function pathsMovedSince(
+  root: string,
+  env: NodeJS.ProcessEnv,
+  mark: HeadMark,
+): Promise<TreePath[]> {
+  const start = mark.size;
+  mark.size = sizeOf(mark.log);
+  if (mark.size <= start) return [];
+  const moves = (await text(createReadStream(mark.log, { start }))).matchAll(BRINGS_IN_COMMITS);
+  const listings: string[] = [];
+  for (const [, from = '', to = ''] of moves) {
+    // Before the first commit there is nothing to compare with.
+    const listing = await git(root, env, ['diff-tree', '-r', '-z', '--name-only', from, to]).catch(
+      () => null,
+    );
+    listings.push(listing?.toString('latin1') ?? '');
+  }
+  return listings.join('').split('\0');
+}

@@ -1,0 +1,51 @@
+// Whose change it is, when the files differ between two snapshots.
+import { join, sep } from 'node:path';
+import { goalBetween } from '../compare.ts';
+import { type Change, contentOf, readable, type TreePath, unsaved } from '../entry.ts';
+import { type Difference } from '../entry.ts';
+import type { Reach } from './reach.ts';
+
+/** A tool call that was under way between the two. */
+export interface Claimant {
+  owner: string;
+  reach: Reach;
+}
+
+/** Files and links that differ. Of one that we hold no copy of, only that it changed. */
+export function changesIn({ before, after }: Difference): Change[] {
+  const { wanted, kept } = goalBetween(after, before);
+  const changes: Change[] = [];
+  for (const path of wanted.keys()) {
+    const change = { path, before: contentOf(before.get(path)), after: contentOf(after.get(path)) };
+    if (change.before ?? change.after) changes.push(change);
+  }
+  for (const path of kept.keys())
+    changes.push({ path, before: before.get(path) ?? null, after: after.get(path) ?? null });
+  for (const [path, { kind, stamp }] of before) {
+    if (kind === 'ignored' && !kept.has(path) && after.get(path)?.stamp !== stamp)
+      changes.push({ path, before: unsaved(kind), after: unsaved(kind) });
+  }
+  return changes;
+}
+
+/**
+ * A call that names the file outranks one that merely could have written it, and a tie is nobody's.
+ * `editedElsewhere` are the absolute paths that other programs' sessions have edited lately.
+ */
+export function ownerOf(
+  root: string,
+  path: TreePath,
+  claimants: readonly Claimant[],
+  editedElsewhere: (owner: string) => readonly string[] = () => [],
+): string | undefined {
+  const file = join(root, readable(path));
+  const parts = file.split(sep);
+  const naming = claimants.filter(({ reach }) =>
+    reach.kind === 'edit' ? reach.paths.includes(file) : parts.some((part) => reach.names.includes(part)),
+  );
+  const able = claimants.filter(
+    ({ owner, reach }) => reach.kind === 'command' && reach.open && !editedElsewhere(owner).includes(file),
+  );
+  const [owner, rival] = new Set((naming.length > 0 ? naming : able).map((claimant) => claimant.owner));
+  return rival === undefined ? owner : undefined;
+}

@@ -1,0 +1,83 @@
+import { relative } from 'node:path';
+import { isWithin } from '../../../base/paths.ts';
+import { realPath } from '../../roots.ts';
+import { type HeadMark, markHead, pathsMovedSince } from './branch-moves.ts';
+import { changesIn, type Claimant, ownerOf } from './claims.ts';
+import { Disk } from '../scan/disk.ts';
+import { contentOf, type TreePath, treePath, unsaved } from '../entry.ts';
+import { snapshot, type WorkTree } from '../scan/scan.ts';
+import type { Turn } from '../vault/vault.ts';
+
+/**
+ * Keeps account of who changes what in one work tree. A command has a snapshot at each end, so the same commands
+ * are under way from any snapshot to the next. An edit needs only its own files.
+ */
+export class Recorder {
+  private readonly commands = new Set<Claimant>();
+  /** The change that each edit under way has begun, by path. */
+  private readonly edits = new Map<Claimant, Map<TreePath, number>>();
+  private readonly editedSinceSnapshot = new Set<TreePath>();
+  private head: HeadMark | null = null;
+
+  constructor(private readonly editedElsewhere: (owner: string) => readonly string[]) {}
+
+  /** Saves the tree, and gives what has changed to the commands under way. Returns the snapshot's id. */
+  async snapshot(tree: WorkTree, turn?: Turn): Promise<number> {
+    const { root, env, vault } = tree;
+    const { id, difference } = await snapshot(tree, turn);
+    const edited = [
+      ...this.editedSinceSnapshot,
+      ...[...this.edits.values()].flatMap((rows) => [...rows.keys()]),
+    ];
+    this.editedSinceSnapshot.clear();
+    if (this.commands.size === 0) return id;
+
+    const moved = this.head ? await pathsMovedSince(root, env, this.head) : [];
+    const accountedFor = new Set([...edited, ...moved]);
+    for (const change of changesIn(difference)) {
+      const owner = ownerOf(root, change.path, [...this.commands], this.editedElsewhere);
+      if (owner && !accountedFor.has(change.path)) vault.changes.add(owner, change);
+    }
+    return id;
+  }
+
+  /** Keeps what a restore or an undo writes from passing for the work of a command under way. */
+  disown(paths: readonly TreePath[]): void {
+    for (const path of paths) this.editedSinceSnapshot.add(path);
+  }
+
+  async begin(tree: WorkTree, call: Claimant): Promise<void> {
+    const { root, env, vault } = tree;
+    const { owner, reach } = call;
+    if (reach.kind === 'command') {
+      const [, head] = await Promise.all([this.snapshot(tree), markHead(root, env)]);
+      this.head = head;
+      this.commands.add(call);
+      return;
+    }
+    const rows = new Map<TreePath, number>();
+    for (const file of reach.paths.map(realPath)) {
+      const isOurs = isWithin(root, file) && !isWithin(tree.dataFolder, file) && !file.includes('/.git/');
+      const path = treePath(isOurs ? relative(root, file) : file);
+      const before = isOurs ? contentOf(await new Disk(root, vault).save(path)) : unsaved('outside');
+      // Written now, so that pruning spares the copy.
+      const row = vault.changes.add(owner, { path, before, after: before });
+      if (isOurs) rows.set(path, row);
+    }
+    this.edits.set(call, rows);
+  }
+
+  async end(tree: WorkTree, call: Claimant): Promise<void> {
+    if (this.commands.has(call)) await this.snapshot(tree);
+    for (const [path, row] of this.edits.get(call) ?? []) {
+      this.editedSinceSnapshot.add(path);
+      tree.vault.changes.finish(row, contentOf(await new Disk(tree.root, tree.vault).save(path)));
+    }
+  }
+
+  /** Also when `end` failed: the call must not go on collecting other people's changes. */
+  forget(call: Claimant): void {
+    this.commands.delete(call);
+    this.edits.delete(call);
+  }
+}

@@ -1,0 +1,182 @@
+import { existsSync, type Stats } from 'node:fs';
+import { join, relative } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { Refusal } from '../../../api/language.ts';
+import { isWithin } from '../../../base/paths.ts';
+import type { Difference } from '../entry.ts';
+import { Disk, isTooLarge } from './disk.ts';
+import { parentOf, type Stamped, type TreePath, treePath, type Unsaved, unsaved } from '../entry.ts';
+import { type Listing, listWorkTree } from './listing.ts';
+import type { Turn, Vault } from '../vault/vault.ts';
+
+const MAX_FILES = 200_000;
+const MAX_NEW_GIB = 1;
+const LOOKS_PER_BREATH = 1000;
+const READS_PER_BREATH = 20;
+
+const SETTLED_MS = 50;
+const NO_STAMP = 0;
+const LEFT_OUT: Record<LeftOut, number> = { ignored: -1, repository: -2, unreadable: -3 };
+
+type LeftOut = Exclude<Unsaved['kind'], 'large' | 'outside'>;
+
+export interface WorkTree {
+  root: string;
+  env: NodeJS.ProcessEnv;
+  /** With links resolved. */
+  dataFolder: string;
+  vault: Vault;
+}
+
+/** The low 32 bits of the ctime, which every change sets, then 20 of a hash of the rest. Text would be slower. */
+function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): number {
+  const rest = Math.imul(Math.imul(ino, 0x9e3779b1) ^ size, 0x85ebca6b) ^ mtimeMs;
+  return (ctimeMs >>> 0) * 2 ** 20 + (Math.imul(rest, 0xc2b2ae35) >>> 12) + 1;
+}
+
+/** A file written within one tick of the file system's clock could change again and keep its stamp. */
+function isSettled({ ctimeMs }: Stats, now: number): boolean {
+  return now - ctimeMs > (ctimeMs % 10 === 0 ? 2000 : SETTLED_MS);
+}
+
+/** Whether a file, as a snapshot taken at `seenAt` has it, was last written after `time`. */
+export function changedAfter({ stamp }: Stamped, seenAt: number, time: number): boolean {
+  return stamp === NO_STAMP
+    ? seenAt - SETTLED_MS > time
+    : ((Math.floor((stamp - 1) / 2 ** 20) - time) | 0) > 0;
+}
+
+/** An ignored file has its own stamp, below those of `LEFT_OUT`, so that a change to it can be named. */
+function leftOutStamp(disk: Disk, path: TreePath, kind: LeftOut): number {
+  const sight = kind === 'ignored' ? disk.look(path) : null;
+  return sight && sight !== 'unreadable' && sight.isFile()
+    ? LEFT_OUT.unreadable - stampOf(sight)
+    : LEFT_OUT[kind];
+}
+
+/** For a work tree that has lost its `.git`: the paths that it had last. */
+function lastListing(disk: Disk, vault: Vault): Listing {
+  const entries = [...vault.entries()].filter(([path]) => disk.look(path));
+  const of = (...kinds: string[]): TreePath[] =>
+    entries.flatMap(([path, { kind }]) => (kinds.includes(kind) ? path : []));
+  return {
+    files: of('file', 'link', 'large', 'unreadable'),
+    repositories: of('repository'),
+    ignored: of('ignored'),
+  };
+}
+
+function leftOut({ root, dataFolder }: WorkTree, listing: Listing): Map<TreePath, LeftOut> {
+  const paths = new Map<TreePath, LeftOut>();
+  for (const path of listing.ignored) paths.set(path, 'ignored');
+  for (const path of listing.repositories) paths.set(path, 'repository');
+  if (isWithin(root, dataFolder)) {
+    const ours = treePath(relative(root, dataFolder));
+    listing.files = listing.files.filter((path) => !isWithin(ours, path));
+    paths.set(ours, 'ignored');
+  }
+  return paths;
+}
+
+function foldersOf(files: TreePath[]): Set<TreePath> {
+  const folders = new Set<TreePath>();
+  let prefix = '/';
+  for (const file of files) {
+    // Git lists a folder's files together, so most are beside the one before.
+    if (file.startsWith(prefix) && !file.includes('/', prefix.length)) continue;
+    prefix = `${parentOf(file)}/`;
+    for (let folder = parentOf(file); folder && !folders.has(folder); folder = parentOf(folder))
+      folders.add(folder);
+  }
+  return folders;
+}
+
+interface Known {
+  stamp: number;
+  /** The disk still matches it. */
+  isFresh: boolean;
+  /** It belongs in the new snapshot. */
+  stays: boolean;
+}
+
+async function checkIndex(disk: Disk, vault: Vault): Promise<Map<TreePath, Known>> {
+  const { paths, stamps } = vault.stamps();
+  const index = new Map<TreePath, Known>();
+  for (let from = 0; from < paths.length; from += LOOKS_PER_BREATH) {
+    await breathe();
+    paths.slice(from, from + LOOKS_PER_BREATH).forEach((path, offset) => {
+      const stamp = stamps[from + offset] ?? NO_STAMP;
+      const sight = stamp > NO_STAMP ? disk.look(path) : null;
+      const isFresh = sight !== null && sight !== 'unreadable' && stampOf(sight) === stamp;
+      index.set(path, { stamp, isFresh, stays: false });
+    });
+  }
+  return index;
+}
+
+function refuseIfTooMuch(root: string, files: Stats[]): void {
+  let bytes = 0;
+  for (const stats of files) if (!isTooLarge(stats)) bytes += stats.size;
+  if (bytes > MAX_NEW_GIB * 1024 ** 3)
+    throw new Refusal('{{folder}} holds more than {{size}} GiB of new files, too much for a snapshot.', {
+      folder: root,
+      size: MAX_NEW_GIB,
+    });
+}
+
+/** Saves the work tree as it is, reading only the files whose stamps changed. */
+export async function snapshot(tree: WorkTree, turn?: Turn): Promise<{ id: number; difference: Difference }> {
+  const { root, env, vault } = tree;
+  const disk = new Disk(root, vault);
+  const startedAt = Date.now();
+  const [listing, index] = await Promise.all([
+    existsSync(join(root, '.git')) ? listWorkTree(root, env) : lastListing(disk, vault),
+    checkIndex(disk, vault),
+  ]);
+  const left = leftOut(tree, listing);
+  if (listing.files.length > MAX_FILES)
+    throw new Refusal('{{folder}} holds more than {{limit}} files, too many for a snapshot.', {
+      folder: root,
+      limit: MAX_FILES,
+    });
+
+  const folders = foldersOf(listing.files);
+  const doubtful = [...listing.files, ...folders].filter((path) => {
+    // Something ignored may have taken a tracked path's place.
+    if (left.has(path)) return false;
+    const known = index.get(path);
+    if (known?.isFresh) known.stays = true;
+    return !known?.isFresh;
+  });
+
+  const stale = new Map<TreePath, Stats>();
+  for (const [at, path] of doubtful.entries()) {
+    if (at % LOOKS_PER_BREATH === 0) await breathe();
+    const sight = disk.look(path);
+    if (sight === 'unreadable') left.set(path, 'unreadable');
+    else if (sight?.isDirectory() && !folders.has(path) && disk.look(`${path}/.git`))
+      left.set(path, 'repository');
+    else if (sight) stale.set(path, sight);
+  }
+  refuseIfTooMuch(root, [...stale.values()]);
+
+  const changes = new Map<TreePath, Stamped | null>();
+  for (const [path, kind] of left) {
+    const known = index.get(path);
+    const stamp = leftOutStamp(disk, path, kind);
+    if (known?.stamp === stamp) known.stays = true;
+    else changes.set(path, { ...unsaved(kind), stamp });
+  }
+  index.forEach(({ stays }, path) => {
+    if (!stays && !changes.has(path)) changes.set(path, null);
+  });
+
+  let reads = 0;
+  for (const [path, stats] of stale) {
+    if (++reads % READS_PER_BREATH === 0) await breathe();
+    const entry = await disk.save(path, stats);
+    const isFinal = entry?.kind === 'large' || (entry?.kind !== 'unreadable' && isSettled(stats, startedAt));
+    changes.set(path, entry && { ...entry, stamp: isFinal ? stampOf(stats) : NO_STAMP });
+  }
+  return vault.addSnapshot(changes, turn);
+}

@@ -1,0 +1,88 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { Refusal } from '../../../api/language.ts';
+import { Vault } from './vault.ts';
+
+/** The vaults of all work trees, a file each. Calls on one run one at a time, in the order made. */
+export class VaultFolder {
+  private readonly lastCalls = new Map<string, Promise<unknown>>();
+
+  constructor(private readonly folder: string) {}
+
+  fileFor(root: string): string {
+    return join(this.folder, `${createHash('sha256').update(root).digest('hex').slice(0, 32)}.db`);
+  }
+
+  files(): string[] {
+    return this.paths().filter((path) => path.endsWith('.db'));
+  }
+
+  /** Makes the vault if need be. */
+  use<Result>(file: string, work: (vault: Vault) => Result | Promise<Result>): Promise<Result> {
+    return this.inOrder(file, () => this.open(file, work));
+  }
+
+  /** Undefined if there is no such vault. */
+  peek<Result>(file: string, work: (vault: Vault) => Result): Promise<Result | undefined> {
+    return this.inOrder(file, async () => (existsSync(file) ? this.open(file, work) : undefined));
+  }
+
+  /** Deletes the vault if nothing is left in it, and what a preview that was cut short left beside it. */
+  shrink(file: string, drop: (vault: Vault) => void): Promise<void> {
+    return this.inOrder(file, async () => {
+      for (const path of this.paths())
+        if (path.startsWith(`${file}.diff-`)) rmSync(path, { recursive: true });
+      const isSpent = (vault: Vault): boolean => {
+        drop(vault);
+        return vault.isSpent();
+      };
+      if (existsSync(file) && (await this.open(file, isSpent))) rmSync(file);
+    });
+  }
+
+  /** Drops the oldest snapshots of any work tree, one at a time. What undo needs is never dropped. */
+  async shrinkTo(maxBytes: number): Promise<void> {
+    const size = (file: string): number => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+    while (this.files().reduce((sum, file) => sum + size(file), 0) > maxBytes) {
+      let oldest: { file: string; at: number } | undefined;
+      for (const file of this.files()) {
+        // A damaged vault must not stop the others.
+        const at = await this.peek(file, (vault) => vault.oldestTurnAt()).catch(() => null);
+        if (at != null && at < (oldest?.at ?? Infinity)) oldest = { file, at };
+      }
+      if (!oldest) return;
+      await this.shrink(oldest.file, (vault) => vault.dropOldestTurn());
+    }
+  }
+
+  private paths(): string[] {
+    return existsSync(this.folder) ? readdirSync(this.folder).map((name) => join(this.folder, name)) : [];
+  }
+
+  private inOrder<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
+    const call = (this.lastCalls.get(file) ?? Promise.resolve()).then(work, work);
+    this.lastCalls.set(file, call);
+    return call;
+  }
+
+  private async open<Result>(
+    file: string,
+    work: (vault: Vault) => Result | Promise<Result>,
+  ): Promise<Result> {
+    let vault: Vault | undefined;
+    try {
+      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      return await work((vault = new Vault(file)));
+    } catch (error) {
+      if (!(error instanceof Sqlite.SqliteError)) throw error;
+      throw new Refusal('The file snapshots in {{file}} cannot be used ({{cause}}).', {
+        file,
+        cause: error.message,
+      });
+    } finally {
+      vault?.close();
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import { Copy } from 'lucide-react';
+import { type ComponentProps, memo, type ReactNode, useRef } from 'react';
+import ReactMarkdown, { type Components } from 'react-markdown';
+import rehypeHighlight from 'rehype-highlight';
+import remarkGfm from 'remark-gfm';
+import remend from 'remend';
+import { phrase, t } from '../../electron/api/language.ts';
+import { isSafeLink } from '../../electron/api/model/links.ts';
+import { desk } from '../host/bridge.ts';
+import { IconButton } from '../ui/controls.tsx';
+import { attempt } from '../ui/flash.tsx';
+import './markdown.css';
+
+/** Parsing more than this would freeze the window, so it shows as plain text. */
+const MAX_MARKDOWN_CHARS = 200_000;
+
+export function copyText(text: string): void {
+  attempt(desk('copy', { text }), phrase('Copied'));
+}
+
+function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactNode {
+  if (!isSafeLink(href)) return <span title={href}>{children}</span>;
+  return (
+    <a
+      href={href}
+      title={href}
+      onClick={(event) => {
+        event.preventDefault();
+        attempt(desk('openLink', { url: href }));
+      }}
+    >
+      {children}
+    </a>
+  );
+}
+
+function CodeBlock({ children }: ComponentProps<'pre'>): ReactNode {
+  const code = useRef<HTMLPreElement>(null);
+  return (
+    <div className="code-block">
+      <pre ref={code} tabIndex={0}>
+        {children}
+      </pre>
+      <IconButton
+        icon={Copy}
+        label={t('Copy code')}
+        onClick={() => copyText(code.current?.textContent ?? '')}
+      />
+    </div>
+  );
+}
+
+const COMPONENTS: Components = {
+  a: Link,
+  pre: CodeBlock,
+  // Loading an image would tell its server what the transcript's author chose to put in the address.
+  img: ({ src, alt }) => <Link href={src}>{t('Image: {{name}}', { name: alt || src || '' })}</Link>,
+  table: ({ children }) => (
+    <div className="table-scroll" tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  ),
+  input: ({ checked }) => <span>{checked ? '☑' : '☐'}</span>,
+};
+const REMARK = [remarkGfm];
+// Set up once: it registers every language each time that it is called.
+const highlight = rehypeHighlight();
+const REHYPE = [(): typeof highlight => highlight];
+
+/** Raw HTML shows as the text that it is. `streaming` closes what the text has left open so far. */
+export const Markdown = memo(function Markdown({
+  text,
+  streaming = false,
+}: {
+  text: string;
+  streaming?: boolean;
+}): ReactNode {
+  if (text.length > MAX_MARKDOWN_CHARS) return <div className="markdown plain-text">{text}</div>;
+  return (
+    <div className="markdown">
+      <ReactMarkdown remarkPlugins={REMARK} rehypePlugins={REHYPE} components={COMPONENTS}>
+        {streaming ? remend(text) : text}
+      </ReactMarkdown>
+    </div>
+  );
+});

@@ -1,0 +1,20 @@
+import type { Bridge, DeskMethods } from '../../electron/api/methods/desk.ts';
+import type { Methods } from '../../electron/api/methods/host.ts';
+import { type Caller, unwrap } from '../../electron/api/methods/table.ts';
+import { browserBridge } from '../explore/browser-bridge.ts';
+
+/** The page is served by `pickle explore`, which only reads: hide whatever sends, runs or writes. */
+export const inBrowser = location.protocol !== 'file:';
+
+export const bridge = inBrowser ? browserBridge : (window as unknown as { pickle: Bridge }).pickle;
+
+function callerOf(table: 'host' | 'desk'): unknown {
+  return async (name: string, input: unknown) => unwrap(await bridge.call(table, name, input));
+}
+
+export const call = callerOf('host') as Caller<Methods>;
+export const desk = callerOf('desk') as Caller<DeskMethods>;
+
+export function query(name: string): string {
+  return new URLSearchParams(location.search).get(name) ?? '';
+}

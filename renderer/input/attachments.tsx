@@ -1,0 +1,93 @@
+import { X } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { Refusal, t } from '../../electron/api/language.ts';
+import { IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../electron/api/model/limits.ts';
+import type { Image } from '../../electron/api/model/session.ts';
+import { bridge, call, desk } from '../host/bridge.ts';
+import { IconButton } from '../ui/controls.tsx';
+import { attempt } from '../ui/flash.tsx';
+import './attachments.css';
+
+type ImageType = (typeof IMAGE_TYPES)[number];
+
+export function isImageType(mimeType: string): mimeType is ImageType {
+  return (IMAGE_TYPES as readonly string[]).includes(mimeType);
+}
+
+export function imageUrl({ mimeType, data }: Image): string {
+  return `data:${mimeType};base64,${data}`;
+}
+
+/** Stores an image with the host, and returns its id. */
+export async function storeImage(blob: Blob): Promise<string> {
+  if (blob.size > MAX_IMAGE_BYTES)
+    throw new Refusal('An image can be at most {{size}} MB.', { size: MAX_IMAGE_BYTES / 2 ** 20 });
+  const reader = new FileReader();
+  const url = await new Promise<string>((resolve, reject) => {
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error ?? new Error());
+    reader.readAsDataURL(blob);
+  });
+  return call('addImage', { mimeType: blob.type as ImageType, data: url.slice(url.indexOf(',') + 1) });
+}
+
+/** How a file is named in a prompt: relative to the Pickle's folder where it can be. */
+export function mention(path: string, cwd: string = ''): string {
+  const short = cwd && path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path;
+  return /[\s"]/.test(short) ? `@${JSON.stringify(short)}` : `@${short}`;
+}
+
+/** Images are attached. Any other file is named, for the agent to read. */
+export async function takeFiles(
+  files: File[],
+  cwd: string,
+  add: { image(id: string): void; text(text: string): void },
+): Promise<void> {
+  for (const file of files) {
+    const path = bridge.pathOf(file);
+    if (isImageType(file.type)) add.image(await storeImage(file));
+    else if (path) add.text(`${mention(path, cwd)} `);
+    else
+      throw new Refusal('{{name}} is not a file on this computer, nor a PNG, JPEG, GIF or WebP image.', {
+        name: file.name,
+      });
+  }
+}
+
+export function useStoredImage(imageId: string): string | undefined {
+  const [url, setUrl] = useState<string>();
+  useEffect(() => attempt(call('image', { imageId }).then((image) => setUrl(imageUrl(image)))), [imageId]);
+  return url;
+}
+
+/** Given as a function, because the images may change while one is being drawn on. */
+type ChangeImages = (change: (images: string[]) => string[]) => void;
+
+function Thumbnail({ imageId, onChange }: { imageId: string; onChange: ChangeImages }): ReactNode {
+  const url = useStoredImage(imageId);
+  const replace = (...others: string[]): void =>
+    onChange((images) => images.flatMap((each) => (each === imageId ? others : each)));
+  return (
+    <li className="thumbnail">
+      <button
+        type="button"
+        title={t('Draw on the image')}
+        onClick={() => attempt(desk('sketch', { imageId }).then((drawn) => drawn && replace(drawn)))}
+      >
+        <img src={url} alt={t('Draw on the image')} />
+      </button>
+      <IconButton icon={X} label={t('Remove image')} onClick={() => replace()} />
+    </li>
+  );
+}
+
+export function Attachments({ images, onChange }: { images: string[]; onChange: ChangeImages }): ReactNode {
+  if (images.length === 0) return null;
+  return (
+    <ul className="attachments">
+      {images.map((imageId) => (
+        <Thumbnail key={imageId} imageId={imageId} onChange={onChange} />
+      ))}
+    </ul>
+  );
+}

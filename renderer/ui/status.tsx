@@ -1,0 +1,47 @@
+import {
+  Circle,
+  CircleCheck,
+  Hourglass,
+  LoaderCircle,
+  type LucideIcon,
+  MessageCircleQuestionMark,
+  Shrink,
+  Square,
+  TriangleAlert,
+  Unplug,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Status } from '../../electron/api/model/session.ts';
+import { statusLabel } from '../../electron/api/wording/words.ts';
+
+/** Every status has a shape of its own, so that colour is never the only sign. */
+const SHAPES: Record<Status, LucideIcon> = {
+  idle: Circle,
+  running: LoaderCircle,
+  waiting: MessageCircleQuestionMark,
+  compacting: Shrink,
+  completed: CircleCheck,
+  failed: TriangleAlert,
+  limited: Hourglass,
+  stopped: Square,
+  interrupted: Unplug,
+};
+
+export function StatusIcon({ status, size = 13 }: { status: Status; size?: number }): ReactNode {
+  const Shape = SHAPES[status];
+  // The wrapper turns, which the compositor can do without painting.
+  return (
+    <span className="status-icon" data-status={status} aria-hidden>
+      <Shape size={size} strokeWidth={2.4} />
+    </span>
+  );
+}
+
+export function StatusBadge({ status }: { status: Status }): ReactNode {
+  return (
+    <span className="status-badge" data-status={status}>
+      <StatusIcon status={status} />
+      {statusLabel(status)}
+    </span>
+  );
+}

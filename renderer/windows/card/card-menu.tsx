@@ -1,0 +1,74 @@
+import { Menu } from '@base-ui/react/menu';
+import { Ellipsis } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { can, obstacleTo, type PickleAction } from '../../../electron/api/model/availability.ts';
+import { type Phrase, phrase, t } from '../../../electron/api/language.ts';
+import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
+import { notifyLabel } from '../../../electron/api/wording/words.ts';
+import { call, desk } from '../../host/bridge.ts';
+import { IconButton } from '../../ui/controls.tsx';
+import { attempt } from '../../ui/flash.tsx';
+import { useHost } from '../../host/host-store.ts';
+import { MenuAction, MenuGroup, MenuPopup, MenuRoot, MenuToggle } from '../../ui/menu.tsx';
+import { syncOrOfferBranches } from './branch-offer.tsx';
+import { id, pickRewind } from './card-store.ts';
+
+async function copyResumeCommand(): Promise<void> {
+  await desk('copy', { text: await call('resumeCommand', { id }) });
+}
+
+async function duplicate(): Promise<void> {
+  await call('open', { id: (await call('duplicate', { id })).id });
+}
+
+export function CardMenu({ pickle }: { pickle: PickleSummary }): ReactNode {
+  const platform = useHost((host) => host.shared.platform);
+  const item = (
+    action: PickleAction,
+    label: string,
+    run: () => Promise<unknown>,
+    news?: Phrase,
+  ): ReactNode => (
+    <MenuAction label={label} obstacle={obstacleTo(action, pickle)} onChoose={() => attempt(run(), news)} />
+  );
+  const toggle = (field: 'report' | 'notify' | 'kept', label: string): ReactNode => (
+    <MenuToggle
+      label={label}
+      checked={pickle[field]}
+      onChange={(value) => attempt(call('configure', { id, [field]: value }))}
+    />
+  );
+  const { driven } = pickle;
+  return (
+    <MenuRoot>
+      <Menu.Trigger render={<IconButton icon={Ellipsis} label={t('Pickle menu')} />} />
+      <MenuPopup align="end">
+        <MenuGroup label={t('QUICK')}>
+          {item('resumeCommand', t('Copy resume command'), copyResumeCommand, phrase('Copied'))}
+          {driven
+            ? item('sync', t('Sync from Pi session'), syncOrOfferBranches)
+            : item('resumeCommand', t('Open in terminal'), () => desk('resumeInTerminal', { id }))}
+        </MenuGroup>
+        <MenuGroup label={t('SETTINGS')}>
+          {can('report', pickle) && toggle('report', t('Report completion to the main agent'))}
+          {!driven && toggle('kept', t('Keep in the dock'))}
+          {toggle('notify', notifyLabel(platform))}
+        </MenuGroup>
+        <MenuGroup label={t('SESSION')}>
+          {driven && item('duplicate', t('Duplicate'), duplicate)}
+          {driven && item('compact', t('Compact'), () => call('compact', { id }))}
+          {driven && (
+            <MenuAction
+              label={t('Rewind message…')}
+              obstacle={obstacleTo('rewind', pickle)}
+              onChoose={() => pickRewind(true)}
+            />
+          )}
+          {item('handoff', t('Hand off…'), () => desk('openHandoff', { id }))}
+          {driven && item('stop', t('Stop session'), () => call('stop', { id }))}
+          {item('archive', t('Archive'), () => call('archive', { id }))}
+        </MenuGroup>
+      </MenuPopup>
+    </MenuRoot>
+  );
+}

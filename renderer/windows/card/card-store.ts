@@ -1,0 +1,59 @@
+import { create } from 'zustand';
+import type { CardState, EarlierBranch, RowPage } from '../../../electron/api/model/pickle.ts';
+import { bridge, call, query } from '../../host/bridge.ts';
+import { attempt } from '../../ui/flash.tsx';
+
+/** The Pickle of this window. */
+export const id = query('id');
+
+interface CardStore extends RowPage {
+  card: CardState | null;
+  /** Counts the times that the rows were replaced wholesale. */
+  generation: number;
+  /** Counts messages sent from this card; each brings the end into view. */
+  sent: number;
+  pickingRewind: boolean;
+  offeredBranches: EarlierBranch[];
+}
+
+export const useCard = create<CardStore>(() => ({
+  card: null,
+  from: 0,
+  rows: [],
+  generation: 0,
+  sent: 0,
+  pickingRewind: false,
+  offeredBranches: [],
+}));
+
+export function followPickle(): void {
+  attempt(call('follow', { id }));
+}
+
+bridge.listen((event) => {
+  if (event.type === 'card') useCard.setState({ card: event.card });
+  if (event.type !== 'rows') return;
+  const { from, rows, generation } = useCard.getState();
+  if (event.reset) useCard.setState({ from: event.from, rows: event.rows, generation: generation + 1 });
+  // After a rewind to before the rows that are here, a fresh last page is needed.
+  else if (event.from < from || (event.from === from && from > 0 && event.rows.length === 0)) followPickle();
+  else useCard.setState({ rows: [...rows.slice(0, event.from - from), ...event.rows] });
+});
+
+export async function loadEarlierRows(): Promise<void> {
+  const asked = useCard.getState();
+  if (asked.from === 0) return;
+  const page = await call('rowsBefore', { id, index: asked.from });
+  const now = useCard.getState();
+  if (now.generation === asked.generation && now.from === page.from + page.rows.length) {
+    useCard.setState({ from: page.from, rows: [...page.rows, ...now.rows] });
+  }
+}
+
+export function pickRewind(pickingRewind: boolean): void {
+  useCard.setState({ pickingRewind, offeredBranches: [] });
+}
+
+export function offerBranches(offeredBranches: EarlierBranch[]): void {
+  useCard.setState({ offeredBranches });
+}

@@ -1,0 +1,155 @@
+import { type ReactNode, useEffect } from 'react';
+import { can } from '../../../electron/api/model/availability.ts';
+import type { DragHandle } from '../../../electron/api/methods/desk.ts';
+import { t } from '../../../electron/api/language.ts';
+import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
+import { folderName, statusLabel } from '../../../electron/api/wording/words.ts';
+import { Conversation } from '../../conversation/conversation.tsx';
+import { call, desk } from '../../host/bridge.ts';
+import { PickleGlyph } from '../../ui/controls.tsx';
+import { cancelDictation, useDictation } from '../../input/dictation-store.ts';
+import { attempt, FlashLine } from '../../ui/flash.tsx';
+import { usePickle } from '../../host/host-store.ts';
+import { holdsCommand } from '../../host/keys.ts';
+import { StatusIcon } from '../../ui/status.tsx';
+import { dragWindow } from '../../host/window-drag.ts';
+import { BranchOffer } from './branch-offer.tsx';
+import { followPickle, id, loadEarlierRows, useCard } from './card-store.ts';
+import { attachFiles, Composer } from './composer.tsx';
+import { Header } from './header.tsx';
+import { Notices, retry } from './notices.tsx';
+import { QuestionForm } from './question-form.tsx';
+import { QueueList, UnderWay } from './queue-list.tsx';
+import { Conflicts, Continuations } from './relations.tsx';
+import { RewindPicker } from './rewind-picker.tsx';
+import { TaskProgress } from './task-progress.tsx';
+import { WatchedFooter } from './watched-footer.tsx';
+import './card.css';
+
+const RESIZE_HANDLES: DragHandle[] = ['n', 's', 'e', 'w', 'ne', 'nw', 'se', 'sw'];
+
+followPickle();
+
+function useCardKeys(stoppable: boolean): void {
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent): void => {
+      const taken =
+        event.defaultPrevented || event.isComposing || (event.target as Element).closest('.menu, .dialog');
+      if (taken || document.querySelector('.menu, .dialog')) return;
+      if (event.key === 'Escape' && useDictation.getState().phase !== 'off') cancelDictation();
+      else if (event.key === 'Escape') void desk('closeWindow', {});
+      if (event.key === '.' && holdsCommand(event) && stoppable) attempt(call('stop', { id }));
+    };
+    window.addEventListener('keydown', onKey);
+    return () => window.removeEventListener('keydown', onKey);
+  }, [stoppable]);
+}
+
+function invitation({ status, driven, role, cwd }: PickleSummary): string {
+  if (!driven) return t('No messages yet.');
+  if (status === 'running') return t('Starting Pi…');
+  if (status === 'waiting') return statusLabel(status);
+  if (role === 'main') return t('Ask Picky anything, or have it start a Pickle.');
+  return t('What should Pi do in {{folder}}?', { folder: folderName(cwd) });
+}
+
+function Transcript({ pickle }: { pickle: PickleSummary }): ReactNode {
+  const { from, rows, generation, sent } = useCard();
+  const failed = pickle.status === 'failed' || pickle.status === 'limited';
+  return (
+    <div className="transcript">
+      {rows.length > 0 ? (
+        <Conversation
+          key={generation}
+          session={pickle}
+          from={from}
+          rows={rows}
+          followSignal={sent}
+          onReachStart={() => attempt(loadEarlierRows())}
+          onRetry={failed && pickle.driven ? retry : undefined}
+        />
+      ) : (
+        <div className="empty-state">
+          <PickleGlyph size={32} />
+          {invitation(pickle)}
+        </div>
+      )}
+      {pickle.status === 'compacting' && (
+        <div className="compacting">
+          <strong>
+            <StatusIcon status="running" size={15} /> {t('Compacting…')}
+          </strong>
+          <span className="muted">{t('Keep typing: your messages run afterwards.')}</span>
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function Card(): ReactNode {
+  const pickle = usePickle(id);
+  const card = useCard((store) => store.card);
+  const pickingRewind = useCard((store) => store.pickingRewind);
+  useCardKeys(pickle !== undefined && can('stop', pickle));
+  useEffect(() => {
+    if (pickle?.unread) attempt(call('markRead', { id }));
+  }, [pickle?.unread]);
+  useEffect(() => {
+    document.title = pickle?.title ?? '';
+  }, [pickle?.title]);
+  const isDrawn = pickle !== undefined && card !== null;
+  useEffect(() => {
+    if (isDrawn) void desk('takeKeys', {});
+  }, [isDrawn]);
+
+  if (!isDrawn) {
+    return (
+      <main className="panel empty-state">
+        {t('Reading the session…')}
+        <FlashLine />
+      </main>
+    );
+  }
+  return (
+    <main
+      className="panel card"
+      onDragOver={(drag) => drag.dataTransfer.types.includes('Files') && drag.preventDefault()}
+      onDrop={(drop) => {
+        if (drop.dataTransfer.files.length === 0 || pickle.agent !== 'pi') return;
+        drop.preventDefault();
+        attachFiles(drop.dataTransfer.files, pickle.cwd);
+      }}
+    >
+      <Header pickle={pickle} card={card} />
+      <Transcript pickle={pickle} />
+      <div className="tray">
+        <UnderWay queue={card.queue} />
+        {card.questions.map((question) => (
+          <QuestionForm key={question.id} question={question} />
+        ))}
+        <Notices pickle={pickle} card={card} />
+        <BranchOffer pickle={pickle} />
+        <Conflicts card={card} />
+        <Continuations pickle={pickle} />
+        <TaskProgress pickle={pickle} />
+        <QueueList queue={card.queue} />
+        {card.extensionLines.length > 0 && (
+          <pre className="extension-lines mono">{card.extensionLines.join('\n')}</pre>
+        )}
+      </div>
+      <footer>
+        <FlashLine />
+        {pickle.agent === 'pi' ? <Composer pickle={pickle} /> : <WatchedFooter pickle={pickle} />}
+      </footer>
+      {pickingRewind && <RewindPicker pickle={pickle} />}
+      {RESIZE_HANDLES.map((handle) => (
+        <div
+          key={handle}
+          className="resize"
+          data-handle={handle}
+          onPointerDown={(press) => dragWindow(press, handle)}
+        />
+      ))}
+    </main>
+  );
+}

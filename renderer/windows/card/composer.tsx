@@ -1,0 +1,190 @@
+import { ArrowUp, Square } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { can } from '../../../electron/api/model/availability.ts';
+import { parseComposer } from '../../../electron/api/model/draft.ts';
+import { t } from '../../../electron/api/language.ts';
+import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
+import { Attachments, takeFiles } from '../../input/attachments.tsx';
+import { call } from '../../host/bridge.ts';
+import { CARET_HOME } from '../../ui/caret.ts';
+import { IconButton } from '../../ui/controls.tsx';
+import { DictationLine, MicrophoneButton } from '../../input/dictation.tsx';
+import { attempt } from '../../ui/flash.tsx';
+import { isComposing, optionKey } from '../../host/keys.ts';
+import { ScreenshotButton } from '../../input/screenshot-button.tsx';
+import { id } from './card-store.ts';
+import { type Suggestion, useSuggestions, wordAt } from './completion.ts';
+import { editDraft, submitDraft, useDraft } from './draft-store.ts';
+
+function composerField(): HTMLTextAreaElement | null {
+  return document.querySelector('.composer textarea');
+}
+
+/** As typing does, so that Undo still works. */
+function typeText(text: string): void {
+  composerField()?.focus();
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else joins the undo history
+  document.execCommand('insertText', false, text);
+}
+
+function typeWords(words: string): void {
+  const before = useDraft.getState().text.slice(0, composerField()?.selectionStart);
+  typeText(/\S$/.test(before) ? ` ${words}` : words);
+}
+
+function attachImage(imageId: string): void {
+  editDraft({ images: [...useDraft.getState().images, imageId] });
+}
+
+export function attachFiles(files: FileList, cwd: string): void {
+  attempt(takeFiles([...files], cwd, { image: attachImage, text: typeText }));
+}
+
+function placeholderFor({ status, elsewhere, driven }: PickleSummary): string {
+  if (!driven && !elsewhere) return t('Send to continue this session here');
+  if (status === 'compacting') return t('Queue for after compaction');
+  if (elsewhere) return t('Queue for after this turn');
+  if (status === 'running' || status === 'waiting')
+    return t('Steer, or {{key}} to follow up', { key: optionKey('↩') });
+  return status === 'idle' ? t('Message Pi, / commands, @ files, ! shell') : t('Follow up');
+}
+
+function Suggestions({
+  items,
+  chosen,
+  onAccept,
+}: {
+  items: Suggestion[];
+  chosen: number;
+  onAccept: (item: Suggestion) => void;
+}): ReactNode {
+  return (
+    <ul id="suggestions" className="suggestions" role="listbox" aria-label={t('Suggestions')}>
+      {items.map((item, index) => (
+        <li
+          key={item.label}
+          id={`suggestion-${index}`}
+          role="option"
+          aria-selected={index === chosen}
+          ref={
+            index === chosen
+              ? (element) => {
+                  element?.scrollIntoView({ block: 'nearest' });
+                }
+              : undefined
+          }
+          onMouseDown={(press) => {
+            press.preventDefault();
+            onAccept(item);
+          }}
+        >
+          <span className="mono truncate">{item.label}</span>
+          <span className="muted truncate">{item.detail}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
+  const { text, images, seenInserts } = useDraft();
+  const field = useRef<HTMLTextAreaElement>(null);
+  const [caret, setCaret] = useState(0);
+  const [choice, setChoice] = useState({ word: '', index: 0, dismissed: false });
+  const word = wordAt(text, caret);
+  const suggestions = useSuggestions(word);
+  const open = suggestions.length > 0 && !(choice.word === word && choice.dismissed);
+  const chosen = choice.word === word ? Math.min(choice.index, suggestions.length - 1) : 0;
+  const typed = parseComposer(text);
+
+  // On opening, and whenever text comes back into it.
+  useEffect(() => {
+    field.current?.focus();
+    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+  }, [seenInserts]);
+
+  const accept = ({ insert }: Suggestion): void => {
+    field.current?.setSelectionRange(caret - word.length, caret);
+    typeText(insert);
+  };
+
+  const actionFor = ({ key, altKey, shiftKey }: KeyboardEvent): (() => void) | undefined => {
+    const suggestion = open && !altKey && !shiftKey ? suggestions[chosen] : undefined;
+    if (suggestion) {
+      const step = (by: number) => (): void =>
+        setChoice({ word, index: (chosen + by + suggestions.length) % suggestions.length, dismissed: false });
+      if (key === 'ArrowDown' || key === 'ArrowUp') return step(key === 'ArrowDown' ? 1 : -1);
+      if (key === 'Escape') return () => setChoice({ word, index: 0, dismissed: true });
+      if (key === 'Tab' || (key === 'Enter' && suggestion.insert.trim() !== word))
+        return () => accept(suggestion);
+    }
+    if (key === 'Enter' && !shiftKey) return () => attempt(submitDraft(altKey ? 'followUp' : undefined));
+    if (key === 'ArrowUp' && altKey && pickle.queued > 0) return () => attempt(call('pullBackQueue', { id }));
+    return undefined;
+  };
+
+  return (
+    <div className="composer" data-shell={typed.kind === 'shell'}>
+      {open && <Suggestions items={suggestions} chosen={chosen} onAccept={accept} />}
+      <Attachments
+        images={images}
+        onChange={(change) => editDraft({ images: change(useDraft.getState().images) })}
+      />
+      <DictationLine onWords={typeWords} />
+      <div className="composer-line">
+        <textarea
+          {...CARET_HOME}
+          ref={field}
+          rows={1}
+          value={text}
+          aria-label={t('Message')}
+          aria-controls={open ? 'suggestions' : undefined}
+          aria-activedescendant={open ? `suggestion-${chosen}` : undefined}
+          placeholder={placeholderFor(pickle)}
+          onChange={({ target }) => {
+            editDraft({ text: target.value });
+            setCaret(target.selectionStart);
+          }}
+          onSelect={({ currentTarget }) => setCaret(currentTarget.selectionStart)}
+          onFocus={() => document.hasFocus() && pickle.driven && attempt(call('warm', { id }))}
+          onKeyDown={(event) => {
+            const action = isComposing(event) ? undefined : actionFor(event);
+            if (action) event.preventDefault();
+            action?.();
+          }}
+          onPaste={(paste) => {
+            const { files, types } = paste.clipboardData;
+            // Office apps put a picture of the copied text beside the text.
+            if (files.length === 0 || (types.includes('text/html') && types.includes('text/plain'))) return;
+            paste.preventDefault();
+            attachFiles(files, pickle.cwd);
+          }}
+        />
+        <ScreenshotButton onImage={attachImage} />
+        <MicrophoneButton onWords={typeWords} />
+        {can('stop', pickle) && (
+          <IconButton
+            icon={Square}
+            className="stop"
+            label={t('Stop')}
+            onClick={() => attempt(call('stop', { id }))}
+          />
+        )}
+        <IconButton
+          icon={ArrowUp}
+          className="send"
+          label={t('Send')}
+          disabled={!text.trim() && images.length === 0}
+          onClick={() => attempt(submitDraft())}
+        />
+      </div>
+      {typed.kind === 'shell' && (
+        <p className="composer-hint">
+          {typed.hidden
+            ? t('Shell command. Pi does not see its output.')
+            : t('Shell command. Pi sees its output.')}
+        </p>
+      )}
+    </div>
+  );
+}

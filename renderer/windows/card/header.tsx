@@ -1,0 +1,114 @@
+import { Folder, GitBranch, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { can } from '../../../electron/api/model/availability.ts';
+import { t } from '../../../electron/api/language.ts';
+import type { CardState, PickleSummary } from '../../../electron/api/model/pickle.ts';
+import { homeRelative, tokenCount } from '../../../electron/api/wording/words.ts';
+import { AgentMark } from '../../ui/agent-mark.tsx';
+import { call, desk } from '../../host/bridge.ts';
+import { IconButton } from '../../ui/controls.tsx';
+import { attempt } from '../../ui/flash.tsx';
+import { useHost } from '../../host/host-store.ts';
+import { InlineEditor } from '../../input/inline-editor.tsx';
+import { StatusBadge } from '../../ui/status.tsx';
+import { dragWindow } from '../../host/window-drag.ts';
+import { CardMenu } from './card-menu.tsx';
+import { id } from './card-store.ts';
+import { ModelPicker, ThinkingPicker } from './model-pickers.tsx';
+
+const NEARLY_FULL_PERCENT = 80;
+
+function Title({ title }: { title: string }): ReactNode {
+  const [renaming, setRenaming] = useState(false);
+  const finish = (text: string | null): void => {
+    setRenaming(false);
+    if (text !== null) attempt(call('configure', { id, title: text }));
+  };
+  if (renaming) return <InlineEditor label={t('Title')} initial={title} onDone={finish} />;
+  return (
+    <h1>
+      <button type="button" className="truncate" title={t('Rename')} onClick={() => setRenaming(true)}>
+        {title}
+      </button>
+    </h1>
+  );
+}
+
+function ContextGauge({ card: { contextTokens: tokens, model } }: { card: CardState }): ReactNode {
+  if (tokens === null) return null;
+  if (!model?.contextWindow) return <span title={t('Context')}>{tokenCount(tokens)}</span>;
+  const percent = Math.min(100, Math.round((100 * tokens) / model.contextWindow));
+  const detail = t('Context: {{used}} of {{window}} tokens', {
+    used: tokenCount(tokens),
+    window: tokenCount(model.contextWindow),
+  });
+  return (
+    <span
+      className="gauge"
+      role="meter"
+      aria-label={t('Context')}
+      aria-valuenow={percent}
+      aria-valuetext={detail}
+      title={detail}
+      data-high={percent >= NEARLY_FULL_PERCENT}
+    >
+      <span className="gauge-track">
+        <span style={{ width: `${percent}%` }} />
+      </span>
+      {percent}%
+    </span>
+  );
+}
+
+export function Header({ pickle, card }: { pickle: PickleSummary; card: CardState }): ReactNode {
+  const home = useHost((host) => host.shared.home);
+  const configurable = pickle.driven && can('configure', pickle);
+  return (
+    <header
+      className="card-header"
+      onPointerDown={(press) => {
+        // Menus are drawn elsewhere, but their events come through here.
+        const { target, currentTarget } = press;
+        if (
+          target instanceof Element &&
+          currentTarget.contains(target) &&
+          !target.closest('input, .picker, .icon-button')
+        )
+          dragWindow(press, 'move');
+      }}
+    >
+      <div className="header-line">
+        {!pickle.driven && <AgentMark agent={pickle.agent} size={18} />}
+        <Title title={pickle.title} />
+        <CardMenu pickle={pickle} />
+        <IconButton icon={X} label={t('Close card')} onClick={() => void desk('closeWindow', {})} />
+      </div>
+      <div className="header-line facts">
+        <span role="status" className="card-status">
+          <StatusBadge status={pickle.status} />
+        </span>
+        <ModelPicker card={card} enabled={configurable} />
+        <ThinkingPicker card={card} enabled={configurable} />
+        <span className="spacer" />
+        <ContextGauge card={card} />
+        {Boolean(card.cost) && (
+          <span className="cost" title={t('Cost of this session')}>
+            {card.cost !== null && card.cost < 0.005 ? '<$0.01' : `$${card.cost?.toFixed(2) ?? ''}`}
+          </span>
+        )}
+      </div>
+      <div className="header-line place mono" hidden={!pickle.cwd}>
+        <Folder size={11} aria-hidden />
+        <span className="truncate" title={pickle.cwd}>
+          {homeRelative(pickle.cwd, home)}
+        </span>
+        {card.gitBranch && (
+          <>
+            <GitBranch size={11} aria-hidden />
+            <span className="truncate">{card.gitBranch}</span>
+          </>
+        )}
+      </div>
+    </header>
+  );
+}

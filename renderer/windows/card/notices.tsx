@@ -1,0 +1,95 @@
+import { RefreshCw, ShieldQuestionMark, SquareTerminal, TriangleAlert, Unplug } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { say, t } from '../../../electron/api/language.ts';
+import type { CardState, PickleSummary, Problem } from '../../../electron/api/model/pickle.ts';
+import { excerpt } from '../../../electron/api/wording/words.ts';
+import { call, desk } from '../../host/bridge.ts';
+import { Button } from '../../ui/controls.tsx';
+import { attempt } from '../../ui/flash.tsx';
+import { useHost } from '../../host/host-store.ts';
+import { LoginGuide } from '../../host/login-guide.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { id } from './card-store.ts';
+import { UndoRestoreNotice } from './file-restore.tsx';
+import { LimitOffers } from './limit-offers.tsx';
+
+export function retry(): void {
+  attempt(call('retry', { id }));
+}
+
+async function relocate(): Promise<void> {
+  const cwd = await desk('chooseFolder', {});
+  if (cwd !== null) await call('relocate', { id, cwd });
+}
+
+function ProblemNotice({ problem }: { problem: Problem }): ReactNode {
+  if (problem.kind === 'no-model') return <LoginGuide />;
+  return (
+    <Notice icon={TriangleAlert} tone="error" text={say(problem.phrase)}>
+      {problem.kind === 'folder-gone' ? (
+        <Button onClick={() => attempt(relocate())}>{t('Choose Folder…')}</Button>
+      ) : (
+        problem.kind !== 'file-gone' && <Button onClick={retry}>{t('Retry')}</Button>
+      )}
+    </Notice>
+  );
+}
+
+function TrustNotice(): ReactNode {
+  const decide = (trusted: boolean) => (): void => attempt(call('trust', { id, trusted }));
+  return (
+    <Notice
+      icon={ShieldQuestionMark}
+      tone="info"
+      title={t('Trust this folder?')}
+      text={t(
+        'It has Pi settings, skills or extensions of its own. They can run code, so Pi leaves them out until you trust it.',
+      )}
+    >
+      <Button onClick={decide(true)}>{t('Trust')}</Button>
+      <Button onClick={decide(false)}>{t('Do not trust')}</Button>
+    </Notice>
+  );
+}
+
+/** What stands between this Pickle and its next turn, and the way past it. */
+export function Notices({ pickle, card }: { pickle: PickleSummary; card: CardState }): ReactNode {
+  const loginMissing = useHost((host) => host.shared.login === 'missing');
+  const { problem, retrying, asksTrust } = card;
+  if (problem) return <ProblemNotice problem={problem} />;
+  if (loginMissing && pickle.driven && !card.model) return <LoginGuide />;
+  if (retrying) {
+    const { attempt: number, maxAttempts, cause } = retrying;
+    return (
+      <Notice
+        icon={RefreshCw}
+        tone="warning"
+        title={t('Trying again ({{number}} of {{maxAttempts}})', { number, maxAttempts })}
+        text={excerpt(cause, 200)}
+      />
+    );
+  }
+  if (pickle.status === 'limited') return <LimitOffers pickle={pickle} card={card} />;
+  if (pickle.elsewhere && pickle.driven) {
+    return (
+      <Notice
+        icon={SquareTerminal}
+        tone="info"
+        text={t('Another Pi is running this session. Your messages wait until its turn ends.')}
+      >
+        {pickle.queued > 0 && (
+          <Button onClick={() => attempt(call('takeOver', { id }))}>{t('It has quit; send now')}</Button>
+        )}
+      </Notice>
+    );
+  }
+  if (pickle.status === 'interrupted' && pickle.driven) {
+    return (
+      <Notice icon={Unplug} tone="warning" text={t('Pi was interrupted before it finished.')}>
+        {card.unfinished && <Button onClick={retry}>{t('Continue')}</Button>}
+      </Notice>
+    );
+  }
+  if (card.filesRestored) return <UndoRestoreNotice />;
+  return asksTrust && <TrustNotice />;
+}

@@ -1,0 +1,118 @@
+import { CornerDownRight, ListEnd, Pause, Pencil, X } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { parseComposer } from '../../../electron/api/model/draft.ts';
+import { t } from '../../../electron/api/language.ts';
+import type { CardState, PauseReason } from '../../../electron/api/model/pickle.ts';
+import { call } from '../../host/bridge.ts';
+import { Button, IconButton } from '../../ui/controls.tsx';
+import { attempt, showFailure } from '../../ui/flash.tsx';
+import { InlineEditor } from '../../input/inline-editor.tsx';
+import { optionKey } from '../../host/keys.ts';
+import { StatusIcon } from '../../ui/status.tsx';
+import { id } from './card-store.ts';
+import { editDraft, useDraft } from './draft-store.ts';
+
+type Item = CardState['queue'][number];
+
+function pauseLabel(reason: PauseReason): string {
+  const labels: Record<PauseReason, string> = {
+    stopped: t('Paused after Stop'),
+    rewound: t('Paused after a rewind'),
+    interrupted: t('Paused after an interruption'),
+    failed: t('Paused after a failure'),
+  };
+  return labels[reason];
+}
+
+/** An edit that came too late is not thrown away. */
+function keepInComposer(text: string): void {
+  editDraft({ text: [useDraft.getState().text, text].filter(Boolean).join('\n\n') });
+}
+
+function QueueRow({ item }: { item: Item }): ReactNode {
+  const [editing, setEditing] = useState(false);
+  const unsaved = useRef<string>(null);
+  // The item may be delivered while it is being edited.
+  useEffect(
+    () => () => {
+      if (unsaved.current !== null) keepInComposer(unsaved.current);
+    },
+    [],
+  );
+
+  const finish = (text: string | null): void => {
+    unsaved.current = null;
+    setEditing(false);
+    if (text === null) return;
+    call('editQueued', { id, itemId: item.id, text }).catch((error: unknown) => {
+      keepInComposer(text);
+      showFailure(error);
+    });
+  };
+  const Icon = item.paused ? Pause : item.mode === 'steer' ? CornerDownRight : ListEnd;
+  return (
+    <li onInput={({ target }) => (unsaved.current = (target as HTMLTextAreaElement).value)}>
+      <Icon size={12} role="img" aria-label={item.mode === 'steer' ? t('Steer') : t('Follow-up')} />
+      {editing ? (
+        <InlineEditor multiline label={t('Queued message')} initial={item.text} onDone={finish} />
+      ) : (
+        <>
+          <span className="queued-text truncate" title={item.text.slice(0, 1000)}>
+            {item.text.slice(0, 300)}
+          </span>
+          {item.images.length > 0 && (
+            <span className="attached">🖥️ {t('{{images}} attached', { images: item.images.length })}</span>
+          )}
+          <IconButton icon={Pencil} label={t('Edit queued message')} onClick={() => setEditing(true)} />
+          <IconButton
+            icon={X}
+            label={t('Remove queued message')}
+            onClick={() => attempt(call('removeQueued', { id, itemId: item.id }))}
+          />
+        </>
+      )}
+    </li>
+  );
+}
+
+/** A prompt that is starting its turn, or a command that is still running. A shell command has a row already. */
+export function UnderWay({ queue }: { queue: Item[] }): ReactNode {
+  const item = queue.find(({ underWay, text }) => underWay && parseComposer(text).kind !== 'shell');
+  return (
+    item && (
+      <p className="under-way">
+        <StatusIcon status="running" size={12} />
+        <span className="truncate">{item.text.slice(0, 300)}</span>
+      </p>
+    )
+  );
+}
+
+export function QueueList({ queue: all }: { queue: Item[] }): ReactNode {
+  const queue = all.filter(({ underWay }) => !underWay);
+  if (queue.length === 0) return null;
+  const reason = queue.find(({ paused }) => paused)?.paused;
+  return (
+    <section className="queue" aria-label={t('Queue')}>
+      <header>
+        <span className="truncate" data-paused={Boolean(reason)}>
+          {reason ? pauseLabel(reason) : t('{{queued}} queued', { queued: queue.length })}
+        </span>
+        <span className="spacer" />
+        <button type="button" className="pull-back" onClick={() => attempt(call('pullBackQueue', { id }))}>
+          {t('{{key}} to edit all', { key: optionKey('↑') })}
+        </button>
+        {reason && (
+          <Button look="link" onClick={() => attempt(call('resumeQueue', { id }))}>
+            {t('Resume')}
+          </Button>
+        )}
+      </header>
+      <ol className="queue-items">
+        {queue.map((item) => (
+          <QueueRow key={item.id} item={item} />
+        ))}
+      </ol>
+    </section>
+  );
+}

@@ -1,0 +1,141 @@
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { t } from '../../../../electron/api/language.ts';
+import type { ActiveWorkspace } from '../../../../electron/api/model/tasks.ts';
+import { homeRelative } from '../../../../electron/api/wording/words.ts';
+import { call, inBrowser } from '../../../host/bridge.ts';
+import { useHost } from '../../../host/host-store.ts';
+import { Failure } from '../sessions/parts.tsx';
+import { type Answer, useAnswer } from '../../../ui/use-answer.ts';
+import { AgentLinks } from './agent-links.tsx';
+import { GainChart } from './gain-chart.tsx';
+import { OpenWorkList, ReceiptList } from './work-lists.tsx';
+import './checkpoints.css';
+
+/** Hooks and MCP servers write from other processes and tell nobody. */
+const POLL_MS = 3000;
+
+const askWorkspaces = (): Promise<ActiveWorkspace[]> => call('checkpointWorkspaces', {});
+
+/** `polls` rises while the page can be seen, and `visits` each time that the person comes back to it. */
+function useAttention(): { polls: number; visits: number } {
+  const [polls, setPolls] = useState(0);
+  const [visits, setVisits] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || setPolls((count) => count + 1), POLL_MS);
+    const visit = (): void => setVisits((count) => count + 1);
+    window.addEventListener('focus', visit);
+    return () => {
+      clearInterval(timer);
+      window.removeEventListener('focus', visit);
+    };
+  }, []);
+  return { polls, visits };
+}
+
+function Answered<Value>({
+  answer,
+  children,
+}: {
+  answer: Answer<Value>;
+  children: (value: Value) => ReactNode;
+}): ReactNode {
+  if (answer.failure) return <Failure answer={answer} />;
+  if (answer.value !== undefined) return children(answer.value);
+  return (
+    <p className="muted" role="status">
+      {t('Reading checkpoints…')}
+    </p>
+  );
+}
+
+function Project({
+  workspace,
+  at,
+  polls,
+  visits,
+}: ActiveWorkspace & { polls: number; visits: number }): ReactNode {
+  const open = useAnswer(
+    useCallback(() => call('openWork', { workspace }), [workspace]),
+    polls,
+  );
+  // A receipt runs git, so it waits for a sign that something has changed.
+  const receipt = useAnswer(
+    useCallback(() => call('workReceipt', { workspace }), [workspace]),
+    `${at} ${visits}`,
+  );
+  const gain = useAnswer(
+    useCallback(() => call('gain', { workspace }), [workspace]),
+    `${at} ${visits}`,
+  );
+  return (
+    <>
+      <Answered answer={open}>
+        {(work) => <OpenWorkList workspace={workspace} work={work} onChange={open.retry} />}
+      </Answered>
+      <Answered answer={receipt}>{(value) => <ReceiptList receipt={value} />}</Answered>
+      <Answered answer={gain}>{(value) => <GainChart gain={value} />}</Answered>
+    </>
+  );
+}
+
+function Projects({
+  known,
+  ...attention
+}: {
+  known: ActiveWorkspace[];
+  polls: number;
+  visits: number;
+}): ReactNode {
+  const home = useHost(({ shared }) => shared.home);
+  // Starts at the latest, and stays there when another project becomes busier.
+  const [chosen, choose] = useState(known[0]?.workspace);
+  const project = known.find(({ workspace }) => workspace === chosen) ?? known[0];
+  return (
+    project && (
+      <>
+        <label className="project-choice">
+          {t('Project')}
+          <select className="field" value={project.workspace} onChange={({ target }) => choose(target.value)}>
+            {known
+              .map(({ workspace }) => workspace)
+              .sort()
+              .map((workspace) => (
+                <option key={workspace} value={workspace}>
+                  {homeRelative(workspace, home)}
+                </option>
+              ))}
+          </select>
+        </label>
+        <Project key={project.workspace} {...project} {...attention} />
+      </>
+    )
+  );
+}
+
+export function CheckpointsPage(): ReactNode {
+  const attention = useAttention();
+  const workspaces = useAnswer(askWorkspaces, attention.polls);
+  return (
+    <div className="page checkpoints">
+      <h1>{t('Checkpoints')}</h1>
+      <p className="muted">
+        {t('Tasks and commands that outlive a crash, for the next session to pick up.')}
+      </p>
+      <Answered answer={workspaces}>
+        {(known) =>
+          known.length ? (
+            <Projects known={known} {...attention} />
+          ) : (
+            <div className="empty-state group-box">
+              <strong>{t('No checkpoints yet')}</strong>
+              {inBrowser
+                ? t('Pickles keep them by themselves. For another agent, run “pickle init AGENT”.')
+                : t('Pickles keep them by themselves. For another agent, link it below.')}
+            </div>
+          )
+        }
+      </Answered>
+      {!inBrowser && <AgentLinks />}
+    </div>
+  );
+}

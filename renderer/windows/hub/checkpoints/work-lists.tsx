@@ -1,0 +1,189 @@
+import { ChevronRight } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { CommandCheckpoint, CommandStatus } from '../../../../electron/api/model/checkpoints.ts';
+import { t } from '../../../../electron/api/language.ts';
+import type { Status } from '../../../../electron/api/model/session.ts';
+import { progressLabel, verdictLabel } from '../../../../electron/api/wording/task-words.ts';
+import type { CheckedTask, OpenWork, Receipt, Task } from '../../../../electron/api/model/tasks.ts';
+import { statusLabel } from '../../../../electron/api/wording/words.ts';
+import { AGENT_NAMES } from '../../../../electron/api/model/agents.ts';
+import { call, inBrowser } from '../../../host/bridge.ts';
+import { Button } from '../../../ui/controls.tsx';
+import { attempt } from '../../../ui/flash.tsx';
+import { StatusIcon } from '../../../ui/status.tsx';
+import { relativeTime } from '../../../ui/time.ts';
+import { Group } from '../parts.tsx';
+
+const FIRST_ROWS = 8;
+
+const COMMAND_LOOK: Record<CommandStatus, Status> = {
+  running: 'running',
+  ended: 'idle',
+  unknown: 'idle',
+  succeeded: 'completed',
+  failed: 'failed',
+  interrupted: 'interrupted',
+};
+
+type Look = [shape: Status, label: string];
+
+function Item({
+  look: [shape, label],
+  title,
+  facts,
+  children,
+}: {
+  look: Look;
+  title: ReactNode;
+  facts: (string | null)[];
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <li>
+      <details className="work-item">
+        <summary className="setting">
+          <ChevronRight size={13} aria-hidden />
+          <div className="setting-words">
+            <div className="truncate">{title}</div>
+            <p className="muted truncate">{facts.filter(Boolean).join(' · ')}</p>
+          </div>
+          <span className="status-badge" data-status={shape}>
+            <StatusIcon status={shape} />
+            {label}
+          </span>
+        </summary>
+        <div className="work-detail">{children}</div>
+      </details>
+    </li>
+  );
+}
+
+/** An MCP client is known by the name that it gives itself. */
+function agentName(agent: string | null): string | null {
+  return Object.entries(AGENT_NAMES).find(([id]) => id === agent)?.[1] ?? agent;
+}
+
+function TaskItem({
+  task,
+  look,
+  children,
+}: {
+  task: Omit<Task, 'files'>;
+  look: Look;
+  children: ReactNode;
+}): ReactNode {
+  const { title, workflow, agent, updatedAt, detail, note } = task;
+  return (
+    <Item look={look} title={title} facts={[workflow, agentName(agent), relativeTime(updatedAt)]}>
+      {detail && <p className="plain-text muted">{detail}</p>}
+      {note && <p className="plain-text">{note}</p>}
+      {children}
+    </Item>
+  );
+}
+
+function CommandItem({ checkpoint }: { checkpoint: CommandCheckpoint }): ReactNode {
+  const { command, status, exitCode, agent, startedAt, evidence } = checkpoint;
+  const shape = COMMAND_LOOK[status];
+  const exit = exitCode ? t('exit code {{code}}', { code: exitCode }) : null;
+  return (
+    <Item
+      look={[shape, status === 'unknown' ? t('Outcome unknown') : statusLabel(shape)]}
+      title={<span className="mono">{command}</span>}
+      facts={[agentName(agent) ?? 'pickle run', exit, relativeTime(startedAt)]}
+    >
+      <pre className="plain-text mono">{evidence || t('No output.')}</pre>
+    </Item>
+  );
+}
+
+function Items({ items, empty }: { items: ReactNode[]; empty: string }): ReactNode {
+  const [all, showAll] = useState(false);
+  if (items.length === 0) return <p className="setting muted">{empty}</p>;
+  return (
+    <>
+      <ul className="work-items">{all ? items : items.slice(0, FIRST_ROWS)}</ul>
+      {items.length > FIRST_ROWS && (
+        <div className="setting">
+          <Button look="link" aria-expanded={all} onClick={() => showAll(!all)}>
+            {all ? t('Show fewer') : t('Show {{more}} more', { more: items.length - FIRST_ROWS })}
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}
+
+function openLook({ status }: Task): Look {
+  if (status === 'failed') return ['failed', statusLabel('failed')];
+  return status === 'claimed' ? ['running', t('Claimed')] : ['idle', t('To do')];
+}
+
+export function OpenWorkList({
+  workspace,
+  work,
+  onChange,
+}: {
+  workspace: string;
+  work: OpenWork;
+  onChange: () => void;
+}): ReactNode {
+  const commands = work.openCommands.map((command) => (
+    <CommandItem key={`command ${command.id}`} checkpoint={command} />
+  ));
+  const tasks = work.unfinished.map((task) => (
+    <TaskItem key={task.id} task={task} look={openLook(task)}>
+      {task.files.length > 0 && <p className="plain-text mono">{task.files.join('\n')}</p>}
+      {!inBrowser && (
+        <Button onClick={() => attempt(call('dismissTask', { workspace, taskId: task.id }).then(onChange))}>
+          {t('Dismiss this task')}
+        </Button>
+      )}
+    </TaskItem>
+  ));
+  return (
+    <Group title={t('Open work')}>
+      {work.progress.total > 0 && <p className="setting muted">{progressLabel(work.progress)}</p>}
+      <Items items={[...commands, ...tasks]} empty={t('Nothing is unfinished or failed.')} />
+    </Group>
+  );
+}
+
+function checkedLook({ verdict }: CheckedTask): Look {
+  if (verdict === 'confirmed') return ['completed', t('Confirmed by git')];
+  return verdict === 'unconfirmed' ? ['waiting', t('Not confirmed')] : ['idle', t('Not checked')];
+}
+
+export function ReceiptList({ receipt: { done, commands, git } }: { receipt: Receipt }): ReactNode {
+  const tasks = done.map((task) => (
+    <TaskItem key={task.id} task={task} look={checkedLook(task)}>
+      {task.files.map(({ path, verdict }, index) => (
+        <p key={index} className="plain-text">
+          <span className="mono">{path}</span> <span className="muted">{verdictLabel(verdict)}</span>
+        </p>
+      ))}
+    </TaskItem>
+  ));
+  const successes = commands.map((command) => (
+    <CommandItem key={`command ${command.id}`} checkpoint={command} />
+  ));
+  const unclaimed = tasks.length && git?.unclaimedFiles.length ? git.unclaimedFiles : null;
+  return (
+    <Group title={t('Receipts')}>
+      {!git && <p className="setting muted">{t('Not a git work tree, so no file can be checked.')}</p>}
+      <Items
+        items={[...tasks, ...successes]}
+        empty={t('Finished tasks and successful commands will show here.')}
+      />
+      {unclaimed && (
+        <details className="work-item">
+          <summary className="setting muted">
+            <ChevronRight size={13} aria-hidden />
+            {t('Changed, but claimed by no task')}
+          </summary>
+          <p className="work-detail plain-text mono">{unclaimed.join('\n')}</p>
+        </details>
+      )}
+    </Group>
+  );
+}

@@ -1,0 +1,96 @@
+import { Folder, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useEffect } from 'react';
+import { say, t } from '../../../electron/api/language.ts';
+import {
+  describeAction,
+  describeBinding,
+  effectiveBinding,
+  SHORTCUT_ACTIONS,
+} from '../../../electron/api/settings/shortcuts.ts';
+import { damagedStoreNotice, homeRelative } from '../../../electron/api/wording/words.ts';
+import { call, desk } from '../../host/bridge.ts';
+import { Button } from '../../ui/controls.tsx';
+import { attempt } from '../../ui/flash.tsx';
+import { useHost } from '../../host/host-store.ts';
+import { commandKey, keyName, optionKey } from '../../host/keys.ts';
+import { LoginGuide } from '../../host/login-guide.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { StatusIcon } from '../../ui/status.tsx';
+import { PermissionNotices, useInputReport } from './input-settings.tsx';
+import { changeSettings, Group, Setting } from './parts.tsx';
+
+async function startPickle(folder?: string): Promise<void> {
+  const cwd = folder ?? (await desk('chooseFolder', {}));
+  if (cwd !== null) await call('open', { id: (await call('create', { cwd })).id });
+}
+
+export function Home(): ReactNode {
+  const { login, settings, home, platform } = useHost((host) => host.shared);
+  const { report } = useInputReport();
+  useEffect(() => {
+    if (login === 'unknown') attempt(call('checkLogin', {}));
+  }, [login]);
+  const keys: [string, string][] = [
+    [t('Send, or steer a running Pickle'), keyName('↩')],
+    [t('Queue a follow-up'), optionKey('↩')],
+    [t('Pull the queue back into the composer'), optionKey('↑')],
+    [t('Stop'), commandKey('.')],
+    [t('Open a dock slot'), commandKey('1…9')],
+    [t('New Pickle'), commandKey('N')],
+  ];
+
+  return (
+    <div className="page">
+      {settings.damagedStore !== null && (
+        <Notice icon={TriangleAlert} tone="error" text={say(damagedStoreNotice(settings.damagedStore))}>
+          <Button onClick={() => changeSettings({ damagedStore: null })}>{t('Dismiss')}</Button>
+        </Notice>
+      )}
+      <h1>{t('Start a Pickle')}</h1>
+      <p className="muted">
+        {t(
+          'A Pickle is a Pi session that works in one folder and waits in the dock at the edge of your screen.',
+        )}
+      </p>
+      {login === 'missing' ? (
+        <LoginGuide />
+      ) : (
+        <p className="login-state" role="status">
+          <StatusIcon status={login === 'ready' ? 'completed' : 'idle'} />
+          {login === 'ready' ? t('Pi is logged in and ready.') : t('Checking that Pi is logged in…')}
+        </p>
+      )}
+      <div className="button-row">
+        <Button look="primary" onClick={() => attempt(startPickle())}>
+          {t('Choose Folder…')}
+        </Button>
+        {settings.recentFolders.slice(0, 4).map((folder) => (
+          <Button key={folder} onClick={() => attempt(startPickle(folder))}>
+            <Folder size={13} aria-hidden />
+            {homeRelative(folder, home)}
+          </Button>
+        ))}
+      </div>
+      <PermissionNotices report={report} />
+      <Group title={t('From any app')}>
+        {SHORTCUT_ACTIONS.map((action) => (
+          <Setting key={action} label={describeAction(action)}>
+            <kbd>
+              {describeBinding(
+                effectiveBinding(settings.shortcuts, action, !report?.obstacles.keys),
+                platform,
+              )}
+            </kbd>
+          </Setting>
+        ))}
+      </Group>
+      <Group title={t('In a card')}>
+        {keys.map(([label, key]) => (
+          <Setting key={label} label={label}>
+            <kbd>{key}</kbd>
+          </Setting>
+        ))}
+      </Group>
+    </div>
+  );
+}

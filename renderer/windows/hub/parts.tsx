@@ -1,0 +1,113 @@
+import type { ReactNode } from 'react';
+import type { Settings } from '../../../electron/api/settings/settings.ts';
+import { call } from '../../host/bridge.ts';
+import { attempt } from '../../ui/flash.tsx';
+
+export function changeSettings(patch: Partial<Settings>): void {
+  attempt(call('updateSettings', patch));
+}
+
+export function Group({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <section className="group" aria-label={title}>
+      <h2>{title}</h2>
+      <div className="group-box">{children}</div>
+    </section>
+  );
+}
+
+export function Setting({
+  label,
+  hint,
+  children,
+}: {
+  label: string;
+  hint?: string;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <div className="setting">
+      <div className="setting-words">
+        {label}
+        {hint && <p className="muted">{hint}</p>}
+      </div>
+      {children}
+    </div>
+  );
+}
+
+interface ControlProps<Value> {
+  label: string;
+  hint?: string;
+  value: Value;
+  onChange: (value: Value) => void;
+}
+
+export function Choice<Value extends string>({
+  label,
+  hint,
+  value,
+  onChange,
+  options,
+}: ControlProps<Value> & { options: Record<Value, string> }): ReactNode {
+  return (
+    <Setting label={label} hint={hint}>
+      <select
+        className="field"
+        aria-label={label}
+        value={value}
+        onChange={({ target }) => onChange(target.value as Value)}
+      >
+        {Object.entries<string>(options).map(([option, name]) => (
+          <option key={option} value={option}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </Setting>
+  );
+}
+
+export function Toggle({ label, hint, value, onChange }: ControlProps<boolean>): ReactNode {
+  return (
+    <Setting label={label} hint={hint}>
+      <input
+        type="checkbox"
+        role="switch"
+        className="switch"
+        aria-label={label}
+        checked={value}
+        onChange={({ target }) => onChange(target.checked)}
+      />
+    </Setting>
+  );
+}
+
+/** Saved on Return or on leaving the field. */
+export function TextSetting({
+  label,
+  hint,
+  value,
+  onChange,
+  placeholder,
+  secret = false,
+}: ControlProps<string> & { placeholder?: string; secret?: boolean }): ReactNode {
+  const save = ({ value: typed }: HTMLInputElement): void => {
+    if (typed.trim() !== value) onChange(typed.trim());
+  };
+  return (
+    <Setting label={label} hint={hint}>
+      <input
+        key={value}
+        className="field text-setting"
+        type={secret ? 'password' : 'text'}
+        aria-label={label}
+        placeholder={placeholder}
+        defaultValue={value}
+        spellCheck={false}
+        onBlur={({ target }) => save(target)}
+        onKeyDown={({ key, currentTarget }) => key === 'Enter' && save(currentTarget)}
+      />
+    </Setting>
+  );
+}

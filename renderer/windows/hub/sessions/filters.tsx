@@ -1,0 +1,100 @@
+import { Search } from 'lucide-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { t } from '../../../../electron/api/language.ts';
+import { AGENT_IDS, STATUSES } from '../../../../electron/api/model/session.ts';
+import { homeRelative, statusLabel } from '../../../../electron/api/wording/words.ts';
+import { AGENT_NAMES } from '../../../../electron/api/model/agents.ts';
+import { inBrowser } from '../../../host/bridge.ts';
+import { useHost } from '../../../host/host-store.ts';
+import { holdsCommand, isComposing } from '../../../host/keys.ts';
+import { changeFilter, useView } from './view-store.ts';
+
+interface PickerProps<Value extends string> {
+  label: string;
+  everything: string;
+  value: Value | undefined;
+  options: readonly Value[];
+  nameOf: (option: Value) => string;
+  onChange: (value: Value | undefined) => void;
+}
+
+function Picker<Value extends string>(props: PickerProps<Value>): ReactNode {
+  const { label, everything, value, options, nameOf, onChange } = props;
+  return (
+    <select
+      className="field"
+      aria-label={label}
+      value={value ?? ''}
+      onChange={({ target }) => onChange(options.find((option) => option === target.value))}
+    >
+      <option value="">{everything}</option>
+      {options.map((option) => (
+        <option key={option} value={option}>
+          {nameOf(option)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** Only the process that drives a session knows that it is compacting; files do not say. */
+const LISTED_STATUSES = STATUSES.filter((status) => status !== 'compacting');
+
+export function Filters({ projects, onLeave }: { projects: string[]; onLeave: () => void }): ReactNode {
+  const { query, agent, project, status } = useView((view) => view.filter);
+  const home = useHost((host) => host.shared.home);
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent): void => {
+      // A browser has its own use for this key.
+      if (!inBrowser && event.key === 'f' && holdsCommand(event)) field.current?.select();
+    };
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  }, []);
+  return (
+    <div className="session-filters" role="search">
+      <label className="field session-search">
+        <Search size={14} aria-hidden />
+        <input
+          ref={field}
+          type="search"
+          aria-label={t('Search sessions')}
+          placeholder={t('Search prompts, replies, commands and files')}
+          spellCheck={false}
+          value={query}
+          onChange={({ target }) => changeFilter({ query: target.value })}
+          onKeyDown={(event) => {
+            if (isComposing(event) || !['ArrowDown', 'Enter'].includes(event.key)) return;
+            event.preventDefault();
+            onLeave();
+          }}
+        />
+      </label>
+      <Picker
+        label={t('Agent')}
+        everything={t('All agents')}
+        value={agent}
+        options={AGENT_IDS}
+        nameOf={(id) => AGENT_NAMES[id]}
+        onChange={(value) => changeFilter({ agent: value })}
+      />
+      <Picker
+        label={t('Project')}
+        everything={t('All projects')}
+        value={project}
+        options={project && !projects.includes(project) ? [project, ...projects] : projects}
+        nameOf={(folder) => homeRelative(folder, home)}
+        onChange={(value) => changeFilter({ project: value })}
+      />
+      <Picker
+        label={t('Status')}
+        everything={t('Any status')}
+        value={status}
+        options={LISTED_STATUSES}
+        nameOf={statusLabel}
+        onChange={(value) => changeFilter({ status: value })}
+      />
+    </div>
+  );
+}

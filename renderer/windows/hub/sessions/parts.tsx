@@ -1,0 +1,46 @@
+import { TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SessionSummary } from '../../../../electron/api/model/catalog.ts';
+import { say, t } from '../../../../electron/api/language.ts';
+import { inert } from '../../../../electron/api/wording/words.ts';
+import { Button } from '../../../ui/controls.tsx';
+import { useHost } from '../../../host/host-store.ts';
+import { Notice } from '../../../ui/notice.tsx';
+import type { Answer } from '../../../ui/use-answer.ts';
+
+/** The name that the person gave its Pickle comes first. */
+export function SessionTitle({
+  session: { agent, nativeId, title },
+}: {
+  session: SessionSummary;
+}): ReactNode {
+  const named = useHost(
+    ({ pickles }) => pickles.find((pickle) => pickle.agent === agent && pickle.nativeId === nativeId)?.title,
+  );
+  return inert(named ?? title ?? t('Untitled session'));
+}
+
+export function Failure({ answer: { failure, retry } }: { answer: Answer<unknown> }): ReactNode {
+  return (
+    failure && (
+      <Notice icon={TriangleAlert} tone="error" text={say(failure)}>
+        <Button onClick={retry}>{t('Try again')}</Button>
+      </Notice>
+    )
+  );
+}
+
+/** What stands in for an answer that has not come. */
+export function Pending({ answer }: { answer: Answer<unknown> }): ReactNode {
+  if (answer.failure) return <Failure answer={answer} />;
+  return (
+    <p className="empty-state" role="status">
+      {t('Reading the session…')}
+    </p>
+  );
+}
+
+export function withinFolder(path: string, folder: string | null): string {
+  const inside = folder && path.startsWith(folder) && /[\\/]/.test(path.charAt(folder.length));
+  return inert(inside ? path.slice(folder.length + 1) : path);
+}

@@ -1,0 +1,98 @@
+import { Tabs } from '@base-ui/react/tabs';
+import { CornerLeftUp } from 'lucide-react';
+import { type ReactNode, useCallback } from 'react';
+import type { SessionSummary } from '../../../../electron/api/model/catalog.ts';
+import { t } from '../../../../electron/api/language.ts';
+import { homeRelative, inert } from '../../../../electron/api/wording/words.ts';
+import { AgentMark } from '../../../ui/agent-mark.tsx';
+import { call, desk, inBrowser } from '../../../host/bridge.ts';
+import { Button } from '../../../ui/controls.tsx';
+import { attempt } from '../../../ui/flash.tsx';
+import { useHost } from '../../../host/host-store.ts';
+import { StatusBadge } from '../../../ui/status.tsx';
+import { useNews } from './news.ts';
+import { Failure, Pending, SessionTitle } from './parts.tsx';
+import { SessionConversation } from './session-conversation.tsx';
+import { Summary } from './summary.tsx';
+import { Timeline } from './timeline.tsx';
+import { useAnswer } from '../../../ui/use-answer.ts';
+import { goTo, type Selection, type SessionTab, useView } from './view-store.ts';
+
+async function showInDock(id: string): Promise<void> {
+  const pickle = await call('keepSession', { id });
+  await call('open', { id: pickle.id });
+}
+
+function Header({ session }: { session: SessionSummary }): ReactNode {
+  const { id, agent, status, cwd, parentId } = session;
+  const home = useHost((host) => host.shared.home);
+  return (
+    <header>
+      <div className="session-heading">
+        <AgentMark agent={agent} size={22} />
+        <h2 className="truncate">
+          <SessionTitle session={session} />
+        </h2>
+      </div>
+      <div className="button-row">
+        <StatusBadge status={status} />
+        <span className="truncate mono muted session-folder">{inert(homeRelative(cwd ?? '', home))}</span>
+        {parentId !== null && (
+          <Button onClick={() => goTo(parentId)}>
+            <CornerLeftUp size={13} aria-hidden />
+            {t('Parent session')}
+          </Button>
+        )}
+        {parentId === null && !inBrowser && (
+          <Button onClick={() => attempt(showInDock(id))}>{t('Show in dock')}</Button>
+        )}
+        <Button look="primary" onClick={() => attempt(desk('openHandoff', { id }))}>
+          {t('Hand off…')}
+        </Button>
+      </div>
+    </header>
+  );
+}
+
+/** Mount it anew for another session. */
+export function SessionView({ selection: { id, listedId, rowId } }: { selection: Selection }): ReactNode {
+  const tab = useView((view) => view.tab);
+  const revision = useNews((news) => news.changedAt[listedId]);
+  const ask = useCallback(() => call('sessionOverview', { id }), [id]);
+  const answer = useAnswer(ask, revision);
+  const overview = answer.value;
+  if (!overview) return <Pending answer={answer} />;
+
+  const session = overview.summary;
+  const tabs: [SessionTab, string, ReactNode][] = [
+    ['summary', t('Summary'), <Summary overview={overview} />],
+    [
+      'conversation',
+      t('Conversation'),
+      <SessionConversation key={rowId} session={session} rowId={rowId} revision={revision} />,
+    ],
+    ['timeline', t('Timeline'), <Timeline session={session} revision={revision} />],
+  ];
+  return (
+    <Tabs.Root
+      className="session-view"
+      value={tab}
+      onValueChange={(value: SessionTab) => useView.setState({ tab: value })}
+    >
+      <Header session={session} />
+      <Failure answer={answer} />
+      <Tabs.List className="tabs" activateOnFocus>
+        {tabs.map(([name, label]) => (
+          <Tabs.Tab key={name} value={name}>
+            {label}
+          </Tabs.Tab>
+        ))}
+      </Tabs.List>
+      {tabs.map(([name, , content]) => (
+        <Tabs.Panel key={name} value={name} className="session-panel">
+          {name === tab && content}
+        </Tabs.Panel>
+      ))}
+    </Tabs.Root>
+  );
+}

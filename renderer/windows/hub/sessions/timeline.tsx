@@ -1,0 +1,62 @@
+import { type ReactNode, useCallback } from 'react';
+import { Virtuoso } from 'react-virtuoso';
+import type { SessionSummary } from '../../../../electron/api/model/catalog.ts';
+import { currentLanguage, t } from '../../../../electron/api/language.ts';
+import type { Outcome, Status } from '../../../../electron/api/model/session.ts';
+import type { TimelineEntry } from '../../../../electron/api/model/session-views.ts';
+import { inert, statusLabel } from '../../../../electron/api/wording/words.ts';
+import { CurationPicker } from '../../handoff/curation-picker.tsx';
+import { call } from '../../../host/bridge.ts';
+import { StatusIcon } from '../../../ui/status.tsx';
+import { Pending, withinFolder } from './parts.tsx';
+import { useAnswer } from '../../../ui/use-answer.ts';
+import { goTo } from './view-store.ts';
+
+function statusOf(outcome: Outcome): Status {
+  return outcome === 'ok' ? 'completed' : outcome;
+}
+
+function Step({ entry, session }: { entry: TimelineEntry; session: SessionSummary }): ReactNode {
+  const { index, rowId, at, kind, tool, subject, outcome } = entry;
+  const when = at === null ? null : new Date(at);
+  return (
+    <div className="timeline-step" role="listitem">
+      <button type="button" title={t('Show in the conversation')} onClick={() => goTo(session.id, rowId)}>
+        <span className="timeline-number">{index}</span>
+        <span className="timeline-outcome" role="img" aria-label={statusLabel(statusOf(outcome))}>
+          <StatusIcon status={statusOf(outcome)} />
+        </span>
+        {(kind !== 'command' || !subject) && <span className="timeline-tool truncate">{inert(tool)}</span>}
+        <span className="truncate mono timeline-subject">
+          {kind === 'command' ? inert(subject) : withinFolder(subject, session.cwd)}
+        </span>
+        {when && (
+          <time dateTime={when.toISOString()} title={when.toLocaleString(currentLanguage())}>
+            {when.toLocaleTimeString(currentLanguage(), { timeStyle: 'short' })}
+          </time>
+        )}
+      </button>
+      <CurationPicker sessionId={session.id} rowId={rowId} />
+    </div>
+  );
+}
+
+export function Timeline({ session, revision }: { session: SessionSummary; revision: unknown }): ReactNode {
+  const { id } = session;
+  const ask = useCallback(() => call('sessionTimeline', { id }), [id]);
+  const answer = useAnswer(ask, revision);
+  if (!answer.value) return <Pending answer={answer} />;
+  if (answer.value.length === 0)
+    return <p className="empty-state">{t('The agent has used no tools here.')}</p>;
+  return (
+    <Virtuoso
+      className="timeline"
+      role="list"
+      aria-label={t('Actions')}
+      data={answer.value}
+      increaseViewportBy={200}
+      computeItemKey={(_index, { rowId }) => rowId}
+      itemContent={(_index, entry) => <Step entry={entry} session={session} />}
+    />
+  );
+}

@@ -1,0 +1,114 @@
+import { create } from 'zustand';
+import { EMPTY_DRAFT } from '../../../electron/api/model/draft.ts';
+import type { DraftContent } from '../../../electron/api/model/pickle.ts';
+import { PICKY, recipientOf } from '../../../electron/api/settings/routing.ts';
+import { bridge, call, desk } from '../../host/bridge.ts';
+import {
+  cancelDictation,
+  finishDictation,
+  startDictation,
+  useDictation,
+} from '../../input/dictation-store.ts';
+import { attempt, dismissFlash, showFailure } from '../../ui/flash.tsx';
+import { useHost } from '../../host/host-store.ts';
+import { saveOnQuit } from '../../host/quitting.ts';
+
+interface QuickStore extends DraftContent {
+  /** Fixed when the window opens, whatever is pinned or focused afterwards. */
+  recipient: string;
+  /** Opened by the talk key alone: a draft left from earlier is neither shown nor sent. */
+  voiceOnly: boolean;
+  sending: boolean;
+}
+
+export const useQuick = create<QuickStore>(() => ({
+  ...EMPTY_DRAFT,
+  recipient: PICKY,
+  voiceOnly: false,
+  sending: false,
+}));
+useQuick.setState(await call('quickDraft', {}));
+
+export function editDraft(change: Partial<DraftContent>): void {
+  useQuick.setState({ ...change, voiceOnly: false });
+  const { text, images } = useQuick.getState();
+  attempt(call('saveQuickDraft', { text, images }));
+}
+
+export function addWords(words: string): void {
+  editDraft({ text: [useQuick.getState().text.trimEnd(), words].filter(Boolean).join(' ') });
+}
+
+export function addImage(imageId: string): void {
+  editDraft({ images: [...useQuick.getState().images, imageId] });
+}
+
+export function close(): void {
+  cancelDictation();
+  void desk('closeWindow', {});
+}
+
+/** The window stays, with everything in it, until the message is stored. */
+export async function submit(): Promise<void> {
+  const spoken = await finishDictation();
+  if (spoken) addWords(spoken);
+  const { text, images, recipient, sending } = useQuick.getState();
+  if (sending || (!text.trim() && images.length === 0)) return;
+  useQuick.setState({ sending: true });
+  try {
+    const { id } = await call('ask', { text, images, to: recipient, fromDraft: true });
+    useQuick.setState(EMPTY_DRAFT);
+    await desk('quickSent', { id });
+  } catch (error) {
+    showFailure(error);
+    void desk('focusWindow', {});
+  } finally {
+    useQuick.setState({ sending: false });
+  }
+}
+
+async function deliverSpeech(outcome: 'send' | 'keep'): Promise<void> {
+  const words = await finishDictation();
+  const { voiceOnly, recipient } = useQuick.getState();
+  const speakingAgain = (): boolean => useDictation.getState().phase !== 'off';
+  if (!words) {
+    if (words === '' && voiceOnly && !speakingAgain()) close();
+  } else if (outcome === 'send' && voiceOnly) {
+    const { id } = await call('ask', { text: words, to: recipient }).catch((error: unknown) => {
+      addWords(words);
+      throw error;
+    });
+    // The next words are a new input, for which a one-shot target is used up.
+    if (speakingAgain()) useQuick.setState({ recipient: recipientOf(useHost.getState().shared.settings) });
+    else await desk('quickSent', { id });
+  } else {
+    addWords(words);
+    if (outcome === 'send') await submit();
+  }
+}
+
+saveOnQuit(() => deliverSpeech('keep'));
+
+function showFailureWithFocus(error: unknown): void {
+  useQuick.setState({ voiceOnly: false });
+  showFailure(error);
+  void desk('focusWindow', {});
+}
+
+bridge.listen((event) => {
+  if ('fresh' in event && event.fresh) {
+    dismissFlash();
+    useQuick.setState({
+      recipient: recipientOf(useHost.getState().shared.settings),
+      voiceOnly: event.type === 'quickListen',
+    });
+  }
+  if (event.type === 'quickOpen') useQuick.setState({ voiceOnly: false });
+  if (event.type === 'quickImage') addImage(event.imageId);
+  if (event.type === 'quickListen')
+    startDictation(() => void deliverSpeech('keep').catch(showFailureWithFocus)).catch(showFailureWithFocus);
+  if (event.type !== 'quickHeard') return;
+  if (event.outcome !== 'discard') deliverSpeech(event.outcome).catch(showFailureWithFocus);
+  else if (useQuick.getState().voiceOnly) close();
+  else cancelDictation();
+});

@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest';
+import { reachOf } from '../../electron/workspaces/snapshots/changes/reach.ts';
+
+const reach = (command: string) =>
+  reachOf({ kind: 'action', id: '', at: null, action: 'command', tool: 'bash', outcome: 'running', command });
+
+test.for([
+  'ls *.ts',
+  'grep -rn "a" . 2>/dev/null | head',
+  'cd web && npm test 2>&1 | tail',
+  "sed -n '1,5p' a",
+  'git diff',
+])('%s only looks', (command) => expect(reach(command)).toBeNull());
+
+test.for([
+  ['sleep 3; cat in.txt > "out/my file.txt"', 'my file.txt'],
+  ['rm -r build/', 'build'],
+  ["sed -i 's/a/b/' src/cart.ts", 'cart.ts'],
+])('%s writes only what it names', ([command, name]) => {
+  expect(reach(command)).toEqual({ kind: 'command', names: expect.arrayContaining([name]), open: false });
+});
+
+test.for([
+  'rm *.txt',
+  'cp -r ../template/. .',
+  'echo x > $FILE',
+  'echo $(make)',
+  'grep -rl A src | xargs sed -i s/A/B/',
+  'find . -name a -delete',
+  'npx eslint --fix',
+  'npm test -- -u',
+  'git stash',
+  'python gen.py',
+])('%s may write anywhere', (command) => expect(reach(command)).toMatchObject({ open: true }));
