@@ -2,7 +2,8 @@
 import { Branch, type Entry, pathTo } from '../agents/pi/read/branch.ts';
 import type { PiLog } from '../agents/pi/read/log.ts';
 import { Refusal } from '../api/language.ts';
-import type { EarlierBranch, RewindPoint } from '../api/model/pickle.ts';
+import type { RewindPoint } from '../api/model/pickle.ts';
+import type { EarlierBranch } from '../api/model/session.ts';
 import type { UserRow } from '../api/model/session.ts';
 
 export function promptsOf(log: PiLog): UserRow[] {

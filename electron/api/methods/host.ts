@@ -6,7 +6,6 @@ import type { Language } from '../language.ts';
 import { IMAGE_TYPES, MAX_IMAGE_BYTES, MAX_IMAGES, MAX_MESSAGE_CHARS } from '../model/limits.ts';
 import type {
   CardState,
-  EarlierBranch,
   Model,
   PickleSummary,
   QueueItem,
@@ -15,7 +14,7 @@ import type {
   SessionDetail,
   SlashCommand,
 } from '../model/pickle.ts';
-import type { Image, Row } from '../model/session.ts';
+import type { EarlierBranch, Image, Row } from '../model/session.ts';
 import { sessionMethods } from './sessions.ts';
 import { handoffMethods } from './handoff.ts';
 import { checkpointMethods } from './checkpoints.ts';

@@ -145,16 +145,6 @@ export interface RewindPoint {
   at: number | null;
 }
 
-export interface EarlierBranch {
-  /** The branch's last entry. */
-  id: string;
-  /** Its last prompt. */
-  text: string;
-  at: number | null;
-  /** Prompts on it that the active branch lacks. */
-  prompts: number;
-}
-
 export interface RowPage {
   from: number;
   rows: Row[];

@@ -108,6 +108,47 @@ export interface PlanStep {
 /** How the last turn stands in the file. `open` is running, awaiting approval or killed: files cannot tell. */
 export type Ending = 'empty' | 'open' | 'waiting' | 'completed' | 'failed' | 'limited' | 'stopped';
 
+export interface EarlierBranch {
+  /** The branch's last entry. */
+  id: string;
+  /** Its last prompt. */
+  text: string;
+  at: number | null;
+  /** Prompts on it that the active branch lacks. */
+  prompts: number;
+}
+
+/** What a reader knows beyond the rows, for an agent that we can drive. Ids are the agent's entry ids. */
+export interface DrivingFacts {
+  /** Differs once the file has been rewritten or read afresh. */
+  reading: string;
+  leaf: string | null;
+  /** The last entry that was part of a turn, and its time. */
+  turnEntry: string | null;
+  turnEntryAt: number | null;
+  /** The last turn was started from our queue, so no other program is running it. */
+  turnIsOurs: boolean;
+  /** Our queue items that are in the file, on any branch, with the entry that each became. */
+  receipts: Readonly<Record<string, string>>;
+  /** Row ids of the tool calls without a result, by call id. */
+  openCalls: Readonly<Record<string, string>>;
+  /** The time that the last reply also carried while it streamed. */
+  lastReplyAt: number;
+  /** Newest first. */
+  branches: readonly EarlierBranch[];
+  /** The leaf to return to while nothing has been sent since a rewind. */
+  rewoundFrom: string | null;
+  /** How often another program left the branch, and how often its turn was put after ours instead. */
+  forks: number;
+  joins: number;
+  /** Entries whose parent here is not the one that the file names. */
+  parents: Readonly<Record<string, string>>;
+  model: { provider: string; id: string } | null;
+  thinkingLevel: string | null;
+  /** Null after a compaction, until the next reply. */
+  contextTokens: number | null;
+}
+
 export interface Transcript {
   nativeId: string;
   /** The parent's `nativeId`, for a subagent. A fork is no subagent. */
@@ -128,4 +169,5 @@ export interface Transcript {
   /** The time of the last record. */
   updatedAt: number | null;
   skippedRecords: number;
+  driving?: DrivingFacts;
 }

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
-import type { CardState, EarlierBranch, RowPage } from '../../../electron/api/model/pickle.ts';
+import type { CardState, RowPage } from '../../../electron/api/model/pickle.ts';
+import type { EarlierBranch } from '../../../electron/api/model/session.ts';
 import { bridge, call, query } from '../../host/bridge.ts';
 import { attempt } from '../../ui/flash.tsx';
 
