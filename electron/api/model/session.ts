@@ -47,11 +47,17 @@ export interface UserRow extends RowBase {
   kind: 'user';
   text: string;
   images?: Image[];
+  /** The question, plan or request that these words reply to, where the agent recorded it as structure. */
+  answers?: string;
 }
 
 export interface TextRow extends RowBase {
   kind: 'assistant' | 'thinking' | 'system' | 'error';
   text: string;
+  /** On an assistant row that holds a plan: what the person has said to it. */
+  plan?: 'proposed' | 'approved' | 'rejected';
+  /** Only where the agent itself marks a reply as its turn's final answer. */
+  final?: boolean;
 }
 
 export type ActionKind = 'command' | 'edit' | 'read' | 'other';
@@ -64,6 +70,8 @@ export interface ActionRow extends RowBase {
   tool: string;
   outcome: Outcome;
   command?: string;
+  /** Where a command ran, when that is not the session's folder. */
+  cwd?: string;
   /** Absolute. */
   path?: string;
   /** Every file of an edit that touches several; `path` is the first. */
@@ -98,6 +106,19 @@ export interface Usage {
 /** One model response. Its context is the sum of the four counts. */
 export interface UsageSample extends Usage {
   at: number | null;
+  /** The response's own id: the same wherever a fork, a resume or a subagent's file repeats it. */
+  id?: string;
+  model?: string;
+  /** US dollars, where the agent records them. */
+  cost?: number;
+  /** Spent outside the conversation, as by an advisor, or over many responses: it is no context size. */
+  aside?: boolean;
+}
+
+/** How much of the account's plan was used, as the agent last heard. Times are epoch milliseconds. */
+export interface Quota {
+  at: number;
+  windows: { usedPercent: number; windowMinutes: number | null; resetsAt: number | null }[];
 }
 
 export interface PlanStep {
@@ -169,5 +190,8 @@ export interface Transcript {
   /** The time of the last record. */
   updatedAt: number | null;
   skippedRecords: number;
+  quota?: Quota;
+  /** Records that the reader neither understood nor knowingly ignores, counted by kind. */
+  unknownKinds?: Record<string, number>;
   driving?: DrivingFacts;
 }
