@@ -14,6 +14,7 @@ export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
+/** As other programs find it, even in the home folder. For our own work there is `workspaceOf`. */
 export function gitRoot(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
   return dirname(folder) === folder ? undefined : gitRoot(dirname(folder));

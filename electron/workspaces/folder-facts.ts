@@ -1,27 +1,15 @@
 // Questions about a Pickle's folder.
-import { execFile } from 'node:child_process';
 import { readdir } from 'node:fs/promises';
 import { posix } from 'node:path';
-import { promisify } from 'node:util';
+import { gitText } from './git.ts';
 
 const MAX_WALKED_FILES = 20_000;
 const MAX_MATCHES = 30;
 
-async function git(cwd: string, env: NodeJS.ProcessEnv, ...args: string[]): Promise<string> {
-  // A repository's own settings can name a monitor program, which listing files would run.
-  const options = { cwd, env, maxBuffer: 64 * 1024 * 1024, timeout: 5000 };
-  return (await promisify(execFile)('git', ['-c', 'core.fsmonitor=false', ...args], options)).stdout;
-}
-
 export async function gitBranchOf(cwd: string, env: NodeJS.ProcessEnv): Promise<string | null> {
-  try {
-    return (
-      (await git(cwd, env, 'branch', '--show-current')) ||
-      (await git(cwd, env, 'rev-parse', '--short', 'HEAD'))
-    ).trim();
-  } catch {
-    return null;
-  }
+  const branch = await gitText(cwd, env, ['branch', '--show-current']);
+  const name = branch === '' ? await gitText(cwd, env, ['rev-parse', '--short', 'HEAD']) : branch;
+  return name?.trim() ?? null;
 }
 
 async function walk(cwd: string): Promise<string[]> {
@@ -46,10 +34,8 @@ function holdsInOrder(text: string, letters: string): boolean {
 
 /** Paths for `@` completion, best first: by name, then by path, then by letters in order. */
 export async function findFiles(cwd: string, env: NodeJS.ProcessEnv, query: string): Promise<string[]> {
-  const files = await git(cwd, env, 'ls-files', '-z', '--cached', '--others', '--exclude-standard').then(
-    (listing) => [...new Set(listing.split('\0'))].filter(Boolean),
-    () => walk(cwd),
-  );
+  const listing = await gitText(cwd, env, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  const files = listing === null ? await walk(cwd) : [...new Set(listing.split('\0'))].filter(Boolean);
   const wanted = query.toLowerCase();
   const rank = (path: string): number => {
     const name = posix.basename(path);

@@ -1,26 +1,60 @@
-// Read-only questions to the person's repository.
+// The one place that runs git. It takes no optional lock, and starts no monitor that a repository names.
 import { execFile } from 'node:child_process';
+import { homedir } from 'node:os';
+import { delimiter, dirname } from 'node:path';
 import { promisify } from 'node:util';
+import { realFolder } from '../base/paths.ts';
 
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const TIMEOUT_MS = 30_000;
+/** For an answer that a person is waiting for, and can do without. */
+const QUICK_TIMEOUT_MS = 5_000;
+const OPTIONS = ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false'];
 
-/** Inherited from a git hook, these would point git at another repository than the folder's. */
-const REDIRECTS = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+/** These say how git is set up. Any other `GIT_` variable may come from a git hook, and point at its repository. */
+const SET_UP = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)|EXEC_PATH)$/;
 
-export async function git(cwd: string, env: NodeJS.ProcessEnv, args: string[]): Promise<Buffer> {
-  const { stdout } = await promisify(execFile)(
-    'git',
-    ['--no-optional-locks', '-c', 'core.fsmonitor=false', ...args],
-    {
-      cwd,
-      env: { ...env, ...REDIRECTS },
-      encoding: 'buffer',
-      maxBuffer: MAX_OUTPUT_BYTES,
-      timeout: TIMEOUT_MS,
-    },
-  );
-  return stdout;
+function andAbove(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))];
+}
+
+function environmentOf(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return {
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => !/^GIT_/i.test(name) || SET_UP.test(name))),
+    // A dotfiles repository in the home folder would otherwise claim every plain folder below it.
+    GIT_CEILING_DIRECTORIES: andAbove(realFolder(env.HOME ?? homedir())).join(delimiter),
+  };
+}
+
+/** Git's output. Rejects unless it succeeds. */
+export async function git(
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+  args: string[],
+  { input, timeout = TIMEOUT_MS }: { input?: string; timeout?: number } = {},
+): Promise<Buffer> {
+  const running = promisify(execFile)('git', [...OPTIONS, ...args], {
+    cwd,
+    env: environmentOf(env),
+    encoding: 'buffer',
+    maxBuffer: MAX_OUTPUT_BYTES,
+    timeout,
+  });
+  running.child.stdin?.on('error', () => undefined).end(input);
+  return (await running).stdout;
+}
+
+/** Null when git fails or is slow. Exit code 1 is no failure: with it `check-ignore` says “none”. */
+export function gitText(
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+  args: string[],
+  input?: string,
+): Promise<string | null> {
+  return git(cwd, env, args, { input, timeout: QUICK_TIMEOUT_MS }).then(String, (error: unknown) => {
+    const { code, stdout } = error as { code: unknown; stdout: Buffer };
+    return code === 1 ? stdout.toString() : null;
+  });
 }
 
 export function workTreeOf(cwd: string, env: NodeJS.ProcessEnv): Promise<string | null> {

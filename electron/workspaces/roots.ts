@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { isWithin, realFolder } from '../base/paths.ts';
+import { gitRoot, isWithin, realFolder } from '../base/paths.ts';
 
 /** With links resolved as far as the path still exists. */
 export function realPath(path: string): string {
@@ -19,7 +19,8 @@ export function possibleWorkspaces(cwd: string, home: string): string[] {
 }
 
 export function gitRootOf(cwd: string, home: string): string | null {
-  return possibleWorkspaces(cwd, home).find((folder) => existsSync(join(folder, '.git'))) ?? null;
+  const root = gitRoot(realPath(cwd));
+  return root === undefined || isWithin(root, realFolder(home)) ? null : root;
 }
 
 /** The folder that work in `cwd` belongs to: its git work tree, or else itself, with links resolved. */
