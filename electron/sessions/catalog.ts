@@ -8,22 +8,31 @@ import {
   type SearchHit,
   type SessionFilter,
   type SessionSummary,
+  type UnknownKinds,
   type UnreadableSource,
 } from '../api/model/catalog.ts';
 import { causeOf, phrase, Refusal } from '../api/language.ts';
-import type { Transcript } from '../api/model/session.ts';
-import { settleActions } from '../agents/kit/describe.ts';
+import type { AgentId, Transcript } from '../api/model/session.ts';
+import { resolveId } from '../api/model/ids.ts';
+import { filesChanged, settleActions } from '../agents/kit/describe.ts';
 import { projectTest } from './project-filter.ts';
 import { Indexer, type UpdateOptions } from './index/indexer.ts';
 import { excerptOf, fold, patternOf, plain } from './search/passages.ts';
 import { SessionIndex, type TextMatch } from './index/session-index.ts';
-import { familyOf, isListed, newestFirst, type SessionNode, sessionTree } from './index/session-tree.ts';
+import {
+  familyOf,
+  isListed,
+  isNamedAfter,
+  isTopLevel,
+  newestFirst,
+  type SessionNode,
+  sessionTree,
+} from './index/session-tree.ts';
 import { StatusBoard } from './status-board.ts';
 import { isActive } from './status/status.ts';
 
 /** Some file systems round a file's time down by this much. */
 const FILE_TIME_SLACK_MS = 2_000;
-const MAX_NAMED_MATCHES = 5;
 
 export interface CatalogOptions {
   dataFolder: string;
@@ -32,7 +41,7 @@ export interface CatalogOptions {
 }
 
 export interface ReadOptions {
-  /** False leaves out subagents that are not indexed yet. Finding them can mean reading every later session. */
+  /** False looks for new subagents only in files named after the session. Otherwise it reads every later one. */
   subagents?: boolean;
 }
 
@@ -43,6 +52,8 @@ export interface SessionDetail {
   transcript: Transcript;
   /** Oldest first. Each can be read by its id. */
   subagents: SessionSummary[];
+  /** By the session and by its subagents. */
+  filesChanged: string[];
 }
 
 type OnProgress = (progress: IndexProgress) => void;
@@ -93,6 +104,7 @@ export class Catalog {
       return modifiedAt + FILE_TIME_SLACK_MS < ((await lastOnPage)?.facts.updatedAt ?? -Infinity);
     };
     await this.catchUp(filter, { onProgress, enough });
+    await this.indexer.update([...this.tree().values()].flatMap(({ awaits }) => awaits));
     return this.listIndexed(filter);
   }
 
@@ -154,12 +166,13 @@ export class Catalog {
     if (!transcript) throw new Refusal('{{file}} no longer holds a session.', { file: source.file });
     const since = (facts.startedAt ?? 0) - FILE_TIME_SLACK_MS;
     const later = this.indexer.stale().filter((one) => one.agent === source.agent && one.modifiedAt >= since);
-    await this.indexer.update(subagents ? later : []);
+    await this.indexer.update(later.filter((one) => subagents || isNamedAfter(one, facts.nativeId)));
 
     // The index may have started afresh in the meantime.
     const node = this.tree().get(facts.id) ?? located;
     const summarize = this.statuses.round();
     const summary = await summarize(node);
+    const delegated = familyOf(node).flatMap((member) => member.facts.subagent?.filesChanged ?? []);
     return {
       summary,
       source,
@@ -167,6 +180,7 @@ export class Catalog {
         ? transcript
         : { ...transcript, rows: settleActions(transcript.rows) },
       subagents: await Promise.all(node.subagents.toSorted(newestFirst).reverse().map(summarize)),
+      filesChanged: [...new Set([...filesChanged(transcript.rows), ...delegated])],
     };
   }
 
@@ -178,6 +192,19 @@ export class Catalog {
       if (!entry || entry.session) return [];
       return [{ agent, file, reason: 'empty', cause: phrase('It holds no session.') }];
     });
+  }
+
+  async unknownKinds(onProgress?: OnProgress): Promise<UnknownKinds> {
+    await this.catchUp({}, { onProgress });
+    // Maps, since a kind's name comes from a file.
+    const byAgent = new Map<AgentId, Map<string, number>>();
+    for (const { source, facts } of this.tree().values()) {
+      for (const [kind, count] of Object.entries(facts.unknownKinds ?? {})) {
+        const counts = byAgent.get(source.agent) ?? new Map<string, number>();
+        byAgent.set(source.agent, counts.set(kind, (counts.get(kind) ?? 0) + count));
+      }
+    }
+    return Object.fromEntries([...byAgent].map(([agent, counts]) => [agent, Object.fromEntries(counts)]));
   }
 
   /** Finds what is on disk and indexes whatever has changed. */
@@ -216,7 +243,7 @@ export class Catalog {
   private async select({ agent, project, status }: SessionFilter): Promise<SessionNode[]> {
     const inProject = projectTest(project);
     const nodes = [...this.tree().values()]
-      .filter(({ facts, source }) => facts.parentId === null && (agent ?? source.agent) === source.agent)
+      .filter((node) => isTopLevel(node) && (agent ?? node.source.agent) === node.source.agent)
       .filter(({ facts, source }) => inProject(source.agent, facts.cwd))
       .sort(newestFirst);
     if (status === undefined) return nodes;
@@ -235,28 +262,23 @@ export class Catalog {
   }
 
   private async locate(id: string): Promise<SessionNode> {
-    const named = (test: (name: string) => boolean): SessionNode[] =>
-      [...this.tree().values()].filter(({ facts }) => test(facts.id) || test(facts.nativeId));
-    const exact = (): SessionNode[] => named((name) => name === id);
+    const isKnown = (): boolean =>
+      [...this.tree().values()].some(({ facts }) => facts.id === id || facts.nativeId === id);
     if (!id) return this.nodeOf(id);
 
     // A whole id needs no proof that it is unique, and most agents name their files by it.
     this.indexer.discover(this.indexer.agentsHolding(id));
-    if (exact().length === 0) this.indexer.discover();
-    if (exact().length === 0)
-      await this.indexer.update(this.indexer.stale().filter(({ key }) => key.includes(id)));
-    if (exact().length === 0) await this.catchUp();
+    if (!isKnown()) this.indexer.discover();
+    if (!isKnown()) await this.indexer.update(this.indexer.stale().filter(({ key }) => key.includes(id)));
+    if (!isKnown()) await this.catchUp();
 
-    let found = exact();
-    if (found.length === 0) found = named((name) => name.startsWith(id));
-    // A subagent's id may begin with its parent's.
-    found = found.filter((node) => !node.parent || !found.includes(node.parent));
-    if (found.length <= 1) return found[0] ?? this.nodeOf(id);
-    const ids = found.sort(newestFirst).map(({ facts, source }) => `${facts.id} (${source.agent})`);
-    throw new Refusal('{{id}} could mean {{total}} sessions: {{ids}}', {
+    const found = resolveId(
       id,
-      total: ids.length,
-      ids: [...ids.slice(0, MAX_NAMED_MATCHES), ...(ids.length > MAX_NAMED_MATCHES ? ['…'] : [])].join(', '),
-    });
+      [...this.tree().values()].sort(newestFirst),
+      ({ facts }) => [facts.id, facts.nativeId],
+      // A subagent's id may begin with its parent's.
+      (matches) => matches.filter(({ parent }) => !parent || !matches.includes(parent)),
+    );
+    return found ?? this.nodeOf(id);
   }
 }

@@ -1,10 +1,9 @@
 import { findProcesses, type RunningProcess } from '../../native/os/processes.ts';
 import type { Agent } from '../agents/agent.ts';
 import type { SessionSummary } from '../api/model/catalog.ts';
-import { summaryOf } from './index/entry.ts';
 import type { Indexer } from './index/indexer.ts';
 import { ProcessProbe } from './status/process-probe.ts';
-import { familyOf, rootOf, type SessionNode } from './index/session-tree.ts';
+import { familyOf, rootOf, type SessionNode, summaryOf } from './index/session-tree.ts';
 import { isOpen, statusOf } from './status/status.ts';
 
 /** A Pi that we drive has a title of its own, and runs its session like any other. */
@@ -34,7 +33,7 @@ export class StatusBoard {
     const { ending } = facts;
     if (!isOpen(ending)) {
       this.probes.delete(key);
-      return summaryOf(source, facts, statusOf({ ending, runner: 'unknown', writtenAt: 0 }, 0));
+      return summaryOf(node, statusOf({ ending, processState: 'unknown', writtenAt: 0 }, 0));
     }
 
     const { index } = this.indexer;
@@ -55,6 +54,6 @@ export class StatusBoard {
       index.put(key, { ...entry, attendedAt: probe.attendedAt });
       index.flush();
     }
-    return summaryOf(source, facts, status);
+    return summaryOf(node, status);
   }
 }

@@ -127,16 +127,45 @@ describe('list', () => {
 });
 
 describe('subagents', () => {
-  test('are under their parent, and never listed alone', async () => {
+  test('are under their parent, and listed only when it is gone', async () => {
     const places = agentHome();
     for (const id of ['main', 'main+scout', 'lost+orphan']) writeSession(places, id, turn(id));
     const catalog = openCatalog(places, [observedPi().agent]);
     const { summary, subagents } = await catalog.read('main');
     expect(subagents).toMatchObject([{ nativeId: 'main+scout', parentId: summary.id }]);
     expect((await catalog.read(subagents[0]!.id)).summary.title).toBe('main+scout');
-    expect(names(await catalog.list())).toEqual(['main']);
+    expect(names(await catalog.list()).sort()).toEqual(['lost+orphan', 'main']);
+    expect(await catalog.search('orphan')).toMatchObject([{ nativeId: 'lost+orphan', parentId: null }]);
     expect((await catalog.find('mai')).nativeId).toBe('main');
   });
+
+  test('are not taken for orphans while their parent has yet to be read', async () => {
+    const places = agentHome();
+    writeSession(places, 'main+scout', turn('x'), { at: hoursAgo(1) });
+    for (let age = 2; age < 20; age++) writeSession(places, `s${age}`, turn('x'), { at: hoursAgo(age) });
+    writeSession(places, 'main', turn('x'), { at: hoursAgo(30) });
+    expect(names(await openCatalog(places, [observedPi().agent]).list({ limit: 1 }))).toEqual(['s2']);
+  });
+
+  test.each([true, false])("add their edits to their parent's (subagents: %s)", async (subagents) => {
+    const places = agentHome();
+    const edit = (path: string) => [call('edit', { path }), result('')];
+    writeSession(places, 'main', [prompt('x'), ...edit('/a'), ...edit('/b')]);
+    writeSession(places, 'main+scout', [prompt('x'), ...edit('/b'), ...edit('/c')]);
+    const catalog = openCatalog(places, [observedPi().agent]);
+    expect((await catalog.read('main', { subagents })).filesChanged).toEqual(['/a', '/b', '/c']);
+  });
+});
+
+test('record kinds that no reader understood are summed by agent', async () => {
+  const places = agentHome();
+  for (const id of ['one', 'two']) writeSession(places, id, turn('x'));
+  const unknownKinds = { hologram: 2, constructor: 1 };
+  const open: Agent['open'] = (source) => ({
+    read: async () => ({ ...(await pi.open(source, places).read())!, unknownKinds }),
+  });
+  await openCatalog(places, [{ ...pi, open }]).list();
+  expect(await openCatalog(places).unknownKinds()).toEqual({ pi: { hologram: 4, constructor: 2 } });
 });
 
 describe('find', () => {

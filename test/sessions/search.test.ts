@@ -148,7 +148,7 @@ test('cutting passages again from an earlier read equals cutting them afresh', a
       [...shared, ...dropped],
       [...shared, ...added],
     ];
-    expect(passagesOf(after, { rows: before, passages: passagesOf(before) })).toEqual(passagesOf(after));
+    expect(passagesOf(after, passagesOf(before), shared.length)).toEqual(passagesOf(after));
   });
   await fc.assert(property, { seed: 4 });
 });

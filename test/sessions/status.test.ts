@@ -20,9 +20,12 @@ test.each([
   ['completed', 'working', 0, 'completed'],
   ['limited', 'gone', HOUR, 'limited'],
   ['empty', 'working', 0, 'idle'],
-] as const)('ending %s with its runner %s, written %i ms ago, is %s', (ending, runner, age, status) => {
-  expect(statusOf({ ending, runner, writtenAt: 0 }, age)).toBe(status);
-});
+] as const)(
+  'ending %s with its process %s, written %i ms ago, is %s',
+  (ending, processState, age, status) => {
+    expect(statusOf({ ending, processState, writtenAt: 0 }, age)).toBe(status);
+  },
+);
 
 const statusIn = async (catalog: Catalog, id = 'one') => (await catalog.find(id)).status;
 

@@ -62,6 +62,9 @@ export interface UnreadableSource {
   cause: Phrase;
 }
 
+/** For each agent that has any, how many records of each kind no reader understood. */
+export type UnknownKinds = Partial<Record<AgentId, Record<string, number>>>;
+
 export interface SessionUpdate {
   /** `changed` also covers a change of status alone, and a subagent's progress. */
   kind: 'appeared' | 'changed';

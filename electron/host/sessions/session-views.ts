@@ -6,7 +6,7 @@ import type {
   TimelineEntry,
   UsagePoint,
 } from '../../api/model/session-views.ts';
-import { actionsOf, filesChanged, firstLine } from '../../agents/kit/describe.ts';
+import { actionsOf, firstLine } from '../../agents/kit/describe.ts';
 import type { OpenSession } from './open-sessions.ts';
 
 const MAX_CHART_POINTS = 240;
@@ -26,14 +26,20 @@ export function chartOf(samples: readonly UsageSample[]): UsagePoint[] {
   return points;
 }
 
-export function overviewOf({ summary, rootId, subagents, transcript }: OpenSession): SessionOverview {
+export function overviewOf({
+  summary,
+  rootId,
+  subagents,
+  filesChanged,
+  transcript,
+}: OpenSession): SessionOverview {
   const { rows, plan, usage, cost, samples, skippedRecords } = transcript;
   const count = (kind: Row['kind']): number => rows.filter((row) => row.kind === kind).length;
   return {
     summary,
     rootId,
     subagents,
-    filesChanged: filesChanged(rows),
+    filesChanged,
     plan,
     usage,
     cost,

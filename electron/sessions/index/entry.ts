@@ -1,8 +1,7 @@
 // What the index remembers of one source.
 import type { SessionSource } from '../../agents/agent.ts';
-import type { SessionSummary } from '../../api/model/catalog.ts';
 import type { Phrase } from '../../api/language.ts';
-import type { AgentId, Ending, Status, Transcript } from '../../api/model/session.ts';
+import type { AgentId, Ending, Transcript } from '../../api/model/session.ts';
 import { actionsOf, filesChanged, sessionId, titleOf } from '../../agents/kit/describe.ts';
 import { asTime } from '../../base/json.ts';
 import { isOpen } from '../status/status.ts';
@@ -16,8 +15,8 @@ const EDITS_KEPT_MS = 60 * 60_000;
 export interface SessionFacts {
   id: string;
   nativeId: string;
-  /** Our id of the parent. */
-  parentId: string | null;
+  /** For a subagent: its parent, and the files that it changed on the parent's behalf. */
+  subagent: { parentId: string; parentNativeId: string; filesChanged: string[] } | null;
   title: string | null;
   cwd: string | null;
   model: string | null;
@@ -32,6 +31,7 @@ export interface SessionFacts {
   /** `updatedAt`, or later if we saw the session grow. A file's own time is no evidence: copying renews it. */
   writtenAt: number;
   editedFiles: string[];
+  unknownKinds?: Record<string, number>;
 }
 
 export interface Entry {
@@ -76,7 +76,14 @@ export function factsOf(
   return {
     id: sessionId(source.agent, nativeId),
     nativeId,
-    parentId: parentId === null ? null : sessionId(source.agent, parentId),
+    subagent:
+      parentId === null
+        ? null
+        : {
+            parentId: sessionId(source.agent, parentId),
+            parentNativeId: parentId,
+            filesChanged: filesChanged(rows),
+          },
     title: titleOf(transcript),
     cwd,
     model,
@@ -89,27 +96,6 @@ export function factsOf(
     updatedAt,
     writtenAt,
     editedFiles: mayBeLive ? recentEdits(transcript, updatedAt) : [],
-  };
-}
-
-export function summaryOf(
-  { agent, file }: SessionSource,
-  facts: SessionFacts,
-  status: Status,
-): SessionSummary {
-  const { id, nativeId, title, cwd, actionCount, model, limitResetsAt, parentId } = facts;
-  return {
-    id,
-    agent,
-    nativeId,
-    title,
-    cwd,
-    file,
-    updatedAt: new Date(facts.updatedAt).toISOString(),
-    actionCount,
-    status,
-    model,
-    limitResetsAt: limitResetsAt === null ? null : new Date(limitResetsAt).toISOString(),
-    parentId,
+    unknownKinds: transcript.unknownKinds,
   };
 }

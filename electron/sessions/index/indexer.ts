@@ -1,14 +1,15 @@
 // Keeps the index in step with the agents' files.
 import { existsSync } from 'node:fs';
-import type { Agent, Places, SessionReader, SessionSource } from '../../agents/agent.ts';
+import type { Agent, Places, SessionSource } from '../../agents/agent.ts';
 import type { IndexProgress } from '../../api/model/catalog.ts';
 import { phraseOf } from '../../api/language.ts';
-import type { AgentId, Row, Transcript } from '../../api/model/session.ts';
+import type { AgentId, Transcript } from '../../api/model/session.ts';
 import { entryKey, factsOf } from './entry.ts';
 import { isWithin, realFolder } from '../../base/paths.ts';
 import { codeOf } from './index-file.ts';
 import { type Passage, passagesOf } from '../search/passages.ts';
 import { withBriefOutputs } from '../../agents/kit/rows.ts';
+import { Follower, type Growth } from '../follower.ts';
 import type { SessionIndex } from './session-index.ts';
 
 /** One source is parsed while the others' bytes arrive. */
@@ -19,8 +20,7 @@ const LIVE_READER_MS = 10 * 60_000;
 const PASSING_FAILURE = /^(E[A-Z]+$|SQLITE_(BUSY|LOCKED|CANTOPEN|IOERR|READONLY))/;
 
 interface LiveReader {
-  reader: SessionReader;
-  rows: readonly Row[];
+  follower: Follower;
   passages: readonly Passage[];
   writtenAt: number;
 }
@@ -166,22 +166,22 @@ export class Indexer {
   private async read(source: SessionSource, key: string): Promise<void> {
     const earlier = this.live.get(key);
     this.live.delete(key);
-    let reader: SessionReader;
-    let transcript: Transcript | null;
+    let follower: Follower;
+    let growth: Growth | null;
     try {
-      reader = earlier?.reader ?? this.agent(source.agent).open(source, this.givenPlaces);
-      transcript = await withBriefOutputs(() => reader.read());
+      follower = earlier?.follower ?? new Follower(this.agent(source.agent), source, this.givenPlaces);
+      growth = await withBriefOutputs(() => follower.read());
     } catch (error) {
       if (!this.stopped) this.recordFailure(source, error);
       return;
     }
     if (this.stopped) return;
-    const rows = transcript?.rows ?? [];
-    const passages = passagesOf(rows, earlier);
+    const { transcript = null, from = 0 } = growth ?? {};
+    const passages = passagesOf(transcript?.rows ?? [], earlier?.passages, from);
     this.record(source, transcript, passages);
     const writtenAt = this.index.entries.get(key)?.session?.writtenAt ?? 0;
     if (this.watchingSince === Infinity) return;
-    this.live.set(key, { reader, rows, passages, writtenAt });
+    this.live.set(key, { follower, passages, writtenAt });
     this.dropIdleReaders();
   }
 

@@ -1,6 +1,11 @@
 // Arranges indexed sources into sessions, with subagents under their parents.
 import type { SessionSource } from '../../agents/agent.ts';
+import type { SessionSummary } from '../../api/model/catalog.ts';
+import type { Status } from '../../api/model/session.ts';
 import type { Entry, SessionFacts } from './entry.ts';
+
+/** Agents name a session's file by its id, or by this much of it. */
+const ID_CHARS_IN_NAME = 8;
 
 export interface SessionNode {
   /** The entry key. */
@@ -11,6 +16,8 @@ export interface SessionNode {
   stamp: string | null;
   parent: SessionNode | null;
   subagents: SessionNode[];
+  /** Files that have yet to be read, and may hold its parent. */
+  awaits: SessionSource[];
 }
 
 export function newestFirst(a: SessionNode, b: SessionNode): number {
@@ -22,9 +29,18 @@ export function familyOf(node: SessionNode): SessionNode[] {
   return [node, ...node.subagents.flatMap(familyOf)];
 }
 
+/** A subagent whose parent is gone stands on its own. */
+export function isTopLevel({ parent, awaits }: SessionNode): boolean {
+  return parent === null && awaits.length === 0;
+}
+
 /** Subagents and blank sessions can be opened by id, but no list holds them. */
-export function isListed({ facts, subagents }: SessionNode): boolean {
-  return facts.parentId === null && (!facts.blank || subagents.length > 0);
+export function isListed(node: SessionNode): boolean {
+  return isTopLevel(node) && (!node.facts.blank || node.subagents.length > 0);
+}
+
+export function isNamedAfter({ key }: SessionSource, nativeId: string): boolean {
+  return key.includes(nativeId.slice(0, ID_CHARS_IN_NAME));
 }
 
 export function rootOf(node: SessionNode): SessionNode {
@@ -37,20 +53,43 @@ export function sessionTree(
   entries: ReadonlyMap<string, Entry>,
 ): Map<string, SessionNode> {
   const nodes = new Map<string, SessionNode>();
+  const unread: SessionSource[] = [];
   for (const [key, source] of sources) {
+    if (!entries.has(key)) unread.push(source);
     const { session: facts, stamp = null } = entries.get(key) ?? {};
     if (!facts) continue;
-    const node: SessionNode = { key, source, facts, stamp, parent: null, subagents: [] };
+    const node: SessionNode = { key, source, facts, stamp, parent: null, subagents: [], awaits: [] };
     const rival = nodes.get(facts.id);
     if (!rival || (rival.facts.rowCount - facts.rowCount || newestFirst(node, rival)) < 0)
       nodes.set(facts.id, node);
   }
   for (const node of nodes.values()) {
-    const parent = nodes.get(node.facts.parentId ?? '');
+    const { subagent } = node.facts;
+    if (!subagent) continue;
+    const parent = nodes.get(subagent.parentId);
+    if (!parent) node.awaits = unread.filter((source) => isNamedAfter(source, subagent.parentNativeId));
     // Damaged files can name each other as parents.
     if (!parent || rootOf(parent) === node) continue;
     node.parent = parent;
     parent.subagents.push(node);
   }
   return nodes;
+}
+
+export function summaryOf(node: SessionNode, status: Status): SessionSummary {
+  const { id, nativeId, title, cwd, updatedAt, actionCount, model, limitResetsAt, subagent } = node.facts;
+  return {
+    id,
+    agent: node.source.agent,
+    nativeId,
+    title,
+    cwd,
+    file: node.source.file,
+    updatedAt: new Date(updatedAt).toISOString(),
+    actionCount,
+    status,
+    model,
+    limitResetsAt: limitResetsAt === null ? null : new Date(limitResetsAt).toISOString(),
+    parentId: subagent && !isTopLevel(node) ? subagent.parentId : null,
+  };
 }

@@ -41,15 +41,13 @@ function searchableText(row: Row): string {
   return [row.command ?? '', ...(row.paths ?? [row.path ?? ''])].join(' ');
 }
 
-/** With the rows and passages of an earlier read, only what follows their common start is cut again. */
+/** With the passages of an earlier read, only what follows the `shared` first rows is cut again. */
 export function passagesOf(
   rows: readonly Row[],
-  earlier?: { rows: readonly Row[]; passages: readonly Passage[] },
+  earlier: readonly Passage[] = [],
+  shared: number = 0,
 ): Passage[] {
-  let shared = 0;
-  while (shared < rows.length && rows[shared] === earlier?.rows[shared]) shared++;
-  const passages =
-    earlier?.passages.filter(({ end, text }) => end <= shared && text.length >= PASSAGE_CHARS) ?? [];
+  const passages = earlier.filter(({ end, text }) => end <= shared && text.length >= PASSAGE_CHARS);
 
   let end = passages.at(-1)?.end ?? 0;
   while (end < rows.length) {

@@ -2,7 +2,7 @@ import { findProcesses, isAlive, type RunningProcess } from '../../../native/os/
 import type { Agent, Places, Presence, SessionAddress } from '../../agents/agent.ts';
 import type { Ending, Status } from '../../api/model/session.ts';
 import { realFolder } from '../../base/paths.ts';
-import { isOpen, type Runner, statusOf } from './status.ts';
+import { isOpen, type ProcessState, statusOf } from './status.ts';
 
 /** Start times and file times are both coarse. */
 const START_SLACK_MS = 5_000;
@@ -15,7 +15,7 @@ export interface ProbedSession extends SessionAddress {
   writtenAt: number;
 }
 
-function runnersOf(
+function pidsOf(
   { cwd, writtenAt }: ProbedSession,
   presence: Presence | null,
   table: RunningProcess[],
@@ -54,11 +54,14 @@ export class ProcessProbe {
   ): Promise<Status> {
     const { ending, writtenAt } = session;
     if (!isOpen(ending)) this.pids = [];
-    const runner = isOpen(ending) ? await this.runner(session, processes) : 'unknown';
-    return statusOf({ ending, runner, writtenAt }, Date.now());
+    const processState = isOpen(ending) ? await this.stateOf(session, processes) : 'unknown';
+    return statusOf({ ending, processState, writtenAt }, Date.now());
   }
 
-  private async runner(session: ProbedSession, processes: () => Promise<RunningProcess[]>): Promise<Runner> {
+  private async stateOf(
+    session: ProbedSession,
+    processes: () => Promise<RunningProcess[]>,
+  ): Promise<ProcessState> {
     const { writtenAt } = session;
     const presence = this.agent.presence?.(session, this.places) ?? null;
     const seen = this.pids;
@@ -69,7 +72,7 @@ export class ProcessProbe {
     const searchIsDue = this.searchedFor !== writtenAt && Date.now() >= this.restsUntil;
     if (this.pids.length === 0 && searchIsDue) {
       const askedAt = Date.now();
-      this.pids = runnersOf(session, presence, await processes());
+      this.pids = pidsOf(session, presence, await processes());
       if (this.pids.length === 0) this.restsUntil = Date.now() + (Date.now() - askedAt) * SEARCH_REST_FACTOR;
       // Only at first sight: a named pid that is dead while the file grows is from inside a container.
       if (presence && this.searchedFor === undefined) this.attendedAt = Math.max(this.attendedAt, writtenAt);

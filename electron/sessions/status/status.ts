@@ -5,11 +5,11 @@ import type { Ending, Status } from '../../api/model/session.ts';
 export const RECENT_WRITE_MS = 2 * 60_000;
 
 /** The process behind a session. `gone` was seen and has exited; `unknown` was never identified. */
-export type Runner = 'working' | 'waiting' | 'gone' | 'unknown';
+export type ProcessState = 'working' | 'waiting' | 'gone' | 'unknown';
 
 export interface Evidence {
   ending: Ending;
-  runner: Runner;
+  processState: ProcessState;
   /** Epoch milliseconds. */
   writtenAt: number;
 }
@@ -22,9 +22,10 @@ export function isActive(status: Status): boolean {
   return status === 'running' || status === 'waiting';
 }
 
-export function statusOf({ ending, runner, writtenAt }: Evidence, now: number): Status {
+export function statusOf({ ending, processState, writtenAt }: Evidence, now: number): Status {
   if (!isOpen(ending)) return ending === 'empty' ? 'idle' : ending;
-  const attended = runner === 'unknown' ? Math.abs(now - writtenAt) < RECENT_WRITE_MS : runner !== 'gone';
+  const attended =
+    processState === 'unknown' ? Math.abs(now - writtenAt) < RECENT_WRITE_MS : processState !== 'gone';
   if (!attended) return 'interrupted';
-  return ending === 'waiting' || runner === 'waiting' ? 'waiting' : 'running';
+  return ending === 'waiting' || processState === 'waiting' ? 'waiting' : 'running';
 }
