@@ -8,4 +8,6 @@ export interface Library {
   readonly places: Places;
   readonly store: Store;
   readonly catalog: LiveCatalog;
+  /** The person changed the marks, goal, decisions or pinned facts of the session with this catalog id. */
+  curationChanged?(sessionId: string): void;
 }

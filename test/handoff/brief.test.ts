@@ -180,6 +180,7 @@ describe('curation', () => {
         names.flatMap((name, at) => (name === 'plain' ? [] : [[`row-${at + 1}`, name]])),
       ),
       goal: 'Ship the cart',
+      facts: [],
       decisions: [{ what: 'Use cents.', why: 'Floats drift.' }],
     });
 

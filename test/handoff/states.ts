@@ -47,7 +47,7 @@ export function stateOf(rows: object[], facts: Partial<SessionFacts> = {}, plan:
       plan,
       usage: NO_USAGE,
     } as Transcript,
-    curation: { marks: {}, goal: null, decisions: [] },
+    curation: { marks: {}, goal: null, decisions: [], facts: [] },
     env: { PATH: '/usr/bin:/bin' },
   });
 }

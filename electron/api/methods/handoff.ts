@@ -3,6 +3,7 @@ import {
   MARKS,
   type Mark,
   MAX_BUDGET,
+  MAX_NOTE_CHARS,
   MIN_BUDGET,
   MODES,
   PROFILES,
@@ -36,13 +37,26 @@ export const handoffReadMethods = {
 };
 export type HandoffReadMethods = typeof handoffReadMethods;
 
+const note = z.string().trim().min(1).max(MAX_NOTE_CHARS);
+
+/** What the person adds to a session. */
+export const curationMethods = {
+  markAction: returning<null>()(session.extend({ rowId: z.string().min(1), mark: z.enum(MARKS).nullable() })),
+  setGoal: returning<null>()(session.extend({ text: note })),
+  decide: returning<null>()(session.extend({ what: note, why: note })),
+  /** Both return the pinned facts. The handler refuses a text that is too long, as any message can be pinned. */
+  remember: returning<string[]>()(session.extend({ text: z.string() })),
+  unremember: returning<string[]>()(session.extend({ text: z.string() })),
+};
+export type CurationMethods = typeof curationMethods;
+
 export const handoffMethods = {
   ...handoffReadMethods,
+  ...curationMethods,
   saveHandoff: returning<{ file: string }>()(briefRequest),
   /** Starts the target in a new terminal window. */
   launchHandoff: returning<{ file: string; pointer: string | null }>()(
     briefRequest.extend({ target: z.enum(TARGET_IDS) }),
   ),
-  markAction: returning<null>()(session.extend({ rowId: z.string().min(1), mark: z.enum(MARKS).nullable() })),
 };
 export type HandoffMethods = typeof handoffMethods;

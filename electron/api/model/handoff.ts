@@ -44,7 +44,9 @@ export type Mode = (typeof MODES)[number];
 
 export const MIN_BUDGET = 500;
 export const MAX_BUDGET = 200_000;
+/** Of a goal, a pinned fact, a decision or its reason. */
 export const MAX_NOTE_CHARS = 10_000;
+export const MAX_PINNED_FACTS = 50;
 
 export interface Decision {
   what: string;
@@ -57,6 +59,8 @@ export interface Curation {
   marks: Record<string, Mark>;
   goal: string | null;
   decisions: Decision[];
+  /** Pinned, oldest first. */
+  facts: string[];
 }
 
 export interface BriefOptions {

@@ -126,6 +126,19 @@ export function addHandoffCommands(program: Command): void {
     );
 
   program
+    .command('remember <id>')
+    .description('Pin a fact that outlives compaction and leads every brief, or list them')
+    .argument('[text]', `the fact, in up to ${MAX_NOTE_CHARS} characters`, note)
+    .option('--remove <n>', 'unpin the fact with this number', positiveInteger)
+    .action(
+      async (id: string, text: string | undefined, { remove }: { remove?: number }, command: Command) => {
+        if (text !== undefined && remove !== undefined)
+          command.error('error: give a fact or --remove, not both');
+        await (await notes()).remember(command, id, text, remove);
+      },
+    );
+
+  program
     .command('redact')
     .description('List or change your own redaction patterns')
     .option('--add <pattern...>', 'regular expressions whose matches are never exported')

@@ -48,6 +48,7 @@ export function constraints(material: Material): Entry[] {
   const recentTurn = spoken(material).at(-RECENT_MESSAGES)?.turn ?? 0;
   const older = remarks.filter(({ turn }) => turn > 1 && turn < recentTurn);
   return [
+    ...material.facts.map((fact, at, all) => quoted(at - all.length, 'Pinned:', fact, material, [20_000])),
     ...rules.map((rule) => listed(rule, material)),
     ...older.map((one) => listed(one, material, ', remark')),
   ];

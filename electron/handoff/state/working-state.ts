@@ -54,6 +54,8 @@ export interface WorkingState {
   /** As the person set it with `pickle goal`. */
   goal: string | null;
   decisions: Decision[];
+  /** Pinned with `pickle remember`. */
+  facts: string[];
   plan: PlanStep[];
   messages: Message[];
   /** What the person has queued for a Pickle, in order. */
@@ -112,6 +114,7 @@ export function workingState(summary: SessionFacts, transcript: Transcript): Wor
     usage: transcript.usage,
     goal: null,
     decisions: [],
+    facts: [],
     plan: [...transcript.plan],
     messages,
     actions,
@@ -119,10 +122,10 @@ export function workingState(summary: SessionFacts, transcript: Transcript): Wor
   };
 }
 
-export function withCuration(state: WorkingState, { marks, goal, decisions }: Curation): WorkingState {
+export function withCuration(state: WorkingState, { marks, ...notes }: Curation): WorkingState {
   const markOf = new Map(Object.entries(marks));
   const actions = state.actions.map((action) => ({ ...action, mark: markOf.get(action.rowId) }));
-  return { ...state, goal, decisions, actions };
+  return { ...state, ...notes, actions };
 }
 
 /** For a project that is in another folder now, or on another machine. */

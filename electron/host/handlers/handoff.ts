@@ -7,28 +7,20 @@ import { POINTER_MS, tidyPointers } from '../../handoff/launch/pointers.ts';
 import { listTargets } from '../../handoff/launch/targets.ts';
 import { CurationTable } from '../../store/curation.ts';
 import { BriefBuilder } from '../handoff/builder.ts';
-import { pickleNamed, sessionIdOf } from '../handoff/source.ts';
+import { sessionIdNamed } from '../handoff/source.ts';
 import type { Library } from '../library.ts';
+import { curationHandlers } from './curation.ts';
 
 export function handoffHandlers(library: Library): Handlers<HandoffMethods, unknown> {
-  const { dataFolder, places, store, catalog } = library;
+  const { dataFolder, places, store } = library;
   const builder = new BriefBuilder(library);
   const curation = new CurationTable(store.db);
-  const catalogId = async (id: string): Promise<string> => {
-    const pickle = pickleNamed(store, id);
-    return pickle ? sessionIdOf(pickle) : (await catalog.find(id)).id;
-  };
 
   return {
+    ...curationHandlers(library),
     handoffBrief: (request) => builder.build(request),
     handoffTargets: () => listTargets(places),
-    actionMarks: async ({ id }) => curation.marks(await catalogId(id)),
-
-    async markAction({ id, rowId, mark }) {
-      const session = await catalogId(id);
-      store.commit(() => curation.mark(session, rowId, mark));
-      return null;
-    },
+    actionMarks: async ({ id }) => curation.marks(await sessionIdNamed(library, id)),
 
     async saveHandoff(request) {
       const brief = await builder.build(request);

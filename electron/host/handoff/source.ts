@@ -25,6 +25,12 @@ export interface Sources {
   catalog: Catalog;
 }
 
+/** What it takes to tell which session an id names. */
+export interface SessionNames {
+  store: Store;
+  catalog: { find(id: string): Promise<{ id: string }> };
+}
+
 export interface FoundState {
   state: WorkingState;
   origin: SessionBrief['origin'];
@@ -105,34 +111,46 @@ function waitingIn(store: Store, session: string): string[] | undefined {
   );
 }
 
-async function snapshotOf({ store, places }: Sources, id: string): Promise<WorkingState | null> {
+/** Stands in for a session that could not be read, or else throws why it could not. */
+async function snapshotInstead(store: Store, id: string, error: unknown): Promise<WorkingState> {
+  // A prefix that fits several sessions must not be settled by which of them has a snapshot.
+  if (error instanceof Refusal && error.phrase.values?.ids !== undefined) throw error;
   const { latestSnapshot } = await import('../../checkpoints/snapshots.ts');
   const pickle = pickleNamed(store, id);
   const snapshot = latestSnapshot(store.db, pickle ? sessionIdOf(pickle) : id);
-  if (!snapshot) return null;
-  const project = (await readProject(snapshot.session.cwd, places.env)) ?? snapshot.project;
-  const waiting = waitingIn(store, snapshot.session.id);
-  return withCuration({ ...snapshot, project, waiting }, new CurationTable(store.db).of(snapshot.session.id));
+  if (!snapshot) throw error;
+  return snapshot;
+}
+
+/** The catalog's id, under which curation is kept. It needs no transcript: a new Pickle has none yet. */
+export async function sessionIdNamed({ store, catalog }: SessionNames, id: string): Promise<string> {
+  const pickle = pickleNamed(store, id);
+  if (pickle) return sessionIdOf(pickle);
+  return catalog.find(id).then(
+    (session) => session.id,
+    async (error: unknown) => (await snapshotInstead(store, id, error)).session.id,
+  );
 }
 
 export async function findState(sources: Sources, id: string): Promise<FoundState> {
+  const { store, places } = sources;
   let reading: Reading;
   try {
     reading = await readSession(sources, id);
   } catch (error) {
-    // A prefix that fits several sessions must not be settled by which of them has a snapshot.
-    const isAmbiguous = error instanceof Refusal && error.phrase.values?.ids !== undefined;
-    const state = isAmbiguous ? null : await snapshotOf(sources, id);
-    if (!state) throw error;
-    return { state, origin: 'snapshot' };
+    const snapshot = await snapshotInstead(store, id, error);
+    const project = (await readProject(snapshot.session.cwd, places.env)) ?? snapshot.project;
+    const waiting = waitingIn(store, snapshot.session.id);
+    const curation = new CurationTable(store.db).of(snapshot.session.id);
+    return { state: withCuration({ ...snapshot, project, waiting }, curation), origin: 'snapshot' };
   }
-  const curation = new CurationTable(sources.store.db).of(reading.summary.id);
+  const curation = new CurationTable(store.db).of(reading.summary.id);
   return {
     state: await gatherState({
       ...reading,
       curation,
-      waiting: waitingIn(sources.store, reading.summary.id),
-      env: sources.places.env,
+      waiting: waitingIn(store, reading.summary.id),
+      env: places.env,
     }),
     origin: 'transcript',
   };
