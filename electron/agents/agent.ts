@@ -1,13 +1,10 @@
-import type { AgentId, Transcript } from '../api/model/session.ts';
+import type { AgentId, AgentLabel, TargetId } from '../api/model/agents.ts';
+import type { Transcript } from '../api/model/session.ts';
+import type { AgentHooks } from './kit/hooks/hooks.ts';
+import type { LaunchMethod } from './kit/launch.ts';
+import type { Places } from './places.ts';
 
-/** Where to look. Passed in, so that every platform's locations can be tested on any one. */
-export interface Places {
-  home: string;
-  platform: NodeJS.Platform;
-  env: Readonly<Record<string, string | undefined>>;
-  /** Known project folders, for agents that keep their history inside the project. */
-  projects: readonly string[];
-}
+export type { Places };
 
 /** A session that was found but not yet read. Plain data: it crosses threads and is stored in the index. */
 export interface SessionSource {
@@ -44,9 +41,17 @@ export interface Presence {
   waiting: boolean;
 }
 
-export interface Agent {
+/** The descriptor of an agent that we hand off to and hook, but whose sessions we do not read. */
+export interface Target extends AgentLabel {
+  id: TargetId;
+  /** The first that is installed is taken. */
+  launch: [LaunchMethod, ...LaunchMethod[]];
+  /** What its folder's hooks.ts exports under this name, which is how a hook call finds them. */
+  hooks: AgentHooks;
+}
+
+export interface Agent extends Target {
   id: AgentId;
-  name: string;
   /** Names of its programs, on the PATH and in the process table. */
   programs: readonly string[];
   /** Folders under which its sessions appear. They need not exist. */

@@ -1,5 +1,7 @@
-import type { Agent } from './agent.ts';
+import { AGENT_IDS, type AgentId, type TargetId } from '../api/model/agents.ts';
+import type { Agent, Target } from './agent.ts';
 import { aider } from './aider/index.ts';
+import { antigravity } from './antigravity/index.ts';
 import { claudeCode } from './claude-code/index.ts';
 import { cline } from './cline/index.ts';
 import { codex } from './codex/index.ts';
@@ -11,21 +13,27 @@ import { gemini } from './gemini/index.ts';
 import { kilo } from './kilo/index.ts';
 import { opencode } from './opencode/index.ts';
 import { pi } from './pi/index.ts';
+import { vscode } from './vscode/index.ts';
 
-export const AGENTS: readonly Agent[] = [
+/** Its type asks for exactly the agents that api/model/agents.ts names. */
+export const DESCRIPTORS: { [Id in TargetId]: Id extends AgentId ? Agent : Target } = {
   pi,
-  claudeCode,
+  'claude-code': claudeCode,
   codex,
   gemini,
   copilot,
   opencode,
   kilo,
   cline,
-  continueAgent,
+  continue: continueAgent,
   droid,
   cursor,
   aider,
-];
+  antigravity,
+  vscode,
+};
+
+export const AGENTS: readonly Agent[] = AGENT_IDS.map((id) => DESCRIPTORS[id]);
 
 export function agentById(id: string): Agent | undefined {
   return AGENTS.find((agent) => agent.id === id);

@@ -2,6 +2,7 @@ import type { Database } from '../store/database.ts';
 
 /** Agents cut a command's output short, so running it again would not have cost more than about this. */
 export const MAX_OUTPUT_CHARS = 30_000;
+export const MAX_REREAD_CHARS = 8000;
 
 /** Saved work that was really handed to an agent. */
 export interface Recovery {

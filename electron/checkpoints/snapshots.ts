@@ -1,7 +1,7 @@
 // Sessions' working states, which can still be handed off after the agent deletes its transcript.
 import { createHash } from 'node:crypto';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { Refusal } from '../api/language.ts';
+import { resolveId } from '../api/model/ids.ts';
 import { type Capture, parseCapture } from '../handoff/capture.ts';
 import type { Database } from '../store/database.ts';
 
@@ -44,23 +44,12 @@ function lastGood(db: Database, sessionId: string): Capture | null {
 
 /** The last good capture of a session, by our id, the agent's, or a unique prefix of either. */
 export function latestSnapshot(db: Database, idOrPrefix: string): Capture | null {
-  const sessions = (test: (column: string) => string): string[] =>
-    db
-      .prepare<{ id: string }, string>(
-        `SELECT DISTINCT sessionId FROM session_snapshots WHERE ${test('sessionId')} OR ${test('nativeId')}`,
-      )
-      .pluck()
-      .all({ id: idOrPrefix });
-  const exact = sessions((column) => `${column} = @id`);
-  const ids = exact.length || !idOrPrefix ? exact : sessions((column) => `instr(${column}, @id) = 1`);
-  if (ids.length > 1) {
-    throw new Refusal('{{id}} could mean {{total}} sessions: {{ids}}', {
-      id: idOrPrefix,
-      total: ids.length,
-      ids: ids.join(', '),
-    });
-  }
-  return ids[0] === undefined ? null : lastGood(db, ids[0]);
+  const sessions = db
+    .prepare<[], [string, string]>('SELECT DISTINCT sessionId, nativeId FROM session_snapshots')
+    .raw()
+    .all();
+  const [sessionId] = resolveId(idOrPrefix, sessions, (names) => names) ?? [];
+  return sessionId === undefined ? null : lastGood(db, sessionId);
 }
 
 /** Does nothing when the session stands as it did at its last snapshot. */

@@ -3,7 +3,6 @@ import type { CommandCheckpoint } from '../api/model/checkpoints.ts';
 import type { Task } from '../api/model/tasks.ts';
 import { loadRedactor, type Redact } from '../handoff/redaction/redact.ts';
 import type { Database } from '../store/database.ts';
-import { redactPatternsOf } from './hooks/hook-store.ts';
 
 /** With its number, a hidden name must still be short enough to be passed back. */
 const HIDDEN_NAME_CHARS = 68;
@@ -63,6 +62,14 @@ export class Veil {
   private numbers(kind: NameKind): Map<string, number> {
     return new Map(this.db.prepare<[string], [string, number]>(NAMES[kind]).raw().all(this.workspace));
   }
+}
+
+export function redactPatternsOf(db: Database): string[] {
+  const json = db
+    .prepare<[], string>(`SELECT value FROM settings WHERE name = 'redactPatterns'`)
+    .pluck()
+    .get();
+  return JSON.parse(json ?? '[]') as string[];
 }
 
 export async function veilOf(db: Database, workspace: string): Promise<Veil> {

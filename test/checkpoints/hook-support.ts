@@ -8,7 +8,7 @@ import type { LinkTarget } from '../../electron/api/model/checkpoints.ts';
 import { finishedCommands, openCommands } from '../../electron/checkpoints/commands/queries.ts';
 import { handleHook } from '../../electron/checkpoints/hooks/handle.ts';
 import { openHookStore } from '../../electron/checkpoints/hooks/hook-store.ts';
-import { AGENT_HOOKS, callerOf } from '../../electron/checkpoints/hooks/registry.ts';
+import { DESCRIPTORS } from '../../electron/agents/registry.ts';
 import { changeLink, type LinkRequest } from '../../electron/checkpoints/install/install.ts';
 import { appFile } from '../../native/app-files.ts';
 import { placesAt } from '../support/agent-home.ts';
@@ -62,13 +62,13 @@ export async function hookWorld(options?: Parameters<typeof createWorld>[0]) {
     /** Returns the note, if one was given. */
     fire(installedFor: LinkTarget, fields: object, name?: string) {
       const payload = { cwd: project, ...fields };
-      const agent = callerOf(installedFor, payload, {});
+      const agent = DESCRIPTORS[installedFor].hooks.callerOf?.(payload, {}) ?? installedFor;
       return handleHook({
         dataFolder,
         places,
         agent,
         installedFor,
-        event: AGENT_HOOKS[agent].read!(payload, name),
+        event: DESCRIPTORS[agent].hooks.read!(payload, name),
       });
     },
     open: () => openCommands(db, null).map(({ status, command }) => `${status}: ${command}`),

@@ -3,7 +3,9 @@ import { text } from 'node:stream/consumers';
 import type { Transcript } from '../../api/model/session.ts';
 import { fileSource } from '../kit/files/discovery.ts';
 import { asTime } from '../../base/json.ts';
+import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, SessionSource } from '../agent.ts';
+import { hooks } from './hooks.ts';
 import { keepingRows } from '../kit/same-rows.ts';
 import { refuseIfTooLarge } from '../kit/files/whole-file.ts';
 import { timelineOf } from './read/chat.ts';
@@ -40,9 +42,10 @@ async function readRun({ file, key }: SessionSource): Promise<Transcript | null>
 }
 
 export const aider: Agent = {
-  id: 'aider',
-  name: 'Aider',
+  ...labelOf('aider'),
   programs: ['aider'],
+  launch: [{ program: 'aider', args: ({ file }) => ['--read', file] }],
+  hooks,
   // The files themselves: their folders are whole projects, far too much to watch.
   roots: historyFiles,
   discover: (places) => historyFiles(places).flatMap(sourcesIn),

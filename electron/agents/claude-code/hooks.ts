@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { asObject, asObjects, type JsonObject } from '../../base/json.ts';
 import { additionalContext, payloadReader, recallingNotes } from '../kit/hooks/payload.ts';
-import { hookGroups, hooksIn, mcpServer, serverIn } from '../kit/hooks/pieces.ts';
+import { hookGroups, hooksIn, mcpServer, serverIn } from '../kit/hooks/config-entries.ts';
 import type { AgentHooks, CallDetails, CommandResult } from '../kit/hooks/hooks.ts';
+import { vsCodeOrCopilot } from '../vscode/hooks.ts';
 
 const EVENTS = [
   'SessionStart',
@@ -39,18 +40,23 @@ function detailsIn(
   };
 }
 
-export const claudeCodeHooks: AgentHooks = {
+export const hooks: AgentHooks = {
+  callerOf(payload, env) {
+    if ('cursor_version' in payload || env.CURSOR_VERSION) return 'cursor';
+    // Claude Code sends no time.
+    return 'timestamp' in payload ? vsCodeOrCopilot(payload) : 'claude-code';
+  },
   read: recallingNotes(payloadReader(['Bash'], resultOf)),
   detailsIn,
   inject: additionalContext,
-  pieces(site) {
-    const { project, places } = site;
+  entries(scope) {
+    const { project, places } = scope;
     const moved = places.env.CLAUDE_CONFIG_DIR;
     const folder = project ? join(project, '.claude') : moved || join(places.home, '.claude');
     const servers = project ? join(project, '.mcp.json') : join(moved || places.home, '.claude.json');
     return [
-      hooksIn(join(folder, 'settings.json'), hookGroups(site, EVENTS, 'Bash')),
-      serverIn(servers, { type: 'stdio', ...mcpServer(site) }),
+      hooksIn(join(folder, 'settings.json'), hookGroups(scope, EVENTS, 'Bash')),
+      serverIn(servers, { type: 'stdio', ...mcpServer(scope) }),
     ];
   },
 };

@@ -2,7 +2,10 @@ import { basename, join } from 'node:path';
 import { contentsOf, fileSource, filesIn, foldersIn } from '../kit/files/discovery.ts';
 import { asString } from '../../base/json.ts';
 import { JsonlTail } from '../kit/files/jsonl-tail.ts';
+import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places, Presence, SessionAddress } from '../agent.ts';
+import { withPrompt } from '../kit/launch.ts';
+import { hooks } from './hooks.ts';
 import { filesUnder, sideObject } from '../kit/files/side-files.ts';
 import { ClaudeLog, SUBAGENT_PREFIX } from './read/log.ts';
 
@@ -38,9 +41,10 @@ function presence({ nativeId }: SessionAddress, places: Places): Presence | null
 }
 
 export const claudeCode: Agent = {
-  id: 'claude-code',
-  name: 'Claude Code',
+  ...labelOf('claude-code'),
   programs: ['claude'],
+  launch: [withPrompt('claude')],
+  hooks,
   roots,
   discover: (places) =>
     roots(places)

@@ -4,8 +4,15 @@ import { join } from 'node:path';
 import { asObject, asObjects, asString, type JsonObject } from '../../base/json.ts';
 import { extensionFolders } from '../kit/files/editors.ts';
 import { eventName, exitCodeIn, exited, field, firstOf } from '../kit/hooks/payload.ts';
-import { mcpServer, OUR_FILE_MARK, serverIn } from '../kit/hooks/pieces.ts';
-import type { AgentHooks, CommandResult, HookEvent, Piece, ShellCall, Site } from '../kit/hooks/hooks.ts';
+import { mcpServer, OUR_FILE_MARK, serverIn } from '../kit/hooks/config-entries.ts';
+import type {
+  AgentHooks,
+  CommandResult,
+  HookEvent,
+  ConfigEntry,
+  ShellCall,
+  InstallScope,
+} from '../kit/hooks/hooks.ts';
 
 const EVENTS = [
   'TaskStart',
@@ -61,30 +68,30 @@ function editorCalls(payload: JsonObject): ShellCall[] {
   ];
 }
 
-function scripts(folder: string, events: string[], site: Site): Piece[] {
+function scripts(folder: string, events: string[], scope: InstallScope): ConfigEntry[] {
   return events.map((event) => ({
     part: 'hooks',
     file: join(folder, event),
     kind: 'whole-file',
-    text: `#!/bin/sh\n# ${OUR_FILE_MARK}.\n${site.hook(event)}\n`,
+    text: `#!/bin/sh\n# ${OUR_FILE_MARK}.\n${scope.hook(event)}\n`,
     executable: true,
   }));
 }
 
-function globalPieces(site: Site): Piece[] {
-  const { places } = site;
+function globalEntries(scope: InstallScope): ConfigEntry[] {
+  const { places } = scope;
   const cli = places.env.CLINE_DIR || join(places.home, '.cline');
   const editors = extensionFolders('saoudrizwan.claude-dev', places).filter((folder) => existsSync(folder));
   return [
-    ...scripts(join(cli, 'hooks'), CLI_EVENTS, site),
-    ...(editors.length ? scripts(join(places.home, 'Documents', 'Cline', 'Hooks'), EVENTS, site) : []),
+    ...scripts(join(cli, 'hooks'), CLI_EVENTS, scope),
+    ...(editors.length ? scripts(join(places.home, 'Documents', 'Cline', 'Hooks'), EVENTS, scope) : []),
     ...[places.env.CLINE_DATA_DIR || join(cli, 'data'), ...editors].map((folder) =>
-      serverIn(join(folder, 'settings', 'cline_mcp_settings.json'), mcpServer(site)),
+      serverIn(join(folder, 'settings', 'cline_mcp_settings.json'), mcpServer(scope)),
     ),
   ];
 }
 
-export const clineHooks: AgentHooks = {
+export const hooks: AgentHooks = {
   read(payload, event) {
     const name = eventName(payload, event);
     return {
@@ -98,6 +105,8 @@ export const clineHooks: AgentHooks = {
     };
   },
   inject: (note) => ({ cancel: false, contextModification: note }),
-  pieces: (site) =>
-    site.project ? scripts(join(site.project, '.clinerules', 'hooks'), CLI_EVENTS, site) : globalPieces(site),
+  entries: (scope) =>
+    scope.project
+      ? scripts(join(scope.project, '.clinerules', 'hooks'), CLI_EVENTS, scope)
+      : globalEntries(scope),
 };

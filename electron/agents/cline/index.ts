@@ -1,11 +1,17 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileSource, filesIn, foldersIn } from '../kit/files/discovery.ts';
+import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places, SessionSource } from '../agent.ts';
+import { inEditor, withPrompt } from '../kit/launch.ts';
+import { hooks } from './hooks.ts';
 import { extensionFolders } from '../kit/files/editors.ts';
 import { MESSAGES_SUFFIX, openCliSession, sideFilesOf } from './read/cli-session.ts';
 import { openIdeTask } from './read/ide-task.ts';
 
 const EXTENSION = 'saoudrizwan.claude-dev';
+/** Unless told otherwise, Cline approves every tool. */
+const ASK_FIRST = ['--auto-approve', 'false'];
 
 function dataFolder({ env, home }: Places): string {
   return env.CLINE_DATA_DIR || join(env.CLINE_DIR || join(home, '.cline'), 'data');
@@ -34,14 +40,21 @@ function discover(places: Places): SessionSource[] {
   return [...sessions, ...tasks].filter((source) => source !== null);
 }
 
+function hasExtension(places: Places): boolean {
+  return extensionFolders(EXTENSION, places).some((folder) => existsSync(join(folder, 'tasks')));
+}
+
 export const cline: Agent = {
-  id: 'cline',
-  name: 'Cline',
+  ...labelOf('cline'),
   programs: ['cline'],
+  launch: [
+    withPrompt('cline', ...ASK_FIRST, '-i'),
+    { ...inEditor('code', 'AGENTS.md'), isAvailable: hasExtension },
+  ],
+  hooks,
   roots: (places) => [sessionsFolder(places), ...taskFolders(places)],
   discover,
   open: ({ file }) => (file.endsWith(MESSAGES_SUFFIX) ? openCliSession(file) : openIdeTask(file)),
-  // Unless told otherwise, Cline approves every tool.
   resume: ({ file, nativeId }) =>
-    file.endsWith(MESSAGES_SUFFIX) ? ['cline', '--auto-approve', 'false', '--id', nativeId] : null,
+    file.endsWith(MESSAGES_SUFFIX) ? ['cline', ...ASK_FIRST, '--id', nativeId] : null,
 };

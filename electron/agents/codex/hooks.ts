@@ -2,8 +2,14 @@ import { join } from 'node:path';
 import { asNumber, asObject, asString, type JsonObject } from '../../base/json.ts';
 import type { Places } from '../agent.ts';
 import { additionalContext, payloadReader, recallingNotes } from '../kit/hooks/payload.ts';
-import { hookGroups, hooksIn, mcpServer } from '../kit/hooks/pieces.ts';
-import { type AgentHooks, type CallDetails, OUR_NAME, type Piece, type Site } from '../kit/hooks/hooks.ts';
+import { hookGroups, hooksIn, mcpServer } from '../kit/hooks/config-entries.ts';
+import {
+  type AgentHooks,
+  type CallDetails,
+  OUR_NAME,
+  type ConfigEntry,
+  type InstallScope,
+} from '../kit/hooks/hooks.ts';
 
 const EVENTS = [
   'SessionStart',
@@ -24,14 +30,14 @@ export function codexFolder({ env, home }: Places): string {
   return env.CODEX_HOME || join(home, '.codex');
 }
 
-function folderOf({ project, places }: Site): string {
+function folderOf({ project, places }: InstallScope): string {
   return project ? join(project, '.codex') : codexFolder(places);
 }
 
-function hooksOf(site: Site, interruptTimeout?: number): Piece {
-  return hooksIn(join(folderOf(site), 'hooks.json'), {
-    ...hookGroups(site, EVENTS, 'Bash'),
-    ...hookGroups(site, ['Interrupt'], 'Bash', interruptTimeout),
+function hooksOf(scope: InstallScope, interruptTimeout?: number): ConfigEntry {
+  return hooksIn(join(folderOf(scope), 'hooks.json'), {
+    ...hookGroups(scope, EVENTS, 'Bash'),
+    ...hookGroups(scope, ['Interrupt'], 'Bash', interruptTimeout),
   });
 }
 
@@ -42,24 +48,24 @@ function detailsIn({ payload }: JsonObject, callId: string): CallDetails | undef
   return { exitCode: code === -1 ? undefined : asNumber(code), refused: status === 'declined' };
 }
 
-export const codexHooks: AgentHooks = {
+export const hooks: AgentHooks = {
   // The exit code is only in the rollout.
   read: recallingNotes(
     payloadReader(['Bash'], (response) => ({ status: 'ended', output: asString(response) ?? '' })),
   ),
   detailsIn,
   inject: additionalContext,
-  pieces(site) {
+  entries(scope) {
     return [
-      hooksOf(site, INTERRUPT_TIMEOUT_SECONDS),
+      hooksOf(scope, INTERRUPT_TIMEOUT_SECONDS),
       {
         part: 'mcp',
-        file: join(folderOf(site), 'config.toml'),
+        file: join(folderOf(scope), 'config.toml'),
         kind: 'toml-table',
         path: ['mcp_servers', OUR_NAME],
-        value: mcpServer(site),
+        value: mcpServer(scope),
       },
     ];
   },
-  outdatedHooks: (site) => hooksOf(site),
+  outdatedHooks: (scope) => hooksOf(scope),
 };

@@ -1,12 +1,16 @@
 import { fileSource } from '../kit/files/discovery.ts';
+import { labelOf } from '../../api/model/agents.ts';
 import type { Agent } from '../agent.ts';
+import { withPrompt } from '../kit/launch.ts';
+import { hooks } from './hooks.ts';
 import { currentRollouts, roots, threadNames } from './read/files.ts';
 import { ThreadReader } from './read/thread.ts';
 
 export const codex: Agent = {
-  id: 'codex',
-  name: 'Codex',
+  ...labelOf('codex'),
   programs: ['codex'],
+  launch: [withPrompt('codex')],
+  hooks,
   roots,
   discover(places) {
     const names = threadNames(places);

@@ -1,7 +1,10 @@
 import { basename, join } from 'node:path';
 import { fileSource, filesIn } from '../kit/files/discovery.ts';
 import { asObject } from '../../base/json.ts';
+import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places } from '../agent.ts';
+import { withPrompt } from '../kit/launch.ts';
+import { hooks } from './hooks.ts';
 import { keepingRows } from '../kit/same-rows.ts';
 import { WholeJson } from '../kit/files/whole-file.ts';
 import { transcriptOf } from './read/history.ts';
@@ -13,9 +16,10 @@ function sessionsFolder({ env, home }: Places): string {
 }
 
 export const continueAgent: Agent = {
-  id: 'continue',
-  name: 'Continue',
+  ...labelOf('continue'),
   programs: ['cn'],
+  launch: [withPrompt('cn')],
+  hooks,
   roots: (places) => [sessionsFolder(places)],
   discover: (places) =>
     filesIn(sessionsFolder(places), '.json')

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { asObject } from '../../base/json.ts';
 import { exitCodeIn, exited, field, payloadReader } from '../kit/hooks/payload.ts';
-import { byEvent, HOOK_TIMEOUT_SECONDS, hooksIn, mcpServer, serverIn } from '../kit/hooks/pieces.ts';
+import { byEvent, HOOK_TIMEOUT_SECONDS, hooksIn, mcpServer, serverIn } from '../kit/hooks/config-entries.ts';
 import { type AgentHooks, type CommandResult, OUR_NAME } from '../kit/hooks/hooks.ts';
+import { vsCodeOrCopilot } from '../vscode/hooks.ts';
 
 // Not permissionRequest: it also fires for calls that are allowed without asking.
 const EVENTS = [
@@ -21,21 +22,22 @@ function resultOf(response: unknown): CommandResult {
   return exited(exitCodeIn(output, /with exit code (\d+)>/g), output);
 }
 
-export const copilotHooks: AgentHooks = {
+export const hooks: AgentHooks = {
+  callerOf: vsCodeOrCopilot,
   read: payloadReader(['bash', 'Bash'], resultOf),
   inject: (note) => ({ additionalContext: note }),
-  pieces(site) {
-    const { project, places } = site;
+  entries(scope) {
+    const { project, places } = scope;
     const entries = byEvent(EVENTS, (event) => ({
       type: 'command',
-      bash: site.hook(event),
+      bash: scope.hook(event),
       timeoutSec: HOOK_TIMEOUT_SECONDS,
     }));
     const folder = project
       ? join(project, '.github')
       : places.env.COPILOT_HOME || join(places.home, '.copilot');
-    const hooks = hooksIn(join(folder, 'hooks', `${OUR_NAME}.json`), entries, { version: 1 });
-    const server = { type: 'local', ...mcpServer(site), tools: ['*'] };
-    return project ? [hooks] : [hooks, serverIn(join(folder, 'mcp-config.json'), server)];
+    const events = hooksIn(join(folder, 'hooks', `${OUR_NAME}.json`), entries, { version: 1 });
+    const server = { type: 'local', ...mcpServer(scope), tools: ['*'] };
+    return project ? [events] : [events, serverIn(join(folder, 'mcp-config.json'), server)];
   },
 };

@@ -2,7 +2,10 @@ import { basename, dirname, join } from 'node:path';
 import { fileSource, filesIn, foldersIn } from '../kit/files/discovery.ts';
 import { asObject } from '../../base/json.ts';
 import { JsonlTail } from '../kit/files/jsonl-tail.ts';
+import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places, Presence, SessionAddress, SessionReader, SessionSource } from '../agent.ts';
+import { withPrompt } from '../kit/launch.ts';
+import { hooks } from './hooks.ts';
 import { keepingRows } from '../kit/same-rows.ts';
 import { WholeJson } from '../kit/files/whole-file.ts';
 import { chatEvents } from './read/chat-file.ts';
@@ -66,9 +69,10 @@ function presence({ file }: SessionAddress): Presence | null {
 }
 
 export const copilot: Agent = {
-  id: 'copilot',
-  name: 'Copilot CLI',
+  ...labelOf('copilot'),
   programs: ['copilot'],
+  launch: [withPrompt('copilot', '-i')],
+  hooks,
   roots,
   discover,
   open,

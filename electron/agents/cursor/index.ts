@@ -1,6 +1,9 @@
 import { dirname, join } from 'node:path';
 import { fileSource } from '../kit/files/discovery.ts';
+import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places, SessionSource } from '../agent.ts';
+import { inEditor, withPrompt } from '../kit/launch.ts';
+import { hooks } from './hooks.ts';
 import { databaseFiles } from '../kit/files/foreign-database.ts';
 import { keepingRows } from '../kit/same-rows.ts';
 import { chatReader } from './read/chat-reader.ts';
@@ -45,9 +48,10 @@ function discover(places: Places): SessionSource[] {
 }
 
 export const cursor: Agent = {
-  id: 'cursor',
-  name: 'Cursor',
+  ...labelOf('cursor'),
   programs: ['cursor-agent', 'cursor', 'Cursor'],
+  launch: [withPrompt('cursor-agent'), inEditor('cursor', 'AGENTS.md')],
+  hooks,
   roots: (places) => [dirname(editorDatabase(places)), ...chatFolders(places), ...projectFolders(places)],
   discover,
   open: (source, places) =>

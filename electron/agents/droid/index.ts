@@ -3,7 +3,10 @@ import type { Transcript, Usage } from '../../api/model/session.ts';
 import { fileSource } from '../kit/files/discovery.ts';
 import { asObject, asString, isObject, type JsonObject } from '../../base/json.ts';
 import { JsonlTail } from '../kit/files/jsonl-tail.ts';
+import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places } from '../agent.ts';
+import { withPrompt } from '../kit/launch.ts';
+import { hooks } from './hooks.ts';
 import { filesUnder, sideObject } from '../kit/files/side-files.ts';
 import { tokenCount } from '../kit/usage-ledger.ts';
 import { DroidLog } from './read/log.ts';
@@ -42,9 +45,10 @@ function withSettings(
 }
 
 export const droid: Agent = {
-  id: 'droid',
-  name: 'Droid',
+  ...labelOf('droid'),
   programs: ['droid'],
+  launch: [withPrompt('droid')],
+  hooks,
   roots,
   discover: (places) =>
     roots(places)

@@ -1,7 +1,13 @@
 import { join } from 'node:path';
 import { asObject, asString } from '../../base/json.ts';
 import { additionalContext, exitCodeIn, exited, payloadReader } from '../kit/hooks/payload.ts';
-import { HOOK_TIMEOUT_SECONDS, hookGroups, hooksIn, mcpServer, serverIn } from '../kit/hooks/pieces.ts';
+import {
+  HOOK_TIMEOUT_SECONDS,
+  hookGroups,
+  hooksIn,
+  mcpServer,
+  serverIn,
+} from '../kit/hooks/config-entries.ts';
 import type { AgentHooks, CommandResult } from '../kit/hooks/hooks.ts';
 
 const SHELL_TOOL = 'run_shell_command';
@@ -30,7 +36,7 @@ function resultOf(response: unknown): CommandResult {
 
 const read = payloadReader([SHELL_TOOL], resultOf);
 
-export const geminiHooks: AgentHooks = {
+export const hooks: AgentHooks = {
   read(payload, event) {
     // It fires all the time with no compaction behind it, and a snapshot each time would slow every turn.
     const isRoutine = payload.hook_event_name === 'PreCompress' && payload.trigger === 'auto';
@@ -45,11 +51,11 @@ export const geminiHooks: AgentHooks = {
     };
   },
   inject: (note) => additionalContext(note, 'BeforeAgent'),
-  pieces(site) {
-    const { project, places } = site;
+  entries(scope) {
+    const { project, places } = scope;
     const file = join(project ?? (places.env.GEMINI_CLI_HOME || places.home), '.gemini', 'settings.json');
     // Gemini counts its time-outs in milliseconds.
-    const groups = hookGroups(site, EVENTS, SHELL_TOOL, HOOK_TIMEOUT_SECONDS * 1000);
-    return [hooksIn(file, groups), serverIn(file, mcpServer(site))];
+    const groups = hookGroups(scope, EVENTS, SHELL_TOOL, HOOK_TIMEOUT_SECONDS * 1000);
+    return [hooksIn(file, groups), serverIn(file, mcpServer(scope))];
   },
 };

@@ -2,7 +2,9 @@ import { basename, dirname, extname, join } from 'node:path';
 import { fileSource, foldersIn } from '../kit/files/discovery.ts';
 import { asObject } from '../../base/json.ts';
 import { JsonlTail } from '../kit/files/jsonl-tail.ts';
+import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places, SessionReader, SessionSource } from '../agent.ts';
+import { hooks } from './hooks.ts';
 import { keepingRows } from '../kit/same-rows.ts';
 import { filesUnder } from '../kit/files/side-files.ts';
 import { WholeJson } from '../kit/files/whole-file.ts';
@@ -56,9 +58,20 @@ function open({ file }: SessionSource, places: Places): SessionReader {
 }
 
 export const gemini: Agent = {
-  id: 'gemini',
-  name: 'Gemini CLI',
+  ...labelOf('gemini'),
   programs: ['gemini'],
+  // `-i` beside `--resume` makes Gemini delete the session. Its file tools stay inside the folders it is given.
+  launch: [
+    {
+      program: 'gemini',
+      args: ({ prompt, file, byFile }) => [
+        ...(byFile ? ['--include-directories', dirname(file)] : []),
+        '-i',
+        prompt,
+      ],
+    },
+  ],
+  hooks,
   roots,
   discover,
   open,

@@ -1,4 +1,4 @@
-import type { Agent } from '../agent.ts';
 import { openCodeFamily } from '../opencode/family.ts';
+import { hooks } from './hooks.ts';
 
-export const kilo: Agent = { ...openCodeFamily('kilo', 'Kilo'), programs: ['kilo', 'kilocode'] };
+export const kilo = openCodeFamily('kilo', hooks, 'kilocode');

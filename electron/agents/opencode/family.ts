@@ -1,15 +1,16 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import type { AgentId } from '../../api/model/session.ts';
+import { type AgentId, labelOf } from '../../api/model/agents.ts';
 import { filesIn } from '../kit/files/discovery.ts';
 import type { Agent, Places, SessionSource } from '../agent.ts';
 import { databaseFiles } from '../kit/files/foreign-database.ts';
+import { withPrompt } from '../kit/launch.ts';
 import { keepingRows } from '../kit/same-rows.ts';
 import { databaseSession, listing } from './read/database.ts';
 import { folderSession, folderSource, idOfFile, infoFiles } from './read/folders.ts';
 import { transcriptOf } from './read/session.ts';
 
 /** OpenCode or a fork of it, whose `id` also names its program, folder, database and variable. */
-export function openCodeFamily(id: AgentId, name: string): Agent {
+export function openCodeFamily(id: AgentId, hooks: Agent['hooks'], ...otherPrograms: string[]): Agent {
   const dataFolder = ({ env, home }: Places): string =>
     join(env.XDG_DATA_HOME || join(home, '.local', 'share'), id);
 
@@ -45,9 +46,10 @@ export function openCodeFamily(id: AgentId, name: string): Agent {
   }
 
   return {
-    id,
-    name,
-    programs: [id],
+    ...labelOf(id),
+    programs: [id, ...otherPrograms],
+    launch: [withPrompt(id, '--prompt'), ...otherPrograms.map((program) => withPrompt(program, '--prompt'))],
+    hooks,
     roots: (places) => [...new Set([dataFolder(places), ...chosenDatabase(places).map(dirname)])],
     discover,
     open({ key, file }) {

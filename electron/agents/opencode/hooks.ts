@@ -3,14 +3,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { asNumber, asObject, asString, type JsonObject } from '../../base/json.ts';
 import { exited, field } from '../kit/hooks/payload.ts';
-import { pluginIn, serverIn } from '../kit/hooks/pieces.ts';
+import { pluginIn, serverIn } from '../kit/hooks/config-entries.ts';
 import {
   type AgentHooks,
   type HookEvent,
   OUR_NAME,
-  type Piece,
+  type ConfigEntry,
   type ShellCall,
-  type Site,
+  type InstallScope,
 } from '../kit/hooks/hooks.ts';
 
 const KINDS = new Map<string, HookEvent['kind']>([
@@ -77,13 +77,13 @@ function read(payload: JsonObject, event: string | undefined): HookEvent {
 }
 
 export function openCodeFamilyHooks(id: string): AgentHooks {
-  const configFolder = ({ places: { env, home } }: Site): string =>
+  const configFolder = ({ places: { env, home } }: InstallScope): string =>
     join(env.XDG_CONFIG_HOME || join(home, '.config'), id);
 
   /** The one in use, then the other. */
-  function servers(site: Site): [Piece, Piece] {
-    const file = join(site.project ?? configFolder(site), `${id}.json`);
-    const server = { type: 'local', command: [site.launcher, 'mcp'], environment: site.env };
+  function servers(scope: InstallScope): [ConfigEntry, ConfigEntry] {
+    const file = join(scope.project ?? configFolder(scope), `${id}.json`);
+    const server = { type: 'local', command: [scope.launcher, 'mcp'], environment: scope.env };
     const [plain, commented] = [serverIn(file, server, 'mcp'), serverIn(`${file}c`, server, 'mcp')];
     return existsSync(commented.file) && !existsSync(file) ? [commented, plain] : [plain, commented];
   }
@@ -91,10 +91,12 @@ export function openCodeFamilyHooks(id: string): AgentHooks {
   return {
     read,
     inject: (note) => ({ note }),
-    pieces(site) {
-      const folder = site.project ? join(site.project, `.${id}`) : configFolder(site);
-      return [pluginIn(join(folder, 'plugins', `${OUR_NAME}.js`), id, site, PLUGIN), servers(site)[0]];
+    entries(scope) {
+      const folder = scope.project ? join(scope.project, `.${id}`) : configFolder(scope);
+      return [pluginIn(join(folder, 'plugins', `${OUR_NAME}.js`), id, scope, PLUGIN), servers(scope)[0]];
     },
-    formerPieces: (site) => [servers(site)[1]],
+    formerEntries: (scope) => [servers(scope)[1]],
   };
 }
+
+export const hooks = openCodeFamilyHooks('opencode');

@@ -1,3 +1,4 @@
 import { openCodeFamily } from './family.ts';
+import { hooks } from './hooks.ts';
 
-export const opencode = openCodeFamily('opencode', 'OpenCode');
+export const opencode = openCodeFamily('opencode', hooks);

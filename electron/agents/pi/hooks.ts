@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { asObject, asObjects, asString, type JsonObject } from '../../base/json.ts';
 import { eventName, exitCodeIn, field } from '../kit/hooks/payload.ts';
-import { pluginIn } from '../kit/hooks/pieces.ts';
+import { pluginIn } from '../kit/hooks/config-entries.ts';
 import {
   type AgentHooks,
   type CommandResult,
@@ -71,13 +71,14 @@ export function readPiEvent(payload: JsonObject, event: string | undefined): Hoo
   };
 }
 
-export const piHooks: AgentHooks = {
+export const hooks: AgentHooks = {
   read: readPiEvent,
   inject: (note) => ({ note }),
-  pieces(site) {
-    const { home, env } = site.places;
+  registersServer: true,
+  entries(scope) {
+    const { home, env } = scope.places;
     const moved = env.PI_CODING_AGENT_DIR?.replace(/^~(?=$|\/)/, () => home);
-    const folder = site.project ? join(site.project, '.pi') : moved || join(home, '.pi', 'agent');
-    return [pluginIn(join(folder, 'extensions', `${OUR_NAME}.js`), 'pi', site, EXTENSION)];
+    const folder = scope.project ? join(scope.project, '.pi') : moved || join(home, '.pi', 'agent');
+    return [pluginIn(join(folder, 'extensions', `${OUR_NAME}.js`), 'pi', scope, EXTENSION)];
   },
 };

@@ -3,7 +3,10 @@ import { join } from 'node:path';
 import { fileSource, filesIn, foldersIn } from '../kit/files/discovery.ts';
 import { asString, parseObject } from '../../base/json.ts';
 import { JsonlTail } from '../kit/files/jsonl-tail.ts';
+import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places } from '../agent.ts';
+import { withPrompt } from '../kit/launch.ts';
+import { hooks } from './hooks.ts';
 import { PiLog } from './read/log.ts';
 
 function expandHome(path: string, { home }: Pick<Places, 'home'>): string {
@@ -29,9 +32,10 @@ function roots(places: Places): string[] {
 }
 
 export const pi: Agent = {
-  id: 'pi',
-  name: 'Pi',
+  ...labelOf('pi'),
   programs: ['pi'],
+  launch: [withPrompt('pi')],
+  hooks,
   roots,
   discover: (places) =>
     roots(places)

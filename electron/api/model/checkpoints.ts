@@ -1,9 +1,9 @@
 // Command checkpoints, and the links to agents that record them.
 import type { Phrase } from '../language.ts';
-import { AGENT_IDS } from './session.ts';
+import { TARGET_IDS, type TargetId } from './agents.ts';
 
-export const LINK_TARGETS = [...AGENT_IDS, 'antigravity', 'vscode'] as const;
-export type LinkTarget = (typeof LINK_TARGETS)[number];
+export const LINK_TARGETS = TARGET_IDS;
+export type LinkTarget = TargetId;
 
 export const COMMAND_MODES = ['smart', 'all', 'off'] as const;
 export type CommandMode = (typeof COMMAND_MODES)[number];

@@ -117,16 +117,16 @@ export function endCommand(db: Database, id: number, ending: Ending, at: number)
   ).run({ id });
 }
 
-interface Known {
+interface StoredRun {
   id: number;
   status: CommandStatus;
   at: number;
 }
 
 /** The checkpoint that a report is about: by the call's id, or else the session's last run of that command. */
-function knownAs(db: Database, report: CommandReport): Known | undefined {
+function storedRunOf(db: Database, report: CommandReport): StoredRun | undefined {
   return db
-    .prepare<CommandReport, Known>(
+    .prepare<CommandReport, StoredRun>(
       `SELECT id, status, coalesce(endedAt, startedAt) AS at FROM commands
        WHERE agent IS @agent AND nativeId IS @nativeId AND callId IS @callId
          AND (fingerprint = @fingerprint OR callId IS NOT NULL AND status = 'running' AND @ended)
@@ -138,7 +138,7 @@ function knownAs(db: Database, report: CommandReport): Known | undefined {
 /** Stores what a hook said. `wanted` is whether the mode asks for this command; one already begun is always ended. */
 export function recordReport(db: Database, report: CommandReport, wanted: boolean): void {
   const { ending, callId, at } = report;
-  const known = knownAs(db, report);
+  const known = storedRunOf(db, report);
   const isRecent = known !== undefined && at - known.at < ECHO_MS;
   if (!ending) {
     const isEcho = known?.status === 'running' && (callId !== null || isRecent);

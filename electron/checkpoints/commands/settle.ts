@@ -15,10 +15,10 @@ import { callDetails, findSession, type FoundSession } from './transcripts.ts';
 const PATIENCE_MS = 24 * 3_600_000;
 const START_SLACK_MS = 5_000;
 /** Their commands may run in an editor or a shared hub, which the process table does not tie to a folder. */
-const HOSTED: readonly string[] = ['cursor', 'cline'];
+const RUN_IN_EDITORS: readonly string[] = ['cursor', 'cline'];
 const STATUS_OF = { ok: 'succeeded', failed: 'failed', interrupted: 'interrupted' } as const;
 
-interface Unsettled extends Omit<Ending, 'status'> {
+interface PendingCommand extends Omit<Ending, 'status'> {
   id: number;
   workspace: string;
   agent: LinkTarget | null;
@@ -32,19 +32,23 @@ interface Unsettled extends Omit<Ending, 'status'> {
   endedAt: number | null;
 }
 
-export interface Settling {
+export interface OutcomeContext {
   db: Database;
   places: Places;
   redact: Redactor;
 }
 
 /** Runs of one command are paired with the transcript's from the last backwards: hooks may have joined late. */
-function actionFor(db: Database, command: Unsettled, { transcript }: FoundSession): ActionRow | undefined {
+function actionFor(
+  db: Database,
+  command: PendingCommand,
+  { transcript }: FoundSession,
+): ActionRow | undefined {
   const actions = actionsOf(transcript.rows).filter(
     (row) => digest(row.command ?? '') === command.fingerprint,
   );
   const runs = db
-    .prepare<Unsettled, { id: number; startedAt: number }>(
+    .prepare<PendingCommand, { id: number; startedAt: number }>(
       `SELECT id, startedAt FROM commands
        WHERE agent = @agent AND nativeId = @nativeId AND fingerprint = @fingerprint AND transcript IS @transcript
        ORDER BY id`,
@@ -58,13 +62,13 @@ function actionFor(db: Database, command: Unsettled, { transcript }: FoundSessio
 }
 
 async function isAbandoned(
-  command: Unsettled,
+  command: PendingCommand,
   agent: Agent | undefined,
   found: FoundSession | null,
   places: Places,
 ): Promise<boolean> {
   if (command.pid !== null) return !isAlive(command.pid);
-  if (!agent || HOSTED.includes(agent.id)) return false;
+  if (!agent || RUN_IN_EDITORS.includes(agent.id)) return false;
   const presence = found && agent.presence?.({ ...found.transcript, file: found.source.file }, places);
   if (presence) return !isAlive(presence.pid);
   return !(await findProcesses(agent.programs)).some(
@@ -74,9 +78,9 @@ async function isAbandoned(
   );
 }
 
-async function settle(
-  { db, places, redact }: Settling,
-  commands: Unsettled[],
+async function updateOutcomes(
+  { db, places, redact }: OutcomeContext,
+  commands: PendingCommand[],
   isOver: boolean,
 ): Promise<void> {
   const sessions = new Map<string, FoundSession | null>();
@@ -85,7 +89,7 @@ async function settle(
     const agent = agentById(command.agent ?? '');
     const key = JSON.stringify([command.agent, nativeId, transcript]);
     if (agent && nativeId && !sessions.has(key)) {
-      // A transcript that cannot be read says nothing, and must not keep the others from being settled.
+      // A transcript that cannot be read says nothing, and must not keep the others from being updated.
       sessions.set(key, await findSession(agent, { nativeId, transcript }, places).catch(() => null));
     }
     const found = sessions.get(key) ?? null;
@@ -118,26 +122,26 @@ async function settle(
   }
 }
 
-function unsettled(db: Database, where: string, ...values: string[]): Unsettled[] {
+function pendingCommands(db: Database, where: string, ...values: string[]): PendingCommand[] {
   return db
-    .prepare<unknown[], Unsettled>(
+    .prepare<unknown[], PendingCommand>(
       `SELECT * FROM commands WHERE ${where} AND (status = 'running' OR status = 'ended' AND endedAt > ?) ORDER BY id`,
     )
     .all(...values, Date.now() - PATIENCE_MS);
 }
 
 /** `overAt`: when the session's turn ended, if it has. Whatever it still seemed to run then was interrupted. */
-export function settleSession(
-  settling: Settling,
+export function updateSessionOutcomes(
+  context: OutcomeContext,
   agent: LinkTarget,
   nativeId: string,
   overAt: number | null,
 ): Promise<void> {
-  const commands = unsettled(settling.db, 'agent = ? AND nativeId = ?', agent, nativeId);
+  const commands = pendingCommands(context.db, 'agent = ? AND nativeId = ?', agent, nativeId);
   const due = commands.filter(({ status, startedAt }) => status === 'ended' || startedAt <= (overAt ?? 0));
-  return settle(settling, due, true);
+  return updateOutcomes(context, due, true);
 }
 
-export function settleWorkspace(settling: Settling, workspace: string): Promise<void> {
-  return settle(settling, unsettled(settling.db, 'workspace = ?', workspace), false);
+export function settleWorkspace(context: OutcomeContext, workspace: string): Promise<void> {
+  return updateOutcomes(context, pendingCommands(context.db, 'workspace = ?', workspace), false);
 }

@@ -5,7 +5,7 @@ import type { CallDetails } from '../../agents/kit/hooks/hooks.ts';
 import type { Transcript } from '../../api/model/session.ts';
 import { fileSource } from '../../agents/kit/files/discovery.ts';
 import { parseObject } from '../../base/json.ts';
-import { AGENT_HOOKS } from '../hooks/registry.ts';
+import { DESCRIPTORS } from '../../agents/registry.ts';
 
 const MAX_CANDIDATES = 4;
 
@@ -48,7 +48,7 @@ export async function findSession(
 
 /** Only the lines that name the call are parsed, the last first. */
 export async function callDetails({ agent, file }: SessionSource, callId: string): Promise<CallDetails> {
-  const { detailsIn } = AGENT_HOOKS[agent];
+  const { detailsIn } = DESCRIPTORS[agent].hooks;
   if (!detailsIn) return {};
   const bytes = await readFile(file).catch(() => Buffer.alloc(0));
   for (let start = bytes.length; start > 0;) {

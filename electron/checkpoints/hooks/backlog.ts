@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { filesIn } from '../../agents/kit/files/discovery.ts';
 import type { Database } from '../../store/database.ts';
 import type { Redactor } from '../commands/command-log.ts';
-import { type Firing, type RunReport, storeFiring } from './firing.ts';
+import { type HookRecord, type RunReport, storeRecord } from './hook-record.ts';
 
 const MAX_WAITING = 5_000;
 
@@ -17,19 +17,19 @@ export function backlogFiles(dataFolder: string): string[] {
   return filesIn(folderOf(dataFolder), '.json').sort();
 }
 
-export function postpone(dataFolder: string, firing: Firing | RunReport): void {
+export function postpone(dataFolder: string, record: HookRecord | RunReport): void {
   if (backlogFiles(dataFolder).length >= MAX_WAITING)
     throw new Error('Too many events are waiting for the store.');
   mkdirSync(folderOf(dataFolder), { recursive: true, mode: 0o700 });
-  const file = join(folderOf(dataFolder), `${firing.at}-${crypto.randomUUID()}`);
-  writeFileSync(file, JSON.stringify(firing), { mode: 0o600 });
+  const file = join(folderOf(dataFolder), `${record.at}-${crypto.randomUUID()}`);
+  writeFileSync(file, JSON.stringify(record), { mode: 0o600 });
   renameSync(file, `${file}.json`);
 }
 
 /** Null if it is gone or damaged. */
-function read(file: string): Firing | RunReport | null {
+function read(file: string): HookRecord | RunReport | null {
   try {
-    return JSON.parse(readFileSync(file, 'utf8')) as Firing | RunReport;
+    return JSON.parse(readFileSync(file, 'utf8')) as HookRecord | RunReport;
   } catch {
     return null;
   }
@@ -38,21 +38,21 @@ function read(file: string): Firing | RunReport | null {
 /** Deletes a session's waiting events, and returns their names. */
 export function dropFromBacklog(dataFolder: string, agent: string, nativeId: string): string[] {
   const own = backlogFiles(dataFolder).filter((file) => {
-    const firing = read(file);
-    return firing && 'agent' in firing && firing.agent === agent && firing.nativeId === nativeId;
+    const record = read(file);
+    return record && 'agent' in record && record.agent === agent && record.nativeId === nativeId;
   });
   for (const file of own) rmSync(file, { force: true });
   return own.map((file) => basename(file));
 }
 
 /** Redacts again, since the person's own patterns are in the store that was locked. */
-async function load(file: string, redact: Redactor): Promise<Firing | RunReport | null> {
-  const firing = read(file);
-  for (const report of firing?.reports ?? []) {
+async function load(file: string, redact: Redactor): Promise<HookRecord | RunReport | null> {
+  const record = read(file);
+  for (const report of record?.reports ?? []) {
     report.command = await redact(report.command);
     if (report.ending) report.ending.evidence = await redact(report.ending.evidence);
   }
-  return firing;
+  return record;
 }
 
 /** Stores whatever is waiting, and then `latest`, in one transaction. */
@@ -60,7 +60,7 @@ export async function storeWithBacklog(
   db: Database,
   dataFolder: string,
   redact: Redactor,
-  latest?: Firing | RunReport,
+  latest?: HookRecord | RunReport,
 ): Promise<void> {
   const files = backlogFiles(dataFolder);
   const waiting = await Promise.all(files.map((file) => load(file, redact)));
@@ -69,9 +69,9 @@ export async function storeWithBacklog(
     files.forEach((file, index) => {
       const isNew =
         db.prepare('INSERT OR IGNORE INTO hook_backlog VALUES (?)').run(basename(file)).changes > 0;
-      if (isNew && waiting[index]) storeFiring(db, waiting[index]);
+      if (isNew && waiting[index]) storeRecord(db, waiting[index]);
     });
-    if (latest) storeFiring(db, latest);
+    if (latest) storeRecord(db, latest);
   }).immediate();
   for (const file of files) rmSync(file, { force: true });
 }

@@ -1,22 +1,21 @@
 // The part of a hook call that reads transcripts.
-import { agentById } from '../../agents/registry.ts';
+import { agentById, DESCRIPTORS } from '../../agents/registry.ts';
 import type { Status } from '../../api/model/session.ts';
 import { sessionId, titleOf } from '../../agents/kit/describe.ts';
 import { CurationTable } from '../../store/curation.ts';
 import type { LinkContext } from '../install/site.ts';
 import { deliverNote } from './recovery-note.ts';
-import { settleSession, settleWorkspace, type Settling } from '../commands/settle.ts';
+import { updateSessionOutcomes, settleWorkspace, type OutcomeContext } from '../commands/settle.ts';
 import { findSession } from '../commands/transcripts.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
-import type { Firing } from './firing.ts';
-import { redactPatternsOf } from './hook-store.ts';
+import type { HookRecord } from './hook-record.ts';
+import { redactPatternsOf } from '../veil.ts';
 import { logProblem } from './problems.ts';
-import { AGENT_HOOKS } from './registry.ts';
 
-async function snapshotSession({ db, places }: Settling, firing: Firing): Promise<void> {
-  const agent = agentById(firing.agent);
-  if (!agent || firing.nativeId === null) return;
-  const found = await findSession(agent, { ...firing, nativeId: firing.nativeId }, places);
+async function snapshotSession({ db, places }: OutcomeContext, record: HookRecord): Promise<void> {
+  const agent = agentById(record.agent);
+  if (!agent || record.nativeId === null) return;
+  const found = await findSession(agent, { ...record, nativeId: record.nativeId }, places);
   if (!found?.transcript.rows.length) return;
 
   const [{ captureSession }, { saveSnapshot }] = await Promise.all([
@@ -32,7 +31,7 @@ async function snapshotSession({ db, places }: Settling, firing: Firing): Promis
     agent: agent.id,
     nativeId,
     title: titleOf(transcript),
-    cwd: transcript.cwd ?? firing.cwd,
+    cwd: transcript.cwd ?? record.cwd,
     model,
     status,
     updatedAt: new Date(updatedAt ?? source.modifiedAt).toISOString(),
@@ -40,12 +39,12 @@ async function snapshotSession({ db, places }: Settling, firing: Firing): Promis
   };
   const material = { summary, transcript, curation: new CurationTable(db).of(summary.id), env: places.env };
   const capture = await captureSession(material, redactPatternsOf(db));
-  saveSnapshot(db, capture, workspaceOf(firing.cwd), firing.kind === 'compact' ? 'compaction' : 'stop');
+  saveSnapshot(db, capture, workspaceOf(record.cwd), record.kind === 'compact' ? 'compaction' : 'stop');
 }
 
 /** A failure is left for `pickle doctor`: the hooks still work as they are. */
-async function updateHooks(context: LinkContext, { agent }: Firing): Promise<void> {
-  if (!AGENT_HOOKS[agent].outdatedHooks) return;
+async function updateHooks(context: LinkContext, { agent }: HookRecord): Promise<void> {
+  if (!DESCRIPTORS[agent].hooks.outdatedHooks) return;
   try {
     (await import('../install/install.ts')).updateOutdatedHooks(context, agent);
   } catch (error) {
@@ -54,16 +53,21 @@ async function updateHooks(context: LinkContext, { agent }: Firing): Promise<voi
 }
 
 export async function followUp(
-  settling: Settling & LinkContext,
-  firing: Firing,
+  context: OutcomeContext & LinkContext,
+  record: HookRecord,
   withNote: boolean,
 ): Promise<string | null> {
-  const { agent, nativeId, kind, cwd } = firing;
+  const { agent, nativeId, kind, cwd } = record;
   if (nativeId !== null)
-    await settleSession(settling, agent, nativeId, kind === 'stop' || kind === 'start' ? firing.at : null);
-  if (kind === 'stop' || kind === 'compact') await snapshotSession(settling, firing);
-  if (kind === 'start') await updateHooks(settling, firing);
+    await updateSessionOutcomes(
+      context,
+      agent,
+      nativeId,
+      kind === 'stop' || kind === 'start' ? record.at : null,
+    );
+  if (kind === 'stop' || kind === 'compact') await snapshotSession(context, record);
+  if (kind === 'start') await updateHooks(context, record);
   if (!withNote) return null;
-  await settleWorkspace(settling, workspaceOf(cwd));
-  return deliverNote(settling.db, firing, settling.redact);
+  await settleWorkspace(context, workspaceOf(cwd));
+  return deliverNote(context.db, record, context.redact);
 }

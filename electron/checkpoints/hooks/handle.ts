@@ -10,8 +10,9 @@ import { type Redactor, reportOf } from '../commands/command-log.ts';
 import { isPaused } from '../pause.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
 import { postpone, storeWithBacklog } from './backlog.ts';
-import { type Firing, modeFor, type RunReport } from './firing.ts';
-import { isLocked, openHookStore, redactPatternsOf } from './hook-store.ts';
+import { type HookRecord, modeFor, type RunReport } from './hook-record.ts';
+import { isLocked, openHookStore } from './hook-store.ts';
+import { redactPatternsOf } from '../veil.ts';
 
 export interface HookCall {
   dataFolder: string;
@@ -38,7 +39,7 @@ function mayBeStored(
   return call.result !== undefined && running.get(agent, event.nativeId ?? null) !== undefined;
 }
 
-async function firingOf(hook: HookCall, cwd: string, redact: Redactor, db?: Database): Promise<Firing> {
+async function recordOf(hook: HookCall, cwd: string, redact: Redactor, db?: Database): Promise<HookRecord> {
   const { agent, installedFor, event, places, pid } = hook;
   const { name, kind, defersNote, recallsNote, nativeId = null, calls } = event;
   const transcript = event.transcript?.replace(/^~(?=\/)/, () => places.home) ?? null;
@@ -60,7 +61,7 @@ function wantsNote(db: Database, { agent, event }: HookCall): boolean {
   return unnoted.get(agent, event.nativeId ?? null) !== undefined;
 }
 
-function awaitsOutcome(db: Database, { agent, nativeId, reports }: Firing): boolean {
+function awaitsOutcome(db: Database, { agent, nativeId, reports }: HookRecord): boolean {
   const ended = db.prepare(
     `SELECT 1 FROM commands WHERE agent = ? AND nativeId = ? AND fingerprint = ? AND status = 'ended'`,
   );
@@ -68,7 +69,7 @@ function awaitsOutcome(db: Database, { agent, nativeId, reports }: Firing): bool
 }
 
 /** Stores an event unless hooks are paused, and goes on with the store still open. */
-async function record<Event extends Firing | RunReport>(
+async function storeEvent<Event extends HookRecord | RunReport>(
   dataFolder: string,
   cwd: string,
   describe: (redact: Redactor, db?: Database) => Promise<Event>,
@@ -99,16 +100,16 @@ async function record<Event extends Firing | RunReport>(
 /** Returns the note to put before the model, if there is one. */
 export function handleHook(call: HookCall): Promise<string | null> {
   const cwd = realFolder(call.event.cwd ?? '.');
-  return record(
+  return storeEvent(
     call.dataFolder,
     cwd,
-    (redact, db) => firingOf(call, cwd, redact, db),
-    async (db, firing, redact) => {
+    (redact, db) => recordOf(call, cwd, redact, db),
+    async (db, record, redact) => {
       const withNote = wantsNote(db, call);
-      if (!withNote && !['start', 'stop', 'compact'].includes(firing.kind) && !awaitsOutcome(db, firing))
+      if (!withNote && !['start', 'stop', 'compact'].includes(record.kind) && !awaitsOutcome(db, record))
         return null;
       const { followUp } = await import('./follow-up.ts');
-      return followUp({ db, dataFolder: call.dataFolder, places: call.places, redact }, firing, withNote);
+      return followUp({ db, dataFolder: call.dataFolder, places: call.places, redact }, record, withNote);
     },
   );
 }
@@ -116,7 +117,7 @@ export function handleHook(call: HookCall): Promise<string | null> {
 /** Records the start or the end of a command that this process runs. */
 export async function recordRun(dataFolder: string, call: ShellCall): Promise<void> {
   const origin = { agent: null, nativeId: null, cwd: process.cwd(), transcript: null, pid: process.pid };
-  await record(dataFolder, origin.cwd, async (redact) => ({
+  await storeEvent(dataFolder, origin.cwd, async (redact) => ({
     at: Date.now(),
     reports: [await reportOf(origin, call, redact)],
   }));

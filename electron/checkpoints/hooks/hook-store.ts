@@ -39,11 +39,3 @@ export async function openHookStore(dataFolder: string): Promise<Database> {
   makePrivateFolder(dataFolder);
   return (await import('../../store/database.ts')).openDatabase(dataFolder);
 }
-
-export function redactPatternsOf(db: Database): string[] {
-  const json = db
-    .prepare<[], string>(`SELECT value FROM settings WHERE name = 'redactPatterns'`)
-    .pluck()
-    .get();
-  return JSON.parse(json ?? '[]') as string[];
-}

@@ -6,7 +6,7 @@ import type { Database } from '../../store/database.ts';
 import { digest } from '../commands/classify.ts';
 import type { Redactor } from '../commands/command-log.ts';
 import { openCommands } from '../commands/queries.ts';
-import type { Firing } from './firing.ts';
+import type { HookRecord } from './hook-record.ts';
 import { MAX_OUTPUT_CHARS, recordRecovery } from '../recoveries.ts';
 import { progressOf, unfinishedTasks } from '../tasks/queries.ts';
 import { veilOf } from '../veil.ts';
@@ -72,9 +72,13 @@ function section(title: string, listed: Entry[], total: number): string[] {
 }
 
 /** Null when there is nothing to recover, or the session has been told already. Counts each note to a session once. */
-export async function deliverNote(db: Database, firing: Firing, redact: Redactor): Promise<string | null> {
-  const { agent, installedFor, nativeId, kind, recallsNote, at } = firing;
-  const workspace = workspaceOf(firing.cwd);
+export async function deliverNote(
+  db: Database,
+  record: HookRecord,
+  redact: Redactor,
+): Promise<string | null> {
+  const { agent, installedFor, nativeId, kind, recallsNote, at } = record;
+  const workspace = workspaceOf(record.cwd);
   const commands = openCommands(db, workspace).filter(
     (one) => at - one.startedAt < FRESH_MS && !(one.status === 'running' && one.nativeId === nativeId),
   );
@@ -82,8 +86,8 @@ export async function deliverNote(db: Database, firing: Firing, redact: Redactor
     commands.slice(0, MAX_LISTED).map((one) => commandEntry(one, redact)),
   );
   const tasks = unfinishedTasks(db, workspace, MAX_LISTED);
-  const veil = tasks.length ? await veilOf(db, workspace) : null;
-  const listedTasks = veil ? tasks.map((task) => taskEntry(veil.task(task))) : [];
+  const redactor = tasks.length ? await veilOf(db, workspace) : null;
+  const listedTasks = redactor ? tasks.map((task) => taskEntry(redactor.task(task))) : [];
   const { total, done } = progressOf(db, { workspace });
   const entries = [...listedCommands, ...listedTasks];
   const note = [

@@ -8,7 +8,7 @@ import type { Places } from '../../agents/agent.ts';
 import { codexFolder, INTERRUPT_TIMEOUT_SECONDS } from '../../agents/codex/hooks.ts';
 import { realFolder } from '../../base/paths.ts';
 import { asObject, asObjects, type JsonObject } from '../../base/json.ts';
-import { OUR_COMMAND } from './json-pieces.ts';
+import { OUR_COMMAND } from './json-entries.ts';
 
 /** What Codex allows these events, whatever we write. */
 const TIMEOUTS: Record<string, number> = { interrupt: INTERRUPT_TIMEOUT_SECONDS, session_end: 1 };

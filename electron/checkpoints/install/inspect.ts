@@ -2,28 +2,27 @@
 import { execFile } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
 import { promisify } from 'node:util';
-import type { Piece } from '../../agents/kit/hooks/hooks.ts';
+import type { ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
 import { type AgentLink, LINK_TARGETS } from '../../api/model/checkpoints.ts';
-import { LINK_NAMES } from '../../api/wording/checkpoint-words.ts';
 import { causeOf, type Phrase, phrase, phraseOf } from '../../api/language.ts';
-import { AGENT_HOOKS } from '../hooks/registry.ts';
+import { DESCRIPTORS } from '../../agents/registry.ts';
 import { isTrustedByCodex } from './codex-trust.ts';
 import { blockedNote } from './install.ts';
-import { type InstalledLink, installedLinks } from './ledger.ts';
+import { type InstalledLink, installedLinks } from './installed-links.ts';
 import { isInPlace, planEdits } from './plan.ts';
-import { launcherIn, type LinkContext, siteOf } from './site.ts';
+import { launcherIn, type LinkContext, installScope, partsOf } from './site.ts';
 
 const LAUNCH_TIMEOUT_MS = 20_000;
 
-function problemsWith(pieces: Piece[]): Phrase[] {
+function problemsWith(entries: ConfigEntry[]): Phrase[] {
   try {
-    const { edits, blocked } = planEdits(pieces, [], new Set());
+    const { edits, blocked } = planEdits(entries, [], new Set());
     const stale = edits.map(({ file }) =>
       phrase('Our entries in {{file}} are missing or out of date.', { file }),
     );
     if (stale.length || blocked.length) return [...stale, ...blocked.map(blockedNote)];
-    for (const piece of pieces)
-      if (piece.kind === 'whole-file' && piece.executable) accessSync(piece.file, constants.X_OK);
+    for (const entry of entries)
+      if (entry.kind === 'whole-file' && entry.executable) accessSync(entry.file, constants.X_OK);
     return [];
   } catch (error) {
     return [phraseOf(error)];
@@ -32,10 +31,11 @@ function problemsWith(pieces: Piece[]): Phrase[] {
 
 function inspect(context: LinkContext, link: InstalledLink, isInstalled: boolean): AgentLink {
   const { agent, project } = link;
-  const site = siteOf(context, agent, project);
-  const pieces = AGENT_HOOKS[agent].pieces(site);
-  const outdated = isInstalled && AGENT_HOOKS[agent].outdatedHooks?.(site);
-  const due = outdated && isInPlace(outdated) ? pieces.filter(({ part }) => part !== 'hooks') : pieces;
+  const { name, hooks } = DESCRIPTORS[agent];
+  const scope = installScope(context, agent, project);
+  const entries = hooks.entries(scope);
+  const outdated = isInstalled && hooks.outdatedHooks?.(scope);
+  const due = outdated && isInPlace(outdated) ? entries.filter(({ part }) => part !== 'hooks') : entries;
   const problems = isInstalled ? problemsWith(due) : [];
   const fired = context.db
     .prepare<[string], { event: string; at: number }>(
@@ -46,7 +46,7 @@ function inspect(context: LinkContext, link: InstalledLink, isInstalled: boolean
   const isUntrusted =
     state === 'linked' &&
     agent === 'codex' &&
-    pieces.some(
+    entries.some(
       ({ part, file }) => part === 'hooks' && !isTrustedByCodex(file, context.places, fired[0]?.at ?? 0),
     );
   if (isUntrusted)
@@ -57,10 +57,9 @@ function inspect(context: LinkContext, link: InstalledLink, isInstalled: boolean
     );
   return {
     ...link,
-    name: LINK_NAMES[agent],
+    name,
     state: isUntrusted ? 'untrusted' : state,
-    // Pi's extension brings the server with it.
-    parts: agent === 'pi' ? ['hooks', 'mcp'] : [...new Set(pieces.map(({ part }) => part))],
+    parts: partsOf(hooks, scope),
     problems,
     fired: fired.map(({ event, at }) => ({ event, at: new Date(at).toISOString() })),
   };

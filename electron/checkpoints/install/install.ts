@@ -2,15 +2,15 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import type { Piece } from '../../agents/kit/hooks/hooks.ts';
+import type { ConfigEntry, InstallScope } from '../../agents/kit/hooks/hooks.ts';
 import { statOf } from '../../agents/kit/files/stamps.ts';
 import type { CommandMode, FileChange, LinkResult, LinkTarget } from '../../api/model/checkpoints.ts';
 import { causeOf, type Phrase, phrase, Refusal } from '../../api/language.ts';
 import { realFolder } from '../../base/paths.ts';
-import { AGENT_HOOKS } from '../hooks/registry.ts';
-import { forgetLink, installedLinks, saveLink, saveThingsMade, thingsMade } from './ledger.ts';
-import { describePiece, type FileEdit, isInPlace, planEdits } from './plan.ts';
-import { type LinkContext, refreshLauncher, siteOf } from './site.ts';
+import { DESCRIPTORS } from '../../agents/registry.ts';
+import { forgetLink, installedLinks, saveLink, saveCreatedPaths, createdPaths } from './installed-links.ts';
+import { describeEntry, type FileEdit, isInPlace, planEdits } from './plan.ts';
+import { type LinkContext, refreshLauncher, installScope, partsOf } from './site.ts';
 
 export interface LinkRequest {
   agent: LinkTarget;
@@ -22,27 +22,30 @@ export interface LinkRequest {
   dryRun?: boolean;
 }
 
-export function blockedNote(piece: Piece): Phrase {
+export function blockedNote(entry: ConfigEntry): Phrase {
   return phrase(
     '{{file}} holds something of yours where our entry goes, and was left alone. Add this yourself: {{entry}}',
     {
-      file: piece.file,
-      entry: describePiece(piece).replace(/^#.*\n/gm, ''),
+      file: entry.file,
+      entry: describeEntry(entry).replace(/^#.*\n/gm, ''),
     },
   );
 }
 
-function notesFor(agent: LinkTarget, project: string | null, pieces: Piece[]): Phrase[] {
-  const lacksServer = !pieces.some(({ part }) => part === 'mcp') && agent !== 'pi' && agent !== 'aider';
+function notesFor(agent: LinkTarget, scope: InstallScope): Phrase[] {
+  const { hooks } = DESCRIPTORS[agent];
+  const hasServer = (project: string | null): boolean =>
+    partsOf(hooks, { ...scope, project }).includes('mcp');
+  const lacksServer = hasServer(null) && !hasServer(scope.project);
   return [
     agent === 'codex' &&
       phrase('Codex skips new hooks until you trust them. Start it and answer “Hooks need review”.'),
     agent === 'cline' &&
       phrase('In the Cline editor extension, hooks must also be switched on in its settings.'),
-    !AGENT_HOOKS[agent].read &&
-      phrase('This agent runs no hooks, so its instructions ask it to use “pickle run”.'),
+    !hooks.read && phrase('This agent runs no hooks, so its instructions ask it to use “pickle run”.'),
     lacksServer && phrase('This agent takes MCP servers only for every project. Add ours with --global.'),
-    project !== null && phrase('These entries name paths on this machine, so keep them out of commits.'),
+    scope.project !== null &&
+      phrase('These entries name paths on this machine, so keep them out of commits.'),
   ].filter((note) => note !== false);
 }
 
@@ -57,15 +60,15 @@ function backUp(dataFolder: string, { file, before }: FileEdit): string | null {
   return copy;
 }
 
-function write({ file, after, executable }: FileEdit, made: Set<string>): void {
+function write({ file, after, executable }: FileEdit, created: Set<string>): void {
   let folder = dirname(file);
   if (after === null) {
     rmSync(file);
-    for (; readdirSync(folder).length === 0 && made.delete(folder); folder = dirname(folder))
+    for (; readdirSync(folder).length === 0 && created.delete(folder); folder = dirname(folder))
       rmdirSync(folder);
     return;
   }
-  for (; !existsSync(folder); folder = dirname(folder)) made.add(folder);
+  for (; !existsSync(folder); folder = dirname(folder)) created.add(folder);
   mkdirSync(dirname(file), { recursive: true });
   // It writes through a link, and keeps the mode of a file that is there.
   writeFileAtomic.sync(file, after, executable ? { mode: 0o755 } : {});
@@ -78,11 +81,11 @@ function changeOf({ file, before, after, diff }: FileEdit, backup: string | null
 
 /** Only where the entries stand exactly as we wrote them, so nothing that the person changed comes back. */
 export function updateOutdatedHooks(context: LinkContext, agent: LinkTarget): void {
-  const { outdatedHooks, pieces } = AGENT_HOOKS[agent];
+  const { outdatedHooks, entries } = DESCRIPTORS[agent].hooks;
   for (const { project } of installedLinks(context.db).filter((link) => link.agent === agent)) {
-    const site = siteOf(context, agent, project);
-    if (!outdatedHooks || !isInPlace(outdatedHooks(site))) continue;
-    const hooks = pieces(site).filter(({ part }) => part === 'hooks');
+    const scope = installScope(context, agent, project);
+    if (!outdatedHooks || !isInPlace(outdatedHooks(scope))) continue;
+    const hooks = entries(scope).filter(({ part }) => part === 'hooks');
     context.db
       .transaction(() => {
         for (const edit of planEdits(hooks, [], new Set()).edits) {
@@ -102,30 +105,30 @@ export function changeLink(context: LinkContext, request: LinkRequest): LinkResu
   if (project !== null && !remove && !statOf(project)?.isDirectory())
     throw new Refusal('{{folder}} is not a folder.', { folder: project });
 
-  const site = siteOf(context, agent, project);
-  const pieces = AGENT_HOOKS[agent].pieces(site);
-  const former = AGENT_HOOKS[agent].formerPieces?.(site) ?? [];
+  const scope = installScope(context, agent, project);
+  const entries = DESCRIPTORS[agent].hooks.entries(scope);
+  const former = DESCRIPTORS[agent].hooks.formerEntries?.(scope) ?? [];
   const installed = installedLinks(db).find((one) => one.agent === agent && one.project === project);
   const link = { agent, project, mode: request.mode ?? installed?.mode ?? 'smart' };
 
   // The store's lock also keeps two of these from editing one file at once.
   const { changes, blocked, failure } = db
     .transaction(() => {
-      const made = thingsMade(db);
+      const created = createdPaths(db);
       const { edits, blocked } = remove
-        ? planEdits([], [...pieces, ...former], made)
-        : planEdits(pieces, former, made);
+        ? planEdits([], [...entries, ...former], created)
+        : planEdits(entries, former, created);
       if (dryRun) return { changes: edits.map((edit) => changeOf(edit, null)), blocked };
       const changes = edits.map((edit) => changeOf(edit, backUp(dataFolder, edit)));
       if (!remove) refreshLauncher(dataFolder);
       let failure: string | undefined;
       try {
-        for (const edit of edits) write(edit, made);
+        for (const edit of edits) write(edit, created);
       } catch (error) {
         failure = causeOf(error);
       }
       // Even after a failure, so that `doctor` shows the half that was done and `--remove` can undo it.
-      saveThingsMade(db, made);
+      saveCreatedPaths(db, created);
       (remove && failure === undefined ? forgetLink : saveLink)(db, link);
       return { changes, blocked, failure };
     })
@@ -135,6 +138,6 @@ export function changeLink(context: LinkContext, request: LinkRequest): LinkResu
   return {
     ...link,
     changes,
-    notes: remove ? [] : [...blocked.map(blockedNote), ...notesFor(agent, project, pieces)],
+    notes: remove ? [] : [...blocked.map(blockedNote), ...notesFor(agent, scope)],
   };
 }

@@ -1,10 +1,10 @@
 // Works out what installing or removing would do to each file, without writing anything.
 import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
 import { stringify } from 'smol-toml';
-import { OUR_FILE_MARK } from '../../agents/kit/hooks/pieces.ts';
-import type { Piece } from '../../agents/kit/hooks/hooks.ts';
+import { OUR_FILE_MARK } from '../../agents/kit/hooks/config-entries.ts';
+import type { ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
 import { causeOf, Refusal } from '../../api/language.ts';
-import { JsonSettings } from './json-pieces.ts';
+import { JsonSettings } from './json-entries.ts';
 import {
   addBlock,
   addToml,
@@ -13,7 +13,7 @@ import {
   removeBlock,
   removeToml,
   removeYaml,
-} from './text-pieces.ts';
+} from './text-entries.ts';
 
 const BYTE_ORDER_MARK = '\uFEFF';
 const MAX_FILE_BYTES = 64 * 2 ** 20;
@@ -30,8 +30,8 @@ export interface FileEdit {
 
 export interface Plan {
   edits: FileEdit[];
-  /** Pieces whose place holds something of the person's. */
-  blocked: Piece[];
+  /** Entries whose place holds something of the person's. */
+  blocked: ConfigEntry[];
 }
 
 function spaced(value: unknown): string {
@@ -46,18 +46,18 @@ function describeHooks(entries: Record<string, unknown>): string {
   return [...events].map(([entry, names]) => `${names.join(', ')}:\n  ${entry}`).join('\n');
 }
 
-export function describePiece(piece: Piece): string {
-  switch (piece.kind) {
+export function describeEntry(entry: ConfigEntry): string {
+  switch (entry.kind) {
     case 'json-hooks':
-      return describeHooks(piece.entries);
+      return describeHooks(entry.entries);
     case 'json-key':
-      return `${piece.path.join('.')}: ${spaced(piece.value)}`;
+      return `${entry.path.join('.')}: ${spaced(entry.value)}`;
     case 'toml-table':
-      return stringify({ [piece.path[0]]: { [piece.path[1]]: piece.value } }).trim();
+      return stringify({ [entry.path[0]]: { [entry.path[1]]: entry.value } }).trim();
     case 'yaml-item':
-      return `${piece.key}: [${JSON.stringify(piece.value)}]`;
+      return `${entry.key}: [${JSON.stringify(entry.value)}]`;
     default:
-      return piece.text.trimEnd();
+      return entry.text.trimEnd();
   }
 }
 
@@ -70,71 +70,71 @@ function readText(file: string): string | null {
 
 function editJson(
   text: string,
-  piece: Extract<Piece, { kind: `json-${string}` }>,
+  entry: Extract<ConfigEntry, { kind: `json-${string}` }>,
   adding: boolean,
-  made: Set<string>,
+  created: Set<string>,
 ): string {
   if (!adding && !text.trim()) return text;
-  const settings = new JsonSettings(text.trim() ? text : '{}\n', piece.file, made);
-  if (piece.kind === 'json-hooks') settings[adding ? 'addHooks' : 'removeHooks'](piece);
-  else settings[adding ? 'addKey' : 'removeKey'](piece);
+  const settings = new JsonSettings(text.trim() ? text : '{}\n', entry.file, created);
+  if (entry.kind === 'json-hooks') settings[adding ? 'addHooks' : 'removeHooks'](entry);
+  else settings[adding ? 'addKey' : 'removeKey'](entry);
   return settings.text;
 }
 
-function editText(text: string, piece: Piece, adding: boolean, made: Set<string>): string {
-  switch (piece.kind) {
+function editText(text: string, entry: ConfigEntry, adding: boolean, created: Set<string>): string {
+  switch (entry.kind) {
     case 'toml-table':
-      return (adding ? addToml : removeToml)(text, piece);
+      return (adding ? addToml : removeToml)(text, entry);
     case 'yaml-item':
-      return (adding ? addYaml : removeYaml)(text, piece);
+      return (adding ? addYaml : removeYaml)(text, entry);
     case 'markdown-block':
-      return adding ? addBlock(text, piece.text) : removeBlock(text);
+      return adding ? addBlock(text, entry.text) : removeBlock(text);
     case 'whole-file':
-      if (!text || text.includes(OUR_FILE_MARK)) return adding ? piece.text : '';
+      if (!text || text.includes(OUR_FILE_MARK)) return adding ? entry.text : '';
       if (adding) throw new PlaceTaken();
       return text;
     default:
-      return editJson(text, piece, adding, made);
+      return editJson(text, entry, adding, created);
   }
 }
 
-function applyPiece(edit: FileEdit, piece: Piece, adding: boolean, made: Set<string>): void {
+function applyEntry(edit: FileEdit, entry: ConfigEntry, adding: boolean, created: Set<string>): void {
   const mark = edit.after?.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
   const text = edit.after?.slice(mark.length) ?? '';
-  const edited = editText(text, piece, adding, made);
+  const edited = editText(text, entry, adding, created);
   if (edited === text) return;
-  if (edit.after === null) made.add(edit.file);
+  if (edit.after === null) created.add(edit.file);
   const isSpent =
-    /^\s*(\{\s*\})?\s*$/.test(edited) && (made.delete(edit.file) || piece.kind === 'whole-file');
+    /^\s*(\{\s*\})?\s*$/.test(edited) && (created.delete(edit.file) || entry.kind === 'whole-file');
   edit.after = isSpent ? null : mark + edited;
-  edit.executable = piece.kind === 'whole-file' && piece.executable === true;
-  edit.diff.push(describePiece(piece).replace(/^/gm, adding ? '+' : '-'));
+  edit.executable = entry.kind === 'whole-file' && entry.executable === true;
+  edit.diff.push(describeEntry(entry).replace(/^/gm, adding ? '+' : '-'));
 }
 
 /** False too where its file cannot be understood. */
-export function isInPlace(piece: Piece): boolean {
+export function isInPlace(entry: ConfigEntry): boolean {
   try {
-    const { edits, blocked } = planEdits([piece], [], new Set());
+    const { edits, blocked } = planEdits([entry], [], new Set());
     return edits.length + blocked.length === 0;
   } catch {
     return false;
   }
 }
 
-/** Refuses as a whole if any file cannot be understood. Updates `made` to what would then be ours. */
-export function planEdits(add: Piece[], remove: Piece[], made: Set<string>): Plan {
+/** Refuses as a whole if any file cannot be understood. Updates `created` to what would then be ours. */
+export function planEdits(add: ConfigEntry[], remove: ConfigEntry[], created: Set<string>): Plan {
   const edits = new Map<string, FileEdit>();
-  const blocked: Piece[] = [];
-  for (const piece of [...remove, ...add]) {
-    const { file } = piece;
+  const blocked: ConfigEntry[] = [];
+  for (const entry of [...remove, ...add]) {
+    const { file } = entry;
     try {
       const before = edits.has(file) ? null : readText(file);
       const edit = edits.get(file) ?? { file, before, after: before, executable: false, diff: [] };
       edits.set(file, edit);
-      applyPiece(edit, piece, add.includes(piece), made);
+      applyEntry(edit, entry, add.includes(entry), created);
       if (edit.after !== edit.before && existsSync(file)) accessSync(file, constants.W_OK);
     } catch (error) {
-      if (error instanceof PlaceTaken) blocked.push(piece);
+      if (error instanceof PlaceTaken) blocked.push(entry);
       else
         throw new Refusal('{{file}} cannot be edited ({{cause}}). Nothing was changed.', {
           file,

@@ -5,8 +5,8 @@ import { appFile } from '../../../native/app-files.ts';
 import { writeLauncher } from '../../../native/os/launcher.ts';
 import { commandLine } from '../../../native/os/shell-words.ts';
 import type { Places } from '../../agents/agent.ts';
-import type { Site } from '../../agents/kit/hooks/hooks.ts';
-import type { LinkTarget } from '../../api/model/checkpoints.ts';
+import type { AgentHooks, InstallScope } from '../../agents/kit/hooks/hooks.ts';
+import type { LinkPart, LinkTarget } from '../../api/model/checkpoints.ts';
 import type { Database } from '../../store/database.ts';
 
 export interface LinkContext {
@@ -29,11 +29,11 @@ export function refreshLauncherIfAny(dataFolder: string): void {
   if (existsSync(launcherIn(dataFolder))) refreshLauncher(dataFolder);
 }
 
-export function siteOf(
+export function installScope(
   { dataFolder, places }: Omit<LinkContext, 'db'>,
   agent: LinkTarget,
   project: string | null,
-): Site {
+): InstallScope {
   const launcher = launcherIn(dataFolder);
   const pickle = (...args: string[]): string =>
     `PICKLE_HOME=${commandLine([dataFolder])} ${commandLine([launcher, ...args])}`;
@@ -45,4 +45,10 @@ export function siteOf(
     pickle,
     hook: (event) => `${pickle('hook', agent, ...(event ? [event] : []))} 2>/dev/null || true`,
   };
+}
+
+/** What installing there gives the agent. */
+export function partsOf({ entries, registersServer }: AgentHooks, scope: InstallScope): LinkPart[] {
+  const parts = new Set(entries(scope).map(({ part }) => part));
+  return [...(registersServer ? parts.add('mcp') : parts)];
 }

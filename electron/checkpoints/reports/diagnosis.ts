@@ -5,10 +5,11 @@ import { causeOf, type Phrase, phrase, Refusal } from '../../api/language.ts';
 import { createRedactor, compilePatterns } from '../../handoff/redaction/redact.ts';
 import { type Database, storeFile } from '../../store/database.ts';
 import { backlogFiles, storeWithBacklog } from '../hooks/backlog.ts';
-import { openHookStore, redactPatternsOf } from '../hooks/hook-store.ts';
+import { openHookStore } from '../hooks/hook-store.ts';
 import { type HookProblem, recentProblems } from '../hooks/problems.ts';
 import { agentLinks, launcherProblem } from '../install/inspect.ts';
 import { isPaused } from '../pause.ts';
+import { redactPatternsOf } from '../veil.ts';
 
 const RECENT_MS = 7 * 24 * 3_600_000;
 

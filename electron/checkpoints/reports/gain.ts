@@ -2,10 +2,9 @@
 import { t } from '../../api/language.ts';
 import type { DaySavings, Gain, Savings } from '../../api/model/tasks.ts';
 import type { Database } from '../../store/database.ts';
-import { MAX_OUTPUT_CHARS, recoveriesOf, type Recovery } from '../recoveries.ts';
+import { MAX_OUTPUT_CHARS, MAX_REREAD_CHARS, recoveriesOf, type Recovery } from '../recoveries.ts';
 
 const CHARS_PER_TOKEN = 4;
-export const MAX_REREAD_CHARS = 8000;
 const DAY_MS = 24 * 3_600_000;
 const GRAPH_DAYS = 30;
 const HISTORY = 20;

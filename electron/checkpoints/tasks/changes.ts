@@ -26,7 +26,7 @@ export interface Held {
 type Action = 'queued' | 'claimed' | 'renewed' | 'released' | 'done' | 'failed' | 'dismissed' | 'recovered';
 
 /** Takes the write lock before it reads, so that no two processes act on the same state. */
-export function durably<Result>(db: Database, write: () => Result): Result {
+export function writeDurably<Result>(db: Database, write: () => Result): Result {
   const usual = db.pragma('synchronous', { simple: true }) as number;
   db.pragma('synchronous = FULL');
   try {
@@ -100,7 +100,7 @@ export function enqueue(
   );
   // An earlier release stored these redacted, and the fingerprint shows that they are the same words.
   const reword = db.prepare('UPDATE tasks SET title = @title, detail = @detail WHERE id = @id');
-  return durably(db, () =>
+  return writeDurably(db, () =>
     tasks.map((task) => {
       const values = { ...task, workspace, files: JSON.stringify(task.files) };
       const known = find.get(values);
@@ -120,7 +120,7 @@ export function complete(
   actor: Actor,
   results: (Held & { evidence: string; files?: string[] })[],
 ): { task: StoredTask; isNew: boolean }[] {
-  return durably(db, () =>
+  return writeDurably(db, () =>
     results.map((result) => {
       const task = heldTask(db, actor, result);
       if (task.status === 'done') return { task, isNew: false };
@@ -131,7 +131,7 @@ export function complete(
 }
 
 export function fail(db: Database, actor: Actor, held: Held, note: string): StoredTask {
-  return durably(db, () => {
+  return writeDurably(db, () => {
     const task = heldTask(db, actor, held);
     refuseIfOver(task, ['done', 'dismissed']);
     const isRepeat = task.status === 'failed' && task.note === note;
@@ -147,7 +147,7 @@ export function claim(
   leaseMs: number,
 ): StoredTask | null {
   const { workspace } = actor;
-  return durably(db, () => {
+  return writeDurably(db, () => {
     const [task] =
       wanted.id === undefined
         ? selectTasks(db, { workspace, workflow: wanted.workflow }, `${CLAIMABLE} ORDER BY id LIMIT 1`)
@@ -164,7 +164,7 @@ export function claim(
 }
 
 export function renew(db: Database, actor: Actor, held: Required<Held>, leaseMs: number): StoredTask {
-  return durably(db, () => {
+  return writeDurably(db, () => {
     const task = heldTask(db, actor, held);
     refuseIfOver(task, ['done', 'failed']);
     const patch = { status: 'claimed', leaseEndsAt: Date.now() + leaseMs } as const;
@@ -173,7 +173,7 @@ export function renew(db: Database, actor: Actor, held: Required<Held>, leaseMs:
 }
 
 export function release(db: Database, actor: Actor, held: Required<Held>, note: string): StoredTask {
-  return durably(db, () => {
+  return writeDurably(db, () => {
     const task = heldTask(db, actor, held);
     refuseIfOver(task, ['done', 'failed']);
     const patch = { status: 'pending', note, lease: null, leaseEndsAt: null } as const;
@@ -183,7 +183,7 @@ export function release(db: Database, actor: Actor, held: Required<Held>, note: 
 
 /** The person no longer wants it done. Its record stays. */
 export function dismiss(db: Database, workspace: string, id: number): StoredTask {
-  return durably(db, () => {
+  return writeDurably(db, () => {
     const task = findTask(db, workspace, id);
     refuseIfOver(task, ['done']);
     return change(db, { workspace, agent: null, session: null }, task, 'dismissed', {

@@ -4,9 +4,8 @@ import { t } from '../../api/language.ts';
 import type { Task } from '../../api/model/tasks.ts';
 import { openCommands } from '../commands/queries.ts';
 import { isPaused } from '../pause.ts';
-import { recordRecovery } from '../recoveries.ts';
-import { MAX_REREAD_CHARS } from '../reports/gain.ts';
-import { durably, logEvent } from './changes.ts';
+import { MAX_REREAD_CHARS, recordRecovery } from '../recoveries.ts';
+import { writeDurably, logEvent } from './changes.ts';
 import { revisionOf, selectTasks, UNFINISHED, workflowsOf } from './queries.ts';
 import { type Call, shortTask } from './tool.ts';
 
@@ -28,7 +27,7 @@ function countRecovery(call: Call, given: Task[], deliveredChars: number): void 
   const hadPart = db.prepare(
     'SELECT 1 FROM task_events JOIN tasks ON tasks.id = task WHERE session = ? AND workspace = ? AND workflow = ?',
   );
-  durably(db, () => {
+  writeDurably(db, () => {
     const recovered = given.filter(
       ({ status, workflow }) =>
         ['pending', 'failed'].includes(status) && !hadPart.get(session, workspace, workflow),

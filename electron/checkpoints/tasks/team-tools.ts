@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Database } from '../../store/database.ts';
 import { isPaused } from '../pause.ts';
-import { claim, durably, release, renew } from './changes.ts';
+import { claim, writeDurably, release, renew } from './changes.ts';
 import { progressOf, publicTask, revisionOf, selectTasks } from './queries.ts';
 import { defineTool, fields, type TaskTool, wholeTask } from './tool.ts';
 
@@ -67,7 +67,7 @@ const registerAgent = defineTool({
   description: 'Tell this project’s other agents who you are. Repeat it to show that you are still here.',
   input: z.strictObject({ name: fields.name, role: z.string().max(200).optional() }),
   answer({ db, workspace }, { name, role }) {
-    durably(db, () => markSeen(db, workspace, name, role));
+    writeDurably(db, () => markSeen(db, workspace, name, role));
     return { name };
   },
 });

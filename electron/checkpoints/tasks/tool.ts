@@ -51,9 +51,9 @@ export class Call implements Actor {
   constructor(
     readonly db: Database,
     readonly context: TaskContext,
-    readonly veil: Veil,
+    readonly redactor: Veil,
   ) {
-    this.redact = veil.redact;
+    this.redact = redactor.redact;
     this.workspace = workspaceOf(context.cwd);
     this.agent = context.agent;
     this.session = context.nativeId;
@@ -66,7 +66,7 @@ export class Call implements Actor {
   }
 
   /** Without this, a killed agent's command would be reported as running. */
-  async settleCommands(): Promise<void> {
+  async updateCommandOutcomes(): Promise<void> {
     const { settleWorkspace } = await import('../commands/settle.ts');
     const { env } = this.context;
     const own = placesOfThisProcess();
@@ -78,7 +78,7 @@ export class Call implements Actor {
     return JSON.stringify(reply, (key, value: unknown) => {
       if (typeof value !== 'string' || key === 'lease') return value;
       const kind = NAME_FIELDS.get(key);
-      return kind ? this.veil.name(kind, value) : this.redact(value);
+      return kind ? this.redactor.name(kind, value) : this.redact(value);
     });
   }
 
@@ -116,7 +116,7 @@ export function defineTool<Input extends z.ZodObject>(tool: {
     const call = new Call(db, context, await veilOf(db, workspaceOf(context.cwd)));
     const data: Record<string, unknown> = parsed.data;
     for (const [key, kind] of NAME_FIELDS)
-      if (typeof data[key] === 'string') data[key] = call.veil.storedName(kind, data[key]);
+      if (typeof data[key] === 'string') data[key] = call.redactor.storedName(kind, data[key]);
     return call.encode(await answer(call, parsed.data));
   };
   return { name, description, input, readOnly, run };

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import type { WorkflowProgress } from '../../api/model/tasks.ts';
-import { headOf } from '../reports/git-state.ts';
-import { receiptOf } from '../reports/receipt.ts';
+import { headOf } from './git-state.ts';
+import { receiptOf } from './receipt.ts';
 import { complete, enqueue, fail, findTask } from './changes.ts';
 import { publicTask, type StoredTask, workflowsOf } from './queries.ts';
 import { resume } from './resume.ts';
@@ -20,7 +20,7 @@ function hashOf(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('base64');
 }
 
-function progressAround(call: Call, tasks: StoredTask[]): WorkflowProgress[] {
+function workflowsOfTasks(call: Call, tasks: StoredTask[]): WorkflowProgress[] {
   const { db, workspace } = call;
   const names = new Set(tasks.map(({ workflow }) => workflow));
   return call.fit([...names].flatMap((workflow) => workflowsOf(db, { workspace, workflow }, 1)));
@@ -37,7 +37,7 @@ const resumeDelta = defineTool({
   }),
   readOnly: true,
   async answer(call, input) {
-    await call.settleCommands();
+    await call.updateCommandOutcomes();
     return resume(call, input);
   },
 });
@@ -83,7 +83,7 @@ const enqueueBatch = defineTool({
       ids: stored.map(({ id }) => id),
       added: queued.filter(({ isNew }) => isNew).length,
       already: over.length ? Object.fromEntries(over.map(({ id, status }) => [id, status])) : undefined,
-      workflows: progressAround(call, stored),
+      workflows: workflowsOfTasks(call, stored),
     };
   },
 });
@@ -113,7 +113,7 @@ const completeBatch = defineTool({
     }));
     const done = complete(call.db, call, results);
     const completed = done.filter(({ isNew }) => isNew).length;
-    const workflows = progressAround(
+    const workflows = workflowsOfTasks(
       call,
       done.map(({ task }) => task),
     );
@@ -135,7 +135,7 @@ const failTask = defineTool({
   input: z.strictObject({ id: fields.id, reason: fields.note, lease }),
   answer(call, input) {
     const task = fail(call.db, call, input, call.redact(input.reason));
-    return { id: task.id, status: task.status, workflows: progressAround(call, [task]) };
+    return { id: task.id, status: task.status, workflows: workflowsOfTasks(call, [task]) };
   },
 });
 
@@ -146,12 +146,12 @@ const workReceipt = defineTool({
   input: z.strictObject({ workflow: fields.name.optional() }),
   readOnly: true,
   async answer(call, { workflow }) {
-    await call.settleCommands();
+    await call.updateCommandOutcomes();
     const receipt = await receiptOf(
       call.db,
       { workspace: call.workspace, workflow },
       call.context.env,
-      call.veil,
+      call.redactor,
     );
     const { progress, git } = receipt;
     const commands = [...receipt.openCommands, ...receipt.commands].map(({ command, status }) => ({

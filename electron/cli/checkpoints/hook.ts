@@ -1,9 +1,9 @@
 // `pickle hook`. Whatever goes wrong, it prints nothing, exits 0 and leaves the cause for `pickle doctor`.
 import { dataFolder } from '../../../native/os/data-folder.ts';
-import { LINK_TARGETS } from '../../api/model/checkpoints.ts';
+import { loadHooks } from '../../agents/load-hooks.ts';
+import { TARGET_IDS } from '../../api/model/agents.ts';
 import { handleHook } from '../../checkpoints/hooks/handle.ts';
 import { logProblem } from '../../checkpoints/hooks/problems.ts';
-import { AGENT_HOOKS, callerOf } from '../../checkpoints/hooks/registry.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
 import { type JsonObject, parseObject } from '../../base/json.ts';
 import { abandonInput, type Input, readInput } from './hook-input.ts';
@@ -14,15 +14,15 @@ async function answer(
   eventName: string | undefined,
   input: string,
 ): Promise<JsonObject | undefined> {
-  const installedFor = LINK_TARGETS.find((target) => target === name);
+  const installedFor = TARGET_IDS.find((target) => target === name);
   if (!installedFor) throw new Error('There is no such agent.');
   const payload = parseObject(input);
   // The parser's own message would quote the payload, which may hold a secret.
   if (!payload) throw new Error(input.trim() ? 'The payload is not a JSON object.' : 'The payload is empty.');
 
   const places = placesOfThisProcess();
-  const agent = callerOf(installedFor, payload, places.env);
-  const { read, inject } = AGENT_HOOKS[agent];
+  const agent = (await loadHooks(installedFor)).callerOf?.(payload, places.env) ?? installedFor;
+  const { read, inject } = await loadHooks(agent);
   if (!read) throw new Error('This agent has no hooks.');
   const note = await handleHook({
     dataFolder: folder,

@@ -7,7 +7,7 @@ import type { Agent } from '../../agents/agent.ts';
 import { AGENTS } from '../../agents/registry.ts';
 import { say } from '../../api/language.ts';
 import type { AgentId } from '../../api/model/session.ts';
-import { installedWay } from '../../handoff/launch/targets.ts';
+import { installedLaunchMethod } from '../../handoff/launch/targets.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
 import { isActive } from '../../sessions/status/status.ts';
 import { storeFile } from '../../store/database.ts';
@@ -48,7 +48,7 @@ function installationOf(agent: Agent): Installation {
   return {
     agent: agent.id,
     name: agent.name,
-    program: installedWay(agent.id, places)?.program ?? null,
+    program: installedLaunchMethod(agent.id, places)?.program ?? null,
     paths: [...new Set(agent.roots(places))].map((path) => ({ path, exists: existsSync(path) })),
   };
 }

@@ -1,9 +1,8 @@
 // What works with each agent, taken from the code that does it.
-import { agentById } from '../../agents/registry.ts';
-import type { Site } from '../../agents/kit/hooks/hooks.ts';
-import { defaultBudget, TARGET_IDS, TARGET_NAMES, type TargetId } from '../../api/model/handoff.ts';
-import { AGENT_HOOKS } from '../../checkpoints/hooks/registry.ts';
-import { programOf } from '../../handoff/launch/targets.ts';
+import { dataFolder } from '../../../native/os/data-folder.ts';
+import { agentById, DESCRIPTORS } from '../../agents/registry.ts';
+import { BUNDLED_AGENT, type TargetId } from '../../api/model/agents.ts';
+import { installScope, partsOf } from '../../checkpoints/install/site.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
 import { tableLines } from '../kit/table.ts';
 
@@ -26,31 +25,18 @@ export interface Capabilities {
 
 const COLUMNS = ['agent', 'read', 'drive', 'hooks', 'startNote', 'mcp', 'launch', 'briefTokens'] as const;
 
-function takesServer(agent: TargetId): boolean {
-  // Only the kinds of its pieces matter here, not the commands in them.
-  const site: Site = {
-    places: placesOfThisProcess(),
-    project: null,
-    launcher: '',
-    env: { PICKLE_HOME: '' },
-    hook: () => '',
-    pickle: () => '',
-  };
-  // Pi's extension brings the server with it.
-  return agent === 'pi' || AGENT_HOOKS[agent].pieces(site).some(({ part }) => part === 'mcp');
-}
-
 export function allCapabilities(): Capabilities[] {
-  return TARGET_IDS.map((agent) => ({
-    agent,
-    name: TARGET_NAMES[agent],
-    read: agentById(agent) !== undefined,
-    drive: agent === 'pi',
-    hooks: AGENT_HOOKS[agent].read !== undefined,
-    startNote: AGENT_HOOKS[agent].inject !== undefined,
-    mcp: takesServer(agent),
-    launch: programOf(agent),
-    briefTokens: defaultBudget(agent),
+  const context = { dataFolder: dataFolder(), places: placesOfThisProcess() };
+  return Object.values(DESCRIPTORS).map(({ id, name, hooks, launch, briefTokens }) => ({
+    agent: id,
+    name,
+    read: agentById(id) !== undefined,
+    drive: id === BUNDLED_AGENT,
+    hooks: hooks.read !== undefined,
+    startNote: hooks.inject !== undefined,
+    mcp: partsOf(hooks, installScope(context, id, null)).includes('mcp'),
+    launch: launch[0].program,
+    briefTokens,
   }));
 }
 

@@ -3,7 +3,7 @@ import { dataFolder, makePrivateFolder } from '../../../native/os/data-folder.ts
 import { Refusal } from '../../api/language.ts';
 import type { Gain, Receipt } from '../../api/model/tasks.ts';
 import { gainOf } from '../../checkpoints/reports/gain.ts';
-import { receiptOf } from '../../checkpoints/reports/receipt.ts';
+import { receiptOf } from '../../checkpoints/tasks/receipt.ts';
 import { settleWorkspace } from '../../checkpoints/commands/settle.ts';
 import { veilOf } from '../../checkpoints/veil.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
@@ -26,9 +26,9 @@ async function inWorkspace<Result>(
 
 export function readReceipt(folder: string, workflow: string | undefined): Promise<Receipt> {
   return inWorkspace(folder, async ({ db }, workspace) => {
-    const veil = await veilOf(db, workspace);
-    await settleWorkspace({ db, places: placesOfThisProcess(), redact: veil.redact }, workspace);
-    return receiptOf(db, { workspace, workflow }, process.env, veil);
+    const redactor = await veilOf(db, workspace);
+    await settleWorkspace({ db, places: placesOfThisProcess(), redact: redactor.redact }, workspace);
+    return receiptOf(db, { workspace, workflow }, process.env, redactor);
   });
 }
 

@@ -5,10 +5,12 @@ import { dirname, join } from 'node:path';
 import { appFile } from '../../../native/app-files.ts';
 import { writeLauncher } from '../../../native/os/launcher.ts';
 import type { Places } from '../../agents/agent.ts';
-import { type SessionBrief, TARGET_NAMES, type TargetId } from '../../api/model/handoff.ts';
+import { type LaunchMethod, withPrompt } from '../../agents/kit/launch.ts';
+import { AGENT_NAMES, BUNDLED_AGENT, type TargetId } from '../../api/model/agents.ts';
+import type { SessionBrief } from '../../api/model/handoff.ts';
 import { causeOf, Refusal } from '../../api/language.ts';
 import { addPointer } from './pointers.ts';
-import { bundledPiWay, installedWay, programOf, type Way } from './targets.ts';
+import { installedLaunchMethod, programOf } from './targets.ts';
 
 /** Far below any system's limit for one argument, and still readable in a terminal. */
 const MAX_ARGUMENT_BYTES = 16_000;
@@ -39,13 +41,13 @@ export function saveText(file: string, text: string): void {
   }
 }
 
-function wayTo(target: TargetId, dataFolder: string, places: Places): Way {
-  const way = installedWay(target, places);
-  if (way) return way;
-  if (target === 'pi')
-    return bundledPiWay(writeLauncher(join(dataFolder, 'bin'), 'pi', appFile('dist', 'pi-entry.js')));
+function launchMethodFor(target: TargetId, dataFolder: string, places: Places): LaunchMethod {
+  const method = installedLaunchMethod(target, places);
+  if (method) return method;
+  if (target === BUNDLED_AGENT)
+    return withPrompt(writeLauncher(join(dataFolder, 'bin'), 'pi', appFile('dist', 'pi-entry.js')));
   throw new Refusal('{{agent}} is not installed: there is no “{{program}}” on the PATH.', {
-    agent: TARGET_NAMES[target],
+    agent: AGENT_NAMES[target],
     program: programOf(target),
   });
 }
@@ -71,10 +73,10 @@ export function prepareLaunch(
       'The session’s folder is not here ({{folder}}). Name another with “pickle handoff --project”.',
       { folder: cwd ?? '?' },
     );
-  const way = wayTo(target, dataFolder, places);
+  const method = launchMethodFor(target, dataFolder, places);
   const byFile = places.platform === 'win32' || Buffer.byteLength(text) > MAX_ARGUMENT_BYTES;
   const prompt = byFile ? promptNaming(file, text, places) : text;
-  const pointer = way.instructionFile ? join(cwd, way.instructionFile) : null;
+  const pointer = method.instructionFile ? join(cwd, method.instructionFile) : null;
   if (pointer) addPointer(dataFolder, pointer, file);
-  return { argv: [way.program, ...way.args({ prompt, file, byFile })], cwd, pointer };
+  return { argv: [method.program, ...method.args({ prompt, file, byFile })], cwd, pointer };
 }

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { receiptOf } from '../../../electron/checkpoints/reports/receipt.ts';
+import { receiptOf } from '../../../electron/checkpoints/tasks/receipt.ts';
 import { project } from '../tasks/project.ts';
 
 async function verdicts(

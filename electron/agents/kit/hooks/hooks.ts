@@ -1,7 +1,8 @@
 // What is known of an agent's hooks. Every hook call loads these files, so they import next to nothing.
+import type { TargetId } from '../../../api/model/agents.ts';
 import type { LinkPart } from '../../../api/model/checkpoints.ts';
 import type { JsonObject } from '../../../base/json.ts';
-import type { Places } from '../../agent.ts';
+import type { Places } from '../../places.ts';
 
 /** The name of our MCP server, and of the files and keys that are wholly ours. */
 export const OUR_NAME = 'pickle-hud';
@@ -42,7 +43,7 @@ export interface HookEvent {
 }
 
 /** Where hooks are being installed, and what they are to call. */
-export interface Site {
+export interface InstallScope {
   places: Places;
   /** Null for every project. */
   project: string | null;
@@ -55,7 +56,7 @@ export interface Site {
 }
 
 /** Something of ours in one of the agent's files. */
-export type Piece = { part: LinkPart; file: string } & (
+export type ConfigEntry = { part: LinkPart; file: string } & (
   | { kind: 'json-hooks'; path: string[]; entries: Record<string, JsonObject>; required?: JsonObject }
   | { kind: 'json-key'; path: string[]; value: JsonObject }
   | { kind: 'toml-table'; path: [string, string]; value: JsonObject }
@@ -72,15 +73,19 @@ export interface CallDetails {
 }
 
 export interface AgentHooks {
+  /** The agent that made this call, where others also run the hooks that were installed for this one. */
+  callerOf?: (payload: JsonObject, env: Places['env']) => TargetId;
   /** `event` is from the command line. Absent for an agent whose hooks never fire. */
   read?: (payload: JsonObject, event: string | undefined) => HookEvent;
   /** The output that puts a note before the model. It never approves, blocks or rewrites anything. */
   inject?: (note: string) => JsonObject;
   /** For a transcript of JSON lines. Undefined unless the record is this call's result. */
   detailsIn?: (record: JsonObject, callId: string) => CallDetails | undefined;
-  pieces: (site: Site) => Piece[];
+  entries: (scope: InstallScope) => ConfigEntry[];
+  /** Its plugin registers our MCP server, which so has no entry of its own. */
+  registersServer?: boolean;
   /** The hooks as an earlier release wrote them. They count as linked, and are updated when a session starts. */
-  outdatedHooks?: (site: Site) => Piece;
-  /** Where the pieces would be if the agent's other files were different, and so may have been put earlier. */
-  formerPieces?: (site: Site) => Piece[];
+  outdatedHooks?: (scope: InstallScope) => ConfigEntry;
+  /** Where the entries would be if the agent's other files were different, and so may have been put earlier. */
+  formerEntries?: (scope: InstallScope) => ConfigEntry[];
 }

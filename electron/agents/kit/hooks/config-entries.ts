@@ -1,6 +1,6 @@
 // The entries and files that several agents' set-ups share.
 import type { JsonObject } from '../../../base/json.ts';
-import { OUR_NAME, type Piece, type Site } from './hooks.ts';
+import { OUR_NAME, type ConfigEntry, type InstallScope } from './hooks.ts';
 
 /** A file that holds these words is ours to replace and delete. */
 export const OUR_FILE_MARK = 'Written by "pickle init"';
@@ -12,31 +12,35 @@ export function byEvent(events: string[], entry: (event: string) => JsonObject):
 
 /** Claude Code's shape. Only the hook before a tool is narrowed: any tool's end means that a prompt was answered. */
 export function hookGroups(
-  site: Site,
+  scope: InstallScope,
   events: string[],
   shellTool: string,
   timeout: number = HOOK_TIMEOUT_SECONDS,
 ): Record<string, JsonObject> {
   return byEvent(events, (event) => ({
     ...(/^(PreToolUse|BeforeTool)$/.test(event) && { matcher: shellTool }),
-    hooks: [{ type: 'command', command: site.hook(), ...(event !== 'SessionEnd' && { timeout }) }],
+    hooks: [{ type: 'command', command: scope.hook(), ...(event !== 'SessionEnd' && { timeout }) }],
   }));
 }
 
-export function hooksIn(file: string, entries: Record<string, JsonObject>, required?: JsonObject): Piece {
+export function hooksIn(
+  file: string,
+  entries: Record<string, JsonObject>,
+  required?: JsonObject,
+): ConfigEntry {
   return { part: 'hooks', file, kind: 'json-hooks', path: ['hooks'], entries, required };
 }
 
-export function mcpServer({ launcher, env }: Site): JsonObject {
+export function mcpServer({ launcher, env }: InstallScope): JsonObject {
   return { command: launcher, args: ['mcp'], env };
 }
 
-export function serverIn(file: string, value: JsonObject, key = 'mcpServers'): Piece {
+export function serverIn(file: string, value: JsonObject, key = 'mcpServers'): ConfigEntry {
   return { part: 'mcp', file, kind: 'json-key', path: [key, OUR_NAME], value };
 }
 
 /** What an agent is told where no hook can do it for it. */
-export function pointerIn(file: string, { pickle }: Site): Piece {
+export function pointerIn(file: string, { pickle }: InstallScope): ConfigEntry {
   const text = [
     '## Checkpoints',
     '',
@@ -47,7 +51,12 @@ export function pointerIn(file: string, { pickle }: Site): Piece {
 }
 
 /** A module for agents that load plugins. `body` may await `hook(event, payload)`, which never fails. */
-export function pluginIn(file: string, agent: string, { launcher, env }: Site, body: string): Piece {
+export function pluginIn(
+  file: string,
+  agent: string,
+  { launcher, env }: InstallScope,
+  body: string,
+): ConfigEntry {
   const text = `// ${OUR_FILE_MARK}. "pickle init ${agent} --remove" takes it out.
 import { execFile } from 'node:child_process';
 

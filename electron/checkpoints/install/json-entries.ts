@@ -1,12 +1,12 @@
 // Our hooks and our MCP server in an agent's JSON settings.
 import { isDeepStrictEqual } from 'node:util';
 import { getNodeValue, type Node } from 'jsonc-parser';
-import type { Piece } from '../../agents/kit/hooks/hooks.ts';
+import type { ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
 import { asObject, type JsonObject } from '../../base/json.ts';
 import { append, nodeAt, remove, replace, treeOf } from './json-text.ts';
 
-type HooksPiece = Extract<Piece, { kind: 'json-hooks' }>;
-type KeyPiece = Extract<Piece, { kind: 'json-key' }>;
+type HooksEntry = Extract<ConfigEntry, { kind: 'json-hooks' }>;
+type KeyEntry = Extract<ConfigEntry, { kind: 'json-key' }>;
 
 /** Matches whichever data folder the hook was installed from. */
 export const OUR_COMMAND = /^PICKLE_HOME=.*\/bin\/pickle'? hook /s;
@@ -27,15 +27,15 @@ function oursIn(list: Node | undefined): Node[] {
   });
 }
 
-/** One file being edited. `made` remembers the keys that we added, so that only those go again. */
+/** One file being edited. `created` remembers the keys that we added, so that only those go again. */
 export class JsonSettings {
   constructor(
     public text: string,
     private readonly file: string,
-    private readonly made: Set<string>,
+    private readonly created: Set<string>,
   ) {}
 
-  addHooks({ path, entries, required = {} }: HooksPiece): void {
+  addHooks({ path, entries, required = {} }: HooksEntry): void {
     for (const [key, value] of Object.entries(required)) if (!this.at([key])) this.create([key], value);
     for (const [event, entry] of Object.entries(entries)) {
       const place = [...path, event];
@@ -51,7 +51,7 @@ export class JsonSettings {
     }
   }
 
-  removeHooks({ path, required = {} }: HooksPiece): void {
+  removeHooks({ path, required = {} }: HooksEntry): void {
     const events = this.at(path);
     for (const event of Object.keys(events ? asObject(valueOf(events)) : {})) {
       this.removeOurs([...path, event]);
@@ -59,11 +59,11 @@ export class JsonSettings {
     }
     const keys = Object.keys(asObject(valueOf(treeOf(this.text))));
     if (keys.some((key) => !Object.hasOwn(required, key))) return;
-    for (const key of keys) if (this.made.delete(this.nameOf([key]))) this.drop([key]);
+    for (const key of keys) if (this.created.delete(this.nameOf([key]))) this.drop([key]);
   }
 
   /** Keys that the person or the agent has added to our entry, such as a switch, stay. */
-  addKey({ path, value }: KeyPiece): void {
+  addKey({ path, value }: KeyEntry): void {
     const node = this.at(path);
     if (!node) {
       this.text = this.appendTo(path.slice(0, -1), 'object', value, path.at(-1));
@@ -74,7 +74,7 @@ export class JsonSettings {
     if (!isDeepStrictEqual(present, wanted)) this.text = replace(this.text, node, wanted);
   }
 
-  removeKey({ path }: KeyPiece): void {
+  removeKey({ path }: KeyEntry): void {
     this.drop(path);
     this.prune(path.slice(0, -1));
   }
@@ -89,7 +89,7 @@ export class JsonSettings {
 
   private create(path: readonly string[], value: unknown): void {
     this.text = this.appendTo(path.slice(0, -1), 'object', value, path.at(-1));
-    this.made.add(this.nameOf(path));
+    this.created.add(this.nameOf(path));
   }
 
   private appendTo(path: readonly string[], type: 'object' | 'array', value: unknown, key?: string): string {
@@ -112,7 +112,7 @@ export class JsonSettings {
   private prune(path: readonly string[]): void {
     const node = this.at(path);
     const isEmpty = node && /^[[{]\s*[\]}]$/.test(this.text.slice(node.offset, node.offset + node.length));
-    if (!isEmpty || !this.made.delete(this.nameOf(path))) return;
+    if (!isEmpty || !this.created.delete(this.nameOf(path))) return;
     this.drop(path);
     this.prune(path.slice(0, -1));
   }

@@ -1,11 +1,11 @@
 // Our entries in TOML, YAML and Markdown files. They are edited as lines, so that the rest stays as it was typed.
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
-import { OUR_NAME, type Piece } from '../../agents/kit/hooks/hooks.ts';
+import { OUR_NAME, type ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
 import { asObject, type JsonObject } from '../../base/json.ts';
 
-type TomlPiece = Extract<Piece, { kind: 'toml-table' }>;
-type YamlPiece = Extract<Piece, { kind: 'yaml-item' }>;
+type TomlEntry = Extract<ConfigEntry, { kind: 'toml-table' }>;
+type YamlEntry = Extract<ConfigEntry, { kind: 'yaml-item' }>;
 
 const YAML_MARK = ` # ${OUR_NAME}`;
 const [BLOCK_START, BLOCK_END] = [`<!-- ${OUR_NAME}:checkpoints -->`, `<!-- /${OUR_NAME}:checkpoints -->`];
@@ -39,13 +39,13 @@ function parseToml(text: string): JsonObject {
   }
 }
 
-function tableIn(text: string, { path: [group, name] }: TomlPiece): unknown {
+function tableIn(text: string, { path: [group, name] }: TomlEntry): unknown {
   return asObject(parseToml(text)[group])[name];
 }
 
-export function removeToml(text: string, piece: TomlPiece): string {
-  if (tableIn(text, piece) === undefined) return text;
-  const [group, name] = piece.path;
+export function removeToml(text: string, entry: TomlEntry): string {
+  if (tableIn(text, entry) === undefined) return text;
+  const [group, name] = entry.path;
   // A header, and the lines up to the last value before the next header.
   const table = new RegExp(
     `^\\[${group}\\.["']?${name}["']?[.\\]].*(?:(?:\\r?\\n(?:[ \\t]*(?:#.*)?\\r?\\n)*)[ \\t]*[^\\s[#].*)*`,
@@ -59,17 +59,17 @@ export function removeToml(text: string, piece: TomlPiece): string {
     const settings = parseToml(source);
     return { ...settings, [group]: { ...asObject(settings[group]), [name]: null } };
   };
-  if (tableIn(result, piece) !== undefined || !isDeepStrictEqual(others(result), others(text)))
+  if (tableIn(result, entry) !== undefined || !isDeepStrictEqual(others(result), others(text)))
     throw new Error(`${group}.${name} is not written as a table of its own`);
   return result;
 }
 
-export function addToml(text: string, piece: TomlPiece): string {
-  const [group, name] = piece.path;
-  const present = asObject(tableIn(text, piece));
-  const wanted = { ...present, ...piece.value };
+export function addToml(text: string, entry: TomlEntry): string {
+  const [group, name] = entry.path;
+  const present = asObject(tableIn(text, entry));
+  const wanted = { ...present, ...entry.value };
   if (isDeepStrictEqual(present, wanted)) return text;
-  const result = appendLines(removeToml(text, piece), stringify({ [group]: { [name]: wanted } }).trim());
+  const result = appendLines(removeToml(text, entry), stringify({ [group]: { [name]: wanted } }).trim());
   try {
     parseToml(result);
   } catch {
@@ -78,21 +78,21 @@ export function addToml(text: string, piece: TomlPiece): string {
   return result;
 }
 
-export function removeYaml(text: string, { key }: YamlPiece): string {
+export function removeYaml(text: string, { key }: YamlEntry): string {
   const withoutItem = text.replace(new RegExp(`\\r?\\n *- .*${YAML_MARK}$`, 'gm'), '');
   const ourKey = new RegExp(`^${key}:${YAML_MARK}$(?!(\\s|#.*)*^ *- )`, 'm').exec(withoutItem);
   return ourKey ? cut(withoutItem, ourKey.index, ourKey.index + ourKey[0].length) : withoutItem;
 }
 
 /** Adds to a list that is written one item to a line. JSON is YAML, so the item needs no quoting rules of its own. */
-export function addYaml(original: string, piece: YamlPiece): string {
-  const item = `- ${JSON.stringify(piece.value)}${YAML_MARK}`;
+export function addYaml(original: string, entry: YamlEntry): string {
+  const item = `- ${JSON.stringify(entry.value)}${YAML_MARK}`;
   if (original.includes(item)) return original;
-  const text = removeYaml(original, piece);
-  const list = new RegExp(`^["']?${piece.key}["']?[ \\t]*:(.*)$`, 'm').exec(text);
+  const text = removeYaml(original, entry);
+  const list = new RegExp(`^["']?${entry.key}["']?[ \\t]*:(.*)$`, 'm').exec(text);
   if (!list) {
     if (/^(\{|\.\.\.)/m.test(text)) throw new PlaceTaken();
-    return appendLines(text, `${piece.key}:${YAML_MARK}\n  ${item}`);
+    return appendLines(text, `${entry.key}:${YAML_MARK}\n  ${item}`);
   }
   const end = list.index + list[0].length;
   const next = /^( *)([^\s#].?)/m.exec(text.slice(end));

@@ -5,7 +5,7 @@ import { isWithin } from '../../base/paths.ts';
 import type { Database } from '../../store/database.ts';
 import { type CommandReport, recordReport } from '../commands/command-log.ts';
 
-export interface Firing extends Pick<HookEvent, 'name' | 'kind' | 'defersNote' | 'recallsNote'> {
+export interface HookRecord extends Pick<HookEvent, 'name' | 'kind' | 'defersNote' | 'recallsNote'> {
   agent: LinkTarget;
   installedFor: LinkTarget;
   nativeId: string | null;
@@ -25,7 +25,7 @@ export interface RunReport {
 /** The nearest link decides, and the caller's own link comes before the one whose hook it borrowed. */
 export function modeFor(
   db: Database,
-  { agent, installedFor, cwd }: Pick<Firing, 'agent' | 'installedFor' | 'cwd'>,
+  { agent, installedFor, cwd }: Pick<HookRecord, 'agent' | 'installedFor' | 'cwd'>,
 ): CommandMode {
   const links = db
     .prepare<string[], { project: string; mode: CommandMode }>(
@@ -36,12 +36,12 @@ export function modeFor(
 }
 
 /** The caller holds the transaction. */
-export function storeFiring(db: Database, firing: Firing | RunReport): void {
-  if (!('agent' in firing)) {
-    for (const report of firing.reports) recordReport(db, report, true);
+export function storeRecord(db: Database, record: HookRecord | RunReport): void {
+  if (!('agent' in record)) {
+    for (const report of record.reports) recordReport(db, report, true);
     return;
   }
-  const { agent, name, kind, nativeId, at, reports } = firing;
+  const { agent, name, kind, nativeId, at, reports } = record;
   db.prepare(
     'INSERT INTO hook_firings VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)',
   ).run(agent, name, at);
@@ -56,11 +56,11 @@ export function storeFiring(db: Database, firing: Firing | RunReport): void {
       'UPDATE hook_sessions SET notedAt = NULL, note = NULL, notedBy = NULL WHERE agent = ? AND nativeId = ?',
     ).run(agent, nativeId);
   }
-  if (firing.defersNote)
+  if (record.defersNote)
     db.prepare('UPDATE hook_sessions SET notedBy = NULL WHERE agent = ? AND nativeId = ?').run(
       agent,
       nativeId,
     );
-  const mode = reports.length ? modeFor(db, firing) : 'off';
+  const mode = reports.length ? modeFor(db, record) : 'off';
   for (const report of reports) recordReport(db, report, mode === 'all' || mode === report.mode);
 }

@@ -25,11 +25,11 @@ export function forgetLink(db: Database, { agent, project }: InstalledLink): voi
 }
 
 /** Paths of files and folders, and `FILE#KEY` for a key in a JSON file. */
-export function thingsMade(db: Database): Set<string> {
+export function createdPaths(db: Database): Set<string> {
   return new Set(db.prepare<[], string>('SELECT path FROM link_files').pluck().all());
 }
 
-export function saveThingsMade(db: Database, made: Set<string>): void {
+export function saveCreatedPaths(db: Database, created: Set<string>): void {
   db.exec('DELETE FROM link_files');
-  db.prepare('INSERT INTO link_files SELECT value FROM json_each(?)').run(JSON.stringify([...made]));
+  db.prepare('INSERT INTO link_files SELECT value FROM json_each(?)').run(JSON.stringify([...created]));
 }

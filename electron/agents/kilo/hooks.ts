@@ -1,0 +1,3 @@
+import { openCodeFamilyHooks } from '../opencode/hooks.ts';
+
+export const hooks = openCodeFamilyHooks('kilo');
