@@ -18,8 +18,8 @@ export function forgetSession(
     for (const name of dropFromBacklog(dataFolder, agent, nativeId))
       db.prepare('INSERT OR IGNORE INTO hook_backlog VALUES (?)').run(name);
     db.prepare('DELETE FROM session_snapshots WHERE sessionId = ?').run(sessionId(agent, nativeId));
-    db.prepare('DELETE FROM commands WHERE agent = ? AND nativeId = ?').run(agent, nativeId);
-    db.prepare('DELETE FROM hook_sessions WHERE agent = ? AND nativeId = ?').run(agent, nativeId);
+    for (const table of ['commands', 'hook_sessions', 'permission_prompts'])
+      db.prepare(`DELETE FROM ${table} WHERE agent = ? AND nativeId = ?`).run(agent, nativeId);
     db.prepare('UPDATE task_events SET session = NULL WHERE session = ?').run(nativeId);
   }).immediate();
 }

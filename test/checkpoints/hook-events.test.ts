@@ -1,7 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { waitingForPermission } from '../../electron/checkpoints/hooks/attention.ts';
 import { setPaused } from '../../electron/checkpoints/pause.ts';
 import { recoveriesOf } from '../../electron/checkpoints/recoveries.ts';
 import { latestSnapshot, pruneSnapshots } from '../../electron/checkpoints/snapshots.ts';
@@ -171,16 +170,6 @@ describe('the recovery note', () => {
     expect(await fire('codex', newSession)).toContain('npm test');
     expect(open()).toEqual(['failed: npm test']);
   });
-});
-
-it('knows that a session waits for permission until its next event', async () => {
-  const { fire, db } = await hookWorld();
-  await fire('claude-code', claude('PermissionRequest'));
-  expect(waitingForPermission(db)).toEqual([
-    { agent: 'claude-code', nativeId: 'one', at: expect.any(Number) },
-  ]);
-  await fire('claude-code', claude('PostToolUse', { tool_name: 'Edit' }));
-  expect(waitingForPermission(db)).toEqual([]);
 });
 
 describe('snapshots', () => {

@@ -69,7 +69,7 @@ describe.skipIf(!existsSync(RECORDINGS))('recorded hook payloads', () => {
     const { failed, succeeded, asks = [], snapshot } = EXPECTED[agent]!;
     const asking: string[] = [];
     for (const file of globSync('*.json', { cwd: join(RECORDINGS, agent, 'hooks') }).sort()) {
-      db.exec('UPDATE hook_sessions SET waiting = 0');
+      db.exec('DELETE FROM permission_prompts');
       await replay(basename(file, '.json'));
       if (waitingForPermission(db).length) asking.push(basename(file, '.json'));
     }

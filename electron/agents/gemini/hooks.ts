@@ -1,6 +1,6 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { asObject, asString } from '../../base/json.ts';
-import { additionalContext, exitCodeIn, exited, payloadReader } from '../kit/hooks/payload.ts';
+import { additionalContext, exitCodeIn, exited, field, payloadReader } from '../kit/hooks/payload.ts';
 import {
   HOOK_TIMEOUT_SECONDS,
   hookGroups,
@@ -41,8 +41,11 @@ export const hooks: AgentHooks = {
     // It fires all the time with no compaction behind it, and a snapshot each time would slow every turn.
     const isRoutine = payload.hook_event_name === 'PreCompress' && payload.trigger === 'auto';
     const parsed = read(payload, event);
+    // A prompt's details name no built-in tool, and give a file's whole path where the call may not.
+    const call = asObject(payload.details ?? payload.tool_input);
     return {
       ...parsed,
+      callKey: field(call, 'command') ?? basename(field(call, 'filePath', 'file_path') ?? ''),
       ...(isRoutine && { kind: 'activity' }),
       // Gemini puts a start's note in front of the prompt, and a resume then drops the two together.
       defersNote: parsed.kind === 'start',

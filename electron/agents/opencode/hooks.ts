@@ -16,6 +16,7 @@ import {
 const KINDS = new Map<string, HookEvent['kind']>([
   ['experimental.chat.system.transform', 'start'],
   ['permission.asked', 'permission'],
+  ['permission.replied', 'answered'],
   ['experimental.session.compacting', 'compact'],
   ['session.idle', 'stop'],
 ]);
@@ -70,6 +71,7 @@ function read(payload: JsonObject, event: string | undefined): HookEvent {
   return {
     name,
     kind: KINDS.get(name) ?? 'activity',
+    callKey: field(asObject(properties), 'requestID', 'permissionID', 'id'),
     nativeId: field(input, 'sessionID') ?? field(asObject(properties), 'sessionID'),
     cwd: field(payload, 'cwd'),
     calls: callsIn(name, input, output),

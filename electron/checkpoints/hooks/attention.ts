@@ -9,8 +9,15 @@ export interface WaitingSession {
   at: number;
 }
 
-/** The sessions whose last hook event was a permission prompt. No hook fires when the person answers it. */
+/**
+ * The sessions with a prompt that no hook has ended, each with the time of its latest. Most agents fire none for a
+ * refusal, and some never say which call they ask about, so the session's file has the last word.
+ */
 export function waitingForPermission(db: Database): WaitingSession[] {
   if (isPaused(db)) return [];
-  return db.prepare<[], WaitingSession>('SELECT agent, nativeId, at FROM hook_sessions WHERE waiting').all();
+  return db
+    .prepare<[], WaitingSession>(
+      'SELECT agent, nativeId, max(at) AS at FROM permission_prompts GROUP BY 1, 2',
+    )
+    .all();
 }

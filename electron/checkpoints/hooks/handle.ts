@@ -5,7 +5,7 @@ import type { LinkTarget } from '../../api/model/checkpoints.ts';
 import { createRedactor } from '../../handoff/redaction/redact.ts';
 import { realFolder } from '../../base/paths.ts';
 import type { Database } from '../../store/database.ts';
-import { isRecordable, traitsOf } from '../commands/classify.ts';
+import { digest, isRecordable, traitsOf } from '../commands/classify.ts';
 import { type Redactor, reportOf } from '../commands/command-log.ts';
 import { isPaused } from '../pause.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
@@ -50,7 +50,9 @@ async function recordOf(hook: HookCall, cwd: string, redact: Redactor, db?: Data
   const reports = await Promise.all(
     recordable.map((call) => reportOf({ ...origin, pid: pid ?? null }, call, redact)),
   );
-  return { ...origin, installedFor, name, kind, defersNote, recallsNote, at: Date.now(), reports };
+  // Hashed, since it may be a command with a secret in it.
+  const callKey = event.callKey ? digest(event.callKey) : undefined;
+  return { ...origin, installedFor, name, kind, callKey, defersNote, recallsNote, at: Date.now(), reports };
 }
 
 function wantsNote(db: Database, { agent, event }: HookCall): boolean {

@@ -5,7 +5,10 @@ import { isWithin } from '../../base/paths.ts';
 import type { Database } from '../../store/database.ts';
 import { type CommandReport, recordReport } from '../commands/command-log.ts';
 
-export interface HookRecord extends Pick<HookEvent, 'name' | 'kind' | 'defersNote' | 'recallsNote'> {
+export interface HookRecord extends Pick<
+  HookEvent,
+  'name' | 'kind' | 'callKey' | 'defersNote' | 'recallsNote'
+> {
   agent: LinkTarget;
   installedFor: LinkTarget;
   nativeId: string | null;
@@ -35,6 +38,16 @@ export function modeFor(
   return links.find(({ project }) => !project || isWithin(project, cwd))?.mode ?? 'smart';
 }
 
+function updatePrompts(db: Database, { agent, nativeId, kind, callKey, at }: HookRecord): void {
+  const run = (sql: string): unknown =>
+    db.prepare(sql).run({ agent, nativeId, callKey: callKey ?? null, at });
+  const earlier = 'FROM permission_prompts WHERE agent = @agent AND nativeId = @nativeId AND at <= @at';
+  if (kind === 'permission') run('INSERT INTO permission_prompts VALUES (@agent, @nativeId, @callKey, @at)');
+  else if (kind === 'answered')
+    run(`DELETE FROM permission_prompts WHERE rowid = (SELECT min(rowid) ${earlier} AND call = @callKey)`);
+  else if (['start', 'message', 'stop'].includes(kind)) run(`DELETE ${earlier}`);
+}
+
 /** The caller holds the transaction. */
 export function storeRecord(db: Database, record: HookRecord | RunReport): void {
   if (!('agent' in record)) {
@@ -46,10 +59,8 @@ export function storeRecord(db: Database, record: HookRecord | RunReport): void 
     'INSERT INTO hook_firings VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)',
   ).run(agent, name, at);
   if (nativeId !== null) {
-    db.prepare(
-      `INSERT INTO hook_sessions (agent, nativeId, waiting, at) VALUES (?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET waiting = excluded.waiting, at = excluded.at WHERE excluded.at >= at`,
-    ).run(agent, nativeId, Number(kind === 'permission'), at);
+    db.prepare('INSERT OR IGNORE INTO hook_sessions (agent, nativeId) VALUES (?, ?)').run(agent, nativeId);
+    updatePrompts(db, record);
   }
   if (kind === 'compact') {
     db.prepare(

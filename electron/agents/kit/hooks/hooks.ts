@@ -28,8 +28,10 @@ export interface ShellCall {
 export interface HookEvent {
   /** The agent's own name for it. */
   name: string;
-  /** `stop`: the turn or the session is over. `activity`: anything else that the session does. */
-  kind: 'start' | 'permission' | 'compact' | 'stop' | 'activity';
+  /** `message`: from the person. `answered`: a call or its prompt is over. `stop`: the turn or the session is. */
+  kind: 'start' | 'message' | 'permission' | 'answered' | 'compact' | 'stop' | 'activity';
+  /** The same in a `permission` and its `answered`, and different for the calls that run beside it. */
+  callKey?: string;
   nativeId?: string;
   cwd?: string;
   transcript?: string;

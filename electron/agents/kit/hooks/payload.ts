@@ -4,7 +4,9 @@ import type { AgentHooks, CommandResult, HookEvent, ShellCall } from './hooks.ts
 
 const KINDS: [RegExp, HookEvent['kind']][] = [
   [/^sessionStart$/i, 'start'],
+  [/^(userPromptSubmit(ted)?|BeforeAgent)$/i, 'message'],
   [/^PermissionRequest$/, 'permission'],
+  [/^(postToolUse(Failure)?|AfterTool)$/i, 'answered'],
   [/^pre(Compact|Compress)$/i, 'compact'],
   [/^(stop|StopFailure|agentStop|AfterAgent|Interrupt|sessionEnd)$/i, 'stop'],
 ];
@@ -55,6 +57,12 @@ function kindOf(name: string, payload: JsonObject): HookEvent['kind'] {
   return KINDS.find(([names]) => names.test(name))?.[1] ?? 'activity';
 }
 
+/** A prompt carries no call id, and the rest of the input may change with the answer. */
+function callKeyOf(payload: JsonObject): string | undefined {
+  const tool = field(payload, 'tool_name');
+  return tool && `${tool} ${field(objectIn(payload.tool_input), 'command', 'file_path', 'url') ?? ''}`;
+}
+
 export function payloadReader(
   shellTools: readonly string[],
   resultOf: (response: unknown) => CommandResult,
@@ -79,6 +87,7 @@ export function payloadReader(
     return {
       name,
       kind: kindOf(name, payload),
+      callKey: callKeyOf(payload),
       nativeId: field(payload, 'conversation_id', 'conversationId', 'session_id', 'sessionId'),
       cwd: field(payload, 'cwd') ?? firstOf(payload.workspace_roots ?? payload.workspacePaths),
       transcript: field(payload, 'transcript_path', 'transcriptPath'),
