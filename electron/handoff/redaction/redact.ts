@@ -15,21 +15,14 @@ type Workspace = string | null | undefined;
 
 export type Redact = (text: string) => string;
 
-/** Refuses a pattern that is broken: going on without it would leak what it was meant to hide. */
+/** Refuses a pattern that is broken. */
 export async function compilePatterns(patterns: readonly string[]): Promise<RegExp[]> {
-  const compiled: RegExp[] = [];
-  for (const pattern of patterns) {
-    try {
-      compiled.push(new RegExp(pattern, 'gm'));
-    } catch (error) {
-      const { causeOf, Refusal } = await import('../../api/language.ts');
-      throw new Refusal(
-        'The redaction pattern “{{pattern}}” is broken ({{cause}}). Correct it in Settings or with “pickle redact”.',
-        { pattern, cause: causeOf(error).replace(/^.*: /s, '') },
-      );
-    }
+  try {
+    return patterns.map((pattern) => new RegExp(pattern, 'gm'));
+  } catch (error) {
+    (await import('./own-patterns.ts')).refuseBrokenPatterns(patterns);
+    throw error;
   }
-  return compiled;
 }
 
 function withoutSecrets(text: string, own: RegExp[], vendors: Span[]): string {
