@@ -17,6 +17,19 @@ export default defineConfig(
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
   },
+  {
+    files: ['{electron,native}/**/*.ts'],
+    ignores: ['electron/workspaces/git.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "CallExpression[arguments.0.value='git'][arguments.length>1]",
+          message: 'Run git through electron/workspaces/git.ts.',
+        },
+      ],
+    },
+  },
   { files: ['renderer/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
   { files: ['test/**/*.{ts,tsx}', '*.config.ts'], extends: [tseslint.configs.recommended] },
   {

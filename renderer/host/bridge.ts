@@ -1,7 +1,7 @@
 import type { Bridge, DeskMethods } from '../../electron/api/methods/desk.ts';
 import type { Methods } from '../../electron/api/methods/host.ts';
 import { type Caller, unwrap } from '../../electron/api/methods/table.ts';
-import { browserBridge } from '../explore/browser-bridge.ts';
+import { browserBridge } from './browser-bridge.ts';
 
 /** The page is served by `pickle explore`, which only reads: hide whatever sends, runs or writes. */
 export const inBrowser = location.protocol !== 'file:';
