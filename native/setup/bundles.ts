@@ -1,4 +1,5 @@
 import { basename, join, parse } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { BuildOptions, Plugin } from 'esbuild';
 import manifest from '../../package.json' with { type: 'json' };
 import { appFile } from '../app-files.ts';
@@ -56,6 +57,19 @@ const COMMON_JS: BuildOptions = {
   define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
 };
 
+/** Finding better-sqlite3's many files is a good part of a hook. The one that locates the addon stays in place. */
+const INLINE_SQLITE: Plugin = {
+  name: 'inline-sqlite',
+  setup(build) {
+    build.onResolve({ filter: /^better-sqlite3$/ }, ({ path }) => ({
+      path: fileURLToPath(import.meta.resolve(path)),
+    }));
+    build.onLoad({ filter: /better-sqlite3.lib.binding\.js$/ }, () => ({
+      contents: `module.exports = require(require('node:path').join(require('node:module').createRequire(__filename).resolve('better-sqlite3'), '../binding.js'));`,
+    }));
+  },
+};
+
 /** For code that runs around every command of an agent: what it imports on demand is bundled apart. */
 function leanScript(entry: string, name: string): Bundle {
   const make = async (): Promise<Output[]> => {
@@ -67,7 +81,7 @@ function leanScript(entry: string, name: string): Bundle {
         onDemand[part] = join(resolveDir, path);
         return { path: `./${part}.js`, external: true };
       });
-    const plugins = [{ name: 'on-demand', setup: setApart }];
+    const plugins = [{ name: 'on-demand', setup: setApart }, INLINE_SQLITE];
     const common = await script(entry, name, { ...COMMON_JS, plugins }).make();
     return [...(await script(entry, name, { entryPoints: onDemand, splitting: true }).make()), ...common];
   };

@@ -5,14 +5,33 @@ import { project, toolsOf } from './tasks/project.ts';
 
 const newValue = () => `k3x9q7${randomBytes(9).toString('hex')}`;
 
-it('stores no value of a nested .env with a command', async () => {
+const STORED = 'SELECT command, evidence FROM commands';
+
+it.each([
+  ['at once', 'shop/.env', []],
+  ['when the turn ends', 'shop/packages/api/.env', [claude('Stop')]],
+  ['when a session starts after a crash', 'shop/packages/api/.env', [claude('SessionStart')]],
+])('takes a .env value out of a stored command %s', async (_when, file, events) => {
   const { fire, write, db } = await hookWorld();
   const value = newValue();
-  write('shop/packages/api/.env', `MAPS=${value}\n`);
-  await fire('claude-code', fails(`npm test -- ${value}`, '1', `${value} was refused`));
-  expect(db.prepare('SELECT command, evidence FROM commands').all()).toEqual([
+  write(file, `MAPS=${value}\n`);
+  for (const event of [fails(`npm test -- ${value}`, '1', `${value} was refused`), ...events])
+    await fire('claude-code', event);
+  expect(db.prepare(STORED).all()).toEqual([
     { command: 'npm test -- [redacted]', evidence: 'Exit code 1\n[redacted] was refused' },
   ]);
+});
+
+it('shows no part of a value that was cut or redacted in part, before the turn ends', async () => {
+  const { fire, write, json, project: cwd } = await hookWorld();
+  const value = newValue();
+  const address = `postgres://app:${newValue()}@ledger.corp.internal/main`;
+  write('shop/packages/api/.env', `MAPS=${value}\nDATABASE=${address}\n`);
+  await fire('claude-code', fails(`make ${'a '.repeat(990)}${value}`, '1', `${value}\n${'b'.repeat(1185)}`));
+  await fire('claude-code', fails('npm test', '2', `cannot reach ${address}`));
+  const shown = JSON.stringify(await json('receipt', '--project', cwd));
+  expect(shown).toContain('cannot reach [redacted]');
+  for (const part of [value.slice(0, 8), value.slice(-8), 'corp.internal']) expect(shown).not.toContain(part);
 });
 
 it('hides a value that was stored before it was in .env, in notes, receipts and replies', async () => {

@@ -49,12 +49,23 @@ export function statusOf(command: string, { status, output }: CommandResult): En
   return outcome === 'ok' ? 'succeeded' : outcome;
 }
 
+/** Neither cuts through a word: half a private value would not be recognised when the text is redacted again. */
+function lastLines(text: string): string {
+  return text.length > EVIDENCE_CHARS
+    ? text.slice(-EVIDENCE_CHARS - 1).replace(/^(?:[^\n]*\n|\S*\s?)/, '')
+    : text;
+}
+
+function firstWords(text: string): string {
+  return text.length > COMMAND_CHARS ? text.slice(0, COMMAND_CHARS + 1).replace(/\s\S*$|.$/, '') : text;
+}
+
 export async function endingOf(command: string, result: CommandResult, redact: Redactor): Promise<Ending> {
   const { output, outputChars = output.length } = result;
   const status = statusOf(command, result);
   const exitCode = status === result.status ? result.exitCode : null;
   const tail = isSilent(output) ? '' : await redact(output.slice(-EVIDENCE_CHARS - MARGIN_CHARS));
-  const evidence = tail.trimEnd().slice(-EVIDENCE_CHARS).toWellFormed();
+  const evidence = lastLines(tail.trimEnd()).toWellFormed();
   return { status, exitCode: exitCode ?? null, evidence, outputChars };
 }
 
@@ -67,7 +78,7 @@ export async function reportOf(origin: Origin, call: ShellCall, redact: Redactor
     cwd,
     workspace: workspaceOf(origin.cwd),
     callId: call.id ?? null,
-    command: command.trim().slice(0, COMMAND_CHARS).toWellFormed(),
+    command: firstWords(command.trim()).toWellFormed(),
     at: Date.now(),
     ending: call.result ? await endingOf(call.command, call.result, redact) : null,
   };
@@ -77,9 +88,9 @@ export function startCommand(db: Database, report: CommandReport): number {
   const { lastInsertRowid } = db
     .prepare(
       `INSERT INTO commands (workspace, cwd, agent, nativeId, callId, transcript, command, fingerprint, steps, proves,
-                             pid, status, startedAt)
+                             pid, status, startedAt, fullyRedacted)
        VALUES (@workspace, @cwd, @agent, @nativeId, @callId, @transcript, @command, @fingerprint, @steps, @proves,
-               @pid, 'running', @at)`,
+               @pid, 'running', @at, 0)`,
     )
     .run({ ...report, steps: JSON.stringify(report.steps), proves: JSON.stringify(report.proves) });
   return Number(lastInsertRowid);
@@ -105,7 +116,7 @@ export function endCommand(db: Database, id: number, ending: Ending, at: number)
   }
   db.prepare(
     `UPDATE commands SET status = @status, exitCode = @exitCode, evidence = @evidence, outputChars = @outputChars,
-                         endedAt = @at, archived = @status IN ('succeeded', 'unknown')
+                         endedAt = @at, fullyRedacted = 0, archived = @status IN ('succeeded', 'unknown')
      WHERE id = @id`,
   ).run({ ...ending, id, at });
   db.prepare(

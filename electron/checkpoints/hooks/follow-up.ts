@@ -4,6 +4,7 @@ import type { Status } from '../../api/model/session.ts';
 import { sessionId, titleOf } from '../../agents/kit/describe.ts';
 import { CurationTable } from '../../store/curation.ts';
 import type { LinkContext } from '../install/site.ts';
+import { finishRedaction } from './deferred-redaction.ts';
 import { deliverNote } from './recovery-note.ts';
 import { updateSessionOutcomes, settleWorkspace, type OutcomeContext } from '../commands/settle.ts';
 import { findSession } from '../commands/transcripts.ts';
@@ -65,6 +66,8 @@ export async function followUp(
       nativeId,
       kind === 'stop' || kind === 'start' ? record.at : null,
     );
+  if (kind === 'stop' || kind === 'start')
+    await finishRedaction(context.db, workspaceOf(cwd), context.redact);
   if (kind === 'stop' || kind === 'compact') await snapshotSession(context, record);
   if (kind === 'start') await updateHooks(context, record);
   if (!withNote) return null;

@@ -9,6 +9,7 @@ import { digest, isRecordable, traitsOf } from '../commands/classify.ts';
 import { type Redactor, reportOf } from '../commands/command-log.ts';
 import { isPaused } from '../pause.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
+import { quickRedactor } from './deferred-redaction.ts';
 import { postpone, storeWithBacklog } from './backlog.ts';
 import { type HookRecord, modeFor, type RunReport } from './hook-record.ts';
 import { isLocked, openHookStore } from './hook-store.ts';
@@ -24,7 +25,7 @@ export interface HookCall {
   pid?: number;
 }
 
-/** Redaction searches the workspace for its private files, so a command that would not be stored is spared it. */
+/** Redaction can be slow, so a command that would not be stored is spared it. */
 function mayBeStored(
   db: Database,
   { agent, installedFor, event }: HookCall,
@@ -74,18 +75,19 @@ function awaitsOutcome(db: Database, { agent, nativeId, reports }: HookRecord): 
 async function storeEvent<Event extends HookRecord | RunReport>(
   dataFolder: string,
   cwd: string,
+  redactorOf: typeof quickRedactor,
   describe: (redact: Redactor, db?: Database) => Promise<Event>,
-  proceed?: (db: Database, event: Event, redact: Redactor) => Promise<string | null>,
+  proceed?: (db: Database, event: Event) => Promise<string | null>,
 ): Promise<string | null> {
   let db: Database | undefined;
   const workspace = workspaceOf(cwd);
-  let redact = createRedactor([], workspace);
+  let redact = redactorOf([], workspace);
   let event: Event | undefined;
   try {
     try {
       db = await openHookStore(dataFolder);
       if (isPaused(db)) return null;
-      redact = createRedactor(redactPatternsOf(db), workspace);
+      redact = redactorOf(redactPatternsOf(db), workspace);
       event = await describe(redact, db);
       await storeWithBacklog(db, dataFolder, redact, event);
     } catch (error) {
@@ -93,7 +95,7 @@ async function storeEvent<Event extends HookRecord | RunReport>(
       postpone(dataFolder, event ?? (await describe(redact)));
       throw new Error('The store was locked, so the event was kept for later.', { cause: error });
     }
-    return (await proceed?.(db, event, redact)) ?? null;
+    return (await proceed?.(db, event)) ?? null;
   } finally {
     db?.close();
   }
@@ -105,12 +107,14 @@ export function handleHook(call: HookCall): Promise<string | null> {
   return storeEvent(
     call.dataFolder,
     cwd,
+    quickRedactor,
     (redact, db) => recordOf(call, cwd, redact, db),
-    async (db, record, redact) => {
+    async (db, record) => {
       const withNote = wantsNote(db, call);
       if (!withNote && !['start', 'stop', 'compact'].includes(record.kind) && !awaitsOutcome(db, record))
         return null;
       const { followUp } = await import('./follow-up.ts');
+      const redact = createRedactor(redactPatternsOf(db), workspaceOf(cwd));
       return followUp({ db, dataFolder: call.dataFolder, places: call.places, redact }, record, withNote);
     },
   );
@@ -119,7 +123,7 @@ export function handleHook(call: HookCall): Promise<string | null> {
 /** Records the start or the end of a command that this process runs. */
 export async function recordRun(dataFolder: string, call: ShellCall): Promise<void> {
   const origin = { agent: null, nativeId: null, cwd: process.cwd(), transcript: null, pid: process.pid };
-  await storeEvent(dataFolder, origin.cwd, async (redact) => ({
+  await storeEvent(dataFolder, origin.cwd, createRedactor, async (redact) => ({
     at: Date.now(),
     reports: [await reportOf(origin, call, redact)],
   }));

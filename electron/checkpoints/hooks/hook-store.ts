@@ -1,8 +1,7 @@
 // The store as a hook opens it: with a short patience, and without loading what only a first run needs.
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type BetterSqlite from 'better-sqlite3';
+import Sqlite from 'better-sqlite3';
 import { makePrivateFolder } from '../../../native/os/data-folder.ts';
 import '../../base/sqlite-uris.ts';
 import type { Database } from '../../store/database.ts';
@@ -17,8 +16,6 @@ export function isLocked(error: unknown): boolean {
 function openIfCurrent(dataFolder: string): Database | null {
   const file = join(dataFolder, 'store.db');
   if (!existsSync(file)) return null;
-  // `import` would first scan the package for its exports, which takes as long as loading it.
-  const Sqlite = createRequire(import.meta.url)('better-sqlite3') as typeof BetterSqlite;
   const db = new Sqlite(file, { timeout: LOCK_WAIT_MS });
   let isCurrent = false;
   try {

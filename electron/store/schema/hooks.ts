@@ -6,6 +6,6 @@ export const HOOK_TABLES = `
   ALTER TABLE hook_sessions DROP COLUMN waiting;
   ALTER TABLE hook_sessions DROP COLUMN at;
 
-  -- 0 until the values of all the workspace's private files have been taken out of its text.
+  -- 0 until its text has been through every rule, and the values of all the workspace's private files.
   ALTER TABLE commands ADD COLUMN fullyRedacted INTEGER NOT NULL DEFAULT 1;
   `;
