@@ -51,9 +51,9 @@ export default {
       { path: '^(renderer|electron/api/methods)/', pathNot: '^renderer/ui/' },
     ),
     forbid(
-      'native-imports-only-api',
+      'native-imports-only-api-and-base',
       { path: '^native/' },
-      { path: '^electron/', pathNot: '^electron/api/' },
+      { path: '^electron/', pathNot: within('api', 'base').path },
     ),
   ],
   options: {

@@ -82,11 +82,7 @@ function refusalOf({ status, statusText }: Response, body: unknown, host: string
 }
 
 /** The words in the samples. A recording with no speech gives '' and is not uploaded. */
-export async function transcribeRemotely(
-  samples: Float32Array,
-  engine: RemoteEngine,
-  signal?: AbortSignal,
-): Promise<string> {
+export async function transcribeRemotely(samples: Float32Array, engine: RemoteEngine): Promise<string> {
   const url = transcriptionUrl(engine);
   refuseIfTooLong(samples.length);
   if (utterancesIn(samples).length === 0) return '';
@@ -96,8 +92,7 @@ export async function transcribeRemotely(
   const timeout = AbortSignal.timeout(
     engine.timeoutMs ?? BASE_TIMEOUT_MS + Math.ceil((1000 * samples.length) / SAMPLE_RATE),
   );
-  const throwIfCutShort = (): void => {
-    signal?.throwIfAborted();
+  const throwIfTimedOut = (): void => {
     if (timeout.aborted) throw new Refusal('{{host}} did not answer in time.', { host });
   };
 
@@ -106,16 +101,16 @@ export async function transcribeRemotely(
     headers: key ? { authorization: `Bearer ${key}` } : {},
     body: formOf(samples, engine),
     redirect: 'manual',
-    signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]),
+    signal: timeout,
   }).catch((error: unknown) => {
-    throwIfCutShort();
+    throwIfTimedOut();
     const cause = (error as Error).cause as NodeJS.ErrnoException | undefined;
     throw new Refusal('{{host}} could not be reached: {{cause}}', {
       host,
       cause: cause?.code ?? causeOf(cause ?? error),
     });
   });
-  const body: unknown = await response.json().catch(throwIfCutShort);
+  const body: unknown = await response.json().catch(throwIfTimedOut);
   if (!response.ok) throw refusalOf(response, body, host, key);
 
   const answer = transcription.safeParse(body);

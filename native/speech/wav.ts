@@ -1,3 +1,5 @@
+// By hand, because `wavefile` takes 15 s to convert a minute of 48 kHz stereo that this does in 0.1 s,
+// and finds no sound in a streamed file whose length is left at zero.
 import { Refusal } from '../../electron/api/language.ts';
 import { refuseIfTooLong, SAMPLE_RATE } from './audio.ts';
 import { resample } from './resample.ts';

@@ -8,12 +8,12 @@ const desktop = useDesktop();
 
 async function startApp(world: World) {
   const { call, electron, kill } = await launchApp(world, desktop);
-  // A thread has no pid, so note each worker that the host talks to.
+  // A thread has no pid, so note the worker that the host asks for a list. These are birpc's messages.
   await electron.evaluate(() => {
     const { prototype } = process.getBuiltinModule('node:worker_threads').Worker;
     const { postMessage } = prototype;
     prototype.postMessage = function (message) {
-      if (message.method) globalThis.indexWorker = this;
+      if (message.m?.startsWith('list')) globalThis.indexWorker = this;
       postMessage.call(this, message);
     };
   });
@@ -45,7 +45,10 @@ async function startApp(world: World) {
     async indexWorker() {
       await call('sessions', { limit: 1 });
       await electron.evaluate(
-        () => new Promise((resolve) => globalThis.indexWorker.once('exit', resolve).postMessage('exit')),
+        () =>
+          new Promise((resolve) =>
+            globalThis.indexWorker.once('exit', resolve).postMessage({ t: 'q', m: 'exit', a: [] }),
+          ),
       );
       return true;
     },

@@ -31,7 +31,7 @@ const BROKEN = [
   ['only-shell-imports-electron', 'native/b.ts', 'electron'],
   ['shell-is-a-leaf', 'electron/cli/a.ts', 'electron/shell/b.ts'],
   ['cli-is-a-leaf', 'electron/shell/a.ts', 'electron/cli/b.ts'],
-  ['native-imports-only-api', 'native/b.ts', 'electron/store/a.ts'],
+  ['native-imports-only-api-and-base', 'native/b.ts', 'electron/store/a.ts'],
 ];
 
 const ALLOWED = [

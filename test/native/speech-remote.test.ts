@@ -87,14 +87,6 @@ it.each<[string, Answer]>([
   await expect(transcribeRemotely(speech, { ...engine, timeoutMs: 300 })).rejects.toThrow('in time');
 });
 
-it('can be cancelled', async () => {
-  const cancel = new AbortController();
-  const { engine } = await serve(() => cancel.abort());
-  await expect(transcribeRemotely(speech, engine, cancel.signal)).rejects.toMatchObject({
-    name: 'AbortError',
-  });
-});
-
 // `transcriptionUrl` is pure: nothing is sent to these addresses.
 it.each([
   ['https://stt.invalid', 'https://stt.invalid/v1/audio/transcriptions'],

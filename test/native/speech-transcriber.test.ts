@@ -120,16 +120,9 @@ describe('the thread', () => {
     expect(fresh.isRunning).toBe(false);
   });
 
-  it('drops a cancelled call and answers the next', async () => {
-    const cancel = new AbortController();
-    const cancelled = transcriber.transcribe(
-      minute.map((sample) => sample / 2),
-      cancel.signal,
-    );
-    const next = transcriber.transcribe(sentence);
-    cancel.abort();
-    await expect(cancelled).rejects.toMatchObject({ name: 'AbortError' });
-    expect(await next).toMatch(/^Please open/);
+  it('answers calls that overlap', async () => {
+    const heard = await Promise.all(['yes', 'stop'].map((word) => transcriber.transcribe(spoken(word))));
+    expect(heard).toEqual([expect.stringMatching(/yes/i), expect.stringMatching(/stop/i)]);
   });
 
   it('ends when idle or closed, and starts again', async () => {

@@ -1,3 +1,4 @@
+// Not birpc, whose messages differ: after an upgrade, this must still reach the host that was running before it.
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { phrase, Refusal } from '../../api/language.ts';
