@@ -1,10 +1,15 @@
 // Questions about a Pickle's folder.
 import { readdir } from 'node:fs/promises';
 import { posix } from 'node:path';
+import fuzzysort from 'fuzzysort';
 import { gitText } from './git.ts';
 
 const MAX_WALKED_FILES = 20_000;
 const MAX_MATCHES = 30;
+/** fuzzysort keeps about 1 kB for each path, which makes the next keystroke fast. */
+const FORGET_PATHS_MS = 60_000;
+
+let forgetting: NodeJS.Timeout | undefined;
 
 export async function gitBranchOf(cwd: string, env: NodeJS.ProcessEnv): Promise<string | null> {
   const branch = await gitText(cwd, env, ['branch', '--show-current']);
@@ -26,30 +31,11 @@ async function walk(cwd: string): Promise<string[]> {
   return files;
 }
 
-function holdsInOrder(text: string, letters: string): boolean {
-  let at = 0;
-  for (const letter of letters) if ((at = text.indexOf(letter, at) + 1) === 0) return false;
-  return true;
-}
-
-/** Paths for `@` completion, best first: by name, then by path, then by letters in order. */
+/** Paths for `@` completion, best first. */
 export async function findFiles(cwd: string, env: NodeJS.ProcessEnv, query: string): Promise<string[]> {
   const listing = await gitText(cwd, env, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
   const files = listing === null ? await walk(cwd) : [...new Set(listing.split('\0'))].filter(Boolean);
-  const wanted = query.toLowerCase();
-  const rank = (path: string): number => {
-    const name = posix.basename(path);
-    return [
-      name.startsWith(wanted),
-      name.includes(wanted),
-      path.includes(wanted),
-      holdsInOrder(path, wanted),
-    ].indexOf(true);
-  };
-  return files
-    .map((path) => ({ path, rank: rank(path.toLowerCase()) }))
-    .filter((match) => match.rank >= 0)
-    .sort((a, b) => a.rank - b.rank || a.path.length - b.path.length)
-    .slice(0, MAX_MATCHES)
-    .map(({ path }) => path);
+  if (!query) return files.sort((a, b) => a.length - b.length).slice(0, MAX_MATCHES);
+  (forgetting ??= setTimeout(() => fuzzysort.cleanup(), FORGET_PATHS_MS).unref()).refresh();
+  return fuzzysort.go(query, files, { limit: MAX_MATCHES, threshold: 0 }).map(({ target }) => target);
 }

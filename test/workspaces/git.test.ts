@@ -70,3 +70,12 @@ test('“none” is told from a failure', async () => {
   expect(await ask(join(env.HOME, 'gone'))).toBeNull();
   await expect(git(folder('home/plain'), env, ['status'])).rejects.toThrow('not a git repository');
 });
+
+test('files are found by the letters of their path, best first', async () => {
+  const { env, folder } = scratch();
+  const project = folder('home/project', ['.gitignore', 'cart.log', 'scarf-test.ts'], 'main');
+  folder('home/project/src', ['Cart.ts', 'other.ts']);
+  expect(await findFiles(project, env, 'cart')).toEqual(['src/Cart.ts', 'scarf-test.ts']);
+  expect(await findFiles(project, env, 's/oth')).toEqual(['src/other.ts']);
+  expect(await findFiles(project, env, '')).toHaveLength(4);
+});

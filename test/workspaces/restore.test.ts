@@ -28,10 +28,26 @@ test('a preview names each change and shows the diff, from any folder of the wor
     { path: 'made/by/shell.txt', kind: 'removed' },
     { path: 'src/cart.ts', kind: 'restored' },
   ]);
-  expect(diff).toContain('--- a/src/cart.ts\n+++ b/src/cart.ts\n@@ -1 +1 @@\n-new\n+old\n');
+  expect(diff).toContain('--- a/src/cart.ts\n+++ b/src/cart.ts\n@@ -1,1 +1,1 @@\n-new\n+old\n');
   expect(diffIsPartial).toBe(false);
   await snapshots.restore(root, 'turn');
   expect(picture()).toEqual(past);
+});
+
+test('a diff spells names out, and says what it cannot show as lines', async () => {
+  const lines = (mark: string) => Array.from({ length: 1_500 }, (_, at) => `${mark}${at}\n`).join('');
+  const { snapshots, root, at, write } = workTree({ 'a.bin': '\0a', big: lines('a'), run: '', 메모: 'a\n' });
+  fs.chmodSync(at('run'), 0o644);
+  await snapshots.take(root, 'turn');
+  write({ 'a.bin': '\0b', big: lines('b'), 메모: 'b\n' });
+  fs.chmodSync(at('run'), 0o755);
+  expect(await snapshots.preview(root, 'turn')).toMatchObject({
+    diff:
+      '--- a/a.bin\n+++ b/a.bin\nBinary files differ\n' +
+      '--- a/run\n+++ b/run\nold mode 755\nnew mode 644\n' +
+      '--- a/메모\n+++ b/메모\n@@ -1,1 +1,1 @@\n-b\n+a\n',
+    diffIsPartial: true,
+  });
 });
 
 test('a long diff is cut, and says so', async () => {

@@ -112,10 +112,7 @@ export class FileSnapshots {
   preview(point: RestorePoint): Promise<RestorePreview> {
     return this.inTree(point.root, async (tree) => {
       const plan = await tree.vault.atomically(() => this.planRestore(tree, point));
-      return {
-        ...outcomeOf(plan),
-        ...(await diffOf(tree, plan.steps, `${this.vaults.fileFor(tree.root)}.diff-`)),
-      };
+      return { ...outcomeOf(plan), ...(await diffOf(tree.vault, plan.steps)) };
     });
   }
 

@@ -16,7 +16,8 @@ export class VaultFolder {
   }
 
   files(): string[] {
-    return this.paths().filter((path) => path.endsWith('.db'));
+    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
+    return names.filter((name) => name.endsWith('.db')).map((name) => join(this.folder, name));
   }
 
   /** Makes the vault if need be. */
@@ -29,11 +30,9 @@ export class VaultFolder {
     return this.inOrder(file, async () => (existsSync(file) ? this.open(file, work) : undefined));
   }
 
-  /** Deletes the vault if nothing is left in it, and what a preview that was cut short left beside it. */
+  /** Deletes the vault if nothing is left in it. */
   shrink(file: string, drop: (vault: Vault) => void): Promise<void> {
     return this.inOrder(file, async () => {
-      for (const path of this.paths())
-        if (path.startsWith(`${file}.diff-`)) rmSync(path, { recursive: true });
       const isSpent = (vault: Vault): boolean => {
         drop(vault);
         return vault.isSpent();
@@ -55,10 +54,6 @@ export class VaultFolder {
       if (!oldest) return;
       await this.shrink(oldest.file, (vault) => vault.dropOldestTurn());
     }
-  }
-
-  private paths(): string[] {
-    return existsSync(this.folder) ? readdirSync(this.folder).map((name) => join(this.folder, name)) : [];
   }
 
   private inOrder<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
