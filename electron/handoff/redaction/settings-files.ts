@@ -1,7 +1,9 @@
 // Finds a project's `.env` files and their relatives. Programs load these unseen, and print their values when they fail.
-import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, sep } from 'node:path';
+import { join, sep } from 'node:path';
+import { isWithin, realFolder } from '../../base/paths.ts';
+import { gitRootOf } from '../../workspaces/roots.ts';
 
 const PRIVATE_NAME =
   /(?:^|[\\/])(?:\.env(?:rc)?(?:[.*_-][^\\/]*)?|[^\\/]+\.(?:env|pem|key|p12|pfx|tfvars)|\.(?:npmrc|netrc|pypirc|pgpass|git-credentials|flaskenv|secrets|dev\.vars(?:\.\w+)?)|id_(?:rsa|ed25519|ecdsa|dsa)|credentials(?:\.json)?|secrets?\.(?:json|ya?ml|toml))$/i;
@@ -35,15 +37,8 @@ export function realPath(path: string): string | undefined {
   return orNothing(() => [realpathSync.native(path)])[0];
 }
 
-/** The home folder and those above it are no project, even with a repository of dotfiles. */
-function holdsHome(folder: string): boolean {
-  return join(realPath(homedir()) ?? homedir(), sep).startsWith(join(folder, sep));
-}
-
-/** `folder` has its links resolved. */
 export function repositoryOf(folder: string): string | null {
-  if (holdsHome(folder) || dirname(folder) === folder) return null;
-  return existsSync(join(folder, '.git')) ? folder : repositoryOf(dirname(folder));
+  return gitRootOf(folder, homedir());
 }
 
 /** Nearest first, so that a search which reaches its limit has seen the likeliest places. Links to folders are not followed. */
@@ -68,9 +63,10 @@ export function settingsFilesOf(workspace: string): SettingsFile[] {
   const folder = realPath(workspace);
   if (folder === undefined) return [];
   const repository = repositoryOf(folder);
+  const holdsHome = isWithin(folder, realFolder(homedir()));
   const paths = repository
     ? privateFilesBelow([folder, repository], MAX_FOLDERS.repository)
-    : privateFilesBelow([folder], holdsHome(folder) ? 1 : MAX_FOLDERS.other);
+    : privateFilesBelow([folder], holdsHome ? 1 : MAX_FOLDERS.other);
   return paths.flatMap((path) =>
     orNothing(() => {
       // Password managers serve `.env` through a pipe, which would block us.
