@@ -44,11 +44,14 @@ export interface FileChange {
   backup: string | null;
 }
 
-export interface LinkResult {
+export interface InstalledLink {
   agent: LinkTarget;
   /** Null for every project. */
   project: string | null;
   mode: CommandMode;
+}
+
+export interface LinkResult extends InstalledLink {
   changes: FileChange[];
   /** What is left for the person to do, or to know. */
   notes: Phrase[];
@@ -56,11 +59,8 @@ export interface LinkResult {
 
 export type LinkPart = 'hooks' | 'mcp' | 'instructions';
 
-export interface AgentLink {
-  agent: LinkTarget;
+export interface AgentLink extends InstalledLink {
   name: string;
-  project: string | null;
-  mode: CommandMode;
   /** `untrusted`: installed, but the agent waits for the person to allow the hooks. */
   state: 'absent' | 'linked' | 'untrusted' | 'broken';
   parts: LinkPart[];

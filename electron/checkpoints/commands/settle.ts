@@ -2,13 +2,13 @@
 import { findProcesses, isAlive } from '../../../native/os/processes.ts';
 import type { Agent, Places } from '../../agents/agent.ts';
 import { agentById } from '../../agents/registry.ts';
-import type { CommandStatus, LinkTarget } from '../../api/model/checkpoints.ts';
+import type { CommandCheckpoint, LinkTarget } from '../../api/model/checkpoints.ts';
 import type { ActionRow } from '../../api/model/session.ts';
 import { actionsOf } from '../../agents/kit/describe.ts';
 import { isWithin } from '../../base/paths.ts';
 import type { Database } from '../../store/database.ts';
 import { digest } from './classify.ts';
-import { endCommand, type Ending, endingOf, type Redactor } from './command-log.ts';
+import { type CommandReport, endCommand, type Ending, endingOf, type Redactor } from './command-log.ts';
 import { callDetails, findSession, type FoundSession } from './transcripts.ts';
 
 /** An outcome that has not reached the transcript by then never will. */
@@ -18,19 +18,8 @@ const START_SLACK_MS = 5_000;
 const RUN_IN_EDITORS: readonly string[] = ['cursor', 'cline'];
 const STATUS_OF = { ok: 'succeeded', failed: 'failed', interrupted: 'interrupted' } as const;
 
-interface PendingCommand extends Omit<Ending, 'status'> {
-  id: number;
-  workspace: string;
-  agent: LinkTarget | null;
-  nativeId: string | null;
-  callId: string | null;
-  transcript: string | null;
-  fingerprint: string;
-  pid: number | null;
-  status: CommandStatus;
-  startedAt: number;
-  endedAt: number | null;
-}
+type PendingCommand = CommandCheckpoint &
+  Pick<CommandReport, 'callId' | 'transcript' | 'fingerprint' | 'pid'>;
 
 export interface OutcomeContext {
   db: Database;

@@ -62,16 +62,10 @@ export function storeRecord(db: Database, record: HookRecord | RunReport): void 
     db.prepare('INSERT OR IGNORE INTO hook_sessions (agent, nativeId) VALUES (?, ?)').run(agent, nativeId);
     updatePrompts(db, record);
   }
-  if (kind === 'compact') {
-    db.prepare(
-      'UPDATE hook_sessions SET notedAt = NULL, note = NULL, notedBy = NULL WHERE agent = ? AND nativeId = ?',
-    ).run(agent, nativeId);
-  }
-  if (record.defersNote)
-    db.prepare('UPDATE hook_sessions SET notedBy = NULL WHERE agent = ? AND nativeId = ?').run(
-      agent,
-      nativeId,
-    );
+  const updateSession = (columns: string): unknown =>
+    db.prepare(`UPDATE hook_sessions SET ${columns} WHERE agent = ? AND nativeId = ?`).run(agent, nativeId);
+  if (kind === 'compact') updateSession('notedAt = NULL, note = NULL, notedBy = NULL');
+  if (record.defersNote) updateSession('notedBy = NULL');
   const mode = reports.length ? modeFor(db, record) : 'off';
   for (const report of reports) recordReport(db, report, mode === 'all' || mode === report.mode);
 }

@@ -3,12 +3,12 @@ import { execFile } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
 import { promisify } from 'node:util';
 import type { ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
-import { type AgentLink, LINK_TARGETS } from '../../api/model/checkpoints.ts';
+import { type AgentLink, type InstalledLink, LINK_TARGETS } from '../../api/model/checkpoints.ts';
 import { causeOf, type Phrase, phrase, phraseOf } from '../../api/language.ts';
 import { DESCRIPTORS } from '../../agents/registry.ts';
 import { isTrustedByCodex } from './codex-trust.ts';
 import { blockedNote } from './install.ts';
-import { type InstalledLink, installedLinks } from './installed-links.ts';
+import { installedLinks } from './installed-links.ts';
 import { isInPlace, planEdits } from './plan.ts';
 import { launcherIn, type LinkContext, installScope, partsOf } from './site.ts';
 

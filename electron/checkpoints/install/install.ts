@@ -4,7 +4,13 @@ import { basename, dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { ConfigEntry, InstallScope } from '../../agents/kit/hooks/hooks.ts';
 import { statOf } from '../../agents/kit/files/stamps.ts';
-import type { CommandMode, FileChange, LinkResult, LinkTarget } from '../../api/model/checkpoints.ts';
+import type {
+  CommandMode,
+  FileChange,
+  InstalledLink,
+  LinkResult,
+  LinkTarget,
+} from '../../api/model/checkpoints.ts';
 import { causeOf, type Phrase, phrase, Refusal } from '../../api/language.ts';
 import { realFolder } from '../../base/paths.ts';
 import { DESCRIPTORS } from '../../agents/registry.ts';
@@ -12,10 +18,7 @@ import { forgetLink, installedLinks, saveLink, saveCreatedPaths, createdPaths } 
 import { describeEntry, type FileEdit, isInPlace, planEdits } from './plan.ts';
 import { type LinkContext, refreshLauncher, installScope, partsOf } from './site.ts';
 
-export interface LinkRequest {
-  agent: LinkTarget;
-  /** Null for every project. */
-  project: string | null;
+export interface LinkRequest extends Omit<InstalledLink, 'mode'> {
   /** When absent, the mode that the link has already. */
   mode?: CommandMode;
   remove?: boolean;

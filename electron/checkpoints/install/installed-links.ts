@@ -1,12 +1,6 @@
 // What `pickle init` has installed and made.
-import type { CommandMode, LinkTarget } from '../../api/model/checkpoints.ts';
+import type { InstalledLink } from '../../api/model/checkpoints.ts';
 import type { Database } from '../../store/database.ts';
-
-export interface InstalledLink {
-  agent: LinkTarget;
-  project: string | null;
-  mode: CommandMode;
-}
 
 export function installedLinks(db: Database): InstalledLink[] {
   return db

@@ -1,30 +1,29 @@
 import { CircleAlert, CircleCheck } from 'lucide-react';
-import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
 import { partsLabel } from '../../../../electron/api/wording/checkpoint-words.ts';
 import type { AgentLink, LinksState } from '../../../../electron/api/model/checkpoints.ts';
-import { type Phrase, phraseOf, say, t } from '../../../../electron/api/language.ts';
+import { say, t } from '../../../../electron/api/language.ts';
 import { homeRelative } from '../../../../electron/api/wording/words.ts';
-import { call, inBrowser } from '../../../host/bridge.ts';
-import { Button } from '../../../ui/controls.tsx';
+import { call } from '../../../host/bridge.ts';
 import { attempt } from '../../../ui/flash.tsx';
 import { useHost } from '../../../host/host-store.ts';
-import { Notice } from '../../../ui/notice.tsx';
+import { useAnswer } from '../../../ui/use-answer.ts';
 import { relativeTime } from '../../../ui/time.ts';
 import { Group, Toggle } from '../parts.tsx';
+import { Failure } from '../sessions/parts.tsx';
 import { LinkDialog } from './agent-link-dialog.tsx';
 import './agent-links.css';
 
-/** Hooks and `pickle init` write from other processes, which tell the host nothing. */
-const REFRESH_MS = 5_000;
+const askLinks = (): Promise<LinksState> => call('agentLinks', {});
 
-function Firings({ link: { fired, state, parts } }: { link: AgentLink }): ReactNode {
+function FiredEvents({ link: { fired, state, parts } }: { link: AgentLink }): ReactNode {
   const [latest] = fired;
   if (!latest)
     return (
       state === 'linked' && parts.includes('hooks') && <p className="muted">{t('No hook has fired yet.')}</p>
     );
   return (
-    <details className="link-firings muted">
+    <details className="link-events muted">
       <summary>{t('Last fired {{when}}', { when: relativeTime(latest.at) })}</summary>
       <dl>
         {fired.map(({ event, at }) => (
@@ -60,7 +59,7 @@ function LinkRow({ link, onChange }: { link: AgentLink; onChange: () => void }):
             {say(problem)}
           </p>
         ))}
-        {state !== 'absent' && <Firings link={link} />}
+        {state !== 'absent' && <FiredEvents link={link} />}
       </div>
       {state !== 'absent' && (
         <span className="link-state" data-state={state}>
@@ -74,31 +73,12 @@ function LinkRow({ link, onChange }: { link: AgentLink; onChange: () => void }):
   );
 }
 
-function LinkList(): ReactNode {
-  const [state, setState] = useState<LinksState | null>(null);
-  const [failure, setFailure] = useState<Phrase | null>(null);
-  const refresh = useCallback(() => {
-    call('agentLinks', {}).then(
-      (fresh) => {
-        setState(fresh);
-        setFailure(null);
-      },
-      (error: unknown) => setFailure(phraseOf(error)),
-    );
-  }, []);
-  useEffect(() => {
-    refresh();
-    const timer = setInterval(() => document.hidden || refresh(), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [refresh]);
-
+export function AgentLinks({ revision }: { revision: number }): ReactNode {
+  const answer = useAnswer(askLinks, revision);
+  const { value: state, failure, retry: refresh } = answer;
   return (
     <Group title={t('Agents')}>
-      {failure && (
-        <Notice icon={CircleAlert} tone="error" text={say(failure)}>
-          <Button onClick={refresh}>{t('Try again')}</Button>
-        </Notice>
-      )}
+      <Failure answer={answer} />
       {!state && !failure && <p className="setting muted">{t('Checking the agents’ settings…')}</p>}
       {state && (
         <>
@@ -117,9 +97,4 @@ function LinkList(): ReactNode {
       )}
     </Group>
   );
-}
-
-/** A browser may only read, so it is not offered these. */
-export function AgentLinks(): ReactNode {
-  return inBrowser ? null : <LinkList />;
 }

@@ -17,7 +17,12 @@ const POLL_MS = 3000;
 const askWorkspaces = (): Promise<ActiveWorkspace[]> => call('checkpointWorkspaces', {});
 
 /** `polls` rises while the page can be seen, and `visits` each time that the person comes back to it. */
-function useAttention(): { polls: number; visits: number } {
+interface Activity {
+  polls: number;
+  visits: number;
+}
+
+function useActivity(): Activity {
   const [polls, setPolls] = useState(0);
   const [visits, setVisits] = useState(0);
   useEffect(() => {
@@ -48,12 +53,7 @@ function Answered<Value>({
   );
 }
 
-function Project({
-  workspace,
-  at,
-  polls,
-  visits,
-}: ActiveWorkspace & { polls: number; visits: number }): ReactNode {
+function Project({ workspace, at, polls, visits }: ActiveWorkspace & Activity): ReactNode {
   const open = useAnswer(
     useCallback(() => call('openWork', { workspace }), [workspace]),
     polls,
@@ -78,14 +78,7 @@ function Project({
   );
 }
 
-function Projects({
-  known,
-  ...attention
-}: {
-  known: ActiveWorkspace[];
-  polls: number;
-  visits: number;
-}): ReactNode {
+function Projects({ known, ...activity }: Activity & { known: ActiveWorkspace[] }): ReactNode {
   const home = useHost(({ shared }) => shared.home);
   // Starts at the latest, and stays there when another project becomes busier.
   const [chosen, choose] = useState(known[0]?.workspace);
@@ -106,15 +99,15 @@ function Projects({
               ))}
           </select>
         </label>
-        <Project key={project.workspace} {...project} {...attention} />
+        <Project key={project.workspace} {...project} {...activity} />
       </>
     )
   );
 }
 
 export function CheckpointsPage(): ReactNode {
-  const attention = useAttention();
-  const workspaces = useAnswer(askWorkspaces, attention.polls);
+  const activity = useActivity();
+  const workspaces = useAnswer(askWorkspaces, activity.polls);
   return (
     <div className="page checkpoints">
       <h1>{t('Checkpoints')}</h1>
@@ -124,7 +117,7 @@ export function CheckpointsPage(): ReactNode {
       <Answered answer={workspaces}>
         {(known) =>
           known.length ? (
-            <Projects known={known} {...attention} />
+            <Projects known={known} {...activity} />
           ) : (
             <div className="empty-state group-box">
               <strong>{t('No checkpoints yet')}</strong>
@@ -135,7 +128,8 @@ export function CheckpointsPage(): ReactNode {
           )
         }
       </Answered>
-      {!inBrowser && <AgentLinks />}
+      {/* A browser may only read. Each check parses every linked agent's settings, so it skips every other poll. */}
+      {!inBrowser && <AgentLinks revision={Math.floor(activity.polls / 2)} />}
     </div>
   );
 }
