@@ -1,5 +1,5 @@
+import { createRequire } from 'node:module';
 import { basename, join, parse } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { BuildOptions, Plugin } from 'esbuild';
 import manifest from '../../package.json' with { type: 'json' };
 import { appFile } from '../app-files.ts';
@@ -62,7 +62,7 @@ const INLINE_SQLITE: Plugin = {
   name: 'inline-sqlite',
   setup(build) {
     build.onResolve({ filter: /^better-sqlite3$/ }, ({ path }) => ({
-      path: fileURLToPath(import.meta.resolve(path)),
+      path: createRequire(appFile('package.json')).resolve(path),
     }));
     build.onLoad({ filter: /better-sqlite3.lib.binding\.js$/ }, () => ({
       contents: `module.exports = require(require('node:path').join(require('node:module').createRequire(__filename).resolve('better-sqlite3'), '../binding.js'));`,
