@@ -72,7 +72,13 @@ describe('the Copilot CLI reader', () => {
   it('counts a subagent’s edits and usage, but not what a fork replays', async () => {
     const session = await read(...BUSY_DAY);
     expect(filesChanged(session.rows)).toEqual(['/bakery/oven.ts', '/bakery/notes.md']);
-    expect(session).toMatchObject({ usage: { input: 80, output: 3 }, samples: [{ output: 1 }] });
+    expect(session).toMatchObject({
+      usage: { input: 80, output: 3 },
+      samples: [
+        { output: 1, model: 'gpt' },
+        { output: 2, aside: true },
+      ],
+    });
   });
 
   it.each([

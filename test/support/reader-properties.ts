@@ -274,10 +274,25 @@ export function logProperties(fixture: ReaderFixture) {
   it.each([
     ['blank lines', `\n${log.replaceAll('\n', '\n \n\n')}`],
     ['no final line feed', log.trimEnd()],
-    ['records of an unknown type', log.replaceAll('\n', '\n{"type":"from-the-future"}\n')],
+    ['every record on one line', `${lines.join('')}\n`],
   ])('reads the same with %s', async (_name, variant) => {
     const { clean, readAs } = await setUp(fixture);
     expect(await readAs(variant)).toEqual(clean);
+  });
+
+  it('reads the same with records of an unknown type', async () => {
+    const { clean, readAs } = await setUp(fixture);
+    const read = await readAs(log.replaceAll('\n', '\n{"type":"from-the-future"}\n'));
+    const known = (transcript: Transcript) => ({ ...transcript, unknownKinds: undefined });
+    expect(read.map(known)).toEqual(clean.map(known));
+  });
+
+  it('keeps the record that was appended to a torn one', async () => {
+    const { clean, readAs } = await setUp(fixture);
+    const middle = lines.length >> 1;
+    const read = await readAs(`${lines.with(middle, `{"type":"us${lines[middle]}`).join('\n')}\n`);
+    expect(Math.max(...read.map(({ skippedRecords }) => skippedRecords))).toBe(1);
+    expect(read.map((transcript) => ({ ...transcript, skippedRecords: 0 }))).toEqual(clean);
   });
 
   it('reads a raw U+2028 as it reads an escaped one', async () => {

@@ -1,5 +1,5 @@
 // Message content, which model APIs give as a string or as a list of blocks.
-import type { Image, Row } from '../../api/model/session.ts';
+import type { Image, UserRow } from '../../api/model/session.ts';
 import { asObject, asObjects, asString } from '../../base/json.ts';
 import { keptImageData } from './rows.ts';
 
@@ -32,7 +32,7 @@ export function imagesIn(content: unknown): Image[] {
 }
 
 /** Null when the person gave neither words nor images. */
-export function userRow({ id, at }: RowPlace, text: string, images: Image[] = []): Row | null {
+export function userRow({ id, at }: RowPlace, text: string, images: Image[] = []): UserRow | null {
   if (images.length) return { kind: 'user', id, at, text, images };
   return text.trim() ? { kind: 'user', id, at, text } : null;
 }

@@ -1,11 +1,11 @@
 import type { ActionRow, Image, Outcome, Row, TextRow, Transcript, Usage } from '../../api/model/session.ts';
 import { settleActions } from './describe.ts';
-import { asNumber, asObjects, isObject, type JsonObject } from '../../base/json.ts';
+import { asObjects, isObject, type JsonObject } from '../../base/json.ts';
 import { isLimitMessage } from './rows.ts';
 import { type RowPlace, userRow } from './blocks.ts';
 import { resetTimeIn } from './reset-time.ts';
 import { Timeline } from './timeline.ts';
-import { tokenCount } from './usage-ledger.ts';
+import type { SampleFacts } from './usage-ledger.ts';
 
 export function contentBlocks(content: unknown): JsonObject[] {
   return typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
@@ -23,7 +23,6 @@ export function dataUrlImages(urls: unknown): Image[] {
 export class Conversation extends Timeline {
   /** Row ids by call id. */
   private readonly openCalls = new Map<string, string>();
-  private cost: number | null = null;
 
   /** A subagent's prompts were written by its parent, not typed. */
   constructor(private readonly isSubagent: boolean = false) {
@@ -81,10 +80,9 @@ export class Conversation extends Timeline {
     for (const callId of this.openCalls.keys()) this.updateCall(callId, { outcome });
   }
 
-  /** One model response, or with `aside` what was spent outside the conversation. */
-  count(usage: Usage, at: number | null, cost?: unknown, aside: boolean = false): void {
-    this.ledger.record(undefined, usage, at, aside);
-    if (asNumber(cost) !== undefined) this.cost = (this.cost ?? 0) + tokenCount(cost);
+  /** One response, by the session's current model unless `facts` name another. */
+  count(usage: Usage, facts: SampleFacts): void {
+    this.ledger.record(usage, { ...facts, model: facts.model ?? this.model });
   }
 
   /** Visits a list's records by position, and counts whatever else it holds as damage. */
@@ -98,7 +96,6 @@ export class Conversation extends Timeline {
     return {
       ...whole,
       cwd: header.cwd,
-      cost: this.cost,
       rows: ending === 'open' || ending === 'waiting' ? rows : settleActions(rows),
       limitResetsAt: ending === 'limited' ? limitResetsAt : null,
     };

@@ -20,6 +20,17 @@ export function addUsage(a: Usage, b: Usage): Usage {
   };
 }
 
+/** No count goes below zero. */
+export function subtractUsage(a: Usage, b: Usage): Usage {
+  const left = (name: keyof Usage): number => Math.max(0, a[name] - b[name]);
+  return {
+    input: left('input'),
+    output: left('output'),
+    cacheRead: left('cacheRead'),
+    cacheWrite: left('cacheWrite'),
+  };
+}
+
 /** Whatever `read` parses keeps only the ends of its tool output, so that memory follows rows, not bytes. */
 export function withBriefOutputs<Result>(read: () => Result): Result {
   return outputChars.run(BRIEF_OUTPUT_CHARS, read);

@@ -3,6 +3,9 @@ import type { ActionRow, Ending, PlanStep, Row, TextRow, Transcript } from '../.
 import type { RecordSink } from './files/jsonl-tail.ts';
 import { oversizedRow } from './rows.ts';
 import { UsageLedger } from './usage-ledger.ts';
+import { type Answer, answerRows, planRequest, planRow } from './answers.ts';
+import type { RowPlace } from './blocks.ts';
+import { UnknownKinds } from './unknown-kinds.ts';
 
 /** Rows in order. A change replaces a row, and leaves every other as it is. */
 export class RowList {
@@ -19,6 +22,28 @@ export class RowList {
 
   addText(kind: TextRow['kind'], id: string, at: number | null, text: string | undefined): void {
     if (text?.trim()) this.add({ kind, id, at, text });
+  }
+
+  /** `final` is the agent's own word that this ends its turn. */
+  addReply({ id, at }: RowPlace, text: string | undefined, final: boolean): void {
+    if (text?.trim()) this.add({ kind: 'assistant', id, at, text, ...(final && { final }) });
+  }
+
+  addAnswers(place: RowPlace, answers: readonly Answer[]): void {
+    for (const row of answerRows(place, answers)) this.add(row);
+  }
+
+  addPlan(place: RowPlace, text: string | undefined, verdict?: TextRow['plan']): void {
+    if (text?.trim()) this.add(planRow(place, text, verdict));
+  }
+
+  /** The person's verdict on the plan that was put forward at `place`. Returns the name of that request. */
+  judgePlan({ id }: Pick<RowPlace, 'id'>, verdict: TextRow['plan'], edited?: string): string {
+    const row = this.rows[this.positions.get(`${id}.plan`) ?? -1];
+    if (row?.kind !== 'assistant') return planRequest(edited);
+    const text = edited?.trim() || row.text;
+    this.replace({ ...row, text, plan: verdict });
+    return planRequest(text);
   }
 
   action(id: string | undefined): ActionRow | undefined {
@@ -51,6 +76,7 @@ export class RowList {
 /** What a log without branches has said so far. */
 export class Timeline extends RowList implements Pick<RecordSink, 'skip'> {
   readonly ledger = new UsageLedger();
+  readonly unknown = new UnknownKinds();
   cwd: string | null = null;
   model: string | null = null;
   plan: readonly PlanStep[] = [];
@@ -78,7 +104,7 @@ export class Timeline extends RowList implements Pick<RecordSink, 'skip'> {
       rows: [...this.rows],
       plan: this.plan,
       ...this.ledger.totals(),
-      cost: null,
+      ...this.unknown.totals(),
       ending: this.ending,
       limitResetsAt: this.limitResetsAt,
       updatedAt: this.updatedAt,

@@ -3,9 +3,13 @@ import type { ActionKind, ActionRow } from '../../api/model/session.ts';
 import { asObject, asObjects, asString, type JsonObject } from '../../base/json.ts';
 import { absolutePath, clip, replacementDiff } from './rows.ts';
 import type { RowPlace } from './blocks.ts';
+import { commandFacts } from './command-facts.ts';
 
 export interface CallPlace extends RowPlace {
+  /** The session's folder. */
   cwd: string | null;
+  /** Where the agent is now, if it has moved. */
+  movedTo?: string;
 }
 
 export type ToolNames = Record<Exclude<ActionKind, 'other'>, readonly string[]>;
@@ -52,14 +56,19 @@ export function callRow(
   names: ToolNames,
   name: unknown,
   input: unknown,
-  { id, at, cwd }: CallPlace,
+  { id, at, cwd: sessionCwd, movedTo }: CallPlace,
 ): ActionRow {
+  const cwd = movedTo ?? sessionCwd;
   const tool = asString(name) ?? 'tool';
   const action = (['command', 'edit', 'read'] as const).find((kind) => names[kind].includes(tool)) ?? 'other';
   const row: ActionRow = { kind: 'action', id, at, action, tool, outcome: 'running' };
   const args = asObject(input);
   const bare = asString(input);
-  if (action === 'command') return { ...row, command: firstString(args, 'command', 'cmd') ?? '' };
+  if (action === 'command') {
+    const folder = firstString(args, 'workdir', 'cwd', 'working_directory', 'dir_path', 'directory');
+    const command = firstString(args, 'command', 'cmd') ?? '';
+    return { ...row, ...commandFacts(command, sessionCwd, folder ? absolutePath(cwd, folder) : cwd) };
+  }
   if (action === 'other') {
     const text = bare ?? (Object.keys(args).length ? JSON.stringify(args) : '');
     return text ? { ...row, input: clip(text) } : row;

@@ -11,27 +11,43 @@ export function withoutCached(usage: Usage): Usage {
   return { ...usage, input: Math.max(0, usage.input - usage.cacheRead - usage.cacheWrite) };
 }
 
+/** What is known of a response besides its counts. */
+export interface SampleFacts {
+  at: number | null;
+  id?: string;
+  model?: string | null;
+  cost?: unknown;
+  aside?: boolean;
+}
+
 /** Usage by response. A response that is recorded again replaces its earlier counts. */
 export class UsageLedger {
-  private readonly responses = new Map<unknown, { sample: UsageSample; aside: boolean }>();
+  private readonly responses = new Map<unknown, UsageSample>();
 
-  /** `aside` is a response outside the main context, such as a subagent's: it adds to the total alone. */
-  record(responseId: string | undefined, usage: Usage, at: number | null, aside: boolean = false): void {
-    if (usage.input + usage.output + usage.cacheRead + usage.cacheWrite === 0) return;
-    this.responses.set(responseId ?? this.responses.size, { sample: { ...usage, at }, aside });
+  record(usage: Usage, { at, id, model, cost, aside }: SampleFacts): void {
+    if (usage.input + usage.output + usage.cacheRead + usage.cacheWrite + tokenCount(cost) === 0) return;
+    const sample: UsageSample = { ...usage, at };
+    if (id) sample.id = id;
+    if (model) sample.model = model;
+    if (asNumber(cost) !== undefined) sample.cost = tokenCount(cost);
+    if (aside) sample.aside = true;
+    this.responses.set(id || Symbol(), sample);
+  }
+
+  forget(id: string): void {
+    this.responses.delete(id);
   }
 
   clear(): void {
     this.responses.clear();
   }
 
-  totals(): Pick<Transcript, 'usage' | 'samples'> {
-    let usage = NO_USAGE;
-    const samples: UsageSample[] = [];
-    for (const { sample, aside } of this.responses.values()) {
-      usage = addUsage(usage, sample);
-      if (!aside) samples.push(sample);
-    }
-    return { usage, samples };
+  totals(): Pick<Transcript, 'usage' | 'samples' | 'cost'> {
+    const samples = [...this.responses.values()];
+    const cost = samples.reduce<number | null>(
+      (sum, sample) => (sample.cost === undefined ? sum : (sum ?? 0) + sample.cost),
+      null,
+    );
+    return { usage: samples.reduce<Usage>(addUsage, NO_USAGE), samples, cost };
   }
 }

@@ -72,6 +72,8 @@ export interface ActionRow extends RowBase {
   command?: string;
   /** Where a command ran, when that is not the session's folder. */
   cwd?: string;
+  /** The files that a command's own words say it writes, moves or removes. Absolute. */
+  writes?: string[];
   /** Absolute. */
   path?: string;
   /** Every file of an edit that touches several; `path` is the first. */
@@ -182,6 +184,7 @@ export interface Transcript {
   rows: readonly Row[];
   plan: readonly PlanStep[];
   usage: Usage;
+  /** They add up to `usage`. */
   samples: readonly UsageSample[];
   /** US dollars, where the agent records them. */
   cost: number | null;

@@ -3,6 +3,8 @@
 export interface SimpleCommand {
   /** Unquoted, and without redirections. */
   words: string[];
+  /** The files that its output is redirected to. */
+  outputs: string[];
   /** The operator after it: `&&`, `||`, `|`, `&`, or `;`, which also stands for a line break or the end. */
   then: string;
   /** The subshells that it is in, outermost first, each known by where it opens. */
@@ -14,7 +16,7 @@ const HERE_DOCUMENT = /<<-?[ \t]*(['"]?)(\w+)\1([^\n]*)\n[^]*?(?:^\t*\2$|(?![^])
 const TOKEN = new RegExp(
   [
     /#.*|\\\n|(?<bracket>[()])/,
-    /(?<redirection>(?:\d?|&)[<>]+(?<duplicates>&[\d-]+)?)/,
+    /(?<redirection>(?:\d?|&)(?:>\||[<>]+)(?<duplicates>&[\d-]+)?)/,
     /(?<operator>&&|\|\||\|&?|[;&\n])/,
     /(?<word>(?:'[^']*'?|"(?:[^"\\]|\\[^])*"?|\$\([^)]*\)?|`[^`]*`?|\\.|[^\s;&|<>()'"`\\])+)/,
   ]
@@ -26,7 +28,8 @@ const TOKEN = new RegExp(
 export function simpleCommands(line: string): SimpleCommand[] {
   const commands: SimpleCommand[] = [];
   let words: string[] = [];
-  let redirecting = false;
+  let outputs: string[] = [];
+  let redirecting: string | undefined;
   let subshells: number[] = [];
   const open: number[] = [];
   for (const { groups = {}, index } of `${line.replace(HERE_DOCUMENT, '$3')}\n`.matchAll(TOKEN)) {
@@ -34,12 +37,14 @@ export function simpleCommands(line: string): SimpleCommand[] {
     if (bracket === '(') open.push(index);
     if (bracket === ')') open.pop();
     if (word && !words.length) subshells = open.slice(0, MAX_DEPTH);
-    if (word && !redirecting) words.push(word.replace(/'([^']*)'|"([^"]*)"/g, '$1$2'));
-    if (word ?? redirection) redirecting = Boolean(redirection) && !duplicates;
-    if (operator && words.length) {
-      commands.push({ words, then: operator.replace('\n', ';').replace('|&', '|'), subshells });
-      words = [];
+    const unquoted = word?.replace(/'([^']*)'|"([^"]*)"/g, '$1$2');
+    if (unquoted !== undefined && !redirecting) words.push(unquoted);
+    if (unquoted && redirecting?.includes('>')) outputs.push(unquoted);
+    if (word ?? redirection) redirecting = duplicates ? undefined : redirection;
+    if (operator && words.length + outputs.length) {
+      commands.push({ words, outputs, then: operator.replace('\n', ';').replace('|&', '|'), subshells });
+      [words, outputs] = [[], []];
     }
   }
-  return words.length ? [...commands, { words, then: ';', subshells }] : commands;
+  return words.length ? [...commands, { words, outputs, then: ';', subshells }] : commands;
 }

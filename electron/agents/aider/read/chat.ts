@@ -2,6 +2,7 @@
 import type { ActionRow, Outcome } from '../../../api/model/session.ts';
 import { absolutePath } from '../../kit/rows.ts';
 import type { RowPlace } from '../../kit/blocks.ts';
+import { commandFacts } from '../../kit/command-facts.ts';
 import { Conversation } from '../../kit/conversation.ts';
 import { joinDiffs, type SearchReplace, searchReplaceBlocks } from '../../kit/markdown-forms.ts';
 import { tokenCount, withoutCached } from '../../kit/usage-ledger.ts';
@@ -83,7 +84,7 @@ class Chat {
       action: 'command',
       tool: 'run',
       outcome: 'ok',
-      command: command.trim(),
+      ...commandFacts(command.trim(), this.cwd),
     };
   }
 
@@ -112,7 +113,8 @@ class Chat {
       cacheRead: tokensCalled('cache hit|cached', report),
       cacheWrite: tokensCalled('cache write', report),
     });
-    this.timeline.count(usage, null, Number(/\$([\d.]{1,20}) (?:message|request)/.exec(report)?.[1]));
+    const cost = Number(/\$([\d.]{1,20}) (?:message|request)/.exec(report)?.[1]);
+    this.timeline.count(usage, { at: null, cost });
   }
 }
 

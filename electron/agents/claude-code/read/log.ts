@@ -1,28 +1,30 @@
-import type { Outcome, Transcript } from '../../../api/model/session.ts';
+import type { Transcript } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, asTime, type JsonObject } from '../../../base/json.ts';
 import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
 import { clip, oversizedRow } from '../../kit/rows.ts';
-import { textIn, userRow } from '../../kit/blocks.ts';
-import { type CallPlace, callRow } from '../../kit/tool-calls.ts';
+import { type RowPlace, textIn, userRow } from '../../kit/blocks.ts';
+import { planRequest } from '../../kit/answers.ts';
+import { UnknownKinds } from '../../kit/unknown-kinds.ts';
+import type { CallPlace } from '../../kit/tool-calls.ts';
 import { UsageLedger } from '../../kit/usage-ledger.ts';
+import { Calls } from './calls.ts';
+import { isIgnoredAttachment, isIgnoredBlock, isIgnoredNotice, isIgnoredRecord } from './ignored.ts';
 import { classify, type Input } from './input.ts';
-import { endingOf, isLimit, resetTimeOf, usageOf } from './replies.ts';
-import { resultPatch, TaskList, TOOLS } from './tools.ts';
+import { PromptQueue } from './queue.ts';
+import { countReply, endingOf, isLimit, resetTimeOf } from './replies.ts';
 import { Turn } from './turn.ts';
 
 export const SUBAGENT_PREFIX = 'agent-';
-const TASK_OUTCOMES = new Map<unknown, Outcome>([
-  ['failed', 'failed'],
-  ['killed', 'interrupted'],
-  ['stopped', 'interrupted'],
-]);
+/** These files repeat the parent's conversation, and then add one prompt of their own. */
+const REPLAYS_PARENT = /^agent-a(side_question|compact|prompt_suggestion)-/;
 
 /** A Claude Code session or subagent file: a tree of records, whose last message is on the active branch. */
 export class ClaudeLog implements RecordSink {
   private readonly turnsByRecord = new Map<unknown, Turn>();
-  private readonly calls = new Map<unknown, { turn: Turn; rowId: string }>();
+  private readonly calls = new Calls();
+  private readonly queue = new PromptQueue();
+  private readonly unknown = new UnknownKinds();
   private readonly ledger = new UsageLedger();
-  private readonly tasks = new TaskList();
   private readonly titles: { custom?: string; generated?: string } = {};
   /** Older versions name a branch by its last record, often from another session's file. */
   private readonly summaries = new Map<unknown, string | undefined>();
@@ -56,39 +58,48 @@ export class ClaudeLog implements RecordSink {
     if (!this.hasMessages) return null;
     const { ending, limitResetsAt, model } = this.leaf;
     const summary = [...this.summaries].findLast(([leafId]) => this.turnsByRecord.has(leafId))?.[1];
+    const { usage, samples, cost } = this.ledger.totals();
     return {
       nativeId: (this.isSubagent && this.name.slice(SUBAGENT_PREFIX.length)) || this.name,
       parentId: this.isSubagent ? (this.sessionId ?? null) : null,
       cwd: this.cwd,
       title: this.titles.custom || this.titles.generated || summary || null,
       model,
-      rows: this.leaf.branch(),
-      plan: this.tasks.steps,
-      ...this.ledger.totals(),
+      rows: this.leaf.branch().concat(this.queue.pending),
+      plan: this.calls.tasks.steps,
+      usage,
+      samples,
       // A fork's running total includes its parent's, and its own share is not recorded.
-      cost: this.forked ? null : this.cost,
+      cost: (this.forked ? null : this.cost) ?? cost,
       ending,
       limitResetsAt: ending === 'limited' ? limitResetsAt : null,
       updatedAt: this.updatedAt,
       skippedRecords: this.skipped,
+      ...this.unknown.totals(),
     };
   }
 
   private addToTree(record: JsonObject, id: string): void {
-    const place = { id, at: asTime(record.timestamp), cwd: asString(record.cwd) ?? this.cwd };
-    this.cwd ??= place.cwd;
+    const movedTo = asString(record.cwd);
+    this.cwd ??= movedTo ?? null;
+    const place = { id, at: asTime(record.timestamp), cwd: this.cwd, movedTo };
     this.updatedAt = place.at ?? this.updatedAt;
     // Version 1 wrote its subagents into the parent's file.
     const aside = record.isSidechain === true && !this.isSubagent;
     this.countUsage(record, place, aside);
-    if (!aside) this.turnsByRecord.set(id, this.place(record, this.parentOf(record), place));
+    if (aside) this.calls.addDelegated(record, this.leaf, place);
+    else this.turnsByRecord.set(id, this.place(record, this.parentOf(record), place));
   }
 
   private note(record: JsonObject): void {
-    if (record.type === 'custom-title') this.titles.custom = asString(record.customTitle);
-    if (record.type === 'ai-title') this.titles.generated = asString(record.aiTitle);
-    if (record.type === 'summary') this.summaries.set(record.leafUuid, asString(record.summary));
-    if (record.type === 'cost-state') this.cost = asNumber(record.totalCostUSD) ?? this.cost;
+    const { type } = record;
+    if (type === 'custom-title') this.titles.custom = asString(record.customTitle);
+    else if (type === 'ai-title') this.titles.generated = asString(record.aiTitle);
+    else if (type === 'summary') this.summaries.set(record.leafUuid, asString(record.summary));
+    else if (type === 'cost-state') this.cost = asNumber(record.totalCostUSD) ?? this.cost;
+    else if (type === 'queue-operation') {
+      if (!this.queue.note(record)) this.unknown.add(type, record.operation);
+    } else if (!isIgnoredRecord(type)) this.unknown.add(type);
   }
 
   private countUsage(record: JsonObject, { at }: CallPlace, aside: boolean): void {
@@ -97,9 +108,8 @@ export class ClaudeLog implements RecordSink {
     if (sessionId !== this.sessionId && sessionId === this.name) this.ledger.clear();
     this.sessionId = sessionId;
     if (record.type !== 'assistant') return;
-    const message = asObject(record.message);
     if (record.forkedFrom || (record.requestSessionId ?? sessionId) !== sessionId) this.forked = true;
-    else this.ledger.record(asString(message.id), usageOf(message), at, aside);
+    else countReply(this.ledger, record, at, aside);
   }
 
   /** A parent that is not in the file was lost to damage or compaction, and was almost surely the last. */
@@ -111,21 +121,46 @@ export class ClaudeLog implements RecordSink {
 
   /** Returns the turn that the record belongs to. */
   private place(record: JsonObject, turn: Turn, place: CallPlace): Turn {
-    const { content } = asObject(record.message);
-    const attachment = asObject(record.attachment);
-    if (record.type === 'assistant') return this.addReply(record, turn, place);
-    if (record.type === 'user') {
-      const results = asObjects(content).filter((block) => block.type === 'tool_result');
-      for (const block of results) this.addResult(block, record);
-      return results.length ? turn : this.addInput(classify(record, content), turn, place);
-    }
-    if (attachment.type === 'queued_command')
-      return this.addInput(classify(attachment, attachment.prompt), turn, place);
-    if (record.subtype === 'local_command')
+    const { type, subtype } = record;
+    if (type === 'assistant') return this.addReply(record, turn, place);
+    if (type === 'user') return this.addUserRecord(record, turn, place);
+    if (type === 'attachment') return this.addAttachment(asObject(record.attachment), turn, place);
+    if (subtype === 'local_command')
       return this.addInput(classify(record, record.content), turn, place, true);
-    if (record.subtype === 'compact_boundary') return this.addCompaction(record, turn, place);
-    if (record.subtype === 'turn_duration' && turn.ending === 'open') turn.ending = 'completed';
+    if (subtype === 'compact_boundary') return this.addCompaction(record, turn, place);
+    if (subtype === 'turn_duration' && turn.ending === 'open') turn.ending = 'completed';
+    if (type === 'progress') this.calls.addDelegated(asObject(asObject(record.data).message), turn, place);
+    else if (type !== 'system') this.note(record);
+    else if (!isIgnoredNotice(subtype ?? 'informational')) this.unknown.add(type, subtype);
     return turn;
+  }
+
+  private addUserRecord(record: JsonObject, turn: Turn, place: CallPlace): Turn {
+    const { content } = asObject(record.message);
+    const blocks = asObjects(content);
+    if (blocks.some((block) => block.type === 'tool_result')) {
+      this.calls.addResults(record, blocks, turn, place);
+      return turn;
+    }
+    const input = classify(record, content);
+    if (input.kind === 'typed') this.queue.turnStarted(input.text);
+    if (input.kind === 'typed' && REPLAYS_PARENT.test(this.name)) {
+      this.ledger.clear();
+      return this.addInput(input, new Turn(null), place);
+    }
+    // Clearing the context starts a second root, as a rewind to the first prompt does, but takes nothing back.
+    const cleared = input.kind === 'plan' || (input.kind === 'local' && input.text === '/clear');
+    return this.addInput(input, cleared && turn.ending === 'empty' ? this.leaf : turn, place);
+  }
+
+  private addAttachment(attachment: JsonObject, turn: Turn, place: CallPlace): Turn {
+    if (attachment.type !== 'queued_command') {
+      if (!isIgnoredAttachment(attachment.type)) this.unknown.add('attachment', attachment.type);
+      return turn;
+    }
+    const input = classify(attachment, attachment.prompt);
+    const shown = this.queue.recorded('text' in input ? input.text : textIn(attachment.prompt));
+    return shown ? turn : this.addInput(input, turn, place);
   }
 
   private begin(parent: Turn): Turn {
@@ -153,18 +188,27 @@ export class ClaudeLog implements RecordSink {
         outcome: 'ok',
         byPerson: 'shared',
       });
+    } else if (input.kind === 'command' && !this.isSubagent) {
+      turn.add({ kind: 'user', id, at, text: input.text });
     } else if (input.kind === 'local' || local) {
       turn.addText('system', id, at, input.text);
     } else {
       parent.answered?.interruptRunning();
       turn.ending = 'open';
-      const typed =
-        input.kind === 'typed' && !this.isSubagent && userRow({ id, at }, input.text, input.images);
-      if (typed) turn.add(typed);
-      else turn.addText('system', id, at, input.text);
-      if (input.kind === 'taskEnded') this.endTask(input);
+      this.addPrompt(input, turn, { id, at });
     }
     return turn;
+  }
+
+  private addPrompt(input: Extract<Input, { text: string }>, turn: Turn, place: RowPlace): void {
+    const byPerson = !this.isSubagent || this.name.startsWith('agent-aside_question-');
+    const typed = input.kind === 'typed' && byPerson && userRow(place, input.text, input.images);
+    if (typed) turn.add(typed);
+    else if (input.kind === 'plan') {
+      turn.addPlan(place, input.text, 'approved');
+      turn.addAnswers(place, [{ text: input.feedback, to: planRequest(input.text) }]);
+    } else turn.addText('system', place.id, place.at, input.text);
+    if (input.kind === 'taskEnded') this.calls.endTask(input);
   }
 
   private amend(input: Input, turn: Turn): Turn {
@@ -177,12 +221,6 @@ export class ClaudeLog implements RecordSink {
       turn.interruptRunning();
     }
     return turn;
-  }
-
-  private endTask({ callId, status, result }: Extract<Input, { kind: 'taskEnded' }>): void {
-    const call = this.calls.get(callId);
-    const outcome = TASK_OUTCOMES.get(status) ?? 'ok';
-    call?.turn.patch(call.rowId, { outcome, ...(result && { output: clip(result) }) });
   }
 
   private addCompaction(record: JsonObject, parent: Turn, { id, at }: CallPlace): Turn {
@@ -198,6 +236,7 @@ export class ClaudeLog implements RecordSink {
     const message = asObject(record.message);
     this.leaf = turn;
     this.hasMessages = true;
+    for (const row of this.queue.delivered()) turn.add(row);
     if (record.isApiErrorMessage) {
       const text = textIn(message.content);
       turn.addText('error', id, at, text);
@@ -212,24 +251,13 @@ export class ClaudeLog implements RecordSink {
     asObjects(message.content).forEach((block, index) => {
       const rowId = index ? `${id}.${index}` : id;
       if (block.type === 'text') turn.addText('assistant', rowId, at, asString(block.text));
-      if (block.type === 'thinking') turn.addText('thinking', rowId, at, asString(block.thinking));
-      if (block.type !== 'tool_use') return;
-      turn.add(callRow(TOOLS, block.name, block.input, { ...place, id: rowId }));
-      this.calls.set(block.id, { turn, rowId });
-      this.tasks.called(block.name, asObject(block.input));
+      else if (block.type === 'thinking') turn.addText('thinking', rowId, at, asString(block.thinking));
+      else if (block.type === 'tool_use') this.calls.add(block, turn, { ...place, id: rowId });
+      else if (!isIgnoredBlock(block.type)) this.unknown.add('assistant', block.type);
     });
     turn.model = asString(message.model) ?? turn.model;
     turn.answered = turn;
     turn.ending = endingOf(message);
     return turn;
-  }
-
-  private addResult(block: JsonObject, record: JsonObject): void {
-    const call = this.calls.get(block.tool_use_id);
-    if (!call) return;
-    const { turn, rowId } = call;
-    turn.patch(rowId, resultPatch(block, record));
-    if (turn.ending === 'waiting') turn.ending = 'open';
-    this.tasks.answered(turn.action(rowId)?.tool ?? '', asObject(record.toolUseResult));
   }
 }

@@ -1,19 +1,31 @@
 // What an `assistant` row says besides its blocks.
 import type { Ending, Usage } from '../../../api/model/session.ts';
-import { asNumber, asObject, asObjects, type JsonObject } from '../../../base/json.ts';
+import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import { isLimitMessage } from '../../kit/rows.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
-import { tokenCount } from '../../kit/usage-ledger.ts';
+import { tokenCount, type UsageLedger } from '../../kit/usage-ledger.ts';
 import { QUESTION_TOOLS } from './tools.ts';
 
-export function usageOf(message: JsonObject): Usage {
-  const usage = asObject(message.usage);
+function usageOf(usage: JsonObject): Usage {
   return {
     input: tokenCount(usage.input_tokens),
     output: tokenCount(usage.output_tokens),
     cacheRead: tokenCount(usage.cache_read_input_tokens),
     cacheWrite: tokenCount(usage.cache_creation_input_tokens),
   };
+}
+
+/** An advisor's call and a compaction on the server are billed, but are not in the response's own counts. */
+export function countReply(ledger: UsageLedger, record: JsonObject, at: number | null, aside: boolean): void {
+  const message = asObject(record.message);
+  const usage = asObject(message.usage);
+  const [id, model] = [asString(message.id), asString(message.model)];
+  asObjects(usage.iterations).forEach((step, index) => {
+    if (step.type !== 'advisor_message' && step.type !== 'compaction') return;
+    const facts = { at, id: id && `${id}.${index}`, model: asString(step.model) ?? model, aside: true };
+    ledger.record(usageOf(step), facts);
+  });
+  ledger.record(usageOf(usage), { at, id, model, cost: record.costUSD, aside });
 }
 
 /** Older versions leave `stop_reason` null, so a reply that ends in text counts as finished. */

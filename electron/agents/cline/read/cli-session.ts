@@ -32,7 +32,7 @@ function addInput(timeline: Conversation, message: JsonObject, place: RowPlace):
   const blocks = contentBlocks(message.content);
   const results = blocks.filter((block) => block.type === 'tool_result');
   for (const result of results) {
-    if (addResults(timeline, result)) timeline.ending = 'stopped';
+    if (addResults(timeline, result, place.at)) timeline.ending = 'stopped';
     else if (timeline.ending === 'waiting') timeline.ending = 'open';
   }
   const { userRunSpan, displayRole } = asObject(message.metadata);
@@ -62,22 +62,23 @@ function addReply(
     if (block.type === 'text') timeline.say('assistant', place, asString(block.text));
     else if (block.type === 'thinking') timeline.say('thinking', place, asString(block.thinking));
     else if (block.name === 'submit_and_exit')
-      timeline.say('assistant', place, asString(asObject(block.input).summary));
+      timeline.addReply(place, asString(asObject(block.input).summary), true);
     else if (block.type === 'tool_use') {
       addCalls(timeline, block, place, cwd);
       timeline.ending = block.name === 'ask_question' ? 'waiting' : 'open';
-    }
+    } else if (block.type !== 'redacted_thinking') timeline.unknown.add('assistant', block.type);
   });
 }
 
-function countReply(timeline: Conversation, metrics: JsonObject, at: number | null): void {
+function countReply(timeline: Conversation, message: JsonObject, at: number | null): void {
+  const metrics = asObject(message.metrics);
   const usage = withoutCached({
     input: tokenCount(metrics.inputTokens),
     output: tokenCount(metrics.outputTokens),
     cacheRead: tokenCount(metrics.cacheReadTokens),
     cacheWrite: tokenCount(metrics.cacheWriteTokens),
   });
-  timeline.count(usage, at, metrics.cost);
+  timeline.count(usage, { at, id: asString(message.id), cost: metrics.cost });
 }
 
 function addCompaction(timeline: Conversation, message: JsonObject | undefined): void {
@@ -112,6 +113,7 @@ function transcriptOf(
     asObject(message.metadata).kind === 'compaction_summary';
   const compactedAfter = Math.min(asNumber(side.source_message_count) ?? 0, log.messages.length) - 1;
 
+  timeline.cwd = cwd;
   timeline.model = asString(manifest.model) ?? null;
   timeline.each(log.messages, (message, index) => {
     const at = asTime(message.ts);
@@ -120,7 +122,7 @@ function transcriptOf(
     else if (message.role === 'user') addInput(timeline, message, place);
     else if (message.role === 'assistant') addReply(timeline, message, place, cwd);
     else if (message.role !== 'system') timeline.skip('damaged');
-    if (at === null || at >= (ownSince ?? at)) countReply(timeline, asObject(message.metrics), at);
+    if (at === null || at >= (ownSince ?? at)) countReply(timeline, message, at);
     if (index === compactedAfter) addCompaction(timeline, asObjects(side.messages).find(isSummary));
     timeline.touch(at);
   });

@@ -2,6 +2,7 @@
 import type { ActionRow, Outcome } from '../../../api/model/session.ts';
 import { asObject, asString, isObject, type JsonObject, parseObject } from '../../../base/json.ts';
 import { clip } from '../../kit/rows.ts';
+import { commandFacts } from '../../kit/command-facts.ts';
 import type { RowPlace } from '../../kit/blocks.ts';
 import type { Conversation } from '../../kit/conversation.ts';
 import type { ToolNames } from '../../kit/tool-calls.ts';
@@ -58,7 +59,7 @@ function resultOf(content: unknown, isError: boolean): Partial<ActionRow> & { ou
 }
 
 /** Returns whether the person stopped the call. */
-export function addResults(timeline: Conversation, block: JsonObject): boolean {
+export function addResults(timeline: Conversation, block: JsonObject, at: number | null): boolean {
   const contents: unknown[] = [block.content].flat();
   let stopped = false;
   for (let step = 0; ; step++) {
@@ -70,7 +71,14 @@ export function addResults(timeline: Conversation, block: JsonObject): boolean {
     // A hook may have rewritten the command: the result names the one that ran.
     const ran = call.action === 'command' && asString(asObject(contents[step]).query);
     const shortened = ran && call.command && ran.includes('truncated') && ran.length < call.command.length;
-    timeline.updateCall(callId, ran && !shortened ? { ...result, command: ran } : result);
+    timeline.updateCall(
+      callId,
+      ran && !shortened ? { ...result, ...commandFacts(ran, timeline.cwd) } : result,
+    );
+    if (call.tool === 'ask_question' && result.outcome === 'ok') {
+      const question = asString(parseObject(call.input ?? '')?.question);
+      timeline.addAnswers({ id: call.id, at }, [{ text: result.output, to: question }]);
+    }
     stopped ||= result.outcome === 'interrupted';
   }
 }

@@ -4,15 +4,22 @@ import type { Outcome, Transcript } from '../../../api/model/session.ts';
 import { asObject, asObjects, asString, asTime, type JsonObject, parseObject } from '../../../base/json.ts';
 import { clip, isLimitMessage } from '../../kit/rows.ts';
 import type { SessionReader } from '../../agent.ts';
+import { requestOf } from '../../kit/answers.ts';
 import type { RowPlace } from '../../kit/blocks.ts';
 import { Conversation, dataUrlImages } from '../../kit/conversation.ts';
 import { checklistPlan } from '../../kit/markdown-forms.ts';
 import { keepingRows } from '../../kit/same-rows.ts';
+import { kindsIn } from '../../kit/unknown-kinds.ts';
 import { tokenCount } from '../../kit/usage-ledger.ts';
 import { WholeJson } from '../../kit/files/whole-file.ts';
 import { callOf, type IdeCall, outcomeIn } from './ide-tools.ts';
 
 const WORKING_FOLDER = /^# Current Working Directory \((.+)\) Files/m;
+/** The panel's own state, and what other messages repeat. */
+const isIgnored = kindsIn(`api_req_finished api_req_retried auto_approval_max_req_reached browser_action
+  browser_action_result checkpoint_created conditional_rules_applied error_retry generate_explanation hook* info
+  load_mcp_documentation mcp_notification mcp_server_request_started new_task report_bug resume_completed_task
+  shell_integration_warning* subagent user_feedback_diff`);
 
 const kindOf = (message: JsonObject): string =>
   asString(message.type === 'ask' ? message.ask : message.say) ?? '';
@@ -37,7 +44,7 @@ class Task {
     switch (index === 0 && kind === 'text' ? 'task' : kind) {
       case 'task':
       case 'user_feedback':
-        timeline.prompt(place, text, dataUrlImages(message.images));
+        this.prompt(place, text, message.images);
         break;
       case 'text':
         timeline.say('assistant', place, text);
@@ -77,7 +84,7 @@ class Task {
         this.respond(kind, message, place);
         break;
       case 'completion_result':
-        timeline.say('assistant', place, text.replace(/HAS_CHANGES$/, ''));
+        timeline.addReply(place, text.replace(/HAS_CHANGES$/, ''), !message.partial);
         if (message.partial) break;
         timeline.closeCalls('ok');
         timeline.ending = 'completed';
@@ -95,7 +102,20 @@ class Task {
       case 'resume_task':
         timeline.closeCalls('interrupted');
         if (timeline.ending === 'open' || timeline.ending === 'waiting') timeline.ending = 'stopped';
+        break;
+      default:
+        if (!isIgnored(kind)) timeline.unknown.add(message.type, kind);
     }
+  }
+
+  /** Words typed while a question or a call waits are the reply to it. */
+  private prompt(place: RowPlace, text: string, images?: unknown): void {
+    const { timeline } = this;
+    const asked = timeline.ending === 'waiting' ? timeline.lastRow : undefined;
+    timeline.prompt(place, text, dataUrlImages(images));
+    const { lastRow } = timeline;
+    const answers = asked?.kind === 'action' ? requestOf(asked) : asked?.kind === 'assistant' && asked.text;
+    if (answers && lastRow?.kind === 'user') timeline.replace({ ...lastRow, answers });
   }
 
   private request(info: JsonObject, { id, at }: RowPlace): void {
@@ -117,7 +137,7 @@ class Task {
       cacheRead: tokenCount(info.cacheReads),
       cacheWrite: tokenCount(info.cacheWrites),
     };
-    this.timeline.count(usage, at, info.cost, aside);
+    this.timeline.count(usage, { at, cost: info.cost, aside });
   }
 
   private call(kind: string, message: JsonObject, place: RowPlace, asks: boolean): void {
@@ -152,7 +172,7 @@ class Task {
     if (message.partial || kind === 'act_mode_respond') return;
     this.timeline.ending = kind === 'followup' ? 'waiting' : 'completed';
     // An option that the person picked is saved here, and not as feedback.
-    this.timeline.prompt({ ...place, id: `${place.id}.choice` }, asString(selected) ?? '');
+    this.prompt({ ...place, id: `${place.id}.choice` }, asString(selected) ?? '');
   }
 
   private fail(place: RowPlace, text: string): void {

@@ -1,8 +1,9 @@
 import type { ActionRow } from '../../../api/model/session.ts';
-import { asNumber, asObject } from '../../../base/json.ts';
-import type { RowPlace } from '../../kit/blocks.ts';
+import { asNumber, asObject, asObjects, type JsonObject } from '../../../base/json.ts';
+import { type RowPlace, textIn } from '../../kit/blocks.ts';
 import type { Timeline } from '../../kit/timeline.ts';
 import { outputOf, planIn, toolRow } from './calls.ts';
+import { questionAnswers } from './prompts.ts';
 
 /** How far back a report is matched by its command. */
 const MAX_UNREPORTED = 64;
@@ -13,10 +14,13 @@ interface Call {
   reported: boolean;
   /** The running command that this call asks about. */
   polls?: string;
+  questions?: JsonObject[];
 }
 
 /** Joins up to three records of one action: the model's call, Codex's report of what ran, and the output. */
 export class Actions {
+  /** The current turn's folder. */
+  movedTo: string | undefined;
   private readonly calls = new Map<unknown, Call>();
   private readonly processes = new Map<string | undefined, Call>();
   /** Scripts, whose reports carry ids of their own. */
@@ -26,19 +30,25 @@ export class Actions {
 
   call(callId: unknown, name: unknown, input: unknown, place: RowPlace): void {
     const { timeline } = this;
-    const row = toolRow(name, input, { ...place, cwd: timeline.cwd });
+    const row = toolRow(name, input, { ...place, cwd: timeline.cwd, movedTo: this.movedTo });
     const polls = asNumber(asObject(input).session_id)?.toString();
-    const call = { rowId: row.id, answered: false, reported: false, polls };
+    const questions = name === 'request_user_input' ? asObjects(asObject(input).questions) : undefined;
+    const call = { rowId: row.id, answered: false, reported: false, polls, questions };
     timeline.add(row);
     timeline.plan = planIn(name, input) ?? timeline.plan;
     this.calls.set(callId, call);
     if (name === 'exec' && this.unreported.push(call) > MAX_UNREPORTED) this.unreported.shift();
   }
 
-  output(callId: unknown, recorded: unknown): void {
+  output(callId: unknown, recorded: unknown, at: number | null): void {
     const call = this.calls.get(callId);
     if (!call) return;
     call.answered = true;
+    if (call.questions)
+      this.timeline.addAnswers(
+        { id: call.rowId, at },
+        questionAnswers(call.questions, textIn(asObject(recorded).content ?? recorded)),
+      );
     if (call.reported) return;
     const { processId, ...result } = outputOf(recorded);
     const polled = this.processes.get(call.polls);

@@ -5,6 +5,8 @@ import { clip, replacementDiff } from '../../kit/rows.ts';
 import { textIn } from '../../kit/blocks.ts';
 import { planSteps } from '../../kit/plan-steps.ts';
 import { type CallPlace, callRow, hunksOf, pathsOf, type ToolNames } from '../../kit/tool-calls.ts';
+import { commandFacts } from '../../kit/command-facts.ts';
+import { localPath } from '../../kit/files/editors.ts';
 
 const TOOLS: ToolNames = {
   command: ['exec_command', 'shell', 'shell_command', 'local_shell', 'container.exec'],
@@ -15,6 +17,7 @@ const LITERAL = /"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|`(?:[^`\\]|\\[^])*`/.so
 const SCRIPT_COMMAND = new RegExp(
   `tools\\.exec_command\\(\\s*\\{[^{}]{0,300}?\\bcmd["']?\\s*:\\s*(${LITERAL})`,
 );
+const SCRIPT_FOLDER = new RegExp(`^[^{}]{0,300}?\\bworkdir["']?\\s*:\\s*(${LITERAL})`);
 const SCRIPT_PATCH = new RegExp(`(?=["'\`]\\*\\*\\* Begin Patch)(${LITERAL})`);
 const SCRIPT_STEP = new RegExp(`\\b(step|status)["']?\\s*:\\s*(${LITERAL})`, 'g');
 /** Beyond this, matching a literal could exhaust the stack. Codex's own report still tells what ran. */
@@ -49,19 +52,23 @@ function scriptRow(script: string, place: CallPlace): ActionRow {
   const command = SCRIPT_COMMAND.exec(source);
   if (patch?.[1] && patch.index < (command?.index ?? Infinity))
     return callRow(TOOLS, 'apply_patch', literalValue(patch[1]), place);
-  if (command?.[1]) return callRow(TOOLS, 'exec_command', { cmd: literalValue(command[1]) }, place);
+  if (command?.[1]) {
+    const folder = SCRIPT_FOLDER.exec(source.slice(command.index + command[0].length))?.[1];
+    const workdir = folder && !folder.includes('${') ? literalValue(folder) : undefined;
+    return callRow(TOOLS, 'exec_command', { cmd: literalValue(command[1]), workdir }, place);
+  }
   return callRow(TOOLS, /\btools\.(\w+)\(/.exec(source)?.[1] ?? 'exec', script, place);
 }
 
 export function toolRow(name: unknown, input: unknown, place: CallPlace): ActionRow {
   if (name === 'exec' && typeof input === 'string') return scriptRow(input, place);
-  const row = callRow(TOOLS, name, input, place);
-  if (row.action !== 'command') return row;
-  const { command, cmd, workdir } = asObject(input);
-  const line = commandLine(command ?? cmd);
-  if (!/^apply_?patch\b/.test(line) || !line.includes('*** Begin Patch')) return { ...row, command: line };
-  const patch = Array.isArray(command) ? (command.at(-1) as unknown) : line;
-  return callRow(TOOLS, 'apply_patch', patch, { ...place, cwd: asString(workdir) ?? place.cwd });
+  if (!TOOLS.command.includes(asString(name) ?? '')) return callRow(TOOLS, name, input, place);
+  const args = asObject(input);
+  const line = commandLine(args.command ?? args.cmd);
+  if (!/^apply_?patch\b/.test(line) || !line.includes('*** Begin Patch'))
+    return callRow(TOOLS, name, { ...args, command: line }, place);
+  const patch = Array.isArray(args.command) ? (args.command.at(-1) as unknown) : line;
+  return callRow(TOOLS, 'apply_patch', patch, { ...place, movedTo: asString(args.workdir) ?? place.movedTo });
 }
 
 export function planIn(name: unknown, input: unknown): PlanStep[] | undefined {
@@ -105,12 +112,12 @@ export function outputOf(recorded: unknown): CallOutput {
   return { outcome: REFUSED.test(start) || asObject(recorded).success === false ? 'failed' : 'ok', output };
 }
 
-export function commandReport(item: JsonObject): Partial<ActionRow> {
+export function commandReport(item: JsonObject, cwd: string | null): Partial<ActionRow> {
   const cutShort = item.exit_code === -1 || item.status === 'declined';
   const succeeded = (item.exit_code ?? 0) === 0 && item.status !== 'failed';
   return {
     action: 'command',
-    command: commandLine(item.command),
+    ...commandFacts(commandLine(item.command), cwd, localPath(item.cwd)),
     output: clip(asString(item.aggregated_output) ?? ''),
     outcome: cutShort ? 'interrupted' : succeeded ? 'ok' : 'failed',
     ...(item.source === 'user_shell' && { byPerson: 'shared' }),

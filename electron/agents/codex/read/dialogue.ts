@@ -1,16 +1,15 @@
 import { asNumber, asObject, asObjects, asString, type JsonObject, parseObject } from '../../../base/json.ts';
 import { isLimitMessage } from '../../kit/rows.ts';
-import { type RowPlace, tagged, textIn, userRow, withoutLeading } from '../../kit/blocks.ts';
-import { dataUrlImages } from '../../kit/conversation.ts';
+import { type RowPlace, tagged, textIn } from '../../kit/blocks.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
 import { Timeline } from '../../kit/timeline.ts';
 import { Actions } from './actions.ts';
 import { commandReport, editReport } from './calls.ts';
+import { isIgnoredEvent, isIgnoredModelItem, isIgnoredTurnItem } from './ignored.ts';
+import { Person } from './person.ts';
+import { Replies } from './replies.ts';
 import { Meter } from './usage.ts';
 
-const CONTEXT_TAGS = ['environment_context', 'user_instructions'];
-const IDE_REQUEST =
-  /^# (Context from my IDE setup|Files mentioned by the user):[^]*?\n## My request for Codex:\n/;
 const SUMMARY_PREAMBLE = /^Another language model started to solve this problem.*\n/;
 
 /**
@@ -19,12 +18,13 @@ const SUMMARY_PREAMBLE = /^Another language model started to solve this problem.
  */
 export class Dialogue {
   readonly timeline = new Timeline();
-  readonly meter = new Meter(this.timeline.ledger);
+  readonly meter = new Meter(this.timeline);
+  readonly person = new Person(this.timeline);
+  readonly actions = new Actions(this.timeline);
   title: string | null = null;
-  isSubagent = false;
   /** Whether the model has said anything yet. */
   responded = false;
-  private readonly actions = new Actions(this.timeline);
+  private readonly replies = new Replies(this.timeline);
   private marksTurns = false;
   private madeIds = 0;
 
@@ -34,8 +34,7 @@ export class Dialogue {
   addBareItem(item: JsonObject): void {
     const text = textIn(item.content);
     if (item.type === 'reasoning') this.addThinking(textIn(item.summary), item.id, null);
-    else if (item.type !== 'message') this.addModelItem(item, null);
-    else if (item.role === 'assistant') this.addReply(text, item, null);
+    else if (item.record_type !== 'state') this.addModelItem(item, null);
     if (item.role !== 'user') return;
     const context = tagged(text, 'environment_context') ?? '';
     this.timeline.cwd ??=
@@ -66,13 +65,16 @@ export class Dialogue {
         break;
       case 'web_search_call':
         call('web_search', item.action);
-        this.actions.output(item.call_id, '');
+        this.actions.output(item.call_id, '', at);
         break;
       case 'function_call_output':
       case 'custom_tool_call_output':
       case 'local_shell_call_output':
         if (this.timeline.ending === 'waiting') this.timeline.end('open');
-        this.actions.output(item.call_id, item.output);
+        this.actions.output(item.call_id, item.output, at);
+        break;
+      case 'message':
+        this.addMessage(item, at);
         break;
       case 'agent_message': {
         // From another agent. OpenAI's own models send the task as a Fernet token; others leave it plain.
@@ -84,6 +86,8 @@ export class Dialogue {
         this.timeline.addText('system', id, at, text.replace(/^Message Type: [^]*?\nPayload:\n/, ''));
         break;
       }
+      default:
+        if (!isIgnoredModelItem(item.type)) this.timeline.unknown.add('response_item', item.type);
     }
   }
 
@@ -96,14 +100,17 @@ export class Dialogue {
       case 'task_started':
       case 'turn_started':
         this.marksTurns = true;
+        this.replies.turnStarted();
         timeline.interruptRunning();
         timeline.end('open');
         break;
       case 'task_complete':
       case 'turn_complete':
+        this.person.reviewing = false;
         this.completeTurn(event, at);
         break;
       case 'turn_aborted':
+        this.person.reviewing = false;
         timeline.end('stopped');
         break;
       case 'error':
@@ -125,15 +132,28 @@ export class Dialogue {
         this.addItem({ ...event, type: 'FileChange', id: event.call_id }, at);
         break;
       case 'thread_rolled_back':
-        this.rollBack(asNumber(event.num_turns) ?? 0);
+        this.person.rollBack(asNumber(event.num_turns) ?? 0);
         break;
       case 'thread_name_updated':
         this.title = asString(event.thread_name) ?? null;
+        break;
+      case 'thread_goal_updated':
+        this.person.setGoal(this.place(null, at), event);
+        break;
+      case 'entered_review_mode':
+        this.addItem({ ...event, type: 'EnteredReviewMode' }, at);
+        break;
+      case 'exited_review_mode':
+        this.addItem({ type: 'ExitedReviewMode' }, at);
+        break;
+      default:
+        if (!isIgnoredEvent(event.type)) timeline.unknown.add('event_msg', event.type);
     }
   }
 
   addCompaction({ message }: JsonObject, at: number | null): void {
     const summary = asString(message)?.replace(SUMMARY_PREAMBLE, '') || null;
+    if (summary && this.replies.takeBack(summary) && this.marksTurns) this.timeline.end('open');
     this.timeline.add({
       kind: 'compaction',
       ...this.place(null, at),
@@ -161,7 +181,15 @@ export class Dialogue {
         this.addReply(textIn(item.content), item, at);
         break;
       case 'Plan':
-        this.addReply(asString(item.text), item, at);
+        this.timeline.addPlan(this.place(item.id, at), asString(item.text));
+        this.replied(undefined);
+        break;
+      case 'EnteredReviewMode':
+        this.person.review(this.place(item.id, at), item);
+        this.timeline.end('open');
+        break;
+      case 'ExitedReviewMode':
+        this.person.reviewing = false;
         break;
       case 'Reasoning': {
         const parts: unknown[] = Array.isArray(item.summary_text) ? item.summary_text : [];
@@ -169,7 +197,12 @@ export class Dialogue {
         break;
       }
       case 'CommandExecution':
-        this.actions.report(item.id, 'exec_command', commandReport(item), this.place(item.id, at));
+        this.actions.report(
+          item.id,
+          'exec_command',
+          commandReport(item, this.timeline.cwd),
+          this.place(item.id, at),
+        );
         break;
       case 'FileChange':
         this.actions.report(
@@ -179,25 +212,39 @@ export class Dialogue {
           this.place(item.id, at),
         );
         break;
+      default:
+        if (!isIgnoredTurnItem(item.type)) this.timeline.unknown.add('item_completed', item.type);
     }
   }
 
+  private addMessage({ id, role, content, phase }: JsonObject, at: number | null): void {
+    const text = textIn(content);
+    if (role === 'user' && text.startsWith('<user_shell_command>'))
+      this.person.shell(this.place(id, at), text);
+    if (role === 'assistant' && this.replies.item(() => this.place(id, at), text, phase === 'final_answer'))
+      this.replied(phase);
+  }
+
   private addPrompt(sent: string, imageUrls: unknown, id: unknown, at: number | null): void {
-    const text = withoutLeading(sent, CONTEXT_TAGS).replace(IDE_REQUEST, '');
-    const place = this.place(id, at);
-    const row = userRow(place, text, dataUrlImages(imageUrls));
-    if (!row) return;
-    if (!this.marksTurns) this.timeline.interruptRunning();
-    if (this.isSubagent) this.timeline.addText('system', place.id, at, text);
-    else this.timeline.add(row);
+    if (!this.person.prompt(this.place(id, at), sent, imageUrls)) return;
+    if (!this.marksTurns) {
+      this.timeline.interruptRunning();
+      this.replies.turnStarted();
+    }
     this.timeline.end('open');
   }
 
-  /** Before turns were marked, a reply with no call after it is the only sign of the end. */
   private addReply(text: string | undefined, { id, phase }: JsonObject, at: number | null): void {
-    this.timeline.addText('assistant', this.place(id, at).id, at, text);
+    this.replies.event(this.place(id, at), text ?? '', phase === 'final_answer');
+    this.replied(phase);
+  }
+
+  /** The turn's end is written only after its Stop hooks, and before turns were marked not at all. */
+  private replied(phase: unknown): void {
     this.responded = true;
     if (!this.marksTurns) this.timeline.end(phase === 'commentary' ? 'open' : 'completed');
+    // A command may go on in the background, so its row stays as it is.
+    else if (phase) this.timeline.ending = phase === 'final_answer' ? 'completed' : 'open';
   }
 
   private addThinking(text: string | undefined, id: unknown, at: number | null): void {
@@ -224,13 +271,5 @@ export class Dialogue {
     const limited = isLimitMessage(`${JSON.stringify(codex_error_info ?? null)} ${text}`);
     this.timeline.addText('error', this.place(null, at).id, at, text);
     this.timeline.end(limited ? 'limited' : 'failed', this.meter.exhaustedUntil ?? resetTimeIn(text, at));
-  }
-
-  private rollBack(turns: number): void {
-    const { timeline } = this;
-    if (turns < 1) return;
-    const prompts = timeline.rows.flatMap((row, index) => (row.kind === 'user' ? index : []));
-    timeline.truncate(prompts.at(-turns) ?? 0);
-    timeline.end(timeline.rows.length ? 'completed' : 'empty');
   }
 }

@@ -1,14 +1,17 @@
 import type { Transcript } from '../../../api/model/session.ts';
 import { asNumber, asObject, asString, asTime, type JsonObject } from '../../../base/json.ts';
 import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
+import { firstLine, taskTitle } from '../../kit/describe.ts';
 import { Dialogue } from './dialogue.ts';
 import type { RolloutFile } from './files.ts';
 import { type Header, headerOf, Replay } from './header.ts';
+import { isIgnoredRecord } from './ignored.ts';
 
 /** One rollout file. Sorts its own records from those that it inherited or that a rewind dropped. */
 export class Rollout implements RecordSink {
   private readonly dialogue: Dialogue;
   private header: Header | undefined;
+  private nickname: string | undefined;
   private replay = new Replay(undefined);
 
   /** Records from `endOrdinal` on were rewound, and count only for their usage. */
@@ -37,13 +40,17 @@ export class Rollout implements RecordSink {
 
   transcript(): Transcript | null {
     const { header } = this;
-    const { timeline, title } = this.dialogue;
+    const { timeline, title, meter } = this.dialogue;
     if (!header && !timeline.rows.length) return null;
-    return timeline.transcript({
+    const transcript = timeline.transcript({
       nativeId: header?.id || this.file.threadId,
       parentId: header?.parentId ?? null,
       title,
     });
+    // A nickname tells subagents apart, but not what they do.
+    if (this.nickname)
+      transcript.title ??= firstLine([this.nickname, taskTitle(transcript)].filter(Boolean).join(': '));
+    return meter.quota ? { ...transcript, quota: meter.quota } : transcript;
   }
 
   /** Any later header is the parent's. */
@@ -52,8 +59,8 @@ export class Rollout implements RecordSink {
     const { dialogue } = this;
     this.header = headerOf(meta, at);
     this.replay = new Replay(this.header);
-    dialogue.isSubagent = Boolean(this.header.parentId);
-    dialogue.title = asString(meta.agent_nickname) ?? null;
+    dialogue.person.isSubagent = Boolean(this.header.parentId);
+    this.nickname = asString(meta.agent_nickname);
     dialogue.timeline.cwd = asString(meta.cwd) ?? null;
     dialogue.timeline.updatedAt = at;
   }
@@ -63,7 +70,8 @@ export class Rollout implements RecordSink {
     const payload = asObject(record.payload);
     const ordinal = asNumber(record.ordinal) ?? 0;
     replay.advance(payload, at);
-    if (ordinal < (this.header?.firstOwnOrdinal ?? 0) || (replay.active && dialogue.isSubagent)) return;
+    if (ordinal < (this.header?.firstOwnOrdinal ?? 0) || (replay.active && dialogue.person.isSubagent))
+      return;
     if (record.type === 'token_usage_record') {
       dialogue.meter.response(payload, at, replay.active);
     } else if (payload.type === 'token_count') {
@@ -82,6 +90,9 @@ export class Rollout implements RecordSink {
     if (type === 'event_msg') dialogue.addEvent(payload, at);
     else if (type === 'response_item') dialogue.addModelItem(payload, at);
     else if (type === 'compacted') dialogue.addCompaction(payload, at);
-    else if (type === 'turn_context') timeline.model = asString(payload.model) ?? timeline.model;
+    else if (type === 'turn_context') {
+      timeline.model = asString(payload.model) ?? timeline.model;
+      dialogue.actions.movedTo = asString(payload.cwd);
+    } else if (!isIgnoredRecord(type)) timeline.unknown.add(type);
   }
 }

@@ -4,10 +4,11 @@ import { pipeline } from 'node:stream/promises';
 import { createZstdDecompress } from 'node:zlib';
 import { t } from '../../../api/language.ts';
 import type { Row, Transcript } from '../../../api/model/session.ts';
-import { asObject, asObjects, parseObject } from '../../../base/json.ts';
-import { JsonlTail } from '../../kit/files/jsonl-tail.ts';
+import { asObject, asObjects } from '../../../base/json.ts';
+import { addLine, JsonlTail } from '../../kit/files/jsonl-tail.ts';
 import { LineSplitter } from '../../../base/line-splitter.ts';
 import { addUsage } from '../../kit/rows.ts';
+import { sumOfKinds } from '../../kit/unknown-kinds.ts';
 import type { Places, SessionReader } from '../../agent.ts';
 import { WholeJson } from '../../kit/files/whole-file.ts';
 import { findSegment, rolloutFile, threadNames } from './files.ts';
@@ -16,11 +17,7 @@ import { Rollout } from './rollout.ts';
 
 async function readCompressed(file: string, rollout: Rollout): Promise<void> {
   const splitter = new LineSplitter({
-    line(text) {
-      const record = parseObject(text);
-      if (record) rollout.add(record);
-      else if (text.trim()) rollout.skip('damaged');
-    },
+    line: (text) => addLine(rollout, text),
     oversized: () => rollout.skip('oversized'),
   });
   await pipeline(createReadStream(file), createZstdDecompress(), async (chunks: AsyncIterable<Buffer>) => {
@@ -56,7 +53,9 @@ function continuing(earlier: Transcript, later: Transcript): Transcript {
   const sameThread = earlier.nativeId === later.nativeId;
   const last = later.ending === 'empty' ? earlier : later;
   return {
+    ...(earlier.quota && { quota: earlier.quota }),
     ...later,
+    ...sumOfKinds([sameThread ? earlier.unknownKinds : undefined, later.unknownKinds]),
     model: later.model ?? earlier.model,
     rows: earlier.rows.concat(later.rows),
     plan: later.plan.length ? later.plan : earlier.plan,

@@ -34,6 +34,7 @@ const ENDINGS = new Map<unknown, Ending>([
   ['generated', 'waiting'],
   ['canceled', 'stopped'],
 ]);
+const ANSWERED = /^User [^:"\n]{1,40}: "([^]*)"$/;
 const PLACEHOLDER_TITLES = ['Untitled Session', 'New Session'];
 
 function addCall(timeline: Conversation, state: JsonObject, place: RowPlace, cwd: string | null): void {
@@ -49,6 +50,8 @@ function addCall(timeline: Conversation, state: JsonObject, place: RowPlace, cwd
   if (output) row.output = clip(output);
   const applied = row.action === 'edit' && row.outcome === 'ok' && hunksOf(output);
   timeline.add(applied ? { ...row, diff: applied } : row);
+  if (tool === 'AskQuestion')
+    timeline.addAnswers(place, [{ text: ANSWERED.exec(output)?.[1], to: asString(args.question) }]);
   timeline.ending = ENDINGS.get(state.status) ?? timeline.ending;
   if (tool === 'Checklist' && row.outcome === 'ok')
     timeline.plan = checklistPlan(asString(args.checklist) ?? '');

@@ -1,5 +1,5 @@
 import type { Usage } from '../../../api/model/session.ts';
-import { asObject, asObjects, isObject, type JsonObject } from '../../../base/json.ts';
+import { asObject, asObjects, asString, isObject, type JsonObject } from '../../../base/json.ts';
 import { NO_USAGE } from '../../kit/rows.ts';
 import type { Conversation } from '../../kit/conversation.ts';
 import { tokenCount, withoutCached } from '../../kit/usage-ledger.ts';
@@ -20,9 +20,8 @@ function recordedUsage(usage: JsonObject): Usage {
  * Costs are left out, because Continue makes them up for models that it does not know.
  */
 export function countUsage(timeline: Conversation, session: JsonObject, turnsWereDeleted: boolean): void {
-  const replies = asObjects(session.history).map((item) =>
-    recordedUsage(asObject(asObject(item.message).usage)),
-  );
+  const recorded = asObjects(session.history).map((item) => asObject(asObject(item.message).usage));
+  const replies = recorded.map(recordedUsage);
   const hasTotal = isObject(session.usage);
   let { input, output } = recordedUsage(asObject(session.usage));
   const lastReplayed = replies.findLastIndex((reply) => {
@@ -31,6 +30,7 @@ export function countUsage(timeline: Conversation, session: JsonObject, turnsWer
     output -= reply.output;
     return false;
   });
-  for (const reply of replies.slice(lastReplayed + 1)) timeline.count(withoutCached(reply), null);
-  if (hasTotal && turnsWereDeleted) timeline.count({ ...NO_USAGE, input, output }, null, undefined, true);
+  for (const usage of recorded.slice(lastReplayed + 1))
+    timeline.count(withoutCached(recordedUsage(usage)), { at: null, model: asString(usage.model) });
+  if (hasTotal && turnsWereDeleted) timeline.count({ ...NO_USAGE, input, output }, { at: null, aside: true });
 }

@@ -22,8 +22,10 @@ function eventOf(message: JsonObject): JsonObject {
         type: 'tool.execution_complete',
         data: { toolCallId: message.tool_call_id, result: { content } },
       };
+    case 'system':
+      return { type: 'system.message' };
     default:
-      return {};
+      return { type: message.role };
   }
 }
 

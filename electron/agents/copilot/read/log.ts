@@ -1,25 +1,22 @@
-import type { Transcript, Usage } from '../../../api/model/session.ts';
+import type { Transcript } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, asTime, type JsonObject } from '../../../base/json.ts';
 import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
-import { addUsage, isLimitMessage, NO_USAGE } from '../../kit/rows.ts';
+import { isLimitMessage } from '../../kit/rows.ts';
 import { imageOf, type RowPlace, userRow } from '../../kit/blocks.ts';
 import { checklistPlan } from '../../kit/markdown-forms.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
 import { Timeline } from '../../kit/timeline.ts';
-import { tokenCount, withoutCached } from '../../kit/usage-ledger.ts';
-import { requestRow, resultPatch } from './tools.ts';
+import { requestOf } from '../../kit/answers.ts';
+import { kindsIn } from '../../kit/unknown-kinds.ts';
+import { outputOf, requestRow, resultPatch, wordsIn } from './tools.ts';
+import { Meter } from './usage.ts';
 
 const TRUSTED_FOLDER = /^Folder (.+) has been added to trusted folders/;
-
-function usageOf(recorded: unknown): Usage {
-  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = asObject(recorded);
-  return withoutCached({
-    input: tokenCount(inputTokens),
-    output: tokenCount(outputTokens),
-    cacheRead: tokenCount(cacheReadTokens),
-    cacheWrite: tokenCount(cacheWriteTokens),
-  });
-}
+/** They repeat other events, or hold settings and bookkeeping. */
+const isIgnored = kindsIn(`assistant.intent assistant.reasoning assistant.turn_* assistant.usage elicitation.*
+  exit_plan_mode.* external_tool.* hook.* model.* skill.invoked subagent.* system.message system.notification
+  user_input.* session.*_changed session.*_loaded session.compaction_start session.handoff session.idle
+  session.snapshot_rewind session.truncation session.usage_checkpoint session.usage_info session.warning`);
 
 /** A Copilot CLI event log. Its subagents write into it too; of their work it keeps usage and edits. */
 export class CopilotLog implements RecordSink {
@@ -27,9 +24,9 @@ export class CopilotLog implements RecordSink {
   /** Null for a call that is not shown. */
   private readonly openCalls = new Map<unknown, string | null>();
   private sessionId: string | undefined;
-  private countsEachCall = false;
-  /** All that older versions record. */
-  private usageAtShutdown = NO_USAGE;
+  private readonly meter = new Meter(this.timeline);
+  /** What each open call asks of the person. */
+  private readonly requests = new Map<unknown, string>();
 
   constructor(private readonly fileId: string) {}
 
@@ -47,7 +44,11 @@ export class CopilotLog implements RecordSink {
         this.addCall(data.toolCallId, data.toolName, data.arguments, place, bySubagent);
         break;
       case 'tool.execution_complete':
-        this.addResult(data);
+        this.addResult(data, place);
+        break;
+      case 'assistant.message':
+        this.meter.reply(data, place);
+        if (!bySubagent) this.addReply(data, place);
         break;
       case 'permission.requested':
         if (timeline.ending === 'open') timeline.end('waiting');
@@ -66,12 +67,11 @@ export class CopilotLog implements RecordSink {
 
   transcript(): Transcript | null {
     if (this.sessionId === undefined && !this.timeline.rows.length) return null;
-    const transcript = this.timeline.transcript({
+    return this.timeline.transcript({
       nativeId: this.sessionId || this.fileId,
       parentId: null,
       title: null,
     });
-    return this.countsEachCall ? transcript : { ...transcript, usage: this.usageAtShutdown };
   }
 
   private addEvent(type: unknown, data: JsonObject, place: RowPlace): void {
@@ -91,10 +91,11 @@ export class CopilotLog implements RecordSink {
       case 'user.message':
         this.addPrompt(data, place);
         break;
-      case 'assistant.message':
-        this.addReply(data, place);
+      case 'tool.user_requested':
+        this.addOwnCommand(data, place);
         break;
       case 'session.task_complete':
+        timeline.addReply(place, asString(data.summary), true);
         timeline.end('completed');
         break;
       case 'abort':
@@ -107,18 +108,28 @@ export class CopilotLog implements RecordSink {
         this.addCompaction(data, place);
         break;
       case 'session.shutdown':
-        this.usageAtShutdown = Object.values(asObject(data.modelMetrics))
-          .map((metrics) => usageOf(asObject(metrics).usage))
-          .reduce(addUsage, NO_USAGE);
+        this.meter.shutdown(data, place);
+        break;
+      case 'session.resume':
+        this.meter.resumed();
+        break;
+      default:
+        if (!isIgnored(type)) timeline.unknown.add(type);
     }
   }
 
-  private countCall(usage: JsonObject, { id, at }: RowPlace, bySubagent: boolean): void {
-    this.countsEachCall = true;
+  private countCall(usage: JsonObject, place: RowPlace, bySubagent: boolean): void {
     // A fork replays its parent's records, which name the session that made the call.
     const source = asObject(usage.accounting).sourceSessionId ?? this.sessionId;
-    if (bySubagent || this.sessionId === undefined || source === this.sessionId)
-      this.timeline.ledger.record(id, usageOf(usage), at, bySubagent);
+    const replayed = !bySubagent && this.sessionId !== undefined && source !== this.sessionId;
+    this.meter.call(usage, place, bySubagent, replayed);
+  }
+
+  private addOwnCommand({ toolCallId, arguments: input }: JsonObject, place: RowPlace): void {
+    const row = requestRow('bash', input, { ...place, cwd: this.timeline.cwd });
+    if (!row.command) return;
+    this.timeline.add({ ...row, byPerson: 'shared' });
+    this.openCalls.set(toolCallId, row.id);
   }
 
   private addPrompt(data: JsonObject, place: RowPlace): void {
@@ -136,7 +147,7 @@ export class CopilotLog implements RecordSink {
     const { timeline } = this;
     const requests = asObjects(data.toolRequests);
     timeline.addText('thinking', `${id}.thinking`, at, asString(data.reasoningText));
-    timeline.addText('assistant', id, at, asString(data.content));
+    timeline.addReply({ id, at }, asString(data.content), data.phase === 'final_answer');
     timeline.model = asString(data.model) ?? timeline.model;
     timeline.end(requests.length || data.phase === 'commentary' ? 'open' : 'completed');
     requests.forEach((request, index) => {
@@ -155,17 +166,28 @@ export class CopilotLog implements RecordSink {
     if (this.openCalls.has(callId)) return;
     const { timeline } = this;
     const row = requestRow(name, input, { ...place, cwd: timeline.cwd });
-    const shown = bySubagent ? row.action === 'edit' : name !== 'report_intent';
+    const shown = bySubagent ? row.action === 'edit' || row.writes !== undefined : name !== 'report_intent';
     this.openCalls.set(callId, shown ? row.id : null);
+    const { question, message, summary } = asObject(input);
+    this.requests.set(callId, (name === 'ask_user' && asString(question ?? message)) || requestOf(row));
+    if (name === 'exit_plan_mode') timeline.addPlan(place, asString(summary));
     if (shown) timeline.add(row);
     if (bySubagent) return;
     if (name === 'update_todo') timeline.plan = checklistPlan(asString(asObject(input).todos) ?? '');
-    timeline.end(name === 'ask_user' ? 'waiting' : 'open');
+    timeline.end(name === 'ask_user' || name === 'exit_plan_mode' ? 'waiting' : 'open');
   }
 
-  private addResult(data: JsonObject): void {
-    const call = this.timeline.action(this.openCalls.get(data.toolCallId) ?? undefined);
+  private addResult(data: JsonObject, place: RowPlace): void {
+    const { timeline } = this;
+    const call = timeline.action(this.openCalls.get(data.toolCallId) ?? undefined);
+    const verdict = outputOf(data).startsWith('Plan approved') ? 'approved' : 'rejected';
+    const to =
+      call?.tool === 'exit_plan_mode'
+        ? timeline.judgePlan(call, verdict)
+        : this.requests.get(data.toolCallId);
+    timeline.addAnswers(place, [{ text: wordsIn(data, call?.tool), to }]);
     this.openCalls.delete(data.toolCallId);
+    this.requests.delete(data.toolCallId);
     if (!call) return;
     this.timeline.patch(call.id, resultPatch(data, call, this.timeline.cwd));
     this.stopWaiting();

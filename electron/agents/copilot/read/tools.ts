@@ -8,6 +8,9 @@ const TOOLS: ToolNames = {
   edit: ['create', 'edit', 'str_replace', 'insert', 'apply_patch'],
   read: ['view', 'grep', 'rg', 'glob'],
 };
+const ANSWERED = /^User (?:responded|selected):\s*([^]+)/;
+const REFUSED = /^The user rejected this tool call\. User feedback: ([^]+)/;
+const PLAN_SENT_BACK = /^Plan not approved\. User feedback:([^]+?)(?:\n\nPlease update the plan[^\n]*\s*)?$/;
 const EXIT_CODE = /with exit code (-?\d+)>\s*$/;
 
 export function requestRow(name: unknown, input: unknown, place: CallPlace): ActionRow {
@@ -26,9 +29,20 @@ function outcomeOf(data: JsonObject, call: ActionRow, output: string): Outcome {
   return Number(exitCode ?? 0) === 0 ? 'ok' : 'failed';
 }
 
+export function outputOf(data: JsonObject): string {
+  return asString(asObject(data.result).content ?? asObject(data.error).message) ?? '';
+}
+
+/** The person's own words in the result of a call to `tool`. */
+export function wordsIn(data: JsonObject, tool: string | undefined): string | undefined {
+  const own = tool === 'ask_user' ? ANSWERED : tool === 'exit_plan_mode' ? PLAN_SENT_BACK : undefined;
+  const output = outputOf(data);
+  return (own?.exec(output) ?? (data.success === false ? REFUSED.exec(output) : null))?.[1];
+}
+
 export function resultPatch(data: JsonObject, call: ActionRow, cwd: string | null): Partial<ActionRow> {
   const result = asObject(data.result);
-  const output = asString(result.content ?? asObject(data.error).message) ?? '';
+  const output = outputOf(data);
   const patch = { outcome: outcomeOf(data, call, output), output: clip(output) };
   if (call.action !== 'edit') return patch;
   const files = asObjects(data.fileEdits).flatMap(({ path }) => asString(path) ?? []);

@@ -17,6 +17,7 @@ import { hunksOf } from '../../kit/tool-calls.ts';
 import { toolRow } from '../../kit/tool-row.ts';
 import { tokenCount } from '../../kit/usage-ledger.ts';
 import type { EditorChat } from './editor-database.ts';
+import { questionAnswers } from './questions.ts';
 import { TOOLS } from './tools.ts';
 
 const PROMPT_BUBBLE = 1;
@@ -31,8 +32,10 @@ function outcomeOf(call: JsonObject, result: JsonObject): Outcome {
   return call.status === 'completed' ? 'ok' : 'running';
 }
 
+const argumentsOf = (call: JsonObject): JsonObject => ({ ...nested(call.params), ...nested(call.rawArgs) });
+
 function actionOf(call: JsonObject, tool: string, place: RowPlace, cwd: string | null): ActionRow {
-  const row = toolRow(TOOLS, tool, { ...nested(call.params), ...nested(call.rawArgs) }, { ...place, cwd });
+  const row = toolRow(TOOLS, tool, argumentsOf(call), { ...place, cwd });
   const result = nested(call.result);
   const error = asString(nested(call.error).clientVisibleErrorMessage) ?? asString(call.error);
   const output = error ?? asString(result.output) ?? asString(result.contents);
@@ -56,7 +59,13 @@ function addReply(
   const error = asObject(bubble.errorDetails);
   timeline.say('thinking', { id: `${id}.thinking`, at }, asString(asObject(bubble.thinking).text));
   timeline.say('assistant', { id, at }, asString(bubble.text));
+  if (call.name === 'create_plan') timeline.addPlan({ id, at }, asString(argumentsOf(call).plan));
   if (typeof call.name === 'string') timeline.add(actionOf(call, call.name, { id: `${id}.call`, at }, cwd));
+  if (call.name === 'ask_question')
+    timeline.addAnswers(
+      { id, at },
+      questionAnswers(argumentsOf(call).questions, asObjects(nested(call.result).answers)),
+    );
   if (typeof error.message === 'string') timeline.fail({ id: `${id}.error`, at }, error.message);
   else if (timeline.lastRow?.kind !== 'error') timeline.ending = 'open';
 }
@@ -85,7 +94,8 @@ export function timelineOf(
     // A duplicated chat copies its bubbles with their times, and they were counted in the original.
     if (at !== null && createdAt !== null && at < createdAt) return;
     const { inputTokens, outputTokens } = asObject(bubble.tokenCount);
-    timeline.count({ ...NO_USAGE, input: tokenCount(inputTokens), output: tokenCount(outputTokens) }, at);
+    const usage = { ...NO_USAGE, input: tokenCount(inputTokens), output: tokenCount(outputTokens) };
+    timeline.count(usage, { at: at ?? createdAt, id: asString(bubble.bubbleId) });
   });
 
   const generating =

@@ -26,6 +26,7 @@ import { MessageLog } from './messages.ts';
 import { storedChat } from './store.ts';
 import { recordsInText } from './text-transcript.ts';
 import { editorChatFolder, transcriptFolder } from './working-folder.ts';
+import { commandFacts } from '../../kit/command-facts.ts';
 
 const PLACEHOLDER_TITLE = /^New (Agent|Chat)$/;
 /** Outside the editor only prompts carry a time, so the file's own is the better one. */
@@ -92,6 +93,10 @@ function transcriptCopy(file: string, nativeId: string, places: Places): ReadCop
 }
 
 function resolved(row: Row, cwd: string | null): Row {
+  if (row.kind === 'action' && row.command) {
+    const { cwd: folder, writes: _, ...rest } = row;
+    return { ...rest, ...commandFacts(row.command, cwd, folder) };
+  }
   if (row.kind !== 'action' || !row.path) return row;
   const paths = row.paths?.map((path) => absolutePath(cwd, path));
   return { ...row, path: absolutePath(cwd, row.path), ...(paths && { paths }) };
@@ -103,7 +108,8 @@ function merge(copies: Copy[]): Transcript | null {
   const { turnEnded: _, ...transcript } = fullest;
   const stated = (field: 'cwd' | 'title' | 'model' | 'parentId'): string | null =>
     copies.map((copy) => copy[field]).find(Boolean) ?? null;
-  const prompts = ({ rows }: Transcript): number => rows.filter((row) => row.kind === 'user').length;
+  const prompts = ({ rows }: Transcript): number =>
+    rows.filter((row) => row.kind === 'user' && !row.answers).length;
   const ended = copies.find((copy) => copy.turnEnded && prompts(copy) === prompts(fullest));
   const error = ended !== fullest && fullest.rows.at(-1)?.kind !== 'error' ? ended?.rows.at(-1) : undefined;
   const cwd = stated('cwd');

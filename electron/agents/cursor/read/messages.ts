@@ -7,6 +7,7 @@ import { type RowPlace, tagged, textIn } from '../../kit/blocks.ts';
 import { contentBlocks, Conversation } from '../../kit/conversation.ts';
 import { planSteps } from '../../kit/plan-steps.ts';
 import { toolRow } from '../../kit/tool-row.ts';
+import { answersInText, questionAnswers } from './questions.ts';
 import { TOOLS } from './tools.ts';
 
 const SENT_AT = /<timestamp>\w+, ([^<(]{1,40}) \(UTC(?:([+-])(\d\d?)(?::(\d\d))?)?\)<\/timestamp>/;
@@ -44,6 +45,8 @@ export class MessageLog implements RecordSink {
   /** From the context that opens a stored chat. */
   statedFolder: string | null = null;
   private count = 0;
+  /** By call id. */
+  private readonly questions = new Map<unknown, { place: RowPlace; asked: unknown }>();
   private readonly todos = new Map<unknown, JsonObject>();
 
   /** Without saved results, a call counts as done once the model goes on. */
@@ -59,7 +62,10 @@ export class MessageLog implements RecordSink {
       this.endTurn(record);
       return;
     }
-    if (record.role !== 'user' && record.role !== 'assistant' && record.role !== 'tool') return;
+    if (record.role !== 'user' && record.role !== 'assistant' && record.role !== 'tool') {
+      if (record.role !== 'system') this.timeline.unknown.add(record.type ?? record.role);
+      return;
+    }
     const id = `message-${this.count++}`;
     const blocks = contentBlocks(record.content ?? asObject(record.message).content);
     const marks = asObject(asObject(record.providerOptions).cursor);
@@ -101,6 +107,8 @@ export class MessageLog implements RecordSink {
     const input = block.input ?? block.args;
     const args = typeof input === 'string' ? { input } : asObject(input);
     const row = toolRow(TOOLS, tool, args, { ...place, cwd: null });
+    if (tool === 'CreatePlan') this.timeline.addPlan(place, asString(args.plan));
+    if (tool === 'AskQuestion') this.questions.set(block.toolCallId, { place, asked: args.questions });
     this.timeline.add(row, asString(block.toolCallId));
     for (const path of [row.path, args.working_directory, args.target_directory])
       if (typeof path === 'string') this.namedPaths.add(path);
@@ -117,6 +125,9 @@ export class MessageLog implements RecordSink {
     const result = asString(block.result) ?? (block.result ? JSON.stringify(block.result) : '');
     const patch = { outcome: outcomeOf(result, verdict), ...(result && { output: clip(result) }) };
     this.timeline.updateCall(asString(block.toolCallId) ?? '', patch);
+    const question = this.questions.get(block.toolCallId);
+    if (question)
+      this.timeline.addAnswers(question.place, questionAnswers(question.asked, answersInText(result)));
   }
 
   private endTurn({ status, error }: JsonObject): void {

@@ -6,7 +6,7 @@ import { imagesIn, type RowPlace, textIn, textsIn, userRow, withoutLeading } fro
 import { resetTimeIn } from '../../kit/reset-time.ts';
 import { Timeline } from '../../kit/timeline.ts';
 import { callRow } from '../../kit/tool-calls.ts';
-import { resultPatch, todoSteps, TOOLS } from './tools.ts';
+import { questionAnswers, resultPatch, specVerdict, todoSteps, TOOLS } from './tools.ts';
 
 const ATTACHED_FILE = /^Contents of .+ \(lines \d/;
 const STOP_NOTICE = /^Request (cancelled|interrupted) by user\.?$/;
@@ -49,7 +49,12 @@ export class DroidLog implements RecordSink {
         const ending = endingOf(asString(record.reason) ?? '');
         if (ending !== 'failed' || timeline.ending !== 'limited')
           timeline.end(ending, timeline.limitResetsAt);
+        break;
       }
+      case 'session_end':
+        break;
+      default:
+        timeline.unknown.add(record.type);
     }
   }
 
@@ -78,18 +83,29 @@ export class DroidLog implements RecordSink {
     if (message.visibility === 'user_only') this.addNotice(textIn(message.content), place);
     else if (message.role === 'assistant') this.addReply(message, place);
     else {
-      this.addResults(message.content);
+      this.addResults(message.content, place.at);
       if (message.role === 'user') this.addPrompt(message.content, place);
     }
   }
 
-  private addResults(content: unknown): void {
+  private addResults(content: unknown, at: number | null): void {
     const results = asObjects(content).filter((block) => block.type === 'tool_result');
     for (const block of results) {
       const call = this.timeline.action(this.rowIdsByCall.get(block.tool_use_id));
       if (call) this.timeline.patch(call.id, resultPatch(block, call));
+      if (call) this.addAnswers(call.tool, textIn(block.content), { id: call.id, at });
       if (this.timeline.ending === 'waiting') this.timeline.end('open');
     }
+  }
+
+  private addAnswers(tool: string, output: string, place: RowPlace): void {
+    const { timeline } = this;
+    if (tool === 'AskUser') timeline.addAnswers(place, questionAnswers(output));
+    if (tool !== 'ExitSpecMode') return;
+    const { approved, comment } = specVerdict(output);
+    timeline.addAnswers(place, [
+      { text: comment, to: timeline.judgePlan(place, approved ? 'approved' : 'rejected') },
+    ]);
   }
 
   private addPrompt(content: unknown, place: RowPlace): void {
@@ -127,10 +143,12 @@ export class DroidLog implements RecordSink {
     for (const [index, block] of asObjects(message.content).entries()) {
       const rowId = index ? `${id}.${index}` : id;
       if (block.type === 'tool_use') {
+        if (block.name === 'ExitSpecMode')
+          timeline.addPlan({ id: rowId, at }, asString(asObject(block.input).plan));
         timeline.add(callRow(TOOLS, block.name, block.input, { id: rowId, at, cwd: timeline.cwd }));
         this.rowIdsByCall.set(block.id, rowId);
         if (block.name === 'TodoWrite') timeline.plan = todoSteps(block.input);
-        ending = block.name === 'AskUser' ? 'waiting' : 'open';
+        ending = block.name === 'AskUser' || block.name === 'ExitSpecMode' ? 'waiting' : 'open';
       } else {
         const kind = block.type === 'thinking' ? 'thinking' : 'assistant';
         timeline.addText(kind, rowId, at, asString(block.thinking ?? block.text));

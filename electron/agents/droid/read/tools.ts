@@ -1,6 +1,7 @@
 import type { ActionRow, Outcome, PlanStep } from '../../../api/model/session.ts';
 import { asObject, asObjects, asString, type JsonObject, parseObject } from '../../../base/json.ts';
 import { clip } from '../../kit/rows.ts';
+import type { Answer } from '../../kit/answers.ts';
 import { textIn } from '../../kit/blocks.ts';
 import { planSteps } from '../../kit/plan-steps.ts';
 import type { ToolNames } from '../../kit/tool-calls.ts';
@@ -17,6 +18,7 @@ const DIFF_MARKS = new Map<unknown, string>([
 ]);
 const CUT_SHORT =
   /^(Error: )?(Command terminated by signal: SIG(TERM|INT)|Tool execution (was )?(cancelled|interrupted|blocked|denied)|[^\n]{0,40}(cancelled|interrupted) by user)/i;
+const ANSWER = /^\d+\. \[question\] ([^]*?)\n\[answer\] ([^]*?)(?=\n\n\d+\. \[question\] |(?![^]))/gm;
 const TODO_LINE = /^\s*(?:\d+\.|-)?\s?\[(\w+)\] (.+)$/;
 
 /** Older versions mark a failure by its words alone. */
@@ -34,6 +36,20 @@ export function resultPatch(block: JsonObject, call: ActionRow): Partial<ActionR
     ({ type, content }) => (DIFF_MARKS.get(type) ?? ' ') + (asString(content) ?? ''),
   );
   return { outcome: 'ok', ...(lines.length > 0 && { diff: clip(lines.join('\n')) }) };
+}
+
+export function questionAnswers(output: string): Answer[] {
+  return [...output.matchAll(ANSWER)].map(([, to, text]) => ({ text, to }));
+}
+
+/** The result of `ExitSpecMode`: whether the person approved the plan, and what they said. */
+export function specVerdict(output: string): { approved: boolean; comment: string | undefined } {
+  const { approved, userComment, handoff, message } = parseObject(output) ?? {};
+  const inMessage = /^\s*User comment:([^]+)/m.exec(asString(message) ?? output)?.[1];
+  return {
+    approved: approved === true,
+    comment: asString(userComment ?? asObject(handoff).userComment) ?? inMessage,
+  };
 }
 
 /** A list of objects, or lines such as `1. [in_progress] Fix the total`, perhaps inside `{ todos }`. */

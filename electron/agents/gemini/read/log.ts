@@ -4,6 +4,7 @@ import { settleActions } from '../../kit/describe.ts';
 import { asObject, asObjects, asString, asTime, type JsonObject } from '../../../base/json.ts';
 import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
 import { oversizedRow } from '../../kit/rows.ts';
+import { UnknownKinds } from '../../kit/unknown-kinds.ts';
 import { UsageLedger } from '../../kit/usage-ledger.ts';
 import { type Message, messageOf, usageOf } from './messages.ts';
 
@@ -32,6 +33,7 @@ export class GeminiLog implements RecordSink {
   /** Earlier messages by their words, while Gemini is writing some of them again under new ids. */
   private originals: Map<string, Message> | undefined;
   private readonly ledger = new UsageLedger();
+  private readonly unknown = new UnknownKinds();
   private sessionId: string | undefined;
   private title: string | null = null;
   private updatedAt: number | null = null;
@@ -44,7 +46,8 @@ export class GeminiLog implements RecordSink {
     else if ('$patch' in record) this.remove(asObject(record.$patch).removeIds);
     else if ('$set' in record) this.set(asObject(record.$set));
     else if ('id' in record) this.put(record);
-    else this.begin(record);
+    else if ('sessionId' in record || 'messages' in record) this.begin(record);
+    else this.unknown.add(record.type ?? Object.keys(record)[0]);
   }
 
   skip(reason: 'damaged' | 'oversized'): void {
@@ -69,7 +72,7 @@ export class GeminiLog implements RecordSink {
       rows,
       plan: messages.findLast((message) => message.plan)?.plan ?? [],
       ...this.ledger.totals(),
-      cost: null,
+      ...this.unknown.totals(),
       ending: last?.ending ?? 'empty',
       limitResetsAt: last?.ending === 'limited' ? (last.limitResetsAt ?? null) : null,
       updatedAt: this.updatedAt,
@@ -87,12 +90,13 @@ export class GeminiLog implements RecordSink {
 
   private put(record: JsonObject): void {
     const id = asString(record.id);
+    if (!MESSAGE_TYPES.includes(record.type)) this.unknown.add(record.type);
     if (id === undefined || this.copies.has(id) || !MESSAGE_TYPES.includes(record.type)) return;
     const at = asTime(record.timestamp);
     const message = messageOf(record, { id, at, cwd: this.file.cwd }, this.file.parentId !== null);
     const known = this.byId.get(id);
     if (!known && !record.tokens && this.isCopy(id, message)) return;
-    this.ledger.record(id, usageOf(record.tokens), at);
+    this.ledger.record(usageOf(record.tokens), { at, id, model: message.model });
     if (known) {
       Object.assign(known, message, { rows: reusing(known.rows, message.rows) });
       return;

@@ -1,12 +1,13 @@
 // Turns one Gemini message into rows and facts.
 import type { ActionRow, Ending, Outcome, PlanStep, Row, Usage } from '../../../api/model/session.ts';
-import { asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
+import { asObject, asObjects, asString, type JsonObject, parseObject } from '../../../base/json.ts';
 import { absolutePath, clip, isLimitMessage } from '../../kit/rows.ts';
 import { imageOf, tagged, textsIn, userRow, withoutLeading } from '../../kit/blocks.ts';
 import { planSteps } from '../../kit/plan-steps.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
 import { type CallPlace, callRow, hunksOf, type ToolNames } from '../../kit/tool-calls.ts';
 import { tokenCount, withoutCached } from '../../kit/usage-ledger.ts';
+import { type Answer, answerRows, answersInOrder, planRequest } from '../../kit/answers.ts';
 
 const TOOLS: ToolNames = {
   command: ['run_shell_command'],
@@ -22,6 +23,11 @@ const OUTCOMES = new Map<unknown, Outcome>([
 const FAILED_EXIT =
   /\nExit Code: -?[1-9]\d*(\n(Signal|Background PIDs|Process Group PGID): .*)*(\n<\/untrusted_context>)?\s*$/;
 const REFUSED = /^Tool execution (blocked|(for .{1,80} )?denied by policy)/;
+const STEERING = /^User (?:steering update|hints):\n<user_input>\n([^]*)\n<\/user_input>/;
+const OWN_COMMAND =
+  /^I ran the following shell command:\n```sh\n([^]*?)\n```\n\nThis produced the following result:\n```\n([^]*)\n```$/;
+const NUDGE = /^(System: Please continue\.$|Background execution update:\n)/;
+const PLAN_SENT_BACK = /^Plan rejected\. User feedback: ([^]*)\n\nThe plan is stored at: /;
 const REFERENCED_FILES = '\n--- Content from referenced files ---';
 
 export interface Message {
@@ -67,9 +73,16 @@ function userMessage(record: JsonObject, { id, at }: CallPlace, isSubagent: bool
     return { role: 'compaction', rows: [row] };
   }
   const isResult = parts.some((part) => part.functionResponse) || sent.startsWith('[Function Response: ');
-  if (isResult || sent === 'System: Please continue.') return { role: 'other', rows: [] };
+  // Words typed mid-turn are sent along with the next tool results.
+  const steering = STEERING.exec(sent)?.[1];
+  if ((isResult && !steering) || NUDGE.test(sent)) return { role: 'other', rows: [] };
+  const [, command, output = ''] = OWN_COMMAND.exec(sent) ?? [];
+  if (command) {
+    const row = callRow(TOOLS, 'run_shell_command', { command }, { id, at, cwd: null });
+    return { role: 'other', rows: [{ ...row, outcome: 'ok', output: clip(output), byPerson: 'shared' }] };
+  }
 
-  const [text = ''] = withoutLeading(sent, ['session_context', 'hook_context'])
+  const [text = ''] = withoutLeading(steering ?? sent, ['session_context', 'hook_context'])
     .replace(/\n*<hook_context>[^<]*<\/hook_context>$/, '')
     .split(REFERENCED_FILES, 1);
   const images = parts.flatMap(({ inlineData }) =>
@@ -85,10 +98,23 @@ function userMessage(record: JsonObject, { id, at }: CallPlace, isSubagent: bool
   };
 }
 
+function outputOf(call: JsonObject): string {
+  const response = asObject(asObject(asObjects(call.result)[0]?.functionResponse).response);
+  return asString(response.output ?? response.error ?? call.resultDisplay) ?? '';
+}
+
+function answersTo(call: JsonObject): Answer[] {
+  if (call.name !== 'ask_user' && call.name !== 'exit_plan_mode') return [];
+  const output = tagged(outputOf(call), 'untrusted_context')?.trim() ?? outputOf(call);
+  if (call.name === 'exit_plan_mode')
+    return [{ text: PLAN_SENT_BACK.exec(output)?.[1], to: planRequest(undefined) }];
+  const given = asObject(parseObject(output)?.answers);
+  return answersInOrder(asObject(call.args).questions, (index) => given[index]);
+}
+
 function actionRow(call: JsonObject, place: CallPlace): ActionRow {
   const row = callRow(TOOLS, call.name, call.args, place);
-  const response = asObject(asObject(asObjects(call.result)[0]?.functionResponse).response);
-  const output = asString(response.output ?? response.error ?? call.resultDisplay) ?? '';
+  const output = outputOf(call);
   const { filePath, fileDiff } = asObject(call.resultDisplay);
   row.outcome = OUTCOMES.get(call.status) ?? 'running';
   if (row.action === 'command' && row.outcome === 'ok') {
@@ -121,7 +147,10 @@ function replyMessage(record: JsonObject, place: CallPlace): Message {
   const rows: Row[] = [];
   if (thinking.trim()) rows.push({ kind: 'thinking', id: `${id}.thinking`, at, text: thinking });
   if (text.trim()) rows.push({ kind: 'assistant', id, at, text });
-  calls.forEach((call, index) => rows.push(actionRow(call, { ...place, id: `${id}.${index}` })));
+  calls.forEach((call, index) => {
+    const own = { ...place, id: `${id}.${index}` };
+    rows.push(actionRow(call, own), ...answerRows(own, answersTo(call)));
+  });
   const todos = calls.findLast(({ name, status }) => name === 'write_todos' && status === 'success');
   const plan = todos && planSteps(asObject(todos.args).todos, 'description');
   return { role: 'reply', rows, text, ending: replyEnding(text, calls), model: asString(record.model), plan };

@@ -21,6 +21,20 @@ export interface RecordSink {
   skip(reason: 'damaged' | 'oversized'): void;
 }
 
+/** An object that opens where no value belongs. Inside a string, its quote would be escaped. */
+const RECORD_START = /(?=\{"[\w$])(?<![:,[]\s?)/;
+
+/** A writer that was cut off, or two that raced, leave several records on one line. */
+export function addLine(sink: RecordSink, text: string): void {
+  const whole = parseObject(text);
+  if (whole) sink.add(whole);
+  for (const piece of whole ? [] : text.split(RECORD_START)) {
+    const record = parseObject(piece);
+    if (record) sink.add(record);
+    else if (piece.trim()) sink.skip('damaged');
+  }
+}
+
 /** Follows a JSON Lines file. Each read costs the new bytes; a rewritten file starts a fresh sink. */
 export class JsonlTail<Sink extends RecordSink> {
   private sink!: Sink;
@@ -60,7 +74,7 @@ export class JsonlTail<Sink extends RecordSink> {
     this.offset = 0;
     this.seam = Buffer.alloc(0);
     this.splitter = new LineSplitter(
-      { line: (text) => this.addLine(text), oversized: () => this.sink.skip('oversized') },
+      { line: (text) => addLine(this.sink, text), oversized: () => this.sink.skip('oversized') },
       this.maxRecordBytes,
     );
   }
@@ -89,15 +103,9 @@ export class JsonlTail<Sink extends RecordSink> {
     }
     if (spareBuffers.length < MAX_SPARE_BUFFERS) spareBuffers.push(buffer);
     // Editors drop the final line feed. A last line that parses is whole; any other is still being written.
-    const last = parseObject(this.splitter.unfinished());
-    if (!last) return;
+    const last = this.splitter.unfinished();
+    if (!parseObject(last) && !parseObject(last.split(RECORD_START).at(-1) ?? '')) return;
     this.splitter.dropUnfinished();
-    this.sink.add(last);
-  }
-
-  private addLine(text: string): void {
-    const record = parseObject(text);
-    if (record) this.sink.add(record);
-    else if (text.trim()) this.sink.skip('damaged');
+    addLine(this.sink, last);
   }
 }

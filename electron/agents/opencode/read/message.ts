@@ -8,6 +8,8 @@ import { resetTimeIn } from '../../kit/reset-time.ts';
 import { hunksOf, type ToolNames } from '../../kit/tool-calls.ts';
 import { toolRow } from '../../kit/tool-row.ts';
 import { tokenCount } from '../../kit/usage-ledger.ts';
+import { type Answer, answerRows, answersInOrder, requestOf } from '../../kit/answers.ts';
+import { kindsIn } from '../../kit/unknown-kinds.ts';
 
 const TOOLS: ToolNames = {
   command: ['bash', 'shell'],
@@ -17,6 +19,10 @@ const TOOLS: ToolNames = {
 const OWN_SHELL_NOTE = 'The following tool was executed by the user';
 const STOPPED_BY_PERSON =
   /^(Error: )?(Tool execution aborted|The user (rejected permission|dismissed|has specified a rule))/;
+const REFUSED = /^(?:Error: )?The user rejected permission [\w ]+ with the following feedback: ([^]+)/;
+const isKnownPart = kindsIn(
+  'text reasoning tool file subtask agent compaction patch retry snapshot step-start step-finish',
+);
 
 export interface StoredPart {
   id: string;
@@ -34,6 +40,8 @@ export interface Message {
   cwd: string | null;
   shown: Shown[];
   lost: Lost[];
+  /** The types of the parts that we do not know. */
+  unknownParts: unknown[];
   /** The reply that follows is a command that the person ran. */
   announcesOwnShell: boolean;
   /** Present on the reply that sums up a compaction. */
@@ -72,6 +80,13 @@ function actionOf(id: string, part: JsonObject, { at, cwd }: Message): ActionRow
     ...(output && { output: clip(output) }),
     ...(diff && { diff }),
   };
+}
+
+function answersTo(call: ActionRow, { input, metadata, error }: JsonObject): Answer[] {
+  const { answers } = asObject(metadata);
+  if (call.tool === 'question' && Array.isArray(answers))
+    return answersInOrder(asObject(input).questions, (index) => answers[index]);
+  return [{ text: REFUSED.exec(asString(error) ?? '')?.[1], to: requestOf(call) }];
 }
 
 function usageOf(tokens: JsonObject): Usage {
@@ -136,8 +151,12 @@ function readPrompt(message: Message, parts: [string, JsonObject][]): void {
 function readReply(message: Message, info: JsonObject, parts: [string, JsonObject][]): void {
   for (const [id, part] of parts) {
     const text = asString(part.text) ?? '';
-    if (part.type === 'tool') message.shown.push({ partId: id, row: actionOf(id, part, message) });
-    else if ((part.type === 'text' || part.type === 'reasoning') && text.trim() && !part.synthetic) {
+    if (part.type === 'tool') {
+      const [call, state] = [actionOf(id, part, message), asObject(part.state)];
+      const place = { id, at: asTime(asObject(state.time).end) ?? call.at };
+      for (const row of [call, ...answerRows(place, answersTo(call, state))])
+        message.shown.push({ partId: id, row });
+    } else if ((part.type === 'text' || part.type === 'reasoning') && text.trim() && !part.synthetic) {
       const at = asTime(asObject(part.time).start) ?? message.at;
       const kind = part.type === 'text' ? 'assistant' : 'thinking';
       message.shown.push({ partId: id, row: { kind, id, at, text } });
@@ -164,6 +183,9 @@ export function readMessage(id: string, record: JsonObject | Lost, stored: Store
     cwd: asString(asObject(info.path).cwd) ?? null,
     shown: [],
     lost: [record, ...stored.map((part) => part.record)].filter((one) => typeof one === 'string'),
+    unknownParts: parts
+      .map(([, { type }]) => type)
+      .filter((type) => type !== undefined && !isKnownPart(type)),
     announcesOwnShell: false,
     usage: usageOf(asObject(info.tokens)),
     cost: asNumber(info.cost),

@@ -47,10 +47,11 @@ export function transcriptOf({ id, info, messages, todos }: StoredSession): Tran
     (rule) => rule.permission === 'question' && rule.action === 'deny',
   );
 
-  for (const { at, endedAt, usage, cost, role } of messages) {
+  for (const { id: messageId, at, endedAt, usage, cost, role, model } of messages) {
     // A fork copies its parent's messages with their times, and they were counted there.
     const replayed = at !== null && createdAt !== null && at < createdAt;
-    if (role === 'assistant' && !replayed) timeline.count(usage, endedAt ?? at, cost);
+    if (role === 'assistant' && !replayed)
+      timeline.count(usage, { at: endedAt ?? at, id: messageId, model, cost });
     timeline.touch(endedAt ?? at);
   }
 
@@ -58,7 +59,10 @@ export function transcriptOf({ id, info, messages, todos }: StoredSession): Tran
   let context: number | null = null;
   for (const message of withoutUndone(messages, asObject(info.revert))) {
     for (const reason of message.lost) timeline.skip(reason);
+    for (const type of message.unknownParts) timeline.unknown.add('part', type);
     if (message.role === 'assistant') timeline.closeCalls('interrupted');
+    else if (message.role !== 'user' && message.role !== undefined)
+      timeline.unknown.add('message', message.role);
     for (const item of message.shown) {
       if ('typed' in item) timeline.prompt(message, unquoted(item.typed, startedByRun), item.images);
       else

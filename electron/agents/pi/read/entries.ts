@@ -2,6 +2,8 @@
 import type { ActionKind, ActionRow, Ending, Image, Row, Usage } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import { absolutePath, clip, isLimitMessage, keptImageData, replacementDiff } from '../../kit/rows.ts';
+import { commandFacts } from '../../kit/command-facts.ts';
+import { kindsIn } from '../../kit/unknown-kinds.ts';
 import { BRANCH_MARK, RECEIPT_FIELD, REWIND_MARK } from './marks.ts';
 
 const TOOL_KINDS = new Map<string, ActionKind>([
@@ -20,7 +22,9 @@ const ENDINGS = new Map<unknown, Ending>([
   ['aborted', 'stopped'],
   ['error', 'failed'],
 ]);
-const EXPANDED_SKILL = /^<skill name="([^"]+)" location="[^"]+">\n[^]*?\n<\/skill>(?:\n\n([^]+))?$/;
+const EXPANDED_SKILL = /<skill name="([^"]+)" location="[^"]+">\n[^]*?\n<\/skill>(?:\n+|$)/g;
+/** Pi's own bookkeeping, and what the log reads for itself. */
+const isIgnored = kindsIn('context_edit label session_info usage');
 
 export interface EntryPlace {
   id: string;
@@ -44,6 +48,8 @@ export interface EntryFacts {
   contextTokens?: number | null;
   /** Present on our own markers; names the leaf that a rewind left. */
   moved?: { left: string | null };
+  /** The kind of an entry that we neither understand nor knowingly ignore, for `UnknownKinds.add`. */
+  unknown?: unknown[];
 }
 
 export function textOf(content: unknown): string {
@@ -79,12 +85,15 @@ function systemRow({ id, at }: EntryPlace, text: string): Row[] {
   return text.trim() ? [{ kind: 'system', id, at, text }] : [];
 }
 
+/** Pi and its extensions put a skill's whole text in place of its command. */
+function withoutSkillBodies(sent: string): string {
+  return sent.startsWith('<skill name="') ? sent.replace(EXPANDED_SKILL, '/skill:$1 ').trim() : sent;
+}
+
 function userFacts(message: JsonObject, place: EntryPlace): EntryFacts {
   const receipt = asObject(message[RECEIPT_FIELD]);
   const sent = textOf(message.content);
-  const skill = EXPANDED_SKILL.exec(sent);
-  const text =
-    asString(receipt.typed) ?? (skill ? `/skill:${skill[1] ?? ''} ${skill[2] ?? ''}`.trim() : sent);
+  const text = asString(receipt.typed) ?? withoutSkillBodies(sent);
   const attached = imagesOf(message.content);
   const typed: Row[] =
     text.trim() || attached.images ? [{ kind: 'user', id: place.id, at: place.at, text, ...attached }] : [];
@@ -102,7 +111,7 @@ export function toolCallRow(call: JsonObject, { id, at, cwd }: EntryPlace): Acti
   const args = asObject(call.arguments);
   const path = asString(args.path);
   const row: ActionRow = { kind: 'action', id, at, action, tool, outcome: 'running' };
-  if (action === 'command') row.command = asString(args.command) ?? '';
+  if (action === 'command') Object.assign(row, commandFacts(asString(args.command) ?? '', cwd));
   else if (action !== 'other' && path) row.path = absolutePath(cwd, path);
   if (tool === 'write') row.diff = replacementDiff('', asString(args.content) ?? '');
   if (action === 'read' && typeof args.pattern === 'string') row.input = args.pattern;
@@ -188,7 +197,7 @@ function messageFacts(message: JsonObject, place: EntryPlace): EntryFacts {
     case 'hookMessage':
       return extensionMessageFacts(message, place);
     default:
-      return { rows: [] };
+      return { rows: [], ...(message.role !== 'system' && { unknown: ['message', message.role] }) };
   }
 }
 
@@ -219,6 +228,6 @@ export function entryFacts(record: JsonObject, place: EntryPlace): EntryFacts {
       if (record.customType !== REWIND_MARK && record.customType !== BRANCH_MARK) return { rows: [] };
       return { rows: [], moved: { left: asString(asObject(record.data).left) ?? null } };
     default:
-      return { rows: [] };
+      return { rows: [], ...(!isIgnored(record.type) && { unknown: [record.type] }) };
   }
 }

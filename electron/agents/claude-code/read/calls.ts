@@ -1,0 +1,95 @@
+import type { ActionRow, Outcome } from '../../../api/model/session.ts';
+import { asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
+import { requestOf } from '../../kit/answers.ts';
+import { type RowPlace, userRow } from '../../kit/blocks.ts';
+import { clip } from '../../kit/rows.ts';
+import { type CallPlace, callRow } from '../../kit/tool-calls.ts';
+import { questionAnswers, refusalAnswers } from './answers.ts';
+import { classify, type Input } from './input.ts';
+import { resultPatch, TaskList, TOOLS } from './tools.ts';
+import type { Turn } from './turn.ts';
+
+const PLAN_TOOL = /^(ExitPlanMode|exit_plan_mode)$/;
+/** Claude Code's own note beside the result of `ToolSearch`. */
+const TOOL_LOADED = 'Tool loaded.';
+const TASK_OUTCOMES = new Map<unknown, Outcome>([
+  ['failed', 'failed'],
+  ['killed', 'interrupted'],
+  ['stopped', 'interrupted'],
+]);
+
+/** Joins tool calls to their results, and to what the person said about them. */
+export class Calls {
+  readonly tasks = new TaskList();
+  private readonly calls = new Map<unknown, { turn: Turn; rowId: string }>();
+
+  add(block: JsonObject, turn: Turn, place: CallPlace): void {
+    const input = asObject(block.input);
+    const isPlan = PLAN_TOOL.test(asString(block.name) ?? '');
+    if (isPlan) turn.addPlan(place, asString(input.plan));
+    this.put(block.id, turn, callRow(TOOLS, block.name, isPlan ? {} : block.input, place));
+    this.tasks.called(block.name, input);
+  }
+
+  /** Of a subagent's work in its parent's file, the edits are kept. */
+  addDelegated(record: JsonObject, turn: Turn, place: CallPlace): void {
+    asObjects(asObject(record.message).content).forEach((block, index) => {
+      const call = this.calls.get(block.tool_use_id);
+      if (call) call.turn.patch(call.rowId, resultPatch(block, record));
+      if (block.type !== 'tool_use' || this.calls.has(block.id)) return;
+      const row = callRow(TOOLS, block.name, block.input, { ...place, id: `${place.id}.${index}` });
+      if (row.action === 'edit') this.put(block.id, turn, row);
+    });
+  }
+
+  /** Words typed while approving a call lie beside its result. */
+  addResults(record: JsonObject, blocks: JsonObject[], turn: Turn, place: RowPlace): void {
+    let request: string | undefined;
+    for (const block of blocks)
+      if (block.type === 'tool_result') request = this.addResult(block, record, turn, place.at);
+    const beside = blocks.filter(({ type, text }) => type !== 'tool_result' && text !== TOOL_LOADED);
+    const input = beside.length ? classify(record, beside) : undefined;
+    const row = input?.kind === 'typed' && userRow(place, input.text, input.images);
+    if (row) turn.add({ ...row, ...(request && { answers: request }) });
+  }
+
+  endTask({ callId, status, result }: Extract<Input, { kind: 'taskEnded' }>): void {
+    const call = this.calls.get(callId);
+    const outcome = TASK_OUTCOMES.get(status) ?? 'ok';
+    call?.turn.patch(call.rowId, { outcome, ...(result && { output: clip(result) }) });
+  }
+
+  private put(callId: unknown, turn: Turn, row: ActionRow): void {
+    turn.add(row);
+    this.calls.set(callId, { turn, rowId: row.id });
+  }
+
+  /** Returns the name of the request. The person's words are kept even where damage took the call. */
+  private addResult(block: JsonObject, record: JsonObject, current: Turn, at: number | null): string {
+    const lost = { turn: current, rowId: `${asString(record.uuid) ?? ''}.call` };
+    const { turn, rowId } = this.calls.get(block.tool_use_id) ?? lost;
+    const [call, place] = [turn.action(rowId), { id: rowId, at }];
+    const details = asObject(record.toolUseResult);
+    turn.patch(rowId, resultPatch(block, record));
+    if (call && turn.ending === 'waiting') turn.ending = 'open';
+    this.tasks.answered(call?.tool ?? '', details);
+
+    const request =
+      call && PLAN_TOOL.test(call.tool)
+        ? this.judgePlan(block, details, turn, place)
+        : call && requestOf(call);
+    const answered =
+      block.is_error !== true && (call ? call.tool === 'AskUserQuestion' : 'answers' in details);
+    turn.addAnswers(place, answered ? questionAnswers(block, details) : refusalAnswers(block, request ?? ''));
+    return request ?? '';
+  }
+
+  /** A refusal without words settles nothing: accepting a plan with a cleared context is recorded as one. */
+  private judgePlan(block: JsonObject, details: JsonObject, turn: Turn, place: RowPlace): string {
+    if (block.is_error === true)
+      return turn.judgePlan(place, refusalAnswers(block, '').length ? 'rejected' : 'proposed');
+    // Some versions have the plan only here, and the person may have edited it.
+    turn.addPlan(place, asString(details.plan));
+    return turn.judgePlan(place, 'approved', asString(details.plan));
+  }
+}

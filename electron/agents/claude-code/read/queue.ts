@@ -1,0 +1,72 @@
+import type { UserRow } from '../../../api/model/session.ts';
+import { asTime, type JsonObject } from '../../../base/json.ts';
+import { classify } from './input.ts';
+
+/**
+ * Prompts typed while Claude Code worked. Some versions pass one to the model mid-turn and leave no trace
+ * of it but the queue's own log, which often does not say which entry an operation took.
+ */
+export class PromptQueue {
+  private waiting: UserRow[] = [];
+  /** Taken into the running turn, with no record of their own so far. */
+  private taken: UserRow[] = [];
+  /** Shown without a record of their own. One may still follow, since records are written late. */
+  private shown: UserRow[] = [];
+  private dequeued = false;
+  private count = 0;
+
+  /** What no row holds yet. */
+  get pending(): UserRow[] {
+    return [...this.taken, ...this.waiting];
+  }
+
+  /** Returns whether the operation is known. Typed prompts leave the queue ahead of notifications. */
+  note({ operation, content, timestamp }: JsonObject): boolean {
+    const input = classify({}, content);
+    const named = content === undefined ? undefined : input.kind === 'typed' ? input.text : '';
+    const take = (fits: (text: string) => boolean): UserRow[] => {
+      const index = this.waiting.findIndex(({ text }) => (named === undefined ? fits(text) : text === named));
+      return index === -1 ? [] : this.waiting.splice(index, 1);
+    };
+    if (operation === 'enqueue') {
+      if (named)
+        this.waiting.push({ kind: 'user', id: `queued-${this.count++}`, at: asTime(timestamp), text: named });
+    } else if (operation === 'dequeue') {
+      take(() => true);
+      this.dequeued = true;
+    } else if (operation === 'remove') {
+      // A slash command waits for the turn's end.
+      this.taken.push(...take((text) => !text.startsWith('/')));
+    } else if (operation === 'popAll') this.waiting = [];
+    else if (operation === 'popOne') take(() => true);
+    else return false;
+    return true;
+  }
+
+  /** The model is replying, so it has seen these. */
+  delivered(): UserRow[] {
+    const rows = this.taken.splice(0);
+    this.shown.push(...rows);
+    return rows;
+  }
+
+  /** A mid-turn prompt has a record of its own. Returns whether it is shown already. */
+  recorded(text: string): boolean {
+    const holder = [this.taken, this.waiting, this.shown].find((rows) =>
+      rows.some((row) => row.text === text),
+    );
+    holder?.splice(
+      holder.findIndex((row) => row.text === text),
+      1,
+    );
+    return holder === this.shown;
+  }
+
+  /** A prompt starts a turn. Unless it came from the queue, the queue was emptied. */
+  turnStarted(text: string): void {
+    if (!this.dequeued) this.waiting = [];
+    this.taken = this.taken.filter((row) => !text.includes(row.text));
+    this.shown = [];
+    this.dequeued = false;
+  }
+}

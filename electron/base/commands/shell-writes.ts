@@ -1,0 +1,110 @@
+// The files that a shell line writes, as far as its own words tell.
+import { posix } from 'node:path';
+import { type Step, stepsOf } from './shell-steps.ts';
+
+/** Spares most lines the parsing. */
+const MAY_WRITE =
+  />(?!&| ?\/dev\/)|\b(?:tee|truncate|rm|unlink|mv|cp|touch|mkdir|rmdir|chmod|ln)\s|\b(?:g?sed|perl)\s[^|]*?(?<=\s)-(?:[a-zA-Z0-9]*i|-in-place)|\s(?:-w|--write)\s/;
+const TOUCHES = /^(touch|mkdir|rmdir|chmod|ln)$/;
+const EXPANDS = /[$*?{`]|^~/;
+const FOLDER = /(^|\/)\.{0,2}$/;
+const RECURSIVE = /^-([a-zA-Z]*[rRa]|-recursive|-archive)/;
+
+export interface Writes {
+  /** Written, moved or removed. Relative to the folder that the line starts in, unless absolute. */
+  files: string[];
+  /** Given a new time, mode or link, or made or removed as an empty folder. */
+  touched: string[];
+  /** It also writes files that its words do not name: through a variable, a pattern or a whole folder. */
+  unnamed: boolean;
+}
+
+/** The words that are no options. `takesValue` matches the options that a value follows. */
+function operands(args: string[], takesValue?: RegExp): string[] {
+  return args.filter((word, at) => word && !word.startsWith('-') && !takesValue?.test(args[at - 1] ?? ''));
+}
+
+/** For `sed` and `perl`, whose first operand is the script unless an option gave one. */
+function editedInPlace(args: string[]): string[] {
+  if (!args.some((word) => /^-([nprsuzElaw0-9]*i|-in-place)/.test(word))) return [];
+  const script = /^-([a-zA-Z0-9]*[ef]|-expression|-file)$/;
+  // The BSD `sed` takes a backup suffix as a word of its own.
+  const rest = args.filter((word, at) => !(args[at - 1] === '-i' && /^\.\w+$/.test(word)));
+  const hasScript = rest.some((word) => script.test(word) || word.startsWith('--expression='));
+  return operands(rest, script).slice(hasScript ? 0 : 1);
+}
+
+function destinations(args: string[]): string[] {
+  if (args.some((word) => /^(-t$|--target-directory)/.test(word))) return ['.'];
+  const sources = operands(args);
+  const target = sources.pop() ?? '.';
+  const intoFolder = sources.length > 1 || FOLDER.test(target);
+  return intoFolder ? sources.map((source) => posix.join(target, posix.basename(source))) : [target];
+}
+
+/** `.` stands for whatever is in a folder. */
+function writtenBy([program, ...args]: string[]): string[] {
+  const recursive = args.some((word) => RECURSIVE.test(word));
+  switch (program) {
+    case 'tee':
+    case 'unlink':
+      return operands(args);
+    case 'truncate':
+      return operands(args, /^-[rs]$/);
+    case 'rm':
+      return recursive ? ['.'] : operands(args);
+    case 'cp':
+      return recursive ? ['.'] : destinations(args);
+    case 'mv':
+      return [...operands(args, /^-t$/).slice(0, -1), ...destinations(args)];
+    case 'sed':
+    case 'gsed':
+    case 'perl':
+      return editedInPlace(args);
+    case 'gofmt':
+    case 'goimports':
+    case 'prettier':
+      if (!args.includes('-w') && !args.includes('--write')) return [];
+      return operands(args, /^--(config|ignore-path)$/).map((word) => (posix.extname(word) ? word : '.'));
+    case 'git':
+      return /^(mv|rm)$/.test(args[0] ?? '') && !args.includes('--cached') ? writtenBy(args) : [];
+    default:
+      return [];
+  }
+}
+
+function touchedBy([program = '', ...args]: string[]): string[] {
+  return TOUCHES.test(program) ? operands(args, /^-[dtrm]$/).slice(program === 'chmod' ? 1 : 0) : [];
+}
+
+function targetsOf({ bare, outputs }: Step): string[] {
+  // Between `[[` and `]]`, and in arithmetic, `>` compares.
+  const redirected = bare[0] === '[[' ? [] : outputs.filter((word) => !/^(\d+$|=)/.test(word));
+  return [...redirected, ...writtenBy(bare)].filter((word) => !word.startsWith('/dev/'));
+}
+
+/** Undefined where the words do not name one path. */
+function pathOf({ moves }: Step, word: string): string | undefined {
+  const parts = [...moves, word];
+  const way = parts.slice(
+    Math.max(
+      0,
+      parts.findLastIndex((part) => part.startsWith('/')),
+    ),
+  );
+  if (FOLDER.test(word) || way.some((part) => EXPANDS.test(part))) return undefined;
+  return posix.join(...way).replace(/\\([ ()[\]&])/g, '$1');
+}
+
+export function writesOf(line: string): Writes {
+  const steps = MAY_WRITE.test(line) ? stepsOf(line) : [];
+  const files = steps.flatMap((step) => targetsOf(step).map((word) => pathOf(step, word)));
+  const touched = steps.flatMap((step) => touchedBy(step.bare).map((word) => pathOf(step, word)));
+  const named = (paths: (string | undefined)[]): string[] =>
+    [...new Set(paths)].filter((path) => path !== undefined);
+  return {
+    files: named(files),
+    touched: named(touched),
+    unnamed: [...files, ...touched].includes(undefined),
+  };
+}
