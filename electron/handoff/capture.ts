@@ -43,7 +43,16 @@ const captureSchema: z.ZodType<Capture> = z.object({
   decisions: z.array(z.object({ what: text, why: text })),
   facts: z.array(text).default([]),
   plan: z.array(z.object({ text, status: z.enum(['pending', 'active', 'done']) })),
-  messages: z.array(z.object({ turn: count, role: z.enum(['user', 'assistant', 'error', 'summary']), text })),
+  messages: z.array(
+    z.object({
+      turn: count,
+      role: z.enum(['user', 'assistant', 'error', 'summary']),
+      text,
+      answers: text.optional(),
+      plan: z.enum(['proposed', 'approved', 'rejected']).optional(),
+      final: z.boolean().optional(),
+    }),
+  ),
   waiting: z.array(text).optional(),
   actions: z.array(
     z.object({
@@ -54,9 +63,11 @@ const captureSchema: z.ZodType<Capture> = z.object({
       tool: text,
       outcome: z.enum(['ok', 'failed', 'interrupted', 'running']),
       inconclusive: z.boolean().optional(),
+      silent: z.boolean().optional(),
       paths: z.array(text),
       changed: z.array(text).optional(),
       command: text.optional(),
+      cwd: text.optional(),
       input: text.optional(),
       output: text.optional(),
       diff: text.optional(),
@@ -64,6 +75,7 @@ const captureSchema: z.ZodType<Capture> = z.object({
       mark: z.enum(MARKS).optional(),
     }),
   ),
+  changedBySubagents: z.array(text).optional(),
   project: z
     .object({
       status: z.array(text),
@@ -84,9 +96,10 @@ function capturedActions(actions: Action[], quote: Quoter): Action[] {
       tool: quote.redact(action.tool),
       paths: action.paths.map(quote.redact),
       changed: action.changed?.map(quote.redact),
+      cwd: action.cwd && quote.redact(action.cwd),
       command: command && quote.start(command, 1_000),
       input: input && quote.start(input, 300),
-      output: output && quote.telling(output, 30),
+      output: output && quote.errorLines(output, 30),
       diff: diff && later < DIFFS_PER_FILE ? quote.start(diff, 6_000) : undefined,
     };
   };
@@ -110,9 +123,14 @@ export function toCapture(state: WorkingState, redact: Redact): Capture {
     decisions: state.decisions.map(({ what, why }) => ({ what: redact(what), why: redact(why) })),
     facts: state.facts.map(redact),
     plan: state.plan.map((step) => ({ ...step, text: redact(step.text) })),
-    messages: state.messages.map((one) => ({ ...one, text: quote.ends(one.text, MESSAGE_CHARS[one.role]) })),
+    messages: state.messages.map((one) => ({
+      ...one,
+      text: quote.ends(one.text, one.plan ? MESSAGE_CHARS.user : MESSAGE_CHARS[one.role]),
+      answers: one.answers && quote.start(one.answers, 1_000),
+    })),
     waiting: state.waiting?.map((one) => quote.ends(one, MESSAGE_CHARS.user)),
     actions: capturedActions(state.actions, quote),
+    changedBySubagents: state.changedBySubagents?.map(redact),
     project: project && {
       status: project.status.map(redact),
       commits: project.commits.map(redact),

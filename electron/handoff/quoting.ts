@@ -1,9 +1,11 @@
 // How a session's text is cut and quoted.
 import { novelties } from './novelty.ts';
+import { foldPastes } from './pasted-text.ts';
 import type { Redact } from './redaction/redact.ts';
 
 /** Redaction sees this far past a cut, so that a secret which straddles the cut is still recognised, be it a whole private key. */
 const MARGIN_CHARS = 8_200;
+const MAX_MESSAGE_CHARS = 40_000;
 const ODD_LINES = 2;
 const TELLING =
   /error|fail|exception|panic|fatal|assert|expected|received|denied|not found|cannot|can't|unable|undefined|timed? ?out|refused|no such|segmentation|core dumped|abort|killed|invalid|\bwant(?:ed)?\b|[✗✕×●]|^E {2}/i;
@@ -67,8 +69,27 @@ export class Quoter {
     return `${this.start(text, half)} ${tail(this.redact(tail(text, half + MARGIN_CHARS)), half)}`.trim();
   }
 
+  /** Pasted text is folded before any sentence is cut, and with `alwaysFold` even if the whole would fit. */
+  message(text: string, maxChars: number, alwaysFold = false): string {
+    const whole = this.ends(text, MAX_MESSAGE_CHARS);
+    if (whole.length <= maxChars && !alwaysFold) return whole;
+    const short = foldPastes(whole);
+    if (short.length <= maxChars) return short;
+    return `${head(short, Math.floor(maxChars * 0.6))} ${tail(short, Math.floor(maxChars * 0.4))}`;
+  }
+
+  /** The last paragraph on one line, with the one before it if there is room: a reply's question comes last. */
+  lastWords(text: string, maxChars: number): string {
+    const paragraphs = this.ends(text, MAX_MESSAGE_CHARS)
+      .split(/\n\s*\n/)
+      .map((part) => part.replace(/\s+/g, ' '));
+    const both = paragraphs.slice(-2).join(' ');
+    const last = both.length <= maxChars ? both : (paragraphs.at(-1) ?? '');
+    return last.length <= maxChars ? last : `… ${tail(last, maxChars)}`;
+  }
+
   /** The lines of a failure's output that say what went wrong, then its oddest and its last while there is room. */
-  telling(output: string, maxLines: number): string {
+  errorLines(output: string, maxLines: number): string {
     const lines = this.redact(output)
       .split('\n')
       .filter((line) => line.trim());
@@ -81,7 +102,13 @@ export class Quoter {
     const early = hits.slice(0, Math.ceil(maxLines / 2));
     const odd = hits.length < maxLines && lines.length > maxLines ? oddest(lines) : [];
     const following = hits.map((at) => at + 1);
-    const wanted = [...early, ...hits.toReversed(), ...following, ...odd, ...places.toReversed()];
+    const wanted = [
+      ...early,
+      ...hits.toReversed(),
+      ...following,
+      ...odd,
+      ...places.filter((at) => firstPlace.get(lines[at]) === at && !HARMLESS.test(lines[at] ?? '')).reverse(),
+    ];
     const chosen = [...new Set(wanted.filter((at) => at < lines.length))]
       .slice(0, maxLines)
       .sort((a, b) => a - b);

@@ -90,7 +90,8 @@ describe('pickle handoff', () => {
     await world.json('decide', world.id, 'Use cents.', 'Floats drift.');
     const { text } = await world.json('handoff', world.id, '--stdout');
     expect(text).toMatch(/Ship vouchers[^]*Use cents. Why: Floats drift./);
-    expect(text).not.toContain('cart.ts');
+    expect(text).toMatch(/`cart.ts` \(the person marked .* dead_end/);
+    expect(text).not.toContain('+export const cart');
     await world.json('curate', world.id, '1', 'default');
     expect(await world.json('handoff', world.id, '--list-actions')).toMatchObject([
       { index: 1, curation: null },

@@ -66,9 +66,9 @@ it('takes marks from the timeline and patterns from the settings into the next b
   const hub = await app.window('hub');
   await hub.getByText('Add "discount" codes').first().click();
   await hub.getByRole('tab', { name: 'Timeline' }).click();
-  expect(await brief()).toContain('cart.ts');
+  expect(await brief()).not.toContain('dead_end');
   await hub.getByLabel('Mark for handoffs').first().selectOption('dead_end');
-  await expect.poll(brief).not.toContain('cart.ts');
+  await expect.poll(brief).toMatch(/cart.ts.*dead_end/);
   await app.photograph('handoff-marks');
 
   await hub.getByRole('button', { name: 'Settings' }).click();

@@ -37,6 +37,14 @@ it.each<[string, (cwd: string) => object[]]>([
     (cwd) => [{ ...edited(`${cwd}/a.ts`, `+${CONTENT}`), paths: [`${cwd}/a.ts`, `${cwd}/.env`] }],
   ],
   ['a command that prints one', () => [ran('cat local.json . .. && false', CONTENT, 'failed')]],
+  [
+    'a command that the agent ran elsewhere',
+    (cwd) => [{ ...ran('head a.txt; false', CONTENT, 'failed'), cwd: `${cwd}/private` }],
+  ],
+  [
+    'a question that repeats one',
+    () => [ran('cat .env', `${CONTENT}\n`), { ...user('Yes'), answers: `Keep ${CONTENT}, then?` }],
+  ],
   ['a command in another folder', () => [ran('cd private; head a.txt; false', CONTENT, 'failed')]],
   [
     'a command that writes one',
@@ -101,6 +109,9 @@ it('redacts every kind of text in a session', async () => {
   const rows = [
     user(`Never print ${secret}`),
     reply(`I chose ${secret} because it works`),
+    { ...user(secret), answers: secret },
+    { ...reply(secret), plan: 'approved' },
+    user('yes'),
     { kind: 'compaction', summary: secret },
     ran(`${secret} make`, secret, 'failed'),
     { ...ran(''), command: undefined, action: 'other', input: secret },
@@ -113,6 +124,7 @@ it('redacts every kind of text in a session', async () => {
   const exported = await everythingExported({
     ...state,
     goal: secret,
+    facts: [secret],
     decisions: [{ what: secret, why: secret }],
   });
   expect(exported).not.toContain('ultramarine');
@@ -182,7 +194,12 @@ it('leaves no part of a long secret, wherever a message or a diff is cut', async
   for (const secret of [key, token])
     for (const size of [160, 600, 800]) {
       const text = `Use ${secret} here`;
-      expect(quote.start(text, size) + quote.ends(text, size)).not.toMatch(/ultramarine/i);
+      expect(
+        quote.start(text, size) +
+          quote.ends(text, size) +
+          quote.message(text, size, true) +
+          quote.lastWords(text, size),
+      ).not.toMatch(/ultramarine/i);
     }
 });
 

@@ -28,8 +28,14 @@ export const edited = (path: string, diff: string) => ({
   outcome: 'ok',
 });
 
-export function stateOf(rows: object[], facts: Partial<SessionFacts> = {}, plan: Transcript['plan'] = []) {
+export function stateOf(
+  rows: object[],
+  facts: Partial<SessionFacts> = {},
+  plan: Transcript['plan'] = [],
+  filesChanged: string[] = [],
+) {
   return gatherState({
+    filesChanged,
     summary: {
       id: 'abc123',
       agent: 'claude-code',

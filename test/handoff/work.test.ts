@@ -23,6 +23,22 @@ describe('failing commands', () => {
     ['a pipe hid it', [ran('npm test 2>&1 | tail -20', FAILED)]],
     ['it passed in another folder', [ran('npm test', FAILED, 'failed'), ran('cd web && npm test', PASSED)]],
     ['it passed at the top', [ran('(cd web; npm test)', FAILED, 'failed'), ran('npm test', PASSED)]],
+    [
+      'another package passed',
+      [ran('go test ./...', `${FAILED}\nFAIL\tshop/tax`, 'failed'), ran('go test ./cart')],
+    ],
+    ['another test passed', [ran('pytest -k tax', FAILED, 'failed'), ran('pytest -k cart')]],
+    ['only the linter passed', [ran('npm test', FAILED, 'failed'), ran('npm run lint')]],
+    ['another language’s tests passed', [ran('pytest', FAILED, 'failed'), ran('npm test')]],
+    ['a separate suite passed', [ran('npm run test:e2e', FAILED, 'failed'), ran('npm test')]],
+    [
+      'the agent ran it elsewhere',
+      [{ ...ran('npm test', FAILED, 'failed'), cwd: `${CWD}/web` }, ran('npm test')],
+    ],
+    [
+      'other work followed it',
+      [ran('npm test', FAILED, 'failed'), user('a'), ran('git push'), user('b'), ran('git pull')],
+    ],
     ['a later run showed nothing', [ran('npm test', FAILED, 'failed'), ran('npm test | wc -l', '31')]],
   ])('holds a failure when %s', async (_case, rows) => {
     expect(await failing(rows)).toContain('Error: boom');
@@ -35,6 +51,32 @@ describe('failing commands', () => {
       [ran('cd web && npm test', FAILED, 'failed'), ran(`cd ${CWD}/web/ && npm test`)],
     ],
     ['the same pipe falls silent', [ran('tsc | head', 'a.ts(1,1): error TS2322: no'), ran('tsc | head')]],
+    [
+      'a wider run passed',
+      [ran('go test -run TestTax ./tax/', FAILED, 'failed'), ran('go test -race ./...')],
+    ],
+    [
+      'the project’s script passed',
+      [ran('npx vitest run a.test.ts -t tax', FAILED, 'failed'), ran('npm test')],
+    ],
+    [
+      'the whole file passed',
+      [ran('pytest tests/a.py::tax -x', FAILED, 'failed'), ran('python -m pytest tests/a.py')],
+    ],
+    [
+      'what failed passed alone',
+      [ran('go test ./...', `${FAILED}\nFAIL\tshop/tax`, 'failed'), ran('go test ./tax')],
+    ],
+    [
+      'it passed through a launcher',
+      [ran('go test ./...', FAILED, 'failed'), ran('mise exec -- go test ./...')],
+    ],
+    [
+      'it passed where the agent ran it',
+      [{ ...ran('npm test', FAILED, 'failed'), cwd: `${CWD}/web` }, ran('cd web && npm test')],
+    ],
+    ['the errand was done another way', [ran('git push', FAILED, 'failed'), ran('git push -u origin tax')]],
+    ['it was an experiment', [ran('cd /tmp/try\ngo build', FAILED, 'failed'), ran('git status')]],
     ['only the filter failed', [ran('npm test 2>&1 | grep FAIL', '', 'failed')]],
     ['a search found nothing', [ran('grep -rE "a|b" src | grep -v test', '', 'failed')]],
   ])('holds none when %s', async (_case, rows) => {
@@ -113,6 +155,16 @@ describe('changed files', () => {
     const rows = turn(ran('grep -rl OLD src | xargs sed -i s/OLD/NEW/; rm old.ts'));
     expect(await listed(stateOf(rows, { cwd }))).toEqual(['old.ts', 'src/c.ts', 'src/new.ts']);
   });
+});
+
+it('lists the files that only a subagent changed', async () => {
+  const state = await stateOf(
+    [user('Go'), edited(`${CWD}/a.ts`, '')],
+    {},
+    [],
+    [`${CWD}/a.ts`, `${CWD}/b.ts`],
+  );
+  expect(sectionOf((await briefOf(state)).text, 'Changed')).toContain('- `a.ts`\n- `b.ts` (by a subagent)');
 });
 
 describe('odd paths', () => {

@@ -14,12 +14,13 @@ export const TARGET_NAMES: Record<TargetId, string> = {
 
 /** In the order in which a brief shows them. */
 export const SECTION_IDS = [
+  'pinned',
   'goal',
   'constraints',
+  'decisions',
   'state',
   'error',
   'plan',
-  'decisions',
   'files',
   'failures',
   'discarded',
@@ -27,8 +28,8 @@ export const SECTION_IDS = [
   'project',
   'tools',
   'overview',
-  'recent',
   'history',
+  'recent',
   'instructions',
 ] as const;
 export type SectionId = (typeof SECTION_IDS)[number];
@@ -124,8 +125,9 @@ export function markLabel(mark: Mark): string {
 
 export function sectionLabel(section: SectionId): string {
   const labels: Record<SectionId, string> = {
+    pinned: t('Pinned facts'),
     goal: t('Goal'),
-    constraints: t('Standing instructions'),
+    constraints: t('Your messages'),
     state: t('State and next step'),
     error: t('Error or interruption'),
     plan: t('Plan'),

@@ -5,7 +5,7 @@ import { type CurationMethods, curationMethods } from '../../api/methods/handoff
 import { type Caller, dispatch, unwrap } from '../../api/methods/table.ts';
 import type { Decision, Mark } from '../../api/model/handoff.ts';
 import { Refusal, t } from '../../api/language.ts';
-import { noSuchAction } from '../../handoff/brief/profiles.ts';
+import { noSuchAction } from '../../handoff/brief/curation-profiles.ts';
 import { compilePatterns } from '../../handoff/redaction/redact.ts';
 import { curationHandlers } from '../../host/handlers/curation.ts';
 import { findState, sessionIdNamed, type Sources, withSources } from '../../host/handoff/source.ts';

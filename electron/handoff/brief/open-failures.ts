@@ -1,48 +1,135 @@
-// Which commands failed, and have not passed since in the same folder.
-import { doesWork, isCheck } from '../../base/commands/programs.ts';
+// Which commands failed, and have not been superseded by anything later.
 import { absolutePath } from '../../agents/kit/rows.ts';
+import { doesWork, isCheck, unwrapped } from '../../base/commands/programs.ts';
 import { type Step, stepsOf } from '../../base/commands/shell-steps.ts';
 import type { Action } from '../state/working-state.ts';
+import { covers, rerunsWhatFailed, type Scope, scopeOf } from './check-scope.ts';
 
-/** These fail to say “no”, and nothing is broken. */
-const PROBE = /^(?:[ef]?grep|rg|ls|cat|which|command|test|\[\[?|diff|find|stat)$/;
+/** An agent that ran commands in so many later turns has got round a failure, unless a check still shows it. */
+const TURNS_TO_MOVE_ON = 2;
+/** A longer line is a script written for the moment, which nobody will run again. */
+const MAX_PLAIN_STEPS = 3;
+/** A word such as “test” among a program's arguments makes it no check. */
+const RUNS_PROGRAM = /^(?:go|cargo) run /;
+const SCRATCH = /^(?:\/private)?\/(?:tmp|var\/folders)(?:\/|$)/;
 
-/** What a line is run for: its checks or, without any, all that does work. */
-function subjectsOf(steps: Step[]): Step[] {
-  const work = steps.filter(({ bare, isAlternative }) => doesWork(bare) && !isAlternative);
-  const checks = work.filter(({ bare }) => isCheck(bare));
-  return checks.length > 0 ? checks : work;
+export interface OpenFailure {
+  action: Action;
+  /** It was run again, in a way that did not show the result. */
+  wasRetried: boolean;
 }
 
-function isProbe(steps: Step[]): boolean {
-  const runs = (programs: RegExp): boolean =>
-    steps.some(({ bare: [program = ''] }) => programs.test(program));
-  return subjectsOf(steps).length === 0 && runs(PROBE) && !runs(/^(?:exit|false)$/);
+interface Check {
+  folder: string;
+  scope: Scope;
+}
+
+interface Line {
+  /** What it is run for: its checks or, without any, all that does work. Neither, if it only looks. */
+  checks: (Check & { isPiped: boolean })[];
+  errands: string[];
+  isScript: boolean;
+}
+
+function hasFailed({ outcome, inconclusive }: Action): boolean {
+  return outcome === 'failed' && !inconclusive;
+}
+
+/** `mise exec` only launches a program, and `mise run` does as any task runner does. */
+function withoutMise(words: string[]): string[] {
+  if (words[0] !== 'mise') return words;
+  return /^(?:exec|x)$/.test(words[1] ?? '')
+    ? unwrapped(words.slice(words.indexOf('--') + 1))
+    : ['task', ...words.slice(1)];
+}
+
+function lineOf(command: string, from: string): Line {
+  const folderOf = ({ moves }: Step): string =>
+    moves.reduce((here, to) => absolutePath(here, to), from).replace(/[\\/]$/, '');
+  const isExperiment = (step: Step): boolean =>
+    !SCRATCH.test(from) && [folderOf(step), ...step.bare.slice(1, 3)].some((path) => SCRATCH.test(path));
+  const steps = stepsOf(command).map((step) => ({ ...step, bare: withoutMise(step.bare) }));
+  const work = steps.filter(({ bare, isAlternative }) => doesWork(bare) && !isAlternative);
+  // `false` and `exit 1` do no work, but neither do they look.
+  const doers =
+    work.length > 0 ? work : steps.filter(({ bare: [program] }) => program === 'false' || program === 'exit');
+  return {
+    checks: work
+      .filter((step) => isCheck(step.bare) && !isExperiment(step) && !RUNS_PROGRAM.test(step.bare.join(' ')))
+      .map((step) => ({ folder: folderOf(step), scope: scopeOf(step.bare), isPiped: step.then === '|' })),
+    // The program, and its subcommand or script.
+    errands: doers.map((step) =>
+      [folderOf(step), step.bare[0], step.bare.slice(1).find((word) => /^[\w./][\w./:-]*$/.test(word))].join(
+        '\0',
+      ),
+    ),
+    isScript: command.includes('\n') || steps.length > MAX_PLAIN_STEPS,
+  };
+}
+
+/** What the session ran after some point. */
+class LaterRuns {
+  /** Those whose result is known: a later failure says how things stand, just as a pass does. */
+  private readonly checks: Check[] = [];
+  private readonly unclear: Check[] = [];
+  private readonly errands = new Set<string>();
+  private readonly turns = new Set<number>();
+
+  supersede(line: Line, { turn, output = '' }: Action): boolean {
+    const { checks, errands, isScript } = line;
+    const hasMovedOn = this.turns.size - Number(this.turns.has(turn)) >= TURNS_TO_MOVE_ON;
+    if (checks.length === 0)
+      return (
+        errands.length === 0 ||
+        hasMovedOn ||
+        (isScript && this.turns.size > 0) ||
+        errands.some((errand) => this.errands.has(errand))
+      );
+    const isSettled = ({ folder, scope }: Check): boolean => {
+      const later = this.checks.filter((check) => check.folder === folder).map((check) => check.scope);
+      return later.some((one) => covers(one, scope)) || rerunsWhatFailed(later, scope, output);
+    };
+    return (
+      checks.every(isSettled) || (hasMovedOn && (this.retried(line) || (isScript && checks.some(isSettled))))
+    );
+  }
+
+  retried({ checks }: Line): boolean {
+    return checks.some(({ folder, scope }) =>
+      this.unclear.some((later) => later.folder === folder && covers(later.scope, scope)),
+    );
+  }
+
+  add({ checks, errands }: Line, action: Action): void {
+    const { turn, inconclusive, silent } = action;
+    this.turns.add(turn);
+    for (const errand of errands) this.errands.add(errand);
+    for (const check of checks) {
+      // A check that fails says why, and a pipe passes that on.
+      const isClear = hasFailed(action) ? checks.length === 1 : !inconclusive || (silent && check.isPiped);
+      (isClear ? this.checks : this.unclear).push(check);
+    }
+  }
 }
 
 /** The latest run of each, latest first. */
-export function openFailures(actions: Action[], cwd: string | null): Action[] {
-  const keyOf = ({ moves, bare }: Step): string => {
-    const folder = moves.reduce((from, to) => absolutePath(from, to), cwd ?? '.');
-    return `${folder.replace(/[\\/]$/, '')}\0${bare.join(' ')}`;
-  };
-  const passed = new Set<string>();
-  const settled = new Set<string>();
-  return actions.toReversed().filter(({ command, outcome, inconclusive }) => {
-    if (!command || (outcome !== 'ok' && outcome !== 'failed')) return false;
-    const steps = stepsOf(command);
-    const subjects = subjectsOf(steps);
-    if (outcome === 'ok' || inconclusive) {
-      // The very line that once showed a failure shows none now.
-      settled.add(command);
-      if (!inconclusive)
-        for (const step of steps)
-          if (step.isVouchedFor || (subjects.includes(step) && isCheck(step.bare))) passed.add(keyOf(step));
-      return false;
-    }
-    const keys = (subjects.length > 0 ? subjects : steps).map(keyOf);
-    const isOpen = !settled.has(command) && !settled.has(keys.join('\n')) && !isProbe(steps);
-    settled.add(keys.join('\n'));
-    return isOpen && (keys.length === 0 || !keys.every((key) => passed.has(key)));
-  });
+export function openFailures(actions: Action[], sessionCwd: string | null): OpenFailure[] {
+  const finished = actions.filter(
+    ({ command, outcome }) => command && (outcome === 'ok' || outcome === 'failed'),
+  );
+  const first = finished.findIndex(hasFailed);
+  const later = new LaterRuns();
+  const seen = new Set<string>();
+  const open: OpenFailure[] = [];
+  for (const action of first < 0 ? [] : finished.slice(first).reverse()) {
+    const { command = '', cwd = sessionCwd ?? '.' } = action;
+    // The very line that once showed a failure has been run again.
+    if (seen.has(`${cwd}\0${command}`)) continue;
+    seen.add(`${cwd}\0${command}`);
+    const line = lineOf(command, cwd);
+    if (hasFailed(action) && !later.supersede(line, action))
+      open.push({ action, wasRetried: later.retried(line) });
+    later.add(line, action);
+  }
+  return open;
 }

@@ -1,12 +1,18 @@
 // The sections that come from what was done, and from the project.
 import type { Status } from '../../api/model/session.ts';
-import { counted, type Entry, entry, type Material, sized } from './entries.ts';
+import { isRejected } from './curation-profiles.ts';
+import { type BriefInput, counted, type Entry, fixed, type Layer } from './entry.ts';
+import { isFinished } from './state-sections.ts';
 import { openFailures } from './open-failures.ts';
 import { code, fenced } from '../quoting.ts';
 import { type Action, pathWithin } from '../state/working-state.ts';
 
 const RECENT_ACTIONS = 15;
+/** Of an unfinished turn: they show how far it got. */
+const LAST_ACTIONS = 4;
 const DIFFS_PER_FILE = 3;
+const DIFF_CHARS = { short: 600, full: 6_000 };
+const OUTPUT_LINES = { short: 4, full: 20 };
 const WITHHELD = 'private file, content withheld';
 
 const ENDINGS: Partial<Record<Status, string>> = {
@@ -19,19 +25,17 @@ const ENDINGS: Partial<Record<Status, string>> = {
   waiting: 'The agent was waiting for the person’s answer.',
 };
 
-function pathIn(path: string, { session: { cwd }, quote }: Material): string {
+function pathIn(path: string, { session: { cwd }, quote }: BriefInput): string {
   return code(quote.line(pathWithin(cwd, path), 300));
 }
 
 function described(
-  { command, paths, input, tool, outcome, inconclusive, mark }: Action,
-  material: Material,
+  { command, paths, input: args, tool, outcome, inconclusive, mark }: Action,
+  input: BriefInput,
 ): string {
-  const { quote } = material;
-  const subject = command ?? (paths.length === 0 ? input : undefined);
-  const what = subject
-    ? code(quote.line(subject, 200))
-    : paths.map((path) => pathIn(path, material)).join(', ');
+  const { quote } = input;
+  const subject = command ?? (paths.length === 0 ? args : undefined);
+  const what = subject ? code(quote.line(subject, 200)) : paths.map((path) => pathIn(path, input)).join(', ');
   const notes = [
     ...(inconclusive ? ['result not shown'] : outcome === 'ok' ? [] : [outcome]),
     ...(mark ? [`marked ${mark}`] : []),
@@ -56,70 +60,105 @@ function grouped(actions: Action[], keysOf: (action: Action) => string[]): [stri
   return [...groups].sort((a, b) => lastIndex(b) - lastIndex(a));
 }
 
-export function error(material: Material): Entry[] {
-  const { session, messages, actions, quote } = material;
+export function error(input: BriefInput): Entry[] {
+  const { session, messages, included, quote } = input;
   const ending = ENDINGS[session.status];
   if (!ending) return [];
   const lastTurn = messages.at(-1)?.turn ?? 0;
   const cause = messages.findLast(({ role, turn }) => role === 'error' && turn === lastTurn)?.text;
-  const unfinished = actions.filter(
-    ({ turn, outcome }) => turn === lastTurn && /interrupted|running/.test(outcome),
-  );
+  const unfinished = included
+    .slice(-LAST_ACTIONS)
+    .filter(({ turn, outcome }) => turn === lastTurn && /interrupted|running/.test(outcome));
   return [
-    entry(0, () => ending),
-    ...(cause ? [sized(1, cause, [200, 2_000], (size) => fenced(quote.ends(cause, size)))] : []),
-    ...unfinished.map((action) =>
-      entry(1 + action.index, () => `- Unfinished: ${described(action, material)}`),
-    ),
+    fixed(0, () => ending),
+    ...(cause
+      ? [
+          {
+            position: 1,
+            fullSize: cause.length,
+            write: (size: number) => fenced(quote.ends(cause, Math.min(size, 2_000))),
+          },
+        ]
+      : []),
+    ...unfinished.map((action) => fixed(1 + action.index, () => `- Unfinished: ${described(action, input)}`)),
   ];
 }
 
-export function files(material: Material): Entry[] {
+/** The files stay changed, so a mark only warns. */
+function warning(changes: Action[]): string[] {
+  const marks = [...new Set(changes.filter(isRejected).map(({ mark }) => mark))];
+  return marks.length > 0
+    ? [`the person marked a change to it ${marks.join(' and ')}: check it before you build on it`]
+    : [];
+}
+
+function changedFile(path: string, changes: Action[], position: number, input: BriefInput): Entry {
+  const name = (...notes: string[]): string => {
+    const all = [...notes, ...warning(changes)];
+    return `- ${pathIn(path, input)}${all.length > 0 ? ` (${all.join('; ')})` : ''}`;
+  };
+  const edits = changes.filter(isEdit);
+  if (edits.length === 0) return fixed(position, () => name('through the shell'));
+  if (edits.some(({ withheld, paths }) => withheld && paths.length === 1))
+    return fixed(position, () => name(WITHHELD));
+  // An edit of several files has one diff, which is shown with the first.
+  const shown = edits
+    .filter((edit) => input.admitted.has(edit) && edit.diff && edit.paths[0] === path)
+    .slice(-DIFFS_PER_FILE);
+  const write = (maxChars: number): string => {
+    if (maxChars === 0 || shown.length === 0) return name();
+    const last = maxChars > DIFF_CHARS.short ? shown : shown.slice(-1);
+    const diffs = last.map(({ diff = '' }) => input.quote.start(diff, Math.min(maxChars, DIFF_CHARS.full)));
+    const which = last.length < edits.length ? `${last.length} of ` : '';
+    return `${name(which + counted(edits.length, 'edit'))}\n${fenced(diffs.join('\n@@\n'), 'diff')}`;
+  };
+  return { position, fullSize: shown.length > 1 ? DIFF_CHARS.full : (shown[0]?.diff?.length ?? 0), write };
+}
+
+export function files(input: BriefInput): Entry[] {
   const filesOf = (action: Action): string[] => (isEdit(action) ? action.paths : (action.changed ?? []));
-  return grouped(material.actions, filesOf).map(([path, all], at) => {
-    const name = (): string => `- ${pathIn(path, material)}`;
-    const changes = all.filter(isEdit);
-    if (changes.length === 0) return entry(at, name, () => `${name()} (through the shell)`);
-    if (changes.some(({ withheld, paths }) => withheld && paths.length === 1))
-      return entry(at, () => `${name()} (${WITHHELD})`);
-    // An edit of several files has one diff, which is shown with the first.
-    const shown = changes.filter(({ diff, paths }) => diff && paths[0] === path).slice(-DIFFS_PER_FILE);
-    const withDiffs = (last: Action[], size: number) => (): string => {
-      const diffs = last.map(({ diff = '' }) => material.quote.start(diff, size));
-      const marks = [...new Set(last.flatMap(({ mark }) => mark ?? []))]
-        .map((mark) => `, marked ${mark}`)
-        .join('');
-      const which = last.length < changes.length ? `last ${last.length} of ` : '';
-      return `${name()} (${which}${counted(changes.length, 'edit')}${marks})\n${fenced(diffs.join('\n@@\n'), 'diff')}`;
-    };
-    if (shown.length === 0) return entry(at, name);
-    const isSmall = shown.length === 1 && (shown[0]?.diff?.length ?? 0) <= 600;
-    return entry(at, name, withDiffs(shown.slice(-1), 600), ...(isSmall ? [] : [withDiffs(shown, 6_000)]));
-  });
+  const own = grouped(input.included, filesOf).map(([path, changes], at) =>
+    changedFile(path, changes, at, input),
+  );
+  const delegated = (input.changedBySubagents ?? []).map((path, at) =>
+    fixed(own.length + at, () => `- ${pathIn(path, input)} (by a subagent)`),
+  );
+  return [...own, ...delegated];
 }
 
-export function failures(material: Material): Entry[] {
-  const lastEdit = material.actions.findLast(isEdit)?.index ?? 0;
-  return openFailures(material.actions, material.session.cwd).map((last) => {
-    const { output, turn, index, withheld } = last;
+export function failures(input: BriefInput): Entry[] {
+  const lastEdit = input.actions.findLast(isEdit)?.index ?? 0;
+  const open = openFailures(input.actions, input.session.cwd).filter(({ action }) =>
+    input.included.includes(action),
+  );
+  return open.map(({ action, wasRetried }) => {
+    const { output, turn, index, withheld, cwd } = action;
+    const since = wasRetried
+      ? ', run again since with no clear result'
+      : lastEdit > index
+        ? ', not run again since later edits'
+        : '';
     const title = (): string =>
-      `- (turn ${turn}) ${described(last, material)}${lastEdit > index ? ', not run again since later edits' : ''}`;
-    if (withheld) return entry(index, () => `${title()}: output withheld, as it names a private file`);
-    if (!output?.trim()) return entry(index, title);
-    const withLines = (lines: number) => (): string =>
-      `${title()}\n${fenced(material.quote.telling(output, lines))}`;
-    return entry(index, withLines(4), ...(output.trim().split('\n').length > 4 ? [withLines(20)] : []));
+      `- (turn ${turn}) ${described(action, input)}${cwd ? ` in ${pathIn(cwd, input)}` : ''}${since}`;
+    if (withheld) return fixed(index, () => `${title()}: output withheld, as it names a private file`);
+    if (!output?.trim() || !input.admitted.has(action)) return fixed(index, title);
+    const write = (maxChars: number): string =>
+      `${title()}\n${fenced(input.quote.errorLines(output, maxChars < Infinity ? OUTPUT_LINES.short : OUTPUT_LINES.full))}`;
+    return {
+      position: index,
+      fullSize: output.trim().split('\n').length > OUTPUT_LINES.short ? Infinity : 0,
+      write,
+    };
   });
 }
 
-export function discarded(material: Material): Entry[] {
-  return material.rejected
-    .map((action) => entry(action.index, () => `- ${described(action, material)}`))
-    .reverse();
+export function discarded(input: BriefInput): Entry[] {
+  return input.rejected.map((action) => fixed(action.index, () => `- ${described(action, input)}`)).reverse();
 }
 
-export function tools(material: Material): Entry[] {
-  const { actions, quote } = material;
+export function tools(input: BriefInput): Entry[] {
+  const { admitted, quote } = input;
+  const actions = [...admitted];
   if (actions.length === 0) return [];
   const totals = (): string[] =>
     grouped(actions, ({ tool }) => [tool])
@@ -130,24 +169,29 @@ export function tools(material: Material): Entry[] {
     ({ mark }, at) => mark === 'confirmed' || at >= actions.length - RECENT_ACTIONS,
   );
   return [
-    entry(0, () => totals().join(', ')),
-    ...chosen
-      .map((action) => entry(action.index, () => `- #${action.index} ${described(action, material)}`))
-      .reverse(),
+    fixed(0, () => totals().join(', ')),
+    ...chosen.reverse().map((action, age): Entry => ({
+      ...fixed(action.index, () => `- #${action.index} ${described(action, input)}`),
+      layer: age < LAST_ACTIONS && !isFinished(input) ? 'lastActions' : 'tools',
+    })),
   ];
 }
 
-export function project({ project: found, quote }: Material): Entry[] {
+export function project({ project: found, quote }: BriefInput): Entry[] {
   if (!found) return [];
-  const parts = [
-    ['Git status', found.status.join('\n')],
-    ['Last commits', found.commits.join('\n')],
-    ['Tree', found.tree.join('\n')],
-    ...found.memory.map(({ path, text }) => [code(quote.line(path, 200)), text]),
+  const parts: [Layer, label: string, text: string][] = [
+    ['project', 'Git status', found.status.join('\n')],
+    ['project', 'Last commits', found.commits.join('\n')],
+    ...found.memory.map(({ path, text }): [Layer, string, string] => [
+      'memory',
+      code(quote.line(path, 200)),
+      text,
+    ]),
+    ['memory', 'Tree', found.tree.join('\n')],
   ];
-  return parts.flatMap(([label = '', text = ''], at) =>
-    text.trim()
-      ? sized(at, text, [400, 2_000, 8_000], (size) => `${label}:\n${fenced(quote.start(text, size))}`)
-      : [],
-  );
+  return parts.flatMap(([layer, label, text], position) => {
+    const write = (maxChars: number): string =>
+      `${label}:\n${fenced(quote.start(text, Math.min(maxChars, 8_000)))}`;
+    return text.trim() ? { position, layer, fullSize: text.length, write } : [];
+  });
 }

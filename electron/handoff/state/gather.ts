@@ -1,6 +1,6 @@
+import { actionsOf, filesChanged } from '../../agents/kit/describe.ts';
 import type { Curation } from '../../api/model/handoff.ts';
 import type { Transcript } from '../../api/model/session.ts';
-import type { Environment } from './git.ts';
 import { privateAmong } from './private-files.ts';
 import { readProject } from './project.ts';
 import { shellChanges } from './shell-changes.ts';
@@ -11,10 +11,12 @@ export interface SessionMaterial {
   summary: SessionFacts;
   transcript: Transcript;
   curation: Curation;
+  /** By the session and its subagents. */
+  filesChanged?: string[];
   /** The messages in the queue, for a Pickle. */
   waiting?: string[];
   /** For git. */
-  env: Environment;
+  env: NodeJS.ProcessEnv;
 }
 
 /** A session with its project, less the content of private files. */
@@ -22,6 +24,7 @@ export async function gatherState({
   summary,
   transcript,
   curation,
+  filesChanged: ofFamily = [],
   waiting,
   env,
 }: SessionMaterial): Promise<WorkingState> {
@@ -32,6 +35,17 @@ export async function gatherState({
   const hidden = await privateAmong([...touched.flat(), ...filesQuoted(state)], env);
   const shareable = withoutPrivateContent(state, transcript.rows, touched, (path) => hidden.has(path));
   const changes = await changing;
-  const actions = shareable.actions.map((action) => ({ ...action, changed: changes.get(action.rowId) }));
-  return { ...shareable, actions, project: await reading };
+  const changedBy = new Map(
+    actionsOf(transcript.rows).map((row) => [
+      row.id,
+      [...filesChanged([row]), ...(changes.get(row.id) ?? [])],
+    ]),
+  );
+  const actions = shareable.actions.map((action) => {
+    const changed = action.command === undefined ? undefined : changedBy.get(action.rowId);
+    return changed?.length ? { ...action, changed: [...new Set(changed)] } : action;
+  });
+  const own = new Set([...changedBy.values()].flat());
+  const changedBySubagents = ofFamily.filter((path) => !own.has(path));
+  return { ...shareable, actions, changedBySubagents, project: await reading };
 }

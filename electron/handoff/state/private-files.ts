@@ -1,7 +1,7 @@
 // Which files' content must stay on this machine: those named like `.env`, and whatever git ignores.
 import { existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { type Environment, git } from './git.ts';
+import { gitText } from '../../workspaces/git.ts';
 import { hasPrivateName, realPath } from '../redaction/settings-files.ts';
 
 /** No system opens a longer one. */
@@ -46,7 +46,7 @@ function placeFinder(): (path: string) => Place {
 }
 
 /** Where git cannot answer for a repository, all of its files count as private. */
-export async function privateAmong(paths: Iterable<string>, env: Environment): Promise<Set<string>> {
+export async function privateAmong(paths: Iterable<string>, env: NodeJS.ProcessEnv): Promise<Set<string>> {
   const found = new Set<string>();
   const placeOf = placeFinder();
   const questions: { path: string; repository: string; name: string }[] = [];
@@ -68,7 +68,7 @@ export async function privateAmong(paths: Iterable<string>, env: Environment): P
     [...new Set(questions.map(({ repository }) => repository))].map(async (repository) => {
       const asked = questions.filter((question) => question.repository === repository);
       const names = asked.map(({ name }) => `${name}\0`).join('');
-      const answer = await git(repository, ['check-ignore', '--no-index', '--stdin', '-z'], env, names);
+      const answer = await gitText(repository, env, ['check-ignore', '--no-index', '--stdin', '-z'], names);
       const ignored = new Set(answer?.split('\0'));
       for (const { path, name } of asked) if (answer === null || ignored.has(name)) found.add(path);
     }),

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isWithin } from '../../base/paths.ts';
-import { type Environment, git } from './git.ts';
+import { gitText } from '../../workspaces/git.ts';
 import { withoutPointer } from '../launch/pointers.ts';
 import { privateAmong } from './private-files.ts';
 import type { Project } from './working-state.ts';
@@ -38,7 +38,7 @@ function outline(files: string[]): string[] {
   return Array.from(counts, ([head, count]) => (head.endsWith('/') ? `${head} (${count})` : head));
 }
 
-async function memoryOf(cwd: string, env: Environment): Promise<Project['memory']> {
+async function memoryOf(cwd: string, env: NodeJS.ProcessEnv): Promise<Project['memory']> {
   // One is often a link to another, and a link may also lead out of the project.
   const present = MEMORY_FILES.map((name) => join(cwd, name)).filter(existsSync);
   const files = [...new Set(present.map((file) => realpathSync(file)))].filter((file) => {
@@ -55,14 +55,14 @@ async function memoryOf(cwd: string, env: Environment): Promise<Project['memory'
 }
 
 /** Null for a folder that is gone or closed to us: a brief is still of use without it. */
-export async function readProject(folder: string | null, env: Environment): Promise<Project | null> {
+export async function readProject(folder: string | null, env: NodeJS.ProcessEnv): Promise<Project | null> {
   if (folder === null) return null;
   try {
     const cwd = realpathSync(folder);
     const [status, commits, files, memory] = await Promise.all([
-      git(cwd, ['status', '--porcelain', '--branch'], env),
-      git(cwd, ['log', '-5', '--no-show-signature', '--format=%h %s'], env),
-      git(cwd, ['ls-files', '--cached', '--others', '--exclude-standard'], env),
+      gitText(cwd, env, ['status', '--porcelain', '--branch']),
+      gitText(cwd, env, ['log', '-5', '--no-show-signature', '--format=%h %s']),
+      gitText(cwd, env, ['ls-files', '--cached', '--others', '--exclude-standard']),
       memoryOf(cwd, env),
     ]);
     const tree = files === null ? readdirSync(cwd) : outline(linesOf(files).sort());

@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import type { Row } from '../../api/model/session.ts';
 import { doesWork } from '../../base/commands/programs.ts';
 import { stepsOf } from '../../base/commands/shell-steps.ts';
-import { type Environment, git } from './git.ts';
+import { gitText } from '../../workspaces/git.ts';
 import { realPath, repositoryOf } from '../redaction/settings-files.ts';
 
 const MAX_COMMITS = 500;
@@ -82,7 +82,7 @@ function during(at: number, slack: number): (run: Run) => boolean {
 export async function shellChanges(
   cwd: string | null,
   rows: readonly Row[],
-  env: Environment,
+  env: NodeJS.ProcessEnv,
 ): Promise<Map<string, string[]>> {
   const folder = cwd === null ? undefined : realPath(cwd);
   const repository = folder && repositoryOf(folder);
@@ -111,19 +111,24 @@ export async function shellChanges(
   const start = new Date((runs.at(-1)?.from ?? 0) - SLACK_MS.commit).toISOString();
   const end = Math.min(runs[0]?.to ?? 0, Date.now()) + SLACK_MS.commit;
   const [status, meanwhile, since, named] = await Promise.all([
-    git(repository, ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames'], env),
-    git(
-      repository,
-      [...log, `--since=${start}`, `--until=${new Date(end).toISOString()}`, 'HEAD', '--branches', '--'],
-      env,
-    ),
-    git(repository, [...log, `--since=${new Date(end).toISOString()}`], env),
+    gitText(repository, env, ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames']),
+    gitText(repository, env, [
+      ...log,
+      `--since=${start}`,
+      `--until=${new Date(end).toISOString()}`,
+      'HEAD',
+      '--branches',
+      '--',
+    ]),
+    gitText(repository, env, [...log, `--since=${new Date(end).toISOString()}`]),
     printed.size > 0
-      ? git(
-          repository,
-          [...log, '--no-walk', '--ignore-missing', ...[...printed.keys()].slice(0, MAX_COMMITS), '--'],
-          env,
-        )
+      ? gitText(repository, env, [
+          ...log,
+          '--no-walk',
+          '--ignore-missing',
+          ...[...printed.keys()].slice(0, MAX_COMMITS),
+          '--',
+        ])
       : null,
   ]);
 

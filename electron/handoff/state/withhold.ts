@@ -79,22 +79,24 @@ function fileOfLine(line: string, cwd: string | null): string | undefined {
 }
 
 /** For each action, the files whose content it may hold. */
-export function filesTouched({ actions, session: { cwd } }: WorkingState): string[][] {
+export function filesTouched({ actions, session }: WorkingState): string[][] {
   const ofCommand = new Map<string, string[]>();
-  return actions.map(({ paths, command = '', input, output }) => {
-    if (!ofCommand.has(command)) ofCommand.set(command, filesOfCommand(command, cwd));
+  return actions.map(({ paths, command = '', cwd = session.cwd, input, output }) => {
+    const line = `${cwd}\0${command}`;
+    if (!ofCommand.has(line)) ofCommand.set(line, filesOfCommand(command, cwd));
     const named = [
       ...(input && paths.length === 0 ? wordsOf(input) : []),
       ...Array.from(output?.matchAll(DIFF_HEADER) ?? [], ([, name = '']) => name),
     ];
-    return [...paths, ...(ofCommand.get(command) ?? []), ...named.map((name) => absolutePath(cwd, name))];
+    return [...paths, ...(ofCommand.get(line) ?? []), ...named.map((name) => absolutePath(cwd, name))];
   });
 }
 
 /** Files that a line of output names as its source. */
-export function filesQuoted({ actions, session: { cwd } }: WorkingState): string[] {
+export function filesQuoted({ actions, session }: WorkingState): string[] {
   return actions.flatMap(
-    ({ output }) => output?.split('\n').flatMap((line) => fileOfLine(line, cwd) ?? []) ?? [],
+    ({ output, cwd = session.cwd }) =>
+      output?.split('\n').flatMap((line) => fileOfLine(line, cwd) ?? []) ?? [],
   );
 }
 
@@ -134,7 +136,7 @@ export function withoutPrivateContent(
   touched: string[][],
   isPrivate: IsPrivate,
 ): WorkingState {
-  const { cwd, title } = state.session;
+  const { title } = state.session;
   const hidden = new Set(
     state.actions.filter((_, at) => touched[at]?.some(isPrivate)).map(({ rowId }) => rowId),
   );
@@ -153,7 +155,7 @@ export function withoutPrivateContent(
     withoutSettings(
       seen.size === 0 ? text : text.replace(/[^\n`]+/g, (part) => (seen.has(bare(part)) ? WITHHELD : part)),
     );
-  const withoutQuotes = (output: string): string =>
+  const withoutQuotes = (output: string, cwd = state.session.cwd): string =>
     withoutSettings(output).replace(/.+/g, (line) => {
       const file = fileOfLine(line, cwd);
       return file !== undefined && isPrivate(file)
@@ -167,6 +169,7 @@ export function withoutPrivateContent(
     waiting: state.waiting?.map(withoutValues),
     messages: state.messages.map((message) => ({
       ...message,
+      answers: message.answers && withoutRepeats(message.answers),
       text: message.role === 'user' ? withoutValues(message.text) : withoutRepeats(message.text),
     })),
     actions: state.actions
@@ -176,7 +179,7 @@ export function withoutPrivateContent(
         command: action.command && withoutSettings(action.command),
         input: action.input && withoutSettings(action.input),
         diff: action.diff && withoutSettings(action.diff),
-        output: action.output && withoutQuotes(action.output),
+        output: action.output && withoutQuotes(action.output, action.cwd),
       })),
   };
 }

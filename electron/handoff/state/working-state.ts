@@ -1,8 +1,17 @@
 // All that a brief is made from. It is not redacted yet: a brief redacts what it quotes, a capture everything.
 import type { SessionSummary } from '../../api/model/catalog.ts';
 import type { Curation, Decision, Mark } from '../../api/model/handoff.ts';
-import type { ActionKind, ActionRow, Outcome, PlanStep, Transcript, Usage } from '../../api/model/session.ts';
-import { commandOutcome } from '../../base/commands/command-outcome.ts';
+import type {
+  ActionKind,
+  ActionRow,
+  Outcome,
+  PlanStep,
+  Row,
+  TextRow,
+  Transcript,
+  Usage,
+} from '../../api/model/session.ts';
+import { commandOutcome, isSilent } from '../../base/commands/command-outcome.ts';
 
 export type SessionFacts = Pick<
   SessionSummary,
@@ -15,6 +24,14 @@ export interface Message {
   /** A `summary` is what the agent wrote when it compacted. */
   role: 'user' | 'assistant' | 'error' | 'summary';
   text: string;
+  /** The question, plan or request that the person's words reply to. */
+  answers?: string;
+  /** The agent's message is a plan, and this is what the person has said to it. */
+  plan?: TextRow['plan'];
+  /** The agent stopped after this message, rather than going on to an action. */
+  final?: boolean;
+  /** The person's words, as an earlier brief quoted them. */
+  carriedOver?: boolean;
 }
 
 export interface Action {
@@ -27,10 +44,14 @@ export interface Action {
   outcome: Outcome;
   /** A pipe or a later command hid how it went, and its output does not say. */
   inconclusive?: boolean;
+  /** An inconclusive command printed nothing. */
+  silent?: boolean;
   paths: string[];
   /** The files that a shell command changed or committed. */
   changed?: string[];
   command?: string;
+  /** Where the command ran, when that is not the session's folder. */
+  cwd?: string;
   input?: string;
   /** Only of an action that failed. */
   output?: string;
@@ -61,6 +82,8 @@ export interface WorkingState {
   /** What the person has queued for a Pickle, in order. */
   waiting?: string[];
   actions: Action[];
+  /** Files that only its subagents changed. */
+  changedBySubagents?: string[];
   project: Project | null;
 }
 
@@ -77,10 +100,27 @@ function withoutCutLines(output: string): string {
 }
 
 /** The status that an agent records for `npm test | tail` is that of `tail`. */
-function judged({ command, outcome, output = '' }: ActionRow): Pick<Action, 'outcome' | 'inconclusive'> {
+function judged({
+  command,
+  outcome,
+  output = '',
+}: ActionRow): Pick<Action, 'outcome' | 'inconclusive' | 'silent'> {
   if (!command || (outcome !== 'ok' && outcome !== 'failed')) return { outcome };
+  // Most are single commands, which need no parsing: nothing else decides their status.
+  if (!/[|;&!\n]/.test(command)) return { outcome };
   const real = commandOutcome(command, outcome, output);
-  return real === 'unknown' ? { outcome, inconclusive: true } : { outcome: real };
+  return real === 'unknown' ? { outcome, inconclusive: true, silent: isSilent(output) } : { outcome: real };
+}
+
+/** For a message that the agent did not mark either way. */
+function endsWork(rows: readonly Row[], at: number): boolean {
+  for (let next = at + 1; next < rows.length; next++) {
+    const row = rows[next];
+    if (row?.kind === 'action') return row.byPerson !== undefined;
+    if (row?.kind === 'assistant' && row.final) return false;
+    if (row?.kind === 'user' || row?.kind === 'system') break;
+  }
+  return true;
 }
 
 export function workingState(summary: SessionFacts, transcript: Transcript): WorkingState {
@@ -88,22 +128,24 @@ export function workingState(summary: SessionFacts, transcript: Transcript): Wor
   const actions: Action[] = [];
   let turn = 0;
   let index = 0;
-  for (const row of transcript.rows) {
+  for (const [at, row] of transcript.rows.entries()) {
     if (row.kind === 'user')
-      messages.push({ turn: ++turn, role: 'user', text: row.text.trim() || '[image]' });
-    else if (row.kind === 'assistant' || row.kind === 'error')
-      messages.push({ turn, role: row.kind, text: row.text });
+      messages.push({ turn: ++turn, role: 'user', text: row.text.trim() || '[image]', answers: row.answers });
+    else if (row.kind === 'assistant') {
+      const final = row.final ?? endsWork(transcript.rows, at);
+      messages.push({ turn, role: 'assistant', text: row.text, plan: row.plan, final });
+    } else if (row.kind === 'error') messages.push({ turn, role: 'error', text: row.text });
     else if (row.kind === 'compaction' && row.summary)
       messages.push({ turn, role: 'summary', text: row.summary });
     else if (row.kind === 'action') {
       index++;
       // The person kept this command from their own agent's model.
       if (row.byPerson === 'private') continue;
-      const { id: rowId, action: kind, tool, command, input, diff } = row;
+      const { id: rowId, action: kind, tool, command, cwd, input, diff } = row;
       const result = judged(row);
       const paths = row.paths ?? (row.path === undefined ? [] : [row.path]);
       const output = result.outcome === 'failed' ? row.output && withoutCutLines(row.output) : undefined;
-      actions.push({ index, rowId, turn, kind, tool, ...result, paths, command, input, output, diff });
+      actions.push({ index, rowId, turn, kind, tool, ...result, paths, command, cwd, input, output, diff });
     }
   }
   const { id, agent, nativeId, cwd, model, status, updatedAt, limitResetsAt } = summary;
@@ -138,8 +180,14 @@ export function movedTo(state: WorkingState, cwd: string): WorkingState {
     ...action,
     paths: action.paths.map(moved),
     changed: action.changed?.map(moved),
+    cwd: action.cwd && moved(action.cwd),
   }));
-  return { ...state, session: { ...state.session, cwd }, actions };
+  return {
+    ...state,
+    session: { ...state.session, cwd },
+    actions,
+    changedBySubagents: state.changedBySubagents?.map(moved),
+  };
 }
 
 /** Relative to `cwd` if it is inside, in either system's style of path. */

@@ -41,6 +41,7 @@ export interface FoundState {
 interface Reading {
   summary: SessionFacts;
   transcript: Transcript;
+  filesChanged?: string[];
 }
 
 export async function withSources<Result>(
@@ -89,14 +90,14 @@ async function readOwnFile(pickle: PickleRecord, places: Places): Promise<Readin
 export async function readSession({ store, catalog, places }: Sources, id: string): Promise<Reading> {
   const pickle = pickleNamed(store, id);
   if (!pickle) return catalog.read(id, { subagents: false });
-  const { summary, transcript } = await catalog
+  const { summary, ...rest } = await catalog
     .read(sessionIdOf(pickle), { subagents: false })
     .catch(async (error: unknown) => {
       const reading = await readOwnFile(pickle, places);
       if (reading) return reading;
       throw pickle.written ? error : new Refusal('This Pickle has no conversation to hand off yet.');
     });
-  return { summary: { ...summary, cwd: pickle.cwd, title: pickle.title ?? summary.title }, transcript };
+  return { ...rest, summary: { ...summary, cwd: pickle.cwd, title: pickle.title ?? summary.title } };
 }
 
 /** The store has the queue whether or not a host runs. A `!!` command is kept from every model. */

@@ -1,7 +1,8 @@
-// Which actions a brief may draw on.
+// Which actions a brief may show the details of.
 import type { BriefOptions, Mark, Profile } from '../../api/model/handoff.ts';
 import { Refusal } from '../../api/language.ts';
 import type { Action } from '../state/working-state.ts';
+import type { BriefInput } from './entry.ts';
 
 const ADMITS: Record<Profile, (mark?: Mark) => boolean> = {
   balanced: (mark) => mark === undefined || mark === 'confirmed',
@@ -10,20 +11,28 @@ const ADMITS: Record<Profile, (mark?: Mark) => boolean> = {
   recovery: (mark) => mark !== 'hallucinated' && mark !== 'inconsistent',
 };
 
-/** `rejected` is for the section on discarded paths, and empty unless that was asked for. */
-export function curated(all: Action[], options: BriefOptions): { actions: Action[]; rejected: Action[] } {
+/** What happened stays true whatever its mark, so `actions` keeps them all. */
+export function curated(
+  all: Action[],
+  options: BriefOptions,
+): Pick<BriefInput, 'actions' | 'included' | 'admitted' | 'rejected'> {
   const { profile = 'balanced', excludeActions = [], ignoreCuration, withDiscardedPaths } = options;
   const last = all.at(-1)?.index ?? 0;
   const unknown = excludeActions.find((number) => number > last);
   if (unknown !== undefined) throw noSuchAction(unknown, last);
+  const actions: Action[] = ignoreCuration ? all.map(({ mark, ...action }) => action) : all;
   const excluded = new Set(excludeActions);
-  const offered = all.filter(({ index }) => !excluded.has(index));
-  if (ignoreCuration) return { actions: offered.map(({ mark, ...action }) => action), rejected: [] };
+  const included = actions.filter(({ index }) => !excluded.has(index));
   return {
-    actions: offered.filter(({ mark }) => ADMITS[profile](mark)),
-    rejected:
-      (withDiscardedPaths ?? profile === 'audit') ? offered.filter(({ mark }) => !ADMITS.balanced(mark)) : [],
+    actions,
+    included,
+    admitted: new Set(ignoreCuration ? included : included.filter(({ mark }) => ADMITS[profile](mark))),
+    rejected: (withDiscardedPaths ?? profile === 'audit') ? included.filter(isRejected) : [],
   };
+}
+
+export function isRejected({ mark }: Action): boolean {
+  return !ADMITS.balanced(mark);
 }
 
 export function noSuchAction(number: number, total: number): Refusal {
