@@ -18,6 +18,7 @@ export function firstLine(text: string, maxChars: number = MAX_TITLE_CHARS): str
     .trimStart()
     .slice(0, maxChars * 4)
     .split('\n', 1);
+  if (head.length <= maxChars) return head.trim();
   const line = Array.from(head.trim());
   return line.length > maxChars ? `${line.slice(0, maxChars - 1).join('')}…` : line.join('');
 }

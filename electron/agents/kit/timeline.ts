@@ -37,10 +37,16 @@ export class RowList {
     if (text?.trim()) this.add(planRow(place, text, verdict));
   }
 
-  /** The person's verdict on the plan that was put forward at `place`. Returns the name of that request. */
-  judgePlan({ id }: Pick<RowPlace, 'id'>, verdict: TextRow['plan'], edited?: string): string {
+  /** The plan that was put forward at `place`. */
+  planAt({ id }: Pick<RowPlace, 'id'>): TextRow | undefined {
     const row = this.rows[this.positions.get(`${id}.plan`) ?? -1];
-    if (row?.kind !== 'assistant') return planRequest(edited);
+    return row?.kind === 'assistant' ? row : undefined;
+  }
+
+  /** Returns the name of the request that the verdict answers. */
+  judgePlan(place: Pick<RowPlace, 'id'>, verdict: TextRow['plan'], edited?: string): string {
+    const row = this.planAt(place);
+    if (!row) return planRequest(edited);
     const text = edited?.trim() || row.text;
     this.replace({ ...row, text, plan: verdict });
     return planRequest(text);
@@ -58,7 +64,11 @@ export class RowList {
 
   patch(id: string | undefined, patch: Partial<ActionRow>): void {
     const row = this.action(id);
-    if (row) this.replace({ ...row, ...patch });
+    if (!row) return;
+    const patched = { ...row, ...patch };
+    // Most patches settle a call, and those need no comparing.
+    if (patched.outcome === row.outcome) this.replace(patched);
+    else this.rows[this.positions.get(row.id) ?? -1] = patched;
   }
 
   /** A late result may still put these right. */

@@ -17,7 +17,7 @@ export type ToolNames = Record<Exclude<ActionKind, 'other'>, readonly string[]>;
 const PATCH_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/;
 
 function firstString(args: JsonObject, ...names: string[]): string | undefined {
-  return names.map((name) => asString(args[name])).find((value) => value !== undefined);
+  return asString(args[names.find((name) => typeof args[name] === 'string') ?? '']);
 }
 
 /** A unified diff of one file, without its headers. */

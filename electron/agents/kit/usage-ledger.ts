@@ -25,8 +25,9 @@ export class UsageLedger {
   private readonly responses = new Map<unknown, UsageSample>();
 
   record(usage: Usage, { at, id, model, cost, aside }: SampleFacts): void {
-    if (usage.input + usage.output + usage.cacheRead + usage.cacheWrite + tokenCount(cost) === 0) return;
-    const sample: UsageSample = { ...usage, at };
+    const { input, output, cacheRead, cacheWrite } = usage;
+    if (input + output + cacheRead + cacheWrite + tokenCount(cost) === 0) return;
+    const sample: UsageSample = { input, output, cacheRead, cacheWrite, at };
     if (id) sample.id = id;
     if (model) sample.model = model;
     if (asNumber(cost) !== undefined) sample.cost = tokenCount(cost);

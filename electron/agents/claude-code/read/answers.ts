@@ -14,8 +14,8 @@ const ANSWER_SO_FAR =
 const ANSWER_IN_TEXT = /"([^"]*)"="(.*?)"(?=, "|\. | selected preview| (?:user )?notes:)/gs;
 
 /** What was typed while refusing the call, which `request` names. */
-export function refusalAnswers(block: JsonObject, request: string): Answer[] {
-  const output = block.is_error === true ? textIn(block.content) : '';
+export function refusalAnswers(block: JsonObject, request: string | undefined): Answer[] {
+  const output = textIn(block.content);
   const start = REFUSAL.exec(output)?.[0].length;
   if (start === undefined) return [];
   const text = output.slice(start).split(AFTERWORD, 1).join().trim();

@@ -1,6 +1,6 @@
 import type { ActionRow, Outcome } from '../../../api/model/session.ts';
 import { asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
-import { requestOf } from '../../kit/answers.ts';
+import { planRequest, requestOf } from '../../kit/answers.ts';
 import { type RowPlace, userRow } from '../../kit/blocks.ts';
 import { clip } from '../../kit/rows.ts';
 import { type CallPlace, callRow } from '../../kit/tool-calls.ts';
@@ -44,13 +44,13 @@ export class Calls {
 
   /** Words typed while approving a call lie beside its result. */
   addResults(record: JsonObject, blocks: JsonObject[], turn: Turn, place: RowPlace): void {
-    let request: string | undefined;
-    for (const block of blocks)
-      if (block.type === 'tool_result') request = this.addResult(block, record, turn, place.at);
-    const beside = blocks.filter(({ type, text }) => type !== 'tool_result' && text !== TOOL_LOADED);
-    const input = beside.length ? classify(record, beside) : undefined;
-    const row = input?.kind === 'typed' && userRow(place, input.text, input.images);
-    if (row) turn.add({ ...row, ...(request && { answers: request }) });
+    const results = blocks.filter(({ type }) => type === 'tool_result');
+    for (const block of results) this.addResult(block, record, turn, place);
+    if (results.length === blocks.length) return;
+    const input = classify(record, blocks.filter(({ type, text }) => type !== 'tool_result' && text !== TOOL_LOADED));
+    const row = input.kind === 'typed' && userRow(place, input.text, input.images);
+    const answers = this.nameOf(results.at(-1)?.tool_use_id);
+    if (row) turn.add({ ...row, ...(answers && { answers }) });
   }
 
   endTask({ callId, status, result }: Extract<Input, { kind: 'taskEnded' }>): void {
@@ -64,32 +64,33 @@ export class Calls {
     this.calls.set(callId, { turn, rowId: row.id });
   }
 
-  /** Returns the name of the request. The person's words are kept even where damage took the call. */
-  private addResult(block: JsonObject, record: JsonObject, current: Turn, at: number | null): string {
-    const lost = { turn: current, rowId: `${asString(record.uuid) ?? ''}.call` };
-    const { turn, rowId } = this.calls.get(block.tool_use_id) ?? lost;
-    const [call, place] = [turn.action(rowId), { id: rowId, at }];
-    const details = asObject(record.toolUseResult);
-    turn.patch(rowId, resultPatch(block, record));
-    if (call && turn.ending === 'waiting') turn.ending = 'open';
-    this.tasks.answered(call?.tool ?? '', details);
-
-    const request =
-      call && PLAN_TOOL.test(call.tool)
-        ? this.judgePlan(block, details, turn, place)
-        : call && requestOf(call);
-    const answered =
-      block.is_error !== true && (call ? call.tool === 'AskUserQuestion' : 'answers' in details);
-    turn.addAnswers(place, answered ? questionAnswers(block, details) : refusalAnswers(block, request ?? ''));
-    return request ?? '';
+  private nameOf(callId: unknown): string | undefined {
+    const { turn, rowId = '' } = this.calls.get(callId) ?? {};
+    const call = turn?.action(rowId);
+    return call && (PLAN_TOOL.test(call.tool) ? planRequest(turn?.planAt(call)?.text) : requestOf(call));
   }
 
-  /** A refusal without words settles nothing: accepting a plan with a cleared context is recorded as one. */
-  private judgePlan(block: JsonObject, details: JsonObject, turn: Turn, place: RowPlace): string {
-    if (block.is_error === true)
-      return turn.judgePlan(place, refusalAnswers(block, '').length ? 'rejected' : 'proposed');
-    // Some versions have the plan only here, and the person may have edited it.
-    turn.addPlan(place, asString(details.plan));
-    return turn.judgePlan(place, 'approved', asString(details.plan));
+  /** The person's words are kept even where damage took the call. */
+  private addResult(block: JsonObject, record: JsonObject, current: Turn, { id, at }: RowPlace): void {
+    const { turn, rowId } = this.calls.get(block.tool_use_id) ?? { turn: current, rowId: `${id}.call` };
+    const tool = turn.action(rowId)?.tool ?? '';
+    const place = { id: rowId, at };
+    const details = asObject(record.toolUseResult);
+    if (tool) turn.patch(rowId, resultPatch(block, record));
+    if (tool && turn.ending === 'waiting') turn.ending = 'open';
+    this.tasks.answered(tool, details);
+
+    if (block.is_error === true) {
+      const said = refusalAnswers(block, this.nameOf(block.tool_use_id));
+      turn.addAnswers(place, said);
+      // A refusal without words settles nothing: accepting a plan with a cleared context is recorded as one.
+      if (said.length) turn.judgePlan(place, 'rejected');
+    } else if (PLAN_TOOL.test(tool)) {
+      // Some versions have the plan only here, and the person may have edited it.
+      turn.addPlan(place, asString(details.plan));
+      turn.judgePlan(place, 'approved', asString(details.plan));
+    } else if (tool ? tool === 'AskUserQuestion' : 'answers' in details) {
+      turn.addAnswers(place, questionAnswers(block, details));
+    }
   }
 }

@@ -27,8 +27,11 @@ const RECORD_START = /(?=\{"[\w$])(?<![:,[]\s?)/;
 /** A writer that was cut off, or two that raced, leave several records on one line. */
 export function addLine(sink: RecordSink, text: string): void {
   const whole = parseObject(text);
-  if (whole) sink.add(whole);
-  for (const piece of whole ? [] : text.split(RECORD_START)) {
+  if (whole) {
+    sink.add(whole);
+    return;
+  }
+  for (const piece of text.split(RECORD_START)) {
     const record = parseObject(piece);
     if (record) sink.add(record);
     else if (piece.trim()) sink.skip('damaged');
