@@ -3,7 +3,8 @@ import type { Command } from 'commander';
 import { dataFolder, makePrivateFolder } from '../../../native/os/data-folder.ts';
 import { LINK_NAMES, partsLabel } from '../../api/wording/checkpoint-words.ts';
 import type { AgentLink, LinkResult } from '../../api/model/checkpoints.ts';
-import { Refusal, say, t } from '../../api/language.ts';
+import type { UnknownKinds } from '../../api/model/catalog.ts';
+import { causeOf, Refusal, say, t } from '../../api/language.ts';
 import { diagnose, type Diagnosis } from '../../checkpoints/reports/diagnosis.ts';
 import { FileSnapshots } from '../../workspaces/snapshots/file-snapshots.ts';
 import { changeLink, type LinkRequest } from '../../checkpoints/install/install.ts';
@@ -12,7 +13,8 @@ import { setPaused } from '../../checkpoints/pause.ts';
 import { pruneSnapshots } from '../../checkpoints/snapshots.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
 import { openDatabase } from '../../store/database.ts';
-import { print } from '../kit/output.ts';
+import { print, warn } from '../kit/output.ts';
+import { withProgress } from '../kit/progress.ts';
 
 const SHOWN_FAILURES = 10;
 
@@ -90,6 +92,28 @@ function diagnosisText({ store, paused, problems, links, hookFailures, backlog }
   ].join('\n');
 }
 
+/** From the session index, so only sessions that changed are read. Null if that fails: the other checks stand. */
+async function unknownKindsInHistory(): Promise<UnknownKinds | null> {
+  const { withCatalog } = await import('../sessions/sessions.ts');
+  return withCatalog((catalog) => withProgress((report) => catalog.unknownKinds(report))).catch(
+    (error: unknown) => {
+      warn(causeOf(error));
+      return null;
+    },
+  );
+}
+
+function unknownKindLines(byAgent: UnknownKinds | null): string[] {
+  const lines = Object.entries(byAgent ?? {}).flatMap(([agent, kinds]) =>
+    Object.entries(kinds)
+      .sort(([, a], [, b]) => b - a)
+      .map(([kind, count]) => indented(`${agent}  ${kind}  ${count}`)),
+  );
+  return lines.length
+    ? [t('Records in your history that this version does not understand, and passes over:'), ...lines]
+    : [];
+}
+
 export async function doctor(command: Command): Promise<void> {
   const diagnosis = await diagnose(dataFolder(), placesOfThisProcess());
   const problems = diagnosis.problems.map((problem) => say(problem));
@@ -97,7 +121,10 @@ export async function doctor(command: Command): Promise<void> {
     ...link,
     problems: link.problems.map((problem) => say(problem)),
   }));
-  print(command, { ...diagnosis, problems, links }, () => diagnosisText(diagnosis));
+  const unknownKinds = await unknownKindsInHistory();
+  print(command, { ...diagnosis, problems, links, unknownKinds }, () =>
+    [diagnosisText(diagnosis), ...unknownKindLines(unknownKinds)].join('\n'),
+  );
   const [first] = [...diagnosis.problems, ...diagnosis.links.flatMap((link) => link.problems)];
   if (first) throw new Refusal(first.text, first.values);
 }
