@@ -2,8 +2,17 @@ import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { claudeCode } from '../../electron/agents/claude-code/index.ts';
-import { actionsOf } from '../../electron/agents/kit/describe.ts';
-import { agentHome, jsonl, placesAt, readAll, readOnly, textsOf } from '../support/agent-home.ts';
+import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
+import {
+  agentHome,
+  jsonl,
+  placesAt,
+  plansIn,
+  readAll,
+  readOnly,
+  saidIn,
+  textsOf,
+} from '../support/agent-home.ts';
 import { logProperties } from '../support/reader-properties.ts';
 
 const FOLDER = '.claude/projects/-bakery';
@@ -246,5 +255,173 @@ describe('the Claude Code reader', () => {
     utimesSync(join(places.home, '.claude/sessions/11.json'), 1, 1);
     const presence = (nativeId: string) => claudeCode.presence!({ nativeId, file: '', cwd: null }, places);
     expect([presence('s1'), presence('s2')]).toEqual([{ pid: 22, waiting: true }, null]);
+  });
+});
+
+describe('what the person said to Claude Code', () => {
+  const refused = (id: string, words: string) =>
+    result(id, {
+      is_error: true,
+      content: `The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n${words}`,
+    });
+  const approvedWith = (id: string, text: string) =>
+    user([
+      { type: 'tool_result', tool_use_id: id, content: 'ok' },
+      { type: 'text', text },
+    ]);
+  const queue = (operation: string, content?: string) => ({
+    type: 'queue-operation',
+    operation,
+    content,
+    uuid: undefined,
+    parentUuid: undefined,
+  });
+  const midTurn = (prompt: string) => ({
+    type: 'attachment',
+    attachment: { type: 'queued_command', prompt },
+  });
+  const command = (name: string, args: string) =>
+    user(`<command-name>${name}</command-name>\n<command-args>${args}</command-args>`);
+
+  it('keeps words given with a refusal or an approval, without what Claude Code adds', async () => {
+    const session = await read(
+      calls('a', 'Bash', { command: 'burn' }),
+      refused('a', "Too hot\n\nNote: The user's next message may contain a correction."),
+      calls('b', 'Bash', { command: 'bake' }),
+      approvedWith('b', 'Watch the crust'),
+      calls('c', 'ToolSearch', {}),
+      approvedWith('c', 'Tool loaded.'),
+      approvedWith('c', '<system-reminder>Hot</system-reminder>'),
+      refused('lost', 'Not that'),
+    );
+    expect(saidIn(session)).toEqual(['Bash: burn → Too hot', 'Bash: bake → Watch the crust', 'Not that']);
+  });
+
+  it('keeps answers and notes with their questions, however they were saved', async () => {
+    const ask = (id: string) => calls(id, 'AskUserQuestion', {});
+    const session = await read(
+      ask('a'),
+      result(
+        'a',
+        {},
+        { toolUseResult: { answers: { 'Flour?': 'Rye' }, annotations: { 'Flour?': { notes: 'dark' } } } },
+      ),
+      ask('b'),
+      result('b', { content: 'User has answered your questions: "Salt?"="A pinch", "Seeds?"="No". Go on.' }),
+      ask('c'),
+      refused(
+        'c',
+        'The user wants to clarify these questions.\n\nQuestions asked:\n- "Tin?"\n  Answer: Round\n- "Glaze?"\n  (No answer provided)',
+      ),
+      ask('d'),
+      result('d', { content: 'No response' }, { toolUseResult: { answers: {} } }),
+    );
+    expect(saidIn(session)).toEqual(['Flour? → Rye\ndark', 'Salt? → A pinch', 'Seeds? → No', 'Tin? → Round']);
+  });
+
+  it('marks each plan with its verdict', async () => {
+    const session = await read(
+      calls('a', 'ExitPlanMode', { plan: '# Fry' }),
+      refused('a', 'Bake instead'),
+      calls('b', 'ExitPlanMode', { plan: '# Bake' }),
+      result('b', {}, { toolUseResult: { plan: '# Bake slowly' } }),
+      calls('c', 'ExitPlanMode', { plan: '# Cool' }),
+    );
+    expect(plansIn(session)).toEqual(['rejected: # Fry', 'approved: # Bake slowly', 'proposed: # Cool']);
+    expect(saidIn(session)).toEqual(['Plan: Fry → Bake instead']);
+  });
+
+  it('reads on across a plan that was accepted with a cleared context', async () => {
+    const accepted =
+      'Implement the following plan:\n\n# Bake\n\nIf you need specific details from before exiting plan mode, read it.\n\nUser feedback on this plan: Gently';
+    const session = await read(user('No nuts'), says('A plan'), user(accepted, { parentUuid: null }));
+    expect([saidIn(session), plansIn(session)]).toEqual([
+      ['No nuts', 'Plan: Bake → Gently'],
+      ['approved: # Bake'],
+    ]);
+  });
+
+  it.each([
+    ['in the queue’s log alone', [queue('remove'), says('Yes')], ['Add seeds']],
+    ['with a record of its own', [queue('remove'), midTurn('Add seeds'), says('Yes')], ['Add seeds']],
+    ['with a late record', [queue('remove'), says('Yes'), midTurn('Add seeds')], ['Add seeds']],
+    ['after the turn', [says('Done'), queue('dequeue'), user('Add seeds')], ['Add seeds']],
+    ['that still waits', [], ['Add seeds']],
+    ['that was taken back', [queue('popAll', 'Add seeds'), says('Yes')], []],
+  ])('shows a prompt typed mid-turn once: %s', async (_name, rest, said) => {
+    const notice = queue('enqueue', '<task-notification><summary>Done</summary></task-notification>');
+    expect(saidIn(await read(user('Bake'), notice, queue('enqueue', 'Add seeds'), ...rest))).toEqual([
+      'Bake',
+      ...said,
+    ]);
+  });
+
+  it('keeps a command’s words, but no setting or hook notice', async () => {
+    const session = await read(
+      command('/goal', 'ten loaves'),
+      command('/model', 'opus'),
+      user('Operation stopped by hook: dirty'),
+      user('Stop hook feedback:\nGo on'),
+    );
+    expect(saidIn(session)).toEqual(['/goal ten loaves']);
+  });
+});
+
+describe('what Claude Code changed and spent', () => {
+  it('follows a lasting cd, and keeps a subagent’s edits', async () => {
+    const progress = (message: object) => ({ type: 'progress', data: { type: 'agent_progress', message } });
+    const session = await read(
+      user('Bake'),
+      calls('a', 'Bash', { command: 'rm old.ts' }, { cwd: '/bakery/src' }),
+      result('a'),
+      progress(calls('b', 'Write', { file_path: '/bakery/new.ts' })),
+      progress(result('b')),
+    );
+    expect(actionsOf(session.rows)[0]?.cwd).toBe('/bakery/src');
+    expect(filesChanged(session.rows)).toEqual(['/bakery/src/old.ts', '/bakery/new.ts']);
+  });
+
+  it('counts an advisor once, under its own model', async () => {
+    const iterations = [
+      { type: 'message', output_tokens: 2 },
+      { type: 'advisor_message', model: 'sage', output_tokens: 50 },
+    ];
+    const advised = says('Checked', { id: 'm', usage: { output_tokens: 2, iterations } });
+    expect(await read(user('Check'), advised, advised)).toMatchObject({
+      usage: { output: 52 },
+      samples: [
+        { id: 'm.1', model: 'sage', aside: true },
+        { id: 'm', model: 'opus', at: Date.parse(AT) },
+      ],
+    });
+  });
+
+  it('leaves out what a side question’s file repeats of its parent', async () => {
+    const records = [
+      user('Bake'),
+      says('Baked', spent('m1', 90)),
+      user('How hot?'),
+      says('Very', spent('m2', 4)),
+    ];
+    const session = await readOnly(claudeCode, {
+      [`${FOLDER}/s1/subagents/agent-aside_question-1.jsonl`]: chain(records),
+    });
+    expect([saidIn(session), session.usage.output]).toEqual([['How hot?'], 4]);
+  });
+
+  it('counts unknown records, notices, attachments and blocks, under printable names', async () => {
+    const session = await read(
+      { type: '\u001b[2J' },
+      { type: 'system', subtype: 'omen' },
+      { type: 'attachment', attachment: { type: 'scent' } },
+      { type: 'attachment', attachment: { type: 'hook_success' } },
+      reply({ type: 'song' }),
+    );
+    expect(session.unknownKinds).toEqual({
+      '??2J': 1,
+      'system/omen': 1,
+      'attachment/scent': 1,
+      'assistant/song': 1,
+    });
   });
 });

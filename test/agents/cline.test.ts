@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { cline } from '../../electron/agents/cline/index.ts';
 import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
-import { agentHome, readAll, readOnly, textsOf } from '../support/agent-home.ts';
+import { agentHome, readAll, readOnly, saidIn, textsOf } from '../support/agent-home.ts';
 import { documentProperties } from '../support/reader-properties.ts';
 
 describe('the Cline CLI', () => {
@@ -213,4 +213,27 @@ describe('the Cline extension', () => {
   });
 
   documentProperties({ agent: cline, files: { [FILE]: JSON.stringify(WORK) }, file: FILE });
+});
+
+it('keeps the answers to Cline, in the CLI and in the editor', async () => {
+  const messages = [
+    {
+      role: 'assistant',
+      content: [{ type: 'tool_use', id: 'q', name: 'ask_question', input: { question: 'Herbs?' } }],
+    },
+    { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'q', content: 'Dill' }] },
+  ];
+  const panel = [
+    { type: 'ask', ask: 'command', text: 'pour' },
+    { type: 'say', say: 'user_feedback', text: 'Too sour' },
+    { type: 'say', say: 'omen' },
+  ];
+  const cli = await readOnly(cline, {
+    '.cline/data/sessions/s/s.messages.json': JSON.stringify({ messages }),
+  });
+  const editor = await readOnly(cline, {
+    '.config/Code/User/globalStorage/saoudrizwan.claude-dev/tasks/1/ui_messages.json': JSON.stringify(panel),
+  });
+  expect([...saidIn(cli), ...saidIn(editor)]).toEqual(['Herbs? → Dill', 'command: pour → Too sour']);
+  expect(editor.unknownKinds).toEqual({ 'say/omen': 1 });
 });

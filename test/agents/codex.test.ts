@@ -3,7 +3,17 @@ import { zstdCompressSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { codex } from '../../electron/agents/codex/index.ts';
 import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
-import { agentHome, jsonl, placesAt, readAll, readOnly, textsOf, writeFiles } from '../support/agent-home.ts';
+import {
+  agentHome,
+  jsonl,
+  placesAt,
+  plansIn,
+  readAll,
+  readOnly,
+  saidIn,
+  textsOf,
+  writeFiles,
+} from '../support/agent-home.ts';
 import { documentProperties, logProperties } from '../support/reader-properties.ts';
 
 const AT = '2026-03-02T10:00:00.000Z';
@@ -246,5 +256,111 @@ describe('the Codex reader, on bare items', () => {
       ending: 'completed',
       rows: [{ text: 'List the loaves' }, { command: 'ls', output: 'rye', outcome: 'ok' }, { text: 'Rye' }],
     });
+  });
+});
+
+describe('what was said in a Codex thread', () => {
+  const sent = (message: string) => event('user_message', { message });
+  const replyItem = (text: string, phase?: string) =>
+    model('message', { role: 'assistant', phase, content: [{ text }] });
+  const replyEvent = (message: string, phase?: string) => event('agent_message', { message, phase });
+
+  it.each([
+    ['\n# Files mentioned by the user:\n\n## a.png: /a.png\n\n## My request for Codex:\nUse it', ['Use it']],
+    [
+      '# Diff comments:\n\n## Comment 1\nFile: a.ts\nComment:\nToo hot\n\n## Comment 2\nFile: b.ts\nComment:\n[P1] Found\n\n## My request:\n\nFix',
+      ['File: a.ts → Too hot', 'Fix'],
+    ],
+    ['# Bread\n\nBake it', ['# Bread\n\nBake it']],
+    ['<heartbeat>Check the oven</heartbeat>', []],
+    [
+      '<send_user_message_question_reply>\n[{"question":"Flour?","answer":"Rye"}]\n</send_user_message_question_reply>',
+      ['Flour? → Rye'],
+    ],
+  ])('finds the person’s words in %j', async (message, said) =>
+    expect(saidIn(await read(sent(message)))).toEqual(said),
+  );
+
+  it('keeps answers, but no secret, and rolls back by prompts alone', async () => {
+    const questions = [
+      { id: 'f', question: 'Flour?' },
+      { id: 'k', question: 'Key?', isSecret: true },
+    ];
+    const answers = { f: { answers: ['Rye', 'user_note: dark'] }, k: { answers: ['hunter2'] } };
+    const asked = [
+      sent('Bake'),
+      call('q', 'request_user_input', { questions }),
+      output('q', JSON.stringify({ answers })),
+    ];
+    expect(saidIn(await read(...asked))).toEqual(['Bake', 'Flour? → Rye\ndark']);
+    expect(
+      saidIn(await read(sent('Hello'), ...asked, event('thread_rolled_back', { num_turns: 1 }))),
+    ).toEqual(['Hello']);
+  });
+
+  it('keeps a goal, a review and a shell command as the person gave them', async () => {
+    const goal = event('thread_goal_updated', { goal: { objective: 'ten loaves' } });
+    const session = await read(
+      goal,
+      goal,
+      event('entered_review_mode', { target: { instructions: 'the crust' } }),
+      sent('Review the current code changes'),
+      event('exited_review_mode'),
+      sent('Thanks'),
+      model('message', {
+        role: 'user',
+        content: [
+          {
+            text: '<user_shell_command>\n<command>\nls\n</command>\n<result>\nExit code: 0\nOutput:\nrye\n</result>',
+          },
+        ],
+      }),
+    );
+    expect(saidIn(session)).toEqual(['/goal ten loaves', '/review the crust', 'Thanks']);
+    expect(actionsOf(session.rows)).toMatchObject([
+      { command: 'ls', output: 'rye', outcome: 'ok', byPerson: 'shared' },
+    ]);
+  });
+
+  it('takes an accepted plan for the agent’s', async () => {
+    const session = await read(item('Plan', { text: '# Bake' }), sent('PLEASE IMPLEMENT THIS PLAN:\n# Bake'));
+    expect([saidIn(session), plansIn(session)]).toEqual([[], ['approved: # Bake']]);
+  });
+
+  it('shows each reply once, however it was written, and ends on a final answer', async () => {
+    const session = await read(
+      event('task_started'),
+      ...[replyEvent('One'), replyItem('One'), replyItem('Two'), replyEvent('Two')],
+      ...[replyItem('Summary'), { type: 'compacted', payload: { message: 'Summary' } }],
+      replyItem('Three', 'final_answer'),
+    );
+    expect(textsOf(session, 'assistant')).toEqual(['One', 'Two', 'Three']);
+    expect([session.ending, session.rows.at(-1)]).toMatchObject(['completed', { final: true }]);
+  });
+});
+
+it('reads where Codex ran a command, its quota, and what it does not know', async () => {
+  const limits = (limit_id: string, used_percent: number) =>
+    event('token_count', {
+      rate_limits: { limit_id, primary: { used_percent, window_minutes: 300, resets_at: 1_800_000_000 } },
+    });
+  const session = await read(
+    call('c', 'exec_command', { cmd: 'rm a.ts', workdir: '/bakery/src' }),
+    output('c', 'Exit code: 0\nOutput:\n'),
+    ...[limits('codex', 40), limits('codex_small', 1), event('token_count', { rate_limits: {} })],
+    ...[event('omen'), item('Song'), model('scent'), event('context_compacted')],
+  );
+  expect([actionsOf(session.rows)[0]?.cwd, filesChanged(session.rows)]).toEqual([
+    '/bakery/src',
+    ['/bakery/src/a.ts'],
+  ]);
+  expect(session.quota).toEqual({
+    at: Date.parse(AT),
+    windows: [{ usedPercent: 40, windowMinutes: 300, resetsAt: 1_800_000_000_000 }],
+  });
+  expect(session.unknownKinds).toEqual({
+    'event_msg/omen': 1,
+    'item_completed/Song': 1,
+    'response_item/scent': 1,
   });
 });

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { continueAgent } from '../../electron/agents/continue/index.ts';
 import { MAX_DOCUMENT_BYTES } from '../../electron/agents/kit/files/whole-file.ts';
 import { actionsOf } from '../../electron/agents/kit/describe.ts';
-import { agentHome, readAll, readOnly, textsOf, writeFiles } from '../support/agent-home.ts';
+import { agentHome, readAll, readOnly, saidIn, textsOf, writeFiles } from '../support/agent-home.ts';
 import { documentProperties } from '../support/reader-properties.ts';
 
 const FILE = '.continue/sessions/s.json';
@@ -144,4 +144,11 @@ describe('Continue', () => {
   });
 
   documentProperties({ agent: continueAgent, files: filesOf(WORK), file: FILE });
+});
+
+it('keeps the answer to Continue’s question', async () => {
+  const asked = call('AskQuestion', { question: 'Herbs?' }, 'done', {
+    content: 'User selected option 2: "Dill"',
+  });
+  expect(saidIn(await read([reply('', asked)]))).toEqual(['Herbs? → Dill']);
 });

@@ -4,7 +4,17 @@ import Database from 'better-sqlite3';
 import { describe, expect, it } from 'vitest';
 import { copilot } from '../../electron/agents/copilot/index.ts';
 import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
-import { agentHome, jsonl, placesAt, readAll, readOnly, textsOf, writeFiles } from '../support/agent-home.ts';
+import {
+  agentHome,
+  jsonl,
+  placesAt,
+  plansIn,
+  readAll,
+  readOnly,
+  saidIn,
+  textsOf,
+  writeFiles,
+} from '../support/agent-home.ts';
 import { documentProperties, logProperties } from '../support/reader-properties.ts';
 
 const AT = '2026-03-02T10:00:00.000Z';
@@ -200,4 +210,46 @@ describe('the Copilot CLI reader, on single JSON files', () => {
       { text: 'Later' },
     ]);
   });
+});
+
+it('keeps what the person said to Copilot’s questions, calls and plans', async () => {
+  const session = await read(
+    ...calls('a', 'ask_user', { question: 'Flour?' }),
+    done('a', { result: { content: 'User selected: Rye' } }),
+    ...calls('b', 'bash', { command: 'burn' }),
+    done('b', {
+      success: false,
+      error: { message: 'The user rejected this tool call. User feedback: Too hot' },
+    }),
+    ...calls('c', 'bash', { command: 'cat log' }),
+    done('c', { result: { content: 'User responded: not to us' } }),
+    ...calls('d', 'exit_plan_mode', { summary: 'Fry' }),
+    done('d', {
+      result: {
+        content: 'Plan not approved. User feedback:\n\nBake\n\nPlease update the plan and try again.',
+      },
+    }),
+    event('omen'),
+  );
+  expect(saidIn(session)).toEqual(['Flour? → Rye', 'bash: burn → Too hot', 'Plan: Fry → Bake']);
+  expect([plansIn(session), session.unknownKinds]).toEqual([['rejected: Fry'], { omen: 1 }]);
+});
+
+it.each([
+  ['a second run that was killed', undefined, [100, 50]],
+  ['totals that go on', [400, 50], [400, 50]],
+  ['totals that start again, and end up larger', [300, 40], [400, 50]],
+])('counts older Copilot’s usage once with %s', async (_name, second, [input, output]) => {
+  const reply = (outputTokens: number) => event('assistant.message', { content: 'Done', outputTokens });
+  const shutdown = ([inputTokens, outputTokens]: number[]) =>
+    event('session.shutdown', { modelMetrics: { gpt: { usage: { inputTokens, outputTokens } } } });
+  const session = await read(
+    reply(10),
+    shutdown([100, 10]),
+    event('session.resume'),
+    reply(40),
+    ...(second ? [shutdown(second)] : []),
+  );
+  expect(session.usage).toMatchObject({ input, output });
+  expect(session.samples).toMatchObject(Array(2).fill({ model: 'gpt', at: Date.parse(AT) }));
 });

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import type { Places } from '../../electron/agents/agent.ts';
 import { cursor } from '../../electron/agents/cursor/index.ts';
 import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
-import { agentHome, jsonl, readAll, readOnly, textsOf, writeFiles } from '../support/agent-home.ts';
+import { agentHome, jsonl, readAll, readOnly, saidIn, textsOf, writeFiles } from '../support/agent-home.ts';
 import { liveDatabase, put } from '../support/foreign-database.ts';
 import {
   damagedBytes,
@@ -307,4 +307,27 @@ describe("Cursor's editor database", () => {
     };
     await expectToSurvive(damagedJson([CHAT, ...BUBBLES]), await read([CHAT, ...BUBBLES]), read);
   });
+});
+
+it('keeps the answers to Cursor’s questions by their labels, and resolves a shell edit', async () => {
+  const questions = [
+    { id: 'h', prompt: 'Herbs?', options: [{ id: 'd', label: 'Dill' }] },
+    { id: 's', prompt: 'Salt?' },
+  ];
+  const result =
+    'User questions responses:\nQuestion h: Selected option(s) d, freeform: fresh\nQuestion s: A pinch';
+  const session = await readOnly(cursor, {
+    [TRANSCRIPT]: jsonl([
+      line('assistant', { type: 'tool-call', toolCallId: 'q', toolName: 'AskQuestion', args: { questions } }),
+      line('tool', { toolCallId: 'q', result }),
+      line('assistant', {
+        type: 'tool_use',
+        name: 'Shell',
+        input: { command: 'rm lid', working_directory: '/big/jar-one' },
+      }),
+      { type: 'turn_ended', status: 'success' },
+    ]),
+  });
+  expect(saidIn(session)).toEqual(['Herbs? → Dill\nfresh', 'Salt? → A pinch']);
+  expect(filesChanged(session.rows)).toEqual(['/big/jar-one/lid']);
 });

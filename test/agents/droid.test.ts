@@ -2,7 +2,17 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { droid } from '../../electron/agents/droid/index.ts';
 import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
-import { agentHome, jsonl, placesAt, readAll, readOnly, textsOf, writeFiles } from '../support/agent-home.ts';
+import {
+  agentHome,
+  jsonl,
+  placesAt,
+  plansIn,
+  readAll,
+  readOnly,
+  saidIn,
+  textsOf,
+  writeFiles,
+} from '../support/agent-home.ts';
 import { logProperties } from '../support/reader-properties.ts';
 
 const AT = '2026-03-02T10:00:00.000Z';
@@ -116,4 +126,19 @@ describe('the Droid reader', () => {
     );
     expect(sessions).toMatchObject([{ parentId: 's0', rows: [{ kind: 'system' }] }]);
   });
+});
+
+it('keeps what the person said to Droid’s questions and plans', async () => {
+  const session = await read(
+    ...tool(
+      'a',
+      'AskUser',
+      {},
+      '1. [question] Flour?\n[answer] Rye\nor spelt\n\n2. [question] Salt?\n[answer] No',
+    ),
+    ...tool('b', 'ExitSpecMode', { plan: '# Bake' }, '{"approved":true,"userComment":"Gently"}'),
+    { type: 'omen' },
+  );
+  expect(saidIn(session)).toEqual(['Flour? → Rye\nor spelt', 'Salt? → No', 'Plan: Bake → Gently']);
+  expect([plansIn(session), session.unknownKinds]).toEqual([['approved: # Bake'], { omen: 1 }]);
 });

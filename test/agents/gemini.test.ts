@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { gemini } from '../../electron/agents/gemini/index.ts';
 import { actionsOf } from '../../electron/agents/kit/describe.ts';
-import { agentHome, jsonl, placesAt, readAll, readOnly, textsOf } from '../support/agent-home.ts';
+import { agentHome, jsonl, placesAt, readAll, readOnly, saidIn, textsOf } from '../support/agent-home.ts';
 import { documentProperties, logProperties } from '../support/reader-properties.ts';
 
 const AT = '2026-03-02T10:00:00.000Z';
@@ -166,4 +166,36 @@ describe('the Gemini CLI reader, on single JSON files', () => {
     const places = agentHome({ ...filesOf([]), [file]: document, [FILE.slice(0, -1)]: document });
     expect(gemini.discover(places)).toMatchObject([{ file: join(places.home, FILE) }]);
   });
+});
+
+it('keeps what the person said to Gemini mid-turn', async () => {
+  const asked = (name: string, args: object, output: string) => ({
+    ...shell('', 'success', output),
+    name,
+    args,
+  });
+  const toolCalls = [
+    asked(
+      'ask_user',
+      { questions: [{ question: 'Salt?' }, { question: 'Flour?' }] },
+      '{"answers":{"1":"Rye"}}',
+    ),
+    asked('exit_plan_mode', {}, 'Plan rejected. User feedback: Bake\n\nThe plan is stored at: /p'),
+  ];
+  const session = await read(
+    says('a1', '', { toolCalls }),
+    note('u1', 'user', [
+      { text: 'User steering update:\n<user_input>\nAdd seeds\n</user_input>\nRe-plan.' },
+      { functionResponse: {} },
+    ]),
+    user('u2', 'Background execution update:\nDone'),
+    user(
+      'u3',
+      'I ran the following shell command:\n```sh\nls\n```\n\nThis produced the following result:\n```\nrye\n```',
+    ),
+    note('x', 'omen', ''),
+  );
+  expect(saidIn(session)).toEqual(['Flour? → Rye', 'Plan → Bake', 'Add seeds']);
+  expect(session).toMatchObject({ samples: [{ id: 'a1', model: 'pro' }], unknownKinds: { omen: 1 } });
+  expect(session.rows.at(-1)).toMatchObject({ command: 'ls', byPerson: 'shared' });
 });

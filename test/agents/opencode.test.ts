@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { opencode } from '../../electron/agents/opencode/index.ts';
 import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
 import { MAX_RECORD_BYTES } from '../../electron/base/line-splitter.ts';
-import { agentHome, readAll, readOnly, textsOf, writeFiles } from '../support/agent-home.ts';
+import { agentHome, readAll, readOnly, saidIn, textsOf, writeFiles } from '../support/agent-home.ts';
 import { liveDatabase, put } from '../support/foreign-database.ts';
 import { damagedJson, documentProperties, expectToSurvive } from '../support/reader-properties.ts';
 import { SCHEMA } from './samples/databases.ts';
@@ -297,5 +297,24 @@ describe("OpenCode's JSON folders", () => {
 
   describe.each(['session/p/s.json', 'message/s/s-m1.json', 'part/s-m1/s-m1-p2.json'])('%s', (file) => {
     documentProperties({ agent: opencode, files: FOLDERS, file: `${DATA}/storage/${file}` });
+  });
+});
+
+it('keeps what the person said to OpenCode’s questions and calls', async () => {
+  const { places, save } = setUp();
+  const error =
+    'The user rejected permission to use this specific tool call with the following feedback: Too sour';
+  save('ses_1', [
+    reply([
+      tool('question', { questions: [{ question: 'Herbs?' }] }, { metadata: { answers: [['Dill', 'Bay']] } }),
+      tool('bash', { command: 'pour' }, { status: 'error', error }),
+      { type: 'omen' },
+    ]),
+  ]);
+  const [session] = await readAll(opencode, places);
+  expect(saidIn(session!)).toEqual(['Herbs? → Dill\nBay', 'bash: pour → Too sour']);
+  expect(session).toMatchObject({
+    samples: [{ at: 3000, model: 'brine-1', cost: 0.5 }],
+    unknownKinds: { 'part/omen': 1 },
   });
 });

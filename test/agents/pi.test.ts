@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { pi } from '../../electron/agents/pi/index.ts';
 import { REWIND_MARK } from '../../electron/agents/pi/read/marks.ts';
-import { actionsOf } from '../../electron/agents/kit/describe.ts';
-import { agentHome, jsonl, placesAt, readAll, readOnly, textsOf } from '../support/agent-home.ts';
+import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
+import { agentHome, jsonl, placesAt, readAll, readOnly, saidIn, textsOf } from '../support/agent-home.ts';
 import { logProperties } from '../support/reader-properties.ts';
 
 const AT = '2026-03-02T10:00:00.000Z';
@@ -132,4 +132,17 @@ describe('the Pi reader', () => {
       'c',
     ]);
   });
+});
+
+it('shows each of several skills as its command, and finds Pi’s shell edits', async () => {
+  const skill = (name: string) => `<skill name="${name}" location="/s.md">\nSteps\n</skill>\n\n`;
+  const session = await read(
+    user(`${skill('knead')}${skill('proof')}the rye`),
+    calls('c', 'bash', { command: 'rm a.ts' }),
+    result('c'),
+  );
+  expect([saidIn(session), filesChanged(session.rows)]).toEqual([
+    ['/skill:knead /skill:proof the rye'],
+    ['/bakery/a.ts'],
+  ]);
 });

@@ -48,3 +48,12 @@ export async function readOnly(agent: Agent, files: Files): Promise<Transcript> 
 
 export const textsOf = ({ rows }: Transcript, kind: Row['kind']) =>
   rows.flatMap((row) => (row.kind === kind && 'text' in row ? row.text : []));
+
+/** What the person said, each with what it replies to, if anything. */
+export const saidIn = ({ rows }: Pick<Transcript, 'rows'>) =>
+  rows.flatMap((row) =>
+    row.kind === 'user' ? (row.answers ? `${row.answers} → ${row.text}` : row.text) : [],
+  );
+
+export const plansIn = ({ rows }: Transcript) =>
+  rows.flatMap((row) => (row.kind === 'assistant' && row.plan ? `${row.plan}: ${row.text}` : []));

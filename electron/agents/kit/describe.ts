@@ -5,8 +5,8 @@ import { isCheck } from '../../base/commands/programs.ts';
 import { stepsOf } from '../../base/commands/shell-steps.ts';
 
 const MAX_TITLE_CHARS = 80;
-/** A greeting or a false start is shorter than the first, and a request that says more is longer than the second. */
-const [SLIGHT_CHARS, TELLING_CHARS] = [16, 24];
+/** A greeting is shorter than the first, and a request that says more is longer than the second. Bytes suit every script. */
+const [SLIGHT_BYTES, TELLING_BYTES] = [10, 24];
 
 /** Our id for a session. Derived, so that it is the same with or without a host or an index. */
 export function sessionId(agent: AgentId, nativeId: string): string {
@@ -44,13 +44,13 @@ function titleIn(row: Row, isSubagent: boolean): string {
   return row.kind === 'system' && isSubagent ? requestTitle(row.text) : '';
 }
 
-/** The first request or approved plan. A few words that led to no action give way to the request after them. */
+/** The first request or approved plan. A word or two that led to no action give way to the request after them. */
 export function taskTitle({ rows, parentId }: Pick<Transcript, 'rows' | 'parentId'>): string | null {
   let slight: string | null = null;
   for (const row of rows) {
     if (slight && row.kind === 'action') break;
     const title = titleIn(row, parentId !== null);
-    if (title.length >= (slight ? TELLING_CHARS : SLIGHT_CHARS)) return title;
+    if (Buffer.byteLength(title) >= (slight ? TELLING_BYTES : SLIGHT_BYTES)) return title;
     slight ??= title || null;
   }
   return slight;

@@ -4,7 +4,7 @@ import { type Step, stepsOf } from './shell-steps.ts';
 
 /** Spares most lines the parsing. */
 const MAY_WRITE =
-  />(?!&| ?\/dev\/)|\b(?:tee|truncate|rm|unlink|mv|cp|touch|mkdir|rmdir|chmod|ln)\s|\b(?:g?sed|perl)\s[^|]*?(?<=\s)-(?:[a-zA-Z0-9]*i|-in-place)|\s(?:-w|--write)\s/;
+  /(?<![=-])>(?![&=]| ?\/dev\/)|\b(?:tee|truncate|rm|unlink|mv|cp|touch|mkdir|rmdir|chmod|ln)\s|\b(?:g?sed|perl)\s[^|]*?(?<=\s)-(?:[a-zA-Z0-9]*i|-in-place)|\s(?:-w|--write)\s/;
 const TOUCHES = /^(touch|mkdir|rmdir|chmod|ln)$/;
 const EXPANDS = /[$*?{`]|^~/;
 const FOLDER = /(^|\/)\.{0,2}$/;

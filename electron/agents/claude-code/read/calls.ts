@@ -47,7 +47,10 @@ export class Calls {
     const results = blocks.filter(({ type }) => type === 'tool_result');
     for (const block of results) this.addResult(block, record, turn, place);
     if (results.length === blocks.length) return;
-    const input = classify(record, blocks.filter(({ type, text }) => type !== 'tool_result' && text !== TOOL_LOADED));
+    const input = classify(
+      record,
+      blocks.filter(({ type, text }) => type !== 'tool_result' && text !== TOOL_LOADED),
+    );
     const row = input.kind === 'typed' && userRow(place, input.text, input.images);
     const answers = this.nameOf(results.at(-1)?.tool_use_id);
     if (row) turn.add({ ...row, ...(answers && { answers }) });
