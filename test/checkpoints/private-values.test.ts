@@ -5,6 +5,8 @@ import { project, toolsOf } from './tasks/project.ts';
 
 const newValue = () => `k3x9q7${randomBytes(9).toString('hex')}`;
 
+/** No rule takes it for a secret: only its file gives it away. */
+const UNREMARKABLE = 'tiles7.mapping.lan.zone4';
 const STORED = 'SELECT command, evidence FROM commands';
 
 it.each([
@@ -13,7 +15,7 @@ it.each([
   ['when a session starts after a crash', 'shop/packages/api/.env', [claude('SessionStart')]],
 ])('takes a .env value out of a stored command %s', async (_when, file, events) => {
   const { fire, write, db } = await hookWorld();
-  const value = newValue();
+  const value = UNREMARKABLE;
   write(file, `MAPS=${value}\n`);
   for (const event of [fails(`npm test -- ${value}`, '1', `${value} was refused`), ...events])
     await fire('claude-code', event);
@@ -24,7 +26,7 @@ it.each([
 
 it('shows no part of a value that was cut or redacted in part, before the turn ends', async () => {
   const { fire, write, json, project: cwd } = await hookWorld();
-  const value = newValue();
+  const value = UNREMARKABLE;
   const address = `postgres://app:${newValue()}@ledger.corp.internal/main`;
   write('shop/packages/api/.env', `MAPS=${value}\nDATABASE=${address}\n`);
   await fire('claude-code', fails(`make ${'a '.repeat(990)}${value}`, '1', `${value}\n${'b'.repeat(1185)}`));
