@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import type { ActionRow, AgentId, Row, Transcript } from '../../api/model/session.ts';
 import { isCheck } from '../../base/commands/programs.ts';
 import { stepsOf } from '../../base/commands/shell-steps.ts';
+import { filesWrittenBy } from './command-facts.ts';
 
 const MAX_TITLE_CHARS = 80;
 /** A greeting is shorter than the first, and a request that says more is longer than the second. Bytes suit every script. */
@@ -74,7 +75,8 @@ function hasWritten({ outcome, command = '', byPerson }: ActionRow): boolean {
 export function filesChanged(rows: readonly Row[]): string[] {
   const files = actionsOf(rows).flatMap((row) => {
     if (row.action === 'edit') return row.outcome === 'ok' ? (row.paths ?? row.path ?? []) : [];
-    return row.writes && hasWritten(row) ? row.writes : [];
+    const written = filesWrittenBy(row);
+    return written.length && hasWritten(row) ? written : [];
   });
   return [...new Set(files)];
 }

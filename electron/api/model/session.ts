@@ -72,8 +72,8 @@ export interface ActionRow extends RowBase {
   command?: string;
   /** Where a command ran, when that is not the session's folder. */
   cwd?: string;
-  /** The files that a command's own words say it writes, moves or removes. Absolute. */
-  writes?: string[];
+  /** The session's folder, on a command that may write files: `filesChanged` resolves them from it. */
+  sessionCwd?: string | null;
   /** Absolute. */
   path?: string;
   /** Every file of an edit that touches several; `path` is the first. */

@@ -2,7 +2,6 @@
 import { posix } from 'node:path';
 import { type Step, stepsOf } from './shell-steps.ts';
 
-/** Spares most lines the parsing. */
 const MAY_WRITE =
   /(?<![=-])>(?![&=]| ?\/dev\/)|\b(?:tee|truncate|rm|unlink|mv|cp|touch|mkdir|rmdir|chmod|ln)\s|\b(?:g?sed|perl)\s[^|]*?(?<=\s)-(?:[a-zA-Z0-9]*i|-in-place)|\s(?:-w|--write)\s/;
 const TOUCHES = /^(touch|mkdir|rmdir|chmod|ln)$/;
@@ -96,8 +95,13 @@ function pathOf({ moves }: Step, word: string): string | undefined {
   return posix.join(...way).replace(/\\([ ()[\]&])/g, '$1');
 }
 
+/** A quick look that spares most lines the parsing. */
+export function mayWrite(line: string): boolean {
+  return MAY_WRITE.test(line);
+}
+
 export function writesOf(line: string): Writes {
-  const steps = MAY_WRITE.test(line) ? stepsOf(line) : [];
+  const steps = mayWrite(line) ? stepsOf(line) : [];
   const files = steps.flatMap((step) => targetsOf(step).map((word) => pathOf(step, word)));
   const touched = steps.flatMap((step) => touchedBy(step.bare).map((word) => pathOf(step, word)));
   const named = (paths: (string | undefined)[]): string[] =>

@@ -7,6 +7,7 @@ import { checklistPlan } from '../../kit/markdown-forms.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
 import { Timeline } from '../../kit/timeline.ts';
 import { requestOf } from '../../kit/answers.ts';
+import { filesWrittenBy } from '../../kit/command-facts.ts';
 import { kindsIn } from '../../kit/unknown-kinds.ts';
 import { outputOf, requestRow, resultPatch, wordsIn } from './tools.ts';
 import { Meter } from './usage.ts';
@@ -166,7 +167,9 @@ export class CopilotLog implements RecordSink {
     if (this.openCalls.has(callId)) return;
     const { timeline } = this;
     const row = requestRow(name, input, { ...place, cwd: timeline.cwd });
-    const shown = bySubagent ? row.action === 'edit' || row.writes !== undefined : name !== 'report_intent';
+    const shown = bySubagent
+      ? row.action === 'edit' || filesWrittenBy(row).length > 0
+      : name !== 'report_intent';
     this.openCalls.set(callId, shown ? row.id : null);
     const { question, message, summary } = asObject(input);
     this.requests.set(callId, (name === 'ask_user' && asString(question ?? message)) || requestOf(row));

@@ -94,7 +94,7 @@ function transcriptCopy(file: string, nativeId: string, places: Places): ReadCop
 
 function resolved(row: Row, cwd: string | null): Row {
   if (row.kind === 'action' && row.command) {
-    const { cwd: folder, writes: _, ...rest } = row;
+    const { cwd: folder, ...rest } = row;
     return { ...rest, ...commandFacts(row.command, cwd, folder) };
   }
   if (row.kind !== 'action' || !row.path) return row;
