@@ -90,6 +90,13 @@ describe('the agent’s words', () => {
     expect(await textOf([...rows, reply('It is an LRU.')])).not.toContain('Reading it');
   });
 
+  it('finish the request, though the process died just after them', async () => {
+    const ending = async (final?: true) =>
+      (await briefOf(stateOf([...rows, { ...reply('An LRU.'), final }], { status: 'interrupted' }))).text;
+    expect(await ending(true)).toContain('the last turn was finished');
+    expect(await ending()).toContain('finish the latest request');
+  });
+
   it('name a linked file once', async () => {
     expect(await textOf([...rows, reply(`See [lru.ts](${CWD}/src/lru.ts:4).`)])).toContain(
       '> See src/lru.ts:4.',

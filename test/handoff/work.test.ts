@@ -157,14 +157,14 @@ describe('changed files', () => {
   });
 });
 
-it('lists the files that only a subagent changed', async () => {
+it('lists the project’s files first, and those that only a subagent changed', async () => {
   const state = await stateOf(
-    [user('Go'), edited(`${CWD}/a.ts`, '')],
+    [user('Go'), edited(`${CWD}/a.ts`, ''), edited('/notes.md', '')],
     {},
     [],
     [`${CWD}/a.ts`, `${CWD}/b.ts`],
   );
-  expect(sectionOf((await briefOf(state)).text, 'Changed')).toContain('- `a.ts`\n- `b.ts` (by a subagent)');
+  expect(sectionOf((await briefOf(state)).text, 'Changed')).toContain('- `a.ts`\n- `/notes.md`\n- `b.ts` (by a subagent)');
 });
 
 describe('odd paths', () => {

@@ -152,6 +152,7 @@ export function buildBrief(session: WorkingState, options: BriefOptions, redact:
     if (tokens <= budget)
       return { text, tokens, budget, sections: sections.map(({ text: _, shortened, ...report }) => report) };
     // Pieces count a little differently once joined, and the note on what was left out varies.
-    if (!choices.pop()) throw new Refusal('{{budget}} tokens are too few for this brief.', { budget });
+    if (choices.length === 0) throw new Refusal('{{budget}} tokens are too few for this brief.', { budget });
+    for (let excess = tokens - budget; excess > 0; ) excess -= choices.pop()?.cost ?? excess;
   }
 }

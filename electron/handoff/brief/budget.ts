@@ -34,7 +34,7 @@ const PASSES: readonly Pass[] = [
   ['constraints', 300, 1],
   ['decisions', 700, 1],
   ['constraints', 800, 1],
-  ['questions', 0, 0.08],
+  ['questions', 0, 0.15],
   ['state', 4_000, 0.2],
   ['goal', 2_500, 0.15],
   ['plan', 4_000, 0.25],
@@ -43,7 +43,7 @@ const PASSES: readonly Pass[] = [
   ['files', 0, 0.1],
   ['project', 400, 0.05],
   // Each earlier reply, in short and then with the rest of the long messages.
-  ['recent', 500, 0.3],
+  ['recent', 500, 1],
   ['history', 500, 0.3],
   ['goal', 8_000, 0.5],
   ['plan', 8_000, 0.5],
@@ -60,7 +60,7 @@ const PASSES: readonly Pass[] = [
   ['overview', 0, 1],
   ['recent', 1_500, 0.3],
   ['history', 500, 1],
-  ['questions', 0, 0.1],
+  ['questions', 0, 0.15],
   ['tools', 0, 0.05],
   ['memory', 2_000, 0.1],
   ['history', 1_500, 0.3],
@@ -93,6 +93,8 @@ export interface Choice {
   maxChars: number;
   text: string;
   tokens: number;
+  /** How many of them it added to the brief. */
+  cost: number;
 }
 
 export interface Offer {
@@ -126,12 +128,13 @@ export function choose(offers: Map<SectionId, Offer>, budget: number): Choice[] 
         misses++;
         continue;
       }
-      const choice = { section, entry, maxChars, text, tokens };
+      const cost = allowance - (room - tokens);
+      const choice = { section, entry, maxChars, text, tokens, cost };
       choices.push(choice);
       held.set(entry, choice);
       opened.add(section);
-      left -= allowance - (room - tokens);
-      allowance = room - tokens;
+      left -= cost;
+      allowance -= cost;
     }
   }
   return choices;

@@ -117,9 +117,12 @@ function changedFile(path: string, changes: Action[], position: number, input: B
 
 export function files(input: BriefInput): Entry[] {
   const filesOf = (action: Action): string[] => (isEdit(action) ? action.paths : (action.changed ?? []));
-  const own = grouped(input.included, filesOf).map(([path, changes], at) =>
-    changedFile(path, changes, at, input),
-  );
+  // Scratch files and the agent's own notes lie outside the project.
+  const isOutside = ([path]: [string, Action[]]): number =>
+    Number(pathWithin(input.session.cwd, path) === path);
+  const own = grouped(input.included, filesOf)
+    .sort((a, b) => isOutside(a) - isOutside(b))
+    .map(([path, changes], at) => changedFile(path, changes, at, input));
   const delegated = (input.changedBySubagents ?? []).map((path, at) =>
     fixed(own.length + at, () => `- ${pathIn(path, input)} (by a subagent)`),
   );

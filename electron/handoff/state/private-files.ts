@@ -16,7 +16,7 @@ interface Place {
 
 function isLink(path: string): boolean {
   try {
-    return lstatSync(path).isSymbolicLink();
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
   } catch {
     return false;
   }
@@ -28,7 +28,7 @@ function placeFinder(): (path: string) => Place {
     const parent =
       dirname(path) === path ? { real: path, repository: null, exists: true } : find(dirname(path));
     // `/dev/stdin` exists, but may lead to a pipe, which has no path.
-    const real = parent.exists ? realPath(path) : undefined;
+    const real = parent.exists && existsSync(path) ? realPath(path) : undefined;
     if (real === undefined) {
       // Git would give up on every question over one that leads through a broken link.
       const repository = parent.exists && isLink(path) ? null : parent.repository;

@@ -37,7 +37,7 @@ function wordsOf(text: string): string[] {
 /** A tool is given folders and tasks too, as in `tsc --outDir dist` or `npm run build`, and shows nothing of them. */
 function isFile(path: string): boolean {
   try {
-    return statSync(path).isFile();
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? extname(path) !== '';
   } catch {
     return extname(path) !== '';
   }

@@ -148,7 +148,13 @@ export function workingState(summary: SessionFacts, transcript: Transcript): Wor
       actions.push({ index, rowId, turn, kind, tool, ...result, paths, command, cwd, input, output, diff });
     }
   }
-  const { id, agent, nativeId, cwd, model, status, updatedAt, limitResetsAt } = summary;
+  const { id, agent, nativeId, cwd, model, updatedAt, limitResetsAt } = summary;
+  // A process that died after its final reply left nothing unfinished.
+  const last = transcript.rows.at(-1);
+  const status =
+    summary.status === 'interrupted' && last?.kind === 'assistant' && last.final
+      ? 'completed'
+      : summary.status;
   const title =
     summary.title && withoutCutWord(summary.title, messages.find(({ role }) => role === 'user')?.text ?? '');
   return {
