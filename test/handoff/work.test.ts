@@ -164,7 +164,9 @@ it('lists the project’s files first, and those that only a subagent changed', 
     [],
     [`${CWD}/a.ts`, `${CWD}/b.ts`],
   );
-  expect(sectionOf((await briefOf(state)).text, 'Changed')).toContain('- `a.ts`\n- `/notes.md`\n- `b.ts` (by a subagent)');
+  expect(sectionOf((await briefOf(state)).text, 'Changed')).toContain(
+    '- `a.ts`\n- `/notes.md`\n- `b.ts` (by a subagent)',
+  );
 });
 
 describe('odd paths', () => {

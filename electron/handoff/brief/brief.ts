@@ -153,6 +153,6 @@ export function buildBrief(session: WorkingState, options: BriefOptions, redact:
       return { text, tokens, budget, sections: sections.map(({ text: _, shortened, ...report }) => report) };
     // Pieces count a little differently once joined, and the note on what was left out varies.
     if (choices.length === 0) throw new Refusal('{{budget}} tokens are too few for this brief.', { budget });
-    for (let excess = tokens - budget; excess > 0; ) excess -= choices.pop()?.cost ?? excess;
+    for (let excess = tokens - budget; excess > 0;) excess -= choices.pop()?.cost ?? excess;
   }
 }
