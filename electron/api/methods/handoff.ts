@@ -35,7 +35,6 @@ export const handoffReadMethods = {
   /** By row id. */
   actionMarks: returning<Record<string, Mark>>()(session),
 };
-export type HandoffReadMethods = typeof handoffReadMethods;
 
 const note = z.string().trim().min(1).max(MAX_NOTE_CHARS);
 

@@ -1,16 +1,9 @@
 // What a handoff is made of, for the core, the CLI and the windows.
 import { t } from '../language.ts';
 import { AGENT_IDS } from './session.ts';
-import { AGENT_NAMES } from './agents.ts';
 
 export const TARGET_IDS = [...AGENT_IDS, 'antigravity', 'vscode'] as const;
 export type TargetId = (typeof TARGET_IDS)[number];
-
-export const TARGET_NAMES: Record<TargetId, string> = {
-  ...AGENT_NAMES,
-  antigravity: 'Antigravity',
-  vscode: 'VS Code',
-};
 
 /** In the order in which a brief shows them. */
 export const SECTION_IDS = [
