@@ -1,6 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { jsonl } from '../support/agent-home.ts';
 import { hostIn, setUp } from '../support/host.ts';
+import { createWorld } from '../support/world.ts';
 import { GOAL, worldWithSession } from './project.ts';
 
 it.runIf(process.platform === 'linux')(
@@ -59,4 +62,30 @@ it('lists the messages that wait in a Pickle’s queue, but no private command',
   );
   expect(text).not.toContain('ultramarine');
   expect((await world.cli('handoff', id, '--stdout')).stdout).toBe(text);
+});
+
+it('lists what a spawned subagent changed, before anything is indexed', async () => {
+  const world = await createWorld();
+  const rollout = (id: string, source: unknown, payloads: object[]) =>
+    world.write(
+      `.codex/sessions/2026/01/01/rollout-2026-01-01T00-00-00-${id}.jsonl`,
+      jsonl(
+        [
+          { type: 'session_meta', payload: { id, cwd: world.project, source } },
+          { type: 'event_msg', payload: { type: 'user_message', message: 'Rename the buyer' } },
+          ...payloads.map((payload) => ({ type: 'response_item', payload: { call_id: 'a', ...payload } })),
+        ].map((record) => ({ timestamp: '2026-01-01T00:00:00Z', ...record })),
+      ),
+    );
+  const parent = randomUUID();
+  rollout(parent, 'cli', [{ type: 'function_call', name: 'spawn_agent', arguments: '{}' }]);
+  rollout(randomUUID(), { subagent: { thread_spawn: { parent_thread_id: parent } } }, [
+    {
+      type: 'custom_tool_call',
+      name: 'apply_patch',
+      input: '*** Begin Patch\n*** Add File: buyer.ts\n+a\n*** End Patch',
+    },
+    { type: 'custom_tool_call_output', output: 'Success. Updated the following files:\nA buyer.ts' },
+  ]);
+  expect((await world.json('handoff', parent, '--stdout')).text).toContain('`buyer.ts` (by a subagent)');
 });

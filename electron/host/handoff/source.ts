@@ -87,16 +87,23 @@ async function readOwnFile(pickle: PickleRecord, places: Places): Promise<Readin
   return { summary, transcript };
 }
 
+/** Subagents in files of their own are found only by indexing every later session, so that waits for a sign of one. */
+async function readWithSubagents(catalog: Catalog, id: string): Promise<Reading> {
+  const reading = await catalog.read(id, { subagents: false });
+  const hasSpawned = reading.transcript.rows.some((row) => row.kind === 'action' && /spawn/i.test(row.tool));
+  return hasSpawned ? catalog.read(id) : reading;
+}
+
 export async function readSession({ store, catalog, places }: Sources, id: string): Promise<Reading> {
   const pickle = pickleNamed(store, id);
-  if (!pickle) return catalog.read(id, { subagents: false });
-  const { summary, ...rest } = await catalog
-    .read(sessionIdOf(pickle), { subagents: false })
-    .catch(async (error: unknown) => {
+  if (!pickle) return readWithSubagents(catalog, id);
+  const { summary, ...rest } = await readWithSubagents(catalog, sessionIdOf(pickle)).catch(
+    async (error: unknown) => {
       const reading = await readOwnFile(pickle, places);
       if (reading) return reading;
       throw pickle.written ? error : new Refusal('This Pickle has no conversation to hand off yet.');
-    });
+    },
+  );
   return { ...rest, summary: { ...summary, cwd: pickle.cwd, title: pickle.title ?? summary.title } };
 }
 
