@@ -1,26 +1,29 @@
 // Every agent's sessions, for any process: a short-lived command, or the host's index worker.
 import { join } from 'node:path';
+import { appFile } from '../../native/app-files.ts';
 import type { Agent, Places, SessionSource } from '../agents/agent.ts';
 import { AGENTS } from '../agents/registry.ts';
 import {
   type IndexProgress,
-  MAX_QUERY_CHARS,
   type SearchHit,
+  type SearchOptions,
   type SessionFilter,
   type SessionSummary,
   type UnknownKinds,
   type UnreadableSource,
 } from '../api/model/catalog.ts';
-import { causeOf, phrase, Refusal } from '../api/language.ts';
-import type { AgentId, Transcript } from '../api/model/session.ts';
+import { phrase, Refusal } from '../api/language.ts';
+import type { AgentId } from '../api/model/session.ts';
 import { resolveId } from '../api/model/ids.ts';
-import { filesChanged, settleActions } from '../agents/kit/describe.ts';
+import type { Mark } from '../api/model/marks.ts';
+import type { QuotaWindow, UsageFilter, UsageReport } from '../api/model/usage.ts';
+import { detailOf, readOrRefuse, type SessionDetail } from './detail.ts';
 import { projectTest } from './project-filter.ts';
 import { Indexer, type UpdateOptions } from './index/indexer.ts';
-import { excerptOf, fold, patternOf, plain } from './search/passages.ts';
-import { SessionIndex, type TextMatch } from './index/session-index.ts';
+import { parseQuery } from './search/query.ts';
+import { marksOf, searchAmong } from './search/search.ts';
+import { SessionIndex } from './index/session-index.ts';
 import {
-  familyOf,
   isListed,
   isNamedAfter,
   isTopLevel,
@@ -29,15 +32,21 @@ import {
   sessionTree,
 } from './index/session-tree.ts';
 import { StatusBoard } from './status-board.ts';
-import { isActive } from './status/status.ts';
+import { takeQuotaWarnings } from './usage/quotas.ts';
+import { usageReport } from './usage/report.ts';
+import { OpenSessions } from './views/open-sessions.ts';
+import { type ViewInput, VIEWS, type Views } from './views/session-views.ts';
 
 /** Some file systems round a file's time down by this much. */
 const FILE_TIME_SLACK_MS = 2_000;
+
+export type { SessionDetail };
 
 export interface CatalogOptions {
   dataFolder: string;
   places: Places;
   agents?: readonly Agent[];
+  helperFile?: string;
 }
 
 export interface ReadOptions {
@@ -45,48 +54,25 @@ export interface ReadOptions {
   subagents?: boolean;
 }
 
-export interface SessionDetail {
-  summary: SessionSummary;
-  source: SessionSource;
-  /** Unless the session is active, its actions without a result are `interrupted`. */
-  transcript: Transcript;
-  /** Oldest first. Each can be read by its id. */
-  subagents: SessionSummary[];
-  /** By the session and by its subagents. */
-  filesChanged: string[];
-}
-
 type OnProgress = (progress: IndexProgress) => void;
-type Match = TextMatch & { subagentId: string | null };
-
-function needleOf(query: string): string {
-  if (query.length > MAX_QUERY_CHARS)
-    throw new Refusal('A search can be at most {{limit}} characters long.', { limit: MAX_QUERY_CHARS });
-  return fold(plain(query));
-}
-
-function matchOf(
-  node: SessionNode,
-  pattern: RegExp,
-  matchIn: (key: string) => TextMatch | null,
-): Match | null {
-  for (const member of familyOf(node)) {
-    const match = matchIn(member.key);
-    if (match) return { ...match, subagentId: member === node ? null : member.facts.id };
-  }
-  const title = excerptOf(plain(node.facts.title ?? ''), pattern);
-  return title && { snippet: title.snippet, matches: title.matches, rowId: null, subagentId: null };
-}
 
 export class Catalog {
   readonly indexer: Indexer;
   readonly statuses: StatusBoard;
   private readonly index: SessionIndex;
+  private readonly onView: OpenSessions;
 
-  constructor({ dataFolder, places, agents = AGENTS }: CatalogOptions) {
+  constructor({
+    dataFolder,
+    places,
+    agents = AGENTS,
+    helperFile = appFile('dist', 'index-helper.cjs'),
+  }: CatalogOptions) {
     this.index = new SessionIndex(join(dataFolder, 'index.db'));
-    this.indexer = new Indexer(this.index, agents, places);
+    // A helper thread has the registry's readers and no others.
+    this.indexer = new Indexer(this.index, agents, places, agents === AGENTS ? helperFile : undefined);
     this.statuses = new StatusBoard(this.indexer);
+    this.onView = new OpenSessions(this.indexer);
   }
 
   /** Newest first, without subagents. With a limit, it reads only the files that could be among the newest. */
@@ -113,36 +99,24 @@ export class Catalog {
     return Promise.all((await this.selectListed(filter)).slice(0, filter.limit).map(this.statuses.round()));
   }
 
-  /** Sessions that hold `query` as it is written, apart from case and spacing. Newest first, and complete. */
-  async search(query: string, filter: SessionFilter = {}, onProgress?: OnProgress): Promise<SearchHit[]> {
-    if (!needleOf(query)) return [];
+  /** Best first, and complete. */
+  async search(query: string, options: SearchOptions = {}, onProgress?: OnProgress): Promise<SearchHit[]> {
+    if (parseQuery(query).length === 0) return [];
     for (;;) {
-      await this.catchUp(filter, { onProgress });
+      await this.catchUp(options, { onProgress });
       const { generation } = this.index;
-      const hits = await this.searchIndexed(query, filter);
+      const hits = await this.searchIndexed(query, options);
       if (generation === this.index.generation) return hits;
     }
   }
 
   /** From what is indexed so far, for search as you type. */
-  async searchIndexed(query: string, filter: SessionFilter = {}): Promise<SearchHit[]> {
-    const needle = needleOf(query);
-    if (!needle) return [];
-    const nodes = await this.select(filter);
-    const pattern = patternOf(needle);
-    const found: [SessionNode, Match][] | undefined = this.index.search(needle, (matchIn) => {
-      const matched: [SessionNode, Match][] = [];
-      for (const node of nodes) {
-        if (matched.length === filter.limit) break;
-        const match = matchOf(node, pattern, matchIn);
-        if (match) matched.push([node, match]);
-      }
-      return matched;
-    });
+  async searchIndexed(query: string, options: SearchOptions = {}): Promise<SearchHit[]> {
+    const nodes = await this.select(options);
+    await this.index.flush();
+    const found = await searchAmong(nodes, this.index, query, options);
     const summarize = this.statuses.round();
-    return Promise.all(
-      (found ?? []).map(async ([node, match]) => ({ ...(await summarize(node)), ...match })),
-    );
+    return Promise.all(found.map(async ([node, match]) => ({ ...(await summarize(node)), ...match })));
   }
 
   /** By our id, the agent's own, or a unique prefix of either. Refuses an unknown or ambiguous one. */
@@ -160,28 +134,42 @@ export class Catalog {
   async read(idOrPrefix: string, { subagents = true }: ReadOptions = {}): Promise<SessionDetail> {
     const located = await this.locate(idOrPrefix);
     const { source, facts } = located;
-    const transcript = await this.indexer.transcript(source).catch((error: unknown) => {
-      throw new Refusal('{{file}} cannot be read: {{cause}}', { file: source.file, cause: causeOf(error) });
-    });
-    if (!transcript) throw new Refusal('{{file}} no longer holds a session.', { file: source.file });
+    const transcript = await readOrRefuse(source, this.indexer.transcript(source));
     const since = (facts.startedAt ?? 0) - FILE_TIME_SLACK_MS;
     const later = this.indexer.stale().filter((one) => one.agent === source.agent && one.modifiedAt >= since);
     await this.indexer.update(later.filter((one) => subagents || isNamedAfter(one, facts.nativeId)));
 
     // The index may have started afresh in the meantime.
-    const node = this.tree().get(facts.id) ?? located;
-    const summarize = this.statuses.round();
-    const summary = await summarize(node);
-    const delegated = familyOf(node).flatMap((member) => member.facts.subagent?.filesChanged ?? []);
-    return {
-      summary,
-      source,
-      transcript: isActive(summary.status)
-        ? transcript
-        : { ...transcript, rows: settleActions(transcript.rows) },
-      subagents: await Promise.all(node.subagents.toSorted(newestFirst).reverse().map(summarize)),
-      filesChanged: [...new Set([...filesChanged(transcript.rows), ...delegated])],
-    };
+    return detailOf(this.tree().get(facts.id) ?? located, transcript, this.statuses.round());
+  }
+
+  /** A part of a session that the Hub has on view. Only that part leaves the host's worker. */
+  async view<Name extends keyof Views>(
+    id: string,
+    name: Name,
+    input?: ViewInput<Name>,
+  ): Promise<ReturnType<Views[Name]>> {
+    const node = this.tree().get(id) ?? (await this.locate(id));
+    const transcript = await readOrRefuse(node.source, this.onView.transcript(node.source));
+    const cut = VIEWS[name] as (detail: SessionDetail, input: unknown) => ReturnType<Views[Name]>;
+    return cut(await detailOf(node, transcript, this.statuses.round()), input);
+  }
+
+  /** What to mark for a query, for each of its terms. */
+  async marks(query: string): Promise<Mark[][]> {
+    await this.index.flush();
+    return marksOf(this.index, query);
+  }
+
+  /** From what is indexed so far, without looking at any file. */
+  async usage(filter: UsageFilter = {}): Promise<UsageReport> {
+    await this.index.flush();
+    return usageReport([...this.tree().values()], this.index, filter);
+  }
+
+  /** Each window that is near its limit is given out once. */
+  takeQuotaWarnings(): Promise<QuotaWindow[]> {
+    return Promise.resolve(takeQuotaWarnings(this.index));
   }
 
   async unreadable(onProgress?: OnProgress): Promise<UnreadableSource[]> {

@@ -52,7 +52,7 @@ export class StatusBoard {
     const entry = index.entries.get(key);
     if (entry && probe.attendedAt > (entry.attendedAt ?? 0)) {
       index.put(key, { ...entry, attendedAt: probe.attendedAt });
-      index.flush();
+      await index.flush();
     }
     return summaryOf(node, status);
   }

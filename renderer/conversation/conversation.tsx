@@ -1,11 +1,13 @@
 import { ArrowDown } from 'lucide-react';
-import { type ReactNode, useCallback, useEffect, useState } from 'react';
-import { Virtuoso } from 'react-virtuoso';
+import { type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
+import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso';
 import { t } from '../../electron/api/language.ts';
 import type { RowPage } from '../../electron/api/model/pickle.ts';
 import { IconButton } from '../ui/controls.tsx';
 import { RowView } from './row-view.tsx';
+import type { Finder } from './text-ranges.ts';
 import { useFollowing } from './use-following.ts';
+import { type CurrentMatch, useMarks } from './use-marks.ts';
 import './conversation.css';
 
 interface ConversationProps extends RowPage {
@@ -14,6 +16,9 @@ interface ConversationProps extends RowPage {
   followSignal?: number;
   /** Opens at this row, marked and unfolded, instead of at the end. */
   focusRowId?: string;
+  /** What to mark, and which match in the focused row to bring into view. */
+  find?: Finder;
+  match?: CurrentMatch;
   onReachStart: () => void;
   /** For rows that stop short of the end, which is then not followed. */
   onReachEnd?: () => void;
@@ -29,14 +34,37 @@ export function Conversation({
   rows,
   followSignal = 0,
   focusRowId,
+  find,
+  match,
   onReachStart,
   onReachEnd,
   onRetry,
 }: ConversationProps): ReactNode {
   const [focusIndex] = useState(() => rows.findIndex(({ id }) => id === focusRowId));
-  const { following, attach, keepUp, follow } = useFollowing(focusIndex === -1);
+  const { following, scroller, attach, keepUp, follow } = useFollowing(focusIndex === -1);
   // Kept here, because rows that scroll out of view are unmounted.
-  const [opened, setOpened] = useState<ReadonlySet<string>>(new Set(focusRowId ? [focusRowId] : []));
+  const [opened, setOpened] = useState<ReadonlySet<string>>(new Set());
+  const [unfolded, setUnfolded] = useState<string>();
+  const focusAt = focusRowId === undefined ? -1 : rows.findIndex(({ id }) => id === focusRowId);
+  const focused = rows[focusAt];
+  if (focused && unfolded !== focused.id) {
+    setUnfolded(focused.id);
+    // A command that the person ran starts open.
+    if (!(focused.kind === 'action' && focused.byPerson)) setOpened(new Set(opened).add(focused.id));
+  }
+  const list = useRef<VirtuosoHandle>(null);
+  const focusedItem = `[data-item-index="${from + focusAt}"]`;
+  const goneTo = useRef<CurrentMatch>(undefined);
+  useEffect(() => {
+    if (!match || !scroller || focusAt === -1 || goneTo.current === match) return;
+    goneTo.current = match;
+    follow(false);
+    const isDrawn = (selector: string): boolean => scroller.querySelector(selector) !== null;
+    // A list with no rows yet is on its way there.
+    if (isDrawn('.row') && !isDrawn(focusedItem))
+      list.current?.scrollToIndex({ index: focusAt, align: 'center' });
+  });
+  useMarks(scroller, focusedItem, find, focused && match);
   const toggle = useCallback(
     (rowId: string) => {
       // What the person opens to read must stay where it is.
@@ -56,6 +84,7 @@ export function Conversation({
   return (
     <>
       <Virtuoso
+        ref={list}
         className="conversation"
         role="log"
         aria-live="off"

@@ -4,6 +4,7 @@ const AT_END_PIXELS = 6;
 
 interface Following {
   following: boolean;
+  scroller: HTMLElement | null;
   attach: (scroller: HTMLElement | Window | null) => void;
   /** Call when the content's height has changed. */
   keepUp: () => void;
@@ -66,5 +67,5 @@ export function useFollowing(initially: boolean): Following {
     (element: HTMLElement | Window | null) => setScroller(element as HTMLElement | null),
     [],
   );
-  return { following, attach, keepUp, follow };
+  return { following, scroller, attach, keepUp, follow };
 }

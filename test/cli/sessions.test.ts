@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { AGENT_IDS } from '../../electron/api/model/session.ts';
 import { CLAUDE_ID, startCli, writeHistory, writePi } from '../explore/fixtures.ts';
 import { append, call, names, prompt, reply, result, turn } from '../sessions/history.ts';
+import { claudeFile, codexFile } from '../sessions/usage-history.ts';
 import { createWorld } from '../support/world.ts';
 
 async function worldWithHistory() {
@@ -84,7 +85,27 @@ test('search finds replies, commands, file names and subagents', async () => {
   expect(await world.json('search', 'zanzibar', '--source', 'pi')).toEqual([]);
 });
 
+test('usage gives a row for each group, and warns of a quota on stderr', async () => {
+  const world = await createWorld();
+  const files = {
+    ...claudeFile('one', '/work/shop', [['m1', '2026-03-01T12:00:00Z', 'home-made', 1200, 30]]),
+    ...codexFile('two', Date.now(), [300, 92, Date.now() + 3_600_000]),
+  };
+  for (const [file, text] of Object.entries(files)) world.write(file, text);
+  const { stdout, stderr } = await world.cli('usage', '--by', 'agent', '--json');
+  expect(JSON.parse(stdout)).toMatchObject([
+    { key: 'codex', input: 1000, output: 500, cacheRead: 8000, cacheWrite: 0, cost: null },
+    { key: 'claude-code', input: 1200, output: 30 },
+  ]);
+  expect(stderr).toContain('Codex’s 5-hour limit is near: 8% left, resets ');
+  expect((await world.cli('usage', '--since', '2026-03-03')).stdout).toMatch(
+    /^total +1,000 +500 +8,000 +0 +–$/m,
+  );
+});
+
 test.each([
+  [2, 'usage', '--since', '2026-02-30'],
+  [2, 'usage', '--by', 'mood'],
   [2, 'search', ' '],
   [2, 'watch', '--agents', 'pi,nobody'],
   [2, 'capabilities', 'nobody'],

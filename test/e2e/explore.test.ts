@@ -41,6 +41,7 @@ test('a browser gets the live session, checkpoint and handoff pages, with no hos
   await page.locator('mark').click();
   expect(await page.getByRole('navigation').getByRole('button').allInnerTexts()).toEqual([
     'Sessions',
+    'Usage',
     'Checkpoints',
   ]);
   await page.getByRole('log').getByText('장바구니를 비웠습니다.').waitFor();

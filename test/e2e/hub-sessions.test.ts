@@ -3,7 +3,8 @@ import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { accessibilityFaults } from '../explore/accessibility.ts';
 import { writeHistory, writePi } from '../explore/fixtures.ts';
-import { append, HOUR, turn } from '../sessions/history.ts';
+import { append, call, HOUR, prompt, reply, result, turn } from '../sessions/history.ts';
+import { claudeFile, codexFile, type Spent } from '../sessions/usage-history.ts';
 import { launchApp, useDesktop } from '../support/app.ts';
 import { createWorld, type World } from '../support/world.ts';
 
@@ -94,6 +95,10 @@ test('lists, filters, summarises and follows every agent’s sessions', async ()
   const { id } = await world.json('show', 'cart');
   await app.call('configure', { id, title: 'Renamed' });
   await expect.poll(titles).toContain('Renamed');
+  await search.fill('rename');
+  await expect.poll(titles).toEqual(['Renamed']);
+  expect(await world.json('search', 'rename')).toMatchObject([{ id, snippet: 'Renamed' }]);
+  await search.fill('');
   await hub.getByRole('button', { name: 'Hand off…' }).click();
   await app.window('handoff', id);
 
@@ -137,4 +142,84 @@ test('a hit stays at its message when the end of the conversation is loaded too'
     // Offered only while the end is not being followed.
     await hub.getByRole('button', { name: 'Jump to the end' }).waitFor();
   }
+});
+
+test('a hit opens with its word in view, and next and previous lead through every match', async () => {
+  const world = await createWorld();
+  const paragraphs = 'One more paragraph about something else.\n\n'.repeat(60);
+  const filler = (length: number) => Array.from({ length }, () => turn('More.')).flat();
+  writePi(world, 'zoo', [
+    prompt('Tell me about the zoo'),
+    reply(`${paragraphs}And last, the **quokka**.`),
+    prompt('Go on'),
+    reply('Quokkas smile. A quokka is small.'),
+    ...filler(20),
+    call('bash', { command: 'make feeding-plan' }),
+    { ...result(`${'ok\n'.repeat(80)}no food for quokkaKeeper`), isError: true },
+    ...filler(120),
+    prompt(`${paragraphs}Feed the QUOKKA`),
+    ...filler(3),
+  ]);
+  const { app, hub, search } = await openSessions(world);
+  // The current match, if it is what the window shows at its place.
+  const seen = () =>
+    hub.evaluate(`(() => {
+      const [range] = CSS.highlights.get('current-match') ?? [];
+      const box = range?.getBoundingClientRect();
+      const shown = box && document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+      return shown?.contains(range.startContainer) && document.querySelector('.match-bar').innerText.trim() + ' ' + range;
+    })()`);
+
+  await search.fill('quokka');
+  await search.press('Enter');
+  await expect.poll(seen).toBe('5 of 5 QUOKKA');
+  for (const next of ['1 of 5 quokka', '2 of 5 Quokkas', '3 of 5 quokka']) {
+    await hub.getByRole('button', { name: 'Next match' }).click();
+    await expect.poll(seen).toBe(next);
+  }
+  expect(await hub.evaluate(`CSS.highlights.get('match').size`)).toBe(3);
+  expect(await accessibilityFaults(hub)).toEqual([]);
+  await app.photograph('sessions-matches');
+  await hub.keyboard.press('F3');
+  await expect.poll(seen).toBe('4 of 5 quokka');
+  await app.photograph('sessions-matches-output');
+  await hub.getByRole('button', { name: 'Previous match' }).click();
+  await expect.poll(seen).toBe('3 of 5 quokka');
+  await search.fill('');
+  await expect.poll(() => hub.evaluate(`CSS.highlights.has('match')`)).toBe(false);
+});
+
+test('the Usage page sums a period by day, agent, project and model, and warns of a quota', async () => {
+  const world = await createWorld();
+  const spent = (days: number): Spent => [
+    `m${days}`,
+    new Date(Date.now() - days * 24 * HOUR).toISOString(),
+    'claude-sonnet-4-5',
+    100_000,
+    days * 1000,
+  ];
+  const files = {
+    ...claudeFile('one', '/work/billing', [40, 20, 12, 11, 3, 1].map(spent)),
+    ...codexFile('two', Date.now(), [300, 92, Date.now() + HOUR], [10_080, 35, Date.now() + 70 * HOUR]),
+  };
+  for (const [file, text] of Object.entries(files)) world.write(file, text);
+  const app = await launchApp(world, desktop);
+  const hub = await app.window('hub');
+  await hub.getByRole('button', { name: 'Usage' }).click();
+  await hub.getByText('Codex’s 5-hour limit is near').waitFor();
+  await expect.poll(() => hub.locator('tbody tr').count()).toBe(6);
+  expect(await accessibilityFaults(hub)).toEqual([]);
+  await app.photograph('usage');
+
+  await hub.getByRole('combobox', { name: 'Period' }).selectOption({ label: 'Last 7 days' });
+  await hub.getByRole('tab', { name: 'Agent' }).click();
+  await expect
+    .poll(() => hub.locator('tbody tr, tfoot tr').allInnerTexts())
+    .toEqual([
+      'Claude Code\t200k\t4k\t0\t0\t$0.66',
+      'Codex\t1k\t500\t8k\t0\t–',
+      'Total\t201k\t4.5k\t8k\t0\t≥ $0.66',
+    ]);
+  await hub.getByRole('tab', { name: 'Project' }).click();
+  await app.photograph('usage-projects');
 });

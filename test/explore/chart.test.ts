@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chartOf } from '../../electron/host/sessions/session-views.ts';
+import { chartOf } from '../../electron/sessions/views/session-views.ts';
 
 test('thinning a long session’s chart keeps its peak and its totals', () => {
   const samples = Array.from({ length: 10_001 }, (_, index) => ({

@@ -116,10 +116,21 @@ test("a catalog with other folder variables neither shows nor removes the first 
 
 test("a deleted session's text leaves the index", async () => {
   const { places, file } = await indexed();
-  expect(readFileSync(indexOf(places)).includes('round the total')).toBe(true);
-  rmSync(file);
+  const holds = (word: string) =>
+    readdirSync(dataFolderOf(places)).some((name) =>
+      readFileSync(join(dataFolderOf(places), name)).includes(word),
+    );
+  // Enough other passages that FTS5 sees no reason of its own to merge.
+  writeSession(places, 'other', Array.from({ length: 200 }, () => turn('more '.repeat(50))).flat());
   const catalog = openCatalog(places);
+  for (const word of ['marmalade', 'quince']) {
+    append(file, turn(word));
+    await catalog.list();
+  }
+  const words = ['round the total', 'armalade', 'uince'];
+  expect(words.filter(holds)).toEqual(words);
+  rmSync(file);
   await catalog.list();
-  catalog.close();
-  expect(readFileSync(indexOf(places)).includes('round the total')).toBe(false);
+  await expect.poll(() => words.filter(holds)).toEqual([]);
+  expect(names(await catalog.search('more'))).toEqual(['other']);
 });

@@ -9,7 +9,7 @@ import { command, type Reply, returning } from './table.ts';
 export const DRAG_HANDLES = ['move', 'n', 's', 'e', 'w', 'ne', 'nw', 'se', 'sw'] as const;
 export type DragHandle = (typeof DRAG_HANDLES)[number];
 
-export const HUB_PAGES = ['home', 'sessions', 'checkpoints', 'settings'] as const;
+export const HUB_PAGES = ['home', 'sessions', 'usage', 'checkpoints', 'settings'] as const;
 export type HubPage = (typeof HUB_PAGES)[number];
 
 export type Page = 'dock' | 'preview' | 'toast' | 'card' | 'hub' | 'report' | 'handoff' | 'quick' | 'sketch';

@@ -4,11 +4,13 @@ import { AGENT_IDS, STATUSES } from '../model/session.ts';
 import {
   MAX_PAGE_ROWS,
   type SessionListing,
+  type SessionMatches,
   type SessionNews,
   type SessionOverview,
   type SessionRows,
   type TimelineEntry,
 } from '../model/session-views.ts';
+import type { UsageReport } from '../model/usage.ts';
 import { returning } from './table.ts';
 
 const session = z.object({ id: z.string().min(1) });
@@ -36,6 +38,11 @@ export const sessionMethods = {
       from: z.int().min(0).optional(),
       around: z.string().optional(),
     }),
+  ),
+  sessionMatches: returning<SessionMatches>()(session.extend({ query: z.string() })),
+  /** From what is indexed so far. */
+  usage: returning<UsageReport>()(
+    z.object({ since: z.iso.date().optional(), timeZone: z.string().optional() }),
   ),
 };
 export type SessionMethods = typeof sessionMethods;

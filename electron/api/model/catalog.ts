@@ -29,13 +29,13 @@ export interface MatchRange {
 }
 
 export interface SearchHit extends SessionSummary {
-  /** One line of plain text around the match. */
+  /** One line of plain text from the passage that matches best. */
   snippet: string;
   /** Where the query is in `snippet`. */
   matches: MatchRange[];
-  /** Null when only the session's title matches. */
+  /** Null when the snippet is a title. */
   rowId: string | null;
-  /** The subagent that holds the row, when the session itself has no match. */
+  /** The subagent that holds the row, if one does. */
   subagentId: string | null;
 }
 
@@ -46,6 +46,11 @@ export interface SessionFilter {
   status?: Status;
   /** Everything, when absent. */
   limit?: number;
+}
+
+export interface SearchOptions extends SessionFilter {
+  /** Names that the person gave sessions, by session id. They are in the store, not in the agents' files. */
+  titles?: Record<string, string>;
 }
 
 export interface IndexProgress {

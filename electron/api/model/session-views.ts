@@ -1,5 +1,6 @@
 // What the Hub's Sessions page is told.
 import type { IndexProgress, SearchHit, SessionSummary } from './catalog.ts';
+import type { Mark } from './marks.ts';
 import type { RowPage } from './pickle.ts';
 import type { ActionKind, Outcome, PlanStep, Usage } from './session.ts';
 
@@ -35,8 +36,6 @@ export interface UsagePoint {
 
 export interface SessionOverview {
   summary: SessionSummary;
-  /** The listed session that it belongs to: itself, unless it is a subagent. */
-  rootId: string;
   subagents: SessionSummary[];
   filesChanged: string[];
   plan: readonly PlanStep[];
@@ -58,6 +57,19 @@ export interface TimelineEntry {
   /** One line: the command, the path or the arguments. */
   subject: string;
   outcome: Outcome;
+}
+
+export interface RowMatches {
+  rowId: string;
+  count: number;
+  /** The one to open at, from 0. */
+  best: number;
+}
+
+export interface SessionMatches {
+  /** For each term of the query. */
+  marks: Mark[][];
+  rows: RowMatches[];
 }
 
 export interface SessionRows extends RowPage {

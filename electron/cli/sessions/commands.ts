@@ -2,9 +2,11 @@ import { resolve } from 'node:path';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { LINK_TARGETS } from '../../api/model/checkpoints.ts';
 import { AGENT_IDS, type AgentId } from '../../api/model/session.ts';
+import { USAGE_GROUPINGS } from '../../api/model/usage.ts';
 import { positiveInteger } from '../kit/arguments.ts';
 import { jsonText, print, sessionLine, wantsJson } from '../kit/output.ts';
 import { actionLine, conversationText, hitLines, verboseLines } from './session-text.ts';
+import type { UsageOptions } from './usage.ts';
 
 const DEFAULT_LIMIT = 20;
 
@@ -42,6 +44,13 @@ function agentList(text: string, earlier: AgentId[] = []): AgentId[] {
     return agent;
   });
   return [...earlier, ...agents];
+}
+
+function day(text: string): string {
+  // February 30 would be read as a day in March.
+  if (Number.isNaN(Date.parse(text)) || new Date(text).toISOString().slice(0, 10) !== text)
+    throw new InvalidArgumentError('Give a day as YYYY-MM-DD.');
+  return text;
 }
 
 function addAgentCommands(program: Command): void {
@@ -105,16 +114,29 @@ export function addSessionCommands(program: Command): void {
 
   program
     .command('search <query...>')
-    .description('Sessions whose prompts, replies, commands or file names hold this text')
+    .description('Sessions that hold these words, best first; "double quotes" ask for a phrase')
     .addOption(sourceOption())
     .addOption(projectOption())
     .addOption(limitOption())
     .action(async (words: string[], { source: agent, project, limit }: FilterOptions, command: Command) => {
       const query = words.join(' ');
       if (!query.trim()) command.error('error: the query is empty');
-      const { searchSessions } = await import('./sessions.ts');
-      const hits = await searchSessions(query, { agent, project, limit });
+      const { allPickles, searchSessions } = await import('./sessions.ts');
+      const { givenTitles } = await import('../../sessions/search/titles.ts');
+      const options = { agent, project, limit, titles: givenTitles((await allPickles()).pickles) };
+      const hits = await searchSessions(query, options);
       print(command, hits, () => hits.map(hitLines).join('\n') || 'No session matches.');
+    });
+
+  program
+    .command('usage')
+    .description('Tokens and estimated cost, and what is left of a plan’s quota')
+    .option('--since <date>', 'from this day on, as YYYY-MM-DD', day)
+    .addOption(new Option('--by <group>', 'one row for each').choices(USAGE_GROUPINGS).default('day'))
+    .addOption(new Option('--quota', 'only the quotas').conflicts(['since', 'by']))
+    .action(async (options: UsageOptions, command: Command) => {
+      const { printUsage } = await import('./usage.ts');
+      await printUsage(options, command);
     });
 
   program

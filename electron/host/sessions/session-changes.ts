@@ -24,22 +24,16 @@ export class SessionChanges {
     catalog.on('ready', () => this.progressed(null));
   }
 
-  get current(): number {
-    return this.revision;
-  }
-
   projects(): string[] {
     return [...new Set(this.folders.values())].sort();
-  }
-
-  hasChanged(id: string, since: number): boolean {
-    return (this.changedAt.get(id) ?? 0) > since;
   }
 
   async news(after?: number): Promise<SessionNews> {
     if (after === this.revision) await this.nextChange();
     const changed =
-      after === undefined ? [] : [...this.changedAt.keys()].filter((id) => this.hasChanged(id, after));
+      after === undefined
+        ? []
+        : [...this.changedAt].flatMap(([id, revision]) => (revision > after ? id : []));
     return { revision: this.revision, changed, indexing: this.indexing };
   }
 

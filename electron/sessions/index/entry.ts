@@ -1,7 +1,7 @@
 // What the index remembers of one source.
 import type { SessionSource } from '../../agents/agent.ts';
 import type { Phrase } from '../../api/language.ts';
-import type { AgentId, Ending, Transcript } from '../../api/model/session.ts';
+import type { AgentId, Ending, Quota, Transcript } from '../../api/model/session.ts';
 import { actionsOf, filesChanged, sessionId, titleOf } from '../../agents/kit/describe.ts';
 import { asTime } from '../../base/json.ts';
 import { isOpen } from '../status/status.ts';
@@ -26,11 +26,13 @@ export interface SessionFacts {
   blank: boolean;
   rowCount: number;
   actionCount: number;
+  passageCount: number;
   startedAt: number | null;
   updatedAt: number;
   /** `updatedAt`, or later if we saw the session grow. A file's own time is no evidence: copying renews it. */
   writtenAt: number;
   editedFiles: string[];
+  quota?: Quota;
   unknownKinds?: Record<string, number>;
 }
 
@@ -67,6 +69,7 @@ export function factsOf(
   source: SessionSource,
   transcript: Transcript,
   before: SessionFacts | null | undefined,
+  passageCount: number,
 ): SessionFacts {
   const { nativeId, parentId, cwd, model, ending, rows } = transcript;
   const updatedAt = asTime(transcript.updatedAt) ?? Math.floor(source.modifiedAt);
@@ -92,10 +95,12 @@ export function factsOf(
     blank: isBlank(transcript),
     rowCount: rows.length,
     actionCount: actionsOf(rows).length,
+    passageCount,
     startedAt: rows[0]?.at ?? null,
     updatedAt,
     writtenAt,
     editedFiles: mayBeLive ? recentEdits(transcript, updatedAt) : [],
+    quota: transcript.quota,
     unknownKinds: transcript.unknownKinds,
   };
 }

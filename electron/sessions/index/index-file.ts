@@ -9,15 +9,13 @@ import app from '../../../package.json' with { type: 'json' };
 const READING = 3;
 const SCHEMA = `
   CREATE TABLE sources (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, entry TEXT NOT NULL);
-  CREATE TABLE passages (
-    id INTEGER PRIMARY KEY,
-    source INTEGER NOT NULL,
-    position INTEGER NOT NULL,
-    digest TEXT NOT NULL,
-    signature BLOB NOT NULL,
-    UNIQUE (source, position)
-  );
+  CREATE TABLE blocks (id INTEGER PRIMARY KEY, digest INTEGER NOT NULL);
   CREATE TABLE texts (id INTEGER PRIMARY KEY, rowIds TEXT NOT NULL, text TEXT NOT NULL);
+  CREATE TABLE removals (id INTEGER PRIMARY KEY AUTOINCREMENT);
+  CREATE TABLE warnings (subject TEXT PRIMARY KEY, until INTEGER NOT NULL);
+  CREATE VIRTUAL TABLE words USING fts5(text, content='', contentless_delete=1, tokenize='ascii');
+  CREATE VIRTUAL TABLE vocabulary USING fts5vocab(words, row);
+  INSERT INTO words (words, rank) VALUES ('automerge', 16), ('crisismerge', 64), ('hashsize', 16000000);
 `;
 /** Each release rebuilds, since its readers may find more in the same files. */
 const VERSION = crc32(`${app.version} ${READING} ${SCHEMA}`) >>> 1;

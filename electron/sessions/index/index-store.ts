@@ -1,19 +1,24 @@
-// The index's SQL. Several processes share the file, so every write is one short transaction.
+// The index's SQL. Several processes share the file, so writing goes in steps of one short transaction.
 import type Database from 'better-sqlite3';
+import { indexedText } from '../blocks/words.ts';
+import { type Block, SLOTS, TEXT_SLOTS } from '../blocks/blocks.ts';
 import type { Entry } from './entry.ts';
-import { fold, type Passage } from '../search/passages.ts';
-import { signatureOf, signatureTest } from '../search/signature.ts';
+
+/** What a row costs to write or delete, and a page of words to merge, in characters of text. */
+const ROW_COST = 200;
+const PAGE_COST = 2_000;
 
 export interface IndexWrite {
   key: string;
   /** Null removes the source. */
   entry: Entry | null;
   /** Absent when they stay as they are. */
-  passages?: readonly Passage[];
+  blocks?: readonly Block[];
 }
 
 export class IndexStore {
   private readonly statements = new Map<string, Database.Statement>();
+  private budget = 0;
 
   constructor(private readonly database: Database.Database) {}
 
@@ -27,75 +32,134 @@ export class IndexStore {
     return new Map(rows.map(([key, entry]) => [key, JSON.parse(entry) as Entry]));
   }
 
-  write(writes: readonly IndexWrite[]): void {
-    this.database.transaction(() => writes.forEach((write) => this.writeOne(write))).immediate();
-    // The log would keep a deleted session's text.
-    if (writes.some(({ entry }) => !entry)) this.database.pragma('wal_checkpoint(TRUNCATE)');
+  /** Takes from the start of `writes` those that it finishes within about `chars` of text. */
+  step(writes: IndexWrite[], chars: number): void {
+    this.budget = chars;
+    this.database
+      .transaction(() => {
+        while (writes[0] && this.budget > 0 && this.write(writes[0])) writes.shift();
+      })
+      .immediate();
   }
 
-  /** The passages that may hold `needle`, by source key and in order. The caller checks their text. */
-  candidates(needle: string): Map<string, number[]> {
-    const { sql, values } = signatureTest(needle);
-    const passages = this.sql<[string, number]>(
-      `SELECT key, passages.id FROM passages NOT INDEXED CROSS JOIN sources ON sources.id = source
-       WHERE ${sql} ORDER BY position`,
+  /**
+   * FTS5 only notes that a passage was deleted. Its words leave the file when the segments that hold them are
+   * merged, and leave the log when that is emptied. Each step is about as long as writing `chars`.
+   */
+  *purge(chars: () => number): Generator<void> {
+    const changes = (): number => this.sql<number>('SELECT total_changes()').pluck().get() ?? 0;
+    const merges = (sign: number): boolean => {
+      const before = changes();
+      this.sql(`INSERT INTO words (words, rank) VALUES ('merge', CAST(? AS INTEGER))`).run(
+        sign * Math.ceil(chars() / PAGE_COST),
+      );
+      return changes() - before > 1;
+    };
+    // A source that is removed meanwhile needs a purge of its own.
+    const last = this.sql<number>('SELECT max(id) FROM removals').pluck().get();
+    // The first round may only finish a merge that had already copied them.
+    for (let round = 0; round < 2; round++) for (let sign = -1; merges(sign); sign = 1) yield;
+    this.sql('DELETE FROM removals WHERE id <= ?').run(last);
+    this.database.pragma('wal_checkpoint(TRUNCATE)');
+  }
+
+  /** Stored, since the process that removed a source may end before its purge. */
+  needsPurge(): boolean {
+    return this.sql('SELECT 1 FROM removals').get() !== undefined;
+  }
+
+  wordsBeginning(beginning: string): string[] {
+    const words = this.sql<string>('SELECT term FROM vocabulary WHERE term >= ? AND term < ?');
+    return words.pluck().all(beginning, `${beginning}{`);
+  }
+
+  /** The ids of the passages that match an FTS5 expression. */
+  matching(expression: string): number[] {
+    return this.sql<number>('SELECT rowid FROM words WHERE words MATCH ?').pluck().all(expression);
+  }
+
+  /** The ids of the passages that hold `text` anywhere, in `count` sources from the `first`. It reads them all. */
+  containing(text: string, first: number, count: number): number[] {
+    const found = this.sql<number>(
+      `SELECT id FROM texts WHERE id >= ? AND id < ? AND id % ${SLOTS} < ${TEXT_SLOTS} AND text LIKE ? ESCAPE '\\'`,
     );
-    const found = new Map<string, number[]>();
-    for (const [key, id] of passages.raw().all(values)) {
-      const ids = found.get(key) ?? [];
-      ids.push(id);
-      found.set(key, ids);
-    }
-    return found;
+    return found.pluck().all(first * SLOTS, (first + count) * SLOTS, `%${text.replace(/[\\%_]/g, '\\$&')}%`);
   }
 
-  /** `rowIds` is JSON, which only a match makes worth parsing. */
-  passage(id: number): [text: string, rowIds: string] {
-    return (
-      this.sql<[string, string]>('SELECT text, rowIds FROM texts WHERE id = ?').raw().get(id) ?? ['', '[]']
+  lastSource(): number {
+    return this.sql<number | null>('SELECT max(id) FROM sources').pluck().get() ?? 0;
+  }
+
+  keysOf(sources: readonly number[]): [source: number, key: string][] {
+    const keys = this.sql<[number, string]>(
+      'SELECT id, key FROM sources WHERE id IN (SELECT value FROM json_each(?))',
     );
+    return keys.raw().all(JSON.stringify(sources));
   }
 
-  /** Runs `read` against one state of the index. */
-  snapshot<Result>(read: () => Result): Result {
-    return this.database.transaction(read).deferred();
+  block(id: number): [text: string, rowIds: string] | undefined {
+    return this.sql<[string, string]>('SELECT text, rowIds FROM texts WHERE id = ?').raw().get(id);
   }
 
-  private writeOne({ key, entry, passages }: IndexWrite): void {
-    const json = JSON.stringify(entry);
-    const source = this.sql<number>('SELECT id FROM sources WHERE key = ?').pluck().get(key);
+  /** A source's blocks that are not searchable, in order. */
+  usageBlocks(key: string): string[] {
+    const texts = this.sql<string>(
+      `SELECT text FROM sources CROSS JOIN texts ON texts.id >= sources.id * ${SLOTS} + ${TEXT_SLOTS}
+       AND texts.id < (sources.id + 1) * ${SLOTS} WHERE key = ? ORDER BY texts.id`,
+    );
+    return texts.pluck().all(key);
+  }
+
+  /** True unless a warning about `subject` still stands. This one then stands `until` that time. */
+  claimWarning(subject: string, until: number): boolean {
+    const claim = this.sql(
+      'INSERT INTO warnings VALUES (?, ?) ON CONFLICT DO UPDATE SET until = excluded.until WHERE until <= ?',
+    );
+    return claim.run(subject, until, Date.now()).changes > 0;
+  }
+
+  /** False when the budget ran out first. The source then counts as unread, should this process end. */
+  private write({ key, entry, blocks }: IndexWrite): boolean {
+    this.budget -= ROW_COST;
+    let source = this.sql<number>('SELECT id FROM sources WHERE key = ?').pluck().get(key);
     if (source === undefined) {
-      if (!entry || !passages) return;
-      const added = this.sql('INSERT INTO sources (key, entry) VALUES (?, ?)').run(key, json);
-      this.writePassages(Number(added.lastInsertRowid), passages);
-    } else if (!entry) {
-      this.writePassages(source, []);
-      this.sql('DELETE FROM sources WHERE id = ?').run(source);
-    } else {
-      this.sql('UPDATE sources SET entry = ? WHERE id = ?').run(json, source);
-      if (passages) this.writePassages(source, passages);
+      if (!entry || !blocks) return true;
+      source = Number(this.sql(`INSERT INTO sources (key, entry) VALUES (?, '{}')`).run(key).lastInsertRowid);
     }
+    const done = entry && !blocks ? true : this.writeBlocks(source * SLOTS, blocks ?? []);
+    if (entry) {
+      const json = JSON.stringify(done ? entry : { ...entry, stamp: null });
+      this.sql('UPDATE sources SET entry = ? WHERE id = ?').run(json, source);
+    } else if (done) {
+      this.sql('DELETE FROM sources WHERE id = ?').run(source);
+      this.sql('INSERT INTO removals DEFAULT VALUES').run();
+    } else this.sql(`UPDATE sources SET entry = json_set(entry, '$.stamp', NULL) WHERE id = ?`).run(source);
+    return done;
   }
 
-  private writePassages(source: number, passages: readonly Passage[]): void {
-    const stored = this.sql<{ id: number; position: number; digest: string }>(
-      'SELECT id, position, digest FROM passages WHERE source = ?',
-    ).all(source);
-    const unchanged = new Set<number>();
-    for (const { id, position, digest } of stored) {
-      if (passages[position]?.digest === digest) {
-        unchanged.add(position);
-        continue;
-      }
-      this.sql('DELETE FROM passages WHERE id = ?').run(id);
-      this.sql('DELETE FROM texts WHERE id = ?').run(id);
+  /** Compares afresh in each step, since another process may have written in between. */
+  private writeBlocks(base: number, blocks: readonly Block[]): boolean {
+    const digests = this.sql<[number, number]>('SELECT id, digest FROM blocks WHERE id >= ? AND id < ?');
+    const stored = new Map(digests.raw().all(base, base + SLOTS));
+    const changed = blocks.filter(
+      ({ slot, digest }) => stored.get(base + slot) !== digest || !stored.delete(base + slot),
+    );
+    // What is left in `stored` is gone or changed.
+    for (const id of stored.keys()) {
+      for (const table of ['blocks', 'texts']) this.sql(`DELETE FROM ${table} WHERE id = ?`).run(id);
+      if (id % SLOTS < TEXT_SLOTS) this.sql('DELETE FROM words WHERE rowid = ?').run(BigInt(id));
+      if ((this.budget -= ROW_COST * 5) <= 0) return false;
     }
-    passages.forEach(({ digest, text, rowIds }, position) => {
-      if (unchanged.has(position)) return;
-      const add = this.sql('INSERT INTO passages (source, position, digest, signature) VALUES (?, ?, ?, ?)');
-      const id = add.run(source, position, digest, signatureOf(fold(text))).lastInsertRowid;
-      this.sql('INSERT INTO texts (id, rowIds, text) VALUES (?, ?, ?)').run(id, JSON.stringify(rowIds), text);
-    });
+    for (const block of changed) {
+      const { slot, digest, text, rowIds } = block;
+      const id = BigInt(base + slot);
+      this.sql('INSERT INTO blocks (id, digest) VALUES (?, ?)').run(id, digest);
+      this.sql('INSERT INTO texts (id, rowIds, text) VALUES (?, ?, ?)').run(id, rowIds, text);
+      if (slot < TEXT_SLOTS)
+        this.sql('INSERT INTO words (rowid, text) VALUES (?, ?)').run(id, indexedText(text));
+      if ((this.budget -= ROW_COST + text.length) <= 0) return block === changed.at(-1);
+    }
+    return true;
   }
 
   private sql<Result>(text: string): Database.Statement<unknown[], Result> {

@@ -1,19 +1,27 @@
 // Keeps the index in step with the agents' files.
 import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import type { Agent, Places, SessionSource } from '../../agents/agent.ts';
 import type { IndexProgress } from '../../api/model/catalog.ts';
 import { phraseOf } from '../../api/language.ts';
-import type { AgentId, Transcript } from '../../api/model/session.ts';
-import { entryKey, factsOf } from './entry.ts';
+import type { AgentId, Transcript, UsageSample } from '../../api/model/session.ts';
+import { entryKey, type SessionFacts } from './entry.ts';
 import { isWithin, realFolder } from '../../base/paths.ts';
 import { codeOf } from './index-file.ts';
-import { type Passage, passagesOf } from '../search/passages.ts';
-import { withBriefOutputs } from '../../agents/kit/rows.ts';
-import { Follower, type Growth } from '../follower.ts';
+import type { Block } from '../blocks/blocks.ts';
+import { Follower } from '../follower.ts';
+import { Helper } from './helper.ts';
+import { type Reading, readingOf } from './reading.ts';
 import type { SessionIndex } from './session-index.ts';
 
 /** One source is parsed while the others' bytes arrive. */
-const PARALLEL_READS = 4;
+const PARALLEL_READS = 2;
+/** A helper has up to this many requests waiting, to keep it busy while this thread writes. */
+const HELPER_READS = 96;
+/** More would wait for the one thread that writes. */
+const MAX_HELPERS = 3;
+/** Fewer sources are read before a helper has started. */
+const SOURCES_PER_HELPER = 64;
 const MAX_LIVE_READERS = 24;
 const LIVE_READER_MS = 10 * 60_000;
 /** Failures that end without the file changing: permissions, descriptors, another program's lock. */
@@ -21,7 +29,8 @@ const PASSING_FAILURE = /^(E[A-Z]+$|SQLITE_(BUSY|LOCKED|CANTOPEN|IOERR|READONLY)
 
 interface LiveReader {
   follower: Follower;
-  passages: readonly Passage[];
+  blocks: readonly Block[];
+  samples: readonly UsageSample[];
   writtenAt: number;
 }
 
@@ -56,6 +65,8 @@ export class Indexer {
     readonly index: SessionIndex,
     readonly agents: readonly Agent[],
     public givenPlaces: Places,
+    /** The helper threads' script. Without it, this thread reads everything. */
+    private readonly helperFile?: string,
   ) {}
 
   /** Makes `folder` a known project, though no session names it yet. */
@@ -130,23 +141,49 @@ export class Indexer {
   async update(sources: readonly SessionSource[], { onProgress, enough }: UpdateOptions = {}): Promise<void> {
     const total = sources.length;
     let [next, done] = [0, 0];
-    const work = async (): Promise<void> => {
+    const helpers: Helper[] = [];
+    const helping: Promise<unknown>[] = [];
+    const work = async (helper?: Helper): Promise<void> => {
       for (let source = sources[next++]; source && !this.stopped; source = sources[next++]) {
-        if (await enough?.(source)) return;
-        await this.refresh(entryKey(source));
+        if (await enough?.(source)) {
+          next = total;
+          return;
+        }
+        // An update that may end early first has to show that it will not.
+        if (next >= (enough ? SOURCES_PER_HELPER : 0) && helpers.length === 0) hire();
+        await this.refresh(entryKey(source), helper);
         onProgress?.({ done: ++done, total });
+        await this.index.keepUp();
+      }
+    };
+    const lanes = (length: number, helper?: Helper): Promise<unknown> =>
+      Promise.all(Array.from({ length }, () => work(helper)));
+    const hire = (): void => {
+      const wanted = Math.min(MAX_HELPERS, availableParallelism() - 1, (total - next) / SOURCES_PER_HELPER);
+      while (this.helperFile && helpers.length + 1 <= wanted) {
+        const helper = new Helper(this.helperFile, this.givenPlaces);
+        helpers.push(helper);
+        void helper.ready.then(
+          (ready) => ready && helping.push(lanes(Math.min(HELPER_READS, total / 8), helper)),
+        );
       }
     };
     if (total) onProgress?.({ done, total });
-    await Promise.all(Array.from({ length: PARALLEL_READS }, work));
-    if (!this.stopped) this.index.flush();
+    try {
+      await lanes(PARALLEL_READS);
+      await Promise.all(helping);
+    } finally {
+      for (const helper of helpers) helper.close();
+    }
+    await this.index.flush();
+    this.index.purgeSoon();
   }
 
   /** Reads a source in full, for showing. The index learns from the same read. */
   async transcript(source: SessionSource): Promise<Transcript | null> {
     const transcript = await this.agent(source.agent).open(source, this.givenPlaces).read();
     if (this.isStale(source) && !this.stopped)
-      this.record(source, transcript, passagesOf(transcript?.rows ?? []));
+      this.record(source, readingOf(source, transcript, this.before(source)));
     return transcript;
   }
 
@@ -154,44 +191,61 @@ export class Indexer {
     this.stopped = true;
   }
 
-  private async refresh(key: string): Promise<void> {
+  private async refresh(key: string, helper?: Helper): Promise<void> {
     while (this.reading.has(key)) await this.reading.get(key);
     const source = this.sources.get(key);
     if (!source || !this.isStale(source, key) || this.stopped) return;
-    const reading = this.read(source, key).finally(() => this.reading.delete(key));
+    const reading = this.read(source, key, helper).finally(() => this.reading.delete(key));
     this.reading.set(key, reading);
     await reading;
   }
 
-  private async read(source: SessionSource, key: string): Promise<void> {
-    const earlier = this.live.get(key);
-    this.live.delete(key);
-    let follower: Follower;
-    let growth: Growth | null;
+  private async read(source: SessionSource, key: string, helper?: Helper): Promise<void> {
+    let reading: Reading;
     try {
-      follower = earlier?.follower ?? new Follower(this.agent(source.agent), source, this.givenPlaces);
-      growth = await withBriefOutputs(() => follower.read());
+      const helped = this.live.has(key) ? null : await helper?.read(source, this.before(source));
+      reading = helped ?? (await this.follow(source, key));
     } catch (error) {
       if (!this.stopped) this.recordFailure(source, error);
       return;
     }
-    if (this.stopped) return;
-    const { transcript = null, from = 0 } = growth ?? {};
-    const passages = passagesOf(transcript?.rows ?? [], earlier?.passages, from);
-    this.record(source, transcript, passages);
-    const writtenAt = this.index.entries.get(key)?.session?.writtenAt ?? 0;
-    if (this.watchingSince === Infinity) return;
-    this.live.set(key, { follower, passages, writtenAt });
-    this.dropIdleReaders();
+    if (!this.stopped) this.record(source, reading);
   }
 
-  private record(source: SessionSource, transcript: Transcript | null, passages: readonly Passage[]): void {
+  /** While watching, a session's reader is kept for its next growth. */
+  private async follow(source: SessionSource, key: string): Promise<Reading> {
+    const earlier = this.live.get(key);
+    this.live.delete(key);
+    const follower = earlier?.follower ?? new Follower(this.agent(source.agent), source, this.givenPlaces);
+    const { transcript = null, from = 0 } = (await follower.read()) ?? {};
+    const reading = readingOf(
+      source,
+      transcript,
+      this.before(source),
+      earlier && { ...earlier, sharedRows: from },
+    );
+    if (this.watchingSince === Infinity) return reading;
+    const { blocks, session } = reading;
+    this.live.set(key, {
+      follower,
+      blocks,
+      samples: transcript?.samples ?? [],
+      writtenAt: session?.writtenAt ?? 0,
+    });
+    this.dropIdleReaders();
+    return reading;
+  }
+
+  private before(source: SessionSource): SessionFacts | null | undefined {
+    const known = this.index.entries.get(entryKey(source))?.session;
+    return known ?? (source.modifiedAt >= this.watchingSince ? null : undefined);
+  }
+
+  private record(source: SessionSource, { session, blocks }: Reading): void {
     const { agent, file, stamp } = source;
     const key = entryKey(source);
-    const entry = this.index.entries.get(key);
-    const before = entry?.session ?? (source.modifiedAt >= this.watchingSince ? null : undefined);
-    const session = transcript && factsOf(source, transcript, before);
-    this.index.put(key, { agent, file, stamp, session, attendedAt: entry?.attendedAt }, passages);
+    const attendedAt = this.index.entries.get(key)?.attendedAt;
+    this.index.put(key, { agent, file, stamp, session, attendedAt }, blocks);
   }
 
   /** What was known stays: a file caught in the middle of a rewrite has not vanished. */

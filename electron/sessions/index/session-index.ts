@@ -1,13 +1,14 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Block } from '../blocks/blocks.ts';
 import type { Entry } from './entry.ts';
 import { codeOf, type IndexFile, isDamage, openIndex, rebuildIndex, temporaryIndex } from './index-file.ts';
 import { IndexStore, type IndexWrite } from './index-store.ts';
-import { type Excerpt, excerptOf, type Passage, patternOf } from '../search/passages.ts';
 
-/** Large enough to make commits cheap, small enough that other processes barely wait. */
-const BATCH_CHARS = 1_000_000;
+/** The text in one transaction. Larger steps cost less in all, but hold up the thread and other processes. */
+const STEP_CHARS = { short: 120_000, long: 5_000_000 };
 
-export interface TextMatch extends Excerpt {
-  rowId: string | null;
+function charsOf({ blocks = [] }: IndexWrite): number {
+  return blocks.reduce((chars, { text }) => chars + text.length, 0);
 }
 
 /** The index as one process sees it: entries in memory, writes in batches, and a fresh start on any fault. */
@@ -15,12 +16,17 @@ export class SessionIndex {
   entries = new Map<string, Entry>();
   /** Counts fresh starts. Work that spans one has to be done again. */
   generation = 0;
+  /** `short` for a thread that has others to answer. */
+  steps: keyof typeof STEP_CHARS = 'long';
 
   private file: IndexFile;
   private store: IndexStore;
   private revision: unknown;
   private unwritten: IndexWrite[] = [];
   private unwrittenChars = 0;
+  private purging: Promise<void> | undefined;
+  private resting: Promise<void> | undefined;
+  private purge: Generator<void> | undefined;
   private rebuilt = false;
 
   constructor(private readonly path: string) {
@@ -31,19 +37,22 @@ export class SessionIndex {
   /** Takes in what other processes have done, deleting the file included. */
   sync(): void {
     if (this.file.isDetached()) this.restart(() => openIndex(this.path));
-    this.flush();
     this.guarded(() => {
       const revision = this.store.revision();
-      if (revision !== this.revision) this.entries = this.store.entries();
+      if (revision === this.revision) return;
       this.revision = revision;
+      this.entries = this.store.entries();
+      for (const { key, entry } of this.unwritten) {
+        if (entry) this.entries.set(key, entry);
+        else this.entries.delete(key);
+      }
     });
   }
 
-  put(key: string, entry: Entry, passages?: readonly Passage[]): void {
+  put(key: string, entry: Entry, blocks?: readonly Block[]): void {
     this.entries.set(key, entry);
-    this.unwritten.push({ key, entry, passages });
-    for (const { text } of passages ?? []) this.unwrittenChars += text.length;
-    if (this.unwrittenChars > BATCH_CHARS) this.flush();
+    this.unwritten.push({ key, entry, blocks });
+    this.unwrittenChars += charsOf({ key, entry, blocks });
   }
 
   remove(key: string): void {
@@ -51,41 +60,61 @@ export class SessionIndex {
     this.unwritten.push({ key, entry: null });
   }
 
-  flush(): void {
-    const writes = this.unwritten.splice(0);
-    this.unwrittenChars = 0;
-    if (writes.length) this.guarded(() => this.store.write(writes));
+  /** For whoever puts much: writes while there is enough for a step. */
+  async keepUp(): Promise<void> {
+    await this.writeWhile(() => this.unwrittenChars >= STEP_CHARS[this.steps]);
   }
 
-  /** Hands `collect` a function that finds the first match in one source. Undefined after a fault. */
-  search<Result>(
-    needle: string,
-    collect: (matchIn: (key: string) => TextMatch | null) => Result,
-  ): Result | undefined {
-    this.flush();
-    return this.guarded(() =>
-      this.store.snapshot(() => {
-        const pattern = patternOf(needle);
-        const candidates = this.store.candidates(needle);
-        return collect((key) => this.firstMatch(candidates.get(key) ?? [], pattern));
-      }),
-    );
+  /** Writes what has been put so far. */
+  flush(): Promise<void> {
+    const last = this.unwritten.at(-1);
+    return this.writeWhile(() => last !== undefined && this.unwritten.includes(last));
+  }
+
+  /** Takes the words of removed sources out of the files. Nothing but the end of the process waits for it. */
+  purgeSoon(): void {
+    this.purging ??= (async () => {
+      do await nextTurn();
+      while (this.purgeStep());
+      this.purging = undefined;
+    })();
+  }
+
+  /** Undefined after a fault. */
+  read<Result>(query: (store: IndexStore) => Result): Result | undefined {
+    return this.file.database.open ? this.guarded(() => query(this.store)) : undefined;
   }
 
   close(): void {
-    this.flush();
+    this.steps = 'long';
+    while (this.step() || this.purgeStep());
     this.file.database.close();
   }
 
-  private firstMatch(passages: readonly number[], pattern: RegExp): TextMatch | null {
-    for (const passage of passages) {
-      const [text, rowIds] = this.store.passage(passage);
-      const found = excerptOf(text, pattern);
-      if (!found) continue;
-      const { snippet, matches, line } = found;
-      return { snippet, matches, rowId: (JSON.parse(rowIds) as string[])[line] ?? null };
+  /** However many callers wait, other work gets a turn between two steps. */
+  private async writeWhile(needed: () => boolean): Promise<void> {
+    while (needed() && this.file.database.open) {
+      if (this.resting) await this.resting;
+      else if (this.step()) this.resting = nextTurn().then(() => (this.resting = undefined));
     }
-    return null;
+  }
+
+  /** False when there was nothing to do. */
+  private step(): boolean {
+    if (this.unwritten.length === 0 || !this.file.database.open) return false;
+    this.guarded(() => this.store.step(this.unwritten, STEP_CHARS[this.steps]));
+    this.unwrittenChars = this.unwritten.reduce((chars, write) => chars + charsOf(write), 0);
+    return true;
+  }
+
+  private purgeStep(): boolean {
+    const worked = this.read((store) => {
+      if (!this.purge && !store.needsPurge()) return false;
+      this.purge ??= store.purge(() => STEP_CHARS[this.steps]);
+      if (this.purge.next().done) this.purge = undefined;
+      return true;
+    });
+    return worked ?? false;
   }
 
   private guarded<Result>(work: () => Result): Result | undefined {
@@ -110,6 +139,8 @@ export class SessionIndex {
     this.entries = new Map();
     this.revision = undefined;
     this.unwritten = [];
+    this.unwrittenChars = 0;
+    this.purge = undefined;
     this.generation++;
   }
 }

@@ -79,6 +79,7 @@ export class SessionWatcher {
 
   private async firstScan(): Promise<void> {
     const { indexer } = this.catalog;
+    indexer.index.steps = 'short';
     indexer.watchingSince = this.announcer.historyUntil = Date.now() + 1;
     await this.rescan();
     if (this.closed) return;

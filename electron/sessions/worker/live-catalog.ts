@@ -42,6 +42,10 @@ export class LiveCatalog extends EventEmitter<LiveCatalogEvents> {
   readonly searchIndexed = this.inWorker('searchIndexed');
   readonly find = this.inWorker('find');
   readonly read = this.inWorker('read');
+  readonly view = this.inWorker('view');
+  readonly marks = this.inWorker('marks');
+  readonly usage = this.inWorker('usage');
+  readonly takeQuotaWarnings = this.inWorker('takeQuotaWarnings');
   readonly unreadable = this.inWorker('unreadable');
   readonly follow = this.inWorker('follow');
   readonly unfollow = this.inWorker('unfollow');

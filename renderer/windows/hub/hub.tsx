@@ -1,4 +1,11 @@
-import { Flag, House, type LucideIcon, MessagesSquare, Settings as SettingsIcon } from 'lucide-react';
+import {
+  ChartColumn,
+  Flag,
+  House,
+  type LucideIcon,
+  MessagesSquare,
+  Settings as SettingsIcon,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { HubPage } from '../../../electron/api/methods/desk.ts';
@@ -10,9 +17,10 @@ import { CheckpointsPage } from './checkpoints/checkpoints-page.tsx';
 import { Home } from './home.tsx';
 import { SessionsPage } from './sessions/sessions-page.tsx';
 import { Settings } from './settings.tsx';
+import { UsagePage } from './usage/usage-page.tsx';
 import './hub.css';
 
-const BROWSER_PAGES: string[] = ['sessions', 'checkpoints'] satisfies HubPage[];
+const BROWSER_PAGES: string[] = ['sessions', 'usage', 'checkpoints'] satisfies HubPage[];
 
 const useHub = create<{ page: HubPage }>(() => ({ page: inBrowser ? 'sessions' : 'home' }));
 bridge.listen((event) => event.type === 'hubPage' && useHub.setState({ page: event.page }));
@@ -22,6 +30,7 @@ export function Hub(): ReactNode {
   const pages: Record<HubPage, { label: string; icon: LucideIcon; content: ReactNode }> = {
     home: { label: t('Home'), icon: House, content: <Home /> },
     sessions: { label: t('Sessions'), icon: MessagesSquare, content: <SessionsPage /> },
+    usage: { label: t('Usage'), icon: ChartColumn, content: <UsagePage /> },
     checkpoints: { label: t('Checkpoints'), icon: Flag, content: <CheckpointsPage /> },
     settings: { label: t('Settings'), icon: SettingsIcon, content: <Settings /> },
   };

@@ -60,7 +60,7 @@ export function Filters({ projects, onLeave }: { projects: string[]; onLeave: ()
           ref={field}
           type="search"
           aria-label={t('Search sessions')}
-          placeholder={t('Search prompts, replies, commands and files')}
+          placeholder={t('Search by any words you remember, or “a phrase”')}
           spellCheck={false}
           value={query}
           onChange={({ target }) => changeFilter({ query: target.value })}

@@ -24,7 +24,11 @@ function Snippet({ hit: { snippet, matches } }: { hit: SearchHit }): ReactNode {
   const lead = Array.from(snippet.slice(0, matches[0]?.start));
   return (
     <p className="session-snippet">
-      {inert(lead.length > LEAD_CHARS ? `…${lead.slice(-LEAD_CHARS).join('')}` : lead.join(''))}
+      {inert(
+        lead.length > LEAD_CHARS
+          ? `…${lead.slice(-LEAD_CHARS).join('').replace(/^\w* /, '')}`
+          : lead.join(''),
+      )}
       {matches.map(({ start, end }, index) => (
         <span key={start}>
           <mark>{inert(snippet.slice(start, end))}</mark>

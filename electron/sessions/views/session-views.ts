@@ -1,13 +1,16 @@
 // Cuts a transcript down to what one view of the Sessions page draws.
 import type { Row, UsageSample } from '../../api/model/session.ts';
 import type {
+  SessionMatches,
   SessionOverview,
   SessionRows,
   TimelineEntry,
   UsagePoint,
 } from '../../api/model/session-views.ts';
 import { actionsOf, firstLine } from '../../agents/kit/describe.ts';
-import type { OpenSession } from './open-sessions.ts';
+import type { Mark } from '../../api/model/marks.ts';
+import type { SessionDetail } from '../detail.ts';
+import { rowMatchesOf } from '../search/row-matches.ts';
 
 const MAX_CHART_POINTS = 240;
 const MAX_SUBJECT_CHARS = 200;
@@ -26,31 +29,24 @@ export function chartOf(samples: readonly UsageSample[]): UsagePoint[] {
   return points;
 }
 
-export function overviewOf({
-  summary,
-  rootId,
-  subagents,
-  filesChanged,
-  transcript,
-}: OpenSession): SessionOverview {
+function overviewOf({ summary, subagents, filesChanged, transcript }: SessionDetail): SessionOverview {
   const { rows, plan, usage, cost, samples, skippedRecords } = transcript;
   const count = (kind: Row['kind']): number => rows.filter((row) => row.kind === kind).length;
   return {
     summary,
-    rootId,
     subagents,
     filesChanged,
     plan,
     usage,
     cost,
-    chart: chartOf(samples),
+    chart: chartOf(samples.filter(({ aside }) => !aside)),
     prompts: count('user'),
     compactions: count('compaction'),
     skippedRecords,
   };
 }
 
-export function timelineOf(rows: readonly Row[]): TimelineEntry[] {
+function timelineOf({ transcript: { rows } }: SessionDetail): TimelineEntry[] {
   return actionsOf(rows).map(({ id, at, action, tool, command, path, input, outcome }, index) => ({
     index: index + 1,
     rowId: id,
@@ -62,8 +58,8 @@ export function timelineOf(rows: readonly Row[]): TimelineEntry[] {
   }));
 }
 
-export function pageOf(
-  rows: readonly Row[],
+function pageOf(
+  { transcript: { rows } }: SessionDetail,
   { count, from, around }: { count: number; from?: number; around?: string },
 ): SessionRows {
   const middle = rows.findIndex(({ id }) => id === around);
@@ -71,3 +67,11 @@ export function pageOf(
   const start = from ?? Math.max(0, middle === -1 ? last : Math.min(last, middle - Math.floor(count / 2)));
   return { from: start, rows: rows.slice(start, start + count), total: rows.length };
 }
+
+function matchesOf({ transcript: { rows, cwd } }: SessionDetail, marks: Mark[][]): SessionMatches {
+  return { marks, rows: rowMatchesOf(rows, cwd, marks) };
+}
+
+export const VIEWS = { overview: overviewOf, timeline: timelineOf, rows: pageOf, matches: matchesOf };
+export type Views = typeof VIEWS;
+export type ViewInput<Name extends keyof Views> = Parameters<Views[Name]>[1];

@@ -1,0 +1,49 @@
+// What the index holds of a source is cut into blocks, so that growth rewrites only the last of each kind.
+import { crc32 } from 'node:zlib';
+
+/** The kinds before `usage` are searchable text. */
+const KINDS = ['title', 'typed', 'said', 'done', 'usage', 'totals'] as const;
+export type BlockKind = (typeof KINDS)[number];
+export type TextKind = Exclude<BlockKind, 'usage' | 'totals'>;
+
+const SLOTS_PER_KIND = 2 ** 21;
+/** A block's id is its source's number times this, plus its slot: a match says where it is without a join. */
+export const SLOTS = 8 * SLOTS_PER_KIND;
+export const TEXT_SLOTS = KINDS.indexOf('usage') * SLOTS_PER_KIND;
+
+export interface Block {
+  slot: number;
+  text: string;
+  /** JSON: the row of each line of a passage. */
+  rowIds: string;
+  digest: number;
+  /** The index of the first item after it. Infinity while it has room. */
+  end: number;
+}
+
+export function blockOf(
+  kind: BlockKind,
+  position: number,
+  text: string,
+  rowIds: string[] = [],
+  end: number = Infinity,
+): Block {
+  const ids = JSON.stringify(rowIds);
+  return {
+    slot: KINDS.indexOf(kind) * SLOTS_PER_KIND + position,
+    text,
+    rowIds: ids,
+    digest: crc32(ids, crc32(text)),
+    end,
+  };
+}
+
+/** Takes an id or a slot. */
+export function kindOf(id: number): BlockKind {
+  return KINDS[Math.floor((id % SLOTS) / SLOTS_PER_KIND)] ?? 'totals';
+}
+
+/** The blocks of an earlier read that still hold, when its first `shared` items are unchanged. */
+export function keptBlocks(earlier: readonly Block[], kind: BlockKind, shared: number): Block[] {
+  return earlier.filter(({ slot, end }) => end <= shared && kindOf(slot) === kind);
+}

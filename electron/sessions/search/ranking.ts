@@ -1,0 +1,71 @@
+// BM25 over whole sessions, where a term's frequency is the weight of the passages that hold it.
+import type { TextKind } from '../blocks/blocks.ts';
+
+const WEIGHTS: Record<TextKind, number> = { title: 3, typed: 2, said: 1, done: 0.4 };
+/** A title that matches is in the list already, and a prompt or a reply reads better than a command. */
+const SHOWN_FIRST: Record<TextKind, number> = { title: 0.3, typed: 1.1, said: 1, done: 0.8 };
+const SUBAGENT_WEIGHT = 0.5;
+const SATURATION = 1.2;
+const LENGTH_PENALTY = 0.6;
+/** What it adds that terms are in one passage. */
+const TOGETHER = 0.5;
+
+export interface MatchedPassage {
+  kind: TextKind;
+  inSubagent: boolean;
+  /** For each term: 1 where the passage has it, less for a loose match, 0 where it is absent. */
+  strengths: number[];
+}
+
+export interface Candidate<Passage extends MatchedPassage> {
+  /** In passages. */
+  length: number;
+  passages: Passage[];
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+function weightOf({ kind, inSubagent }: MatchedPassage): number {
+  return WEIGHTS[kind] * (inSubagent ? SUBAGENT_WEIGHT : 1);
+}
+
+/** Those with every term, then those with any, each with the passage to show. Ties keep their order. */
+export function rank<Session extends Candidate<MatchedPassage>>(
+  sessions: readonly Session[],
+  required: readonly boolean[],
+): [Session, Session['passages'][number]][] {
+  const meanLength = sum(sessions.map(({ length }) => length)) / sessions.length || 1;
+  const matched = sessions
+    .filter(({ passages }) => passages.length > 0)
+    .map((session) => ({
+      session,
+      counts: required.map((_, term) =>
+        sum(session.passages.map((one) => weightOf(one) * (one.strengths[term] ?? 0))),
+      ),
+    }));
+  const rarities = required.map((_, term) => {
+    const holders = matched.filter(({ counts }) => counts[term]).length;
+    return Math.log(1 + (sessions.length - holders + 0.5) / (holders + 0.5));
+  });
+  const weighed = (values: readonly number[]): number =>
+    sum(values.map((value, term) => value * (rarities[term] ?? 0)));
+
+  return matched
+    .filter(({ counts }) => required.every((needed, term) => !needed || counts[term]))
+    .map(({ session, counts }) => {
+      const half = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * session.length) / meanLength);
+      let [together, appeal, shown] = [0, 0, session.passages[0] as Session['passages'][number]];
+      for (const passage of session.passages) {
+        const [held, weight] = [weighed(passage.strengths), weightOf(passage)];
+        together = Math.max(together, (held * weight) / (weight + 1));
+        const own = held * SHOWN_FIRST[passage.kind] * (passage.inSubagent ? 0.9 : 1);
+        if (own > appeal) [appeal, shown] = [own, passage];
+      }
+      const score = weighed(counts.map((count) => count / (count + half))) + TOGETHER * together;
+      return { session, shown, score, complete: Number(counts.every(Boolean)) };
+    })
+    .sort((a, b) => b.complete - a.complete || b.score - a.score)
+    .map(({ session, shown }) => [session, shown]);
+}
