@@ -3,22 +3,10 @@ import type { Transcript } from '../api/model/session.ts';
 import type { AgentHooks } from './kit/hooks/hooks.ts';
 import type { LaunchMethod } from './kit/launch.ts';
 import type { Places } from './places.ts';
+import type { Runner } from './runner.ts';
+import type { SessionAddress, SessionSource } from './source.ts';
 
-export type { Places };
-
-/** A session that was found but not yet read. Plain data: it crosses threads and is stored in the index. */
-export interface SessionSource {
-  agent: AgentId;
-  /** Unique for this agent and stable while the session exists: the file, plus an id where it holds several. */
-  key: string;
-  file: string;
-  /** Everything that is written when the session changes, `file` and any `-wal` included. */
-  watch: string[];
-  /** Differs whenever the session may have changed. */
-  stamp: string;
-  /** Epoch milliseconds. */
-  modifiedAt: number;
-}
+export type { Places, SessionAddress, SessionSource };
 
 export interface SessionReader {
   /**
@@ -27,12 +15,6 @@ export interface SessionReader {
    * Calls must not overlap.
    */
   read(): Promise<Transcript | null>;
-}
-
-export interface SessionAddress {
-  nativeId: string;
-  file: string;
-  cwd: string | null;
 }
 
 /** A process that the agent's own files name as running a session. */
@@ -62,4 +44,6 @@ export interface Agent extends Target {
   /** The arguments that resume a session from its folder, or null where there are none. */
   resume(session: SessionAddress): string[] | null;
   presence?(session: SessionAddress, places: Places): Presence | null;
+  /** Absent for an agent that we only watch. */
+  runner?: Runner;
 }

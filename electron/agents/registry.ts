@@ -13,6 +13,7 @@ import { gemini } from './gemini/index.ts';
 import { kilo } from './kilo/index.ts';
 import { opencode } from './opencode/index.ts';
 import { pi } from './pi/index.ts';
+import type { Runner } from './runner.ts';
 import { vscode } from './vscode/index.ts';
 
 /** Its type asks for exactly the agents that api/model/agents.ts names. */
@@ -37,4 +38,10 @@ export const AGENTS: readonly Agent[] = AGENT_IDS.map((id) => DESCRIPTORS[id]);
 
 export function agentById(id: string): Agent | undefined {
   return AGENTS.find((agent) => agent.id === id);
+}
+
+export function runnerOf(id: AgentId): Runner {
+  const { runner, name } = DESCRIPTORS[id];
+  if (!runner) throw new Error(`${name} has no runner.`);
+  return runner;
 }

@@ -1,6 +1,7 @@
 import type { Settings } from '../api/settings/settings.ts';
 import type { Fleet } from '../pickles/fleet.ts';
-import type { Alert } from '../pickles/surroundings.ts';
+import type { Alert } from '../pickles/services.ts';
+import type { FileSnapshots } from '../workspaces/snapshots/file-snapshots.ts';
 import type { Library } from './library.ts';
 import type { Login } from './login.ts';
 import type { Mirror } from './dock/mirror.ts';
@@ -9,6 +10,7 @@ import type { Desktop } from './options.ts';
 /** The parts of the host that its methods use. */
 export interface Core extends Library {
   readonly fleet: Fleet;
+  readonly files: FileSnapshots;
   readonly mirror: Mirror;
   readonly login: Login;
   readonly desktop: Desktop | undefined;

@@ -1,5 +1,7 @@
 import { makePrivateFolder } from '../../native/os/data-folder.ts';
 import type { Places } from '../agents/agent.ts';
+import { runnerOf } from '../agents/registry.ts';
+import { BUNDLED_AGENT } from '../api/model/agents.ts';
 import { causeOf, currentLanguage, Refusal, say, setLanguage } from '../api/language.ts';
 import { type HostEvent, methods, type Methods, type Shared } from '../api/methods/host.ts';
 import type { Settings } from '../api/settings/settings.ts';
@@ -8,8 +10,7 @@ import { damagedStoreNotice } from '../api/wording/words.ts';
 import { FileSnapshots } from '../workspaces/snapshots/file-snapshots.ts';
 import { Fleet } from '../pickles/fleet.ts';
 import { isReportDue, reportTo } from '../pickles/picky.ts';
-import { PickleState } from '../pickles/state.ts';
-import type { Alert, Surroundings } from '../pickles/surroundings.ts';
+import type { Alert, PickleServices } from '../pickles/services.ts';
 import { LiveCatalog } from '../sessions/worker/live-catalog.ts';
 import { setAsideIfDamaged } from '../store/damage.ts';
 import { Store } from '../store/store.ts';
@@ -32,7 +33,7 @@ import { type Connection, serveSocket } from './transport/socket-server.ts';
 import { startUpkeep } from './upkeep.ts';
 import { Watchlist } from './dock/watchlist.ts';
 
-const PI_IDLE_MS = 5 * 60_000;
+const IDLE_MS = 5 * 60_000;
 
 /** The core, which the app and `pickle serve` both host. */
 export class Host implements Core {
@@ -40,6 +41,7 @@ export class Host implements Core {
   readonly places: Places;
   readonly desktop: Desktop | undefined;
   readonly fleet: Fleet;
+  readonly files: FileSnapshots;
   readonly mirror: Mirror;
   readonly login: Login;
   readonly catalog: LiveCatalog;
@@ -56,7 +58,7 @@ export class Host implements Core {
     readonly store: Store,
     private readonly unlock: () => void,
   ) {
-    const { dataFolder, firstPaint, piIdleMs = PI_IDLE_MS } = options;
+    const { dataFolder, firstPaint, idleMs = IDLE_MS } = options;
     // Our extension, and any `pickle` that an agent runs, must find this host's data.
     const places = { ...options.places, env: { ...options.places.env, PICKLE_HOME: dataFolder } };
     this.dataFolder = dataFolder;
@@ -67,36 +69,31 @@ export class Host implements Core {
     store.remember(() => store.drafts.dropUnusedImages());
 
     this.mirror = new Mirror(
-      (id) => this.fleet.view(id),
+      (id) => this.fleet.get(id),
       () => this.shared(),
     );
-    this.login = new Login(places, dataFolder, () => this.loginChanged());
-    const files = new FileSnapshots({
+    this.login = new Login(runnerOf(BUNDLED_AGENT), places, dataFolder, () => this.loginChanged());
+    this.files = new FileSnapshots({
       dataFolder,
       ...places,
       editedElsewhere: (id) => this.watchlist.editedByOthersThan(id),
     });
-    const surroundings: Surroundings = {
-      store,
-      files,
-      places,
-      piIdleMs,
-      firstPaint,
-      changed: (id) => this.mirror.pickleChanged(id),
-      alert: (alert) => this.alert(alert),
-      loginMissing: () => this.login.become('missing'),
-      rested: (id) => this.reportIfDue(id),
-    };
-    this.fleet = new Fleet(surroundings, dataFolder);
     this.catalog = new LiveCatalog({
       dataFolder,
       places: { ...places, projects: this.settings.recentFolders },
       startAfter: firstPaint,
     });
+    const services: PickleServices = {
+      ...{ store, places, idleMs, files: this.files, sessions: this.catalog },
+      onChange: (id) => this.mirror.pickleChanged(id),
+      onAlert: (alert) => this.alert(alert),
+      onLoginMissing: () => this.login.become('missing'),
+      onRest: (id) => void this.reportIfDue(id),
+    };
+    this.fleet = new Fleet(services, dataFolder);
     this.watchlist = new Watchlist(this);
-    this.republish();
     this.clock.tick();
-    this.stopUpkeep = startUpkeep(dataFolder, files);
+    this.stopUpkeep = startUpkeep(dataFolder, this.files);
     this.handlers = {
       ...dockHandlers(this),
       ...pickleHandlers(this, this.clock),
@@ -171,8 +168,8 @@ export class Host implements Core {
     if (banner)
       this.options.showBanner({ ...banner, group: id, offers, onClick: desktop && (() => desktop.open(id)) });
     desktop?.alerted(alert);
-    const view = this.fleet.view(id);
-    if (view && this.mirror.isFollowed(id)) void refreshGitBranch(view);
+    const pickle = this.fleet.get(id);
+    if (pickle && this.mirror.isFollowed(id)) void refreshGitBranch(pickle, this.places);
   }
 
   async close(): Promise<void> {
@@ -180,6 +177,7 @@ export class Host implements Core {
     this.watchlist.close();
     this.clock.close();
     this.stopUpkeep();
+    // A Pickle's read that is under way fails when the catalog closes, so the Pickles hear of it first.
     await Promise.all([this.fleet.close(), this.login.close(), this.catalog.close(), this.speech.close()]);
     this.mirror.clients.clear();
     this.mirror.flush();
@@ -210,7 +208,7 @@ export class Host implements Core {
   }
 
   private republish(): void {
-    for (const view of this.fleet.views()) view.changed();
+    for (const { id } of this.fleet.all()) this.mirror.pickleChanged(id);
   }
 
   private loginChanged(): void {
@@ -218,10 +216,10 @@ export class Host implements Core {
     this.mirror.sharedChanged();
   }
 
-  private reportIfDue(id: string): void {
-    const view = this.fleet.view(id);
+  private async reportIfDue(id: string): Promise<void> {
+    const pickle = this.fleet.get(id);
     try {
-      if (view instanceof PickleState && isReportDue(view)) reportTo(this.fleet.picky().inbox, view);
+      if (pickle && isReportDue(pickle)) await reportTo(this.fleet.picky(), pickle, this.store);
     } catch (error) {
       // It stays due, and is tried again when the Pickle next comes to rest.
       console.error(causeOf(error));

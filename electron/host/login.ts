@@ -1,43 +1,48 @@
 import { unwatchFile, watchFile } from 'node:fs';
-import { join } from 'node:path';
+import { commandLine } from '../../native/os/shell-words.ts';
 import type { Places } from '../agents/agent.ts';
-import { piFolder } from '../agents/pi/index.ts';
+import type { Run, Runner } from '../agents/runner.ts';
 import type { Shared } from '../api/methods/host.ts';
-import { PiConnection } from '../agents/pi/run/connection.ts';
 import { finishesWithin, SerialQueue } from '../base/timing.ts';
 
 const CHECK_DEADLINE_MS = 60_000;
 const WATCH_INTERVAL_MS = 1000;
 
-/** Whether Pi has a model that it can use. While it has none, a login made in a terminal is noticed. */
+/** Whether an agent has a model that it can use. While it has none, a login made in a terminal is noticed. */
 export class Login {
   state: Shared['login'] = 'unknown';
   private readonly serial = new SerialQueue();
   private readonly files: string[];
-  private pi: PiConnection | undefined;
+  private run: Run | undefined;
   private closed = false;
   private readonly recheck = (): void => void this.check();
 
   constructor(
+    private readonly runner: Runner,
     private readonly places: Places,
-    private readonly cwd: string,
+    private readonly dataFolder: string,
     private readonly onChange: () => void,
   ) {
-    this.files = ['auth.json', 'models.json'].map((name) => join(piFolder(places), name));
+    this.files = runner.terminal.loginFiles(places);
+  }
+
+  /** The line that logs in from a terminal. */
+  command(): string {
+    const { terminal } = this.runner;
+    return commandLine([terminal.program(this.dataFolder), ...terminal.loginArguments], this.places.home);
   }
 
   check(): Promise<Shared['login']> {
     return this.serial.run(async () => {
       if (this.closed) return this.state;
-      const pi = new PiConnection(
-        { cwd: this.cwd, args: ['--no-session'], env: this.places.env },
-        () => undefined,
-      );
-      this.pi = pi;
-      const models = pi.models();
+      const run = (this.run = this.runner.start({
+        ...{ cwd: this.dataFolder, places: this.places, role: 'pickle', session: null },
+        ...{ model: null, thinkingLevel: null, onEvent: () => undefined },
+      }));
+      const models = run.ready.then(() => run.models());
       if (await finishesWithin(CHECK_DEADLINE_MS, models))
         this.become((await models).length ? 'ready' : 'missing');
-      await pi.process.close();
+      await run.close();
       return this.state;
     });
   }
@@ -46,7 +51,7 @@ export class Login {
     if (state === this.state || this.closed) return;
     this.state = state;
     this.unwatch();
-    // By polling, because Pi's folder may not exist yet.
+    // By polling, because the agent's folder may not exist yet.
     if (state === 'missing')
       for (const file of this.files) watchFile(file, { interval: WATCH_INTERVAL_MS }, this.recheck);
     this.onChange();
@@ -55,7 +60,7 @@ export class Login {
   async close(): Promise<void> {
     this.closed = true;
     this.unwatch();
-    await this.pi?.process.close();
+    await this.run?.close();
   }
 
   private unwatch(): void {

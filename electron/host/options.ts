@@ -1,6 +1,6 @@
 import type { Banner, BannerAction } from '../../native/os/notifications.ts';
 import type { Places } from '../agents/agent.ts';
-import type { Alert } from '../pickles/surroundings.ts';
+import type { Alert } from '../pickles/services.ts';
 
 /** What only the app can do; `pickle serve` has none. */
 export interface Desktop {
@@ -21,7 +21,8 @@ export interface HostOptions {
   systemLanguage: string;
   showBanner(banner: Banner): void;
   desktop?: Desktop;
-  piIdleMs?: number;
+  /** How long an unused run is kept. */
+  idleMs?: number;
   /** Reading session files waits for this, so that it does not hold up the first window. */
   firstPaint?: Promise<unknown>;
 }

@@ -12,7 +12,7 @@ import { keepCheckpoints } from './checkpoints.ts';
 import {
   BRIDGE_COMMAND,
   IN_TERMINAL,
-  type Operation,
+  type BridgeOperation,
   ROLE_VARIABLE,
   TRUST_STATUS,
 } from '../agents/pi/run/bridge.ts';
@@ -25,7 +25,7 @@ const { getAgentDir, hasTrustRequiringProjectResources, ProjectTrustStore } = (a
   running.href
 )) as typeof Pi;
 
-type Expected = Extract<Operation, { op: 'expect' }> & { since: number };
+type Expected = Extract<BridgeOperation, { op: 'expect' }> & { since: number };
 
 async function move(
   pi: ExtensionAPI,
@@ -48,7 +48,7 @@ async function move(
 async function relink(
   pi: ExtensionAPI,
   context: ExtensionCommandContext,
-  { parents, leaf }: Extract<Operation, { op: 'relink' }>,
+  { parents, leaf }: Extract<BridgeOperation, { op: 'relink' }>,
 ): Promise<void> {
   for (const entry of context.sessionManager.getEntries())
     entry.parentId = parents[entry.id] ?? entry.parentId;
@@ -81,6 +81,19 @@ function stampReceipts(pi: ExtensionAPI): (next: Expected) => void {
   };
 }
 
+/** In the system prompt of every request, which no compaction touches. Returns the way to change it. */
+function keepStandingNote(pi: ExtensionAPI): (note: string) => void {
+  let note = '';
+  pi.on('context_with_system', ({ messages: [first, ...rest] }) =>
+    note && first?.role === 'system'
+      ? { messages: [{ ...first, sections: { ...first.sections, pinned: note } }, ...rest] }
+      : undefined,
+  );
+  return (next) => {
+    note = next;
+  };
+}
+
 export default function pickleHud(pi: ExtensionAPI): void {
   if (IN_TERMINAL in globalThis) {
     // Tells a move that the person made from a Pi that has not seen the card's turns.
@@ -91,6 +104,7 @@ export default function pickleHud(pi: ExtensionAPI): void {
   if (process.env[ROLE_VARIABLE] === 'main') registerPickyTools(pi);
   keepCheckpoints(pi);
   const proceed = holdTools(pi);
+  const setStandingNote = keepStandingNote(pi);
   const trustStore = new ProjectTrustStore(getAgentDir());
 
   pi.on('session_start', (_event, context) => {
@@ -103,7 +117,7 @@ export default function pickleHud(pi: ExtensionAPI): void {
   pi.registerCommand(BRIDGE_COMMAND, {
     description: 'Used by Pickle HUD',
     handler: async (argument, context) => {
-      const operation = JSON.parse(argument) as Operation;
+      const operation = JSON.parse(argument) as BridgeOperation;
       switch (operation.op) {
         case 'expect':
           expect({ ...operation, since: Date.now() });
@@ -117,6 +131,9 @@ export default function pickleHud(pi: ExtensionAPI): void {
           break;
         case 'proceed':
           proceed(operation.ticket);
+          break;
+        case 'standing':
+          setStandingNote(operation.note);
           break;
         case 'relink':
           await relink(pi, context, operation);

@@ -1,65 +1,197 @@
-import type { RpcCommand } from '@earendil-works/pi-coding-agent';
-import { isBusy } from '../api/model/availability.ts';
-import { beginsWith, parseComposer } from '../api/model/draft.ts';
-import type { RestoreOutcome, RestorePreview, UndoOutcome } from '../api/model/file-restore.ts';
+import { settleActions } from '../agents/kit/describe.ts';
+import type { RunOption } from '../agents/runner.ts';
 import { Refusal } from '../api/language.ts';
-import type { Model, SlashCommand } from '../api/model/pickle.ts';
-import type { UserRow } from '../api/model/session.ts';
-import type { PickleRecord } from '../store/pickles.ts';
-import type { Docked } from './docked.ts';
-import { Driver } from './driver.ts';
-import { earlierBranches, leafBeforeRewinds, promptNamed, promptsOf } from './history.ts';
-import { Inbox, type Submission } from './inbox.ts';
-import { FolderGone, problemOf } from './problems.ts';
-import { afterRestart, headOf, resumed } from './queue.ts';
-import { copySession } from './session-file.ts';
-import { PickleState } from './state.ts';
-import type { Surroundings } from './surroundings.ts';
+import { isBusy, obstacleTo, type PickleAction } from '../api/model/availability.ts';
+import { EMPTY_DRAFT, parseComposer } from '../api/model/draft.ts';
+import type { UndoOutcome } from '../api/model/file-restore.ts';
+import type {
+  CardState,
+  DraftContent,
+  Model,
+  PickleSummary,
+  SessionDetail,
+  SlashCommand,
+} from '../api/model/pickle.ts';
+import type { Row, Status } from '../api/model/session.ts';
+import type { PickleRecord, Segment } from '../store/pickles.ts';
+import { resumed } from './queue/queue.ts';
+import { Driver } from './run/driver.ts';
+import { FolderGone, problemOf } from './run/problems.ts';
+import { QueueEditor, type Submission } from './run/queue-editor.ts';
+import { Rewinder } from './run/rewinder.ts';
+import type { PickleServices } from './services.ts';
+import { PickleModel, refuseIf, type Transaction } from './state/model.ts';
+import { isUnfinished, isWorking, type PickleState, type Sighting, statusOf } from './state/state.ts';
+import type { Preferences } from './state/transition.ts';
+import { cardOf, summaryOf } from './state/views.ts';
+import { detailOf } from './transcript/detail.ts';
 
-type ModelCommand = Extract<RpcCommand, { type: 'set_model' | 'set_thinking_level' }>;
-
-/** One driven Pickle: what can be asked of it, and the guard on each. */
+/** A piece of work with a place in the dock: what can be asked of it, and the guard on each. Watched, it has no run. */
 export class Pickle {
-  readonly state: PickleState;
-  readonly inbox: Inbox;
+  readonly queue: QueueEditor;
+  readonly rewinder: Rewinder;
+  private readonly model: PickleModel;
   private readonly driver: Driver;
+  private settled: { of: readonly Row[]; rows: Row[] } | undefined;
 
-  constructor(record: PickleRecord, around: Surroundings, watched?: Docked) {
-    this.state = new PickleState(record, around, watched);
-    this.driver = new Driver(this.state);
-    this.inbox = new Inbox(this.state, this.driver);
-    if (headOf(this.state.queue)) this.state.rememberQueue(afterRestart(this.state.queue));
-    if (!record.archived) this.driver.load();
+  constructor(record: PickleRecord, services: PickleServices) {
+    this.model = new PickleModel(record, services);
+    this.driver = new Driver(this.model);
+    this.queue = new QueueEditor(this.model, this.driver);
+    this.rewinder = new Rewinder(this.model, this.driver);
+    this.model.apply({ type: 'host_started' });
+  }
+
+  /** Read only: it changes through this class's methods. */
+  get state(): PickleState {
+    return this.model.state;
+  }
+
+  get record(): PickleRecord {
+    return this.state.record;
+  }
+
+  get id(): string {
+    return this.record.id;
+  }
+
+  get segment(): Segment {
+    return this.model.segment;
+  }
+
+  get status(): Status {
+    return statusOf(this.state);
+  }
+
+  summary(): PickleSummary {
+    return summaryOf(this.state);
+  }
+
+  card(): CardState {
+    const { draft, annotations } = this.model;
+    const card = cardOf(this.state);
+    const compaction =
+      card.contextTokens === null &&
+      this.state.transcript?.rows.findLast(({ kind }) => kind === 'compaction');
+    const contextTokens = compaction ? annotations.estimateAfter(compaction.id) : card.contextTokens;
+    return { ...card, contextTokens, draft: draft.current };
+  }
+
+  /** With what is still streaming. */
+  rows(): Row[] {
+    const { transcript, sending } = this.state;
+    return this.model.tail.appendTo(this.writtenRows(), transcript, sending?.id);
+  }
+
+  /** The JSON of `pickle show`. */
+  detail(): PickleSummary & SessionDetail {
+    const summary = this.summary();
+    const segments = this.record.segments.map(({ agent, nativeId, file, written }) => ({
+      agent,
+      nativeId,
+      file: written ? file : null,
+    }));
+    return { ...summary, ...detailOf(this.writtenRows(), this.state.transcript, this.card()), segments };
+  }
+
+  require(action: PickleAction): void {
+    this.model.require(action);
+  }
+
+  /** Begins to follow a driven Pickle's file, and to deliver. */
+  start(): void {
+    if (this.record.driven && !this.record.archived) this.driver.load();
   }
 
   /** Resolves when all that is in the file now is in the state. */
   refresh(): Promise<void> {
-    return this.driver.run(() => this.driver.absorb());
+    return this.driver.inOrder(() => this.driver.reader.read());
   }
 
+  /** For whatever is decided from the file, which may not have been read yet. */
+  async whenLoaded(): Promise<this> {
+    if (!this.state.loaded) await this.refresh();
+    return this;
+  }
+
+  /** For a command that runs with no host: nothing is delivered or watched. */
+  async readOnce(): Promise<void> {
+    await this.driver.reader.read();
+    this.model.apply({ type: 'earlier_work_reviewed' });
+  }
+
+  /** Lets go of a watched Pickle's rows, which only an open card needs. */
+  releaseRows(): Promise<void> {
+    return this.driver.inOrder(async () => {
+      if (this.record.driven || !this.state.transcript) return;
+      this.model.apply({ type: 'rows_released' });
+      this.settled = undefined;
+      await this.driver.reader.release();
+    });
+  }
+
+  /** Refuses unless it is on the disk. */
+  configure(preferences: Preferences, within?: Transaction): void {
+    this.model.applyDurably({ type: 'configured', preferences }, within);
+  }
+
+  /** For bookkeeping, which a full disk must not stop. */
+  mark(preferences: Preferences): void {
+    this.model.apply({ type: 'configured', preferences });
+  }
+
+  sight(sighting: Partial<Sighting>): void {
+    this.model.apply({ type: 'sighted', sighting });
+  }
+
+  seeWorkspace(facts: Partial<Pick<PickleState, 'gitBranch' | 'conflicts'>>): void {
+    this.model.apply({ type: 'workspace_seen', facts });
+  }
+
+  saveDraft(content: DraftContent, seenInserts: number): void {
+    this.model.draft.replace(content, seenInserts);
+  }
+
+  /** The transaction in which a sent message leaves the composer. */
+  emptyingDraft(seenInserts: number): Transaction {
+    return (write) => this.model.draft.replace(EMPTY_DRAFT, seenInserts, write);
+  }
+
+  /** A message to a watched Pickle makes it a driven one. Every refusal comes before any change. */
   async send(submission: Submission): Promise<void> {
-    this.state.require('send');
+    const { within, images } = submission;
     const typed = parseComposer(submission.text);
-    if (typed.kind === 'message' || typed.kind === 'shell') {
-      this.inbox.submit(submission);
-      return;
-    }
+    const wasDriven = this.record.driven;
+    this.require('send');
     if (typed.kind === 'tree')
       throw new Refusal('/tree opens the picker in a card. From a terminal, use “pickle rewind”.');
-    if (submission.images.length) throw new Refusal('That command cannot carry images.');
-    if (typed.kind === 'name') this.state.commit({ title: typed.title.trim() || null });
-    const begun = typed.kind === 'compact' ? this.compact(typed.instructions) : undefined;
-    submission.within?.(() => undefined);
-    await begun;
+    if (typed.kind === 'message' || typed.kind === 'shell') {
+      this.queue.add(submission);
+      if (wasDriven) this.driver.moveOn();
+      else this.beginDriving();
+      return;
+    }
+    if (images.length > 0) throw new Refusal('That command cannot carry images.');
+    if (typed.kind === 'name') return this.configure({ title: typed.title.trim() || null }, within);
+    refuseIf(obstacleTo('compact', { ...this.summary(), driven: true }));
+    this.drive(within);
+    await this.driver.compact(typed.instructions);
+  }
+
+  /** Makes a watched Pickle a driven one, with nothing to send yet. */
+  drive(within?: Transaction): void {
+    const wasDriven = this.record.driven;
+    this.model.applyDurably({ type: 'taken_over' }, within);
+    if (!wasDriven) this.beginDriving();
   }
 
   compact(instructions?: string): Promise<void> {
-    this.state.require('compact');
+    this.require('compact');
     return this.driver.compact(instructions);
   }
 
   stop(): Promise<void> {
-    this.state.require('stop');
+    this.require('stop');
     return this.driver.interrupt('stopped');
   }
 
@@ -69,155 +201,132 @@ export class Pickle {
 
   /** Runs the last turn again without repeating its prompt, then whatever its failure held up. */
   retry(): Promise<void> {
-    const { state, driver } = this;
-    this.state.require('retry');
-    return driver.run(async () => {
-      this.state.require('retry');
-      if (state.unfinished) {
-        await (await driver.readyPi()).perform({ op: 'retry' });
-        await driver.awaitRun();
+    const { model, driver } = this;
+    return this.guarded('retry', async () => {
+      this.require('retry');
+      if (isUnfinished(this.state)) {
+        await (await driver.readyRun()).perform({ name: 'retry' });
+        await driver.noteTurnInProgress();
       }
-      state.remember({ problem: null });
-      state.commitQueue(resumed(state.queue, ['failed', 'interrupted']));
+      model.apply({ type: 'problem_cleared' });
+      model.applyDurably({
+        type: 'queue_changed',
+        queue: resumed(this.state.queue, ['failed', 'interrupted']),
+      });
     });
-  }
-
-  async rewind(messageId: string, withFiles: boolean): Promise<RestoreOutcome | undefined> {
-    const { state, driver } = this;
-    state.require('rewind');
-    const prompts = promptsOf(state.file.log);
-    const prompt = promptNamed(state.file.log, messageId);
-    const restoreFiles = withFiles ? await driver.files.prepare(prompt.id) : undefined;
-    let restored: RestoreOutcome | undefined;
-    await driver.interrupt('rewound', async () => {
-      if (restoreFiles && driver.files.remakeFolder()) driver.supervisor.stale = true;
-      const pi = await driver.readyPi();
-      // Pi gives new ids to the entries of a version 1 file when it opens one.
-      const target = state.file.log.entries.has(prompt.id)
-        ? prompt
-        : promptsOf(state.file.log)[prompts.indexOf(prompt)];
-      await pi.perform({ op: 'rewind', target: (target ?? prompt).id });
-      this.putInComposer(prompt);
-      await this.afterMove();
-      restored = await restoreFiles?.();
-    });
-    return restored;
-  }
-
-  previewFiles(messageId: string): Promise<RestorePreview | null> {
-    return this.driver.files.preview(promptNamed(this.state.file.log, messageId).id);
   }
 
   undoFiles(): Promise<UndoOutcome> {
-    return this.driver.run(() => {
-      this.state.require('retry');
+    return this.driver.inOrder(() => {
+      this.require('retry');
       return this.driver.files.undo();
     });
   }
 
-  switchBranch(branchId: string): Promise<void> {
-    this.state.require('rewind');
-    if (!earlierBranches(this.state.file.log).some(({ id }) => id === branchId)) {
-      throw new Refusal('“{{id}}” is not an earlier branch of this conversation.', { id: branchId });
-    }
-    return this.driver.interrupt('rewound', () => this.moveTo(branchId));
-  }
-
-  sync(): Promise<void> {
-    const { state, driver } = this;
-    this.state.require('sync');
-    return driver.run(async () => {
-      state.file.forget();
-      await driver.absorb();
-      const left = leafBeforeRewinds(state.file.log);
-      if (left !== null && !isBusy(state.status)) await this.moveTo(left);
-    });
-  }
-
   /** The person knows better than our evidence that nobody else is running the turn. */
-  takeOver(): Promise<void> {
-    return this.driver.run(async () => {
-      await this.driver.absorb();
-      if (this.state.elsewhere) this.state.conclude('interrupted');
-      await this.driver.absorb();
+  assumeNobodyElse(): Promise<void> {
+    return this.driver.inOrder(async () => {
+      await this.driver.reader.read();
+      this.model.apply({ type: 'other_program_gone' });
     });
+  }
+
+  /** A new session with every whole entry of this one. */
+  async copySession(cwd: string): Promise<Segment> {
+    const { segment, runner, services } = this.model;
+    const copy = await runner.copy(
+      { ...segment, file: segment.file ?? '', cwd: this.record.cwd },
+      cwd,
+      services.places,
+    );
+    return { ...segment, ...copy, written: true, ownsFile: true };
+  }
+
+  copyEstimatesTo(other: Pickle): void {
+    this.model.annotations.copyEstimatesTo(other.model.annotations);
   }
 
   /** A session's folder is fixed in its file, so the conversation goes on in a copy. */
   relocate(cwd: string): Promise<void> {
-    const { state, driver } = this;
-    this.state.require('configure');
-    return driver.run(async () => {
-      if (state.working) throw new Refusal('This Pickle is still running.');
-      await driver.rest();
-      const { file } = state.summary();
-      const moved = file === null ? { file } : { ...(await copySession(file, cwd)), ownsFile: true };
-      state.commit({ ...moved, cwd, problem: null, verdict: null });
-      await driver.absorb();
+    return this.guarded('configure', async () => {
+      if (isWorking(this.state)) throw new Refusal('This Pickle is still running.');
+      await this.driver.rest();
+      const segment = this.summary().file === null ? { file: null } : await this.copySession(cwd);
+      this.model.applyDurably({ type: 'session_changed', segment, cwd });
+      await this.driver.reader.read();
     });
   }
 
-  /** Stops whatever runs and lets go of Pi and the file. */
-  retire(): Promise<void> {
-    const { state, driver } = this;
-    return driver.interrupt('stopped', async () => {
-      state.elsewhere = false;
-      await driver.rest();
+  /** For a session whose file the person has moved. */
+  pointTo(file: string): void {
+    this.model.applyDurably({ type: 'session_changed', segment: { file } });
+  }
+
+  /** Input is refused from this call on; a running turn has stopped when it resolves. */
+  async archive(): Promise<void> {
+    this.require('archive');
+    this.configure({ archived: true, unread: false, resumeAt: null });
+    if (!this.record.driven) return;
+    await this.driver.interrupt('stopped', async () => {
+      this.model.apply({ type: 'other_program_gone' });
+      await this.driver.rest();
     });
   }
 
-  revive(): Promise<void> {
-    this.driver.load();
-    return this.refresh();
+  async restore(): Promise<void> {
+    this.require('restore');
+    // A watched one would otherwise leave again at once.
+    this.configure({ archived: false, kept: !this.record.driven });
+    this.start();
+    if (this.record.driven) await this.refresh();
   }
 
-  /** Most failures can wait until there is a message to send. */
+  /** Starts the run ahead of need. Most failures can wait until there is a message to send. */
   async warm(): Promise<void> {
-    const { state, driver } = this;
-    if (state.record.archived) return;
-    await driver.run(async () => {
+    const { model, driver } = this;
+    if (this.record.archived || !this.record.driven) return;
+    await driver.inOrder(async () => {
       try {
-        await driver.readyPi();
-        if (state.record.problem?.kind === 'folder-gone') state.remember({ problem: null });
-        if (!state.record.model) state.around.loginMissing();
+        await driver.readyRun();
+        if (this.record.problem?.kind === 'folder-gone') model.apply({ type: 'problem_cleared' });
+        if (!this.record.model) model.services.onLoginMissing();
       } catch (error) {
-        if (error instanceof FolderGone) state.remember({ problem: problemOf(error) });
+        if (error instanceof FolderGone)
+          model.apply({ type: 'folder_problem', problem: problemOf(error, model) });
       }
     });
   }
 
-  async models(): Promise<Model[]> {
-    this.state.require('configure');
-    return this.driver.run(async () => (await this.driver.readyPi()).models());
+  models(): Promise<Model[]> {
+    return this.guarded('configure', async () => (await this.driver.readyRun()).models());
   }
 
   async slashCommands(): Promise<SlashCommand[]> {
-    if (!this.driver.supervisor.current) await this.warm();
-    return this.driver.run(() => this.driver.supervisor.commands);
+    const { supervisor } = this.driver;
+    if (!supervisor.run) await this.warm();
+    return this.driver.inOrder(() => [...supervisor.slashCommands]);
   }
 
-  choose(command: ModelCommand): Promise<void> {
-    this.state.require('configure');
-    return this.driver.run(async () => {
-      const pi = await this.driver.readyPi();
-      await pi.process.request(command);
-      await this.driver.supervisor.catchUp(pi);
+  setOption(option: RunOption): Promise<void> {
+    return this.guarded('configure', async () => {
+      const run = await this.driver.readyRun();
+      await run.setOption(option);
+      await this.driver.supervisor.catchUp(run);
     });
   }
 
   trust(trusted: boolean): Promise<void> {
-    this.state.require('configure');
-    return this.driver.run(async () => {
-      await (await this.driver.readyPi()).perform({ op: 'trust', trusted });
-      this.state.happen({ type: 'trust_decided' });
-      this.driver.supervisor.stale ||= trusted;
+    return this.guarded('configure', async () => {
+      await (await this.driver.readyRun()).perform({ name: 'trust', trusted });
+      this.model.apply({ type: 'trust_decided' });
+      this.driver.supervisor.outdated ||= trusted;
     });
   }
 
-  /** Pi reads its logins when it starts. */
+  /** An agent reads its logins when it starts. */
   loginChanged(): void {
-    if (this.state.record.problem?.kind === 'no-model') this.state.remember({ problem: null });
-    this.driver.supervisor.stale = true;
+    if (this.record.problem?.kind === 'no-model') this.model.apply({ type: 'problem_cleared' });
+    this.driver.supervisor.outdated = true;
     this.driver.moveOn();
   }
 
@@ -225,35 +334,23 @@ export class Pickle {
     return this.driver.close();
   }
 
-  private putInComposer({ text, images = [] }: UserRow): void {
-    const { drafts } = this.state.around.store;
-    this.state.draft.insert({ text, images: images.map((image) => drafts.addImage(image)) });
+  private guarded<Result>(action: PickleAction, task: () => Promise<Result>): Promise<Result> {
+    this.require(action);
+    return this.driver.inOrder(task);
   }
 
-  private async moveTo(entryId: string): Promise<void> {
-    const pi = await this.driver.readyPi();
-    const shown = new Set(promptsOf(this.state.file.log));
-    await pi.perform({ op: 'switch', target: entryId });
-    // Pi stops before a tip that is a prompt nobody answered.
-    const [tip] = this.state.file.log.entries.get(entryId)?.rows ?? [];
-    if (tip?.kind === 'user') this.putInComposer(tip);
-    await this.afterMove();
-    for (const prompt of promptsOf(this.state.file.log))
-      if (!shown.has(prompt)) this.takeOutOfComposer(prompt);
+  private beginDriving(): void {
+    this.driver.load();
+    // The catalog saw its process go, which a fresh look at the file cannot.
+    if (this.state.sighting.session?.status === 'interrupted') this.assumeNobodyElse().catch(console.error);
   }
 
-  /** A prompt that is back in the conversation, if it is still as its rewind left it. */
-  private takeOutOfComposer({ text, images = [] }: UserRow): void {
-    const { draft, around } = this.state;
-    const ids = draft.current.images.slice(0, images.length);
-    const same = ids.filter((id, index) => around.store.drafts.image(id).data === images[index]?.data);
-    if (beginsWith(draft.current, text)) draft.insert({ text, images: same, withdrawn: true });
-  }
-
-  private async afterMove(): Promise<void> {
-    this.state.remember({ verdict: null, problem: null });
-    await this.driver.absorb();
-    // An earlier success is not news.
-    this.state.remember({ reported: this.state.turnEntry });
+  /** Without what is still streaming. Once nobody runs the session, an action without a result never gets one. */
+  private writtenRows(): Row[] {
+    const { transcript, activity, elsewhere, record } = this.state;
+    const rows = transcript?.rows ?? [];
+    const isRunning = record.driven ? activity.turn !== 'none' || elsewhere : isBusy(this.status);
+    if (!isRunning && this.settled?.of !== rows) this.settled = { of: rows, rows: settleActions(rows) };
+    return this.model.annotations.over(isRunning ? rows : (this.settled?.rows ?? rows));
   }
 }

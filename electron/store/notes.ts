@@ -12,7 +12,7 @@ export interface Note {
   at: number;
 }
 
-/** What we add to a transcript: notes, and Pi's estimate of the context after each compaction. */
+/** What we add to a transcript: notes, and the agent's estimate of the context after each compaction. */
 export class NoteTable {
   constructor(private readonly db: Database) {}
 

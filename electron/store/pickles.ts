@@ -1,22 +1,31 @@
+import { sessionId } from '../agents/kit/describe.ts';
+import { resolveId } from '../api/model/ids.ts';
 import type { Model, PickleSummary, Problem } from '../api/model/pickle.ts';
 import type { AgentId, Status } from '../api/model/session.ts';
+import { PICKY } from '../api/settings/routing.ts';
 import type { Database } from './database.ts';
+
+/** One session of a Pickle. */
+export interface Segment {
+  agent: AgentId;
+  nativeId: string;
+  /** Where the session is, or where the agent will write it. */
+  file: string | null;
+  /** The file has existed, so its absence is a loss. */
+  written: boolean;
+  ownsFile: boolean;
+}
 
 /** Stored as JSON. A field added later must be optional, or come with a migration. */
 export interface PickleRecord {
   id: string;
-  agent: AgentId;
-  nativeId: string;
+  /** Oldest first, and never empty. */
+  segments: Segment[];
   role: 'pickle' | 'main';
   driven: boolean;
   kept: boolean;
   continuedFrom: PickleSummary['continuedFrom'];
   cwd: string;
-  /** Where the session is, or where Pi will write it. */
-  file: string | null;
-  /** The file has existed, so its absence is a loss. */
-  written: boolean;
-  ownsFile: boolean;
   /** The person's name for it. */
   title: string | null;
   position: number;
@@ -30,11 +39,11 @@ export interface PickleRecord {
   resumeAt: number | null;
   /** Its last rewind changed files, and no turn has run since. */
   filesRestored: boolean;
-  /** As Pi last reported them. They are chosen again for a session that has no file to remember them. */
+  /** As the agent last reported them. They are chosen again for a session that has no file to remember them. */
   model: Model | null;
   thinkingLevel: string | null;
   thinkingLevels: string[];
-  /** The Pi at work, and the last entry of a turn when it began. Found at start-up, it means that the host died. */
+  /** The process at work, and the last entry of a turn when it began. Found at start-up, it means that the host died. */
   working: { pid: number; entry: string | null } | null;
   /** The queue item of a command that may have begun, and so must not be delivered again. */
   begun?: string | null;
@@ -45,18 +54,41 @@ export interface PickleRecord {
   lastSeen: Pick<PickleSummary, 'title' | 'status' | 'updatedAt' | 'actionCount' | 'preview'> | null;
 }
 
+export function currentSegment({ segments }: PickleRecord): Segment {
+  return segments.at(-1) as Segment;
+}
+
+/** The catalog's id for a session. */
+export function sessionIdOf({ agent, nativeId }: Pick<Segment, 'agent' | 'nativeId'>): string {
+  return sessionId(agent, nativeId);
+}
+
+/** A Pickle goes by its own id, and by either id of each of its sessions. */
+export function namesOf({ id, segments }: PickleRecord): string[] {
+  return [id, ...segments.flatMap((segment) => [segment.nativeId, sessionIdOf(segment)])];
+}
+
+export function findRecord(records: readonly PickleRecord[], wanted: string): PickleRecord | undefined {
+  const isWanted = ({ id, role }: PickleRecord): boolean =>
+    wanted === PICKY ? role === 'main' : id === wanted;
+  return records.find(isWanted) ?? resolveId(wanted, records, namesOf);
+}
+
+/** In format 1 a record held its one session. An app of that release may still be writing, so each read converts. */
+function withSegments(stored: PickleRecord | (Omit<PickleRecord, 'segments'> & Segment)): PickleRecord {
+  if ('segments' in stored) return stored;
+  const { agent, nativeId, file, written, ownsFile, ...rest } = stored;
+  return { ...rest, segments: [{ agent, nativeId, file, written, ownsFile }] };
+}
+
 export function newRecord(
-  fields: Pick<PickleRecord, 'id' | 'nativeId' | 'cwd' | 'position' | 'notify'> & Partial<PickleRecord>,
+  fields: Pick<PickleRecord, 'id' | 'segments' | 'cwd' | 'position' | 'notify'> & Partial<PickleRecord>,
 ): PickleRecord {
   return {
-    agent: 'pi',
     role: 'pickle',
     driven: true,
     kept: false,
     continuedFrom: null,
-    file: null,
-    written: false,
-    ownsFile: true,
     title: null,
     createdAt: Date.now(),
     archived: false,
@@ -81,7 +113,7 @@ export class PickleTable {
 
   all(): PickleRecord[] {
     const rows = this.db.prepare<[], string>('SELECT record FROM pickles').pluck().all();
-    return rows.map((json) => JSON.parse(json) as PickleRecord);
+    return rows.map((json) => withSegments(JSON.parse(json) as PickleRecord));
   }
 
   save(record: PickleRecord): void {

@@ -69,7 +69,7 @@ test('a wrong folder or file is refused by name', async () => {
 });
 
 test("an idle Pi exits, and the chosen model outlives it without changing Pi's default", async () => {
-  const { pickle, call, id, model, card, world, holdTurn, piPid, restart } = await setUp({ piIdleMs: 20 });
+  const { pickle, call, id, model, card, world, holdTurn, piPid, restart } = await setUp({ idleMs: 20 });
   await call('setModel', { id, provider: 'local', modelId: 'small' });
   await restart();
   await holdTurn();
@@ -82,4 +82,18 @@ test("an idle Pi exits, and the chosen model outlives it without changing Pi's d
   expect(JSON.parse(readFileSync(`${world.home}/.pi/agent/settings.json`, 'utf8')).defaultModel).toBe(
     'scripted',
   );
+});
+
+test('a Pickle that has moved, and the session that it left, have different ids', async () => {
+  const { pickle, call, world } = await setUp();
+  await pickle.say('ours');
+  const file = world.write(
+    '.pi/agent/sessions/theirs/theirs.jsonl',
+    readFileSync(await pickle.file(), 'utf8').replace(/"id":"[^"]+"/, '"id":"theirs"'),
+  );
+  const opened = await call('openSessionFile', { file });
+  for (const { id } of [pickle, opened]) await call('relocate', { id, cwd: world.home });
+  const listed: { id: string; cwd: string }[] = await world.json('list');
+  expect(new Set(listed.map(({ id }) => id)).size).toBe(4);
+  for (const { id, cwd } of listed) expect(await world.json('show', id)).toMatchObject({ cwd });
 });

@@ -13,7 +13,7 @@ test('the resume command works from a hostile path, and the card continues after
   await world.paste(`${await call('resumeCommand', { id })} --print 'from the terminal'`).exited;
 
   // Seen through the watcher alone: nothing here asks for a read.
-  await expect.poll(() => core().fleet.find(id).state.answer).toBe('Done: from the terminal');
+  await expect.poll(() => core().fleet.find(id).summary().preview).toBe('Done: from the terminal');
   await pickle.say('card again');
   expect(model.prompts()).toEqual(['from the card', 'from the terminal', 'card again']);
   expect(existsSync(`${world.home}/pwned`)).toBe(false);

@@ -66,7 +66,7 @@ test('an active session appears read-only, announces its end once, and leaves un
       { agent: 'claude-code', title: 'Keep me', status: 'running', driven: false, elsewhere: true },
     ]);
   const [{ id }] = await tiles();
-  await expect(call('send', { id, text: 'hi' })).rejects.toThrow('Only a Pi session can be sent to.');
+  await expect(call('send', { id, text: 'hi' })).rejects.toThrow('cannot be sent to from here');
   await expect(call('stop', { id })).rejects.toThrow('only watched');
   expect(await call('resumeCommand', { id })).toBe(`cd ${world.project} && claude --resume kept`);
   await call('configure', { id, kept: true, notify: false });
@@ -157,4 +157,34 @@ test('a watched Pi becomes a driven one when the person sends to it, and is inte
   await pickle.send('From the card');
   await expect.poll(tiles).toMatchObject([{ driven: true, ownsFile: false, status: 'completed' }]);
   expect(world.model.prompts()).toEqual(['In a terminal\nHOLD', 'From the card']);
+});
+
+async function watchedPi() {
+  const context = await watching();
+  const { world, tiles, call } = context;
+  const pi = (await call('loginCommand', {})).replace('--no-session', '');
+  const terminal = world.paste(`cd shop && ${pi} --print $'In a terminal\\nHOLD'`);
+  await expect.poll(tiles).toMatchObject([{ driven: false, status: 'running' }]);
+  await expect.poll(world.model.held).toBe(1);
+  return { ...context, terminal, pickle: pickleOn(call, (await tiles())[0].id) };
+}
+
+test('a wait that began on a watched Pickle ends after it has become a driven one', async () => {
+  const { pickle, world } = await watchedPi();
+  const waiting = pickle.wait();
+  await pickle.send('From the card');
+  world.model.release();
+  expect(await waiting).toMatchObject({ driven: true, status: 'completed', queued: 0 });
+});
+
+test('a refused call changes nothing', async () => {
+  const { pickle, call, tiles, world } = await watchedPi();
+  const ours = async () => (await tiles()).map(({ id, driven }) => ({ id, driven }));
+  const before = await ours();
+  for (const text of [' ', '/tree', '/compact']) await expect(pickle.send(text)).rejects.toThrow();
+  await expect(call('ask', { text: ' ', to: pickle.id })).rejects.toThrow('empty');
+  await expect(call('create', { cwd: world.project, text: '/tree' })).rejects.toThrow('/tree');
+  await expect(call('continueInPickle', { id: pickle.id, brief: '' })).rejects.toThrow('empty');
+  expect(await ours()).toEqual(before);
+  expect((await call('snapshot', {})).shared.settings.recentFolders).toEqual([]);
 });

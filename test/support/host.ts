@@ -34,7 +34,7 @@ export function pickleOn(call: Caller<Methods>, id: string) {
   return pickle;
 }
 
-export async function hostIn(world: World, { piIdleMs }: { piIdleMs?: number } = {}) {
+export async function hostIn(world: World, { idleMs }: { idleMs?: number } = {}) {
   const banners: { title: string; body: string }[] = [];
   const trashed: string[] = [];
   const events: HostEvent[] = [];
@@ -43,7 +43,7 @@ export async function hostIn(world: World, { piIdleMs }: { piIdleMs?: number } =
       dataFolder: world.dataFolder,
       places: { home: world.home, platform: process.platform, env: world.env, projects: [] },
       systemLanguage: 'en',
-      piIdleMs,
+      idleMs,
       showBanner: ({ title, body }) => banners.push({ title, body }),
       desktop: {
         open: () => undefined,
@@ -67,8 +67,8 @@ export async function hostIn(world: World, { piIdleMs }: { piIdleMs?: number } =
     trashed,
     events,
     core: () => host,
-    card: (id: string) => host.fleet.findView(id).card(),
-    piPid: (id: string) => host.fleet.find(id).state.record.working!.pid,
+    card: (id: string) => host.fleet.find(id).card(),
+    piPid: (id: string) => host.fleet.find(id).record.working!.pid,
     newPickle: async (cwd = world.project) => pickleOn(call, (await call('create', { cwd })).id),
     async restart() {
       await host.close();

@@ -6,16 +6,10 @@ import { JsonlTail } from '../kit/files/jsonl-tail.ts';
 import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places } from '../agent.ts';
 import { withPrompt } from '../kit/launch.ts';
+import { expandHome, piFolder } from './folder.ts';
 import { hooks } from './hooks.ts';
 import { PiLog } from './read/log.ts';
-
-function expandHome(path: string, { home }: Pick<Places, 'home'>): string {
-  return path.replace(/^~(?=$|[\\/])/, () => home);
-}
-
-export function piFolder(places: Pick<Places, 'home' | 'env'>): string {
-  return expandHome(places.env.PI_CODING_AGENT_DIR || join(places.home, '.pi', 'agent'), places);
-}
+import { piRunner } from './run/runner.ts';
 
 function sessionDirSetting(places: Places): string | undefined {
   try {
@@ -36,6 +30,7 @@ export const pi: Agent = {
   programs: ['pi'],
   launch: [withPrompt('pi')],
   hooks,
+  runner: piRunner,
   roots,
   discover: (places) =>
     roots(places)

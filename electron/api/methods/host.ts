@@ -150,7 +150,7 @@ export const pickleMethods = {
   sync: onSession(pickle),
   relocate: command(pickle.extend({ cwd: z.string() })),
 
-  /** Starts Pi ahead of need. */
+  /** Starts the agent ahead of need. */
   warm: command(pickle),
   models: returning<Model[]>()(pickle),
   setModel: command(pickle.extend({ provider: z.string(), modelId: z.string() })),

@@ -1,4 +1,5 @@
 import { type Phrase, phrase } from '../language.ts';
+import { AGENT_NAMES } from './agents.ts';
 import type { PickleSummary } from './pickle.ts';
 import type { Status } from './session.ts';
 
@@ -20,14 +21,17 @@ export type PickleAction =
   | 'report'
   | 'handoff';
 
-type Facts = Pick<PickleSummary, 'status' | 'archived' | 'file' | 'elsewhere' | 'driven' | 'role' | 'agent'>;
+type Facts = Pick<
+  PickleSummary,
+  'status' | 'archived' | 'file' | 'elsewhere' | 'driven' | 'role' | 'agent' | 'capabilities'
+>;
 
 export function isBusy(status: Status): boolean {
   return status === 'running' || status === 'waiting' || status === 'compacting';
 }
 
 const NEED_FILE: readonly PickleAction[] = ['compact', 'rewind', 'sync', 'resumeCommand', 'duplicate'];
-const NEED_OUR_PI: readonly PickleAction[] = [
+const NEED_A_RUN: readonly PickleAction[] = [
   'compact',
   'rewind',
   'stop',
@@ -48,10 +52,16 @@ export function obstacleTo(action: PickleAction, pickle: Facts): Phrase | null {
   if (pickle.role === 'main' && (action === 'archive' || action === 'pin' || action === 'report')) {
     return phrase('That does not apply to Picky.');
   }
-  if (pickle.agent !== 'pi' && (action === 'send' || action === 'pin'))
-    return phrase('Only a Pi session can be sent to. Hand this one off to continue it.');
-  if (!pickle.driven && NEED_OUR_PI.includes(action))
+  const agent = AGENT_NAMES[pickle.agent];
+  if (!pickle.capabilities && (action === 'send' || action === 'pin'))
+    return phrase('{{agent}} cannot be sent to from here. Hand this session off to continue it.', { agent });
+  if (!pickle.driven && NEED_A_RUN.includes(action))
     return phrase('This session is only watched: another program runs it.');
+  if (
+    (action === 'compact' || action === 'rewind' || action === 'duplicate') &&
+    !pickle.capabilities?.[action]
+  )
+    return phrase('{{agent}} does not offer that to other programs.', { agent });
   // The handoff of a watched session falls back on its checkpoints.
   if (action === 'handoff' && pickle.driven && pickle.file === null)
     return phrase('There is no session file yet. Send a message first.');

@@ -26,7 +26,7 @@ export type ComposerCommand =
   | { kind: 'shell'; command: string; hidden: boolean }
   | { kind: 'message' };
 
-/** Pi has these only in its terminal interface, so we carry them out ourselves. */
+/** Agents have these only in their terminal interfaces, so we carry them out ourselves. */
 export function parseComposer(text: string): ComposerCommand {
   const [, name, rest = ''] = /^\/(compact|tree|name)(?:\s+([^]*))?$/.exec(text.trim()) ?? [];
   if (name === 'compact') return { kind: 'compact', instructions: rest };

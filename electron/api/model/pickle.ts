@@ -2,6 +2,18 @@
 import type { Phrase } from '../language.ts';
 import type { ActionKind, AgentId, Outcome, PlanStep, Row, Status, Usage } from './session.ts';
 
+/** What an agent can do when we drive it. */
+export interface Capabilities {
+  steer: boolean;
+  images: boolean;
+  shell: boolean;
+  compact: boolean;
+  rewind: boolean;
+  /** A branch that a rewind left can be returned to. */
+  branches: boolean;
+  duplicate: boolean;
+}
+
 /** Sent to every window. */
 export interface PickleSummary {
   id: string;
@@ -17,7 +29,9 @@ export interface PickleSummary {
   status: Status;
   /** `main` is Picky. */
   role: 'pickle' | 'main';
-  /** We run its Pi; otherwise it is only watched. */
+  /** Null for an agent that we cannot drive. */
+  capabilities: Capabilities | null;
+  /** We run its agent; otherwise it is only watched. */
   driven: boolean;
   /** A watched one stays in the dock when it has finished. */
   kept: boolean;
@@ -114,7 +128,7 @@ export interface EditConflict {
 
 /** Sent only to the card that shows the Pickle. */
 export interface CardState {
-  /** Pi has been given the `sending` one. A steer can be taken back from it; one that is `underWay` cannot. */
+  /** The agent has been given the `sending` one. A steer can be taken back from it; one that is `underWay` cannot. */
   queue: (QueueItem & { sending: boolean; underWay: boolean })[];
   draft: Draft;
   questions: Question[];
@@ -122,7 +136,7 @@ export interface CardState {
   retrying: RetryNotice | null;
   /** The last turn did not reach its end, so there is something to retry. */
   unfinished: boolean;
-  /** The folder has Pi resources of its own, and nobody has said whether to load them. */
+  /** The folder has settings of its own for the agent, and nobody has said whether to load them. */
   asksTrust: boolean;
   model: Model | null;
   thinkingLevel: string | null;
@@ -130,7 +144,7 @@ export interface CardState {
   contextTokens: number | null;
   cost: number | null;
   gitBranch: string | null;
-  /** Status lines and widgets of Pi extensions. */
+  /** Status lines and widgets of the agent's extensions. */
   extensionLines: string[];
   conflicts: EditConflict[];
   limitResetsAt: number | null;
@@ -173,5 +187,7 @@ export interface SessionDetail {
   queuePaused: boolean;
   draft: string;
   questions: Question[];
+  /** Oldest first. */
+  segments: { agent: AgentId; nativeId: string; file: string | null }[];
   skippedRecords: number;
 }

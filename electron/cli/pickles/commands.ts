@@ -140,7 +140,7 @@ export function addPickleCommands(program: Command): void {
 
   program
     .command('wait <id>')
-    .description('Wait until nothing is running or about to, or until Pi asks a question')
+    .description('Wait until nothing is running or about to, or until the agent asks a question')
     .option('--timeout <seconds>', 'give up with exit code 1', positiveNumber)
     .action((id: string, { timeout }: { timeout?: number }, command: Command) =>
       printSession(command, (host) => waitFor(host, id, timeout)),

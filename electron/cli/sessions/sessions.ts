@@ -25,6 +25,15 @@ export function keyOf({ agent, nativeId }: Pick<SessionSummary, 'agent' | 'nativ
   return `${agent} ${nativeId}`;
 }
 
+/** A Pickle that has moved on keeps the id of the session that it began as, which then goes by its agent's id. */
+function withOwnId<Session extends SessionSummary>(
+  session: Session,
+  pickles: readonly PickleSummary[],
+): Session {
+  const isTaken = pickles.some((pickle) => pickle.id === session.id && keyOf(pickle) !== keyOf(session));
+  return isTaken ? { ...session, id: session.nativeId } : session;
+}
+
 export function hasStore(): boolean {
   return existsSync(storeFile(dataFolder()));
 }
@@ -42,15 +51,14 @@ export async function allPickles(): Promise<{ pickles: PickleSummary[]; live: bo
   if (!hasStore()) return { pickles: [], live: false };
   return withHostIfAnswering(async (host) => {
     if (host) return { pickles: (await host.call('snapshot', {})).pickles, live: true };
-    const { withStoredPickles } = await import('../../pickles/stored.ts');
-    const pickles = await withStoredPickles(dataFolder(), placesOfThisProcess(), (states) =>
-      states.map((state) => state.summary()),
-    ).catch((error: unknown) => {
+    const { storedSummaries } = await import('../../pickles/stored.ts');
+    try {
+      return { pickles: storedSummaries(dataFolder()), live: false };
+    } catch (error) {
       // The agents' own files can still be read.
       warn(causeOf(error));
-      return [];
-    });
-    return { pickles, live: false };
+      return { pickles: [], live: false };
+    }
   });
 }
 
@@ -74,7 +82,9 @@ export async function listSessions(
     : await withCatalog((catalog) => withProgress((report) => catalog.list(wanted, report)));
 
   const files = new Map(found.map((session) => [keyOf(session), session]));
-  const sessions = new Map<string, ListedSession>(found.map((session) => [keyOf(session), listed(session)]));
+  const sessions = new Map<string, ListedSession>(
+    found.map((session) => [keyOf(session), listed(withOwnId(session, pickles))]),
+  );
   const inProject = projectTest(project);
   for (const pickle of pickles) {
     // Picky is always there, but is no session until someone has spoken to it.
@@ -101,6 +111,6 @@ export async function searchSessions(query: string, filter: SessionFilter): Prom
   const byKey = new Map(pickles.map((pickle) => [keyOf(pickle), pickle]));
   return hits.map((hit) => {
     const pickle = byKey.get(keyOf(hit));
-    return pickle ? { ...hit, ...merged(hit, pickle, live) } : listed(hit);
+    return pickle ? { ...hit, ...merged(hit, pickle, live) } : listed(withOwnId(hit, pickles));
   });
 }

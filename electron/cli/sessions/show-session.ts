@@ -4,9 +4,9 @@ import { causeOf, Refusal } from '../../api/language.ts';
 import type { PickleSummary, SessionDetail } from '../../api/model/pickle.ts';
 import { PICKY } from '../../api/settings/routing.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
-import { detailOf } from '../../pickles/detail.ts';
-import { matchOne } from '../../pickles/ids.ts';
-import { readOnce, withStoredPickles } from '../../pickles/stored.ts';
+import { detailOf } from '../../pickles/transcript/detail.ts';
+import { resolveId } from '../../api/model/ids.ts';
+import { storedDetail } from '../../pickles/stored.ts';
 import type { Catalog } from '../../sessions/catalog.ts';
 import { sessionId } from '../../agents/kit/describe.ts';
 import { CurationTable } from '../../store/curation.ts';
@@ -32,28 +32,39 @@ async function identify(wanted: string, pickles: PickleSummary[], catalog: Catal
     .filter(({ parent }) => !parent || !begins(parent.facts))
     .map(({ facts: { id, nativeId }, source: { agent } }) => ({ id, nativeId, agent }));
   const candidates = new Map([...files, ...pickles].filter(begins).map((one) => [keyOf(one), one]));
-  return matchOne<Named>(wanted, [...candidates.values()], (one) => one) ?? catalog.find(wanted);
+  return (
+    resolveId<Named>(wanted, [...candidates.values()], ({ id, nativeId }) => [id, nativeId]) ??
+    catalog.find(wanted)
+  );
 }
 
 function showPickle(id: string): Promise<PickleSummary & SessionDetail> {
   return withHostIfAnswering(async (host) => {
     if (host) return host.call('show', { id });
-    return withStoredPickles(dataFolder(), placesOfThisProcess(), async (states) => {
-      const state = matchOne(id, states, ({ record }) => record);
-      if (!state && id === PICKY) throw new Refusal('Nothing has been said to Picky yet.');
-      if (!state) throw new Refusal('No session has the id {{id}}.', { id });
-      await readOnce(state);
-      return { ...state.summary(), ...detailOf(state.writtenRows(), state.transcript, state.card()) };
-    });
+    const detail = await storedDetail(dataFolder(), placesOfThisProcess(), id);
+    if (detail) return detail;
+    throw id === PICKY
+      ? new Refusal('Nothing has been said to Picky yet.')
+      : new Refusal('No session has the id {{id}}.', { id });
   });
 }
 
+function segmentOf({
+  agent,
+  nativeId,
+  file,
+}: SessionSummary | PickleSummary): SessionDetail['segments'][number] {
+  return { agent, nativeId, file };
+}
+
 async function showFile(id: string, catalog: Catalog, pickle?: PickleSummary): Promise<ShownSession> {
-  const { summary, transcript, subagents } = await catalog.read(id);
+  const { summary, transcript, subagents, filesChanged } = await catalog.read(id);
   const { status, updatedAt, actionCount } = summary;
   return {
     ...(pickle ? { ...summary, ...pickle, status, updatedAt, actionCount } : listed(summary)),
     ...detailOf(transcript.rows, transcript),
+    filesChanged,
+    segments: [segmentOf(summary)],
     subagents: subagents.map(listed),
   };
 }
@@ -85,7 +96,7 @@ export async function showSession(wanted: string): Promise<ShownSession> {
       if (!pickle) throw error;
       // The agent may have deleted the file of a Pickle that is still in the dock.
       const messages = [{ id: 'problem', role: 'error' as const, text: causeOf(error) }];
-      return { ...pickle, ...detailOf([], null), messages, subagents: [] };
+      return { ...pickle, ...detailOf([], null), messages, segments: [segmentOf(pickle)], subagents: [] };
     });
   });
   return withCuration(session);

@@ -1,9 +1,11 @@
+import { dataFolder } from '../../../native/os/data-folder.ts';
+import { storedSummaries } from '../../pickles/stored.ts';
 import type { SessionEvent, SessionSummary } from '../../api/model/catalog.ts';
 import type { AgentId, Status } from '../../api/model/session.ts';
 import { projectTest } from '../../sessions/project-filter.ts';
 import { SessionWatcher } from '../../sessions/watch/watcher.ts';
 import { jsonText, sessionLine } from '../kit/output.ts';
-import { allPickles, keyOf, listed, type Listed, withCatalog } from './sessions.ts';
+import { keyOf, listed, type Listed, withCatalog } from './sessions.ts';
 import { endSignal } from '../kit/signals.ts';
 
 type WatchEvent = Listed<SessionSummary> & {
@@ -21,6 +23,17 @@ function eventLine(told: WatchEvent): string {
   return `${time}  ${event.padEnd(8)}  ${sessionLine(told)}${advice}`;
 }
 
+/** Asked at each event, since a Pickle may have been made or archived a moment ago. */
+function pickleOf(session: SessionSummary): { id: string; archived: boolean } | undefined {
+  try {
+    const pickle = storedSummaries(dataFolder()).find((one) => keyOf(one) === keyOf(session));
+    return pickle && { id: pickle.id, archived: pickle.archived };
+  } catch {
+    // The agents' own files can be followed without the store.
+    return undefined;
+  }
+}
+
 /** Prints what changes from now on, until a signal ends it. */
 export async function watchSessions(
   { agents, project }: { agents?: AgentId[]; project?: string },
@@ -30,8 +43,6 @@ export async function watchSessions(
   const inProject = projectTest(project);
   const isWanted = ({ agent, cwd }: SessionSummary): boolean =>
     (agents?.includes(agent) ?? true) && inProject(agent, cwd);
-  const { pickles } = await allPickles();
-  const archived = new Set(pickles.filter((pickle) => pickle.archived).map(keyOf));
   const known = new Map<string, SessionSummary>();
 
   const onEvent = (event: SessionEvent): void => {
@@ -47,7 +58,7 @@ export async function watchSessions(
       at: new Date().toISOString(),
       previousStatus: before?.status ?? null,
       ...listed(session),
-      archived: archived.has(keyOf(session)),
+      ...pickleOf(session),
     };
     process.stdout.write(`${json ? jsonText(told) : eventLine(told)}\n`);
   };

@@ -1,5 +1,5 @@
 import { t } from '../../api/language.ts';
-import type { Alert } from '../../pickles/surroundings.ts';
+import type { Alert } from '../../pickles/services.ts';
 
 /** Success is the person's choice for each Pickle. A failure or a question always needs them. */
 export function bannerFor({ kind, pickle, text }: Alert): { title: string; body: string } | null {

@@ -1,7 +1,7 @@
 import type { HostEvent } from '../../api/methods/host.ts';
 import type { RowPage } from '../../api/model/pickle.ts';
 import type { Row } from '../../api/model/session.ts';
-import type { Docked } from '../../pickles/docked.ts';
+import type { Pickle } from '../../pickles/pickle.ts';
 import { sharedPrefix } from '../../agents/kit/describe.ts';
 
 const PAGE_ROWS = 80;
@@ -22,8 +22,8 @@ export class CardFeed {
     private readonly send: (event: HostEvent) => void,
   ) {}
 
-  update(view: Docked): void {
-    const rows = view.rows();
+  update(pickle: Pickle): void {
+    const rows = pickle.rows();
     const before = this.rows;
     this.rows = rows;
     const from = sharedPrefix(before ?? [], rows);
@@ -33,7 +33,7 @@ export class CardFeed {
     else if (from < rows.length || from < before.length)
       this.send({ type: 'rows', reset, from, rows: rows.slice(from) });
 
-    const card = view.card();
+    const card = pickle.card();
     const json = JSON.stringify(card);
     if (json !== this.card) this.send({ type: 'card', card });
     this.card = json;

@@ -1,26 +1,38 @@
 // Deleting a Pickle removes every copy that we made of its conversation and its files.
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { forgetSession } from '../../checkpoints/forget.ts';
 import { defaultFile } from '../../handoff/launch/delivery.ts';
-import type { Docked } from '../../pickles/docked.ts';
-import { sessionId } from '../../agents/kit/describe.ts';
+import type { Pickle } from '../../pickles/pickle.ts';
 import { CurationTable } from '../../store/curation.ts';
+import { sessionIdOf } from '../../store/pickles.ts';
 import type { Core } from '../core.ts';
 
 async function trashWithoutDesktop(file: string): Promise<void> {
   await (await import('trash')).default(file, { glob: false });
 }
 
-export async function deletePickle({ fleet, store, dataFolder, desktop }: Core, view: Docked): Promise<void> {
-  const trash = (file: string): Promise<void> => desktop?.trash(file) ?? trashWithoutDesktop(file);
-  await fleet.delete(view, trash, async () => {
-    const { id, agent, nativeId, ownsFile } = view.record;
-    forgetSession(store.db, dataFolder, view.record);
-    for (const name of new Set([id, sessionId(agent, nativeId)])) {
-      // The person's notes on a session that stays are no copy of it.
-      if (ownsFile) new CurationTable(store.db).forget(name);
-      await rm(defaultFile(dataFolder, name, ''), { recursive: true, force: true });
-    }
-  });
+/** The record goes last, so that a failure can be tried again. */
+export async function deletePickle(
+  { fleet, store, files, dataFolder, desktop }: Core,
+  pickle: Pickle,
+): Promise<void> {
+  pickle.require('delete');
+  // Lets a turn that is still stopping finish with the file.
+  if (pickle.record.driven) await pickle.refresh().catch(() => undefined);
+  pickle.require('delete');
+  const { id, segments } = pickle.record;
+  await files.forget(id, Object.keys(pickle.state.transcript?.driving?.receipts ?? {}));
+  for (const segment of segments) {
+    const { file, ownsFile } = segment;
+    if (ownsFile && file !== null && existsSync(file))
+      await (desktop?.trash(file) ?? trashWithoutDesktop(file));
+    forgetSession(store.db, dataFolder, segment);
+    // The person's notes on a session that stays are no copy of it.
+    if (ownsFile) new CurationTable(store.db).forget(sessionIdOf(segment));
+  }
+  for (const name of [id, ...segments.map(sessionIdOf)])
+    await rm(defaultFile(dataFolder, name, ''), { recursive: true, force: true });
+  await fleet.remove(pickle);
   store.scrub();
 }

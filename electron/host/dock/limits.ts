@@ -18,13 +18,13 @@ export async function continueInPickle(
     if (!capture) throw error;
     return capture.session;
   };
-  const source = fleet.view(id)?.summary() ?? (await catalog.find(id).catch(fromSnapshot));
+  const source = fleet.match(id)?.summary() ?? (await catalog.find(id).catch(fromSnapshot));
   if (!source.cwd) throw new Refusal('That session does not say which folder it worked in.');
   const pickle = fleet.create(source.cwd, {
     title: source.title,
     continuedFrom: { id: source.id, agent: source.agent },
   });
-  pickle.inbox.submit({ text: brief, images: [] });
+  await fleet.sendFirst(pickle, { text: brief, images: [] });
   return pickle;
 }
 
@@ -39,13 +39,12 @@ export class ResumeClock {
     clearTimeout(this.timer);
     const waiting = this.core.fleet
       .all()
-      .filter(({ state }) => state.record.resumeAt !== null && !state.record.archived);
+      .filter(({ record }) => record.resumeAt !== null && !record.archived);
     for (const pickle of waiting) {
-      const { state } = pickle;
-      if (!state.loaded || (state.status === 'limited' && Date.now() < (state.record.resumeAt ?? 0)))
-        continue;
-      state.remember({ resumeAt: null });
-      if (state.status === 'limited') pickle.retry().catch(console.error);
+      const { state, status, record } = pickle;
+      if (!state.loaded || (status === 'limited' && Date.now() < (record.resumeAt ?? 0))) continue;
+      pickle.mark({ resumeAt: null });
+      if (status === 'limited') pickle.retry().catch(console.error);
     }
     if (waiting.length > 0) this.timer = setTimeout(() => this.tick(), CHECK_MS);
   }

@@ -1,6 +1,6 @@
 import type { Change, HostEvent, Shared, Snapshot } from '../../api/methods/host.ts';
 import type { PickleSummary } from '../../api/model/pickle.ts';
-import type { Docked } from '../../pickles/docked.ts';
+import type { Pickle } from '../../pickles/pickle.ts';
 import type { CardFeed } from './card-feed.ts';
 
 /** Streamed text reaches a card at most this often. */
@@ -24,7 +24,7 @@ export class Mirror {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly viewOf: (id: string) => Docked | undefined,
+    private readonly pickleWith: (id: string) => Pickle | undefined,
     private readonly shared: () => Shared,
   ) {}
 
@@ -52,16 +52,16 @@ export class Mirror {
     const ids = [...this.dirty];
     this.dirty.clear();
     for (const id of ids) {
-      const view = this.viewOf(id);
-      if (!view) {
+      const pickle = this.pickleWith(id);
+      if (!pickle) {
         if (this.summaries.delete(id)) this.publish({ type: 'removed', id });
         continue;
       }
-      for (const { feed } of this.clients) if (feed?.id === id) feed.update(view);
-      const pickle = view.summary();
-      if (JSON.stringify(pickle) === JSON.stringify(this.summaries.get(id))) continue;
-      this.summaries.set(id, pickle);
-      this.publish({ type: 'pickle', pickle });
+      for (const { feed } of this.clients) if (feed?.id === id) feed.update(pickle);
+      const summary = pickle.summary();
+      if (JSON.stringify(summary) === JSON.stringify(this.summaries.get(id))) continue;
+      this.summaries.set(id, summary);
+      this.publish({ type: 'pickle', pickle: summary });
     }
   }
 

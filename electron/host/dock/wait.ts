@@ -1,15 +1,10 @@
 import type { PickleSummary } from '../../api/model/pickle.ts';
-import type { Docked } from '../../pickles/docked.ts';
+import type { Pickle } from '../../pickles/pickle.ts';
 import type { Client, Mirror } from './mirror.ts';
 
 /** Resolves once nothing is running, compacting or about to be delivered. A question ends the wait too. */
-export async function waitForRest(
-  view: Docked,
-  refresh: () => Promise<void>,
-  mirror: Mirror,
-  gone: AbortSignal,
-): Promise<PickleSummary> {
-  const busy = (): boolean => ['running', 'compacting'].includes(view.summary().status);
+export async function waitForRest(pickle: Pickle, mirror: Mirror, gone: AbortSignal): Promise<PickleSummary> {
+  const busy = (): boolean => ['running', 'compacting'].includes(pickle.status);
   let wake = (): void => undefined;
   const listener: Client = { send: () => wake(), subscribed: true, gone };
   mirror.clients.add(listener);
@@ -17,10 +12,10 @@ export async function waitForRest(
   try {
     for (;;) {
       // The file may know of a turn in a terminal that the watcher has yet to report.
-      if (!busy()) await refresh();
+      if (!busy()) await pickle.refresh();
       // So that the next change of status differs from the last one published.
       mirror.flush();
-      if (!busy() || gone.aborted) return view.summary();
+      if (!busy() || gone.aborted) return pickle.summary();
       await new Promise<void>((resolve) => (wake = resolve));
     }
   } finally {

@@ -5,10 +5,10 @@ import type { Status } from '../../api/model/session.ts';
 import { folderName } from '../../api/wording/words.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { waitingForPermission } from '../../checkpoints/hooks/attention.ts';
-import { sessionId } from '../../agents/kit/describe.ts';
-import { conflictsOf, type LiveEdits } from '../../pickles/edit-conflicts.ts';
-import type { Alert } from '../../pickles/surroundings.ts';
-import { WatchedPickle } from '../../pickles/watched.ts';
+import { conflictsOf, type LiveEdits } from './edit-conflicts.ts';
+import type { Alert } from '../../pickles/services.ts';
+import type { Pickle } from '../../pickles/pickle.ts';
+import { sessionIdOf } from '../../store/pickles.ts';
 import type { Core } from '../core.ts';
 
 /** Some agents look finished for an instant between a reply and its tool calls. */
@@ -28,6 +28,7 @@ const ALERTS: Partial<Record<Status, Alert['kind']>> = {
 /** Brings other programs' sessions into the dock while they are active, and lets them go again. */
 export class Watchlist {
   private readonly live = new Map<string, LiveEdits>();
+  private readonly startedAt = Date.now();
   private readonly warned = new Set<string>();
   private readonly alertTimers = new Map<string, NodeJS.Timeout>();
   private readonly sweeper = setInterval(() => this.sweep(), SWEEP_MS).unref();
@@ -37,42 +38,47 @@ export class Watchlist {
   constructor(private readonly core: Core) {
     core.catalog.on('session', (event) => this.onEvent(event));
     core.catalog.on('ready', () => {
-      for (const watched of core.fleet.watched()) if (!watched.session) this.vanished(watched.record.id);
+      for (const watched of this.watched())
+        if (!watched.state.sighting.session) this.vanished(sessionIdOf(watched.segment));
     });
   }
 
   /** Removes the tiles whose time is up, and the rows that no card shows. */
   sweep(): void {
-    const { fleet, mirror, catalog } = this.core;
-    for (const watched of fleet.watched()) {
+    const { fleet, mirror } = this.core;
+    for (const watched of this.watched()) {
       const shown = mirror.isFollowed(watched.record.id);
       // A running one keeps its reader, so that each new line costs only itself.
-      if (!shown && (!isBusy(watched.status) || watched.record.archived)) void watched.release(catalog);
-      if (!shown && this.mayLeave(watched)) fleet.drop(watched);
+      if (!shown && (!isBusy(watched.status) || watched.record.archived))
+        void watched.releaseRows().catch(() => undefined);
+      if (!shown && this.mayLeave(watched)) void fleet.remove(watched);
     }
   }
 
   editedByOthersThan(pickleId: string): string[] {
-    const record = this.core.fleet.view(pickleId)?.record;
-    const own = record && sessionId(record.agent, record.nativeId);
+    const pickle = this.core.fleet.get(pickleId);
+    const own = pickle && sessionIdOf(pickle.segment);
     return [...this.live].flatMap(([id, { files }]) => (id === own ? [] : files));
   }
 
   /** No hook fires when the person answers, so a prompt stands until the file is written again. */
   private checkPermissions(): void {
-    const running = this.core.fleet
-      .watched()
-      .filter(({ session, awaitsPermission }) => awaitsPermission || session?.status === 'running');
+    const running = this.watched().filter(
+      ({
+        state: {
+          sighting: { session, awaitsPermission },
+        },
+      }) => awaitsPermission || session?.status === 'running',
+    );
     const prompts = running.length > 0 ? waitingForPermission(this.core.store.db) : [];
     for (const watched of running) {
-      const { agent, nativeId } = watched.record;
-      const writtenAt = Date.parse(watched.glance().updatedAt);
+      const { agent, nativeId } = watched.segment;
+      const writtenAt = Date.parse(watched.summary().updatedAt);
       const waits = prompts.some(
         (prompt) => prompt.agent === agent && prompt.nativeId === nativeId && prompt.at >= writtenAt,
       );
-      if (waits === watched.awaitsPermission) continue;
-      watched.awaitsPermission = waits;
-      watched.changed();
+      if (waits === watched.state.sighting.awaitsPermission) continue;
+      watched.sight({ awaitsPermission: waits });
       this.alertOnceSettled(watched);
     }
   }
@@ -83,16 +89,18 @@ export class Watchlist {
     for (const timer of this.alertTimers.values()) clearTimeout(timer);
   }
 
-  private mayLeave(watched: WatchedPickle): boolean {
-    const { record, draft, session, status } = watched;
+  private mayLeave(watched: Pickle): boolean {
+    const { record, status } = watched;
+    const { session, gone } = watched.state.sighting;
+    const { draft } = watched.card();
     const { unwatchedAgents, lingerMinutes, pinned, nextTarget } = this.core.settings;
-    const personal = record.title !== null || draft.current.text !== '' || draft.current.images.length > 0;
+    const personal = record.title !== null || draft.text !== '' || draft.images.length > 0;
     if (record.kept || record.archived || personal || record.id === pinned || record.id === nextTarget)
       return false;
-    if (unwatchedAgents.includes(record.agent)) return true;
-    if (isBusy(status) || (!session && !watched.gone) || this.alertTimers.has(record.id)) return false;
+    if (unwatchedAgents.includes(watched.segment.agent)) return true;
+    if (isBusy(status) || (!session && !gone) || this.alertTimers.has(record.id)) return false;
     const ended = Math.max(
-      Date.parse(watched.glance().updatedAt),
+      Date.parse(watched.summary().updatedAt),
       record.createdAt,
       Date.parse(session?.limitResetsAt ?? '') || 0,
     );
@@ -105,27 +113,32 @@ export class Watchlist {
     this.warnOfConflicts(event.kind !== 'vanished' && !event.history);
   }
 
-  private vanished(id: string): void {
-    this.live.delete(id);
-    const watched = this.core.fleet.view(id);
-    if (!(watched instanceof WatchedPickle)) return;
-    Object.assign(watched, { session: null, gone: true });
-    watched.changed();
+  private watched(): Pickle[] {
+    return this.core.fleet.all().filter(({ record }) => !record.driven);
   }
 
-  private updated({ session, editedFiles, history }: SessionUpdate): void {
-    const { fleet, catalog } = this.core;
-    const known = fleet.viewOfSession(session);
+  private vanished(id: string): void {
+    this.live.delete(id);
+    this.watched()
+      .find(({ segment }) => sessionIdOf(segment) === id)
+      ?.sight({ session: null, gone: true });
+  }
+
+  private updated({ session, editedFiles, ...update }: SessionUpdate): void {
+    // The catalog starts after the first window, and takes for history what was written until then.
+    const history = update.history && Date.parse(session.updatedAt) < this.startedAt;
+    const { fleet } = this.core;
+    const known = fleet.ofSession(session);
     const title = known?.record.title ?? session.title ?? AGENT_NAMES[session.agent];
     if (isBusy(session.status)) this.live.set(session.id, { title, files: editedFiles });
     else this.live.delete(session.id);
 
     const watched = known ?? (this.deservesTile(session, history) ? fleet.watch(session) : undefined);
-    if (!(watched instanceof WatchedPickle)) return;
-    const before = known ? watched.session : null;
-    watched.see(session);
-    if (watched.record.archived || (history && !isBusy(session.status) && !watched.transcript)) return;
-    void watched.read(catalog);
+    if (!watched || watched.record.driven) return;
+    const before = known?.state.sighting.session;
+    watched.sight({ session, gone: false });
+    if (watched.record.archived || (history && !isBusy(session.status) && !watched.state.transcript)) return;
+    watched.refresh().catch(() => undefined);
     if (!history && (before?.status !== session.status || before.updatedAt !== session.updatedAt))
       this.alertOnceSettled(watched);
   }
@@ -137,16 +150,22 @@ export class Watchlist {
     );
   }
 
-  private alertOnceSettled(watched: WatchedPickle): void {
+  private alertOnceSettled(watched: Pickle): void {
     const { id } = watched.record;
     clearTimeout(this.alertTimers.get(id));
     const alert = (): void => {
       this.alertTimers.delete(id);
       const kind = ALERTS[watched.status];
       // Records that follow the end of a turn, such as its title, are no second ending.
-      const ending = `${watched.status} ${watched.transcript?.rows.findLast((row) => row.kind !== 'system' && row.kind !== 'compaction')?.id ?? ''}`;
-      if (!kind || watched.record.reported === ending || this.core.fleet.view(id) !== watched) return;
-      watched.remember({ unread: true, reported: ending });
+      const ending = `${watched.status} ${watched.state.transcript?.rows.findLast((row) => row.kind !== 'system' && row.kind !== 'compaction')?.id ?? ''}`;
+      if (
+        !kind ||
+        watched.record.reported === ending ||
+        this.core.fleet.get(id) !== watched ||
+        watched.record.driven
+      )
+        return;
+      watched.mark({ unread: true, reported: ending });
       const pickle = watched.summary();
       this.core.alert({ kind, pickle, text: pickle.preview });
     };
@@ -156,17 +175,17 @@ export class Watchlist {
   private warnOfConflicts(announce: boolean): void {
     if (this.live.size < 2 && this.warned.size === 0) return;
     const current = new Set<string>();
-    for (const view of this.core.fleet.views()) {
-      const id = sessionId(view.record.agent, view.record.nativeId);
+    for (const docked of this.core.fleet.all()) {
+      const id = sessionIdOf(docked.segment);
       const conflicts = conflictsOf(id, this.live);
-      if (JSON.stringify(conflicts) !== JSON.stringify(view.conflicts)) view.changed();
-      view.conflicts = conflicts;
+      if (JSON.stringify(conflicts) !== JSON.stringify(docked.state.conflicts))
+        docked.seeWorkspace({ conflicts });
       for (const { path, otherId, otherTitle } of conflicts) {
         const key = JSON.stringify([path, [id, otherId].sort()]);
         const isNews = !this.warned.has(key) && !current.has(key);
         current.add(key);
         if (!announce || !isNews) continue;
-        const pickle = view.summary();
+        const pickle = docked.summary();
         const text = t('“{{title}}” and “{{otherTitle}}” are both editing {{file}}.', {
           title: pickle.title,
           otherTitle,

@@ -11,16 +11,16 @@ export function inputHandlers(core: Core, speech: SpeechToText): Handlers<InputM
   const { fleet, store } = core;
   return {
     pin: ({ id, once }) => {
-      const view = fleet.findView(id);
-      view.require('pin');
-      core.updateSettings(once ? { nextTarget: view.record.id } : { pinned: view.record.id });
-      return view.summary();
+      const pickle = fleet.find(id);
+      pickle.require('pin');
+      core.updateSettings(once ? { nextTarget: pickle.id } : { pinned: pickle.id });
+      return pickle.summary();
     },
     unpin: ({ only }) => core.updateSettings(only ? { [only]: null } : { pinned: null, nextTarget: null }),
 
     ask: async ({ text, images, to = recipientOf(core.settings), fromDraft }) => {
-      const pickle = fleet.drive(to);
-      const usesUp = core.settings.nextTarget === pickle.state.record.id;
+      const pickle = fleet.find(to);
+      const usesUp = core.settings.nextTarget === pickle.id;
       const commit = (...writes: (() => void)[]): void =>
         store.commit(() => {
           for (const write of writes) write();
@@ -31,7 +31,7 @@ export function inputHandlers(core: Core, speech: SpeechToText): Handlers<InputM
         else commit(enqueue);
       };
       await pickle.send({ text, images, mode: core.settings.routedInput, within });
-      return pickle.state.summary();
+      return pickle.summary();
     },
     quickDraft: () => store.drafts.of(QUICK_INPUT),
     saveQuickDraft: (draft) => store.attempt(() => store.drafts.save(QUICK_INPUT, draft)),

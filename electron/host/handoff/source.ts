@@ -10,12 +10,11 @@ import { gatherState } from '../../handoff/state/gather.ts';
 import { readProject } from '../../handoff/state/project.ts';
 import { loadRedactor, type Redact } from '../../handoff/redaction/redact.ts';
 import { type SessionFacts, withCuration, type WorkingState } from '../../handoff/state/working-state.ts';
-import { matchOne } from '../../pickles/ids.ts';
 import { Catalog } from '../../sessions/catalog.ts';
 import { sessionId, titleOf } from '../../agents/kit/describe.ts';
 import { fileSource } from '../../agents/kit/files/discovery.ts';
 import { CurationTable } from '../../store/curation.ts';
-import type { PickleRecord } from '../../store/pickles.ts';
+import { currentSegment, findRecord, type PickleRecord } from '../../store/pickles.ts';
 import { Store } from '../../store/store.ts';
 
 export interface Sources {
@@ -62,21 +61,23 @@ export async function withSources<Result>(
 }
 
 export function pickleNamed(store: Store, id: string): PickleRecord | undefined {
-  return matchOne(id, store.pickles.all(), (record) => record);
+  return findRecord(store.pickles.all(), id);
 }
 
-/** Differs from the Pickle's own id once it has moved to another file. */
-export function sessionIdOf({ agent, nativeId }: PickleRecord): string {
+export function sessionIdOf(pickle: PickleRecord): string {
+  const { agent, nativeId } = currentSegment(pickle);
   return sessionId(agent, nativeId);
 }
 
 /** For a Pickle whose file is outside the folders that the catalog knows. */
 async function readOwnFile(pickle: PickleRecord, places: Places): Promise<Reading | null> {
-  const source = pickle.file === null ? null : fileSource(pickle.agent, pickle.file);
-  const transcript = source && (await agentById(pickle.agent)?.open(source, places).read());
-  if (!source || transcript?.nativeId !== pickle.nativeId) return null;
+  const segment = currentSegment(pickle);
+  const source = segment.file === null ? null : fileSource(segment.agent, segment.file);
+  const transcript = source && (await agentById(segment.agent)?.open(source, places).read());
+  if (!source || transcript?.nativeId !== segment.nativeId) return null;
   const summary: SessionFacts = {
     ...pickle,
+    ...segment,
     id: sessionIdOf(pickle),
     title: titleOf(transcript),
     model: transcript.model,
@@ -87,23 +88,18 @@ async function readOwnFile(pickle: PickleRecord, places: Places): Promise<Readin
   return { summary, transcript };
 }
 
-/** Subagents in files of their own are found only by indexing every later session, so that waits for a sign of one. */
-async function readWithSubagents(catalog: Catalog, id: string): Promise<Reading> {
-  const reading = await catalog.read(id, { subagents: false });
-  const hasSpawned = reading.transcript.rows.some((row) => row.kind === 'action' && /spawn/i.test(row.tool));
-  return hasSpawned ? catalog.read(id) : reading;
-}
-
 export async function readSession({ store, catalog, places }: Sources, id: string): Promise<Reading> {
   const pickle = pickleNamed(store, id);
-  if (!pickle) return readWithSubagents(catalog, id);
-  const { summary, ...rest } = await readWithSubagents(catalog, sessionIdOf(pickle)).catch(
-    async (error: unknown) => {
+  if (!pickle) return catalog.read(id, { subagents: false });
+  const { summary, ...rest } = await catalog
+    .read(sessionIdOf(pickle), { subagents: false })
+    .catch(async (error: unknown) => {
       const reading = await readOwnFile(pickle, places);
       if (reading) return reading;
-      throw pickle.written ? error : new Refusal('This Pickle has no conversation to hand off yet.');
-    },
-  );
+      throw currentSegment(pickle).written
+        ? error
+        : new Refusal('This Pickle has no conversation to hand off yet.');
+    });
   return { ...rest, summary: { ...summary, cwd: pickle.cwd, title: pickle.title ?? summary.title } };
 }
 
@@ -181,7 +177,7 @@ export async function briefOf(
   const { id, agent, title, cwd } = state.session;
   return {
     ...buildBrief(state, options, redact),
-    session: { id, agent, title: title && redact(title), cwd },
+    session: { id: pickleNamed(sources.store, id)?.id ?? id, agent, title: title && redact(title), cwd },
     origin,
   };
 }

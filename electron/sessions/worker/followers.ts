@@ -1,9 +1,17 @@
-// Sessions that a card shows. They are read in the worker, and only what changed crosses to the main thread.
-import type { SessionReader } from '../../agents/agent.ts';
+// The sessions of Pickles. They are read in the worker, and only what changed crosses to the main thread.
+import type { Places, SessionAddress, SessionSource } from '../../agents/agent.ts';
+import { sessionId } from '../../agents/kit/describe.ts';
 import { agentById } from '../../agents/registry.ts';
-import type { Row, Transcript } from '../../api/model/session.ts';
-import type { Catalog } from '../catalog.ts';
-import { sharedPrefix } from '../../agents/kit/describe.ts';
+import type { AgentId, Transcript } from '../../api/model/session.ts';
+import { Follower } from '../follower.ts';
+
+export interface FollowRequest extends SessionAddress {
+  agent: AgentId;
+  /** Its runner knows where it is, so it need not be in the catalog. */
+  driven: boolean;
+  /** Read it from its first byte. */
+  afresh: boolean;
+}
 
 export interface TranscriptUpdate {
   /** The rows of `transcript` replace those from here on. */
@@ -12,32 +20,45 @@ export interface TranscriptUpdate {
   contextTokens: number | null;
 }
 
+interface Finder {
+  sourceOf(sessionId: string): Promise<SessionSource>;
+}
+
 export class Followers {
-  private readonly followed = new Map<string, { key: string; reader: SessionReader; rows: readonly Row[] }>();
+  private readonly followers = new Map<string, Follower>();
 
-  constructor(private readonly catalog: Catalog) {}
+  constructor(
+    private readonly places: Places,
+    private readonly catalog?: Finder,
+  ) {}
 
-  /** What is new since the last call for this session. Calls for one session must not overlap. */
-  async follow(id: string): Promise<TranscriptUpdate | null> {
-    const source = await this.catalog.sourceOf(id);
-    const known = this.followed.get(id);
+  /** What is new since the last call with this key, or null while there is no session. Such calls must not overlap. */
+  async follow(key: string, request: FollowRequest): Promise<TranscriptUpdate | null> {
+    const agent = agentById(request.agent);
+    const source = request.driven
+      ? agent?.runner?.sourceOf(request, this.places)
+      : await this.catalog?.sourceOf(sessionId(request.agent, request.nativeId));
+    const known = this.followers.get(key);
+    this.followers.delete(key);
+    if (!agent || !source) return null;
     // Some agents move a session to another file when it is rewound.
-    const reader =
-      known?.key === source.key
-        ? known.reader
-        : agentById(source.agent)?.open(source, this.catalog.indexer.places);
-    const transcript = await reader?.read();
-    if (!reader || !transcript) return null;
-    const { rows, samples } = transcript;
-    const from = sharedPrefix(known?.rows ?? [], rows);
-    this.followed.set(id, { key: source.key, reader, rows });
-    const last = samples.at(-1);
-    const contextTokens = last ? last.input + last.output + last.cacheRead + last.cacheWrite : null;
-    return { from, transcript: { ...transcript, rows: rows.slice(from), samples: [] }, contextTokens };
+    const follower =
+      known?.source.key === source.key && !request.afresh ? known : new Follower(agent, source, this.places);
+    const growth = await follower.read();
+    this.followers.set(key, follower);
+    if (!growth) return null;
+    const { from, transcript } = growth;
+    const last = transcript.samples.at(-1);
+    const lastContext = last ? last.input + last.output + last.cacheRead + last.cacheWrite : null;
+    return {
+      from,
+      transcript: { ...transcript, rows: transcript.rows.slice(from), samples: [] },
+      contextTokens: transcript.driving ? transcript.driving.contextTokens : lastContext,
+    };
   }
 
-  unfollow(id: string): Promise<void> {
-    this.followed.delete(id);
+  unfollow(key: string): Promise<void> {
+    this.followers.delete(key);
     return Promise.resolve();
   }
 }

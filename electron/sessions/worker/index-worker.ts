@@ -27,7 +27,7 @@ export type WorkerMethods = Public<Catalog> & Public<Followers> & { exit(): void
 const { dataFolder, places, known } = workerData as WorkerStart;
 
 const catalog = new Catalog({ dataFolder, places });
-const host = connectThread<WorkerEvents>(parentPort, catalog, new Followers(catalog), {
+const host = connectThread<WorkerEvents>(parentPort, catalog, new Followers(places, catalog), {
   exit: () => process.exit(),
 });
 const watcher = new SessionWatcher(catalog, {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { app, dialog, type OpenDialogOptions } from 'electron';
-import { piFolder } from '../../agents/pi/index.ts';
+import { piFolder } from '../../agents/pi/folder.ts';
 import { t } from '../../api/language.ts';
 import type { Shared } from '../../api/methods/host.ts';
 import type { PageWindow } from './page-window.ts';

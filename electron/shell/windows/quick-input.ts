@@ -4,7 +4,7 @@ import type { QuickEvent, Toast } from '../../api/methods/desk.ts';
 import { currentLanguage, verbatim } from '../../api/language.ts';
 import type { Rectangle } from '../../api/settings/settings.ts';
 import { excerpt } from '../../api/wording/words.ts';
-import type { Alert } from '../../pickles/surroundings.ts';
+import type { Alert } from '../../pickles/services.ts';
 import type { Cards } from './cards.ts';
 import { cursorPoint } from './cursor.ts';
 import type { Dock } from './dock.ts';

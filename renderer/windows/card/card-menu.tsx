@@ -3,6 +3,7 @@ import { Ellipsis } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { can, obstacleTo, type PickleAction } from '../../../electron/api/model/availability.ts';
 import { type Phrase, phrase, t } from '../../../electron/api/language.ts';
+import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { notifyLabel } from '../../../electron/api/wording/words.ts';
 import { call, desk } from '../../host/bridge.ts';
@@ -46,7 +47,11 @@ export function CardMenu({ pickle }: { pickle: PickleSummary }): ReactNode {
         <MenuGroup label={t('QUICK')}>
           {item('resumeCommand', t('Copy resume command'), copyResumeCommand, phrase('Copied'))}
           {driven
-            ? item('sync', t('Sync from Pi session'), syncOrOfferBranches)
+            ? item(
+                'sync',
+                t('Sync from {{agent}} session', { agent: AGENT_NAMES[pickle.agent] }),
+                syncOrOfferBranches,
+              )
             : item('resumeCommand', t('Open in terminal'), () => desk('resumeInTerminal', { id }))}
         </MenuGroup>
         <MenuGroup label={t('SETTINGS')}>

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect } from 'react';
 import { can } from '../../../electron/api/model/availability.ts';
 import type { DragHandle } from '../../../electron/api/methods/desk.ts';
 import { t } from '../../../electron/api/language.ts';
+import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { folderName, statusLabel } from '../../../electron/api/wording/words.ts';
 import { Conversation } from '../../conversation/conversation.tsx';
@@ -45,12 +46,13 @@ function useCardKeys(stoppable: boolean): void {
   }, [stoppable]);
 }
 
-function invitation({ status, driven, role, cwd }: PickleSummary): string {
+function invitation({ status, driven, role, cwd, agent: agentId }: PickleSummary): string {
+  const agent = AGENT_NAMES[agentId];
   if (!driven) return t('No messages yet.');
-  if (status === 'running') return t('Starting Pi…');
+  if (status === 'running') return t('Starting {{agent}}…', { agent });
   if (status === 'waiting') return statusLabel(status);
   if (role === 'main') return t('Ask Picky anything, or have it start a Pickle.');
-  return t('What should Pi do in {{folder}}?', { folder: folderName(cwd) });
+  return t('What should {{agent}} do in {{folder}}?', { agent, folder: folderName(cwd) });
 }
 
 function Transcript({ pickle }: { pickle: PickleSummary }): ReactNode {
@@ -115,7 +117,7 @@ export function Card(): ReactNode {
       className="panel card"
       onDragOver={(drag) => drag.dataTransfer.types.includes('Files') && drag.preventDefault()}
       onDrop={(drop) => {
-        if (drop.dataTransfer.files.length === 0 || pickle.agent !== 'pi') return;
+        if (drop.dataTransfer.files.length === 0 || !pickle.capabilities) return;
         drop.preventDefault();
         attachFiles(drop.dataTransfer.files, pickle.cwd);
       }}
@@ -139,7 +141,7 @@ export function Card(): ReactNode {
       </div>
       <footer>
         <FlashLine />
-        {pickle.agent === 'pi' ? <Composer pickle={pickle} /> : <WatchedFooter pickle={pickle} />}
+        {pickle.capabilities ? <Composer pickle={pickle} /> : <WatchedFooter pickle={pickle} />}
       </footer>
       {pickingRewind && <RewindPicker pickle={pickle} />}
       {RESIZE_HANDLES.map((handle) => (

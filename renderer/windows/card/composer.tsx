@@ -3,6 +3,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import { can } from '../../../electron/api/model/availability.ts';
 import { parseComposer } from '../../../electron/api/model/draft.ts';
 import { t } from '../../../electron/api/language.ts';
+import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { Attachments, takeFiles } from '../../input/attachments.tsx';
 import { call } from '../../host/bridge.ts';
@@ -40,13 +41,15 @@ export function attachFiles(files: FileList, cwd: string): void {
   attempt(takeFiles([...files], cwd, { image: attachImage, text: typeText }));
 }
 
-function placeholderFor({ status, elsewhere, driven }: PickleSummary): string {
+function placeholderFor({ status, elsewhere, driven, agent }: PickleSummary): string {
   if (!driven && !elsewhere) return t('Send to continue this session here');
   if (status === 'compacting') return t('Queue for after compaction');
   if (elsewhere) return t('Queue for after this turn');
   if (status === 'running' || status === 'waiting')
     return t('Steer, or {{key}} to follow up', { key: optionKey('↩') });
-  return status === 'idle' ? t('Message Pi, / commands, @ files, ! shell') : t('Follow up');
+  return status === 'idle'
+    ? t('Message {{agent}}, / commands, @ files, ! shell', { agent: AGENT_NAMES[agent] })
+    : t('Follow up');
 }
 
 function Suggestions({
@@ -181,8 +184,8 @@ export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
       {typed.kind === 'shell' && (
         <p className="composer-hint">
           {typed.hidden
-            ? t('Shell command. Pi does not see its output.')
-            : t('Shell command. Pi sees its output.')}
+            ? t('Shell command. {{agent}} does not see its output.', { agent: AGENT_NAMES[pickle.agent] })
+            : t('Shell command. {{agent}} sees its output.', { agent: AGENT_NAMES[pickle.agent] })}
         </p>
       )}
     </div>

@@ -2,6 +2,7 @@ import { Folder, GitBranch, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { can } from '../../../electron/api/model/availability.ts';
 import { t } from '../../../electron/api/language.ts';
+import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
 import type { CardState, PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { homeRelative, tokenCount } from '../../../electron/api/wording/words.ts';
 import { AgentMark } from '../../ui/agent-mark.tsx';
@@ -87,7 +88,7 @@ export function Header({ pickle, card }: { pickle: PickleSummary; card: CardStat
         <span role="status" className="card-status">
           <StatusBadge status={pickle.status} />
         </span>
-        <ModelPicker card={card} enabled={configurable} />
+        <ModelPicker card={card} agent={AGENT_NAMES[pickle.agent]} enabled={configurable} />
         <ThinkingPicker card={card} enabled={configurable} />
         <span className="spacer" />
         <ContextGauge card={card} />

@@ -2,7 +2,7 @@ import { Hourglass } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { currentLanguage, t } from '../../../electron/api/language.ts';
 import type { CardState, PickleSummary } from '../../../electron/api/model/pickle.ts';
-import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
+import { AGENT_NAMES, BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
 import { continueInPickle } from '../../../electron/api/methods/continuing.ts';
 import { call, desk } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
@@ -33,7 +33,9 @@ export function LimitOffers({
   useEffect(() => {
     const offer = (targets: { id: string; name: string; installed: boolean }[]): void =>
       setOthers(
-        targets.filter((target) => target.installed && target.id !== pickle.agent && target.id !== 'pi'),
+        targets.filter(
+          (target) => target.installed && target.id !== pickle.agent && target.id !== BUNDLED_AGENT,
+        ),
       );
     attempt(call('handoffTargets', {}).then(offer));
   }, [pickle.agent]);

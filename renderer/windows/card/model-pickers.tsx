@@ -10,7 +10,15 @@ import { id } from './card-store.ts';
 
 const keyOf = (model: ModelChoice | null): string => (model ? `${model.provider}/${model.id}` : '');
 
-export function ModelPicker({ card, enabled }: { card: CardState; enabled: boolean }): ReactNode {
+export function ModelPicker({
+  card,
+  agent,
+  enabled,
+}: {
+  card: CardState;
+  agent: string;
+  enabled: boolean;
+}): ReactNode {
   const [models, setModels] = useState<Model[]>();
   const name = card.model?.name ?? t('Model');
   if (!card.model && !enabled) return null;
@@ -34,7 +42,9 @@ export function ModelPicker({ card, enabled }: { card: CardState; enabled: boole
           <Menu.List>
             {!models?.length && (
               <Menu.Item className="menu-item" disabled>
-                {models ? t('Pi is not logged in to a model') : t('Asking Pi…')}
+                {models
+                  ? t('{{agent}} is not logged in to a model', { agent })
+                  : t('Asking {{agent}}…', { agent })}
               </Menu.Item>
             )}
             <Menu.RadioGroup value={keyOf(card.model)} onValueChange={choose}>

@@ -1,6 +1,7 @@
 import { RefreshCw, ShieldQuestionMark, SquareTerminal, TriangleAlert, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { say, t } from '../../../electron/api/language.ts';
+import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
 import type { CardState, PickleSummary, Problem } from '../../../electron/api/model/pickle.ts';
 import { excerpt } from '../../../electron/api/wording/words.ts';
 import { call, desk } from '../../host/bridge.ts';
@@ -35,7 +36,7 @@ function ProblemNotice({ problem }: { problem: Problem }): ReactNode {
   );
 }
 
-function TrustNotice(): ReactNode {
+function TrustNotice({ agent }: { agent: string }): ReactNode {
   const decide = (trusted: boolean) => (): void => attempt(call('trust', { id, trusted }));
   return (
     <Notice
@@ -43,7 +44,8 @@ function TrustNotice(): ReactNode {
       tone="info"
       title={t('Trust this folder?')}
       text={t(
-        'It has Pi settings, skills or extensions of its own. They can run code, so Pi leaves them out until you trust it.',
+        'It has {{agent}} settings, skills or extensions of its own. They can run code, so {{agent}} leaves them out until you trust it.',
+        { agent },
       )}
     >
       <Button onClick={decide(true)}>{t('Trust')}</Button>
@@ -56,6 +58,7 @@ function TrustNotice(): ReactNode {
 export function Notices({ pickle, card }: { pickle: PickleSummary; card: CardState }): ReactNode {
   const loginMissing = useHost((host) => host.shared.login === 'missing');
   const { problem, retrying, asksTrust } = card;
+  const agent = AGENT_NAMES[pickle.agent];
   if (problem) return <ProblemNotice problem={problem} />;
   if (loginMissing && pickle.driven && !card.model) return <LoginGuide />;
   if (retrying) {
@@ -75,7 +78,9 @@ export function Notices({ pickle, card }: { pickle: PickleSummary; card: CardSta
       <Notice
         icon={SquareTerminal}
         tone="info"
-        text={t('Another Pi is running this session. Your messages wait until its turn ends.')}
+        text={t('Another {{agent}} is running this session. Your messages wait until its turn ends.', {
+          agent,
+        })}
       >
         {pickle.queued > 0 && (
           <Button onClick={() => attempt(call('takeOver', { id }))}>{t('It has quit; send now')}</Button>
@@ -85,11 +90,15 @@ export function Notices({ pickle, card }: { pickle: PickleSummary; card: CardSta
   }
   if (pickle.status === 'interrupted' && pickle.driven) {
     return (
-      <Notice icon={Unplug} tone="warning" text={t('Pi was interrupted before it finished.')}>
+      <Notice
+        icon={Unplug}
+        tone="warning"
+        text={t('{{agent}} was interrupted before it finished.', { agent })}
+      >
         {card.unfinished && <Button onClick={retry}>{t('Continue')}</Button>}
       </Notice>
     );
   }
   if (card.filesRestored) return <UndoRestoreNotice />;
-  return asksTrust && <TrustNotice />;
+  return asksTrust && <TrustNotice agent={agent} />;
 }

@@ -1,6 +1,7 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import { t } from '../../../electron/api/language.ts';
+import { BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
 import { PICKY } from '../../../electron/api/settings/routing.ts';
 import { docked } from '../../../electron/api/methods/snapshot.ts';
 import { desk } from '../../host/bridge.ts';
@@ -18,7 +19,7 @@ const UNUSED_PICKY = {
   status: 'idle',
   unread: false,
   role: 'main',
-  agent: 'pi',
+  agent: BUNDLED_AGENT,
   driven: true,
   conflict: false,
 } as const;

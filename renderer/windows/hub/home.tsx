@@ -1,6 +1,7 @@
 import { Folder, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { say, t } from '../../../electron/api/language.ts';
+import { AGENT_NAMES, BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
 import {
   describeAction,
   describeBinding,
@@ -49,7 +50,7 @@ export function Home(): ReactNode {
       <h1>{t('Start a Pickle')}</h1>
       <p className="muted">
         {t(
-          'A Pickle is a Pi session that works in one folder and waits in the dock at the edge of your screen.',
+          'A Pickle is an agent’s session that works in one folder and waits in the dock at the edge of your screen.',
         )}
       </p>
       {login === 'missing' ? (
@@ -57,7 +58,9 @@ export function Home(): ReactNode {
       ) : (
         <p className="login-state" role="status">
           <StatusIcon status={login === 'ready' ? 'completed' : 'idle'} />
-          {login === 'ready' ? t('Pi is logged in and ready.') : t('Checking that Pi is logged in…')}
+          {login === 'ready'
+            ? t('{{agent}} is logged in and ready.', { agent: AGENT_NAMES[BUNDLED_AGENT] })
+            : t('Checking that {{agent}} is logged in…', { agent: AGENT_NAMES[BUNDLED_AGENT] })}
         </p>
       )}
       <div className="button-row">

@@ -104,7 +104,7 @@ export function QuickInput(): ReactNode {
               aria-label={t('Message')}
               placeholder={t('Ask {{name}}', { name })}
               onChange={({ target }) => {
-                // Pi starts while the rest is typed.
+                // The agent starts while the rest is typed.
                 if (!text) call('warm', { id: recipient }).catch(() => undefined);
                 editDraft({ text: target.value });
               }}

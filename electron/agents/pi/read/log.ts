@@ -1,10 +1,11 @@
-import type { Transcript, UsageSample } from '../../../api/model/session.ts';
+import type { DrivingFacts, EarlierBranch, Transcript, UsageSample } from '../../../api/model/session.ts';
 import { asNumber, asObject, asString, asTime, isObject, type JsonObject } from '../../../base/json.ts';
 import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
 import { addUsage, NO_USAGE, oversizedRow } from '../../kit/rows.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
 import { Branch, type Entry } from './branch.ts';
 import { entryFacts, usageOf } from './entries.ts';
+import { earlierBranches, leafBeforeRewinds } from './history.ts';
 import { SHELL_MARK } from './marks.ts';
 
 interface Header {
@@ -16,21 +17,19 @@ interface Header {
 
 /** A Pi session file, versions 1 to 3: a tree of entries whose last line is the active leaf. */
 export class PiLog implements RecordSink {
-  header: Header | null = null;
-  readonly entries = new Map<string, Entry>();
-  /** Queue items that are in the file, on any branch. */
-  readonly receipts = new Set<string>();
-  leaf: Entry | null = null;
-  /** The `timestamp` of the last reply, which its streamed form also carries. */
-  lastReplyStamp = 0;
-  /** How often an entry left the branch before it without one of our markers. */
-  foreignForks = 0;
-  /** How often two programs' turns, neither of which knew of the other, were put one after the other. */
-  joinedTurns = 0;
-  /** Entries whose parent here is not the one that the file names. */
-  readonly relinked = new Set<Entry>();
-
+  private header: Header | null = null;
+  private readonly entries = new Map<string, Entry>();
+  private leaf: Entry | null = null;
+  private readonly reading = String(Math.random());
+  private readonly receipts: Record<string, string> = {};
+  private readonly parents: Record<string, string> = {};
+  private lastReplyAt = 0;
+  private forks = 0;
+  private joins = 0;
+  /** Null once the leaf has moved, until they are next asked for. */
+  private branches: EarlierBranch[] | null = [];
   private title: string | null = null;
+  private model: string | undefined;
   private usage = NO_USAGE;
   private cost = 0;
   private readonly samples: UsageSample[] = [];
@@ -40,7 +39,7 @@ export class PiLog implements RecordSink {
   /** For the end of a turn that another program's turn was put after: the start of that one. */
   private readonly joinedAfter = new Map<Entry, Entry>();
 
-  get branch(): Branch {
+  private get branch(): Branch {
     return (this.active ??= new Branch(this.leaf));
   }
 
@@ -71,10 +70,11 @@ export class PiLog implements RecordSink {
       entry.ending = 'open';
     }
     if (record.type === 'session_info') this.title = asString(record.name)?.trim() || null;
-    if (entry.role === 'reply') this.lastReplyStamp = asNumber(message.timestamp) ?? 0;
+    if (entry.role === 'reply') this.lastReplyAt = asNumber(message.timestamp) ?? 0;
+    this.model = entry.model?.id ?? this.model;
     this.noteReceipt(record, entry);
     this.countUsage(record.usage ?? message.usage, entry);
-    if (parent && asString(record.parentId) && parent.id !== record.parentId) this.relinked.add(entry);
+    if (parent && asString(record.parentId) && parent.id !== record.parentId) this.parents[id] = parent.id;
     this.link(entry, entry.moved !== undefined || record.type === 'branch_summary');
   }
 
@@ -104,6 +104,21 @@ export class PiLog implements RecordSink {
       limitResetsAt: limit?.kind === 'error' ? resetTimeIn(limit.text, limit.at) : null,
       updatedAt: this.leaf?.at ?? this.header.at,
       skippedRecords: this.skipped,
+      driving: this.drivingFacts(),
+    };
+  }
+
+  private drivingFacts(): DrivingFacts {
+    const { branch, entries, leaf, reading, receipts, lastReplyAt, forks, joins, parents } = this;
+    const { turnEntry, turnIsOurs, model = null, thinkingLevel = null, contextTokens } = branch;
+    return {
+      ...{ reading, receipts, lastReplyAt, forks, joins, parents },
+      ...{ turnEntry, turnIsOurs, model, thinkingLevel, contextTokens },
+      leaf: leaf?.id ?? null,
+      turnEntryAt: entries.get(turnEntry ?? '')?.at ?? null,
+      openCalls: Object.fromEntries(branch.openCalls),
+      branches: (this.branches ??= earlierBranches(entries, leaf)),
+      rewoundFrom: leafBeforeRewinds(entries, branch),
     };
   }
 
@@ -121,17 +136,17 @@ export class PiLog implements RecordSink {
     if (parent !== this.leaf && !isMove && this.leaf) {
       if (this.passesOverOurTurns(entry)) {
         this.join(this.leaf, entry);
-        this.joinedTurns++;
-      } else this.foreignForks++;
+        this.joins++;
+      } else this.forks++;
     }
     if (entry.parent === this.leaf) this.active?.extend(entry);
-    else this.active = null;
+    else this.active = this.branches = null;
     this.leaf = entry;
   }
 
   private join(earlier: Entry, later: Entry): void {
     later.parent = earlier;
-    this.relinked.add(later);
+    this.parents[later.id] = earlier.id;
     this.joinedAfter.set(earlier, later);
   }
 
@@ -148,17 +163,20 @@ export class PiLog implements RecordSink {
 
   private noteReceipt(record: JsonObject, entry: Entry): void {
     const receipt = entry.role === 'shell' ? this.markedShell : entry.receipt;
-    if (receipt) this.receipts.add(receipt);
+    if (receipt) this.receipts[receipt] = entry.id;
     this.markedShell = record.customType === SHELL_MARK ? asString(asObject(record.data).id) : undefined;
   }
 
-  private countUsage(recorded: unknown, { at, role }: Entry): void {
+  private countUsage(recorded: unknown, { id, at }: Entry): void {
     if (!isObject(recorded)) return;
     // A fork replays its parent's entries, which were counted there.
     if (this.header?.forked && at !== null && at < (this.header.at ?? 0)) return;
     const usage = usageOf(recorded);
     this.usage = addUsage(this.usage, usage);
-    this.cost += asNumber(asObject(recorded.cost).total) ?? 0;
-    if (role === 'reply' && usage.input + usage.output > 0) this.samples.push({ ...usage, at });
+    const cost = asNumber(asObject(recorded.cost).total);
+    this.cost += cost ?? 0;
+    // Entry ids are short, and unique only within a file.
+    if (usage.input + usage.output + usage.cacheRead > 0)
+      this.samples.push({ ...usage, at, id: `${id}@${at ?? ''}`, model: this.model, cost });
   }
 }

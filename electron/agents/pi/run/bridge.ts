@@ -20,7 +20,7 @@ export interface HeldTool {
   call?: { name: string; arguments: { path?: unknown; command?: unknown } };
 }
 
-export type Operation =
+export type BridgeOperation =
   /** The next prompt is this queue item. */
   | { op: 'expect'; id: string; typed: string; automatic: boolean }
   /** The next shell command is this queue item. */
@@ -29,5 +29,6 @@ export type Operation =
   | { op: 'proceed'; ticket: number }
   /** Gives entries, in memory, the parents that our reader gave them. */
   | { op: 'relink'; parents: Record<string, string>; leaf: string }
+  | { op: 'standing'; note: string }
   | { op: 'retry' }
   | { op: 'trust'; trusted: boolean };

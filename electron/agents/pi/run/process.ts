@@ -7,11 +7,11 @@ import type {
   RpcResponse,
 } from '@earendil-works/pi-coding-agent';
 import { appFile } from '../../../../native/app-files.ts';
-import { causeOf, Refusal } from '../../../api/language.ts';
-import type { ActionRow } from '../../../api/model/session.ts';
+import { causeOf } from '../../../api/language.ts';
 import { excerpt } from '../../../api/wording/words.ts';
 import { parseObject } from '../../../base/json.ts';
 import { LineSplitter } from '../../../base/line-splitter.ts';
+import { RunExit } from '../../runner.ts';
 import { EXIT_GRACE_MS } from './bridge.ts';
 
 const STDERR_CHARS = 4000;
@@ -20,8 +20,6 @@ const CAUSE_CHARS = 300;
 export type PiEvent =
   | JsonAgentSessionEvent
   | RpcExtensionUIRequest
-  /** A tool is held until `proceed`: before it runs, with its `call`, and again when it has ended. */
-  | { type: 'tool_waiting'; callId: string; call?: ActionRow; proceed: () => void }
   | { type: 'extension_error'; extensionPath: string; error: string };
 
 type Success<Type> = Extract<RpcResponse, { command: Type; success: true }>;
@@ -33,8 +31,6 @@ export interface PiLaunch {
   env: NodeJS.ProcessEnv;
 }
 
-export class PiExit extends Refusal {}
-
 function tellingLine(stderr: string): string {
   const lines = stderr.split('\n').filter((line) => line.trim() && !line.startsWith('Warning:'));
   return excerpt(lines.findLast((line) => /^\w*Error\b/.test(line)) ?? lines.at(-1) ?? '', CAUSE_CHARS);
@@ -43,11 +39,11 @@ function tellingLine(stderr: string): string {
 /** One Pi in RPC mode: requests, events and its end. */
 export class PiProcess {
   /** Resolves when the process is gone, for whatever reason. */
-  readonly exited: Promise<PiExit>;
+  readonly exited: Promise<RunExit>;
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly pending = new Map<string, (response: RpcResponse) => void>();
-  private exit: PiExit | undefined;
-  private readonly exitListeners = new Set<(exit: PiExit) => void>();
+  private exit: RunExit | undefined;
+  private readonly exitListeners = new Set<(exit: RunExit) => void>();
   private nextId = 0;
   private stderr = '';
 
@@ -86,7 +82,7 @@ export class PiProcess {
     this.exited = new Promise((resolve) => {
       const ended = (how: string): void => {
         const cause = [how, tellingLine(this.stderr)].filter(Boolean).join(': ');
-        const exit = (this.exit ??= new PiExit('Pi stopped unexpectedly ({{cause}}).', { cause }));
+        const exit = (this.exit ??= new RunExit('Pi stopped unexpectedly ({{cause}}).', { cause }));
         resolve(exit);
         for (const listener of this.exitListeners) listener(exit);
       };

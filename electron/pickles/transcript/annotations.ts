@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { currentLanguage, type Phrase, say } from '../api/language.ts';
-import type { Row } from '../api/model/session.ts';
-import type { Note } from '../store/notes.ts';
-import type { Store } from '../store/store.ts';
-import { commandRow } from './live-rows.ts';
+import { currentLanguage, type Phrase, say } from '../../api/language.ts';
+import type { Row } from '../../api/model/session.ts';
+import type { Note } from '../../store/notes.ts';
+import type { Store } from '../../store/store.ts';
+import { commandRow } from './streaming-tail.ts';
 
 /** What only we know of a conversation, laid over the rows from its file. */
 export class Annotations {

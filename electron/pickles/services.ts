@@ -1,7 +1,8 @@
 import type { Places } from '../agents/agent.ts';
 import type { PickleSummary } from '../api/model/pickle.ts';
-import type { FileSnapshots } from '../workspaces/snapshots/file-snapshots.ts';
+import type { Followers } from '../sessions/worker/followers.ts';
 import type { Store } from '../store/store.ts';
+import type { FileSnapshots } from '../workspaces/snapshots/file-snapshots.ts';
 
 export interface Alert {
   kind: 'completed' | 'failed' | 'question' | 'conflict';
@@ -10,17 +11,16 @@ export interface Alert {
 }
 
 /** What a Pickle needs from its host. */
-export interface Surroundings {
+export interface PickleServices {
   store: Store;
   places: Places;
   files: FileSnapshots;
-  /** How long an unused Pi is kept. */
-  piIdleMs: number;
-  /** See `HostOptions`. */
-  firstPaint?: Promise<unknown>;
-  changed(id: string): void;
-  alert(alert: Alert): void;
-  loginMissing(): void;
+  sessions: Pick<Followers, 'follow' | 'unfollow'>;
+  /** How long an unused run is kept. */
+  idleMs: number;
+  onChange(id: string): void;
+  onAlert(alert: Alert): void;
+  onLoginMissing(): void;
   /** A driven Pickle has nothing running and nothing to deliver. */
-  rested(id: string): void;
+  onRest(id: string): void;
 }

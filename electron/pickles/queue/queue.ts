@@ -1,5 +1,5 @@
 // The order of a Pickle's queue. It is always shown in the order in which it will be delivered.
-import type { PauseReason, QueueItem } from '../api/model/pickle.ts';
+import type { PauseReason, QueueItem } from '../../api/model/pickle.ts';
 
 export type Queue = readonly QueueItem[];
 

@@ -1,4 +1,4 @@
-import type { EditConflict } from '../api/model/pickle.ts';
+import type { EditConflict } from '../../api/model/pickle.ts';
 
 export interface LiveEdits {
   title: string;

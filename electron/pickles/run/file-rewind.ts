@@ -1,14 +1,12 @@
 // The files' side of a driven Pickle's turns and rewinds.
 import { mkdirSync } from 'node:fs';
-import type { KeptFile, RestoreOutcome, RestorePreview, UndoOutcome } from '../api/model/file-restore.ts';
-import { causeOf, type Phrase, phrase } from '../api/language.ts';
-import type { ActionRow } from '../api/model/session.ts';
-import { reachOf } from '../workspaces/snapshots/changes/reach.ts';
-import { noSnapshot, type RestorePoint } from '../workspaces/snapshots/file-snapshots.ts';
-import type { PastTurn } from '../workspaces/snapshots/changes/unrecorded-turns.ts';
-import { pathTo } from '../agents/pi/read/branch.ts';
-import { actionsOf } from '../agents/kit/describe.ts';
-import type { PickleState } from './state.ts';
+import type { KeptFile, RestoreOutcome, RestorePreview, UndoOutcome } from '../../api/model/file-restore.ts';
+import { causeOf, type Phrase, phrase } from '../../api/language.ts';
+import type { ActionRow } from '../../api/model/session.ts';
+import { reachOf } from '../../workspaces/snapshots/changes/reach.ts';
+import { noSnapshot, type RestorePoint } from '../../workspaces/snapshots/file-snapshots.ts';
+import type { PastTurn } from '../../workspaces/snapshots/changes/unrecorded-turns.ts';
+import type { PickleModel } from '../state/model.ts';
 
 const NAMED_PATHS = 5;
 /** The note of a restore in format 1, which is all that ties one to its Pickle. */
@@ -43,22 +41,24 @@ export class FileRewind {
   private root: string | null | undefined;
   private readonly calls = new Map<string, Promise<(() => Promise<void>) | undefined>>();
 
-  constructor(private readonly state: PickleState) {}
+  constructor(private readonly model: PickleModel) {}
 
   /** A turn goes ahead without its snapshot, and the person is told once. */
   async snapshotBefore(itemId: string): Promise<void> {
-    const { around, record } = this.state;
-    this.root = around.files.rootOf(record.cwd);
-    if (this.root) await this.orWarn(around.files.take(this.root, { key: itemId, owner: record.id }));
+    const { files } = this.model.services;
+    const { record } = this.model.state;
+    this.root = files.rootOf(record.cwd);
+    if (this.root) await this.orWarn(files.take(this.root, { key: itemId, owner: record.id }));
   }
 
   /** The tool may run when this resolves. */
   async callBegins(call: ActionRow): Promise<void> {
-    const { around, record } = this.state;
-    const root = this.root === undefined ? around.files.rootOf(record.cwd) : this.root;
+    const { files } = this.model.services;
+    const { record } = this.model.state;
+    const root = this.root === undefined ? files.rootOf(record.cwd) : this.root;
     const reach = reachOf(call);
     if (!root || !reach) return;
-    const begun = this.orWarn(around.files.record(root, { owner: record.id, reach }));
+    const begun = this.orWarn(files.record(root, { owner: record.id, reach }));
     this.calls.set(call.id, begun);
     await begun;
   }
@@ -79,40 +79,46 @@ export class FileRewind {
   /** Null when no snapshot was taken before that message. */
   async preview(messageId: string): Promise<RestorePreview | null> {
     const point = await this.pointBefore(messageId);
-    return point && this.state.around.files.preview(point);
+    return point && this.model.services.files.preview(point);
   }
 
   /** Refuses at once, before anything is stopped or rewound. Resolves to the restore itself. */
   async prepare(messageId: string): Promise<() => Promise<RestoreOutcome>> {
-    const { state } = this;
+    const { model } = this;
     const point = await this.pointBefore(messageId);
     if (!point) throw noSnapshot();
     return async () => {
-      const hadUndo = state.record.filesRestored;
+      const hadUndo = model.state.record.filesRestored;
       // First, so that Undo is offered even if the restore is cut short.
-      state.commit({ filesRestored: true });
+      model.applyDurably({ type: 'configured', preferences: { filesRestored: true } });
       await this.allCallsEnded();
-      const outcome = await state.around.files.restore(point);
-      state.note('system', restoreNote(outcome));
-      state.remember({ filesRestored: hadUndo || outcome.changes.length > 0 });
+      const outcome = await model.services.files.restore(point);
+      model.note('system', restoreNote(outcome));
+      model.apply({
+        type: 'configured',
+        preferences: { filesRestored: hadUndo || outcome.changes.length > 0 },
+      });
       return outcome;
     };
   }
 
   /** The agent may have deleted it, and cannot start without. Returns whether it was gone. */
   remakeFolder(): boolean {
-    return mkdirSync(this.state.record.cwd, { recursive: true }) !== undefined;
+    return mkdirSync(this.model.state.record.cwd, { recursive: true }) !== undefined;
   }
 
   async undo(): Promise<UndoOutcome> {
-    const { state } = this;
-    const { id, cwd } = state.record;
-    const outcome = await state.around.files.undo(
+    const { model } = this;
+    const { id, cwd } = model.state.record;
+    const outcome = await model.services.files.undo(
       id,
-      state.annotations.has(FORMER_RESTORE_NOTE) ? cwd : undefined,
+      model.annotations.has(FORMER_RESTORE_NOTE) ? cwd : undefined,
     );
-    state.note('system', undoNote(outcome));
-    state.remember({ filesRestored: outcome.savedEdits || outcome.kept.length > 0 });
+    model.note('system', undoNote(outcome));
+    model.apply({
+      type: 'configured',
+      preferences: { filesRestored: outcome.savedEdits || outcome.kept.length > 0 },
+    });
     return outcome;
   }
 
@@ -122,7 +128,7 @@ export class FileRewind {
     } catch (error) {
       this.root = null;
       if (!this.hasWarned)
-        this.state.note(
+        this.model.note(
           'system',
           phrase('The files were not saved for a rewind: {{cause}}', { cause: causeOf(error) }),
         );
@@ -132,18 +138,21 @@ export class FileRewind {
   }
 
   private async pointBefore(messageId: string): Promise<RestorePoint | null> {
-    const { around, record, file } = this.state;
-    const key = file.log.entries.get(messageId)?.receipt;
-    const root = key && (await around.files.rootWith(key, record.cwd));
+    const { record, transcript } = this.model.state;
+    const keys = new Map(
+      Object.entries(transcript?.driving?.receipts ?? {}).map(([key, rowId]) => [rowId, key]),
+    );
+    const key = keys.get(messageId);
+    const root = key && (await this.model.services.files.rootWith(key, record.cwd));
     if (!key || !root) return null;
-    const path = pathTo(file.log.leaf);
+    const rows = transcript?.rows ?? [];
     const turns: PastTurn[] = [];
-    let turn: PastTurn | undefined;
-    for (const { receipt, rows, at, ending } of path.slice(path.findIndex(({ id }) => id === messageId))) {
-      if (receipt) turns.push((turn = { key: receipt, endedAt: 0, reaches: [] }));
-      if (!turn || !ending) continue;
-      turn.endedAt = at ?? turn.endedAt;
-      turn.reaches.push(...actionsOf(rows).flatMap((row) => reachOf(row) ?? []));
+    for (const row of rows.slice(rows.findIndex(({ id }) => id === messageId))) {
+      if (keys.has(row.id)) turns.push({ key: keys.get(row.id) ?? '', endedAt: 0, reaches: [] });
+      const turn = turns.at(-1);
+      const reach = row.kind === 'action' && reachOf(row);
+      if (turn) turn.endedAt = row.at ?? turn.endedAt;
+      if (reach) turn?.reaches.push(reach);
     }
     return { root, key, owner: record.id, turns };
   }

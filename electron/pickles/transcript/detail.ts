@@ -1,16 +1,16 @@
-import { say } from '../api/language.ts';
-import type { CardState, SessionDetail } from '../api/model/pickle.ts';
-import type { Row, Transcript } from '../api/model/session.ts';
-import { actionsOf, filesChanged } from '../agents/kit/describe.ts';
-import { NO_USAGE } from '../agents/kit/rows.ts';
-import { isPaused } from './queue.ts';
+import { say } from '../../api/language.ts';
+import type { CardState, SessionDetail } from '../../api/model/pickle.ts';
+import type { Row, Transcript } from '../../api/model/session.ts';
+import { actionsOf, filesChanged } from '../../agents/kit/describe.ts';
+import { NO_USAGE } from '../../agents/kit/rows.ts';
+import { isPaused } from '../queue/queue.ts';
 
 /** The JSON of `pickle show`, before curation is added. `card` is absent for a session with no place in the dock. */
 export function detailOf(
   rows: readonly Row[],
   transcript: Transcript | null,
   card?: CardState,
-): SessionDetail {
+): Omit<SessionDetail, 'segments'> {
   const messages = rows.flatMap((row): SessionDetail['messages'] => {
     if (!('text' in row) || row.kind === 'thinking') return [];
     const text = row.kind === 'user' && !row.text.trim() ? '[image]' : row.text;

@@ -1,6 +1,6 @@
-import { withInsert } from '../api/model/draft.ts';
-import type { Draft, DraftContent, DraftInsert } from '../api/model/pickle.ts';
-import type { Store } from '../store/store.ts';
+import { withInsert } from '../../api/model/draft.ts';
+import type { Draft, DraftContent, DraftInsert } from '../../api/model/pickle.ts';
+import type { Store } from '../../store/store.ts';
 
 /**
  * One composer's draft. The window and the host both write to it, so the window says how many of the host's
@@ -12,6 +12,7 @@ export class DraftKeeper {
   constructor(
     private readonly store: Store,
     private readonly owner: string,
+    private readonly onInsert: () => void,
   ) {
     this.current = { ...store.drafts.of(owner), inserts: [] };
   }
@@ -27,6 +28,7 @@ export class DraftKeeper {
       { ...withInsert(this.current, content), inserts: [...this.current.inserts, content] },
       alongside,
     );
+    this.onInsert();
   }
 
   private write(draft: Draft, alongside?: () => void): void {

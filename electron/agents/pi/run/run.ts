@@ -1,0 +1,258 @@
+import { existsSync } from 'node:fs';
+import type { RpcSessionState } from '@earendil-works/pi-coding-agent';
+import { appFile } from '../../../../native/app-files.ts';
+import { Refusal } from '../../../api/language.ts';
+import type { Model, Question, SlashCommand } from '../../../api/model/pickle.ts';
+import type { Transcript } from '../../../api/model/session.ts';
+import type {
+  Disposition,
+  Operation,
+  Prompt,
+  Run,
+  RunEvent,
+  RunOption,
+  RunRequest,
+  RunStatus,
+} from '../../runner.ts';
+import { toolCallRow } from '../read/entries.ts';
+import { BRIDGE_COMMAND, type BridgeOperation, type HeldTool, ROLE_VARIABLE, TOOL_STATUS } from './bridge.ts';
+import { EventTranslator } from './events.ts';
+import { type PiEvent, PiProcess } from './process.ts';
+import { createEmptySession } from './session-file.ts';
+
+function modelOf({ provider, id, name, contextWindow }: NonNullable<RpcSessionState['model']>): Model {
+  return { provider, id, name, contextWindow };
+}
+
+function sessionArguments(session: RunRequest['session']): string[] {
+  if (!session) return ['--no-session'];
+  return session.transcript && session.file
+    ? ['--session', session.file]
+    : ['--session-id', session.nativeId];
+}
+
+/** A Pi in RPC mode with our extension in it. Calls that depend on Pi's version are here. */
+export class PiRun implements Run {
+  readonly ready: Promise<void>;
+  slashCommands: SlashCommand[] = [];
+  private readonly process: PiProcess;
+  private readonly translator = new EventTranslator();
+  private extensionCommands: string[] = [];
+  /** Why the running operation failed: Pi answers a command that threw as if it had worked. */
+  private bridgeError: string | undefined;
+  /** Until Pi first answers, it cannot take an answer either. */
+  private failStart: ((error: Error) => void) | undefined;
+  private knownLeaf: string | null | undefined;
+
+  constructor(private readonly request: RunRequest) {
+    const { cwd, places, role, session } = request;
+    const args = ['--extension', appFile('dist', 'pi-extension.js'), ...sessionArguments(session)];
+    const env = { ...places.env, [ROLE_VARIABLE]: role };
+    this.knownLeaf = session?.transcript?.driving?.leaf;
+    this.process = new PiProcess({ cwd, args, env }, (event) => this.receive(event));
+    void this.process.exited.then((exit) => request.onEvent({ type: 'exit', exit }));
+    this.ready = new Promise((resolve, reject) => {
+      this.failStart = reject;
+      this.greet().then(resolve, reject);
+    });
+  }
+
+  get pid(): number | null {
+    return this.process.pid;
+  }
+
+  async status(): Promise<RunStatus> {
+    const [now, { levels }] = await Promise.all([
+      this.process.request({ type: 'get_state' }),
+      this.process.request({ type: 'get_available_thinking_levels' }),
+    ]);
+    return {
+      isInTurn: now.isStreaming,
+      session: now.sessionFile ? { nativeId: now.sessionId, file: now.sessionFile } : null,
+      model: now.model && now.model.provider !== 'unknown' ? modelOf(now.model) : null,
+      thinkingLevel: now.thinkingLevel,
+      thinkingLevels: levels,
+    };
+  }
+
+  async knows({ driving }: Transcript): Promise<boolean> {
+    if (!driving?.leaf || driving.leaf === this.knownLeaf) return true;
+    this.knownLeaf = driving.leaf;
+    return this.process.request({ type: 'get_entries', since: driving.leaf }).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  hasWritten(replyId: string, { driving }: Transcript): boolean {
+    return Number(replyId) <= (driving?.lastReplyAt ?? 0);
+  }
+
+  isCommand(text: string): boolean {
+    return this.extensionCommands.includes(text.split(' ', 1)[0] ?? '');
+  }
+
+  async prepare({ id, text, automatic, shell }: Prompt): Promise<boolean> {
+    const session = shell && (await this.status()).session;
+    if (session && !existsSync(session.file)) {
+      await createEmptySession(session.file, session.nativeId, this.request.cwd);
+      return false;
+    }
+    await this.bridge(shell ? { op: 'shell', id } : { op: 'expect', id, typed: text, automatic });
+    return true;
+  }
+
+  async prompt({ id, text, images, mode, shell }: Prompt): Promise<Disposition> {
+    if (shell) {
+      this.translator.shell = { id, output: '' };
+      await this.process.request({ type: 'bash', command: shell.command, excludeFromContext: shell.hidden });
+      return 'ran';
+    }
+    const { disposition } = await this.process.request({
+      type: 'prompt',
+      message: text,
+      images: images.map((image) => ({ type: 'image', ...image })),
+      // Pi ignores this when it is idle. Naming one covers a turn that an extension has just begun.
+      streamingBehavior: mode,
+    });
+    return disposition;
+  }
+
+  async recall(): Promise<boolean> {
+    const { steering, followUp } = await this.process.request({ type: 'clear_queue' });
+    return steering.length + followUp.length > 0;
+  }
+
+  /** Pi would run what is left in its own queue after an abort, so that goes first. */
+  async cancel(): Promise<void> {
+    await this.recall();
+    await Promise.all([
+      this.process.request({ type: 'abort_bash' }),
+      this.process.request({ type: 'abort' }),
+    ]);
+  }
+
+  answer({ id }: Question, value: string | boolean | null): void {
+    const reply =
+      value === null
+        ? { cancelled: true as const }
+        : typeof value === 'string'
+          ? { value }
+          : { confirmed: value };
+    this.process.write({ type: 'extension_ui_response', id, ...reply });
+  }
+
+  async models(): Promise<Model[]> {
+    return (await this.process.request({ type: 'get_available_models' })).models.map(modelOf);
+  }
+
+  async setOption({ name, value }: RunOption): Promise<void> {
+    if (name === 'standingNote') await this.bridge({ op: 'standing', note: value });
+    else if (name === 'model')
+      await this.process.request({ type: 'set_model', provider: value.provider, modelId: value.id });
+    else
+      await this.process.request({
+        type: 'set_thinking_level',
+        level: value as RpcSessionState['thinkingLevel'],
+      });
+  }
+
+  async perform(operation: Operation): Promise<void> {
+    switch (operation.name) {
+      case 'compact':
+        await this.process.request({
+          type: 'compact',
+          customInstructions: operation.instructions || undefined,
+        });
+        return;
+      case 'rewind':
+        return this.bridge({ op: 'rewind', target: operation.messageId });
+      case 'switchBranch':
+        return this.bridge({ op: 'switch', target: operation.branchId });
+      case 'retry':
+        return this.bridge({ op: 'retry' });
+      case 'trust':
+        return this.bridge({ op: 'trust', trusted: operation.trusted });
+    }
+  }
+
+  close(): Promise<void> {
+    return this.process.close();
+  }
+
+  private async greet(): Promise<void> {
+    const now = await this.process.request({ type: 'get_state' });
+    this.failStart = undefined;
+    const { commands } = await this.process.request({ type: 'get_commands' });
+    // Without the extension, our operations would reach the model as prompts.
+    if (!commands.some(({ name }) => name === BRIDGE_COMMAND))
+      throw new Refusal('Pi did not load the Pickle HUD extension.');
+    this.extensionCommands = commands.flatMap(({ name, source }) =>
+      source === 'extension' ? `/${name}` : [],
+    );
+    this.slashCommands = commands
+      .filter(({ name }) => name !== BRIDGE_COMMAND)
+      .map(({ name, description = '' }) => ({ name, description }));
+
+    const { session, model, thinkingLevel } = this.request;
+    const { leaf, parents = {} } = session?.transcript?.driving ?? {};
+    if (leaf && Object.keys(parents).length > 0) await this.bridge({ op: 'relink', parents, leaf });
+    if (session?.transcript || !model) return;
+    // A model that has since lost its login leaves Pi's default in place.
+    if (model.id !== now.model?.id || model.provider !== now.model.provider)
+      await this.setOption({ name: 'model', value: model }).catch(() => undefined);
+    if (thinkingLevel) await this.setOption({ name: 'thinkingLevel', value: thinkingLevel });
+  }
+
+  private sendToBridge(operation: BridgeOperation): Promise<unknown> {
+    return this.process.request({
+      type: 'prompt',
+      message: `/${BRIDGE_COMMAND} ${JSON.stringify(operation)}`,
+    });
+  }
+
+  private async bridge(operation: BridgeOperation): Promise<void> {
+    await this.sendToBridge(operation);
+    const error = this.bridgeError;
+    this.bridgeError = undefined;
+    if (error !== undefined) throw new Error(error);
+  }
+
+  private receive(event: PiEvent): void {
+    if (event.type === 'extension_error' && event.extensionPath === `command:${BRIDGE_COMMAND}`)
+      this.bridgeError = event.error;
+    else if (
+      event.type === 'extension_ui_request' &&
+      event.method === 'setStatus' &&
+      event.statusKey === TOOL_STATUS
+    )
+      this.holdTool(JSON.parse(event.statusText ?? '') as HeldTool);
+    else for (const translated of this.translator.translate(event)) this.announce(translated, event);
+  }
+
+  private announce(event: RunEvent, from: PiEvent): void {
+    const { onEvent } = this.request;
+    if (event.type === 'question' && this.failStart) {
+      this.failStart(
+        new Refusal(
+          'A Pi extension asks “{{title}}” while Pi starts, when Pi cannot take an answer from an app. Answer it once in a terminal, or turn that extension off.',
+          { title: event.question.title },
+        ),
+      );
+      return;
+    }
+    onEvent(event);
+    // Pi answers for the person when the time is up, and does not say so.
+    if (event.type === 'question' && 'timeout' in from && from.timeout)
+      setTimeout(onEvent, from.timeout, { type: 'question_closed', id: event.question.id }).unref();
+  }
+
+  private holdTool({ ticket, callId, call }: HeldTool): void {
+    const { cwd, onEvent } = this.request;
+    // It fails only when Pi is gone.
+    const proceed = (): void => void this.sendToBridge({ op: 'proceed', ticket }).catch(() => undefined);
+    if (call)
+      onEvent({ type: 'tool_starting', call: toolCallRow(call, { id: callId, at: null, cwd }), proceed });
+    else onEvent({ type: 'tool_ended', callId, proceed });
+  }
+}

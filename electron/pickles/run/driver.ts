@@ -1,0 +1,361 @@
+import { type Run, type RunEvent, RunExit } from '../../agents/runner.ts';
+import { causeOf, phraseOf, Refusal, verbatim } from '../../api/language.ts';
+import { isBusy } from '../../api/model/availability.ts';
+import type { PauseReason } from '../../api/model/pickle.ts';
+import { finishesWithin, SerialQueue } from '../../base/timing.ts';
+import type { PickleModel } from '../state/model.ts';
+import { answerOf, isWorking, nextToSend, statusOf } from '../state/state.ts';
+import { summaryOf } from '../state/views.ts';
+import { FileWatch } from '../transcript/file-watch.ts';
+import { FileRewind } from './file-rewind.ts';
+import { problemOf } from './problems.ts';
+import { Sender } from './sender.ts';
+import { Supervisor } from './supervisor.ts';
+import { TranscriptReader } from './transcript-reader.ts';
+
+/** A run that has not obeyed Stop by then is ended. */
+const STOP_DEADLINE_MS = 5000;
+/** An agent takes a steer at once, but answers a command only when it is done. */
+const STEER_ANSWER_MS = 2000;
+/** How often to check that the other program of a turn is still there. */
+const ELSEWHERE_CHECK_MS = 1500;
+const MAX_STARTS = 3;
+
+/** Everything that one Pickle does with its run and its file, in one serial order. */
+export class Driver {
+  readonly supervisor: Supervisor;
+  readonly files: FileRewind;
+  readonly reader: TranscriptReader;
+  private readonly sender: Sender;
+  private readonly serial = new SerialQueue();
+  private readonly watch = new FileWatch(() => this.readSoon());
+  /** Background steps that are queued and have not begun: asking again adds nothing. */
+  private readonly scheduled = new Set<string>();
+  private idleTimer: NodeJS.Timeout | undefined;
+  private elsewhereTimer: NodeJS.Timeout | undefined;
+  private onCompactionStart: (() => void) | undefined;
+  /** An exit that nobody asked for, until it has been dealt with. */
+  private crash: RunExit | undefined;
+  private closed = false;
+
+  constructor(private readonly model: PickleModel) {
+    this.supervisor = new Supervisor(model, (event) => this.onEvent(event));
+    this.reader = new TranscriptReader(model, this.supervisor);
+    this.files = new FileRewind(model);
+    this.sender = new Sender(model, this.files, () => this.inBackground('reconcile', () => this.reconcile()));
+  }
+
+  inOrder<Result>(task: () => Result | Promise<Result>): Promise<Result> {
+    return this.serial.run(async () => {
+      if (this.closed) throw new Refusal('Pickle HUD is closing.');
+      try {
+        await this.recoverFromCrash();
+        return await task();
+      } finally {
+        this.moveOn();
+      }
+    });
+  }
+
+  /** Reads a driven Pickle's file for the first time, and works out what became of work that a dead host left. */
+  load(): void {
+    this.inBackground('load', async () => {
+      const { working } = this.model.state.record;
+      if (working) await this.model.runner.outlast(working.pid);
+      await this.reader.read();
+      this.model.apply({ type: 'earlier_work_reviewed' });
+    });
+  }
+
+  /** Delivers what can be delivered, and does the housekeeping of a Pickle at rest. */
+  moveOn(): void {
+    const { model, supervisor } = this;
+    if (this.closed || !model.state.record.driven) return;
+    if (nextToSend(model.state)) this.inBackground('deliver', () => this.deliver());
+    if (!model.state.loaded) return;
+    this.keepWatching();
+    this.noteWork();
+    clearTimeout(this.idleTimer);
+    if (isWorking(model.state)) return;
+    if (!isBusy(statusOf(model.state))) {
+      const { alert, record } = model.state;
+      model.apply({ type: 'came_to_rest' });
+      if (alert) model.services.onAlert({ ...alert, pickle: summaryOf(model.state) });
+      model.services.onRest(record.id);
+    }
+    if (!supervisor.run) return;
+    const release = (): void =>
+      this.inBackground('release', () => (isWorking(model.state) ? undefined : supervisor.release()));
+    if (supervisor.outdated) release();
+    else this.idleTimer = setTimeout(release, model.services.idleMs);
+  }
+
+  /** Only `inOrder`. A run that has all that is in the file, started if need be. */
+  async readyRun(): Promise<Run> {
+    const { model, supervisor } = this;
+    for (let starts = 0; starts <= MAX_STARTS && !this.closed; starts++) {
+      await this.reader.read();
+      await this.recoverFromCrash();
+      const { elsewhere, activity, sending } = model.state;
+      if (elsewhere) throw new Refusal('Another program is running this session.');
+      supervisor.checkFolder();
+      if (supervisor.outdated && activity.turn === 'none' && !sending) await supervisor.release();
+      if (supervisor.run) return supervisor.run;
+      await supervisor.start();
+    }
+    throw new Refusal(
+      'The session file keeps changing while {{agent}} starts. Close the other program that writes to it.',
+      {
+        agent: model.agentName,
+      },
+    );
+  }
+
+  /** Only `inOrder`. Makes the item that the run holds ours to change again, where it is not too late. */
+  async recall(): Promise<void> {
+    const delivery = this.sender.current;
+    if (delivery && this.model.state.activity.turn === 'running')
+      await finishesWithin(STEER_ANSWER_MS, delivery.answered);
+    if (await this.sender.recall(this.supervisor.run)) await this.reader.read();
+  }
+
+  /** Pauses the queue at once and stops whatever runs. `next` follows before any new message. */
+  async interrupt(reason: PauseReason, next?: () => Promise<void>): Promise<void> {
+    const { model } = this;
+    const wasBusy = isBusy(statusOf(model.state));
+    model.apply({ type: 'interrupt_began', reason });
+    this.cancelQuestions();
+    const halted = this.inOrder(async () => {
+      try {
+        // Either fails only when the run is gone, which stops it too.
+        await this.cancel().catch(() => this.sender.current?.answered);
+        await this.reconcile().catch(() => this.reconcile());
+      } finally {
+        model.apply({ type: 'interrupt_ended', wasBusy });
+      }
+    });
+    const done = Promise.all([halted, next && this.inOrder(next)]);
+    void finishesWithin(STOP_DEADLINE_MS, halted).then((obeyed) =>
+      obeyed ? undefined : this.supervisor.release(),
+    );
+    await done;
+    // Lets the events that the cancel caused be dealt with first.
+    await this.inOrder(() => undefined);
+  }
+
+  /** Resolves once compaction has begun. Input is held from this call on. */
+  compact(instructions: string | undefined): Promise<void> {
+    const { model } = this;
+    model.apply({ type: 'compaction_requested' });
+    return this.inOrder(async () => {
+      try {
+        const run = await this.readyRun();
+        if (model.state.interruptions > 0) return;
+        const began = new Promise<void>((resolve) => (this.onCompactionStart = resolve));
+        await Promise.race([began, run.perform({ name: 'compact', instructions })]);
+      } finally {
+        model.apply({ type: 'compaction_request_over' });
+      }
+    });
+  }
+
+  /** Only `inOrder`. An agent may announce a turn a moment after it has answered the call that began it. */
+  async noteTurnInProgress(): Promise<void> {
+    const status = await this.supervisor.run?.status();
+    if (status?.isInTurn && this.model.state.activity.turn === 'none')
+      this.model.apply({ type: 'turn_started' });
+  }
+
+  answer(questionId: string, value: string | boolean | null): void {
+    const question = this.model.state.activity.questions.find(({ id }) => id === questionId);
+    if (!question) throw new Refusal('That question is no longer waiting for an answer.');
+    this.supervisor.run?.answer(question, value);
+    this.model.apply({ type: 'question_closed', id: questionId });
+  }
+
+  /** Only `inOrder`. Lets go of the run, and stops watching the file. */
+  async rest(): Promise<void> {
+    clearTimeout(this.elsewhereTimer);
+    await Promise.all([this.supervisor.release(), this.watch.point(null)]);
+    await this.files.allCallsEnded();
+  }
+
+  /** Work in hand stays on record, so that the next start reports it as interrupted. */
+  async close(): Promise<void> {
+    this.closed = true;
+    clearTimeout(this.idleTimer);
+    await this.supervisor.release();
+    await this.serial.run(() => this.rest());
+  }
+
+  /** A step that nobody waits for. Its failure shows on the card. */
+  private inBackground(name: string | null, step: () => Promise<void> | undefined): void {
+    if (name !== null && this.scheduled.has(name)) return;
+    if (name !== null) this.scheduled.add(name);
+    this.inOrder(async () => {
+      if (name !== null) this.scheduled.delete(name);
+      await step()?.catch((error: unknown) => this.fail(error));
+    }).catch(() => undefined);
+  }
+
+  private readSoon(): void {
+    this.inBackground('read', () => this.reader.read());
+  }
+
+  private keepWatching(): void {
+    const { record, transcript, elsewhere } = this.model.state;
+    clearTimeout(this.elsewhereTimer);
+    if (record.archived) return;
+    if (transcript) void this.watch.point(this.model.segment.file);
+    if (elsewhere) this.elsewhereTimer = setTimeout(() => this.readSoon(), ELSEWHERE_CHECK_MS);
+  }
+
+  private noteWork(): void {
+    this.model.apply({ type: 'work_noted', pid: this.supervisor.run?.pid ?? null });
+  }
+
+  private fail(error: unknown, midTurn = false): void {
+    const { model } = this;
+    // Ending a run on purpose fails whatever was waiting on it.
+    if (this.closed || (model.state.interruptions > 0 && error instanceof RunExit)) return;
+    this.supervisor.outdated = true;
+    const problem = { ...problemOf(error, model), midTurn };
+    model.apply({ type: 'failed', problem });
+    if (problem.kind === 'no-model') model.services.onLoginMissing();
+  }
+
+  private cancelQuestions(): void {
+    for (const { id } of this.model.state.activity.questions) this.answer(id, null);
+  }
+
+  private onEvent(event: RunEvent): void {
+    const { model, files } = this;
+    model.tail.take(event);
+    model.apply(event);
+    switch (event.type) {
+      case 'compaction_started':
+        this.onCompactionStart?.();
+        return this.noteWork();
+      case 'turn_started':
+        return this.noteWork();
+      case 'wrote':
+        return this.inBackground('wrote', async () => {
+          await this.supervisor.run?.status().catch(() => undefined);
+          await this.reader.read();
+        });
+      case 'turn_ended':
+        return this.inBackground('reconcile', () => this.reconcile());
+      case 'compaction_ended':
+        return this.inBackground(null, () => this.reader.read().finally(() => this.endCompaction(event)));
+      case 'tool_starting':
+        return void files.callBegins(event.call).then(event.proceed);
+      case 'tool_ended':
+        return void files.callEnded(event.callId).then(event.proceed);
+      case 'question':
+        if (model.state.interruptions > 0) return this.cancelQuestions();
+        return model.services.onAlert({
+          kind: 'question',
+          pickle: summaryOf(model.state),
+          text: event.question.title,
+        });
+      case 'notice':
+        return model.note(event.kind, event.phrase);
+      case 'draft_text':
+        return this.offerText(event.text);
+      case 'exit':
+        this.crash = event.exit;
+        return this.inBackground(null, () => undefined);
+    }
+  }
+
+  private offerText(text: string): void {
+    try {
+      this.model.draft.insert({ text, images: [] });
+    } catch (error) {
+      this.model.note('error', verbatim(`${causeOf(error)}\n\n${text}`));
+    }
+  }
+
+  private async deliver(): Promise<void> {
+    const { model } = this;
+    if (!nextToSend(model.state)) return;
+    model.apply({ type: 'problem_cleared' });
+    const run = await this.readyRun().catch((error: unknown) => {
+      if (!model.state.elsewhere) throw error;
+    });
+    const item = nextToSend(model.state);
+    if (!run || !item) return;
+    // The message begins a fresh conversation, so the file that has gone is no longer missed.
+    if (!model.state.transcript) model.apply({ type: 'session_changed', segment: { written: false } });
+    if (!(await this.sender.send(run, item))) await this.supervisor.release();
+  }
+
+  private async cancel(): Promise<void> {
+    const { run } = this.supervisor;
+    if (!run || !isWorking(this.model.state)) return;
+    await run.cancel();
+    // A prompt that the agent was still preparing starts its turn only now.
+    await this.sender.current?.answered;
+    await run.cancel();
+  }
+
+  /** Compares what the run was given and what it says with what is in the file. */
+  private async reconcile(): Promise<void> {
+    const { model, supervisor } = this;
+    const hadEnded = model.state.activity.turn === 'ending';
+    const { item, answer } = this.sender.current ?? {};
+    const { run } = supervisor;
+    if (answer === 'handled') await this.noteTurnInProgress();
+    const isInTurn = run !== null && (await supervisor.catchUp(run)).isInTurn;
+    await this.reader.read();
+    if (hadEnded || run === null) await this.files.allCallsEnded();
+    if (hadEnded && model.state.activity.turn === 'ending') this.endTurn();
+    if (run === null) model.tail.drain();
+    if (!item || !answer || model.state.sending?.id !== item.id) return;
+    await this.sender.settle(item, answer, run, isInTurn).finally(() => this.reader.dropInterruptedCommand());
+  }
+
+  /** A reply that the agent finished but could not write is kept as a note. */
+  private endTurn(): void {
+    const { model } = this;
+    const unwritten = model.tail.drain();
+    for (const row of unwritten.flat())
+      if (row.kind === 'assistant') model.note('assistant', verbatim(row.text));
+    model.apply({ type: 'turn_read' });
+    const { activity, transcript } = model.state;
+    if (activity.aborted) return;
+    if (unwritten.length > 0) {
+      const agent = model.agentName;
+      this.fail(
+        model.tail.lastError ??
+          new Refusal('{{agent}} could not write its reply to the session file.', { agent }),
+        true,
+      );
+    } else if (transcript?.ending === 'failed' && model.runner.isLoginFailure(answerOf(model.state))) {
+      this.fail(answerOf(model.state), true);
+    }
+  }
+
+  private endCompaction({ compacted, tokensAfter }: Extract<RunEvent, { type: 'compaction_ended' }>): void {
+    const { model } = this;
+    const row = model.state.transcript?.rows.findLast(({ kind }) => kind === 'compaction');
+    if (row && tokensAfter !== undefined) model.annotations.setTokensAfter(row.id, tokensAfter);
+    model.apply({ type: 'compaction_read', compacted });
+  }
+
+  /** Comes before any other step, so that a new run never inherits the old one's work. */
+  private async recoverFromCrash(): Promise<void> {
+    const { model, crash } = this;
+    if (!crash) return;
+    this.crash = undefined;
+    await this.reader.read().catch((error: unknown) => model.note('error', phraseOf(error)));
+    await this.files.allCallsEnded();
+    const wasWorking = isWorking(model.state);
+    const midTurn = model.state.activity.turn !== 'none';
+    model.apply({ type: 'send_ended' });
+    model.apply({ type: 'run_gone' });
+    model.tail.drain();
+    this.reader.dropInterruptedCommand();
+    if (wasWorking) this.fail(crash, midTurn);
+  }
+}

@@ -1,0 +1,35 @@
+import { statSync } from 'node:fs';
+import { RunExit } from '../../agents/runner.ts';
+import { causeOf, phrase, phraseOf, Refusal } from '../../api/language.ts';
+import type { Problem } from '../../api/model/pickle.ts';
+import type { PickleModel } from '../state/model.ts';
+
+export class FolderGone extends Refusal {}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** Names the cause and the cure for whatever kept a message from reaching the agent. */
+export function problemOf(error: unknown, { runner, agentName: agent }: PickleModel): Problem {
+  if (error instanceof FolderGone) return { kind: 'folder-gone', phrase: error.phrase };
+  const cause = causeOf(error);
+  if (runner.isLoginFailure(cause)) {
+    const words = phrase('{{agent}} is not logged in to a model that it can use. Log in, then resume.', {
+      agent,
+    });
+    return { kind: 'no-model', phrase: words };
+  }
+  if (/ENOSPC|EDQUOT/.test(cause)) {
+    const words = phrase(
+      'The disk is full, so {{agent}} cannot write its session file. Free some space, then try again.',
+      { agent },
+    );
+    return { kind: 'other', phrase: words };
+  }
+  return { kind: error instanceof RunExit ? 'crashed' : 'other', phrase: phraseOf(error) };
+}

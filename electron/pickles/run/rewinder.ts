@@ -1,0 +1,112 @@
+import type { RestoreOutcome, RestorePreview } from '../../api/model/file-restore.ts';
+import { Refusal } from '../../api/language.ts';
+import { isBusy } from '../../api/model/availability.ts';
+import { beginsWith } from '../../api/model/draft.ts';
+import type { RewindPoint } from '../../api/model/pickle.ts';
+import type { EarlierBranch, UserRow } from '../../api/model/session.ts';
+import type { PickleModel } from '../state/model.ts';
+import { statusOf } from '../state/state.ts';
+import type { Driver } from './driver.ts';
+
+/** Moves a conversation back to an earlier message, or over to a branch that it left. */
+export class Rewinder {
+  constructor(
+    private readonly model: PickleModel,
+    private readonly driver: Driver,
+  ) {}
+
+  private get prompts(): UserRow[] {
+    return this.model.state.transcript?.rows.filter((row) => row.kind === 'user') ?? [];
+  }
+
+  history(): { points: RewindPoint[]; branches: EarlierBranch[] } {
+    this.model.require('sync');
+    const { transcript } = this.model.state;
+    const branches = this.model.runner.capabilities.branches ? (transcript?.driving?.branches ?? []) : [];
+    return { points: this.prompts.map(({ id, text, at }) => ({ id, text, at })), branches: [...branches] };
+  }
+
+  async rewind(messageId: string, withFiles: boolean): Promise<RestoreOutcome | undefined> {
+    const { driver } = this;
+    this.model.require('rewind');
+    const prompt = this.promptNamed(messageId);
+    const place = this.prompts.indexOf(prompt);
+    const restoreFiles = withFiles ? await driver.files.prepare(prompt.id) : undefined;
+    let restored: RestoreOutcome | undefined;
+    await driver.interrupt('rewound', async () => {
+      if (restoreFiles && driver.files.remakeFolder()) driver.supervisor.outdated = true;
+      const run = await driver.readyRun();
+      // An agent may give new ids to the entries of an old file when it opens one.
+      const target = this.prompts.find(({ id }) => id === prompt.id) ?? this.prompts[place] ?? prompt;
+      await run.perform({ name: 'rewind', messageId: target.id });
+      this.putInComposer(prompt);
+      await this.afterMove();
+      restored = await restoreFiles?.();
+    });
+    return restored;
+  }
+
+  previewFiles(messageId: string): Promise<RestorePreview | null> {
+    return this.driver.files.preview(this.promptNamed(messageId).id);
+  }
+
+  switchBranch(branchId: string): Promise<void> {
+    this.model.require('rewind');
+    const branch = this.history().branches.find(({ id }) => id === branchId);
+    if (!branch)
+      throw new Refusal('“{{id}}” is not an earlier branch of this conversation.', { id: branchId });
+    return this.driver.interrupt('rewound', async () => {
+      await this.moveTo(branchId);
+      // An agent stops before a last prompt that nobody answered.
+      if (branch.text !== (this.prompts.at(-1)?.text ?? '')) this.putInComposer(branch);
+    });
+  }
+
+  /** Reads the file afresh, and brings back the branch of a rewind that nothing has been sent since. */
+  sync(): Promise<void> {
+    const { model, driver } = this;
+    model.require('sync');
+    return driver.inOrder(async () => {
+      await driver.reader.read(true);
+      const left = model.runner.capabilities.branches && model.state.transcript?.driving?.rewoundFrom;
+      if (left && !isBusy(statusOf(model.state))) await this.moveTo(left);
+    });
+  }
+
+  /** By its id, or a unique prefix of it. */
+  private promptNamed(id: string): UserRow {
+    const prompts = this.prompts.filter((prompt) => prompt.id.startsWith(id));
+    const named = prompts.length === 1 ? prompts[0] : prompts.find((prompt) => prompt.id === id);
+    if (!named) throw new Refusal('“{{id}}” does not name one message of this conversation.', { id });
+    return named;
+  }
+
+  private async moveTo(branchId: string): Promise<void> {
+    const run = await this.driver.readyRun();
+    const shown = new Set(this.prompts.map(({ id }) => id));
+    await run.perform({ name: 'switchBranch', branchId });
+    await this.afterMove();
+    for (const prompt of this.prompts) if (!shown.has(prompt.id)) this.takeOutOfComposer(prompt);
+  }
+
+  private async afterMove(): Promise<void> {
+    const { supervisor, reader } = this.driver;
+    // Some agents go on in another file.
+    if (supervisor.run) await supervisor.catchUp(supervisor.run);
+    await reader.read();
+    this.model.apply({ type: 'branch_moved' });
+  }
+
+  private putInComposer({ text, images = [] }: Pick<UserRow, 'text' | 'images'>): void {
+    const { drafts } = this.model.services.store;
+    this.model.draft.insert({ text, images: images.map((image) => drafts.addImage(image)) });
+  }
+
+  /** A prompt that is back in the conversation, if it is still as its rewind left it. */
+  private takeOutOfComposer({ text, images = [] }: UserRow): void {
+    const { draft, services } = this.model;
+    const ids = draft.current.images.slice(0, images.length);
+    const same = ids.filter((id, index) => services.store.drafts.image(id).data === images[index]?.data);
+    if (beginsWith(draft.current, text)) draft.insert({ text, images: same, withdrawn: true });
+  }
+}

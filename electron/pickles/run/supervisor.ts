@@ -1,0 +1,100 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Run, RunEvent, RunStatus } from '../../agents/runner.ts';
+import { Refusal } from '../../api/language.ts';
+import type { SlashCommand } from '../../api/model/pickle.ts';
+import { finishesWithin } from '../../base/timing.ts';
+import type { PickleModel } from '../state/model.ts';
+import { FolderGone, isFolder } from './problems.ts';
+
+const START_DEADLINE_MS = 90_000;
+
+/** The life of one Pickle's run: started from the file when needed, and let go again. */
+export class Supervisor {
+  run: Run | null = null;
+  /** Those of the last run, which completion can offer while there is none. */
+  slashCommands: readonly SlashCommand[] = [];
+  /** The file or the agent's settings have changed under it. It is replaced once it has nothing in hand. */
+  outdated = false;
+  private instructionsEdited: number | undefined;
+  private reportedSession: string | undefined;
+  private leaving: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly model: PickleModel,
+    private readonly onEvent: (event: RunEvent) => void,
+  ) {}
+
+  checkFolder(): void {
+    const { cwd, role } = this.model.state.record;
+    // An agent reads the folder's instructions only when it starts.
+    const edited =
+      role === 'main' ? statSync(join(cwd, 'AGENTS.md'), { throwIfNoEntry: false })?.mtimeMs : undefined;
+    if (edited !== this.instructionsEdited) this.outdated = true;
+    this.instructionsEdited = edited;
+    if (isFolder(cwd)) return;
+    // A process keeps the old folder even if one of the same name comes back.
+    this.outdated = true;
+    throw new FolderGone('The folder {{cwd}} is gone. Put it back and resume, or choose where it is now.', {
+      cwd,
+    });
+  }
+
+  async start(): Promise<void> {
+    await this.leaving;
+    const { model } = this;
+    const { record, transcript } = model.state;
+    const { cwd, role, thinkingLevel } = record;
+    const run = model.runner.start({
+      ...{ cwd, role, thinkingLevel, model: record.model, places: model.services.places },
+      session: { ...model.segment, transcript },
+      onEvent: (event) => {
+        if (this.run !== run) return;
+        if (event.type === 'exit') this.run = null;
+        this.onEvent(event);
+      },
+    });
+    this.run = run;
+    this.outdated = false;
+    this.reportedSession = undefined;
+
+    const greeting = run.ready.then(() => this.catchUp(run));
+    if (await finishesWithin(START_DEADLINE_MS, greeting)) {
+      this.slashCommands = run.slashCommands;
+      return;
+    }
+    const late = new Refusal('{{agent}} did not start in time.', { agent: model.agentName });
+    const failure = Promise.race([greeting, Promise.reject(late)]);
+    await Promise.allSettled([failure, this.release()]);
+    await failure;
+  }
+
+  async release(): Promise<void> {
+    const { run } = this;
+    if (run) {
+      this.run = null;
+      this.leaving = run.close();
+      this.model.apply({ type: 'run_gone' });
+    }
+    await this.leaving;
+  }
+
+  /** Takes in the model and session that the run has now; an extension or a command may have changed either. */
+  async catchUp(run: Run): Promise<RunStatus> {
+    const { model } = this;
+    const status = await run.status();
+    model.apply({ type: 'run_reported', status });
+    const { session } = status;
+    const before = this.reportedSession;
+    this.reportedSession = session ? JSON.stringify(session) : before;
+    if (!session || before === this.reportedSession || (before === undefined && model.state.transcript))
+      return status;
+    const isAnother = before !== undefined && session.nativeId !== model.segment.nativeId;
+    // Stored before any prompt: after a crash, this is where its receipt is looked for.
+    model.applyDurably({
+      type: 'session_changed',
+      segment: { ...session, ...(isAnother && { written: false, ownsFile: false }) },
+    });
+    return status;
+  }
+}

@@ -1,0 +1,100 @@
+import { runnerOf } from '../../agents/registry.ts';
+import type { Runner } from '../../agents/runner.ts';
+import { type Phrase, Refusal } from '../../api/language.ts';
+import { AGENT_NAMES } from '../../api/model/agents.ts';
+import { obstacleTo, type PickleAction } from '../../api/model/availability.ts';
+import type { Note } from '../../store/notes.ts';
+import { currentSegment, type PickleRecord, type Segment } from '../../store/pickles.ts';
+import { DraftKeeper } from '../queue/draft-keeper.ts';
+import type { PickleServices } from '../services.ts';
+import { Annotations } from '../transcript/annotations.ts';
+import { StreamingTail } from '../transcript/streaming-tail.ts';
+import { initialState, type PickleState } from './state.ts';
+import { type PickleEvent, transition } from './transition.ts';
+import { summaryOf } from './views.ts';
+
+/** Runs a write inside a transaction that holds others too. */
+export type Transaction = (write: () => void) => void;
+
+export function refuseIf(obstacle: Phrase | null): void {
+  if (obstacle) throw new Refusal(obstacle.text, obstacle.values);
+}
+
+/** Holds one Pickle's state, which only an event can change, and keeps the store and the host in step with it. */
+export class PickleModel {
+  readonly draft: DraftKeeper;
+  readonly annotations: Annotations;
+  readonly tail = new StreamingTail();
+  private current: PickleState;
+
+  constructor(
+    record: PickleRecord,
+    readonly services: PickleServices,
+  ) {
+    this.current = initialState(record, services.store.queue.of(record.id));
+    this.draft = new DraftKeeper(services.store, record.id, () => this.announce());
+    this.annotations = new Annotations(services.store, record.id);
+  }
+
+  get state(): PickleState {
+    return this.current;
+  }
+
+  get segment(): Segment {
+    return currentSegment(this.current.record);
+  }
+
+  get agentName(): string {
+    return AGENT_NAMES[this.segment.agent];
+  }
+
+  /** Only for a Pickle that is driven, or about to be. */
+  get runner(): Runner {
+    return runnerOf(this.segment.agent);
+  }
+
+  /** For what has happened, whether or not it can be stored. */
+  apply(event: PickleEvent): void {
+    const next = transition(this.current, event);
+    const write = this.writeFor(next);
+    if (write) this.services.store.remember(write);
+    this.become(next);
+  }
+
+  /** For the person's own changes: nothing changes unless it is on the disk. */
+  applyDurably(event: PickleEvent, within: Transaction = (write) => this.services.store.commit(write)): void {
+    const next = transition(this.current, event);
+    within(this.writeFor(next) ?? (() => undefined));
+    this.become(next);
+  }
+
+  require(action: PickleAction): void {
+    refuseIf(obstacleTo(action, summaryOf(this.current)));
+  }
+
+  note(kind: Note['kind'], words: Phrase): void {
+    this.annotations.add(kind, words, this.current.transcript?.rows ?? []);
+    this.announce();
+  }
+
+  announce(): void {
+    this.services.onChange(this.current.record.id);
+  }
+
+  private become(next: PickleState): void {
+    this.current = next;
+    this.announce();
+  }
+
+  private writeFor({ record, queue }: PickleState): (() => void) | undefined {
+    const { store } = this.services;
+    const before = this.current;
+    const recordChanged =
+      record !== before.record && JSON.stringify(record) !== JSON.stringify(before.record);
+    if (!recordChanged && queue === before.queue) return undefined;
+    return () => {
+      if (recordChanged) store.pickles.save(record);
+      if (queue !== before.queue) store.queue.replace(record.id, queue);
+    };
+  }
+}

@@ -1,0 +1,125 @@
+// Everything that is true of one Pickle now, and what follows from it.
+import { isBusy } from '../../api/model/availability.ts';
+import type { SessionSummary } from '../../api/model/catalog.ts';
+import type { EditConflict, Problem } from '../../api/model/pickle.ts';
+import type { Status, Transcript } from '../../api/model/session.ts';
+import type { PickleRecord } from '../../store/pickles.ts';
+import { headOf, type Queue } from '../queue/queue.ts';
+import type { Alert } from '../services.ts';
+import { type Activity, AT_REST } from './activity.ts';
+
+/** What we hear of a session that another program runs. */
+export interface Sighting {
+  /** As the catalog last announced it. */
+  session: SessionSummary | null;
+  /** Its agent's hook says that it is waiting for permission, which its file cannot. */
+  awaitsPermission: boolean;
+  gone: boolean;
+  unreadable: Problem | null;
+}
+
+export type PickleState = Readonly<{
+  record: PickleRecord;
+  queue: Queue;
+  activity: Activity;
+  /** Null while there is no file, or while no card needs a watched one's rows. */
+  transcript: Transcript | null;
+  contextTokens: number | null;
+  /** A driven Pickle's file has been looked at. */
+  loaded: boolean;
+  /** The queue item that the run has been given and has not yet written. `asSteer`, it waits in a running turn. */
+  sending: { id: string; asSteer: boolean } | null;
+  /** Stops and rewinds under way. */
+  interruptions: number;
+  /** Another program is in the middle of a driven Pickle's turn. */
+  elsewhere: boolean;
+  /** Held until the queue is empty, so that a whole run of turns makes one. */
+  alert: Omit<Alert, 'pickle'> | null;
+  sighting: Sighting;
+  gitBranch: string | null;
+  conflicts: EditConflict[];
+}>;
+
+export function initialState(record: PickleRecord, queue: Queue): PickleState {
+  return {
+    record,
+    queue,
+    activity: AT_REST,
+    transcript: null,
+    contextTokens: null,
+    loaded: false,
+    sending: null,
+    interruptions: 0,
+    elsewhere: false,
+    alert: null,
+    sighting: { session: null, awaitsPermission: false, gone: false, unreadable: null },
+    gitBranch: null,
+    conflicts: [],
+  };
+}
+
+export function turnEntryOf({ transcript }: PickleState): string | null {
+  return transcript?.driving?.turnEntry ?? null;
+}
+
+/** What we know of the last turn beyond its file. */
+export function verdictOf(state: PickleState): Status | null {
+  const { verdict } = state.record;
+  return verdict?.entry === turnEntryOf(state) ? verdict.status : null;
+}
+
+/** Our own run has work in hand. */
+export function isWorking({ activity: { turn, compaction, questions }, sending }: PickleState): boolean {
+  return turn !== 'none' || compaction !== 'none' || questions.length > 0 || sending !== null;
+}
+
+function watchedStatus({ record, sighting }: PickleState): Status {
+  const last = record.lastSeen?.status ?? 'idle';
+  // Until the catalog says so, nothing shows that it still runs.
+  const status = sighting.session?.status ?? (isBusy(last) ? 'interrupted' : last);
+  return status === 'running' && sighting.awaitsPermission ? 'waiting' : status;
+}
+
+export function statusOf(state: PickleState): Status {
+  const { record, activity, transcript } = state;
+  if (!record.driven) return watchedStatus(state);
+  const delivering = state.sending !== null || headOf(state.queue) !== undefined;
+  if (activity.questions.length > 0) return 'waiting';
+  if (activity.compaction !== 'none') return 'compacting';
+  if (activity.turn !== 'none' || delivering || state.elsewhere) return 'running';
+  if (!state.loaded) return record.working ? 'interrupted' : (record.lastSeen?.status ?? 'idle');
+  const ending = transcript?.ending ?? 'empty';
+  return verdictOf(state) ?? (ending === 'empty' ? 'idle' : ending === 'open' ? 'interrupted' : ending);
+}
+
+/** The last turn did not reach its end, so there is something to retry. */
+export function isUnfinished({ transcript, record: { problem, driven } }: PickleState): boolean {
+  const ending = transcript?.ending ?? 'empty';
+  // Retrying a message that never started must not revive the turn before it.
+  return driven && ending !== 'empty' && ending !== 'completed' && (!problem || problem.midTurn === true);
+}
+
+/** The last thing that the agent said in the last turn. */
+export function answerOf({ transcript }: PickleState): string {
+  const row = transcript?.rows.findLast(
+    ({ kind }) => kind === 'assistant' || kind === 'error' || kind === 'user',
+  );
+  return row?.kind === 'assistant' || row?.kind === 'error' ? row.text : '';
+}
+
+/** The queue item that may go now. */
+export function nextToSend({
+  queue,
+  activity,
+  sending,
+  elsewhere,
+  interruptions,
+  record,
+}: PickleState): Queue[number] | undefined {
+  if (sending || elsewhere || interruptions > 0 || record.archived || activity.compaction !== 'none')
+    return undefined;
+  const head = headOf(queue);
+  return activity.turn === 'none' || (activity.turn === 'running' && head?.mode === 'steer')
+    ? head
+    : undefined;
+}

@@ -1,0 +1,115 @@
+// How a Pickle's state looks from outside.
+import { actionsOf, titleOf } from '../../agents/kit/describe.ts';
+import { agentById } from '../../agents/registry.ts';
+import { phrase } from '../../api/language.ts';
+import { AGENT_NAMES } from '../../api/model/agents.ts';
+import { isBusy } from '../../api/model/availability.ts';
+import type { CardState, Model, PickleSummary, Problem } from '../../api/model/pickle.ts';
+import type { Row } from '../../api/model/session.ts';
+import { excerpt, folderName } from '../../api/wording/words.ts';
+import { currentSegment, type PickleRecord } from '../../store/pickles.ts';
+import { isPaused } from '../queue/queue.ts';
+import { isUnfinished, type PickleState, statusOf } from './state.ts';
+
+const PREVIEW_CHARS = 200;
+const TITLE_CHARS = 80;
+
+export type Glance = NonNullable<PickleRecord['lastSeen']>;
+
+function previewOf(rows: readonly Row[]): string {
+  const said = rows.findLast((row) => 'text' in row && row.kind !== 'thinking');
+  return said && 'text' in said ? excerpt(said.text, PREVIEW_CHARS) : '';
+}
+
+/** What a tile shows. It is stored, to be shown until the file has been read. */
+export function glanceOf(state: PickleState): Glance {
+  const { transcript, record, activity } = state;
+  const status = statusOf(state);
+  const rows = transcript?.rows ?? [];
+  const known = record.driven
+    ? !state.loaded && record.lastSeen
+    : (state.sighting.session ?? record.lastSeen);
+  if (known) {
+    const { title, updatedAt, actionCount } = known;
+    const preview = transcript ? previewOf(rows) : (record.lastSeen?.preview ?? '');
+    return { title: title ?? folderName(record.cwd), status, updatedAt, actionCount, preview };
+  }
+  return {
+    title:
+      (transcript && titleOf(transcript)) ??
+      (excerpt(state.queue[0]?.text ?? '', TITLE_CHARS) || folderName(record.cwd)),
+    status,
+    updatedAt: new Date(transcript?.updatedAt ?? record.createdAt).toISOString(),
+    actionCount: actionsOf(rows).length,
+    preview: activity.questions[0]?.title ?? previewOf(rows),
+  };
+}
+
+export function summaryOf(state: PickleState): PickleSummary {
+  const { record, queue, sighting } = state;
+  const { id, cwd, archived, role, driven, kept, position, unread, notify, report, continuedFrom } = record;
+  const { agent, nativeId, file, written, ownsFile } = currentSegment(record);
+  const glance = glanceOf(state);
+  const exists = driven && state.loaded ? state.transcript !== null : written && !sighting.gone;
+  return {
+    ...{
+      id,
+      agent,
+      nativeId,
+      ...glance,
+      title: record.title ?? glance.title,
+      cwd,
+      file: exists ? file : null,
+    },
+    ...{ archived, role, driven, kept, ownsFile, position, unread, notify, report, continuedFrom },
+    capabilities: agentById(agent)?.runner?.capabilities ?? null,
+    elsewhere: driven ? state.elsewhere : isBusy(glance.status),
+    queued: queue.length,
+    queuePaused: isPaused(queue),
+    conflict: state.conflicts.length > 0,
+  };
+}
+
+function problemOf({ record, loaded, transcript, sighting }: PickleState): Problem | null {
+  const { agent, written, file } = currentSegment(record);
+  if (!record.driven) {
+    const deleted = phrase('{{agent}} has deleted this session’s transcript. Its checkpoints remain.', {
+      agent: AGENT_NAMES[agent],
+    });
+    return sighting.gone ? { kind: 'file-gone', phrase: deleted } : sighting.unreadable;
+  }
+  if (record.problem || !loaded || !written || transcript) return record.problem;
+  return {
+    kind: 'file-gone',
+    phrase: phrase('The session file {{file}} is gone. A new message starts a fresh conversation.', {
+      file: file ?? '',
+    }),
+  };
+}
+
+/** All that a file says of a model is its name. */
+function recordedModel({ transcript }: PickleState): Model | null {
+  const id = transcript?.model;
+  return id ? { provider: transcript.driving?.model?.provider ?? '', id, name: id, contextWindow: 0 } : null;
+}
+
+export function cardOf(state: PickleState): Omit<CardState, 'draft'> {
+  const { record, transcript, sending, contextTokens, gitBranch, conflicts } = state;
+  const { questions, retrying, asksTrust, statusLines } = state.activity;
+  const { thinkingLevels, resumeAt, filesRestored } = record;
+  return {
+    ...{ retrying, asksTrust, thinkingLevels, contextTokens, gitBranch, conflicts, resumeAt, filesRestored },
+    queue: state.queue.map((item) => {
+      const isSending = item.id === sending?.id;
+      return { ...item, sending: isSending, underWay: isSending && !sending.asSteer };
+    }),
+    questions: [...questions],
+    problem: problemOf(state),
+    unfinished: isUnfinished(state),
+    model: record.model ?? recordedModel(state),
+    thinkingLevel: record.thinkingLevel ?? transcript?.driving?.thinkingLevel ?? null,
+    cost: transcript?.cost ?? null,
+    extensionLines: Object.values(statusLines).flat(),
+    limitResetsAt: transcript?.limitResetsAt ?? null,
+  };
+}
