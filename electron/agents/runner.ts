@@ -49,6 +49,8 @@ export interface RunRequest {
   /** Chosen earlier, for a session that does not remember them. */
   model: ModelChoice | null;
   thinkingLevel: string | null;
+  /** See `RunOption`. */
+  standingNote: string;
   /** Called in the order of the agent's output, before any later answer resolves. */
   onEvent: (event: RunEvent) => void;
 }

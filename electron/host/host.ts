@@ -13,6 +13,7 @@ import { isReportDue, reportTo } from '../pickles/picky.ts';
 import type { Alert, PickleServices } from '../pickles/services.ts';
 import { LiveCatalog } from '../sessions/worker/live-catalog.ts';
 import { setAsideIfDamaged } from '../store/damage.ts';
+import { sessionIdOf } from '../store/pickles.ts';
 import { Store } from '../store/store.ts';
 import { bannerFor } from './dock/alerts.ts';
 import { sessionHandlers } from './handlers/sessions.ts';
@@ -170,6 +171,12 @@ export class Host implements Core {
     desktop?.alerted(alert);
     const pickle = this.fleet.get(id);
     if (pickle && this.mirror.isFollowed(id)) void refreshGitBranch(pickle, this.places);
+  }
+
+  curationChanged(sessionId: string): void {
+    const pickle = this.fleet.all().find(({ segment }) => sessionIdOf(segment) === sessionId);
+    // A run that has gone is told when the next one starts.
+    pickle?.pinnedChanged().catch(() => undefined);
   }
 
   async close(): Promise<void> {

@@ -37,7 +37,7 @@ export class Login {
       if (this.closed) return this.state;
       const run = (this.run = this.runner.start({
         ...{ cwd: this.dataFolder, places: this.places, role: 'pickle', session: null },
-        ...{ model: null, thinkingLevel: null, onEvent: () => undefined },
+        ...{ model: null, thinkingLevel: null, standingNote: '', onEvent: () => undefined },
       }));
       const models = run.ready.then(() => run.models());
       if (await finishesWithin(CHECK_DEADLINE_MS, models))

@@ -118,7 +118,7 @@ export class Fleet {
       title: t('{{title}} (copy)', { title: source.summary().title }),
       position: position + 0.5,
     });
-    source.copyEstimatesTo(copy);
+    source.copyNotesTo(copy);
     this.reorder([]);
     // Nobody is running the copy of an open turn.
     await copy.assumeNobodyElse();

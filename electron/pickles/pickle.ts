@@ -25,6 +25,7 @@ import { isUnfinished, isWorking, type PickleState, type Sighting, statusOf } fr
 import type { Preferences } from './state/transition.ts';
 import { cardOf, summaryOf } from './state/views.ts';
 import { detailOf } from './transcript/detail.ts';
+import { pinTo, standingNoteOf } from './transcript/pinned.ts';
 
 /** A piece of work with a place in the dock: what can be asked of it, and the guard on each. Watched, it has no run. */
 export class Pickle {
@@ -68,13 +69,13 @@ export class Pickle {
   }
 
   card(): CardState {
-    const { draft, annotations } = this.model;
+    const { draft, annotations, pinned } = this.model;
     const card = cardOf(this.state);
     const compaction =
       card.contextTokens === null &&
       this.state.transcript?.rows.findLast(({ kind }) => kind === 'compaction');
     const contextTokens = compaction ? annotations.estimateAfter(compaction.id) : card.contextTokens;
-    return { ...card, contextTokens, draft: draft.current };
+    return { ...card, contextTokens, pinned, draft: draft.current };
   }
 
   /** With what is still streaming. */
@@ -242,7 +243,11 @@ export class Pickle {
     return { ...segment, ...copy, written: true, ownsFile: true };
   }
 
-  copyEstimatesTo(other: Pickle): void {
+  /** What we know of the conversation beyond its file. */
+  copyNotesTo(other: Pickle): void {
+    const { services, pinned } = this.model;
+    services.store.commit(() => pinTo(services.store, other.segment, pinned));
+    other.model.pinnedChanged();
     this.model.annotations.copyEstimatesTo(other.model.annotations);
   }
 
@@ -321,6 +326,15 @@ export class Pickle {
       this.model.apply({ type: 'trust_decided' });
       this.driver.supervisor.outdated ||= trusted;
     });
+  }
+
+  /** The run hears of it at once, since it may compact at any moment. */
+  pinnedChanged(): Promise<void> {
+    const { model, driver } = this;
+    model.pinnedChanged();
+    return driver.inOrder(() =>
+      driver.supervisor.run?.setOption({ name: 'standingNote', value: standingNoteOf(model.pinned) }),
+    );
   }
 
   /** An agent reads its logins when it starts. */

@@ -11,6 +11,7 @@ import { Notice } from '../ui/notice.tsx';
 import { ActionView } from './action-view.tsx';
 import { Fold, type FoldState } from './fold.tsx';
 import { Images } from './images.tsx';
+import { CompactedPrompts, RememberButton } from './remember.tsx';
 import { streamParts } from './stream-parts.ts';
 
 const PROMPT_START_CHARS = 400;
@@ -51,6 +52,7 @@ function CompactionView({
           {t('Open as Report')}
         </Button>
       )}
+      {!inBrowser && <CompactedPrompts sessionId={sessionId} rowId={row.id} />}
     </Fold>
   );
 }
@@ -123,9 +125,13 @@ function contentOf({ row, sessionId, cwd, open, onToggle, onRetry }: RowProps): 
 }
 
 export const RowView = memo(function RowView(props: RowProps): ReactNode {
+  const { row, sessionId, focused } = props;
+  const isMessage =
+    (row.kind === 'user' || row.kind === 'assistant') && row.text && !row.id.startsWith('live-');
   return (
-    <div className="row" data-kind={props.row.kind} data-focused={props.focused}>
+    <div className="row" data-kind={row.kind} data-focused={focused}>
       {contentOf(props)}
+      {isMessage && !inBrowser && <RememberButton sessionId={sessionId} text={row.text} />}
     </div>
   );
 });

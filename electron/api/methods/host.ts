@@ -85,6 +85,8 @@ export const dockMethods = {
   follow: command(pickle),
   rowsBefore: returning<RowPage>()(pickle.extend({ index: z.int().min(0) })),
   row: returning<Row>()(pickle.extend({ rowId: z.string() })),
+  /** The person's messages that the model no longer sees word for word after that compaction, newest first. */
+  compactedPrompts: returning<RewindPoint[]>()(pickle.extend({ rowId: z.string() })),
   markRead: command(pickle),
   configure: onSession(
     pickle.extend({ title: title.optional(), notify: toggle, report: toggle, kept: toggle }),

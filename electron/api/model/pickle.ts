@@ -1,5 +1,6 @@
 // What windows and the CLI know of a Pickle.
 import type { Phrase } from '../language.ts';
+import type { Curation } from './handoff.ts';
 import type { ActionKind, AgentId, Outcome, PlanStep, Row, Status, Usage } from './session.ts';
 
 /** What an agent can do when we drive it. */
@@ -126,11 +127,15 @@ export interface EditConflict {
   otherTitle: string;
 }
 
+/** What the person has pinned to a Pickle. It outlives compaction, and leads every brief. */
+export type Pinned = Pick<Curation, 'facts' | 'goal' | 'decisions'>;
+
 /** Sent only to the card that shows the Pickle. */
 export interface CardState {
   /** The agent has been given the `sending` one. A steer can be taken back from it; one that is `underWay` cannot. */
   queue: (QueueItem & { sending: boolean; underWay: boolean })[];
   draft: Draft;
+  pinned: Pinned;
   questions: Question[];
   problem: Problem | null;
   retrying: RetryNotice | null;

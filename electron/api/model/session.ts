@@ -93,6 +93,8 @@ export interface CompactionRow extends RowBase {
   tokensBefore: number | null;
   tokensAfter: number | null;
   summary: string | null;
+  /** How many of the last prompts before it the model still sees word for word. */
+  keptPrompts?: number;
 }
 
 export type Row = UserRow | TextRow | ActionRow | CompactionRow;

@@ -5,6 +5,7 @@ import { agentById } from '../../agents/registry.ts';
 import { Refusal } from '../../api/language.ts';
 import type { DockMethods } from '../../api/methods/host.ts';
 import type { Handlers } from '../../api/methods/table.ts';
+import type { Row } from '../../api/model/session.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
 import { isFolder } from '../../pickles/run/problems.ts';
 import { turnEntryOf } from '../../pickles/state/state.ts';
@@ -26,6 +27,14 @@ export function dockHandlers(core: Core): Handlers<DockMethods, Client> {
   /** Any session that the catalog knows gets a place in the dock. */
   const docked = async (id: string): Promise<Pickle> =>
     fleet.match(id) ?? fleet.watch(await catalog.find(id));
+  const rowsUpTo = async (id: string, rowId: string): Promise<{ row: Row; before: Row[] }> => {
+    const pickle = await fleet.get(id)?.whenLoaded();
+    const rows = pickle?.rows() ?? (await catalog.read(id, { subagents: false })).transcript.rows;
+    const index = rows.findIndex((row) => row.id === rowId);
+    const row = rows[index];
+    if (!row) throw new Refusal('That message is no longer in the conversation.');
+    return { row, before: rows.slice(0, index) };
+  };
 
   return {
     snapshot: (_input, client) => {
@@ -94,12 +103,14 @@ export function dockHandlers(core: Core): Handlers<DockMethods, Client> {
       void refreshGitBranch(pickle, core.places);
     },
     rowsBefore: ({ id, index }) => pageBefore(fleet.find(id).rows(), index),
-    row: async ({ id, rowId }) => {
-      const pickle = await fleet.get(id)?.whenLoaded();
-      const rows = pickle?.rows() ?? (await catalog.read(id, { subagents: false })).transcript.rows;
-      const row = rows.find((candidate) => candidate.id === rowId);
-      if (!row) throw new Refusal('That message is no longer in the conversation.');
-      return row;
+    row: async ({ id, rowId }) => (await rowsUpTo(id, rowId)).row,
+    compactedPrompts: async ({ id, rowId }) => {
+      const { row, before } = await rowsUpTo(id, rowId);
+      const prompts = before.filter((earlier) => earlier.kind === 'user').reverse();
+      const kept = row.kind === 'compaction' ? (row.keptPrompts ?? 0) : prompts.length;
+      return prompts
+        .slice(kept)
+        .flatMap(({ id: promptId, text, at }) => (text.trim() ? { id: promptId, text, at } : []));
     },
     markRead: ({ id }) => fleet.find(id).mark({ unread: false }),
     configure: async ({ id, title, ...toggles }) => {

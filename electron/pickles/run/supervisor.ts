@@ -5,6 +5,7 @@ import { Refusal } from '../../api/language.ts';
 import type { SlashCommand } from '../../api/model/pickle.ts';
 import { finishesWithin } from '../../base/timing.ts';
 import type { PickleModel } from '../state/model.ts';
+import { standingNoteOf } from '../transcript/pinned.ts';
 import { FolderGone, isFolder } from './problems.ts';
 
 const START_DEADLINE_MS = 90_000;
@@ -47,6 +48,7 @@ export class Supervisor {
     const { cwd, role, thinkingLevel } = record;
     const run = model.runner.start({
       ...{ cwd, role, thinkingLevel, model: record.model, places: model.services.places },
+      standingNote: standingNoteOf(model.pinned),
       session: { ...model.segment, transcript },
       onEvent: (event) => {
         if (this.run !== run) return;

@@ -3,11 +3,13 @@ import type { Runner } from '../../agents/runner.ts';
 import { type Phrase, Refusal } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { obstacleTo, type PickleAction } from '../../api/model/availability.ts';
+import type { Pinned } from '../../api/model/pickle.ts';
 import type { Note } from '../../store/notes.ts';
 import { currentSegment, type PickleRecord, type Segment } from '../../store/pickles.ts';
 import { DraftKeeper } from '../queue/draft-keeper.ts';
 import type { PickleServices } from '../services.ts';
 import { Annotations } from '../transcript/annotations.ts';
+import { pinnedTo, pinTo } from '../transcript/pinned.ts';
 import { StreamingTail } from '../transcript/streaming-tail.ts';
 import { initialState, type PickleState } from './state.ts';
 import { type PickleEvent, transition } from './transition.ts';
@@ -26,6 +28,7 @@ export class PickleModel {
   readonly annotations: Annotations;
   readonly tail = new StreamingTail();
   private current: PickleState;
+  private pinnedCache: Pinned | undefined;
 
   constructor(
     record: PickleRecord,
@@ -51,6 +54,15 @@ export class PickleModel {
   /** Only for a Pickle that is driven, or about to be. */
   get runner(): Runner {
     return runnerOf(this.segment.agent);
+  }
+
+  get pinned(): Pinned {
+    return (this.pinnedCache ??= pinnedTo(this.services.store, this.segment));
+  }
+
+  pinnedChanged(): void {
+    this.pinnedCache = undefined;
+    this.announce();
   }
 
   /** For what has happened, whether or not it can be stored. */
@@ -92,8 +104,10 @@ export class PickleModel {
     const recordChanged =
       record !== before.record && JSON.stringify(record) !== JSON.stringify(before.record);
     if (!recordChanged && queue === before.queue) return undefined;
+    const sessionChanged = currentSegment(record).nativeId !== this.segment.nativeId;
     return () => {
       if (recordChanged) store.pickles.save(record);
+      if (sessionChanged) pinTo(store, currentSegment(record), this.pinned);
       if (queue !== before.queue) store.queue.replace(record.id, queue);
     };
   }

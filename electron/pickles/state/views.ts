@@ -93,7 +93,7 @@ function recordedModel({ transcript }: PickleState): Model | null {
   return id ? { provider: transcript.driving?.model?.provider ?? '', id, name: id, contextWindow: 0 } : null;
 }
 
-export function cardOf(state: PickleState): Omit<CardState, 'draft'> {
+export function cardOf(state: PickleState): Omit<CardState, 'draft' | 'pinned'> {
   const { record, transcript, sending, contextTokens, gitBranch, conflicts } = state;
   const { questions, retrying, asksTrust, statusLines } = state.activity;
   const { thinkingLevels, resumeAt, filesRestored } = record;

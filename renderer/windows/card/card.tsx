@@ -19,6 +19,7 @@ import { followPickle, id, loadEarlierRows, useCard } from './card-store.ts';
 import { attachFiles, Composer } from './composer.tsx';
 import { Header } from './header.tsx';
 import { Notices, retry } from './notices.tsx';
+import { PinnedList } from './pinned-list.tsx';
 import { QuestionForm } from './question-form.tsx';
 import { QueueList, UnderWay } from './queue-list.tsx';
 import { Conflicts, Continuations } from './relations.tsx';
@@ -123,6 +124,7 @@ export function Card(): ReactNode {
       }}
     >
       <Header pickle={pickle} card={card} />
+      <PinnedList pinned={card.pinned} />
       <Transcript pickle={pickle} />
       <div className="tray">
         <UnderWay queue={card.queue} />

@@ -15,6 +15,15 @@ interface Header {
   forked: boolean;
 }
 
+function promptsSince(entryId: string | undefined, tip: Entry | null): number {
+  let prompts = 0;
+  for (let entry = tip; entry; entry = entry.parent) {
+    if (entry.rows.some(({ kind }) => kind === 'user')) prompts++;
+    if (entry.id === entryId) return prompts;
+  }
+  return 0;
+}
+
 /** A Pi session file, versions 1 to 3: a tree of entries whose last line is the active leaf. */
 export class PiLog implements RecordSink {
   private header: Header | null = null;
@@ -69,6 +78,9 @@ export class PiLog implements RecordSink {
       // Pi takes a failed reply out of the context just before it tries again.
       entry.ending = 'open';
     }
+    const [row] = entry.rows;
+    if (row?.kind === 'compaction')
+      entry.rows = [{ ...row, keptPrompts: promptsSince(asString(record.firstKeptEntryId), parent) }];
     if (record.type === 'session_info') this.title = asString(record.name)?.trim() || null;
     if (entry.role === 'reply') this.lastReplyAt = asNumber(message.timestamp) ?? 0;
     this.model = entry.model?.id ?? this.model;

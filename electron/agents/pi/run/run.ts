@@ -194,7 +194,8 @@ export class PiRun implements Run {
       .filter(({ name }) => name !== BRIDGE_COMMAND)
       .map(({ name, description = '' }) => ({ name, description }));
 
-    const { session, model, thinkingLevel } = this.request;
+    const { session, model, thinkingLevel, standingNote } = this.request;
+    if (standingNote) await this.setOption({ name: 'standingNote', value: standingNote });
     const { leaf, parents = {} } = session?.transcript?.driving ?? {};
     if (leaf && Object.keys(parents).length > 0) await this.bridge({ op: 'relink', parents, leaf });
     if (session?.transcript || !model) return;

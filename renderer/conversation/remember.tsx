@@ -1,0 +1,48 @@
+import { Pin } from 'lucide-react';
+import { type MouseEvent, type ReactNode, useCallback } from 'react';
+import { phrase, t } from '../../electron/api/language.ts';
+import { call } from '../host/bridge.ts';
+import { IconButton } from '../ui/controls.tsx';
+import { attempt } from '../ui/flash.tsx';
+import { useAnswer } from '../ui/use-answer.ts';
+import './remember.css';
+
+/** Pins the message beside it, or the part of that which is selected. */
+export function RememberButton({ sessionId, text }: { sessionId: string; text: string }): ReactNode {
+  const remember = ({ currentTarget }: MouseEvent): void => {
+    const selection = getSelection();
+    const part =
+      currentTarget.parentElement?.contains(selection?.anchorNode ?? null) && selection?.toString().trim();
+    attempt(call('remember', { id: sessionId, text: part || text }), phrase('Pinned'));
+  };
+  return (
+    <IconButton
+      icon={Pin}
+      className="remember"
+      label={t('Remember this')}
+      // Keeps the selection.
+      onMouseDown={(press) => press.preventDefault()}
+      onClick={remember}
+    />
+  );
+}
+
+export function CompactedPrompts({ sessionId, rowId }: { sessionId: string; rowId: string }): ReactNode {
+  const ask = useCallback(() => call('compactedPrompts', { id: sessionId, rowId }), [sessionId, rowId]);
+  const prompts = useAnswer(ask).value ?? [];
+  if (prompts.length === 0) return null;
+  const title = t('Your messages that the model no longer sees word for word');
+  return (
+    <section className="compacted-prompts" aria-label={title}>
+      <p className="muted">{title}</p>
+      <ul>
+        {prompts.map(({ id, text }) => (
+          <li key={id}>
+            <span className="plain-text">{text}</span>
+            <RememberButton sessionId={sessionId} text={text} />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
