@@ -1,7 +1,9 @@
 // The seam between Pickles and the agents that they drive. Queues, drafts, alerts and snapshots are written above it.
 import { type Phrase, Refusal } from '../api/language.ts';
 import type {
+  Answer,
   Capabilities,
+  Mode,
   Model,
   ModelChoice,
   Question,
@@ -13,13 +15,16 @@ import type { ActionRow, Image, Row, Transcript } from '../api/model/session.ts'
 import type { Places } from './places.ts';
 import type { SessionAddress, SessionSource } from './source.ts';
 
+/** In the environment of every agent that we drive, and so of its hooks and commands: its Pickle's id. */
+export const PICKLE_VARIABLE = 'PICKLE_HUD_PICKLE';
+
 /** The agent's process has ended. Calls that were waiting on it reject with this. */
 export class RunExit extends Refusal {}
 
 export type RunEvent =
   | { type: 'turn_started' }
-  /** Retries and automatic compaction included. */
-  | { type: 'turn_ended'; aborted: boolean }
+  /** Retries and automatic compaction included. `error` counts only if the file does not show the failure. */
+  | { type: 'turn_ended'; aborted: boolean; error?: string }
   | { type: 'retrying'; notice: RetryNotice }
   /** All of one reply so far. It is shown until `hasWritten` finds it in the file. */
   | { type: 'reply'; id: string; rows: Row[]; finished: boolean; error?: string }
@@ -35,6 +40,8 @@ export type RunEvent =
   | { type: 'question'; question: Question }
   | { type: 'question_closed'; id: string }
   | { type: 'asks_trust' }
+  /** The run should be replaced once it has nothing in hand. */
+  | { type: 'outdated' }
   | { type: 'status_lines'; key: string; lines: string[] }
   | { type: 'notice'; kind: 'system' | 'error'; phrase: Phrase }
   | { type: 'draft_text'; text: string }
@@ -46,9 +53,12 @@ export interface RunRequest {
   role: 'pickle' | 'main';
   /** Null for a run that keeps no session. A new session has no transcript, and may be given another id. */
   session: { nativeId: string; file: string | null; transcript: Transcript | null } | null;
-  /** Chosen earlier, for a session that does not remember them. */
+  /** Chosen earlier. A model with no provider is a name that the person typed: refuse one that is unknown. */
   model: ModelChoice | null;
   thinkingLevel: string | null;
+  mode: string | null;
+  /** The person's answer to `asks_trust`, for an agent that has no place to keep it. */
+  trusted: boolean | null;
   /** See `RunOption`. */
   standingNote: string;
   /** Called in the order of the agent's output, before any later answer resolves. */
@@ -63,11 +73,14 @@ export interface RunStatus {
   model: Model | null;
   thinkingLevel: string | null;
   thinkingLevels: string[];
+  mode?: string | null;
+  modes?: Mode[];
 }
 
 /** A queue item on its way. */
 export interface Prompt {
   id: string;
+  /** With any preface of ours; see kit/preface.ts. */
   text: string;
   images: Image[];
   mode: SendMode;
@@ -80,7 +93,7 @@ export type Disposition = 'started' | 'queued' | 'handled' | 'ran';
 
 export type RunOption =
   | { name: 'model'; value: ModelChoice }
-  | { name: 'thinkingLevel'; value: string }
+  | { name: 'thinkingLevel' | 'mode'; value: string }
   /** What the model must be told whatever a compaction's summary says. */
   | { name: 'standingNote'; value: string };
 
@@ -114,8 +127,7 @@ export interface Run {
   recall(): Promise<boolean>;
   /** Stops the turn, its commands and any compaction, and drops what is queued. */
   cancel(): Promise<void>;
-  /** Null cancels. */
-  answer(question: Question, value: string | boolean | null): void;
+  answer(question: Question, answer: Answer): void;
   models(): Promise<Model[]>;
   setOption(option: RunOption): Promise<void>;
   perform(operation: Operation): Promise<void>;
@@ -132,9 +144,19 @@ export interface Runner {
   copy(session: SessionAddress, cwd: string, places: Places): Promise<{ nativeId: string; file: string }>;
   /** Resolves once the process that a dead host left has stopped writing. The pid may be another's by now. */
   outlast(pid: number): Promise<void>;
+  /** Each session is a file of its own, which can be flushed to the disk and moved to the trash. */
+  sessionIsFile: boolean;
+  /** Otherwise the note goes before the first message after each compaction. */
+  takesStandingNote: boolean;
+  /** For an agent that writes no receipts: the row, among those since it was sent, that the item became. */
+  delivered?(rows: readonly Row[], typed: string): string | undefined;
+  /** Whether another process has the session open, even idle, and would not see what we add. */
+  isOpenElsewhere?(session: SessionAddress, places: Places, ourPid: number | null): Promise<boolean>;
   isLoginFailure(error: string): boolean;
-  /** For the person's terminal. `files` change when they log in. */
-  terminal: {
+  /** What to run in a terminal to log in. */
+  loginCommand: string;
+  /** For the agent that comes with the app. `loginFiles` change when the person logs in. */
+  bundled?: {
     program(dataFolder: string): string;
     loginArguments: string[];
     loginFiles(places: Places): string[];

@@ -27,6 +27,7 @@ import { SpeechToText } from './speech-to-text.ts';
 import { inputHandlers } from './handlers/input.ts';
 import { ResumeClock } from './dock/limits.ts';
 import { lockDataFolder } from './transport/lock.ts';
+import { BriefBuilder } from './handoff/builder.ts';
 import { Login } from './login.ts';
 import { type Client, Mirror } from './dock/mirror.ts';
 import type { Desktop, HostOptions } from './options.ts';
@@ -49,6 +50,7 @@ export class Host implements Core {
   settings: Settings;
   private readonly watchlist: Watchlist;
   private readonly speech = new SpeechToText(this);
+  private readonly briefs = new BriefBuilder(this);
   private readonly clock = new ResumeClock(this);
   private readonly handlers: Handlers<Methods, Client>;
   private readonly stopUpkeep: () => void;
@@ -86,6 +88,7 @@ export class Host implements Core {
     });
     const services: PickleServices = {
       ...{ store, places, idleMs, files: this.files, sessions: this.catalog },
+      briefOf: async (id) => (await this.briefs.build({ id, onlyMissed: true })).text,
       onChange: (id) => this.mirror.pickleChanged(id),
       onAlert: (alert) => this.alert(alert),
       onLoginMissing: () => this.login.become('missing'),

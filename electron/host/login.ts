@@ -23,13 +23,14 @@ export class Login {
     private readonly dataFolder: string,
     private readonly onChange: () => void,
   ) {
-    this.files = runner.terminal.loginFiles(places);
+    this.files = runner.bundled?.loginFiles(places) ?? [];
   }
 
   /** The line that logs in from a terminal. */
   command(): string {
-    const { terminal } = this.runner;
-    return commandLine([terminal.program(this.dataFolder), ...terminal.loginArguments], this.places.home);
+    const { bundled, loginCommand } = this.runner;
+    if (!bundled) return loginCommand;
+    return commandLine([bundled.program(this.dataFolder), ...bundled.loginArguments], this.places.home);
   }
 
   check(): Promise<Shared['login']> {
@@ -37,7 +38,14 @@ export class Login {
       if (this.closed) return this.state;
       const run = (this.run = this.runner.start({
         ...{ cwd: this.dataFolder, places: this.places, role: 'pickle', session: null },
-        ...{ model: null, thinkingLevel: null, standingNote: '', onEvent: () => undefined },
+        ...{
+          model: null,
+          thinkingLevel: null,
+          mode: null,
+          trusted: null,
+          standingNote: '',
+          onEvent: () => undefined,
+        },
       }));
       const models = run.ready.then(() => run.models());
       if (await finishesWithin(CHECK_DEADLINE_MS, models))

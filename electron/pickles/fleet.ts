@@ -1,15 +1,17 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { causeOf, Refusal, t } from '../api/language.ts';
-import { AGENT_NAMES, BUNDLED_AGENT } from '../api/model/agents.ts';
+import { AGENT_NAMES, type AgentId, BUNDLED_AGENT } from '../api/model/agents.ts';
 import type { SessionSummary } from '../api/model/catalog.ts';
 import { PICKY } from '../api/settings/routing.ts';
 import { findRecord, newRecord, type PickleRecord, type Segment, sessionIdOf } from '../store/pickles.ts';
+import { isSameSession } from '../store/segments.ts';
 import { Pickle } from './pickle.ts';
 import { preparePickyWorkspace } from './picky.ts';
 import { isFolder } from './run/problems.ts';
 import type { Submission } from './run/queue-editor.ts';
+import { newSegment } from './run/switching.ts';
 import type { PickleServices } from './services.ts';
 
 type NewPickle = Pick<PickleRecord, 'segments' | 'cwd'> & Partial<PickleRecord>;
@@ -40,10 +42,10 @@ export class Fleet {
     return this.pickles.get(id);
   }
 
-  ofSession({ agent, nativeId }: SessionName): Pickle | undefined {
-    return this.all().find(({ record }) =>
-      record.segments.some((one) => one.agent === agent && one.nativeId === nativeId),
-    );
+  ofSession(session: SessionName): Pickle | undefined {
+    const all = this.all();
+    const isIt = (segment: Segment): boolean => isSameSession(segment, session);
+    return all.find(({ segment }) => isIt(segment)) ?? all.find(({ record }) => record.segments.some(isIt));
   }
 
   /** By any id that it goes by, or a unique prefix. */
@@ -68,15 +70,11 @@ export class Fleet {
     );
   }
 
-  create(cwd: string, more: Partial<PickleRecord> = {}): Pickle {
-    const segment = {
-      agent: BUNDLED_AGENT,
-      nativeId: randomUUID(),
-      file: null,
-      written: false,
-      ownsFile: true,
-    };
-    return this.add({ segments: [segment], cwd: requireFolder(cwd), ...more });
+  create(
+    cwd: string,
+    { agent = BUNDLED_AGENT, ...more }: Partial<PickleRecord> & { agent?: AgentId } = {},
+  ): Pickle {
+    return this.add({ segments: [newSegment(agent)], cwd: requireFolder(cwd), ...more });
   }
 
   /** Gives another program's session a place in the dock, if it has none. */
@@ -111,10 +109,10 @@ export class Fleet {
 
   async duplicate(source: Pickle): Promise<Pickle> {
     source.require('duplicate');
-    const { cwd, notify, position, model, thinkingLevel, thinkingLevels } = source.record;
+    const { cwd, notify, position, model, thinkingLevel, thinkingLevels, mode } = source.record;
     const copy = this.add({
-      ...{ cwd, notify, model, thinkingLevel, thinkingLevels },
-      segments: [await source.copySession(cwd)],
+      ...{ cwd, notify, model, thinkingLevel, thinkingLevels, mode },
+      segments: await source.copySegments(),
       title: t('{{title}} (copy)', { title: source.summary().title }),
       position: position + 0.5,
     });

@@ -1,3 +1,7 @@
+import { randomUUID } from 'node:crypto';
+import { carryOnMessage } from '../agents/kit/preface.ts';
+import { addUsage } from '../agents/kit/rows.ts';
+import type { AgentId } from '../api/model/agents.ts';
 import { settleActions } from '../agents/kit/describe.ts';
 import type { RunOption } from '../agents/runner.ts';
 import { Refusal } from '../api/language.ts';
@@ -5,6 +9,9 @@ import { isBusy, obstacleTo, type PickleAction } from '../api/model/availability
 import { EMPTY_DRAFT, parseComposer } from '../api/model/draft.ts';
 import type { UndoOutcome } from '../api/model/file-restore.ts';
 import type {
+  Answer,
+  ModelChoice,
+  Question,
   CardState,
   DraftContent,
   Model,
@@ -14,11 +21,13 @@ import type {
 } from '../api/model/pickle.ts';
 import type { Row, Status } from '../api/model/session.ts';
 import type { PickleRecord, Segment } from '../store/pickles.ts';
+import { isSameSession } from '../store/segments.ts';
 import { resumed } from './queue/queue.ts';
 import { Driver } from './run/driver.ts';
 import { FolderGone, problemOf } from './run/problems.ts';
 import { QueueEditor, type Submission } from './run/queue-editor.ts';
 import { Rewinder } from './run/rewinder.ts';
+import { newSegment, segmentsEndingIn } from './run/switching.ts';
 import type { PickleServices } from './services.ts';
 import { PickleModel, refuseIf, type Transaction } from './state/model.ts';
 import { isUnfinished, isWorking, type PickleState, type Sighting, statusOf } from './state/state.ts';
@@ -92,7 +101,15 @@ export class Pickle {
       nativeId,
       file: written ? file : null,
     }));
-    return { ...summary, ...detailOf(this.writtenRows(), this.state.transcript, this.card()), segments };
+    const card = this.card();
+    const detail = detailOf(this.writtenRows(), this.state.transcript, card);
+    return {
+      ...summary,
+      ...detail,
+      usage: addUsage(detail.usage, this.state.earlier.usage),
+      cost: card.cost,
+      segments,
+    };
   }
 
   require(action: PickleAction): void {
@@ -196,8 +213,46 @@ export class Pickle {
     return this.driver.interrupt('stopped');
   }
 
-  answer(questionId: string, value: string | boolean | null): void {
-    this.driver.answer(questionId, value);
+  answer(questionId: string, answer: Answer): void {
+    this.driver.answer(questionId, answer);
+  }
+
+  /** Puts the question of an agent in a terminal to the person. Null if it is withdrawn first. */
+  ask(question: Question, withdrawn: AbortSignal): Promise<Answer | null> {
+    return this.driver.ask(question, withdrawn);
+  }
+
+  /** The catalog saw the session change. */
+  readSoon(): void {
+    if (!this.record.archived) this.driver.readSoon();
+  }
+
+  /** The new agent gets a brief with the next message. To `carryOn`, that message is ours, and the queue follows it. */
+  switchTo(
+    agent: AgentId,
+    { model: modelName, carryOn = false }: { model?: string; carryOn?: boolean },
+  ): Promise<void> {
+    const { model, driver } = this;
+    return this.guarded('switch', async () => {
+      await driver.reader.read();
+      this.require('switch');
+      const unfinished =
+        carryOn && this.state.transcript?.ending !== 'completed' && this.state.rows.length > 0;
+      const isSame = agent === this.segment.agent && this.record.driven;
+      if (!isSame) await driver.moveToSegments(await segmentsEndingIn(agent, model), modelName);
+      else if (modelName) await this.chooseModel({ provider: '', id: modelName });
+      if (!carryOn) return;
+      const first = {
+        id: randomUUID(),
+        text: carryOnMessage(),
+        images: [],
+        mode: 'followUp' as const,
+        paused: null,
+        automatic: true,
+      };
+      const waiting = resumed(this.state.queue, ['failed', 'interrupted']);
+      model.applyDurably({ type: 'queue_changed', queue: unfinished ? [first, ...waiting] : waiting });
+    });
   }
 
   /** Runs the last turn again without repeating its prompt, then whatever its failure held up. */
@@ -232,15 +287,19 @@ export class Pickle {
     });
   }
 
-  /** A new session with every whole entry of this one. */
-  async copySession(cwd: string): Promise<Segment> {
+  /** With a copy in the current session's place. The earlier sessions stay this Pickle's, and are only read. */
+  async copySegments(cwd: string = this.record.cwd): Promise<Segment[]> {
     const { segment, runner, services } = this.model;
     const copy = await runner.copy(
       { ...segment, file: segment.file ?? '', cwd: this.record.cwd },
       cwd,
       services.places,
     );
-    return { ...segment, ...copy, written: true, ownsFile: true };
+    return this.record.segments.map((one) =>
+      isSameSession(one, segment)
+        ? { ...one, ...copy, written: true, ownsFile: runner.sessionIsFile }
+        : { ...one, ownsFile: false },
+    );
   }
 
   /** What we know of the conversation beyond its file. */
@@ -256,7 +315,11 @@ export class Pickle {
     return this.guarded('configure', async () => {
       if (isWorking(this.state)) throw new Refusal('This Pickle is still running.');
       await this.driver.rest();
-      const segment = this.summary().file === null ? { file: null } : await this.copySession(cwd);
+      if (this.summary().file !== null) this.require('duplicate');
+      const { nativeId, file, written, ownsFile } =
+        (this.summary().file !== null && (await this.copySegments(cwd)).at(-1)) ||
+        newSegment(this.segment.agent);
+      const segment = { nativeId, file, written, ownsFile };
       this.model.applyDurably({ type: 'session_changed', segment, cwd });
       await this.driver.reader.read();
     });
@@ -294,7 +357,7 @@ export class Pickle {
       try {
         await driver.readyRun();
         if (this.record.problem?.kind === 'folder-gone') model.apply({ type: 'problem_cleared' });
-        if (!this.record.model) model.services.onLoginMissing();
+        if (!this.record.model && model.runner.bundled) model.services.onLoginMissing();
       } catch (error) {
         if (error instanceof FolderGone)
           model.apply({ type: 'folder_problem', problem: problemOf(error, model) });
@@ -314,6 +377,7 @@ export class Pickle {
 
   setOption(option: RunOption): Promise<void> {
     return this.guarded('configure', async () => {
+      if (option.name === 'model') return this.chooseModel(option.value);
       const run = await this.driver.readyRun();
       await run.setOption(option);
       await this.driver.supervisor.catchUp(run);
@@ -323,6 +387,7 @@ export class Pickle {
   trust(trusted: boolean): Promise<void> {
     return this.guarded('configure', async () => {
       await (await this.driver.readyRun()).perform({ name: 'trust', trusted });
+      this.configure({ trusted });
       this.model.apply({ type: 'trust_decided' });
       this.driver.supervisor.outdated ||= trusted;
     });
@@ -353,6 +418,16 @@ export class Pickle {
     return this.driver.inOrder(task);
   }
 
+  /** Only `inOrder`. A model that keeps the run from starting can be replaced too. */
+  private async chooseModel(choice: ModelChoice): Promise<void> {
+    const { model, driver } = this;
+    if (this.record.model?.contextWindow === 0 && !driver.supervisor.run)
+      model.apply({ type: 'model_named', model: choice });
+    const run = await driver.readyRun();
+    await run.setOption({ name: 'model', value: choice });
+    await driver.supervisor.catchUp(run);
+  }
+
   private beginDriving(): void {
     this.driver.load();
     // The catalog saw its process go, which a fresh look at the file cannot.
@@ -361,8 +436,7 @@ export class Pickle {
 
   /** Without what is still streaming. Once nobody runs the session, an action without a result never gets one. */
   private writtenRows(): Row[] {
-    const { transcript, activity, elsewhere, record } = this.state;
-    const rows = transcript?.rows ?? [];
+    const { rows, activity, elsewhere, record } = this.state;
     const isRunning = record.driven ? activity.turn !== 'none' || elsewhere : isBusy(this.status);
     if (!isRunning && this.settled?.of !== rows) this.settled = { of: rows, rows: settleActions(rows) };
     return this.model.annotations.over(isRunning ? rows : (this.settled?.rows ?? rows));

@@ -18,6 +18,8 @@ export interface PickleServices {
   sessions: Pick<Followers, 'follow' | 'unfollow'>;
   /** How long an unused run is kept. */
   idleMs: number;
+  /** What the current agent has missed of that Pickle's conversation, redacted. */
+  briefOf(id: string): Promise<string>;
   onChange(id: string): void;
   onAlert(alert: Alert): void;
   onLoginMissing(): void;

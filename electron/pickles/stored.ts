@@ -51,7 +51,14 @@ export async function storedDetail(
         sessions: new Followers(places),
         files: new FileSnapshots({ dataFolder, ...places }),
       },
-      ...{ idleMs: 0, onChange: nothing, onAlert: nothing, onLoginMissing: nothing, onRest: nothing },
+      ...{
+        idleMs: 0,
+        briefOf: () => Promise.resolve(''),
+        onChange: nothing,
+        onAlert: nothing,
+        onLoginMissing: nothing,
+        onRest: nothing,
+      },
     });
     await pickle.readOnce();
     return pickle.detail();

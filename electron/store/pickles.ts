@@ -1,6 +1,6 @@
 import { sessionId } from '../agents/kit/describe.ts';
 import { resolveId } from '../api/model/ids.ts';
-import type { Model, PickleSummary, Problem } from '../api/model/pickle.ts';
+import type { Mode, Model, PickleSummary, Problem } from '../api/model/pickle.ts';
 import type { AgentId, Status } from '../api/model/session.ts';
 import { PICKY } from '../api/settings/routing.ts';
 import type { Database } from './database.ts';
@@ -14,6 +14,8 @@ export interface Segment {
   /** The file has existed, so its absence is a loss. */
   written: boolean;
   ownsFile: boolean;
+  /** For a session that the Pickle came back to: its last row at that time. */
+  after?: string;
 }
 
 /** Stored as JSON. A field added later must be optional, or come with a migration. */
@@ -47,6 +49,13 @@ export interface PickleRecord {
   working: { pid: number; entry: string | null } | null;
   /** The queue item of a command that may have begun, and so must not be delivered again. */
   begun?: string | null;
+  /** For an agent that writes no receipts: the last item sent, with the prompt before it, and those found since. */
+  sent?: { itemId: string; after: string | null } | null;
+  matched?: Record<string, string>;
+  mode?: string | null;
+  modes?: Mode[];
+  /** The person's answer to whether the agent may load the folder's own settings. */
+  trusted?: boolean | null;
   /** How a turn ended, where the file cannot say. It holds while `entry` is the last entry of a turn. */
   verdict: { status: Status; entry: string | null } | null;
   problem: Problem | null;

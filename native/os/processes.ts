@@ -41,21 +41,23 @@ function statFields(pid: number): string[] | null {
   return stat?.slice(stat.lastIndexOf(')') + 2).split(' ') ?? null;
 }
 
-function findOnLinux(names: readonly string[]): RunningProcess[] {
+function allPids(): number[] {
+  return readdirSync('/proc').map(Number).filter(Number.isInteger);
+}
+
+function startOf(fields: string[]): number {
   const bootedAt = Date.now() - parseFloat(readFileSync('/proc/uptime', 'utf8')) * 1000;
-  const pids = readdirSync('/proc').map(Number).filter(Number.isInteger);
-  return pids.flatMap((pid) => {
+  return bootedAt + (Number(fields[19]) / TICKS_PER_SECOND) * 1000;
+}
+
+function findOnLinux(names: readonly string[]): RunningProcess[] {
+  return allPids().flatMap((pid) => {
     const argv = inspect(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0'));
     const name = programName(argv ?? [], names);
     const fields = name && statFields(pid);
     if (!fields) return [];
-    return {
-      pid,
-      parentPid: Number(fields[1]),
-      name,
-      cwd: inspect(() => readlinkSync(`/proc/${pid}/cwd`)),
-      startedAt: bootedAt + (Number(fields[19]) / TICKS_PER_SECOND) * 1000,
-    };
+    const cwd = inspect(() => readlinkSync(`/proc/${pid}/cwd`));
+    return { pid, parentPid: Number(fields[1]), name, cwd, startedAt: startOf(fields) };
   });
 }
 
@@ -103,6 +105,25 @@ export async function findWithPs(
 export async function findProcesses(names: readonly string[]): Promise<RunningProcess[]> {
   if (names.length === 0 || process.platform === 'win32') return [];
   return process.platform === 'linux' ? findOnLinux(names) : await findWithPs(names);
+}
+
+/** The processes that have `NAME=value` in their environment, which they inherit whoever their parent is by now. */
+export async function findMarked(mark: string): Promise<Pick<RunningProcess, 'pid' | 'startedAt'>[]> {
+  if (process.platform === 'win32') return [];
+  if (process.platform === 'linux') {
+    return allPids().flatMap((pid) => {
+      const isMarked = inspect(() =>
+        readFileSync(`/proc/${pid}/environ`, 'latin1').split('\0').includes(mark),
+      );
+      const fields = isMarked && statFields(pid);
+      return fields ? { pid, startedAt: startOf(fields) } : [];
+    });
+  }
+  const table = await outputOf('/bin/ps', ['-axwwE', '-o', 'pid=', '-o', 'etime=', '-o', 'args=']);
+  return table.split('\n').flatMap((line) => {
+    const [pid, elapsed = '', ...words] = line.trim().split(/\s+/);
+    return words.includes(mark) ? { pid: Number(pid), startedAt: Date.now() - elapsedMs(elapsed) } : [];
+  });
 }
 
 export function isAlive(pid: number): boolean {

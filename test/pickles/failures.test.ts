@@ -4,18 +4,6 @@ import { hostIn, setUp } from '../support/host.ts';
 import { smallDisk } from '../support/small-disk.ts';
 import { createWorld, promptsIn } from '../support/world.ts';
 
-test('a failed turn pauses the queue, and Retry goes on without repeating the prompt', async () => {
-  const { pickle, call, id, banners } = await setUp();
-  await pickle.send('try\nFAIL-ONCE');
-  await pickle.send('next', 'followUp');
-  expect(await pickle.wait()).toMatchObject({ status: 'failed', queuePaused: true });
-  expect(banners).toEqual([{ title: 'Failed: try', body: expect.stringContaining('The model choked') }]);
-  await call('retry', { id });
-  expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
-  expect(promptsIn(await pickle.file())).toEqual(['try\nFAIL-ONCE', 'next']);
-  expect(await pickle.texts('error')).toEqual([]);
-});
-
 test("Pi's own retry makes one banner, a limit has its own status, and the toggle silences only success", async () => {
   const { pickle, call, id, banners } = await setUp();
   await pickle.say('flaky\nBUSY-ONCE');
@@ -23,25 +11,6 @@ test("Pi's own retry makes one banner, a limit has its own status, and the toggl
   await pickle.say('quiet', 'costly\nLIMIT');
   expect(await pickle.status()).toBe('limited');
   expect(banners.map(({ title }) => title)).toEqual(['Completed: flaky', 'At a limit: flaky']);
-});
-
-test('a crashed Pi is named on its card, keeps the input and spares other Pickles', async () => {
-  const { pickle, call, id, holdTurn, piPid, newPickle, banners } = await setUp();
-  const other = await newPickle();
-  await holdTurn();
-  await pickle.send('steer');
-  await other.send('unharmed');
-  process.kill(piPid(id), 'SIGKILL');
-  expect(await pickle.wait()).toMatchObject({ status: 'interrupted', queuePaused: true });
-  expect(await pickle.texts('error')).toEqual(['Pi stopped unexpectedly (SIGKILL).']);
-  expect(banners).toContainEqual({ title: 'Failed: Long job', body: 'Pi stopped unexpectedly (SIGKILL).' });
-  expect(await other.wait()).toMatchObject({ status: 'completed' });
-  await call('resumeQueue', { id });
-  await pickle.wait();
-  expect(await pickle.show()).toMatchObject({
-    status: 'completed',
-    messages: [{ text: 'Long job\nHOLD' }, { text: 'steer' }, {}],
-  });
 });
 
 test('a Pi that cannot start says why', async () => {

@@ -22,9 +22,9 @@ test('a duplicate made mid-turn has its own file and id, and goes its own way', 
 });
 
 test('archiving stops the turn, refuses input and loses nothing', async () => {
-  const { pickle, call, id, holdTurn, piPid, restart } = await setUp();
+  const { pickle, call, id, holdTurn, runPid, restart } = await setUp();
   await holdTurn();
-  const pid = piPid(id);
+  const pid = runPid(id);
   await pickle.send('queued', 'followUp');
   expect(await call('archive', { id })).toMatchObject({ archived: true, status: 'stopped' });
   expect(isAlive(pid)).toBe(false);
@@ -69,11 +69,11 @@ test('a wrong folder or file is refused by name', async () => {
 });
 
 test("an idle Pi exits, and the chosen model outlives it without changing Pi's default", async () => {
-  const { pickle, call, id, model, card, world, holdTurn, piPid, restart } = await setUp({ idleMs: 20 });
+  const { pickle, call, id, model, card, world, holdTurn, runPid, restart } = await setUp({ idleMs: 20 });
   await call('setModel', { id, provider: 'local', modelId: 'small' });
   await restart();
   await holdTurn();
-  const pid = piPid(id);
+  const pid = runPid(id);
   model.release();
   await expect.poll(() => isAlive(pid)).toBe(false);
   await pickle.say('again');

@@ -34,10 +34,10 @@ function claudeSession(world: World, sessionId: string, at = () => new Date()) {
     answer: (text: string) => reply({ type: 'text', text }, 'end_turn'),
     call: (name: string, input: object) =>
       reply({ type: 'tool_use', id: `call-${rows}`, name, input }, 'tool_use'),
-    result: () =>
+    result: (callId = `call-${rows - 1}`) =>
       append('user', {
         role: 'user',
-        content: [{ type: 'tool_result', tool_use_id: `call-${rows - 1}`, content: 'ok' }],
+        content: [{ type: 'tool_result', tool_use_id: callId, content: 'ok' }],
       }),
   };
 }
@@ -123,11 +123,12 @@ test('two live sessions that edit one file are warned about, once', async () => 
 });
 
 test('a hook tells the tile that its agent is waiting for permission', async () => {
-  const { world, tiles, banners } = await watching();
+  const { world, tiles, banners, call, core } = await watching();
   const session = claudeSession(world, 'asks');
   session.prompt('Deploy');
   session.call('Bash', { command: 'npm publish' });
-  await expect.poll(tiles).toMatchObject([{ status: 'running', actionCount: 1 }]);
+  session.call('Read', { file_path: 'README.md' });
+  await expect.poll(tiles).toMatchObject([{ status: 'running', actionCount: 2 }]);
   const payload = {
     hook_event_name: 'PermissionRequest',
     session_id: 'asks',
@@ -141,7 +142,14 @@ test('a hook tells the tile that its agent is waiting for permission', async () 
   ).exited;
   await expect.poll(tiles).toMatchObject([{ status: 'waiting' }]);
   await expect.poll(() => banners).toMatchObject([{ title: 'Needs an answer: Deploy' }]);
-  session.result();
+  // The result of a parallel call does not end the wait.
+  session.result('call-2');
+  await expect
+    .poll(async () => (await pickleOn(call, (await tiles())[0].id).show()).actions[1].outcome)
+    .toBe('ok');
+  core().watchlist.checkPermissions();
+  expect(await tiles()).toMatchObject([{ status: 'waiting' }]);
+  session.result('call-1');
   await expect.poll(tiles).toMatchObject([{ status: 'running' }]);
 });
 

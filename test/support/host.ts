@@ -68,8 +68,9 @@ export async function hostIn(world: World, { idleMs }: { idleMs?: number } = {})
     events,
     core: () => host,
     card: (id: string) => host.fleet.find(id).card(),
-    piPid: (id: string) => host.fleet.find(id).record.working!.pid,
-    newPickle: async (cwd = world.project) => pickleOn(call, (await call('create', { cwd })).id),
+    runPid: (id: string) => host.fleet.find(id).record.working!.pid,
+    newPickle: async (cwd = world.project) =>
+      pickleOn(call, (await call('create', { cwd, agent: world.agent })).id),
     async restart() {
       await host.close();
       host = await start();

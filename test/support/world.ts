@@ -6,11 +6,19 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { appFile } from '../../native/app-files.ts';
+import type { AgentId } from '../../electron/api/model/agents.ts';
+import type { RealAgent } from './agents/install.ts';
+import { addAgent } from './agents/real-agent.ts';
 import { startModel } from './model.ts';
 
 export type World = Awaited<ReturnType<typeof createWorld>>;
 
-export async function createWorld({ loggedIn = true, project: projectName = 'shop', piSettings = {} } = {}) {
+export async function createWorld({
+  loggedIn = true,
+  project: projectName = 'shop',
+  piSettings = {},
+  agent = 'pi' as AgentId,
+} = {}) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'pickle-')));
   const project = join(home, projectName);
   const dataFolder = join(home, 'data');
@@ -85,7 +93,8 @@ export async function createWorld({ loggedIn = true, project: projectName = 'sho
       ).stdin?.end();
     });
 
-  return {
+  const world = {
+    agent,
     home,
     project,
     dataFolder,
@@ -128,6 +137,8 @@ export async function createWorld({ loggedIn = true, project: projectName = 'sho
       return child;
     },
   };
+  if (agent !== 'pi') await addAgent(world, agent as RealAgent);
+  return world;
 }
 
 export const entriesOf = (file: string) =>

@@ -1,5 +1,6 @@
 // The host's one table of methods and events. Windows and the CLI both call it.
 import * as z from 'zod';
+import { AGENT_IDS } from '../model/agents.ts';
 import type { RestoreOutcome, RestorePreview, UndoOutcome } from '../model/file-restore.ts';
 import { inputMethods } from './input.ts';
 import type { Language } from '../language.ts';
@@ -54,6 +55,8 @@ const nothing = z.object({});
 const pickle = z.object({ id: z.string().min(1) });
 const messageText = z.string().max(MAX_MESSAGE_CHARS);
 const title = z.string().max(200);
+const agentId = z.enum(AGENT_IDS);
+const modelName = z.string().min(1).max(200);
 const toggle = z.boolean().optional();
 const imageIds = z.array(z.string()).max(MAX_IMAGES);
 const message = pickle.extend({ messageId: z.string().min(1) });
@@ -108,11 +111,15 @@ export const pickleMethods = {
       text: messageText.optional(),
       title: title.optional(),
       report: z.boolean().default(false),
+      agent: agentId.optional(),
+      model: modelName.optional(),
     }),
   ),
   /** Starts a Pickle whose first message is a handoff brief of the session `id`. */
   continueInPickle: onSession(pickle.extend({ brief: messageText })),
   openSessionFile: onSession(z.object({ file: z.string() })),
+  /** With `carryOn`, the new agent takes up an unfinished turn at once. */
+  switchAgent: onSession(pickle.extend({ agent: agentId, model: modelName.optional(), carryOn: toggle })),
   duplicate: onSession(pickle),
 
   send: onSession(
@@ -139,7 +146,11 @@ export const pickleMethods = {
   resumeAt: command(pickle.extend({ at: z.number().nullable() })),
   compact: onSession(pickle.extend({ instructions: messageText.optional() })),
   answer: command(
-    pickle.extend({ questionId: z.string(), value: z.union([z.string(), z.boolean(), z.null()]) }),
+    pickle.extend({
+      questionId: z.string(),
+      value: z.union([messageText, z.array(messageText), z.boolean(), z.null()]),
+      reason: messageText.optional(),
+    }),
   ),
   history: returning<{ points: RewindPoint[]; branches: EarlierBranch[] }>()(pickle),
   rewind: returning<PickleSummary & { files?: RestoreOutcome }>()(
@@ -157,6 +168,7 @@ export const pickleMethods = {
   models: returning<Model[]>()(pickle),
   setModel: command(pickle.extend({ provider: z.string(), modelId: z.string() })),
   setThinkingLevel: command(pickle.extend({ level: z.string() })),
+  setMode: command(pickle.extend({ mode: z.string() })),
   trust: command(pickle.extend({ trusted: z.boolean() })),
   slashCommands: returning<SlashCommand[]>()(pickle),
   findFiles: returning<string[]>()(pickle.extend({ query: z.string().max(500) })),

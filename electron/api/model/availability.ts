@@ -19,11 +19,12 @@ export type PickleAction =
   | 'pin'
   | 'open'
   | 'report'
+  | 'switch'
   | 'handoff';
 
 type Facts = Pick<
   PickleSummary,
-  'status' | 'archived' | 'file' | 'elsewhere' | 'driven' | 'role' | 'agent' | 'capabilities'
+  'status' | 'archived' | 'file' | 'elsewhere' | 'driven' | 'role' | 'agent' | 'capabilities' | 'earlier'
 >;
 
 export function isBusy(status: Status): boolean {
@@ -49,7 +50,10 @@ export function obstacleTo(action: PickleAction, pickle: Facts): Phrase | null {
     return pickle.archived ? null : phrase('This Pickle is not archived.');
   if (pickle.archived && action !== 'resumeCommand')
     return phrase('This Pickle is archived. Restore it first.');
-  if (pickle.role === 'main' && (action === 'archive' || action === 'pin' || action === 'report')) {
+  if (
+    pickle.role === 'main' &&
+    (action === 'archive' || action === 'pin' || action === 'report' || action === 'switch')
+  ) {
     return phrase('That does not apply to Picky.');
   }
   const agent = AGENT_NAMES[pickle.agent];
@@ -57,21 +61,24 @@ export function obstacleTo(action: PickleAction, pickle: Facts): Phrase | null {
     return phrase('{{agent}} cannot be sent to from here. Hand this session off to continue it.', { agent });
   if (!pickle.driven && NEED_A_RUN.includes(action))
     return phrase('This session is only watched: another program runs it.');
+  // An earlier agent's part of the conversation can be rewound and handed off.
+  const reachesBack = pickle.earlier.length > 0 && (action === 'rewind' || action === 'handoff');
   if (
+    !reachesBack &&
     (action === 'compact' || action === 'rewind' || action === 'duplicate') &&
     !pickle.capabilities?.[action]
   )
     return phrase('{{agent}} does not offer that to other programs.', { agent });
   // The handoff of a watched session falls back on its checkpoints.
-  if (action === 'handoff' && pickle.driven && pickle.file === null)
+  if (!reachesBack && action === 'handoff' && pickle.driven && pickle.file === null)
     return phrase('There is no session file yet. Send a message first.');
-  if (NEED_FILE.includes(action) && pickle.file === null)
+  if (!reachesBack && NEED_FILE.includes(action) && pickle.file === null)
     return phrase('There is no session file yet. Send a message first.');
   if (WRITE_TO_FILE.includes(action) && pickle.elsewhere)
     return phrase('Another program is running this session.');
   if (action === 'compact' && pickle.status === 'compacting')
     return phrase('This Pickle is already compacting.');
-  if ((action === 'compact' || action === 'retry') && isBusy(pickle.status))
+  if ((action === 'compact' || action === 'retry' || action === 'switch') && isBusy(pickle.status))
     return phrase('This Pickle is still running.');
   if (action === 'stop' && !isBusy(pickle.status)) return phrase('This Pickle is not running.');
   return null;

@@ -32,6 +32,10 @@ export interface PickleSummary {
   role: 'pickle' | 'main';
   /** Null for an agent that we cannot drive. */
   capabilities: Capabilities | null;
+  /** The sessions that it went on from, oldest first. */
+  earlier: { agent: AgentId; nativeId: string }[];
+  /** The first that waits for the person. */
+  question: Pick<Question, 'id' | 'kind'> | null;
   /** We run its agent; otherwise it is only watched. */
   driven: boolean;
   /** A watched one stays in the dock when it has finished. */
@@ -85,16 +89,39 @@ export interface Draft extends DraftContent {
 
 export interface Question {
   id: string;
-  kind: 'select' | 'confirm' | 'input' | 'editor';
+  /** A `permission` asks to run a tool, and a `plan` to carry out `message`. */
+  kind: 'select' | 'confirm' | 'input' | 'editor' | 'permission' | 'plan';
   title: string;
   message?: string;
+  /** For a `permission` or a `plan`, the agent's own ways to allow it beyond this once. */
   options?: string[];
+  /** What each option of a `select` means. */
+  descriptions?: string[];
+  /** A `select` that takes several options, or the person's own words. */
+  multiple?: boolean;
+  takesText?: boolean;
+  /** Exactly what would be run or changed. */
+  command?: string;
+  diff?: string;
   placeholder?: string;
   prefill?: string;
 }
 
+export interface Answer {
+  /** True allows once or confirms, false refuses, null cancels. Anything else is options or words. */
+  value: string | string[] | boolean | null;
+  /** For the agent, with a refusal. */
+  reason?: string;
+}
+
+/** One of an agent's ways of working, such as planning first. */
+export interface Mode {
+  id: string;
+  name: string;
+}
+
 export interface Problem {
-  kind: 'no-model' | 'folder-gone' | 'file-gone' | 'crashed' | 'other';
+  kind: 'no-model' | 'login' | 'folder-gone' | 'file-gone' | 'crashed' | 'other';
   phrase: Phrase;
   /** It cut a turn short, as opposed to keeping one from starting. */
   midTurn?: boolean;
@@ -146,6 +173,8 @@ export interface CardState {
   model: Model | null;
   thinkingLevel: string | null;
   thinkingLevels: string[];
+  mode: string | null;
+  modes: Mode[];
   contextTokens: number | null;
   cost: number | null;
   gitBranch: string | null;

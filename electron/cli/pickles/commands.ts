@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
-import { type Command, Option } from 'commander';
+import { Argument, type Command, Option } from 'commander';
+import { AGENT_IDS, type AgentId } from '../../api/model/agents.ts';
+import { takesYesOrNo } from '../../api/model/questions.ts';
 import { keptBecause, type RestoreOutcome } from '../../api/model/file-restore.ts';
 import { Refusal, t } from '../../api/language.ts';
 import type { PickleSummary } from '../../api/model/pickle.ts';
@@ -36,15 +38,19 @@ function waitFor(host: HostClient, id: string, seconds: number | undefined): Pro
   });
 }
 
-async function answer(host: HostClient, id: string, text: string | undefined): Promise<PickleSummary> {
+/** `yes` and `no` are words like any other where the question takes words. */
+async function answer(
+  host: HostClient,
+  id: string,
+  texts: string[],
+  reason?: string,
+): Promise<PickleSummary> {
   const [question] = (await host.call('show', { id })).questions;
   if (!question) throw new Refusal('That question is no longer waiting for an answer.');
-  const choices = question.kind === 'confirm' ? ['yes', 'no'] : question.options;
-  if (text !== undefined && choices && !choices.includes(text)) {
-    throw new Refusal('The answer must be one of: {{choices}}.', { choices: choices.join(', ') });
-  }
-  const value = text === undefined ? null : question.kind === 'confirm' ? text === 'yes' : text;
-  await host.call('answer', { id, questionId: question.id, value });
+  const [text = null, ...more] = texts;
+  const isYesOrNo = takesYesOrNo(question) && (text === 'yes' || text === 'no');
+  const value = more.length > 0 ? texts : isYesOrNo ? text === 'yes' : text;
+  await host.call('answer', { id, questionId: question.id, value, reason });
   return host.call('summary', { id });
 }
 
@@ -113,11 +119,19 @@ export function addPickleCommands(program: Command): void {
     .command('new [text]')
     .description('Start a Pickle')
     .option('--cwd <dir>', 'its folder', '.')
+    .addOption(new Option('--agent <agent>', 'the agent to run').choices(AGENT_IDS))
+    .option('--model <model>', 'instead of the agent’s own default')
     .addOption(stdinOption())
-    .action(async (given: string | undefined, { cwd }: { cwd: string }, command: Command) => {
-      const text = await messageFrom(command, given);
-      await printSession(command, (host) => host.call('create', { cwd: resolve(cwd), text }));
-    });
+    .action(
+      async (
+        given: string | undefined,
+        { cwd, agent, model }: { cwd: string; agent?: AgentId; model?: string },
+        command: Command,
+      ) => {
+        const text = await messageFrom(command, given);
+        await printSession(command, (host) => host.call('create', { cwd: resolve(cwd), text, agent, model }));
+      },
+    );
 
   program
     .command('send <id> [text]')
@@ -147,10 +161,24 @@ export function addPickleCommands(program: Command): void {
     );
 
   program
-    .command('answer <id> [text]')
-    .description('Answer the waiting question; without text, cancel it')
-    .action((id: string, text: string | undefined, _options: object, command: Command) =>
-      printSession(command, (host) => answer(host, id, text)),
+    .command('answer <id> [text...]')
+    .description('Answer the waiting question: yes, no, an option or words; without text, cancel it')
+    .option('--reason <text>', 'what to tell the agent with a refusal')
+    .action((id: string, texts: string[], { reason }: { reason?: string }, command: Command) =>
+      printSession(command, (host) => answer(host, id, texts, reason)),
+    );
+
+  program
+    .command('switch')
+    .description('Go on in another agent, which gets a brief with the next message')
+    .argument('<id>')
+    .addArgument(new Argument('<agent>').choices(AGENT_IDS))
+    .option('--model <model>', 'instead of the agent’s own default')
+    .option('--carry-on', 'take up an unfinished turn at once')
+    .action((id: string, agent: AgentId, options: { model?: string; carryOn?: true }, command: Command) =>
+      printSession(command, (host) =>
+        host.call('switchAgent', { id, agent, model: options.model, carryOn: options.carryOn }),
+      ),
     );
 
   program

@@ -75,7 +75,7 @@ export async function listSessions(
 ): Promise<ListedSession[]> {
   const { agent, project, limit, archived = false } = filter;
   const { pickles, live } = await allPickles();
-  const hidden = pickles.filter((pickle) => pickle.archived).length;
+  const hidden = pickles.reduce((sum, pickle) => sum + Number(pickle.archived) + pickle.earlier.length, 0);
   const wanted = { agent, project, limit: limit && limit + hidden };
   const found = archived
     ? []
@@ -86,6 +86,7 @@ export async function listSessions(
     found.map((session) => [keyOf(session), listed(withOwnId(session, pickles))]),
   );
   const inProject = projectTest(project);
+  for (const earlier of pickles.flatMap((pickle) => pickle.earlier)) sessions.delete(keyOf(earlier));
   for (const pickle of pickles) {
     // Picky is always there, but is no session until someone has spoken to it.
     if (pickle.role === 'main' && pickle.file === null && pickle.queued === 0) continue;
@@ -108,9 +109,15 @@ export async function searchSessions(query: string, filter: SessionFilter): Prom
   );
   if (hits.length === 0) return [];
   const { pickles, live } = await allPickles();
-  const byKey = new Map(pickles.map((pickle) => [keyOf(pickle), pickle]));
-  return hits.map((hit) => {
+  const byKey = new Map([
+    ...pickles.flatMap((pickle) => pickle.earlier.map((earlier) => [keyOf(earlier), pickle] as const)),
+    ...pickles.map((pickle) => [keyOf(pickle), pickle] as const),
+  ]);
+  const found = hits.map((hit) => {
     const pickle = byKey.get(keyOf(hit));
-    return pickle ? { ...hit, ...merged(hit, pickle, live) } : listed(withOwnId(hit, pickles));
+    if (!pickle) return listed(withOwnId(hit, pickles));
+    return { ...hit, ...merged(keyOf(hit) === keyOf(pickle) ? hit : undefined, pickle, live) };
   });
+  // A Pickle counts once, by the best of its sessions.
+  return found.filter(({ id }, index) => found.findIndex((other) => other.id === id) === index);
 }

@@ -90,7 +90,9 @@ export async function showSession(wanted: string): Promise<ShownSession> {
   const { pickles } = await allPickles();
   const session = await withCatalog(async (catalog) => {
     const named = await identify(wanted, pickles, catalog);
-    const pickle = pickles.find((one) => keyOf(one) === keyOf(named));
+    const pickle =
+      pickles.find((one) => keyOf(one) === keyOf(named)) ??
+      pickles.find(({ earlier }) => earlier.map(keyOf).includes(keyOf(named)));
     if (pickle?.driven) return { ...(await showPickle(pickle.id)), subagents: [] };
     return showFile(sessionId(named.agent, named.nativeId), catalog, pickle).catch((error: unknown) => {
       if (!pickle) throw error;

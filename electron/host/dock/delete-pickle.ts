@@ -4,6 +4,7 @@ import { rm } from 'node:fs/promises';
 import { forgetSession } from '../../checkpoints/forget.ts';
 import { defaultFile } from '../../handoff/launch/delivery.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
+import { receiptsOf } from '../../pickles/state/state.ts';
 import { CurationTable } from '../../store/curation.ts';
 import { sessionIdOf } from '../../store/pickles.ts';
 import type { Core } from '../core.ts';
@@ -22,7 +23,7 @@ export async function deletePickle(
   if (pickle.record.driven) await pickle.refresh().catch(() => undefined);
   pickle.require('delete');
   const { id, segments } = pickle.record;
-  await files.forget(id, Object.keys(pickle.state.transcript?.driving?.receipts ?? {}));
+  await files.forget(id, Object.keys(receiptsOf(pickle.state)));
   for (const segment of segments) {
     const { file, ownsFile } = segment;
     if (ownsFile && file !== null && existsSync(file))

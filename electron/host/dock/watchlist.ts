@@ -1,7 +1,7 @@
 import { isBusy } from '../../api/model/availability.ts';
 import type { SessionEvent, SessionSummary, SessionUpdate } from '../../api/model/catalog.ts';
 import { t } from '../../api/language.ts';
-import type { Status } from '../../api/model/session.ts';
+import type { Row, Status } from '../../api/model/session.ts';
 import { folderName } from '../../api/wording/words.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { waitingForPermission } from '../../checkpoints/hooks/attention.ts';
@@ -61,23 +61,22 @@ export class Watchlist {
     return [...this.live].flatMap(([id, { files }]) => (id === own ? [] : files));
   }
 
-  /** No hook fires when the person answers, so a prompt stands until the file is written again. */
+  /** Most refusals fire no hook, so a prompt stands only until the file has grown and its call has a result. */
   private checkPermissions(): void {
     const running = this.watched().filter(
-      ({
-        state: {
-          sighting: { session, awaitsPermission },
-        },
-      }) => awaitsPermission || session?.status === 'running',
+      ({ state: { sighting } }) => sighting.awaitsPermission || sighting.session?.status === 'running',
     );
     const prompts = running.length > 0 ? waitingForPermission(this.core.store.db) : [];
     for (const watched of running) {
-      const { agent, nativeId } = watched.segment;
-      const writtenAt = Date.parse(watched.summary().updatedAt);
-      const waits = prompts.some(
-        (prompt) => prompt.agent === agent && prompt.nativeId === nativeId && prompt.at >= writtenAt,
+      const { rows, sighting } = watched.state;
+      const prompt = prompts.find(
+        ({ agent, nativeId }) => agent === watched.segment.agent && nativeId === watched.segment.nativeId,
       );
-      if (waits === watched.state.sighting.awaitsPermission) continue;
+      const isOpen = (row: Row): boolean =>
+        row.kind === 'action' && row.outcome === 'running' && (row.at ?? Infinity) <= (prompt?.at ?? 0);
+      const waits =
+        prompt !== undefined && (prompt.at >= Date.parse(watched.summary().updatedAt) || rows.some(isOpen));
+      if (waits === sighting.awaitsPermission) continue;
       watched.sight({ awaitsPermission: waits });
       this.alertOnceSettled(watched);
     }
@@ -134,6 +133,7 @@ export class Watchlist {
     else this.live.delete(session.id);
 
     const watched = known ?? (this.deservesTile(session, history) ? fleet.watch(session) : undefined);
+    if (watched?.record.driven && !history) watched.readSoon();
     if (!watched || watched.record.driven) return;
     const before = known?.state.sighting.session;
     watched.sight({ session, gone: false });

@@ -141,7 +141,7 @@ export function dockHandlers(core: Core): Handlers<DockMethods, Client> {
       const [program, ...args] = agent?.resume({ nativeId, file: file ?? '', cwd }) ?? [];
       if (!program) throw new Refusal('This session can be resumed only from within its own program.');
       const folder = cwd && isFolder(cwd) ? cwd : undefined;
-      return commandLine([agent?.runner?.terminal.program(dataFolder) ?? program, ...args], folder);
+      return commandLine([agent?.runner?.bundled?.program(dataFolder) ?? program, ...args], folder);
     },
   };
 }

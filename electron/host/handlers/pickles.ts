@@ -6,6 +6,8 @@ import type { PickleSummary } from '../../api/model/pickle.ts';
 import { requireFolder } from '../../pickles/fleet.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
 import { isPaused } from '../../pickles/queue/queue.ts';
+import { newSegment } from '../../pickles/run/switching.ts';
+import { modelNamed } from '../../pickles/state/transition.ts';
 import { findFiles } from '../../workspaces/folder-facts.ts';
 import type { Core } from '../core.ts';
 import { continueInPickle, type ResumeClock } from '../dock/limits.ts';
@@ -23,16 +25,31 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
   const loaded = (id: string): Promise<Pickle> => fleet.find(id).whenLoaded();
 
   return {
-    create: ({ cwd, text, title, report }) =>
-      summaryAfter(fleet.create(cwd, { title: title?.trim() || null, report }), async (pickle) => {
-        if (text?.trim()) await fleet.sendFirst(pickle, { text, images: [] });
-        const recentFolders = [...new Set([pickle.record.cwd, ...core.settings.recentFolders])];
-        core.updateSettings({ recentFolders: recentFolders.slice(0, MAX_RECENT_FOLDERS) }, (write) =>
-          store.remember(write),
-        );
-      }),
+    create: ({ cwd, text, title, report, agent, model }) =>
+      summaryAfter(
+        fleet.create(cwd, {
+          title: title?.trim() || null,
+          report,
+          agent,
+          model: model ? modelNamed(model) : null,
+        }),
+        async (pickle) => {
+          if (text?.trim()) await fleet.sendFirst(pickle, { text, images: [] });
+          const recentFolders = [...new Set([pickle.record.cwd, ...core.settings.recentFolders])];
+          core.updateSettings({ recentFolders: recentFolders.slice(0, MAX_RECENT_FOLDERS) }, (write) =>
+            store.remember(write),
+          );
+        },
+      ),
     continueInPickle: async ({ id, brief }) => (await continueInPickle(core, id, brief)).summary(),
     openSessionFile: async ({ file }) => summaryAfter(await fleet.adopt(file), (pickle) => pickle.refresh()),
+    switchAgent: async ({ id, agent, ...options }) => {
+      // Refuses an agent that we cannot drive before a session gets a place in the dock.
+      newSegment(agent);
+      return summaryAfter(fleet.match(id) ?? fleet.watch(await catalog.find(id)), (pickle) =>
+        pickle.switchTo(agent, options),
+      );
+    },
     duplicate: async ({ id }) => (await fleet.duplicate(await loaded(id))).summary(),
 
     send: async ({ id, fromDraft, ...message }) => {
@@ -65,7 +82,7 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
       clock.tick();
     },
     compact: ({ id, instructions }) => summaryAfter(fleet.find(id), (pickle) => pickle.compact(instructions)),
-    answer: ({ id, questionId, value }) => fleet.find(id).answer(questionId, value),
+    answer: ({ id, questionId, ...answer }) => fleet.find(id).answer(questionId, answer),
     history: async ({ id }) => (await loaded(id)).rewinder.history(),
     rewind: async ({ id, messageId, files: withFiles }) => {
       const pickle = await loaded(id);
@@ -91,6 +108,7 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
     setModel: ({ id, provider, modelId }) =>
       fleet.find(id).setOption({ name: 'model', value: { provider, id: modelId } }),
     setThinkingLevel: ({ id, level }) => fleet.find(id).setOption({ name: 'thinkingLevel', value: level }),
+    setMode: ({ id, mode }) => fleet.find(id).setOption({ name: 'mode', value: mode }),
     trust: ({ id, trusted }) => fleet.find(id).trust(trusted),
     slashCommands: ({ id }) => fleet.find(id).slashCommands(),
     findFiles: ({ id, query }) => findFiles(fleet.find(id).record.cwd, core.places.env, query),

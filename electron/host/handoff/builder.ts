@@ -1,7 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { appFile } from '../../../native/app-files.ts';
 import { OnDemandWorker } from '../../../native/workers/on-demand.ts';
-import type { BriefRequest } from '../../api/methods/handoff.ts';
 import type { SessionBrief } from '../../api/model/handoff.ts';
 import { SerialQueue } from '../../base/timing.ts';
 import type { Library } from '../library.ts';
@@ -20,7 +19,7 @@ export class BriefBuilder {
 
   constructor(private readonly library: Pick<Library, 'dataFolder' | 'places'>) {}
 
-  build(request: BriefRequest): Promise<SessionBrief> {
+  build(request: Parameters<HandoffMethods['build']>[0]): Promise<SessionBrief> {
     return this.requests.run(() => this.thread.use((calls) => calls.build(request)));
   }
 }

@@ -1,21 +1,18 @@
 // Finds what an id stands for: a Pickle, any agent's session, or the snapshot of one whose transcript is gone.
 import { makePrivateFolder } from '../../../native/os/data-folder.ts';
 import type { Places } from '../../agents/agent.ts';
-import { agentById } from '../../agents/registry.ts';
 import { parseComposer } from '../../api/model/draft.ts';
 import type { BriefOptions, SessionBrief } from '../../api/model/handoff.ts';
 import { Refusal } from '../../api/language.ts';
-import type { Transcript } from '../../api/model/session.ts';
 import { gatherState } from '../../handoff/state/gather.ts';
 import { readProject } from '../../handoff/state/project.ts';
 import { loadRedactor, type Redact } from '../../handoff/redaction/redact.ts';
-import { type SessionFacts, withCuration, type WorkingState } from '../../handoff/state/working-state.ts';
+import { withCuration, type WorkingState } from '../../handoff/state/working-state.ts';
 import { Catalog } from '../../sessions/catalog.ts';
-import { sessionId, titleOf } from '../../agents/kit/describe.ts';
-import { fileSource } from '../../agents/kit/files/discovery.ts';
 import { CurationTable } from '../../store/curation.ts';
-import { currentSegment, findRecord, type PickleRecord } from '../../store/pickles.ts';
+import { currentSegment, findRecord, type PickleRecord, sessionIdOf } from '../../store/pickles.ts';
 import { Store } from '../../store/store.ts';
+import { type Reading, readPickle } from './pickle-reading.ts';
 
 export interface Sources {
   dataFolder: string;
@@ -35,12 +32,6 @@ export interface FoundState {
   origin: SessionBrief['origin'];
   /** Where the session ran, if the person says that its project is elsewhere now. */
   formerCwd?: string | null;
-}
-
-interface Reading {
-  summary: SessionFacts;
-  transcript: Transcript;
-  filesChanged?: string[];
 }
 
 export async function withSources<Result>(
@@ -64,48 +55,23 @@ export function pickleNamed(store: Store, id: string): PickleRecord | undefined 
   return findRecord(store.pickles.all(), id);
 }
 
-export function sessionIdOf(pickle: PickleRecord): string {
-  const { agent, nativeId } = currentSegment(pickle);
-  return sessionId(agent, nativeId);
+function currentSessionId(pickle: PickleRecord): string {
+  return sessionIdOf(currentSegment(pickle));
 }
 
-/** For a Pickle whose file is outside the folders that the catalog knows. */
-async function readOwnFile(pickle: PickleRecord, places: Places): Promise<Reading | null> {
-  const segment = currentSegment(pickle);
-  const source = segment.file === null ? null : fileSource(segment.agent, segment.file);
-  const transcript = source && (await agentById(segment.agent)?.open(source, places).read());
-  if (!source || transcript?.nativeId !== segment.nativeId) return null;
-  const summary: SessionFacts = {
-    ...pickle,
-    ...segment,
-    id: sessionIdOf(pickle),
-    title: titleOf(transcript),
-    model: transcript.model,
-    status: pickle.lastSeen?.status ?? 'idle',
-    updatedAt: new Date(transcript.updatedAt ?? source.modifiedAt).toISOString(),
-    limitResetsAt: null,
-  };
-  return { summary, transcript };
-}
-
-export async function readSession({ store, catalog, places }: Sources, id: string): Promise<Reading> {
+/** `onlyMissed` leaves out what a Pickle's current agent has seen already. */
+export async function readSession(
+  { store, catalog, places }: Sources,
+  id: string,
+  onlyMissed = false,
+): Promise<Reading> {
   const pickle = pickleNamed(store, id);
-  if (!pickle) return catalog.read(id, { subagents: false });
-  const { summary, ...rest } = await catalog
-    .read(sessionIdOf(pickle), { subagents: false })
-    .catch(async (error: unknown) => {
-      const reading = await readOwnFile(pickle, places);
-      if (reading) return reading;
-      throw currentSegment(pickle).written
-        ? error
-        : new Refusal('This Pickle has no conversation to hand off yet.');
-    });
-  return { ...rest, summary: { ...summary, cwd: pickle.cwd, title: pickle.title ?? summary.title } };
+  return pickle ? readPickle(pickle, catalog, places, onlyMissed) : catalog.read(id, { subagents: false });
 }
 
 /** The store has the queue whether or not a host runs. A `!!` command is kept from every model. */
 function waitingIn(store: Store, session: string): string[] | undefined {
-  const pickle = store.pickles.all().find((record) => sessionIdOf(record) === session);
+  const pickle = store.pickles.all().find((record) => currentSessionId(record) === session);
   return (
     pickle &&
     store.queue.of(pickle.id).flatMap(({ text, automatic }) => {
@@ -121,7 +87,7 @@ async function snapshotInstead(store: Store, id: string, error: unknown): Promis
   if (error instanceof Refusal && error.phrase.values?.ids !== undefined) throw error;
   const { latestSnapshot } = await import('../../checkpoints/snapshots.ts');
   const pickle = pickleNamed(store, id);
-  const snapshot = latestSnapshot(store.db, pickle ? sessionIdOf(pickle) : id);
+  const snapshot = latestSnapshot(store.db, pickle ? currentSessionId(pickle) : id);
   if (!snapshot) throw error;
   return snapshot;
 }
@@ -129,18 +95,18 @@ async function snapshotInstead(store: Store, id: string, error: unknown): Promis
 /** The catalog's id, under which curation is kept. It needs no transcript: a new Pickle has none yet. */
 export async function sessionIdNamed({ store, catalog }: SessionNames, id: string): Promise<string> {
   const pickle = pickleNamed(store, id);
-  if (pickle) return sessionIdOf(pickle);
+  if (pickle) return currentSessionId(pickle);
   return catalog.find(id).then(
     (session) => session.id,
     async (error: unknown) => (await snapshotInstead(store, id, error)).session.id,
   );
 }
 
-export async function findState(sources: Sources, id: string): Promise<FoundState> {
+export async function findState(sources: Sources, id: string, onlyMissed = false): Promise<FoundState> {
   const { store, places } = sources;
   let reading: Reading;
   try {
-    reading = await readSession(sources, id);
+    reading = await readSession(sources, id, onlyMissed);
   } catch (error) {
     const snapshot = await snapshotInstead(store, id, error);
     const project = (await readProject(snapshot.session.cwd, places.env)) ?? snapshot.project;
@@ -148,12 +114,15 @@ export async function findState(sources: Sources, id: string): Promise<FoundStat
     const curation = new CurationTable(store.db).of(snapshot.session.id);
     return { state: withCuration({ ...snapshot, project, waiting }, curation), origin: 'snapshot' };
   }
-  const curation = new CurationTable(store.db).of(reading.summary.id);
+  const pickle = pickleNamed(store, id);
+  const session = pickle ? currentSessionId(pickle) : reading.summary.id;
+  const curation = new CurationTable(store.db).of(session);
   return {
     state: await gatherState({
       ...reading,
       curation,
-      waiting: waitingIn(store, reading.summary.id),
+      // Its own agent is about to be sent those.
+      waiting: onlyMissed ? undefined : waitingIn(store, session),
       env: places.env,
     }),
     origin: 'transcript',

@@ -7,9 +7,9 @@ import { briefOf, findState, type Sources, withSources } from './source.ts';
 const { dataFolder, places } = workerData as Pick<Sources, 'dataFolder' | 'places'>;
 
 const methods = {
-  build: ({ id, ...options }: BriefRequest) =>
+  build: ({ id, onlyMissed, ...options }: BriefRequest & { onlyMissed?: boolean }) =>
     withSources(dataFolder, places, async (sources) =>
-      briefOf(sources, await findState(sources, id), options),
+      briefOf(sources, await findState(sources, id, onlyMissed), options),
     ),
 };
 export type HandoffMethods = typeof methods;

@@ -1,9 +1,11 @@
 import { type Run, type RunEvent, RunExit } from '../../agents/runner.ts';
 import { causeOf, phraseOf, Refusal, verbatim } from '../../api/language.ts';
 import { isBusy } from '../../api/model/availability.ts';
-import type { PauseReason } from '../../api/model/pickle.ts';
+import type { Answer, PauseReason, Question } from '../../api/model/pickle.ts';
+import { obstacleToAnswer } from '../../api/model/questions.ts';
 import { finishesWithin, SerialQueue } from '../../base/timing.ts';
-import type { PickleModel } from '../state/model.ts';
+import type { Segment } from '../../store/pickles.ts';
+import { type PickleModel, refuseIf } from '../state/model.ts';
 import { answerOf, isWorking, nextToSend, statusOf } from '../state/state.ts';
 import { summaryOf } from '../state/views.ts';
 import { FileWatch } from '../transcript/file-watch.ts';
@@ -31,6 +33,7 @@ export class Driver {
   private readonly watch = new FileWatch(() => this.readSoon());
   /** Background steps that are queued and have not begun: asking again adds nothing. */
   private readonly scheduled = new Set<string>();
+  private readonly outsideQuestions = new Map<string, (answer: Answer) => void>();
   private idleTimer: NodeJS.Timeout | undefined;
   private elsewhereTimer: NodeJS.Timeout | undefined;
   private onCompactionStart: (() => void) | undefined;
@@ -42,7 +45,9 @@ export class Driver {
     this.supervisor = new Supervisor(model, (event) => this.onEvent(event));
     this.reader = new TranscriptReader(model, this.supervisor);
     this.files = new FileRewind(model);
-    this.sender = new Sender(model, this.files, () => this.inBackground('reconcile', () => this.reconcile()));
+    this.sender = new Sender(model, this.files, this.supervisor.commands, () =>
+      this.inBackground('reconcile', () => this.reconcile()),
+    );
   }
 
   inOrder<Result>(task: () => Result | Promise<Result>): Promise<Result> {
@@ -97,7 +102,8 @@ export class Driver {
       await this.reader.read();
       await this.recoverFromCrash();
       const { elsewhere, activity, sending } = model.state;
-      if (elsewhere) throw new Refusal('Another program is running this session.');
+      if (elsewhere || (await this.reader.isOpenElsewhere()))
+        throw new Refusal('Another program is running this session.');
       supervisor.checkFolder();
       if (supervisor.outdated && activity.turn === 'none' && !sending) await supervisor.release();
       if (supervisor.run) return supervisor.run;
@@ -166,11 +172,33 @@ export class Driver {
       this.model.apply({ type: 'turn_started' });
   }
 
-  answer(questionId: string, value: string | boolean | null): void {
+  /** For a question that comes from an agent in the person's terminal. Null if it is withdrawn first. */
+  ask(question: Question, withdrawn: AbortSignal): Promise<Answer | null> {
+    return new Promise((resolve) => {
+      this.outsideQuestions.set(question.id, resolve);
+      this.onEvent({ type: 'question', question });
+      withdrawn.addEventListener('abort', () => {
+        this.outsideQuestions.delete(question.id);
+        this.model.apply({ type: 'question_closed', id: question.id });
+        resolve(null);
+      });
+    });
+  }
+
+  answer(questionId: string, answer: Answer): void {
     const question = this.model.state.activity.questions.find(({ id }) => id === questionId);
     if (!question) throw new Refusal('That question is no longer waiting for an answer.');
-    this.supervisor.run?.answer(question, value);
+    refuseIf(obstacleToAnswer(question, answer));
+    const outside = this.outsideQuestions.get(questionId);
+    this.outsideQuestions.delete(questionId);
     this.model.apply({ type: 'question_closed', id: questionId });
+    if (outside) outside(answer);
+    else this.supervisor.run?.answer(question, answer);
+  }
+
+  /** The session may have changed. */
+  readSoon(): void {
+    this.inBackground('read', () => this.reader.read());
   }
 
   /** Only `inOrder`. Lets go of the run, and stops watching the file. */
@@ -178,6 +206,14 @@ export class Driver {
     clearTimeout(this.elsewhereTimer);
     await Promise.all([this.supervisor.release(), this.watch.point(null)]);
     await this.files.allCallsEnded();
+  }
+
+  /** Only `inOrder`. The Pickle goes on in the last of them. */
+  async moveToSegments(segments: Segment[], model?: string): Promise<void> {
+    await this.rest();
+    this.model.applyDurably({ type: 'segments_changed', segments, model });
+    this.supervisor.slashCommands = [];
+    await this.reader.read();
   }
 
   /** Work in hand stays on record, so that the next start reports it as interrupted. */
@@ -198,15 +234,11 @@ export class Driver {
     }).catch(() => undefined);
   }
 
-  private readSoon(): void {
-    this.inBackground('read', () => this.reader.read());
-  }
-
   private keepWatching(): void {
     const { record, transcript, elsewhere } = this.model.state;
     clearTimeout(this.elsewhereTimer);
     if (record.archived) return;
-    if (transcript) void this.watch.point(this.model.segment.file);
+    if (transcript && this.model.runner.sessionIsFile) void this.watch.point(this.model.segment.file);
     if (elsewhere) this.elsewhereTimer = setTimeout(() => this.readSoon(), ELSEWHERE_CHECK_MS);
   }
 
@@ -225,7 +257,7 @@ export class Driver {
   }
 
   private cancelQuestions(): void {
-    for (const { id } of this.model.state.activity.questions) this.answer(id, null);
+    for (const { id } of this.model.state.activity.questions) this.answer(id, { value: null });
   }
 
   private onEvent(event: RunEvent): void {
@@ -331,9 +363,12 @@ export class Driver {
           new Refusal('{{agent}} could not write its reply to the session file.', { agent }),
         true,
       );
-    } else if (transcript?.ending === 'failed' && model.runner.isLoginFailure(answerOf(model.state))) {
-      this.fail(answerOf(model.state), true);
+      return;
     }
+    const isInFile = transcript?.ending === 'failed' || transcript?.ending === 'limited';
+    const error = isInFile ? answerOf(model.state) : activity.error;
+    if (error && model.runner.isLoginFailure(error)) this.fail(error, true);
+    else if (error && !isInFile) model.note('error', verbatim(error));
   }
 
   private endCompaction({ compacted, tokensAfter }: Extract<RunEvent, { type: 'compaction_ended' }>): void {

@@ -7,6 +7,7 @@ import { reachOf } from '../../workspaces/snapshots/changes/reach.ts';
 import { noSnapshot, type RestorePoint } from '../../workspaces/snapshots/file-snapshots.ts';
 import type { PastTurn } from '../../workspaces/snapshots/changes/unrecorded-turns.ts';
 import type { PickleModel } from '../state/model.ts';
+import { receiptsOf } from '../state/state.ts';
 
 const NAMED_PATHS = 5;
 /** The note of a restore in format 1, which is all that ties one to its Pickle. */
@@ -138,14 +139,11 @@ export class FileRewind {
   }
 
   private async pointBefore(messageId: string): Promise<RestorePoint | null> {
-    const { record, transcript } = this.model.state;
-    const keys = new Map(
-      Object.entries(transcript?.driving?.receipts ?? {}).map(([key, rowId]) => [rowId, key]),
-    );
+    const { record, rows } = this.model.state;
+    const keys = new Map(Object.entries(receiptsOf(this.model.state)).map(([key, rowId]) => [rowId, key]));
     const key = keys.get(messageId);
     const root = key && (await this.model.services.files.rootWith(key, record.cwd));
     if (!key || !root) return null;
-    const rows = transcript?.rows ?? [];
     const turns: PastTurn[] = [];
     for (const row of rows.slice(rows.findIndex(({ id }) => id === messageId))) {
       if (keys.has(row.id)) turns.push({ key: keys.get(row.id) ?? '', endedAt: 0, reaches: [] });

@@ -22,7 +22,11 @@ export function problemOf(error: unknown, { runner, agentName: agent }: PickleMo
     const words = phrase('{{agent}} is not logged in to a model that it can use. Log in, then resume.', {
       agent,
     });
-    return { kind: 'no-model', phrase: words };
+    const cure = phrase('{{agent}} is not logged in. Run “{{command}}” in a terminal, then retry.', {
+      agent,
+      command: runner.loginCommand,
+    });
+    return runner.bundled ? { kind: 'no-model', phrase: words } : { kind: 'login', phrase: cure };
   }
   if (/ENOSPC|EDQUOT/.test(cause)) {
     const words = phrase(

@@ -6,6 +6,7 @@ import { type Queue, resumed, withItem } from '../queue/queue.ts';
 import type { PickleModel, Transaction } from '../state/model.ts';
 import { statusOf } from '../state/state.ts';
 import type { Driver } from './driver.ts';
+import { requireAbility } from './sender.ts';
 
 export interface Submission extends DraftContent {
   /** Without one, it steers a running turn and follows up otherwise. */
@@ -96,13 +97,9 @@ export class QueueEditor {
   }
 
   private requireMessage({ text, images }: DraftContent): void {
-    const { runner, agentName: agent } = this.model;
     if (!text.trim() && images.length === 0) throw new Refusal('The message is empty.');
     if (isShell(text) && images.length > 0) throw new Refusal('A shell command cannot carry images.');
-    if (isShell(text) && !runner.capabilities.shell)
-      throw new Refusal('{{agent}} runs no shell commands for other programs.', { agent });
-    if (images.length > 0 && !runner.capabilities.images)
-      throw new Refusal('{{agent}} takes no images.', { agent });
+    requireAbility(this.model, { text, images });
   }
 
   private change(itemId: string, replace: (item: QueueItem) => QueueItem[]): Promise<void> {

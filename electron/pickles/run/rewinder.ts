@@ -1,9 +1,12 @@
 import type { RestoreOutcome, RestorePreview } from '../../api/model/file-restore.ts';
+import { agentById } from '../../agents/registry.ts';
+import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { Refusal } from '../../api/language.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import { beginsWith } from '../../api/model/draft.ts';
 import type { RewindPoint } from '../../api/model/pickle.ts';
 import type { EarlierBranch, UserRow } from '../../api/model/session.ts';
+import { segmentIndexOf } from '../../store/segments.ts';
 import type { PickleModel } from '../state/model.ts';
 import { statusOf } from '../state/state.ts';
 import type { Driver } from './driver.ts';
@@ -16,11 +19,11 @@ export class Rewinder {
   ) {}
 
   private get prompts(): UserRow[] {
-    return this.model.state.transcript?.rows.filter((row) => row.kind === 'user') ?? [];
+    return this.model.state.rows.filter((row) => row.kind === 'user');
   }
 
   history(): { points: RewindPoint[]; branches: EarlierBranch[] } {
-    this.model.require('sync');
+    if (this.model.state.record.segments.length === 1) this.model.require('sync');
     const { transcript } = this.model.state;
     const branches = this.model.runner.capabilities.branches ? (transcript?.driving?.branches ?? []) : [];
     return { points: this.prompts.map(({ id, text, at }) => ({ id, text, at })), branches: [...branches] };
@@ -31,14 +34,26 @@ export class Rewinder {
     this.model.require('rewind');
     const prompt = this.promptNamed(messageId);
     const place = this.prompts.indexOf(prompt);
+    const { segments } = this.model.state.record;
+    const kept = segments.slice(0, segmentIndexOf(this.model.state.rows, prompt.id) + 1);
+    const { agent } = kept.at(-1) ?? this.model.segment;
+    if (!agentById(agent)?.runner?.capabilities.rewind)
+      throw new Refusal('{{agent}} does not offer that to other programs.', { agent: AGENT_NAMES[agent] });
     const restoreFiles = withFiles ? await driver.files.prepare(prompt.id) : undefined;
     let restored: RestoreOutcome | undefined;
     await driver.interrupt('rewound', async () => {
       if (restoreFiles && driver.files.remakeFolder()) driver.supervisor.outdated = true;
-      const run = await driver.readyRun();
-      // An agent may give new ids to the entries of an old file when it opens one.
-      const target = this.prompts.find(({ id }) => id === prompt.id) ?? this.prompts[place] ?? prompt;
-      await run.perform({ name: 'rewind', messageId: target.id });
+      const goesBack = kept.length < segments.length;
+      if (goesBack) await driver.moveToSegments(kept);
+      try {
+        const run = await driver.readyRun();
+        // An agent may give new ids to the entries of an old file when it opens one.
+        const target = this.prompts.find(({ id }) => id === prompt.id) ?? this.prompts[place] ?? prompt;
+        await run.perform({ name: 'rewind', messageId: target.id });
+      } catch (error) {
+        if (goesBack) await driver.moveToSegments(segments);
+        throw error;
+      }
       this.putInComposer(prompt);
       await this.afterMove();
       restored = await restoreFiles?.();

@@ -1,16 +1,30 @@
+import { addToPreface } from '../../agents/kit/preface.ts';
 import { type Disposition, type Prompt, type Run, RunExit } from '../../agents/runner.ts';
 import { phrase, Refusal } from '../../api/language.ts';
 import { parseComposer } from '../../api/model/draft.ts';
-import type { QueueItem } from '../../api/model/pickle.ts';
+import type { DraftContent, QueueItem } from '../../api/model/pickle.ts';
+import type { Row } from '../../api/model/session.ts';
 import type { PickleModel } from '../state/model.ts';
 import { nextToSend } from '../state/state.ts';
+import { standingNoteOf } from '../transcript/pinned.ts';
 import { commandRow } from '../transcript/streaming-tail.ts';
 import type { FileRewind } from './file-rewind.ts';
+import type { OpenCommands } from './open-commands.ts';
 
 export interface Delivery {
   item: QueueItem;
   answer?: Disposition | Error;
   answered: Promise<void>;
+}
+
+export function requireAbility(
+  { runner, agentName: agent }: PickleModel,
+  { text, images }: DraftContent,
+): void {
+  if (parseComposer(text).kind === 'shell' && !runner.capabilities.shell)
+    throw new Refusal('{{agent}} runs no shell commands for other programs.', { agent });
+  if (images.length > 0 && !runner.capabilities.images)
+    throw new Refusal('{{agent}} takes no images.', { agent });
 }
 
 /** Hands queue items to the run, one at a time. An item stays in the queue until its receipt is in the file. */
@@ -20,6 +34,7 @@ export class Sender {
   constructor(
     private readonly model: PickleModel,
     private readonly files: FileRewind,
+    private readonly commands: OpenCommands,
     private readonly onAnswer: () => void,
   ) {}
 
@@ -33,17 +48,26 @@ export class Sender {
     const { id, text } = item;
     const typed = parseComposer(text);
     const images = item.images.map((imageId) => model.services.store.drafts.image(imageId));
-    const prompt: Prompt = { ...item, images, shell: typed.kind === 'shell' ? typed : undefined };
+    const shell = typed.kind === 'shell' ? typed : undefined;
+    // It may have been queued for another agent.
+    requireAbility(model, item);
+    const isCommand = shell !== undefined || run.isCommand(text);
+    // A command works only at the start of a message.
+    const preface =
+      isCommand || run.slashCommands.some(({ name }) => `${text} `.startsWith(`/${name} `))
+        ? ''
+        : await this.preface();
+    const prompt: Prompt = { ...item, images, shell, text: preface ? addToPreface(preface, text) : text };
     if (model.state.activity.turn === 'none') await files.snapshotBefore(id);
     if (!(await run.prepare(prompt))) return false;
     if (nextToSend(model.state)?.id !== id) return true;
 
-    const isCommand = prompt.shell !== undefined || run.isCommand(text);
     if (isCommand) model.applyDurably({ type: 'send_began', itemId: id, isCommand });
     else model.apply({ type: 'send_began', itemId: id, isCommand });
     model.apply({ type: 'work_noted', pid: run.pid });
     model.tail.shell = prompt.shell ? commandRow(id, text) : null;
     if (model.tail.shell) await files.callBegins(model.tail.shell);
+    if (shell) this.commands.begin(id);
     // A command answers only when it is done, so nothing waits here.
     const delivery: Delivery = {
       item,
@@ -52,6 +76,7 @@ export class Sender {
         .catch((error: unknown) => error as Error)
         .finally(() => files.callEnded(id))
         .then((answer) => {
+          if (answer === 'ran') this.commands.end(id);
           delivery.answer = answer;
           this.onAnswer();
         }),
@@ -81,7 +106,9 @@ export class Sender {
     // An exit is reported on its own, and a compaction that the agent began is simply waited out.
     if (answer instanceof RunExit || run === null || model.state.activity.compaction !== 'none') return;
     if (answer instanceof Error) throw answer;
-    if (answer === 'started' || answer === 'ran') {
+    // An agent may take a prompt back when its turn is stopped or fails, which has paused the item.
+    const isPaused = model.state.queue.some(({ id, paused }) => id === item.id && paused);
+    if (!isPaused && (answer === 'started' || answer === 'ran')) {
       throw new Refusal('{{agent}} could not write the message to its session file ({{cause}}).', {
         agent: model.agentName,
         cause: model.tail.lastError ?? '?',
@@ -94,5 +121,19 @@ export class Sender {
     if (this.current?.answer !== 'queued' || !(await run?.recall())) return false;
     this.model.apply({ type: 'send_ended' });
     return true;
+  }
+
+  /** What the agent has to hear first: what other agents did, or what its last compaction may have dropped. */
+  private async preface(): Promise<string> {
+    const { state, runner, services, pinned } = this.model;
+    const rows = state.transcript?.rows ?? [];
+    const { segments, id } = state.record;
+    const isHeard = (row: Row): boolean =>
+      row.kind === 'assistant' || (row.kind === 'action' && !row.byPerson);
+    if (segments.length > 1 && state.activity.turn === 'none' && !rows.some(isHeard))
+      return services.briefOf(id);
+    const compacted = rows.findLastIndex(({ kind }) => kind === 'compaction');
+    const isDue = compacted !== -1 && !rows.slice(compacted).some(({ kind }) => kind === 'user');
+    return isDue && !runner.takesStandingNote ? standingNoteOf(pinned) : '';
   }
 }

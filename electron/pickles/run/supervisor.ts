@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Run, RunEvent, RunStatus } from '../../agents/runner.ts';
+import { PICKLE_VARIABLE, type Run, type RunEvent, type RunStatus } from '../../agents/runner.ts';
 import { Refusal } from '../../api/language.ts';
 import type { SlashCommand } from '../../api/model/pickle.ts';
 import { finishesWithin } from '../../base/timing.ts';
 import type { PickleModel } from '../state/model.ts';
 import { standingNoteOf } from '../transcript/pinned.ts';
+import { OpenCommands } from './open-commands.ts';
 import { FolderGone, isFolder } from './problems.ts';
 
 const START_DEADLINE_MS = 90_000;
@@ -13,6 +14,7 @@ const START_DEADLINE_MS = 90_000;
 /** The life of one Pickle's run: started from the file when needed, and let go again. */
 export class Supervisor {
   run: Run | null = null;
+  readonly commands: OpenCommands;
   /** Those of the last run, which completion can offer while there is none. */
   slashCommands: readonly SlashCommand[] = [];
   /** The file or the agent's settings have changed under it. It is replaced once it has nothing in hand. */
@@ -24,7 +26,9 @@ export class Supervisor {
   constructor(
     private readonly model: PickleModel,
     private readonly onEvent: (event: RunEvent) => void,
-  ) {}
+  ) {
+    this.commands = new OpenCommands(model.state.record.id);
+  }
 
   checkFolder(): void {
     const { cwd, role } = this.model.state.record;
@@ -46,13 +50,17 @@ export class Supervisor {
     const { model } = this;
     const { record, transcript } = model.state;
     const { cwd, role, thinkingLevel } = record;
+    const { places } = model.services;
     const run = model.runner.start({
-      ...{ cwd, role, thinkingLevel, model: record.model, places: model.services.places },
+      ...{ cwd, role, thinkingLevel, model: record.model },
+      places: { ...places, env: { ...places.env, [PICKLE_VARIABLE]: record.id } },
+      mode: record.mode ?? null,
+      trusted: record.trusted ?? null,
       standingNote: standingNoteOf(model.pinned),
       session: { ...model.segment, transcript },
       onEvent: (event) => {
         if (this.run !== run) return;
-        if (event.type === 'exit') this.run = null;
+        this.track(event);
         this.onEvent(event);
       },
     });
@@ -75,10 +83,21 @@ export class Supervisor {
     const { run } = this;
     if (run) {
       this.run = null;
-      this.leaving = run.close();
+      this.leaving = run.close().then(() => this.commands.killAll());
       this.model.apply({ type: 'run_gone' });
     }
     await this.leaving;
+  }
+
+  private track(event: RunEvent): void {
+    if (event.type === 'outdated') this.outdated = true;
+    else if (event.type === 'tool_starting') this.commands.begin(event.call.id);
+    else if (event.type === 'tool_ended') this.commands.end(event.callId);
+    else if (event.type === 'turn_ended') this.commands.forgetAll();
+    else if (event.type === 'exit') {
+      this.run = null;
+      this.leaving = this.commands.killAll();
+    }
   }
 
   /** Takes in the model and session that the run has now; an extension or a command may have changed either. */

@@ -1,11 +1,18 @@
 import { open } from 'node:fs/promises';
+import { typedPart } from '../../agents/kit/preface.ts';
 import { agentById } from '../../agents/registry.ts';
 import { phrase, phraseOf, verbatim } from '../../api/language.ts';
 import type { Transcript } from '../../api/model/session.ts';
 import { ProcessProbe } from '../../sessions/status/process-probe.ts';
+import type { Segment } from '../../store/pickles.ts';
+import { isSameSession, rowsOfSegment } from '../../store/segments.ts';
+import { headOf } from '../queue/queue.ts';
 import type { PickleModel } from '../state/model.ts';
 import type { PickleState } from '../state/state.ts';
+import { readEarlier, requestFor } from './earlier-segments.ts';
 import type { Supervisor } from './supervisor.ts';
+
+type Found = Pick<PickleState, 'transcript' | 'contextTokens'> & { file?: string };
 
 /** Agents do not wait for the disk. We do, before giving up our own copy of a message. */
 async function flush(file: string): Promise<void> {
@@ -18,6 +25,7 @@ export class TranscriptReader {
   private probe: ProcessProbe | undefined;
   /** What the next update builds on. It runs ahead of the state during a read. */
   private last: Transcript | null = null;
+  private lastOf: Segment | undefined;
 
   constructor(
     private readonly model: PickleModel,
@@ -49,6 +57,14 @@ export class TranscriptReader {
     await services.sessions.unfollow(state.record.id).catch(() => undefined);
   }
 
+  async isOpenElsewhere(): Promise<boolean> {
+    const { runner, segment, state, services } = this.model;
+    const session = { ...segment, file: segment.file ?? '', cwd: state.record.cwd };
+    return (
+      (await runner.isOpenElsewhere?.(session, services.places, this.supervisor.run?.pid ?? null)) ?? false
+    );
+  }
+
   /** Only once the file has been read: a command that left no trace there, and no longer runs, was cut short. */
   dropInterruptedCommand(): void {
     const { record, sending, queue } = this.model.state;
@@ -58,24 +74,52 @@ export class TranscriptReader {
     this.model.apply({ type: 'items_finished', itemIds: [record.begun] });
   }
 
-  private async fetch(
-    driven: boolean,
-    afresh: boolean,
-  ): Promise<Pick<PickleState, 'transcript' | 'contextTokens'>> {
+  private async fetch(driven: boolean, afresh: boolean): Promise<Found> {
     const { services, state, segment } = this.model;
-    const { id, cwd } = state.record;
-    const { agent, nativeId, file } = segment;
-    const request = { agent, nativeId, file: file ?? '', cwd, driven, afresh: afresh || !this.last };
-    const update = file === null ? null : await services.sessions.follow(id, request);
-    const rows = [...(this.last?.rows.slice(0, update?.from) ?? []), ...(update?.transcript.rows ?? [])];
+    const { id, cwd, segments } = state.record;
+    const last = afresh || !isSameSession(segment, this.lastOf ?? segment) ? null : this.last;
+    const update =
+      segment.file === null
+        ? null
+        : await services.sessions.follow(id, requestFor(segment, cwd, driven, !last));
+    const rows = [...(last?.rows.slice(0, update?.from) ?? []), ...(update?.transcript.rows ?? [])];
     this.last = update && { ...update.transcript, rows };
-    return { transcript: this.last, contextTokens: update?.contextTokens ?? null };
+    this.lastOf = segment;
+    const own = rowsOfSegment(segments, segments.length - 1, rows);
+    // A session that the Pickle has come back to ended a turn long ago.
+    const isUnused = own.length === 0 && segment.after !== undefined;
+    return {
+      transcript: this.last && {
+        ...this.last,
+        rows: own,
+        ...(isUnused && { ending: 'empty', limitResetsAt: null }),
+      },
+      contextTokens: update?.contextTokens ?? null,
+      file: update?.file,
+    };
+  }
+
+  /** Those in the file, and for an agent that writes none, the one that its runner recognises. */
+  private arrivedItems(transcript: Transcript | null): string[] {
+    const { model } = this;
+    const { queue, record } = model.state;
+    const item = queue.find(({ id }) => id === record.sent?.itemId);
+    if (item && transcript && model.runner.delivered) {
+      const since = transcript.rows.findIndex(({ id }) => id === record.sent?.after) + 1;
+      const rowId = model.runner.delivered(transcript.rows.slice(since), typedPart(item.text));
+      if (rowId) model.apply({ type: 'receipt_found', itemId: item.id, rowId });
+    }
+    const receipts = [transcript?.driving?.receipts ?? {}, model.state.record.matched ?? {}];
+    return queue.flatMap(({ id }) => (receipts.some((found) => Object.hasOwn(found, id)) ? id : []));
   }
 
   private async readDriven(afresh: boolean): Promise<void> {
     const { model, supervisor } = this;
     const before = model.state.loaded ? model.state.transcript?.driving : undefined;
-    const { transcript, contextTokens } = await this.fetch(true, afresh);
+    const earlier = afresh || !model.state.loaded ? await readEarlier(model) : undefined;
+    const found = await this.fetch(true, afresh);
+    const itemIds = this.arrivedItems(found.transcript);
+    const transcript = found.transcript && this.withOurTurn(found.transcript);
     const now = transcript?.driving;
     const replaced = before !== undefined && before.reading !== now?.reading;
     const grew = (count: 'forks' | 'joins'): boolean =>
@@ -85,11 +129,13 @@ export class TranscriptReader {
     const foreign = run && transcript && !(await run.knows(transcript));
     if (replaced || grew('forks') || grew('joins') || foreign) supervisor.outdated = true;
 
-    const itemIds = model.state.queue.flatMap(({ id }) => (now && Object.hasOwn(now.receipts, id) ? id : []));
-    if (itemIds.length > 0 && model.segment.file) await flush(model.segment.file);
-    const elsewhere = transcript !== null && (await this.runsElsewhere(transcript));
+    if (itemIds.length > 0 && found.file && model.runner.sessionIsFile) await flush(found.file);
+    const elsewhere =
+      transcript !== null &&
+      ((await this.runsElsewhere(transcript)) ||
+        (headOf(model.state.queue) !== undefined && (await this.isOpenElsewhere())));
 
-    model.apply({ type: 'file_read', transcript, contextTokens, elsewhere });
+    model.apply({ type: 'file_read', ...found, transcript, earlier, elsewhere });
     if (run && transcript) model.tail.dropWritten((replyId) => run.hasWritten(replyId, transcript));
     if (itemIds.length > 0) model.apply({ type: 'items_finished', itemIds });
     this.dropInterruptedCommand();
@@ -106,6 +152,18 @@ export class TranscriptReader {
         'system',
         phrase('{{agent}} went on in a terminal, and had not seen the last turns from this card.', values),
       );
+  }
+
+  /** The last turn began with one of our messages, whether or not the agent's file says so. */
+  private withOurTurn(transcript: Transcript): Transcript {
+    const { driving, rows } = transcript;
+    if (!driving || driving.turnIsOurs || transcript.ending === 'completed') return transcript;
+    const prompt = rows.findLast(({ kind }) => kind === 'user')?.id;
+    const ours = Object.values({ ...driving.receipts, ...this.model.state.record.matched });
+    return {
+      ...transcript,
+      driving: { ...driving, turnIsOurs: prompt !== undefined && ours.includes(prompt) },
+    };
   }
 
   private async runsElsewhere({ ending, driving }: Transcript): Promise<boolean> {

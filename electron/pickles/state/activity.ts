@@ -8,6 +8,8 @@ export interface Activity {
   /** `requested` lasts from the person's request to the agent's start. */
   compaction: 'none' | 'requested' | 'running' | 'ending';
   aborted: boolean;
+  /** Why the last turn failed, as the agent told it. */
+  error?: string;
   questions: readonly Question[];
   retrying: RetryNotice | null;
   asksTrust: boolean;
@@ -32,7 +34,7 @@ export function advance(activity: Activity, event: ActivityEvent): Activity {
     case 'turn_started':
       return { ...activity, turn: 'running', aborted: false, retrying: null };
     case 'turn_ended':
-      return { ...activity, turn: 'ending', aborted: event.aborted, retrying: null };
+      return { ...activity, turn: 'ending', aborted: event.aborted, error: event.error, retrying: null };
     case 'retrying':
       return { ...activity, retrying: event.notice };
     case 'compaction_requested':

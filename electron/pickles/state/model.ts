@@ -6,6 +6,7 @@ import { obstacleTo, type PickleAction } from '../../api/model/availability.ts';
 import type { Pinned } from '../../api/model/pickle.ts';
 import type { Note } from '../../store/notes.ts';
 import { currentSegment, type PickleRecord, type Segment } from '../../store/pickles.ts';
+import { isSameSession } from '../../store/segments.ts';
 import { DraftKeeper } from '../queue/draft-keeper.ts';
 import type { PickleServices } from '../services.ts';
 import { Annotations } from '../transcript/annotations.ts';
@@ -85,7 +86,7 @@ export class PickleModel {
   }
 
   note(kind: Note['kind'], words: Phrase): void {
-    this.annotations.add(kind, words, this.current.transcript?.rows ?? []);
+    this.annotations.add(kind, words, this.current.rows);
     this.announce();
   }
 
@@ -104,7 +105,7 @@ export class PickleModel {
     const recordChanged =
       record !== before.record && JSON.stringify(record) !== JSON.stringify(before.record);
     if (!recordChanged && queue === before.queue) return undefined;
-    const sessionChanged = currentSegment(record).nativeId !== this.segment.nativeId;
+    const sessionChanged = !isSameSession(currentSegment(record), this.segment);
     return () => {
       if (recordChanged) store.pickles.save(record);
       if (sessionChanged) pinTo(store, currentSegment(record), this.pinned);

@@ -1,8 +1,9 @@
 // Everything that is true of one Pickle now, and what follows from it.
+import { NO_USAGE } from '../../agents/kit/rows.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { SessionSummary } from '../../api/model/catalog.ts';
 import type { EditConflict, Problem } from '../../api/model/pickle.ts';
-import type { Status, Transcript } from '../../api/model/session.ts';
+import type { Row, Status, Transcript, Usage } from '../../api/model/session.ts';
 import type { PickleRecord } from '../../store/pickles.ts';
 import { headOf, type Queue } from '../queue/queue.ts';
 import type { Alert } from '../services.ts';
@@ -18,12 +19,26 @@ export interface Sighting {
   unreadable: Problem | null;
 }
 
+/** What the segments before the current one add. */
+export interface Earlier {
+  rows: readonly Row[];
+  receipts: Readonly<Record<string, string>>;
+  /** Of the sessions other than the current one. */
+  usage: Usage;
+  cost: number;
+}
+
+export const NOTHING_EARLIER: Earlier = { rows: [], receipts: {}, usage: NO_USAGE, cost: 0 };
+
 export type PickleState = Readonly<{
   record: PickleRecord;
   queue: Queue;
   activity: Activity;
-  /** Null while there is no file, or while no card needs a watched one's rows. */
+  /** The current segment's. Null while there is no file, or while no card needs a watched one's rows. */
   transcript: Transcript | null;
+  earlier: Earlier;
+  /** Of every segment. */
+  rows: readonly Row[];
   contextTokens: number | null;
   /** A driven Pickle's file has been looked at. */
   loaded: boolean;
@@ -46,6 +61,8 @@ export function initialState(record: PickleRecord, queue: Queue): PickleState {
     queue,
     activity: AT_REST,
     transcript: null,
+    earlier: NOTHING_EARLIER,
+    rows: [],
     contextTokens: null,
     loaded: false,
     sending: null,
@@ -60,6 +77,11 @@ export function initialState(record: PickleRecord, queue: Queue): PickleState {
 
 export function turnEntryOf({ transcript }: PickleState): string | null {
   return transcript?.driving?.turnEntry ?? null;
+}
+
+/** Our queue items that have arrived, with the row that each became. */
+export function receiptsOf({ earlier, transcript, record }: PickleState): Record<string, string> {
+  return { ...earlier.receipts, ...transcript?.driving?.receipts, ...record.matched };
 }
 
 /** What we know of the last turn beyond its file. */
@@ -82,9 +104,9 @@ function watchedStatus({ record, sighting }: PickleState): Status {
 
 export function statusOf(state: PickleState): Status {
   const { record, activity, transcript } = state;
+  if (activity.questions.length > 0) return 'waiting';
   if (!record.driven) return watchedStatus(state);
   const delivering = state.sending !== null || headOf(state.queue) !== undefined;
-  if (activity.questions.length > 0) return 'waiting';
   if (activity.compaction !== 'none') return 'compacting';
   if (activity.turn !== 'none' || delivering || state.elsewhere) return 'running';
   if (!state.loaded) return record.working ? 'interrupted' : (record.lastSeen?.status ?? 'idle');

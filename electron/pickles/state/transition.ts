@@ -1,15 +1,28 @@
 // The one place where a Pickle's state changes. Pure: the model stores and announces the result.
+import { isLimitMessage } from '../../agents/kit/rows.ts';
 import type { RunStatus } from '../../agents/runner.ts';
 import { say } from '../../api/language.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { SessionSummary } from '../../api/model/catalog.ts';
-import type { PauseReason, Problem } from '../../api/model/pickle.ts';
+import type { Model, ModelChoice, PauseReason, Problem } from '../../api/model/pickle.ts';
 import type { Status, Transcript } from '../../api/model/session.ts';
 import { currentSegment, type PickleRecord, type Segment } from '../../store/pickles.ts';
+import { isSameSession } from '../../store/segments.ts';
 import { afterRestart, headOf, paused, type Queue } from '../queue/queue.ts';
-import { type ActivityEvent, advance } from './activity.ts';
-import { answerOf, isWorking, type PickleState, type Sighting, statusOf, turnEntryOf } from './state.ts';
+import { type ActivityEvent, advance, AT_REST } from './activity.ts';
+import {
+  answerOf,
+  type Earlier,
+  isWorking,
+  type PickleState,
+  type Sighting,
+  statusOf,
+  turnEntryOf,
+} from './state.ts';
 import { glanceOf } from './views.ts';
+
+/** As many as have file snapshots. */
+const MAX_MATCHED = 200;
 
 /** The parts of a record that follow from nothing else. */
 export type Preferences = Partial<
@@ -25,6 +38,7 @@ export type Preferences = Partial<
     | 'unread'
     | 'resumeAt'
     | 'filesRestored'
+    | 'trusted'
   >
 >;
 
@@ -40,13 +54,24 @@ export type PickleEvent =
       type:
         'host_started' | 'taken_over' | 'rows_released' | 'problem_cleared' | 'branch_moved' | 'came_to_rest';
     }
-  | { type: 'file_read'; transcript: Transcript | null; contextTokens: number | null; elsewhere: boolean }
+  | {
+      type: 'file_read';
+      transcript: Transcript | null;
+      contextTokens: number | null;
+      elsewhere: boolean;
+      earlier?: Earlier;
+      file?: string;
+    }
   /** After the first read, of what an earlier host left. */
   | { type: 'earlier_work_reviewed' }
-  | { type: 'session_changed'; segment: Partial<Segment>; cwd?: string }
+  | { type: 'session_changed'; segment: Partial<Omit<Segment, 'agent' | 'after'>>; cwd?: string }
+  /** The Pickle goes on in the last of these, on that model or the agent's own choice. */
+  | { type: 'segments_changed'; segments: Segment[]; model?: string }
+  | { type: 'model_named'; model: ModelChoice }
   | { type: 'run_reported'; status: RunStatus }
   | { type: 'work_noted'; pid: number | null }
   | { type: 'send_began'; itemId: string; isCommand: boolean }
+  | { type: 'receipt_found'; itemId: string; rowId: string }
   /** The item stays in the queue. Unless it was `refused`, a command may have run. */
   | { type: 'send_ended'; refused?: boolean }
   | { type: 'items_finished'; itemIds: string[] }
@@ -64,9 +89,12 @@ function withRecord(state: PickleState, patch: Partial<PickleRecord>): PickleSta
 }
 
 function withSegment(state: PickleState, patch: Partial<Segment>): PickleState {
-  return withRecord(state, {
-    segments: state.record.segments.with(-1, { ...currentSegment(state.record), ...patch }),
-  });
+  const current = currentSegment(state.record);
+  // A session that the Pickle came back to is in several segments.
+  const segments = state.record.segments.map((one) =>
+    isSameSession(one, current) ? { ...one, ...patch } : one,
+  );
+  return withRecord(state, { segments });
 }
 
 function withVerdict(state: PickleState, status: Status): PickleState {
@@ -92,6 +120,35 @@ function afterSighting(state: PickleState, session: SessionSummary): PickleState
   return state.record.lastSeen?.status === session.status ? moved : withGlance(moved);
 }
 
+/** All that we know of a model until a run reports it. */
+export function modelNamed(id: string, provider: string = ''): Model {
+  return { provider, id, name: id, contextWindow: 0 };
+}
+
+/** Nothing that the last agent said of itself or its turn holds for the next. */
+function inOtherSegment(state: PickleState, segments: Segment[], model: string | undefined): PickleState {
+  const moved = withRecord(withGlance(state), {
+    ...{
+      segments,
+      driven: true,
+      model: model ? modelNamed(model) : null,
+      thinkingLevel: null,
+      thinkingLevels: [],
+    },
+    ...{
+      mode: null,
+      modes: [],
+      trusted: null,
+      verdict: null,
+      problem: null,
+      resumeAt: null,
+      sent: null,
+      working: null,
+    },
+  });
+  return { ...moved, activity: AT_REST, transcript: null, contextTokens: null, alert: null, loaded: false };
+}
+
 function afterTurn(before: PickleState): PickleState {
   if (before.activity.turn !== 'ending') return before;
   const state: PickleState = { ...before, activity: { ...before.activity, turn: 'none' } };
@@ -105,6 +162,11 @@ function afterTurn(before: PickleState): PickleState {
   // The next message would most likely fail the same way.
   if (ending === 'failed' || ending === 'limited')
     return { ...withPause(state, 'failed'), alert: { kind: 'failed', text } };
+  const { error } = state.activity;
+  if (error) {
+    const failed = withVerdict(withPause(state, 'failed'), isLimitMessage(error) ? 'limited' : 'failed');
+    return { ...failed, alert: { kind: 'failed', text: error } };
+  }
   return {
     ...(ending === 'open' ? withVerdict(state, 'completed') : state),
     alert: { kind: 'completed', text },
@@ -145,13 +207,18 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
     case 'host_started':
       return headOf(state.queue) ? { ...state, queue: afterRestart(state.queue) } : state;
     case 'rows_released':
-      return { ...withGlance(state), transcript: null };
+      return { ...withGlance(state), transcript: null, rows: [] };
     case 'file_read': {
-      const { transcript, contextTokens, elsewhere } = event;
-      const read = { ...state, transcript, contextTokens, elsewhere, loaded: record.driven };
+      const { transcript, contextTokens, elsewhere, earlier = state.earlier } = event;
+      const own = transcript?.rows ?? [];
+      const rows = earlier.rows.length > 0 ? [...earlier.rows, ...own] : own;
+      const read = { ...state, transcript, earlier, rows, contextTokens, elsewhere, loaded: record.driven };
       if (!transcript || !record.driven) return read;
       const turnEnded = state.loaded && state.elsewhere && !elsewhere;
-      return withRecord(withSegment(read, { written: true }), { unread: record.unread || turnEnded });
+      return withRecord(
+        withSegment(read, { written: true, file: event.file ?? currentSegment(record).file }),
+        { unread: record.unread || turnEnded },
+      );
     }
     case 'earlier_work_reviewed':
       return afterEarlierWork(state);
@@ -160,8 +227,19 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
       return event.cwd ? withRecord(changed, { cwd: event.cwd, problem: null, verdict: null }) : changed;
     }
     case 'run_reported': {
-      const { model, thinkingLevel, thinkingLevels } = event.status;
-      return withRecord(state, { model, thinkingLevel, thinkingLevels });
+      const { model, thinkingLevel, thinkingLevels, mode, modes } = event.status;
+      return withRecord(state, { model, thinkingLevel, thinkingLevels, mode, modes });
+    }
+    case 'model_named':
+      return withRecord(state, { model: modelNamed(event.model.id, event.model.provider) });
+    case 'segments_changed':
+      return inOtherSegment(state, event.segments, event.model);
+    case 'receipt_found': {
+      const recent = Object.entries(record.matched ?? {}).slice(-MAX_MATCHED);
+      return withRecord(state, {
+        sent: null,
+        matched: { ...Object.fromEntries(recent), [event.itemId]: event.rowId },
+      });
     }
     case 'work_noted':
       if (!isWorking(state)) return withRecord(state, { working: null });
@@ -169,7 +247,14 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
       return withRecord(state, { working: { pid: event.pid, entry: turnEntryOf(state) } });
     case 'send_began':
       return {
-        ...withRecord(state, { begun: event.isCommand ? event.itemId : null, filesRestored: false }),
+        ...withRecord(state, {
+          begun: event.isCommand ? event.itemId : null,
+          filesRestored: false,
+          sent: {
+            itemId: event.itemId,
+            after: state.transcript?.rows.findLast(({ kind }) => kind !== 'error')?.id ?? null,
+          },
+        }),
         sending: { id: event.itemId, asSteer: activity.turn === 'running' },
       };
     case 'send_ended':

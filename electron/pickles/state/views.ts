@@ -23,23 +23,30 @@ function previewOf(rows: readonly Row[]): string {
 
 /** What a tile shows. It is stored, to be shown until the file has been read. */
 export function glanceOf(state: PickleState): Glance {
-  const { transcript, record, activity } = state;
+  const { transcript, record, activity, rows } = state;
   const status = statusOf(state);
-  const rows = transcript?.rows ?? [];
   const known = record.driven
     ? !state.loaded && record.lastSeen
     : (state.sighting.session ?? record.lastSeen);
   if (known) {
     const { title, updatedAt, actionCount } = known;
     const preview = transcript ? previewOf(rows) : (record.lastSeen?.preview ?? '');
-    return { title: title ?? folderName(record.cwd), status, updatedAt, actionCount, preview };
+    return {
+      title: title ?? folderName(record.cwd),
+      status,
+      updatedAt,
+      actionCount,
+      preview: activity.questions[0]?.title ?? preview,
+    };
   }
   return {
     title:
-      (transcript && titleOf(transcript)) ??
+      (record.segments.length > 1 ? record.lastSeen?.title : transcript && titleOf(transcript)) ??
       (excerpt(state.queue[0]?.text ?? '', TITLE_CHARS) || folderName(record.cwd)),
     status,
-    updatedAt: new Date(transcript?.updatedAt ?? record.createdAt).toISOString(),
+    updatedAt: new Date(
+      transcript?.updatedAt ?? record.lastSeen?.updatedAt ?? record.createdAt,
+    ).toISOString(),
     actionCount: actionsOf(rows).length,
     preview: activity.questions[0]?.title ?? previewOf(rows),
   };
@@ -50,6 +57,7 @@ export function summaryOf(state: PickleState): PickleSummary {
   const { id, cwd, archived, role, driven, kept, position, unread, notify, report, continuedFrom } = record;
   const { agent, nativeId, file, written, ownsFile } = currentSegment(record);
   const glance = glanceOf(state);
+  const [question] = state.activity.questions;
   const exists = driven && state.loaded ? state.transcript !== null : written && !sighting.gone;
   return {
     ...{
@@ -63,6 +71,10 @@ export function summaryOf(state: PickleState): PickleSummary {
     },
     ...{ archived, role, driven, kept, ownsFile, position, unread, notify, report, continuedFrom },
     capabilities: agentById(agent)?.runner?.capabilities ?? null,
+    earlier: record.segments
+      .slice(0, -1)
+      .map((segment) => ({ agent: segment.agent, nativeId: segment.nativeId })),
+    question: question ? { id: question.id, kind: question.kind } : null,
     elsewhere: driven ? state.elsewhere : isBusy(glance.status),
     queued: queue.length,
     queuePaused: isPaused(queue),
@@ -108,7 +120,9 @@ export function cardOf(state: PickleState): Omit<CardState, 'draft' | 'pinned'> 
     unfinished: isUnfinished(state),
     model: record.model ?? recordedModel(state),
     thinkingLevel: record.thinkingLevel ?? transcript?.driving?.thinkingLevel ?? null,
-    cost: transcript?.cost ?? null,
+    mode: record.mode ?? null,
+    modes: record.modes ?? [],
+    cost: state.earlier.cost ? state.earlier.cost + (transcript?.cost ?? 0) : (transcript?.cost ?? null),
     extensionLines: Object.values(statusLines).flat(),
     limitResetsAt: transcript?.limitResetsAt ?? null,
   };

@@ -55,10 +55,10 @@ export class StreamingTail {
     for (const { rows: streamed } of this.replies.values()) rows.push(...streamed);
     if (shell && shell.id === sendingId) rows.push(shell);
     for (const [callId, output] of this.outputs) {
-      const rowId = openCalls[callId] ?? (callId === sendingId ? callId : undefined);
-      const index = rowId === undefined ? -1 : rows.findLastIndex(({ id }) => id === rowId);
+      const rowId = openCalls[callId] ?? callId;
+      const index = rows.findLastIndex(({ id }) => id === rowId);
       const row = rows[index];
-      if (row?.kind === 'action') rows[index] = { ...row, output };
+      if (row?.kind === 'action' && row.outcome === 'running') rows[index] = { ...row, output };
     }
     return rows;
   }

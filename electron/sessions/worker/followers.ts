@@ -1,6 +1,7 @@
 // The sessions of Pickles. They are read in the worker, and only what changed crosses to the main thread.
 import type { Places, SessionAddress, SessionSource } from '../../agents/agent.ts';
 import { sessionId } from '../../agents/kit/describe.ts';
+import { drivingFactsIn } from '../../agents/kit/driving-facts.ts';
 import { agentById } from '../../agents/registry.ts';
 import type { AgentId, Transcript } from '../../api/model/session.ts';
 import { Follower } from '../follower.ts';
@@ -18,6 +19,7 @@ export interface TranscriptUpdate {
   from: number;
   transcript: Transcript;
   contextTokens: number | null;
+  file: string;
 }
 
 interface Finder {
@@ -48,12 +50,12 @@ export class Followers {
     this.followers.set(key, follower);
     if (!growth) return null;
     const { from, transcript } = growth;
-    const last = transcript.samples.at(-1);
-    const lastContext = last ? last.input + last.output + last.cacheRead + last.cacheWrite : null;
+    const driving = { ...drivingFactsIn(transcript), ...transcript.driving };
     return {
       from,
-      transcript: { ...transcript, rows: transcript.rows.slice(from), samples: [] },
-      contextTokens: transcript.driving ? transcript.driving.contextTokens : lastContext,
+      transcript: { ...transcript, rows: transcript.rows.slice(from), samples: [], driving },
+      contextTokens: driving.contextTokens,
+      file: source.file,
     };
   }
 

@@ -89,3 +89,8 @@ export async function realAgent(world: World, agent: RealAgent) {
     },
   };
 }
+
+/** Makes the agent one that a host in this world finds. Call it before the host starts. */
+export async function addAgent(world: World, agent: RealAgent) {
+  Object.assign(world.env, (await realAgent(world, agent)).env);
+}

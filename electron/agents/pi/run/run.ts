@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { RpcSessionState } from '@earendil-works/pi-coding-agent';
 import { appFile } from '../../../../native/app-files.ts';
 import { Refusal } from '../../../api/language.ts';
-import type { Model, Question, SlashCommand } from '../../../api/model/pickle.ts';
+import type { Answer, Model, ModelChoice, Question, SlashCommand } from '../../../api/model/pickle.ts';
 import type { Transcript } from '../../../api/model/session.ts';
 import type {
   Disposition,
@@ -14,6 +14,8 @@ import type {
   RunRequest,
   RunStatus,
 } from '../../runner.ts';
+import { typedPart } from '../../kit/preface.ts';
+import { unknownModel } from '../../kit/run/refusals.ts';
 import { toolCallRow } from '../read/entries.ts';
 import { BRIDGE_COMMAND, type BridgeOperation, type HeldTool, ROLE_VARIABLE, TOOL_STATUS } from './bridge.ts';
 import { EventTranslator } from './events.ts';
@@ -50,7 +52,7 @@ export class PiRun implements Run {
     const env = { ...places.env, [ROLE_VARIABLE]: role };
     this.knownLeaf = session?.transcript?.driving?.leaf;
     this.process = new PiProcess({ cwd, args, env }, (event) => this.receive(event));
-    void this.process.exited.then((exit) => request.onEvent({ type: 'exit', exit }));
+    void this.process.child.exited.then((exit) => request.onEvent({ type: 'exit', exit }));
     this.ready = new Promise((resolve, reject) => {
       this.failStart = reject;
       this.greet().then(resolve, reject);
@@ -58,7 +60,7 @@ export class PiRun implements Run {
   }
 
   get pid(): number | null {
-    return this.process.pid;
+    return this.process.child.pid;
   }
 
   async status(): Promise<RunStatus> {
@@ -98,7 +100,7 @@ export class PiRun implements Run {
       await createEmptySession(session.file, session.nativeId, this.request.cwd);
       return false;
     }
-    await this.bridge(shell ? { op: 'shell', id } : { op: 'expect', id, typed: text, automatic });
+    await this.bridge(shell ? { op: 'shell', id } : { op: 'expect', id, typed: typedPart(text), automatic });
     return true;
   }
 
@@ -132,14 +134,14 @@ export class PiRun implements Run {
     ]);
   }
 
-  answer({ id }: Question, value: string | boolean | null): void {
+  answer({ id }: Question, { value }: Answer): void {
     const reply =
       value === null
         ? { cancelled: true as const }
-        : typeof value === 'string'
-          ? { value }
-          : { confirmed: value };
-    this.process.write({ type: 'extension_ui_response', id, ...reply });
+        : typeof value === 'boolean'
+          ? { confirmed: value }
+          : { value: String(value) };
+    this.process.answer({ type: 'extension_ui_response', id, ...reply });
   }
 
   async models(): Promise<Model[]> {
@@ -149,8 +151,8 @@ export class PiRun implements Run {
   async setOption({ name, value }: RunOption): Promise<void> {
     if (name === 'standingNote') await this.bridge({ op: 'standing', note: value });
     else if (name === 'model')
-      await this.process.request({ type: 'set_model', provider: value.provider, modelId: value.id });
-    else
+      await this.process.request({ type: 'set_model', ...(await this.named(value)) });
+    else if (name === 'thinkingLevel')
       await this.process.request({
         type: 'set_thinking_level',
         level: value as RpcSessionState['thinkingLevel'],
@@ -177,7 +179,7 @@ export class PiRun implements Run {
   }
 
   close(): Promise<void> {
-    return this.process.close();
+    return this.process.child.close();
   }
 
   private async greet(): Promise<void> {
@@ -198,11 +200,19 @@ export class PiRun implements Run {
     if (standingNote) await this.setOption({ name: 'standingNote', value: standingNote });
     const { leaf, parents = {} } = session?.transcript?.driving ?? {};
     if (leaf && Object.keys(parents).length > 0) await this.bridge({ op: 'relink', parents, leaf });
-    if (session?.transcript || !model) return;
+    if (model && !model.provider) await this.setOption({ name: 'model', value: model });
+    if (session?.transcript || !model?.provider) return;
     // A model that has since lost its login leaves Pi's default in place.
     if (model.id !== now.model?.id || model.provider !== now.model.provider)
       await this.setOption({ name: 'model', value: model }).catch(() => undefined);
     if (thinkingLevel) await this.setOption({ name: 'thinkingLevel', value: thinkingLevel });
+  }
+
+  private async named({ provider, id }: ModelChoice): Promise<{ provider: string; modelId: string }> {
+    if (provider) return { provider, modelId: id };
+    const model = (await this.models()).find((one) => one.id === id || `${one.provider}/${one.id}` === id);
+    if (!model) throw unknownModel('Pi', id);
+    return { provider: model.provider, modelId: model.id };
   }
 
   private sendToBridge(operation: BridgeOperation): Promise<unknown> {

@@ -1,0 +1,23 @@
+// Why a run cannot start, each with its cure.
+import { Refusal } from '../../../api/language.ts';
+
+export function notInstalled(agent: string, program: string): Refusal {
+  return new Refusal(
+    '{{agent}} is not installed: there is no “{{program}}” on the PATH. Install it, then retry.',
+    { agent, program },
+  );
+}
+
+export function tooOld(agent: string, version: string): Refusal {
+  return new Refusal(
+    'This {{agent}} is too old to be driven. Update it to {{version}} or later, then retry.',
+    { agent, version },
+  );
+}
+
+export function unknownModel(agent: string, model: string): Refusal {
+  return new Refusal('{{agent}} has no model called “{{model}}”. Choose another, then retry.', {
+    agent,
+    model,
+  });
+}

@@ -1,0 +1,13 @@
+// What every runner must do. A test is left out only where the runner's capabilities say that it cannot.
+import { describe } from 'vitest';
+import type { AgentId } from '../../../electron/api/model/agents.ts';
+import { crashContract } from './crash.ts';
+import { queueContract } from './queue.ts';
+import { rewindContract } from './rewind.ts';
+import { subjectOf } from './subject.ts';
+
+export function runnerContract(agent: AgentId) {
+  describe(`the contract, on ${agent}`, () => {
+    for (const part of [queueContract, crashContract, rewindContract]) part(subjectOf(agent));
+  });
+}

@@ -1,0 +1,125 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { pickleOn } from '../../support/host.ts';
+import { PNG } from '../../support/world.ts';
+import { gitIn } from '../../workspaces/work-tree.ts';
+import type { Subject } from './subject.ts';
+
+export function rewindContract({ setUp, can }: Subject) {
+  test.runIf(can.rewind)('a rewind keeps the draft and the left branch, and outlives a restart', async () => {
+    const { pickle, call, id, restart, model } = await setUp();
+    await expect(call('history', { id })).rejects.toThrow('There is no session file yet.');
+    await pickle.say('one', 'two', 'three');
+    await call('saveDraft', { id, text: 'my draft', images: [], seenInserts: 0 });
+    await pickle.rewindTo('two');
+    await restart();
+    expect(await pickle.show()).toMatchObject({
+      draft: 'two\n\nmy draft',
+      messages: [{ text: 'one' }, { text: 'Done: one' }],
+    });
+    await pickle.say('two, better');
+    expect(model.prompts()).toEqual(['one', 'two, better']);
+    if (can.branches) expect((await call('history', { id })).branches).toMatchObject([{ text: 'three' }]);
+  });
+
+  test.runIf(can.rewind && can.images)(
+    'a rewind stops the running turn, pauses the queue and brings images back',
+    async () => {
+      const { pickle, call, id, holdTurn, card } = await setUp();
+      await call('send', {
+        id,
+        text: 'look',
+        images: [await call('addImage', { mimeType: 'image/png', data: PNG })],
+      });
+      await pickle.wait();
+      await holdTurn();
+      await pickle.send('queued');
+      await pickle.rewindTo('look');
+      expect(await pickle.show()).toMatchObject({
+        status: 'idle',
+        messages: [],
+        queue: [{ text: 'queued' }],
+        queuePaused: true,
+      });
+      expect(await call('image', { imageId: card(id).draft.images[0] })).toMatchObject({ data: PNG });
+      if (!can.branches) return;
+      await call('sync', { id });
+      expect(card(id).draft).toMatchObject({ text: '', images: [] });
+    },
+  );
+
+  test.runIf(can.branches)(
+    'Sync brings back the branch from before a run of rewinds, until something is sent',
+    async () => {
+      const { pickle, call, id, restart, model } = await setUp();
+      await pickle.say('one', 'two', 'three');
+      await call('saveDraft', { id, text: 'my draft', images: [], seenInserts: 0 });
+      await pickle.rewindTo('three');
+      await pickle.rewindTo('two');
+      await restart();
+      await call('sync', { id });
+      await call('sync', { id });
+      expect(await pickle.texts('user')).toEqual(['one', 'two', 'three']);
+      expect((await pickle.show()).draft).toBe('my draft');
+      await pickle.say('four');
+      expect(model.prompts()).toEqual(['one', 'two', 'three', 'four']);
+
+      await pickle.rewindTo('two');
+      await pickle.say('other');
+      await call('sync', { id });
+      expect(await pickle.texts('user')).toEqual(['one', 'other']);
+    },
+  );
+
+  test.runIf(can.branches)('earlier branches are listed once each, and can be switched to', async () => {
+    const { pickle, call, id, model } = await setUp();
+    await pickle.say('one', 'a1', 'a2');
+    await pickle.rewindTo('a1');
+    await pickle.say('b1');
+    await pickle.rewindTo('b1');
+    await pickle.say('c1');
+    const history = await call('history', { id });
+    expect(history.points.map(({ text }) => text)).toEqual(['one', 'c1']);
+    expect(history.branches).toMatchObject([
+      { text: 'b1', prompts: 1 },
+      { text: 'a2', prompts: 2 },
+    ]);
+
+    await call('switchBranch', { id, branchId: history.branches[1].id });
+    expect((await call('history', { id })).branches.map(({ text }) => text)).toEqual(['c1', 'b1']);
+    await pickle.say('a3');
+    expect(model.prompts()).toEqual(['one', 'a1', 'a2', 'a3']);
+  });
+
+  test.runIf(can.rewind && can.compact)(
+    'a rewind can cross a compaction, and an unknown message changes nothing',
+    async () => {
+      const { pickle, call, id, model } = await setUp();
+      await pickle.say('one', 'two', '/compact', 'three');
+      await expect(call('rewind', { id, messageId: 'nope' })).rejects.toThrow(
+        '“nope” does not name one message',
+      );
+      await pickle.rewindTo('two');
+      await pickle.say('again');
+      expect(model.prompts()).toEqual(['one', 'again']);
+    },
+  );
+
+  test.runIf(can.rewind)('a rewind with files takes back what its command wrote', async () => {
+    const { pickle, call, id, world } = await setUp();
+    gitIn(world.project, world.home)('init', '-q');
+    await pickle.say('one\nRUN echo one > tax.js', 'two\nRUN sh -c "echo two > tax.js"');
+    const { points } = await call('history', { id });
+    await call('rewind', { id, messageId: points[1].id, files: true });
+    expect(readFileSync(`${world.project}/tax.js`, 'utf8')).toBe('one\n');
+  });
+
+  test.runIf(can.duplicate)('a duplicate goes its own way', async () => {
+    const { pickle, call, id, model } = await setUp();
+    await pickle.say('first');
+    const copy = pickleOn(call, (await call('duplicate', { id })).id);
+    await copy.say('only in the copy');
+    expect(model.prompts()).toEqual(['first', 'only in the copy']);
+    expect(await pickle.texts('user')).toEqual(['first']);
+  });
+}
