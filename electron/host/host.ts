@@ -69,7 +69,7 @@ export class Host implements Core {
     this.desktop = options.desktop;
     this.settings = store.settings.all();
     this.applyLanguage();
-    store.remember(() => store.drafts.dropUnusedImages());
+    store.writeIfPossible(() => store.drafts.dropUnusedImages());
 
     this.mirror = new Mirror(
       (id) => this.fleet.get(id),
@@ -152,7 +152,7 @@ export class Host implements Core {
 
   updateSettings(
     patch: Partial<Settings>,
-    within: (write: () => void) => void = (write) => this.store.attempt(write),
+    within: (write: () => void) => void = (write) => this.store.write(write),
   ): void {
     within(() => this.store.settings.update(patch));
     this.settings = { ...this.settings, ...patch };

@@ -137,12 +137,12 @@ export class Fleet {
     const { id } = pickle;
     const closing = pickle.close();
     this.pickles.delete(id);
-    store.remember(() => store.pickles.delete(id));
+    store.writeIfPossible(() => store.pickles.delete(id));
     this.services.onChange(id);
     await closing;
     // A step that was still under way may have stored it again.
     if (this.pickles.has(id)) return;
-    store.remember(() => store.pickles.delete(id));
+    store.writeIfPossible(() => store.pickles.delete(id));
     await sessions.unfollow(id).catch(() => undefined);
   }
 
@@ -172,8 +172,8 @@ export class Fleet {
       notify: store.settings.all().notifyByDefault,
       ...fields,
     });
-    if (record.driven) store.commit(() => store.pickles.save(record));
-    else store.remember(() => store.pickles.save(record));
+    if (record.driven) store.writeDurably(() => store.pickles.save(record));
+    else store.writeIfPossible(() => store.pickles.save(record));
     return this.admit(record);
   }
 

@@ -190,7 +190,10 @@ export class Pickle {
       return;
     }
     if (images.length > 0) throw new Refusal('That command cannot carry images.');
-    if (typed.kind === 'name') return this.configure({ title: typed.title.trim() || null }, within);
+    if (typed.kind === 'name') {
+      this.configure({ title: typed.title.trim() || null }, within);
+      return;
+    }
     refuseIf(obstacleTo('compact', { ...this.summary(), driven: true }));
     this.drive(within);
     await this.driver.compact(typed.instructions);
@@ -305,7 +308,7 @@ export class Pickle {
   /** What we know of the conversation beyond its file. */
   copyNotesTo(other: Pickle): void {
     const { services, pinned } = this.model;
-    services.store.commit(() => pinTo(services.store, other.segment, pinned));
+    services.store.writeDurably(() => pinTo(services.store, other.segment, pinned));
     other.model.pinnedChanged();
     this.model.annotations.copyEstimatesTo(other.model.annotations);
   }

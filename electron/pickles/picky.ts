@@ -52,7 +52,8 @@ export function isReportDue({ record, status, state }: Pickle): boolean {
 }
 
 export function reportTo(picky: Pickle, from: Pickle, store: Store): Promise<void> {
-  const commit = (...writes: (() => void)[]): void => store.commit(() => writes.forEach((write) => write()));
+  const commit = (...writes: (() => void)[]): void =>
+    store.writeDurably(() => writes.forEach((write) => write()));
   const { id, title, cwd } = from.summary();
   const text = [
     `The Pickle ${JSON.stringify(title)} (id ${id}, in ${JSON.stringify(cwd)}) has completed.`,

@@ -11,7 +11,7 @@ import { summaryOf } from './state/views.ts';
 
 /** Only a host keeps the books. */
 class UnattendedStore extends Store {
-  override remember(): void {
+  override writeIfPossible(): void {
     // Nothing is written.
   }
 }

@@ -5,7 +5,7 @@ import { commandState, installCommand, removeCommand } from '../../native/setup/
 import type { Installation, InstallMethods } from '../api/methods/install.ts';
 import { Refusal } from '../api/language.ts';
 import type { Handlers } from '../api/methods/table.ts';
-import { launcherIn, refreshLauncher } from '../checkpoints/install/site.ts';
+import { launcherIn, refreshLauncher } from '../checkpoints/install/scope.ts';
 
 const ownCommand = (): string[] => [process.execPath, ...electronArguments()];
 

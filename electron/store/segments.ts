@@ -23,7 +23,7 @@ export function rowsOfSegment(
   const next = segment && segments.find((later, at) => at > index && isSameSession(later, segment));
   if (!segment?.after && !next) return rows;
   const placeAfter = (rowId?: string): number => rows.findIndex(({ id }) => id === rowId) + 1;
-  return rows.slice(placeAfter(segment?.after), next && (placeAfter(next.after) || undefined));
+  return rows.slice(placeAfter(segment.after), next && (placeAfter(next.after) || undefined));
 }
 
 /** Stands before every segment but the first. */

@@ -24,17 +24,17 @@ export class Store {
   }
 
   /** One transaction that is on the disk when this returns, for what the person is told is stored. */
-  commit(write: () => void): void {
+  writeDurably(write: () => void): void {
     this.db.pragma('synchronous = FULL');
     try {
-      this.attempt(write);
+      this.write(write);
     } finally {
       this.db.pragma('synchronous = NORMAL');
     }
   }
 
   /** One transaction that outlives a crash of the app. */
-  attempt(write: () => void): void {
+  write(write: () => void): void {
     try {
       this.db.transaction(write).immediate();
     } catch (error) {
@@ -44,9 +44,9 @@ export class Store {
   }
 
   /** For bookkeeping that memory also holds and a restart can work out again: a full disk must not stop a turn. */
-  remember(write: () => void): void {
+  writeIfPossible(write: () => void): void {
     try {
-      this.attempt(write);
+      this.write(write);
     } catch (error) {
       console.error(causeOf(error));
     }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { waitingForPermission } from '../../electron/checkpoints/hooks/attention.ts';
+import { waitingForPermission } from '../../electron/checkpoints/hooks/permission-prompts.ts';
 import { forgetSession } from '../../electron/checkpoints/forget.ts';
 import { backlogFiles } from '../../electron/checkpoints/hooks/backlog.ts';
 import { latestSnapshot } from '../../electron/checkpoints/snapshots.ts';

@@ -3,7 +3,7 @@ import { cpSync, existsSync, globSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import type { LinkTarget } from '../../electron/api/model/checkpoints.ts';
-import { waitingForPermission } from '../../electron/checkpoints/hooks/attention.ts';
+import { waitingForPermission } from '../../electron/checkpoints/hooks/permission-prompts.ts';
 import { latestSnapshot } from '../../electron/checkpoints/snapshots.ts';
 import { hookWorld } from './hook-support.ts';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { waitingForPermission } from '../../electron/checkpoints/hooks/attention.ts';
+import { waitingForPermission } from '../../electron/checkpoints/hooks/permission-prompts.ts';
 import { claude, hookWorld } from './hook-support.ts';
 
 const bash = (event: string, command: string, more = {}) =>

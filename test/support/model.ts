@@ -13,8 +13,6 @@ import { geminiContent } from './agents/protocols/gemini-content.ts';
 import { openAiResponses } from './agents/protocols/openai-responses.ts';
 import type { Message, ModelRequest, Protocol } from './agents/protocols/protocol.ts';
 
-export type { ModelRequest };
-
 const PROTOCOLS = [chatCompletions, anthropicMessages, openAiResponses, geminiContent];
 
 export const textOf = ({ content }: Message) =>
@@ -29,8 +27,6 @@ function toolCallFor(line: string, { tools }: Protocol) {
   if (word === 'TOOL') return { name: first, args: JSON.parse(rest.join(' ')) };
   return undefined;
 }
-
-export type ScriptedModel = Awaited<ReturnType<typeof startModel>>;
 
 export async function startModel() {
   const held = new Set<() => void>();

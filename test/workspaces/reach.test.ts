@@ -14,7 +14,7 @@ test.for([
 
 test.for([
   ['sleep 3; cat in.txt > "out/my file.txt"', 'my file.txt'],
-  ['rm -r build/', 'build'],
+  ['mv old.ts src/new.ts', 'new.ts'],
   ["sed -i 's/a/b/' src/cart.ts", 'cart.ts'],
 ])('%s writes only what it names', ([command, name]) => {
   expect(reach(command)).toEqual({ kind: 'command', names: expect.arrayContaining([name]), open: false });

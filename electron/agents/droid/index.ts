@@ -1,14 +1,15 @@
 import { basename, join } from 'node:path';
 import type { Transcript, Usage } from '../../api/model/session.ts';
 import { fileSource } from '../kit/files/discovery.ts';
-import { asObject, asString, isObject, type JsonObject } from '../../base/json.ts';
+import { asObject, asString, type JsonObject } from '../../base/json.ts';
 import { JsonlTail } from '../kit/files/jsonl-tail.ts';
 import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places } from '../agent.ts';
 import { withPrompt } from '../kit/launch.ts';
 import { hooks } from './hooks.ts';
 import { filesUnder, sideObject } from '../kit/files/side-files.ts';
-import { tokenCount } from '../kit/usage-ledger.ts';
+import { subtractUsage } from '../kit/rows.ts';
+import { tokenCount, UsageLedger } from '../kit/usage-ledger.ts';
 import { DroidLog } from './read/log.ts';
 
 function roots({ env, home }: Places): string[] {
@@ -34,14 +35,13 @@ function withSettings(
   transcript: Transcript,
   { model, tokenUsage, lastCallTokenUsage }: JsonObject,
 ): Transcript {
-  return {
-    ...transcript,
-    model: transcript.model ?? asString(model) ?? null,
-    usage: usageOf(tokenUsage),
-    samples: isObject(lastCallTokenUsage)
-      ? [{ ...usageOf(lastCallTokenUsage), at: transcript.updatedAt }]
-      : [],
-  };
+  const facts = { at: transcript.updatedAt, model: transcript.model ?? asString(model) ?? null };
+  const [total, last] = [usageOf(tokenUsage), usageOf(lastCallTokenUsage)];
+  const earlier = subtractUsage(total, last);
+  const ledger = new UsageLedger();
+  ledger.record(earlier, { ...facts, aside: true });
+  ledger.record(subtractUsage(total, earlier), facts);
+  return { ...transcript, model: facts.model, ...ledger.totals() };
 }
 
 export const droid: Agent = {

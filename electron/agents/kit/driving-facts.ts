@@ -3,10 +3,9 @@ import type { DrivingFacts, Transcript } from '../../api/model/session.ts';
 /** What the rows alone tell. A reader that knows more lays that over it. */
 export function drivingFactsIn({ rows, samples, ending, updatedAt }: Transcript): DrivingFacts {
   const last = rows.findLast(({ kind }) => kind !== 'system' && kind !== 'compaction');
-  const sample = samples.at(-1);
+  const sample = samples.findLast(({ aside }) => !aside);
   return {
     ...{
-      reading: '',
       leaf: rows.at(-1)?.id ?? null,
       turnIsOurs: false,
       receipts: {},

@@ -1,9 +1,8 @@
 // What a handoff is made of, for the core, the CLI and the windows.
 import { t } from '../language.ts';
-import { AGENT_IDS } from './session.ts';
+import { type AgentId, labelOf, type TargetId } from './agents.ts';
 
-export const TARGET_IDS = [...AGENT_IDS, 'antigravity', 'vscode'] as const;
-export type TargetId = (typeof TARGET_IDS)[number];
+export { TARGET_IDS, type TargetId } from './agents.ts';
 
 /** In the order in which a brief shows them. */
 export const SECTION_IDS = [
@@ -86,7 +85,7 @@ export interface Brief {
 }
 
 export interface SessionBrief extends Brief {
-  session: { id: string; agent: (typeof AGENT_IDS)[number]; title: string | null; cwd: string | null };
+  session: { id: string; agent: AgentId; title: string | null; cwd: string | null };
   /** A `snapshot` stands in for a transcript that is gone. */
   origin: 'transcript' | 'snapshot' | 'capture';
 }
@@ -98,11 +97,8 @@ export interface TargetInfo {
   budget: number;
 }
 
-/** About a tenth of the context that the target's usual models have. */
 export function defaultBudget(target?: TargetId): number {
-  if (target === 'gemini' || target === 'antigravity') return 40_000;
-  if (target === 'claude-code' || target === 'codex' || target === 'droid') return 20_000;
-  return target === 'aider' ? 8_000 : 12_000;
+  return target ? labelOf(target).briefTokens : 12_000;
 }
 
 export function markLabel(mark: Mark): string {

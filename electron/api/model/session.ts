@@ -1,20 +1,6 @@
 // The neutral session: what every agent's files are read into.
 
-export const AGENT_IDS = [
-  'pi',
-  'claude-code',
-  'codex',
-  'gemini',
-  'copilot',
-  'opencode',
-  'kilo',
-  'cline',
-  'continue',
-  'droid',
-  'cursor',
-  'aider',
-] as const;
-export type AgentId = (typeof AGENT_IDS)[number];
+export { AGENT_IDS, type AgentId } from './agents.ts';
 
 export const STATUSES = [
   'idle',
@@ -145,8 +131,6 @@ export interface EarlierBranch {
 
 /** What a reader knows beyond the rows, for an agent that we can drive. Ids are the agent's entry ids. */
 export interface DrivingFacts {
-  /** Differs once the file has been rewritten or read afresh. */
-  reading: string;
   leaf: string | null;
   /** The last entry that was part of a turn, and its time. */
   turnEntry: string | null;

@@ -1,12 +1,5 @@
-import type { LinkPart, LinkTarget } from '../model/checkpoints.ts';
+import type { LinkPart } from '../model/checkpoints.ts';
 import { t } from '../language.ts';
-import { AGENT_NAMES } from '../model/agents.ts';
-
-export const LINK_NAMES: Record<LinkTarget, string> = {
-  ...AGENT_NAMES,
-  antigravity: 'Antigravity',
-  vscode: 'VS Code',
-};
 
 export function partsLabel(parts: readonly LinkPart[]): string {
   const labels: Record<LinkPart, string> = {

@@ -24,7 +24,7 @@ const CHECKER =
 /** What these do depends on the task or script that they are given. */
 const TASK_RUNNER =
   anyOf(`npm pnpm yarn bun deno node tsx ts-node python[\\d.]* ruby php bash sh zsh cargo go dotnet swift
-  mix rake rails just task turbo nx lerna composer flutter dart zig stack cabal docker vite next ng astro terraform`);
+  mix rake rails just task mise turbo nx lerna composer flutter dart zig stack cabal docker vite next ng astro terraform`);
 const CHECK_WORD =
   /(^|[^a-z])(tests?|specs?|e2e|build|compile|lint|check|typecheck|tsc|verify|validate|clippy|vet|nextest|analyze)($|[^a-z])/i;
 const PACKAGE_VERB = anyOf('install i add remove uninstall view info get');
@@ -34,6 +34,8 @@ export function unwrapped(words: string[]): string[] {
   const start = words.findIndex((word) => !PREFIX.test(word));
   const [program = '', ...rest] = start < 0 ? [] : words.slice(start);
   const [verb = ''] = rest;
+  if (program === 'mise' && /^(exec|x)$/.test(verb) && rest.includes('--'))
+    return unwrapped(rest.slice(rest.indexOf('--') + 1));
   const runs = RUNNER.test(program)
     ? /^(run|exec)$/.test(verb)
     : program.startsWith('python') && verb === '-m';

@@ -3,14 +3,14 @@ import { agentById, DESCRIPTORS } from '../../agents/registry.ts';
 import type { Status } from '../../api/model/session.ts';
 import { sessionId, titleOf } from '../../agents/kit/describe.ts';
 import { CurationTable } from '../../store/curation.ts';
-import type { LinkContext } from '../install/site.ts';
+import type { LinkContext } from '../install/scope.ts';
 import { finishRedaction } from './deferred-redaction.ts';
 import { deliverNote } from './recovery-note.ts';
-import { updateSessionOutcomes, settleWorkspace, type OutcomeContext } from '../commands/settle.ts';
+import { updateSessionOutcomes, updateWorkspaceOutcomes, type OutcomeContext } from '../commands/outcomes.ts';
 import { findSession } from '../commands/transcripts.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
 import type { HookRecord } from './hook-record.ts';
-import { redactPatternsOf } from '../veil.ts';
+import { redactPatternsOf } from '../workspace-redactor.ts';
 import { logProblem } from './problems.ts';
 
 async function snapshotSession({ db, places }: OutcomeContext, record: HookRecord): Promise<void> {
@@ -71,6 +71,6 @@ export async function followUp(
   if (kind === 'stop' || kind === 'compact') await snapshotSession(context, record);
   if (kind === 'start') await updateHooks(context, record);
   if (!withNote) return null;
-  await settleWorkspace(context, workspaceOf(cwd));
+  await updateWorkspaceOutcomes(context, workspaceOf(cwd));
   return deliverNote(context.db, record, context.redact);
 }

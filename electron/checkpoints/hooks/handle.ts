@@ -13,7 +13,7 @@ import { quickRedactor } from './deferred-redaction.ts';
 import { postpone, storeWithBacklog } from './backlog.ts';
 import { type HookRecord, modeFor, type RunReport } from './hook-record.ts';
 import { isLocked, openHookStore } from './hook-store.ts';
-import { redactPatternsOf } from '../veil.ts';
+import { redactPatternsOf } from '../workspace-redactor.ts';
 
 export interface HookCall {
   dataFolder: string;

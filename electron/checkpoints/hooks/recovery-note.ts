@@ -9,7 +9,7 @@ import { openCommands } from '../commands/queries.ts';
 import type { HookRecord } from './hook-record.ts';
 import { MAX_OUTPUT_CHARS, recordRecovery } from '../recoveries.ts';
 import { progressOf, unfinishedTasks } from '../tasks/queries.ts';
-import { veilOf } from '../veil.ts';
+import { redactorFor } from '../workspace-redactor.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
 
 const MAX_LISTED = 6;
@@ -86,7 +86,7 @@ export async function deliverNote(
     commands.slice(0, MAX_LISTED).map((one) => commandEntry(one, redact)),
   );
   const tasks = unfinishedTasks(db, workspace, MAX_LISTED);
-  const redactor = tasks.length ? await veilOf(db, workspace) : null;
+  const redactor = tasks.length ? await redactorFor(db, workspace) : null;
   const listedTasks = redactor ? tasks.map((task) => taskEntry(redactor.task(task))) : [];
   const { total, done } = progressOf(db, { workspace });
   const entries = [...listedCommands, ...listedTasks];

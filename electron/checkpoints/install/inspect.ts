@@ -10,7 +10,7 @@ import { isTrustedByCodex } from './codex-trust.ts';
 import { blockedNote } from './install.ts';
 import { installedLinks } from './installed-links.ts';
 import { isInPlace, planEdits } from './plan.ts';
-import { launcherIn, type LinkContext, installScope, partsOf } from './site.ts';
+import { launcherIn, type LinkContext, installScope, partsOf } from './scope.ts';
 
 const LAUNCH_TIMEOUT_MS = 20_000;
 

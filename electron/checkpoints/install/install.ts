@@ -16,7 +16,7 @@ import { realFolder } from '../../base/paths.ts';
 import { DESCRIPTORS } from '../../agents/registry.ts';
 import { forgetLink, installedLinks, saveLink, saveCreatedPaths, createdPaths } from './installed-links.ts';
 import { describeEntry, type FileEdit, isInPlace, planEdits } from './plan.ts';
-import { type LinkContext, refreshLauncher, installScope, partsOf } from './site.ts';
+import { type LinkContext, refreshLauncher, installScope, partsOf } from './scope.ts';
 
 export interface LinkRequest extends Omit<InstalledLink, 'mode'> {
   /** When absent, the mode that the link has already. */

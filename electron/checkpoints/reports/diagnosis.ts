@@ -9,7 +9,7 @@ import { openHookStore } from '../hooks/hook-store.ts';
 import { type HookProblem, recentProblems } from '../hooks/problems.ts';
 import { agentLinks, launcherProblem } from '../install/inspect.ts';
 import { isPaused } from '../pause.ts';
-import { redactPatternsOf } from '../veil.ts';
+import { redactPatternsOf } from '../workspace-redactor.ts';
 
 const RECENT_MS = 7 * 24 * 3_600_000;
 

@@ -14,7 +14,7 @@ import {
   type StoredTask,
   unfinishedTasks,
 } from './queries.ts';
-import { type Veil, veilOf } from '../veil.ts';
+import { type WorkspaceRedactor, redactorFor } from '../workspace-redactor.ts';
 import { committedSince, headOf, workingTreeOf } from './git-state.ts';
 
 const MAX_TASKS = 500;
@@ -86,7 +86,7 @@ async function checkAgainstGit(
   return { git: { head, changedFiles: tree.changed.length, unclaimedFiles }, done };
 }
 
-export function openWorkOf(db: Database, scope: Scope, redactor: Veil): OpenWork {
+export function openWorkOf(db: Database, scope: Scope, redactor: WorkspaceRedactor): OpenWork {
   return {
     progress: progressOf(db, scope),
     unfinished: unfinishedTasks(db, scope.workspace, MAX_TASKS, scope.workflow).map((task) => ({
@@ -101,9 +101,9 @@ export async function receiptOf(
   db: Database,
   { workspace, workflow }: Scope,
   env: NodeJS.ProcessEnv,
-  loaded?: Veil,
+  loaded?: WorkspaceRedactor,
 ): Promise<Receipt> {
-  const redactor = loaded ?? (await veilOf(db, workspace));
+  const redactor = loaded ?? (await redactorFor(db, workspace));
   const scope = { workspace, workflow: workflow && redactor.storedName('workflow', workflow) };
   const open = openWorkOf(db, scope, redactor);
   const tasks = selectTasks(db, scope, `status = 'done' ORDER BY revision DESC LIMIT ${MAX_TASKS}`);

@@ -8,7 +8,7 @@ import type { Redact } from '../../handoff/redaction/redact.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
 import { realFolder } from '../../base/paths.ts';
 import type { Database } from '../../store/database.ts';
-import { type NameKind, type Veil, veilOf } from '../veil.ts';
+import { type NameKind, type WorkspaceRedactor, redactorFor } from '../workspace-redactor.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
 import type { Actor } from './changes.ts';
 
@@ -51,7 +51,7 @@ export class Call implements Actor {
   constructor(
     readonly db: Database,
     readonly context: TaskContext,
-    readonly redactor: Veil,
+    readonly redactor: WorkspaceRedactor,
   ) {
     this.redact = redactor.redact;
     this.workspace = workspaceOf(context.cwd);
@@ -67,11 +67,11 @@ export class Call implements Actor {
 
   /** Without this, a killed agent's command would be reported as running. */
   async updateCommandOutcomes(): Promise<void> {
-    const { settleWorkspace } = await import('../commands/settle.ts');
+    const { updateWorkspaceOutcomes } = await import('../commands/outcomes.ts');
     const { env } = this.context;
     const own = placesOfThisProcess();
     const places = { ...own, env, home: env.HOME ?? own.home };
-    await settleWorkspace({ db: this.db, places, redact: this.redact }, this.workspace);
+    await updateWorkspaceOutcomes({ db: this.db, places, redact: this.redact }, this.workspace);
   }
 
   encode(reply: unknown): string {
@@ -113,7 +113,7 @@ export function defineTool<Input extends z.ZodObject>(tool: {
       throw new Refusal('That input cannot be used ({{cause}}).', {
         cause: excerpt(z.prettifyError(parsed.error), 500),
       });
-    const call = new Call(db, context, await veilOf(db, workspaceOf(context.cwd)));
+    const call = new Call(db, context, await redactorFor(db, workspaceOf(context.cwd)));
     const data: Record<string, unknown> = parsed.data;
     for (const [key, kind] of NAME_FIELDS)
       if (typeof data[key] === 'string') data[key] = call.redactor.storedName(kind, data[key]);

@@ -1,14 +1,15 @@
 // What `init`, `doctor`, `pause`, `unpause` and `clean` do and print. None of them needs a host.
 import type { Command } from 'commander';
 import { dataFolder, makePrivateFolder } from '../../../native/os/data-folder.ts';
-import { LINK_NAMES, partsLabel } from '../../api/wording/checkpoint-words.ts';
+import { AGENT_NAMES } from '../../api/model/agents.ts';
+import { partsLabel } from '../../api/wording/checkpoint-words.ts';
 import type { AgentLink, LinkResult } from '../../api/model/checkpoints.ts';
 import type { UnknownKinds } from '../../api/model/catalog.ts';
 import { causeOf, Refusal, say, t } from '../../api/language.ts';
 import { diagnose, type Diagnosis } from '../../checkpoints/reports/diagnosis.ts';
 import { FileSnapshots } from '../../workspaces/snapshots/file-snapshots.ts';
 import { changeLink, type LinkRequest } from '../../checkpoints/install/install.ts';
-import type { LinkContext } from '../../checkpoints/install/site.ts';
+import type { LinkContext } from '../../checkpoints/install/scope.ts';
 import { setPaused } from '../../checkpoints/pause.ts';
 import { pruneSnapshots } from '../../checkpoints/snapshots.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
@@ -35,7 +36,7 @@ function linkText(
   { agent, project, mode, changes, notes }: LinkResult,
   { remove, dryRun }: LinkRequest,
 ): string {
-  const values = { name: LINK_NAMES[agent], place: project ?? t('every project'), mode };
+  const values = { name: AGENT_NAMES[agent], place: project ?? t('every project'), mode };
   const verbs = { create: t('create'), update: t('update'), delete: t('delete') };
   const done = remove
     ? t('{{name}} is not linked for {{place}} any more.', values)

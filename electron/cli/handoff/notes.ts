@@ -112,7 +112,7 @@ export async function changePatterns(
     // A running host keeps the settings in memory too.
     await withHostIfAny(async (host) => {
       if (host) await host.call('updateSettings', { redactPatterns });
-      else store.commit(() => store.settings.update({ redactPatterns }));
+      else store.writeDurably(() => store.settings.update({ redactPatterns }));
     });
     return redactPatterns;
   });

@@ -2,7 +2,7 @@
 import { dataFolder } from '../../../native/os/data-folder.ts';
 import { agentById, DESCRIPTORS } from '../../agents/registry.ts';
 import { BUNDLED_AGENT, type TargetId } from '../../api/model/agents.ts';
-import { installScope, partsOf } from '../../checkpoints/install/site.ts';
+import { installScope, partsOf } from '../../checkpoints/install/scope.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
 import { tableLines } from '../kit/table.ts';
 

@@ -4,8 +4,8 @@ import { Refusal } from '../../api/language.ts';
 import type { Gain, Receipt } from '../../api/model/tasks.ts';
 import { gainOf } from '../../checkpoints/reports/gain.ts';
 import { receiptOf } from '../../checkpoints/tasks/receipt.ts';
-import { settleWorkspace } from '../../checkpoints/commands/settle.ts';
-import { veilOf } from '../../checkpoints/veil.ts';
+import { updateWorkspaceOutcomes } from '../../checkpoints/commands/outcomes.ts';
+import { redactorFor } from '../../checkpoints/workspace-redactor.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
 import { Store } from '../../store/store.ts';
@@ -26,8 +26,8 @@ async function inWorkspace<Result>(
 
 export function readReceipt(folder: string, workflow: string | undefined): Promise<Receipt> {
   return inWorkspace(folder, async ({ db }, workspace) => {
-    const redactor = await veilOf(db, workspace);
-    await settleWorkspace({ db, places: placesOfThisProcess(), redact: redactor.redact }, workspace);
+    const redactor = await redactorFor(db, workspace);
+    await updateWorkspaceOutcomes({ db, places: placesOfThisProcess(), redact: redactor.redact }, workspace);
     return receiptOf(db, { workspace, workflow }, process.env, redactor);
   });
 }

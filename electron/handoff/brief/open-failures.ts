@@ -1,6 +1,6 @@
 // Which commands failed, and have not been superseded by anything later.
 import { absolutePath } from '../../agents/kit/rows.ts';
-import { doesWork, isCheck, unwrapped } from '../../base/commands/programs.ts';
+import { doesWork, isCheck } from '../../base/commands/programs.ts';
 import { type Step, stepsOf } from '../../base/commands/shell-steps.ts';
 import type { Action } from '../state/working-state.ts';
 import { covers, rerunsWhatFailed, type Scope, scopeOf } from './check-scope.ts';
@@ -35,20 +35,12 @@ function hasFailed({ outcome, inconclusive }: Action): boolean {
   return outcome === 'failed' && !inconclusive;
 }
 
-/** `mise exec` only launches a program, and `mise run` does as any task runner does. */
-function withoutMise(words: string[]): string[] {
-  if (words[0] !== 'mise') return words;
-  return /^(?:exec|x)$/.test(words[1] ?? '')
-    ? unwrapped(words.slice(words.indexOf('--') + 1))
-    : ['task', ...words.slice(1)];
-}
-
 function lineOf(command: string, from: string): Line {
   const folderOf = ({ moves }: Step): string =>
     moves.reduce((here, to) => absolutePath(here, to), from).replace(/[\\/]$/, '');
   const isExperiment = (step: Step): boolean =>
     !SCRATCH.test(from) && [folderOf(step), ...step.bare.slice(1, 3)].some((path) => SCRATCH.test(path));
-  const steps = stepsOf(command).map((step) => ({ ...step, bare: withoutMise(step.bare) }));
+  const steps = stepsOf(command);
   const work = steps.filter(({ bare, isAlternative }) => doesWork(bare) && !isAlternative);
   // `false` and `exit 1` do no work, but neither do they look.
   const doers =

@@ -1,31 +1,15 @@
 // Which agents can be started on this machine.
-import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { findProgram } from '../../../native/os/programs.ts';
 import type { Places } from '../../agents/agent.ts';
 import type { LaunchMethod } from '../../agents/kit/launch.ts';
 import { DESCRIPTORS } from '../../agents/registry.ts';
 import { BUNDLED_AGENT, type TargetId } from '../../api/model/agents.ts';
 import type { TargetInfo } from '../../api/model/handoff.ts';
 
-function isProgram(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}
-
-function onPath(name: string, { env, platform }: Places): string | undefined {
-  const endings = platform === 'win32' ? ['.exe', '.cmd'] : [''];
-  const folders = (env.PATH ?? env.Path ?? '').split(delimiter).filter(isAbsolute);
-  return folders.flatMap((folder) => endings.map((ending) => join(folder, name + ending))).find(isProgram);
-}
-
 /** With the whole path of its program: a new terminal may have another PATH. */
 export function installedLaunchMethod(target: TargetId, places: Places): LaunchMethod | undefined {
   for (const method of DESCRIPTORS[target].launch) {
-    const program = method.isAvailable?.(places) !== false && onPath(method.program, places);
+    const program = method.isAvailable?.(places) !== false && findProgram(method.program, places.env);
     if (program) return { ...method, program };
   }
   return undefined;

@@ -4,7 +4,7 @@ import { t } from '../../api/language.ts';
 import type { Row, Status } from '../../api/model/session.ts';
 import { folderName } from '../../api/wording/words.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
-import { waitingForPermission } from '../../checkpoints/hooks/attention.ts';
+import { waitingForPermission } from '../../checkpoints/hooks/permission-prompts.ts';
 import { conflictsOf, type LiveEdits } from './edit-conflicts.ts';
 import type { Alert } from '../../pickles/services.ts';
 import type { Pickle } from '../../pickles/pickle.ts';

@@ -15,7 +15,7 @@ export function checkpointHandlers({
     agentLinks: () => ({ paused: isPaused(store.db), links: agentLinks(context) }),
     changeAgentLink: (request) => changeLink(context, request),
     pauseHooks({ paused }) {
-      store.attempt(() => setPaused(store.db, paused));
+      store.write(() => setPaused(store.db, paused));
       return null;
     },
   };

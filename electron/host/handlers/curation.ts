@@ -11,7 +11,7 @@ export function curationHandlers(
   const table = new CurationTable(library.store.db);
   const change = async (id: string, write: (session: string) => void): Promise<string> => {
     const session = await sessionIdNamed(library, id);
-    library.store.commit(() => write(session));
+    library.store.writeDurably(() => write(session));
     library.curationChanged?.(session);
     return session;
   };

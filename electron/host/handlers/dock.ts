@@ -75,7 +75,8 @@ export function dockHandlers(core: Core): Handlers<DockMethods, Client> {
         (route) => core.settings[route] === pickle.id,
       );
       if (pickle.record.archived)
-        for (const route of routes) core.updateSettings({ [route]: null }, (write) => store.remember(write));
+        for (const route of routes)
+          core.updateSettings({ [route]: null }, (write) => store.writeIfPossible(write));
       await archived;
       return pickle.summary();
     },
@@ -128,7 +129,7 @@ export function dockHandlers(core: Core): Handlers<DockMethods, Client> {
     saveDraft: ({ id, text, images, seenInserts }) => fleet.find(id).saveDraft({ text, images }, seenInserts),
     addImage: (image) => {
       let imageId = '';
-      store.attempt(() => (imageId = store.drafts.addImage(image)));
+      store.write(() => (imageId = store.drafts.addImage(image)));
       return imageId;
     },
     image: ({ imageId }) => store.drafts.image(imageId),

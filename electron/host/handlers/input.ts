@@ -22,7 +22,7 @@ export function inputHandlers(core: Core, speech: SpeechToText): Handlers<InputM
       const pickle = fleet.find(to);
       const usesUp = core.settings.nextTarget === pickle.id;
       const commit = (...writes: (() => void)[]): void =>
-        store.commit(() => {
+        store.writeDurably(() => {
           for (const write of writes) write();
           if (fromDraft) store.drafts.save(QUICK_INPUT, EMPTY_DRAFT);
         });
@@ -34,7 +34,7 @@ export function inputHandlers(core: Core, speech: SpeechToText): Handlers<InputM
       return pickle.summary();
     },
     quickDraft: () => store.drafts.of(QUICK_INPUT),
-    saveQuickDraft: (draft) => store.attempt(() => store.drafts.save(QUICK_INPUT, draft)),
+    saveQuickDraft: (draft) => store.write(() => store.drafts.save(QUICK_INPUT, draft)),
 
     warmSpeech: () => speech.warm(),
     transcribe: ({ samples, partial }) => (partial ? speech.wordsSoFar(samples) : speech.transcribe(samples)),

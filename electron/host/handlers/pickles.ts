@@ -37,7 +37,7 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
           if (text?.trim()) await fleet.sendFirst(pickle, { text, images: [] });
           const recentFolders = [...new Set([pickle.record.cwd, ...core.settings.recentFolders])];
           core.updateSettings({ recentFolders: recentFolders.slice(0, MAX_RECENT_FOLDERS) }, (write) =>
-            store.remember(write),
+            store.writeIfPossible(write),
           );
         },
       ),

@@ -2,12 +2,12 @@ import { Refusal } from '../../api/language.ts';
 import type { Handlers } from '../../api/methods/table.ts';
 import type { TaskMethods } from '../../api/methods/tasks.ts';
 import { gainOf } from '../../checkpoints/reports/gain.ts';
-import { openWorkOf, receiptOf } from '../../checkpoints/reports/receipt.ts';
+import { openWorkOf, receiptOf } from '../../checkpoints/tasks/receipt.ts';
 import { activeWorkspaces } from '../../checkpoints/reports/workspaces.ts';
-import { settleWorkspace } from '../../checkpoints/commands/settle.ts';
+import { updateWorkspaceOutcomes } from '../../checkpoints/commands/outcomes.ts';
 import { dismiss } from '../../checkpoints/tasks/changes.ts';
 import { publicTask, sessionProgress } from '../../checkpoints/tasks/queries.ts';
-import { type Veil, veilOf } from '../../checkpoints/veil.ts';
+import { type WorkspaceRedactor, redactorFor } from '../../checkpoints/workspace-redactor.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
 import type { Library } from '../library.ts';
 
@@ -16,19 +16,19 @@ const SETTLE_EVERY_MS = 10_000;
 
 export function taskHandlers({ store, places }: Library): Handlers<TaskMethods, unknown> {
   const { db } = store;
-  let last: { workspace: string; at: number; veil: Promise<Veil> } | undefined;
+  let last: { workspace: string; at: number; redactor: Promise<WorkspaceRedactor> } | undefined;
 
-  async function settle(workspace: string): Promise<Veil> {
-    const veil = await veilOf(db, workspace);
+  async function settle(workspace: string): Promise<WorkspaceRedactor> {
+    const redactor = await redactorFor(db, workspace);
     // A store that cannot be written can still be shown, and a later poll tries again.
-    await settleWorkspace({ db, places, redact: veil.redact }, workspace).catch(() => undefined);
-    return veil;
+    await updateWorkspaceOutcomes({ db, places, redact: redactor.redact }, workspace).catch(() => undefined);
+    return redactor;
   }
 
-  function settled(workspace: string): Promise<Veil> {
+  function settled(workspace: string): Promise<WorkspaceRedactor> {
     if (last?.workspace !== workspace || Date.now() - last.at > SETTLE_EVERY_MS)
-      last = { workspace, at: Date.now(), veil: settle(workspace) };
-    return last.veil;
+      last = { workspace, at: Date.now(), redactor: settle(workspace) };
+    return last.redactor;
   }
 
   return {

@@ -15,6 +15,13 @@ export interface Reading {
   filesChanged?: string[];
 }
 
+/** Subagents in files of their own are found only by indexing every later session, so that waits for a sign of one. */
+export async function readWithSubagents(catalog: Catalog, id: string): Promise<Reading> {
+  const reading = await catalog.read(id, { subagents: false });
+  const hasSpawned = reading.transcript.rows.some((row) => row.kind === 'action' && /spawn/i.test(row.tool));
+  return hasSpawned ? catalog.read(id) : reading;
+}
+
 /** For a session outside the folders that the catalog knows. */
 async function readOwnFile(pickle: PickleRecord, segment: Segment, places: Places): Promise<Reading | null> {
   const agent = agentById(segment.agent);
@@ -49,7 +56,7 @@ export async function readPickle(
   let failure: unknown;
   for (const [index, segment] of segments.entries()) {
     if (index < first || (onlyMissed && segment === current)) continue;
-    const reading = await catalog.read(sessionIdOf(segment), { subagents: false }).catch((error: unknown) => {
+    const reading = await readWithSubagents(catalog, sessionIdOf(segment)).catch((error: unknown) => {
       if (segment.written) failure = error;
       return readOwnFile(pickle, segment, places);
     });

@@ -12,7 +12,7 @@ import { Catalog } from '../../sessions/catalog.ts';
 import { CurationTable } from '../../store/curation.ts';
 import { currentSegment, findRecord, type PickleRecord, sessionIdOf } from '../../store/pickles.ts';
 import { Store } from '../../store/store.ts';
-import { type Reading, readPickle } from './pickle-reading.ts';
+import { type Reading, readPickle, readWithSubagents } from './pickle-reading.ts';
 
 export interface Sources {
   dataFolder: string;
@@ -66,7 +66,7 @@ export async function readSession(
   onlyMissed = false,
 ): Promise<Reading> {
   const pickle = pickleNamed(store, id);
-  return pickle ? readPickle(pickle, catalog, places, onlyMissed) : catalog.read(id, { subagents: false });
+  return pickle ? readPickle(pickle, catalog, places, onlyMissed) : readWithSubagents(catalog, id);
 }
 
 /** The store has the queue whether or not a host runs. A `!!` command is kept from every model. */

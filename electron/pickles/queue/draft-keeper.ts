@@ -37,8 +37,8 @@ export class DraftKeeper {
       alongside?.();
     };
     // Each keystroke is saved, and need not wait for the disk.
-    if (alongside) this.store.commit(save);
-    else this.store.attempt(save);
+    if (alongside) this.store.writeDurably(save);
+    else this.store.write(save);
     this.current = draft;
   }
 }

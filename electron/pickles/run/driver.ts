@@ -267,36 +267,47 @@ export class Driver {
     switch (event.type) {
       case 'compaction_started':
         this.onCompactionStart?.();
-        return this.noteWork();
+        this.noteWork();
+        break;
       case 'turn_started':
-        return this.noteWork();
+        this.noteWork();
+        break;
       case 'wrote':
-        return this.inBackground('wrote', async () => {
+        this.inBackground('wrote', async () => {
           await this.supervisor.run?.status().catch(() => undefined);
           await this.reader.read();
         });
+        break;
       case 'turn_ended':
-        return this.inBackground('reconcile', () => this.reconcile());
+        this.inBackground('reconcile', () => this.reconcile());
+        break;
       case 'compaction_ended':
-        return this.inBackground(null, () => this.reader.read().finally(() => this.endCompaction(event)));
+        this.inBackground(null, () => this.reader.read().finally(() => this.endCompaction(event)));
+        break;
       case 'tool_starting':
-        return void files.callBegins(event.call).then(event.proceed);
+        void files.callBegins(event.call).then(event.proceed);
+        break;
       case 'tool_ended':
-        return void files.callEnded(event.callId).then(event.proceed);
+        void files.callEnded(event.callId).then(event.proceed);
+        break;
       case 'question':
-        if (model.state.interruptions > 0) return this.cancelQuestions();
-        return model.services.onAlert({
-          kind: 'question',
-          pickle: summaryOf(model.state),
-          text: event.question.title,
-        });
+        if (model.state.interruptions > 0) this.cancelQuestions();
+        else
+          model.services.onAlert({
+            kind: 'question',
+            pickle: summaryOf(model.state),
+            text: event.question.title,
+          });
+        break;
       case 'notice':
-        return model.note(event.kind, event.phrase);
+        model.note(event.kind, event.phrase);
+        break;
       case 'draft_text':
-        return this.offerText(event.text);
+        this.offerText(event.text);
+        break;
       case 'exit':
         this.crash = event.exit;
-        return this.inBackground(null, () => undefined);
+        this.inBackground(null, () => undefined);
     }
   }
 

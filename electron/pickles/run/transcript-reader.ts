@@ -121,7 +121,10 @@ export class TranscriptReader {
     const itemIds = this.arrivedItems(found.transcript);
     const transcript = found.transcript && this.withOurTurn(found.transcript);
     const now = transcript?.driving;
-    const replaced = before !== undefined && before.reading !== now?.reading;
+    // Rows keep their identity unless the file was rewritten, has gone or was read afresh.
+    const [first] = model.state.transcript?.rows ?? [];
+    const replaced =
+      before !== undefined && (!transcript || (first !== undefined && first !== transcript.rows[0]));
     const grew = (count: 'forks' | 'joins'): boolean =>
       before !== undefined && !replaced && (now?.[count] ?? 0) > before[count];
     const { run } = supervisor;

@@ -70,12 +70,15 @@ export class PickleModel {
   apply(event: PickleEvent): void {
     const next = transition(this.current, event);
     const write = this.writeFor(next);
-    if (write) this.services.store.remember(write);
+    if (write) this.services.store.writeIfPossible(write);
     this.become(next);
   }
 
   /** For the person's own changes: nothing changes unless it is on the disk. */
-  applyDurably(event: PickleEvent, within: Transaction = (write) => this.services.store.commit(write)): void {
+  applyDurably(
+    event: PickleEvent,
+    within: Transaction = (write) => this.services.store.writeDurably(write),
+  ): void {
     const next = transition(this.current, event);
     within(this.writeFor(next) ?? (() => undefined));
     this.become(next);

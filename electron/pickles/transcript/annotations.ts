@@ -29,7 +29,7 @@ export class Annotations {
     if (last && kind !== 'interrupted' && JSON.stringify(last.phrase) === JSON.stringify(phrase)) return;
     const note: Note = { id: `note-${randomUUID()}`, afterRow, kind, phrase, at: Date.now() };
     this.index(note);
-    this.store.remember(() => this.store.notes.add(this.pickleId, note));
+    this.store.writeIfPossible(() => this.store.notes.add(this.pickleId, note));
   }
 
   has({ text }: Phrase): boolean {
@@ -38,7 +38,7 @@ export class Annotations {
 
   setTokensAfter(entryId: string, tokens: number): void {
     this.tokensAfter.set(entryId, tokens);
-    this.store.remember(() => this.store.notes.setTokensAfter(this.pickleId, entryId, tokens));
+    this.store.writeIfPossible(() => this.store.notes.setTokensAfter(this.pickleId, entryId, tokens));
   }
 
   estimateAfter(entryId: string): number | null {

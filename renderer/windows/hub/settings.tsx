@@ -5,7 +5,7 @@ import { t } from '../../../electron/api/language.ts';
 import { AGENT_IDS, type AgentId } from '../../../electron/api/model/session.ts';
 import { homeRelative } from '../../../electron/api/wording/words.ts';
 import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
-import { RedactionSettings } from '../handoff/redaction-settings.tsx';
+import { RedactionSettings } from './redaction-settings.tsx';
 import { Button } from '../../ui/controls.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { ArchivedSessions } from './archived-sessions.tsx';

@@ -1,17 +1,14 @@
 // Aider keeps no list of projects, so only known ones can be looked in.
 import { basename, dirname, join, resolve } from 'node:path';
+import { asString } from '../../../base/json.ts';
 import { gitRoot } from '../../../base/paths.ts';
 import type { Places } from '../../agent.ts';
-import { sideText } from '../../kit/files/side-files.ts';
+import { sideYaml } from '../../kit/files/side-files.ts';
 
 const HISTORY_FILE = '.aider.chat.history.md';
-const SETTING = /^\uFEFF?chat-history-file:[ \t]*(?:"([^"\n]+)"|'([^'\n]+)'|([^\s#][^#\r\n]*))/m;
 
 function settingIn(folder: string): string | undefined {
-  return SETTING.exec(sideText(join(folder, '.aider.conf.yml')))
-    ?.slice(1)
-    .find(Boolean)
-    ?.trim();
+  return asString(sideYaml(join(folder, '.aider.conf.yml'))['chat-history-file']);
 }
 
 export function historyFiles({ projects, home, env }: Places): string[] {

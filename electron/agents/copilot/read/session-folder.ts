@@ -1,16 +1,9 @@
 import { join } from 'node:path';
 import type { PlanStep, Transcript } from '../../../api/model/session.ts';
-import { asString, parseObject } from '../../../base/json.ts';
+import { asString } from '../../../base/json.ts';
 import { queryOnce } from '../../kit/files/foreign-database.ts';
 import { planSteps } from '../../kit/plan-steps.ts';
-import { sideText, stampOf } from '../../kit/files/side-files.ts';
-
-/** A top-level value of one line. Copilot writes a longer name only when it repeats the first prompt. */
-function yamlValue(yaml: string, key: string): string | undefined {
-  const value = new RegExp(`^${key}: ([^|>\\s].*)$(?!\\r?\\n[ \\t])`, 'm').exec(yaml)?.[1]?.trim();
-  if (value?.startsWith('"')) return asString(parseObject(`{"value":${value}}`)?.value);
-  return value?.startsWith("'") ? value.slice(1, -1).replaceAll("''", "'") : value;
-}
+import { sideYaml, stampOf } from '../../kit/files/side-files.ts';
 
 /** What Copilot keeps beside a session's events: its name, and the table that the model writes its plan to. */
 export class SessionFolder {
@@ -22,12 +15,15 @@ export class SessionFolder {
   }
 
   complete(transcript: Transcript): Transcript {
-    const workspace = sideText(this.files[0]);
+    const workspace = sideYaml(this.files[0]);
     const steps = this.plan();
     return {
       ...transcript,
-      cwd: transcript.cwd ?? yamlValue(workspace, 'cwd') ?? null,
-      title: yamlValue(workspace, 'name') || yamlValue(workspace, 'summary') || null,
+      cwd: transcript.cwd ?? asString(workspace.cwd) ?? null,
+      // Copilot writes a name of several lines only when it repeats the first prompt.
+      title:
+        [workspace.name, workspace.summary].map(asString).find((name) => name && !name.includes('\n')) ??
+        null,
       plan: steps.length ? steps : transcript.plan,
     };
   }

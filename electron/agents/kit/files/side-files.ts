@@ -1,7 +1,9 @@
 // The small files beside a log, and the folders that hold them.
+import { createRequire } from 'node:module';
+import type * as Yaml from 'yaml';
 import { readFileSync } from 'node:fs';
 import { contentsOf, stampOfStats } from './discovery.ts';
-import { type JsonObject, parseObject } from '../../../base/json.ts';
+import { asObject, type JsonObject, parseObject } from '../../../base/json.ts';
 import { MAX_RECORD_BYTES } from '../../../base/line-splitter.ts';
 import { statOf } from './stamps.ts';
 
@@ -28,4 +30,12 @@ export function sideText(file: string): string {
 
 export function sideObject(file: string): JsonObject {
   return parseObject(sideText(file)) ?? {};
+}
+
+/** Empty for a file that is missing or broken. The parser loads only when there is something to parse. */
+export function sideYaml(file: string): JsonObject {
+  const text = sideText(file);
+  if (!text) return {};
+  const { parseDocument } = createRequire(import.meta.url)('yaml') as typeof Yaml;
+  return asObject(parseDocument(text, { schema: 'failsafe' }).toJS());
 }

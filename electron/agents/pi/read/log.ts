@@ -3,6 +3,7 @@ import { asNumber, asObject, asString, asTime, isObject, type JsonObject } from 
 import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
 import { addUsage, NO_USAGE, oversizedRow } from '../../kit/rows.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
+import { UnknownKinds } from '../../kit/unknown-kinds.ts';
 import { Branch, type Entry } from './branch.ts';
 import { entryFacts, usageOf } from './entries.ts';
 import { earlierBranches, leafBeforeRewinds } from './history.ts';
@@ -29,7 +30,6 @@ export class PiLog implements RecordSink {
   private header: Header | null = null;
   private readonly entries = new Map<string, Entry>();
   private leaf: Entry | null = null;
-  private readonly reading = String(Math.random());
   private readonly receipts: Record<string, string> = {};
   private readonly parents: Record<string, string> = {};
   private lastReplyAt = 0;
@@ -38,6 +38,7 @@ export class PiLog implements RecordSink {
   /** Null once the leaf has moved, until they are next asked for. */
   private branches: EarlierBranch[] | null = [];
   private title: string | null = null;
+  private readonly unknown = new UnknownKinds();
   private model: string | undefined;
   private usage = NO_USAGE;
   private cost = 0;
@@ -78,6 +79,7 @@ export class PiLog implements RecordSink {
       // Pi takes a failed reply out of the context just before it tries again.
       entry.ending = 'open';
     }
+    if (facts.unknown) this.unknown.add(...facts.unknown);
     const [row] = entry.rows;
     if (row?.kind === 'compaction')
       entry.rows = [{ ...row, keptPrompts: promptsSince(asString(record.firstKeptEntryId), parent) }];
@@ -116,15 +118,16 @@ export class PiLog implements RecordSink {
       limitResetsAt: limit?.kind === 'error' ? resetTimeIn(limit.text, limit.at) : null,
       updatedAt: this.leaf?.at ?? this.header.at,
       skippedRecords: this.skipped,
+      ...this.unknown.totals(),
       driving: this.drivingFacts(),
     };
   }
 
   private drivingFacts(): DrivingFacts {
-    const { branch, entries, leaf, reading, receipts, lastReplyAt, forks, joins, parents } = this;
+    const { branch, entries, leaf, receipts, lastReplyAt, forks, joins, parents } = this;
     const { turnEntry, turnIsOurs, model = null, thinkingLevel = null, contextTokens } = branch;
     return {
-      ...{ reading, receipts, lastReplyAt, forks, joins, parents },
+      ...{ receipts, lastReplyAt, forks, joins, parents },
       ...{ turnEntry, turnIsOurs, model, thinkingLevel, contextTokens },
       leaf: leaf?.id ?? null,
       turnEntryAt: entries.get(turnEntry ?? '')?.at ?? null,
@@ -179,7 +182,7 @@ export class PiLog implements RecordSink {
     this.markedShell = record.customType === SHELL_MARK ? asString(asObject(record.data).id) : undefined;
   }
 
-  private countUsage(recorded: unknown, { id, at }: Entry): void {
+  private countUsage(recorded: unknown, { id, at, role }: Entry): void {
     if (!isObject(recorded)) return;
     // A fork replays its parent's entries, which were counted there.
     if (this.header?.forked && at !== null && at < (this.header.at ?? 0)) return;
@@ -189,6 +192,13 @@ export class PiLog implements RecordSink {
     this.cost += cost ?? 0;
     // Entry ids are short, and unique only within a file.
     if (usage.input + usage.output + usage.cacheRead > 0)
-      this.samples.push({ ...usage, at, id: `${id}@${at ?? ''}`, model: this.model, cost });
+      this.samples.push({
+        ...usage,
+        at,
+        id: `${id}@${at ?? ''}`,
+        model: this.model,
+        cost,
+        ...(role !== 'reply' && { aside: true }),
+      });
   }
 }

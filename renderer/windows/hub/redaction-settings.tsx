@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { causeOf, t } from '../../../electron/api/language.ts';
-import { changeSettings, Group, Setting } from '../hub/parts.tsx';
+import { changeSettings, Group, Setting } from './parts.tsx';
 import { call } from '../../host/bridge.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
 import { attempt } from '../../ui/flash.tsx';

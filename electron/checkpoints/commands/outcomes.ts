@@ -131,6 +131,6 @@ export function updateSessionOutcomes(
   return updateOutcomes(context, due, true);
 }
 
-export function settleWorkspace(context: OutcomeContext, workspace: string): Promise<void> {
+export function updateWorkspaceOutcomes(context: OutcomeContext, workspace: string): Promise<void> {
   return updateOutcomes(context, pendingCommands(context.db, 'workspace = ?', workspace), false);
 }

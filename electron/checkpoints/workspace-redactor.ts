@@ -14,7 +14,7 @@ const NAMES = {
 
 export type NameKind = keyof typeof NAMES;
 
-export class Veil {
+export class WorkspaceRedactor {
   private readonly shown = new Map<string, string>();
 
   constructor(
@@ -72,6 +72,6 @@ export function redactPatternsOf(db: Database): string[] {
   return JSON.parse(json ?? '[]') as string[];
 }
 
-export async function veilOf(db: Database, workspace: string): Promise<Veil> {
-  return new Veil(db, workspace, await loadRedactor(redactPatternsOf(db), workspace));
+export async function redactorFor(db: Database, workspace: string): Promise<WorkspaceRedactor> {
+  return new WorkspaceRedactor(db, workspace, await loadRedactor(redactPatternsOf(db), workspace));
 }

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { receiptOf } from '../../../electron/checkpoints/tasks/receipt.ts';
-import { project } from '../tasks/project.ts';
+import { project } from './project.ts';
 
 async function verdicts(
   { db, root, env, use }: ReturnType<typeof project>,

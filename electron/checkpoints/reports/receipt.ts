@@ -1,1 +1,0 @@
-export { openWorkOf, receiptOf } from '../tasks/receipt.ts';
