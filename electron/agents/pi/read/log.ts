@@ -66,6 +66,9 @@ export class PiLog implements RecordSink {
     const id = asString(record.id) ?? `line-${this.entries.size}`;
     if (this.entries.has(id)) return;
     const facts = entryFacts(record, { id, at, cwd: this.header?.cwd ?? null });
+    if (facts.unknown) this.unknown.add(...facts.unknown);
+    // Nothing can name it as its parent.
+    if (facts.unknown && record.id === undefined) return;
     // A parent lost to damage was almost surely the line before.
     const parent =
       record.parentId === null ? null : (this.entries.get(asString(record.parentId) ?? '') ?? this.leaf);
@@ -79,7 +82,6 @@ export class PiLog implements RecordSink {
       // Pi takes a failed reply out of the context just before it tries again.
       entry.ending = 'open';
     }
-    if (facts.unknown) this.unknown.add(...facts.unknown);
     const [row] = entry.rows;
     if (row?.kind === 'compaction')
       entry.rows = [{ ...row, keptPrompts: promptsSince(asString(record.firstKeptEntryId), parent) }];
