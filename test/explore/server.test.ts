@@ -93,6 +93,7 @@ test('beside a host, it knows the Pickles but serves no method that acts', async
     'handoffTargets',
     'markAction',
     'openWork',
+    'sessionMatches',
     'sessionNews',
     'sessionOverview',
     'sessionRows',
@@ -100,6 +101,7 @@ test('beside a host, it knows the Pickles but serves no method that acts', async
     'sessions',
     'snapshot',
     'unreadableSessions',
+    'usage',
     'workReceipt',
   ]);
 });

@@ -23,8 +23,8 @@ export interface Candidate<Passage extends MatchedPassage> {
   passages: Passage[];
 }
 
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
+function sum<Item>(items: readonly Item[], valueOf: (item: Item, at: number) => number): number {
+  return items.reduce((total, item, at) => total + valueOf(item, at), 0);
 }
 
 function weightOf({ kind, inSubagent }: MatchedPassage): number {
@@ -36,13 +36,13 @@ export function rank<Session extends Candidate<MatchedPassage>>(
   sessions: readonly Session[],
   required: readonly boolean[],
 ): [Session, Session['passages'][number]][] {
-  const meanLength = sum(sessions.map(({ length }) => length)) / sessions.length || 1;
+  const meanLength = sum(sessions, ({ length }) => length) / sessions.length || 1;
   const matched = sessions
     .filter(({ passages }) => passages.length > 0)
     .map((session) => ({
       session,
       counts: required.map((_, term) =>
-        sum(session.passages.map((one) => weightOf(one) * (one.strengths[term] ?? 0))),
+        sum(session.passages, (one) => weightOf(one) * (one.strengths[term] ?? 0)),
       ),
     }));
   const rarities = required.map((_, term) => {
@@ -50,7 +50,7 @@ export function rank<Session extends Candidate<MatchedPassage>>(
     return Math.log(1 + (sessions.length - holders + 0.5) / (holders + 0.5));
   });
   const weighed = (values: readonly number[]): number =>
-    sum(values.map((value, term) => value * (rarities[term] ?? 0)));
+    sum(values, (value, term) => value * (rarities[term] ?? 0));
 
   return matched
     .filter(({ counts }) => required.every((needed, term) => !needed || counts[term]))

@@ -57,12 +57,19 @@ export function marksOf(index: SessionIndex, query: string): Mark[][] {
 }
 
 /** For each source's key, its blocks that match and how strongly they match each term. */
-function bySource(index: SessionIndex, terms: Map<number, number>[]): Map<string, [number, number[]][]> {
-  const ids = [...new Set(terms.flatMap((strengths) => [...strengths.keys()]))].sort((a, b) => a - b);
-  const blocks = Map.groupBy(ids, (id) => Math.floor(id / SLOTS));
-  const keys = index.read((store) => store.keysOf([...blocks.keys()])) ?? [];
-  const strengthsOf = (id: number): [number, number[]] => [id, terms.map((term) => term.get(id) ?? 0)];
-  return new Map(keys.map(([source, key]) => [key, (blocks.get(source) ?? []).map(strengthsOf)]));
+function bySource(index: SessionIndex, terms: Map<number, number>[]): Map<string, Map<number, number[]>> {
+  const sources = new Map<number, Map<number, number[]>>();
+  terms.forEach((matches, term) =>
+    matches.forEach((strength, id) => {
+      const source = Math.floor(id / SLOTS);
+      const blocks = sources.get(source) ?? new Map<number, number[]>();
+      const strengths = blocks.get(id) ?? terms.map(() => 0);
+      strengths[term] = strength;
+      sources.set(source, blocks.set(id, strengths));
+    }),
+  );
+  const keys = index.read((store) => store.keysOf([...sources.keys()])) ?? [];
+  return new Map(keys.map(([source, key]) => [key, sources.get(source) ?? new Map<number, number[]>()]));
 }
 
 /** The best of `nodes` first. A subagent's words count for its session. */
