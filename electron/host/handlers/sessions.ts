@@ -6,12 +6,18 @@ import { givenTitles } from '../../sessions/search/titles.ts';
 
 export function sessionHandlers({ catalog, store }: Library): Handlers<SessionMethods, unknown> {
   const changes = new SessionChanges(catalog);
+  const titles = (): Record<string, string> =>
+    givenTitles(
+      store.pickles
+        .all()
+        .flatMap(({ segments, title }) => segments.slice(-1).map((last) => ({ ...last, title }))),
+    );
   return {
     sessions: (filter) => catalog.list(filter),
     browseSessions: async ({ query, limit, ...rest }) => {
       const filter = { ...rest, limit: limit + 1 };
       const found = await (query.trim()
-        ? catalog.searchIndexed(query, { ...filter, titles: givenTitles(store.pickles.all()) })
+        ? catalog.searchIndexed(query, { ...filter, titles: titles() })
         : catalog.listIndexed(filter));
       return { sessions: found.slice(0, limit), more: found.length > limit, projects: changes.projects() };
     },
