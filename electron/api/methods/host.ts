@@ -116,7 +116,7 @@ export const pickleMethods = {
     }),
   ),
   /** Starts a Pickle whose first message is a handoff brief of the session `id`. */
-  continueInPickle: onSession(pickle.extend({ brief: messageText })),
+  continueInPickle: onSession(pickle.extend({ brief: messageText, agent: agentId.optional() })),
   openSessionFile: onSession(z.object({ file: z.string() })),
   /** With `carryOn`, the new agent takes up an unfinished turn at once. */
   switchAgent: onSession(pickle.extend({ agent: agentId, model: modelName.optional(), carryOn: toggle })),

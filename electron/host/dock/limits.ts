@@ -1,5 +1,6 @@
 // What can be done when a session reaches a usage limit. Nothing here starts unasked.
 import { Refusal } from '../../api/language.ts';
+import type { AgentId } from '../../api/model/agents.ts';
 import { latestSnapshot } from '../../checkpoints/snapshots.ts';
 import type { Capture } from '../../handoff/capture.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
@@ -12,6 +13,7 @@ export async function continueInPickle(
   { fleet, catalog, store }: Core,
   id: string,
   brief: string,
+  agent?: AgentId,
 ): Promise<Pickle> {
   const fromSnapshot = (error: unknown): Capture['session'] => {
     const capture = latestSnapshot(store.db, id);
@@ -21,6 +23,7 @@ export async function continueInPickle(
   const source = fleet.match(id)?.summary() ?? (await catalog.find(id).catch(fromSnapshot));
   if (!source.cwd) throw new Refusal('That session does not say which folder it worked in.');
   const pickle = fleet.create(source.cwd, {
+    agent,
     title: source.title,
     continuedFrom: { id: source.id, agent: source.agent },
   });
