@@ -4,7 +4,7 @@ import { addUsage } from '../agents/kit/rows.ts';
 import type { AgentId } from '../api/model/agents.ts';
 import { settleActions } from '../agents/kit/describe.ts';
 import type { RunOption } from '../agents/runner.ts';
-import { Refusal } from '../api/language.ts';
+import { type Phrase, Refusal } from '../api/language.ts';
 import { isBusy, obstacleTo, type PickleAction } from '../api/model/availability.ts';
 import { EMPTY_DRAFT, parseComposer } from '../api/model/draft.ts';
 import type { UndoOutcome } from '../api/model/file-restore.ts';
@@ -156,6 +156,11 @@ export class Pickle {
   /** For bookkeeping, which a full disk must not stop. */
   mark(preferences: Preferences): void {
     this.model.apply({ type: 'configured', preferences });
+  }
+
+  /** A line of ours in the conversation, which the agent never sees. */
+  note(words: Phrase): void {
+    this.model.note('system', words);
   }
 
   sight(sighting: Partial<Sighting>): void {

@@ -158,6 +158,7 @@ export function bundles(): Bundle[] {
     script('electron/agents/pi/run/entry.ts', 'pi-entry'),
     script('electron/pi-extension/extension.ts', 'pi-extension'),
     script('electron/sessions/worker/index-worker.ts', 'index-worker'),
+    script('electron/sessions/index/helper-thread.ts', 'index-helper', COMMON_JS),
     script('electron/host/handoff/worker.ts', 'handoff-worker'),
     script('native/speech/worker.ts', 'speech-worker'),
     script('native/setup/install-electron.ts', 'install-electron'),

@@ -41,7 +41,8 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
           );
         },
       ),
-    continueInPickle: async ({ id, brief }) => (await continueInPickle(core, id, brief)).summary(),
+    continueInPickle: async ({ id, brief, agent }) =>
+      (await continueInPickle(core, id, brief, agent)).summary(),
     openSessionFile: async ({ file }) => summaryAfter(await fleet.adopt(file), (pickle) => pickle.refresh()),
     switchAgent: async ({ id, agent, ...options }) => {
       // Refuses an agent that we cannot drive before a session gets a place in the dock.
