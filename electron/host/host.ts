@@ -32,6 +32,7 @@ import { Login } from './login.ts';
 import { type Client, Mirror } from './dock/mirror.ts';
 import type { Desktop, HostOptions } from './options.ts';
 import { type Connection, serveSocket } from './transport/socket-server.ts';
+import { warnOfQuotas } from './sessions/quota-warnings.ts';
 import { startUpkeep } from './upkeep.ts';
 import { Watchlist } from './dock/watchlist.ts';
 
@@ -86,6 +87,7 @@ export class Host implements Core {
       places: { ...places, projects: this.settings.recentFolders },
       startAfter: firstPaint,
     });
+    warnOfQuotas(this.catalog, (banner) => this.options.showBanner(banner));
     const services: PickleServices = {
       ...{ store, places, idleMs, files: this.files, sessions: this.catalog },
       briefOf: async (id) => (await this.briefs.build({ id, onlyMissed: true })).text,
