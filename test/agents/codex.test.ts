@@ -241,6 +241,16 @@ describe('the Codex reader, on user_message and function_call events', () => {
     const records = [meta({ forked_from_id: id(0) }), ...copied, count(50, 50), own, count(53, 3)];
     expect((await readOnly(codex, { [FILE]: log(records) })).usage.output).toBe(3);
   });
+
+  it('leaves out the parent’s last count, which a forked subagent repeats before it answers', async () => {
+    const records = [
+      meta({ forked_from_id: id(0), parent_thread_id: id(0) }),
+      ...[event('task_started', { turn_id: id(0) }), count(50, 50)],
+      ...[event('task_started', { turn_id: id(2) }), count(50, 50)],
+      ...[event('agent_message', { message: 'Mine' }), count(53, 3)],
+    ];
+    expect((await readOnly(codex, { [FILE]: log(records) })).usage.output).toBe(3);
+  });
 });
 
 describe('the Codex reader, on bare items', () => {

@@ -76,7 +76,8 @@ export class Rollout implements RecordSink {
       dialogue.meter.response(payload, at, replay.active);
     } else if (payload.type === 'token_count') {
       // A rollout that continues another may first repeat the count that it inherited.
-      const inherited = replay.active || (this.base !== undefined && !dialogue.responded);
+      const continues = this.base !== undefined || (this.header?.copiesParent && dialogue.person.isSubagent);
+      const inherited = replay.active || (continues === true && !dialogue.responded);
       dialogue.meter.runningCount(payload, at, inherited);
     } else if (ordinal < this.endOrdinal) {
       this.addPayload(record.type, payload, at);
