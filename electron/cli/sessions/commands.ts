@@ -121,10 +121,8 @@ export function addSessionCommands(program: Command): void {
     .action(async (words: string[], { source: agent, project, limit }: FilterOptions, command: Command) => {
       const query = words.join(' ');
       if (!query.trim()) command.error('error: the query is empty');
-      const { allPickles, searchSessions } = await import('./sessions.ts');
-      const { givenTitles } = await import('../../sessions/search/titles.ts');
-      const options = { agent, project, limit, titles: givenTitles((await allPickles()).pickles) };
-      const hits = await searchSessions(query, options);
+      const { searchSessions } = await import('./sessions.ts');
+      const hits = await searchSessions(query, { agent, project, limit });
       print(command, hits, () => hits.map(hitLines).join('\n') || 'No session matches.');
     });
 

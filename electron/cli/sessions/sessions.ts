@@ -7,6 +7,7 @@ import type { PickleSummary } from '../../api/model/pickle.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
 import { Catalog } from '../../sessions/catalog.ts';
 import { projectTest } from '../../sessions/project-filter.ts';
+import { givenTitles } from '../../sessions/search/titles.ts';
 import { storeFile } from '../../store/database.ts';
 import { withHostIfAnswering } from '../kit/host-access.ts';
 import { warn } from '../kit/output.ts';
@@ -104,11 +105,10 @@ export type FoundSession = ListedSession & Pick<SearchHit, 'snippet' | 'matches'
 
 /** Archived Pickles are found too. */
 export async function searchSessions(query: string, filter: SessionFilter): Promise<FoundSession[]> {
-  const hits = await withCatalog((catalog) =>
-    withProgress((report) => catalog.search(query, filter, report)),
-  );
-  if (hits.length === 0) return [];
   const { pickles, live } = await allPickles();
+  const hits = await withCatalog((catalog) =>
+    withProgress((report) => catalog.search(query, { ...filter, titles: givenTitles(pickles) }, report)),
+  );
   const byKey = new Map([
     ...pickles.flatMap((pickle) => pickle.earlier.map((earlier) => [keyOf(earlier), pickle] as const)),
     ...pickles.map((pickle) => [keyOf(pickle), pickle] as const),
