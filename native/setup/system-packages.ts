@@ -16,7 +16,7 @@ export const EXTRAS = ['libnotify-bin', 'fonts-noto-color-emoji', 'libglib2.0-bi
 
 const TEST_TOOLS = [
   ...['xvfb', 'xauth', 'openbox', 'picom', 'dunst', 'dbus-x11', 'fonts-noto-cjk', 'bsdutils'],
-  ...['xdotool', 'xclip', 'xterm', 'x11-utils', 'imagemagick', 'espeak-ng', 'sox', 'git', 'procps'],
+  ...['xdotool', 'xclip', 'xterm', 'x11-utils', 'imagemagick', 'espeak-ng', 'sox', 'git', 'procps', 'tmux'],
 ];
 
 /** Debian 13 and Ubuntu 24.04 added `t64` to these names. */
