@@ -20,6 +20,7 @@ import { sessionHandlers } from './handlers/sessions.ts';
 import { handoffHandlers } from './handlers/handoff.ts';
 import { checkpointHandlers } from './handlers/checkpoints.ts';
 import { taskHandlers } from './handlers/tasks.ts';
+import { terminalHandlers } from './handlers/terminal.ts';
 import { pickleHandlers } from './handlers/pickles.ts';
 import type { Core } from './core.ts';
 import { dockHandlers, refreshGitBranch } from './handlers/dock.ts';
@@ -108,6 +109,7 @@ export class Host implements Core {
       ...handoffHandlers(this),
       ...checkpointHandlers(this),
       ...taskHandlers(this),
+      ...terminalHandlers(this),
     };
   }
 

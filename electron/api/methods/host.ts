@@ -20,6 +20,7 @@ import { sessionMethods } from './sessions.ts';
 import { handoffMethods } from './handoff.ts';
 import { checkpointMethods } from './checkpoints.ts';
 import { taskMethods } from './tasks.ts';
+import { terminalMethods } from './terminal.ts';
 import { type Settings, settingsSchema } from '../settings/settings.ts';
 import { command, returning } from './table.ts';
 
@@ -184,5 +185,6 @@ export const methods = {
   ...handoffMethods,
   ...checkpointMethods,
   ...taskMethods,
+  ...terminalMethods,
 };
 export type Methods = typeof methods;
