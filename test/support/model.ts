@@ -92,7 +92,7 @@ export async function startModel() {
     const lines = [...typed, ...(model.scripts.get(typed[0]) ?? [])];
     const firstTime = !failedOnce.has(prompt) && failedOnce.add(prompt);
     if (lines.includes('LIMIT')) return refuse(429, 'You exceeded your current quota. Try again in 2 hours.');
-    if (lines.includes('FAIL') || (lines.includes('FAIL-ONCE') && firstTime))
+    if (lines.includes('FAIL') || (lines.includes('FAIL-ONCE') && (firstTime || protocol.resendsRefused)))
       return refuse(400, 'The model choked');
     if (lines.includes('BUSY-ONCE') && firstTime) return refuse(503, 'Overloaded');
     if (lines.includes('OVERFLOW-ONCE') && firstTime)

@@ -1,23 +1,15 @@
 import { basename, join } from 'node:path';
-import { contentsOf, fileSource, filesIn, foldersIn } from '../kit/files/discovery.ts';
+import { contentsOf, fileSource, foldersIn } from '../kit/files/discovery.ts';
 import { asString } from '../../base/json.ts';
 import { JsonlTail } from '../kit/files/jsonl-tail.ts';
 import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places, Presence, SessionAddress } from '../agent.ts';
 import { withPrompt } from '../kit/launch.ts';
+import { registrationsOf, roots } from './folders.ts';
 import { hooks } from './hooks.ts';
 import { filesUnder, sideObject } from '../kit/files/side-files.ts';
 import { ClaudeLog, SUBAGENT_PREFIX } from './read/log.ts';
-
-/** A few 1.0 releases kept their files under the XDG folder. */
-function claudeFolders({ env, home }: Places): string[] {
-  if (env.CLAUDE_CONFIG_DIR) return [env.CLAUDE_CONFIG_DIR];
-  return [join(home, '.claude'), join(env.XDG_CONFIG_HOME || join(home, '.config'), 'claude')];
-}
-
-function roots(places: Places): string[] {
-  return claudeFolders(places).map((folder) => join(folder, 'projects'));
-}
+import { claudeRunner } from './run/runner.ts';
 
 function logsOf(project: string): string[] {
   const { files, folders } = contentsOf(project, '.jsonl');
@@ -29,15 +21,10 @@ function logsOf(project: string): string[] {
 
 /** A killed process leaves its file behind, so the newest one speaks for the session. */
 function presence({ nativeId }: SessionAddress, places: Places): Presence | null {
-  const [newest] = claudeFolders(places)
-    .flatMap((folder) => filesIn(join(folder, 'sessions'), '.json'))
-    .filter((file) => /^[1-9]\d*\.json$/.test(basename(file)))
-    .map((file) => ({ file, state: sideObject(file) }))
-    .filter(({ state }) => state.sessionId === nativeId)
-    .map(({ file, state }) => ({ file, state, at: fileSource('claude-code', file)?.modifiedAt ?? 0 }))
+  const [newest] = registrationsOf(nativeId, places)
+    .map((one) => ({ ...one, at: fileSource('claude-code', one.file)?.modifiedAt ?? 0 }))
     .sort((a, b) => b.at - a.at);
-  if (!newest) return null;
-  return { pid: Number(basename(newest.file, '.json')), waiting: newest.state.status === 'waiting' };
+  return newest ? { pid: newest.pid, waiting: newest.state.status === 'waiting' } : null;
 }
 
 export const claudeCode: Agent = {
@@ -45,6 +32,7 @@ export const claudeCode: Agent = {
   programs: ['claude'],
   launch: [withPrompt('claude')],
   hooks,
+  runner: claudeRunner,
   roots,
   discover: (places) =>
     roots(places)

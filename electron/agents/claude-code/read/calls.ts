@@ -2,6 +2,7 @@ import type { ActionRow, Outcome } from '../../../api/model/session.ts';
 import { asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import { planRequest, requestOf } from '../../kit/answers.ts';
 import { type RowPlace, userRow } from '../../kit/blocks.ts';
+import { withoutPreface } from '../../kit/preface.ts';
 import { clip } from '../../kit/rows.ts';
 import { type CallPlace, callRow } from '../../kit/tool-calls.ts';
 import { questionAnswers, refusalAnswers } from './answers.ts';
@@ -53,7 +54,7 @@ export class Calls {
     );
     const row = input.kind === 'typed' && userRow(place, input.text, input.images);
     const answers = this.nameOf(results.at(-1)?.tool_use_id);
-    if (row) turn.add({ ...row, ...(answers && { answers }) });
+    if (row) turn.add(withoutPreface({ ...row, ...(answers && { answers }) }));
   }
 
   endTask({ callId, status, result }: Extract<Input, { kind: 'taskEnded' }>): void {

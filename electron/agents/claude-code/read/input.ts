@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Image } from '../../../api/model/session.ts';
 import { asObject, asString, type JsonObject } from '../../../base/json.ts';
 import { imagesIn, tagged, textsIn, withoutLeading } from '../../kit/blocks.ts';
+import { itemIdOf } from '../message-ids.ts';
 
 export type Input =
   | { kind: 'typed'; text: string; images: Image[] }
@@ -120,6 +121,8 @@ export function classify(record: JsonObject, content: unknown): Input {
   }
   if (record.promptSource === 'system' || (origin ?? 'human') !== 'human') return { kind: 'automatic', text };
   const images = imagesIn(content);
-  const special = markedUp(text) ?? (record.promptSource === 'typed' ? undefined : unmarked(text));
+  const isMarked =
+    record.promptSource === 'typed' || itemIdOf(asString(record.source_uuid ?? record.uuid) ?? '');
+  const special = markedUp(text) ?? (isMarked ? undefined : unmarked(text));
   return special ?? (text || images.length ? { kind: 'typed', text, images } : { kind: 'hidden' });
 }

@@ -4,9 +4,12 @@ import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
 import { clip, oversizedRow } from '../../kit/rows.ts';
 import { type RowPlace, textIn, userRow } from '../../kit/blocks.ts';
 import { planRequest } from '../../kit/answers.ts';
+import { drivingFactsIn } from '../../kit/driving-facts.ts';
+import { withoutPreface } from '../../kit/preface.ts';
 import { UnknownKinds } from '../../kit/unknown-kinds.ts';
 import type { CallPlace } from '../../kit/tool-calls.ts';
 import { UsageLedger } from '../../kit/usage-ledger.ts';
+import { itemIdOf, messageIdOf } from '../message-ids.ts';
 import { Calls } from './calls.ts';
 import { isIgnoredAttachment, isIgnoredBlock, isIgnoredNotice, isIgnoredRecord } from './ignored.ts';
 import { classify, type Input } from './input.ts';
@@ -17,6 +20,12 @@ import { Turn } from './turn.ts';
 export const SUBAGENT_PREFIX = 'agent-';
 /** These files repeat the parent's conversation, and then add one prompt of their own. */
 const REPLAYS_PARENT = /^agent-a(side_question|compact|prompt_suggestion)-/;
+
+function isGiven(input: Input): boolean {
+  return input.kind === 'local'
+    ? input.text.startsWith('/')
+    : ['typed', 'command', 'shell', 'plan'].includes(input.kind);
+}
 
 /** A Claude Code session or subagent file: a tree of records, whose last message is on the active branch. */
 export class ClaudeLog implements RecordSink {
@@ -29,6 +38,9 @@ export class ClaudeLog implements RecordSink {
   /** Older versions name a branch by its last record, often from another session's file. */
   private readonly summaries = new Map<unknown, string | undefined>();
   private readonly isSubagent: boolean;
+  private receipts: Readonly<Record<string, string>> = {};
+  /** False from a compaction or a rewind until the next reply. */
+  private isContextKnown = true;
   private leaf = new Turn(null);
   private hasMessages = false;
   private sessionId: string | undefined;
@@ -59,13 +71,14 @@ export class ClaudeLog implements RecordSink {
     const { ending, limitResetsAt, model } = this.leaf;
     const summary = [...this.summaries].findLast(([leafId]) => this.turnsByRecord.has(leafId))?.[1];
     const { usage, samples, cost } = this.ledger.totals();
-    return {
+    const transcript: Transcript = {
       nativeId: (this.isSubagent && this.name.slice(SUBAGENT_PREFIX.length)) || this.name,
       parentId: this.isSubagent ? (this.sessionId ?? null) : null,
       cwd: this.cwd,
       title: this.titles.custom || this.titles.generated || summary || null,
       model,
-      rows: this.leaf.branch().concat(this.queue.pending),
+      // While we drive it, what waits is in our own queue.
+      rows: this.leaf.branch().concat(this.leaf.isOurs ? [] : this.queue.pending),
       plan: this.calls.tasks.steps,
       usage,
       samples,
@@ -77,12 +90,21 @@ export class ClaudeLog implements RecordSink {
       skippedRecords: this.skipped,
       ...this.unknown.totals(),
     };
+    const driving = {
+      ...drivingFactsIn(transcript),
+      ...{ leaf: this.leaf.lastMessage, turnIsOurs: this.leaf.isOurs, receipts: this.receipts },
+      ...(!this.isContextKnown && { contextTokens: null }),
+    };
+    return { ...transcript, driving };
   }
 
   private addToTree(record: JsonObject, id: string): void {
     const movedTo = asString(record.cwd);
     this.cwd ??= movedTo ?? null;
-    const place = { id, at: asTime(record.timestamp), cwd: this.cwd, movedTo };
+    const messageId = messageIdOf(record) ?? id;
+    const itemId = itemIdOf(messageId);
+    if (itemId) this.receipts = { ...this.receipts, [itemId]: messageId };
+    const place = { id: messageId, at: asTime(record.timestamp), cwd: this.cwd, movedTo };
     this.updatedAt = place.at ?? this.updatedAt;
     // Version 1 wrote its subagents into the parent's file.
     const aside = record.isSidechain === true && !this.isSubagent;
@@ -97,9 +119,16 @@ export class ClaudeLog implements RecordSink {
     else if (type === 'ai-title') this.titles.generated = asString(record.aiTitle);
     else if (type === 'summary') this.summaries.set(record.leafUuid, asString(record.summary));
     else if (type === 'cost-state') this.cost = asNumber(record.totalCostUSD) ?? this.cost;
+    else if (type === 'last-prompt' && record.rewound === true) this.rewindTo(record.leafUuid);
     else if (type === 'queue-operation') {
       if (!this.queue.note(record)) this.unknown.add(type, record.operation);
     } else if (!isIgnoredRecord(type)) this.unknown.add(type);
+  }
+
+  /** A rewind cuts before a message, so its leaf ends a turn. It has none when the first message was cut. */
+  private rewindTo(leafId: unknown): void {
+    this.leaf = leafId ? (this.turnsByRecord.get(leafId) ?? this.leaf) : new Turn(null);
+    this.isContextKnown = false;
   }
 
   private countUsage(record: JsonObject, { at }: CallPlace, aside: boolean): void {
@@ -173,7 +202,22 @@ export class ClaudeLog implements RecordSink {
       return this.amend(input, parent);
     if (input.kind === 'summary' && parent.rows.at(-1)?.kind === 'compaction')
       return this.amend(input, parent);
+    const isOurs = itemIdOf(id) !== undefined;
+    // The compaction's own row says that we asked for it, and that it worked.
+    const isEcho = 'text' in input && (isOurs ? /^\/compact\b/ : /^Compacted\b/).test(input.text);
+    const followsCompaction = parent.rows.at(-1)?.kind === 'compaction';
+    if (
+      isEcho &&
+      followsCompaction &&
+      input.kind !== 'typed' &&
+      (isOurs || itemIdOf(parent.lastMessage ?? ''))
+    ) {
+      if (isOurs) parent.lastMessage = id;
+      return parent;
+    }
     const turn = this.begin(parent);
+    if (isGiven(input)) turn.lastMessage = id;
+    if (input.kind === 'typed') turn.isOurs = isOurs;
     if (input.kind === 'summary') {
       turn.add({ kind: 'compaction', id, at, tokensBefore: null, tokensAfter: null, summary: input.text });
     } else if (input.kind === 'shell') {
@@ -203,8 +247,14 @@ export class ClaudeLog implements RecordSink {
   private addPrompt(input: Extract<Input, { text: string }>, turn: Turn, place: RowPlace): void {
     const byPerson = !this.isSubagent || this.name.startsWith('agent-aside_question-');
     const typed = input.kind === 'typed' && byPerson && userRow(place, input.text, input.images);
-    if (typed) turn.add(typed);
-    else if (input.kind === 'plan') {
+    if (typed) {
+      const row = withoutPreface(typed);
+      // A retry takes the place of the failure.
+      const before = turn.parent;
+      if (row.kind === 'system' && before?.rows.at(-1)?.kind === 'error')
+        before.truncate(before.rows.length - 1);
+      turn.add(row);
+    } else if (input.kind === 'plan') {
       turn.addPlan(place, input.text, 'approved');
       turn.addAnswers(place, [{ text: input.feedback, to: planRequest(input.text) }]);
     } else turn.addText('system', place.id, place.at, input.text);
@@ -224,10 +274,21 @@ export class ClaudeLog implements RecordSink {
   }
 
   private addCompaction(record: JsonObject, parent: Turn, { id, at }: CallPlace): Turn {
-    const { preTokens, postTokens } = asObject(record.compactMetadata);
+    const { preTokens, postTokens, preservedMessages, preservedSegment } = asObject(record.compactMetadata);
     const [tokensBefore, tokensAfter] = [asNumber(preTokens) ?? null, asNumber(postTokens) ?? null];
+    const head = [asObject(preservedMessages).uuids].flat()[0] ?? asObject(preservedSegment).headUuid;
+    const keptPrompts = parent.promptsSince(this.turnsByRecord.get(head), head);
     const turn = this.begin(parent);
-    turn.add({ kind: 'compaction', id, at, tokensBefore, tokensAfter, summary: null });
+    this.isContextKnown = false;
+    turn.add({
+      kind: 'compaction',
+      id,
+      at,
+      tokensBefore,
+      tokensAfter,
+      summary: null,
+      ...(keptPrompts > 0 && { keptPrompts }),
+    });
     return turn;
   }
 
@@ -236,7 +297,7 @@ export class ClaudeLog implements RecordSink {
     const message = asObject(record.message);
     this.leaf = turn;
     this.hasMessages = true;
-    for (const row of this.queue.delivered()) turn.add(row);
+    if (!turn.isOurs) for (const row of this.queue.delivered()) turn.add(row);
     if (record.isApiErrorMessage) {
       const text = textIn(message.content);
       turn.addText('error', id, at, text);
@@ -257,6 +318,7 @@ export class ClaudeLog implements RecordSink {
     });
     turn.model = asString(message.model) ?? turn.model;
     turn.answered = turn;
+    this.isContextKnown = true;
     turn.ending = endingOf(message);
     return turn;
   }

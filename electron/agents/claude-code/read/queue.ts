@@ -1,5 +1,6 @@
 import type { UserRow } from '../../../api/model/session.ts';
 import { asTime, type JsonObject } from '../../../base/json.ts';
+import { typedPart } from '../../kit/preface.ts';
 import { classify } from './input.ts';
 
 /**
@@ -21,7 +22,7 @@ export class PromptQueue {
   }
 
   /** Returns whether the operation is known. Typed prompts leave the queue ahead of notifications. */
-  note({ operation, content, timestamp }: JsonObject): boolean {
+  note({ operation, content, timestamp, reason }: JsonObject): boolean {
     const input = classify({}, content);
     const named = content === undefined ? undefined : input.kind === 'typed' ? input.text : '';
     const take = (fits: (text: string) => boolean): UserRow[] => {
@@ -29,14 +30,16 @@ export class PromptQueue {
       return index === -1 ? [] : this.waiting.splice(index, 1);
     };
     if (operation === 'enqueue') {
-      if (named)
+      // One with a preface is ours, and has a record of its own once it is delivered.
+      if (named && typedPart(named) === named)
         this.waiting.push({ kind: 'user', id: `queued-${this.count++}`, at: asTime(timestamp), text: named });
     } else if (operation === 'dequeue') {
       take(() => true);
       this.dequeued = true;
     } else if (operation === 'remove') {
       // A slash command waits for the turn's end.
-      this.taken.push(...take((text) => !text.startsWith('/')));
+      const removed = take((text) => !text.startsWith('/'));
+      if (reason !== 'cleared_on_cancel') this.taken.push(...removed);
     } else if (operation === 'popAll') this.waiting = [];
     else if (operation === 'popOne') take(() => true);
     else return false;

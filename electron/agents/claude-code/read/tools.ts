@@ -20,7 +20,7 @@ const NEVER_FINISHED = [
   /^<tool_use_error>(Sibling tool call errored|Cancelled: |Blocked: )/,
 ];
 
-function structuredDiff(patch: unknown): string {
+export function structuredDiff(patch: unknown): string {
   const lines = asObjects(patch).flatMap((hunk) => {
     const range = (side: string): string =>
       `${asNumber(hunk[`${side}Start`]) ?? 0},${asNumber(hunk[`${side}Lines`]) ?? 0}`;
@@ -30,7 +30,7 @@ function structuredDiff(patch: unknown): string {
       ...body.filter((line) => /^[-+ ]/.test(asString(line) ?? '')),
     ];
   });
-  return clip(lines.join('\n'));
+  return lines.join('\n');
 }
 
 function outcomeOf(block: JsonObject, record: JsonObject, output: string): Outcome {
@@ -44,7 +44,7 @@ export function resultPatch(block: JsonObject, record: JsonObject): Partial<Acti
   const details = asObject(record.toolUseResult);
   // A background agent's receipt is meant for the model alone.
   const output = details.status === 'async_launched' ? '' : textIn(block.content);
-  const diff = structuredDiff(details.structuredPatch);
+  const diff = clip(structuredDiff(details.structuredPatch));
   const images = imagesIn(block.content);
   return {
     outcome: outcomeOf(block, record, output),

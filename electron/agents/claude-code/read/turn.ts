@@ -11,6 +11,10 @@ export class Turn extends RowList {
   model: string | null;
   /** The last turn up to here that the model answered in. */
   answered: Turn | null;
+  /** The last message or command up to here that a person gave. */
+  lastMessage: string | null;
+  /** We sent the last message up to here that went to the model. */
+  isOurs: boolean;
 
   constructor(readonly parent: Turn | null) {
     super();
@@ -18,6 +22,20 @@ export class Turn extends RowList {
     this.limitResetsAt = parent?.limitResetsAt ?? null;
     this.model = parent?.model ?? null;
     this.answered = parent?.answered ?? null;
+    this.lastMessage = parent?.lastMessage ?? null;
+    this.isOurs = parent?.isOurs ?? false;
+  }
+
+  /** How many prompts there are from the record `head`, which is in the turn `first`, to here. */
+  promptsSince(first: Turn | undefined, head: unknown): number {
+    if (!first) return 0;
+    const prompts = (turn: Turn): Row[] => turn.rows.filter(({ kind }) => kind === 'user');
+    let count = prompts(first).filter(({ id }) => id === head).length;
+    for (let turn = this as Turn | null; turn; turn = turn.parent) {
+      if (turn === first) return count;
+      count += prompts(turn).length;
+    }
+    return 0;
   }
 
   /** The rows from the session's start to here. */

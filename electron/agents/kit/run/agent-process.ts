@@ -2,7 +2,7 @@ import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'n
 import { setTimeout as delay } from 'node:timers/promises';
 import { findProcesses, isAlive } from '../../../../native/os/processes.ts';
 import { causeOf } from '../../../api/language.ts';
-import { excerpt } from '../../../api/wording/words.ts';
+import { excerpt, inert } from '../../../api/wording/words.ts';
 import { type JsonObject, parseObject } from '../../../base/json.ts';
 import { LineSplitter } from '../../../base/line-splitter.ts';
 import { RunExit } from '../../runner.ts';
@@ -10,6 +10,8 @@ import { RunExit } from '../../runner.ts';
 const STDERR_CHARS = 4000;
 const CAUSE_CHARS = 300;
 const ORPHAN_CHECK_MS = 50;
+/** A script that starts an agent may print a line of its own first. */
+const NONSENSE_PATIENCE_MS = 10_000;
 
 export interface AgentLaunch {
   /** For messages. */
@@ -61,6 +63,9 @@ export class AgentProcess {
   private exit: RunExit | undefined;
   private nextId = 0;
   private stderr = '';
+  /** The first line that it printed, while it has printed no record. Null once it has. */
+  private nonsense: string | null = '';
+  private patience: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly launch: AgentLaunch,
@@ -79,6 +84,7 @@ export class AgentProcess {
       line: (text) => {
         try {
           const record = parseObject(text);
+          this.noteLine(record ? null : text.trim());
           if (record) onRecord(record);
         } catch (error) {
           // An agent or its plug-in can send anything. That must not cost the lines after it, or the host.
@@ -97,7 +103,9 @@ export class AgentProcess {
 
     this.exited = new Promise((resolve) => {
       const ended = (how: string): void => {
-        const cause = [how, tellingLine(this.stderr)].filter(Boolean).join(': ');
+        clearTimeout(this.patience);
+        const printed = this.nonsense && `it printed “${excerpt(inert(this.nonsense), CAUSE_CHARS)}”`;
+        const cause = [how, tellingLine(this.stderr) || printed].filter(Boolean).join(': ');
         const exit = (this.exit ??= new RunExit('{{agent}} stopped unexpectedly ({{cause}}).', {
           agent: name,
           cause,
@@ -142,5 +150,16 @@ export class AgentProcess {
     const deadline = setTimeout(() => this.child.kill('SIGKILL'), this.launch.graceMs);
     await this.exited;
     clearTimeout(deadline);
+  }
+
+  /** A program that prints words and never a record is not the agent, and would be waited for in vain. */
+  private noteLine(nonsense: string | null): void {
+    if (nonsense === null) {
+      this.nonsense = null;
+      clearTimeout(this.patience);
+    } else if (this.nonsense === '' && nonsense) {
+      this.nonsense = nonsense;
+      this.patience = setTimeout(() => void this.close(), NONSENSE_PATIENCE_MS);
+    }
   }
 }

@@ -1,5 +1,6 @@
 // Why a run cannot start, each with its cure.
 import { Refusal } from '../../../api/language.ts';
+import type { RunExit } from '../../runner.ts';
 
 export function notInstalled(agent: string, program: string): Refusal {
   return new Refusal(
@@ -12,6 +13,14 @@ export function tooOld(agent: string, version: string): Refusal {
   return new Refusal(
     'This {{agent}} is too old to be driven. Update it to {{version}} or later, then retry.',
     { agent, version },
+  );
+}
+
+/** For an agent that ended, or was ended, before its first answer. */
+export function didNotStart({ phrase }: RunExit, program: string): Refusal {
+  return new Refusal(
+    '{{agent}} did not start ({{cause}}). Check that “{{program}}” runs in a terminal, and update or reinstall it if not. Then retry.',
+    { ...phrase.values, program },
   );
 }
 

@@ -1,6 +1,13 @@
 // Anthropic's Messages, with Claude Code's tools.
 import { randomUUID } from 'node:crypto';
-import { type Protocol, REPLY_TOKENS, sendEvent, textMessages, toolsNamed } from './protocol.ts';
+import {
+  type Message,
+  type Protocol,
+  REPLY_TOKENS,
+  sendEvent,
+  textMessages,
+  toolsNamed,
+} from './protocol.ts';
 
 type Content = string | { type: string; text?: string; content?: Content }[];
 type Body = {
@@ -10,24 +17,42 @@ type Body = {
   tools?: { name: string }[];
 };
 
-function messagesIn(role: string, content: Content = '') {
-  if (typeof content === 'string') return textMessages(role, content);
-  return content.flatMap((block) =>
-    block.type === 'tool_result'
-      ? { role: 'tool', content: block.content ?? '' }
-      : textMessages(role, block.text ?? ''),
-  );
+const STEER = /The user sent a new message while you were working:\n([^]*?)\n\n(?:This is how|IMPORTANT)/;
+/** Claude Code asks for a summary with its tools still on offer. */
+const SUMMARY_REQUEST = 'CRITICAL: Respond with TEXT ONLY';
+
+function wordsIn(role: string, text: string) {
+  const steer = STEER.exec(text)?.[1];
+  if (steer) return textMessages('user', steer);
+  // Notes of its own, in the person's name.
+  return /^\[(Image|Request interrupted)/.test(text) ? [] : textMessages(role, text);
+}
+
+/** An image stays with the words that follow it. */
+function messagesIn(role: string, content: Content = ''): Message[] {
+  if (typeof content === 'string') return wordsIn(role, content);
+  const images: { type: string }[] = [];
+  return content.flatMap((block): Message[] => {
+    if (block.type === 'tool_result') return [{ role: 'tool', content: block.content ?? '' }];
+    if (block.type === 'image') images.push(block);
+    return wordsIn(role, block.text ?? '').map((message) =>
+      message.role === 'user' && images.length
+        ? { role, content: [...images.splice(0), { type: 'text', text: message.content as string }] }
+        : message,
+    );
+  });
 }
 
 export const anthropicMessages: Protocol = {
   path: /\/messages$/,
+  resendsRefused: true,
   read: ({ model, system, messages, tools }: Body) => ({
     model,
     messages: [
       ...messagesIn('system', system),
       ...messages.flatMap(({ role, content }) => messagesIn(role, content)),
     ],
-    tools: toolsNamed(tools),
+    tools: JSON.stringify(messages.slice(-2)).includes(SUMMARY_REQUEST) ? [] : toolsNamed(tools),
   }),
   reply(response, { model }) {
     const event = (type: string, body: object = {}) => sendEvent(response, { type, ...body }, type);

@@ -15,6 +15,8 @@ export interface Reply {
 
 export interface Protocol {
   path: RegExp;
+  /** Its agent sends a refused request again by itself, with fewer features, before it reports the failure. */
+  resendsRefused?: boolean;
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- each protocol names its own body
   read(body: any, path: string): ModelRequest;
   reply(response: ServerResponse, request: ModelRequest, path: string): Reply;

@@ -1,0 +1,131 @@
+// What Claude Code asks of us: to be told when a tool may run, and what the person allows.
+import { phrase } from '../../../api/language.ts';
+import type { Answer } from '../../../api/model/pickle.ts';
+import type { ActionRow } from '../../../api/model/session.ts';
+import { asObject, asString, type JsonObject } from '../../../base/json.ts';
+import { callRow } from '../../kit/tool-calls.ts';
+import type { RunRequest } from '../../runner.ts';
+import { type Inquiry, inquiryOf } from '../questions.ts';
+import { TOOLS } from '../read/tools.ts';
+import type { ClaudeProcess } from './process.ts';
+
+const HOOK_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'SessionStart', 'UserPromptSubmit'];
+
+/** For `initialize`. They last as long as the process, and no answer of ours to one holds a decision. */
+export const HOOKS = Object.fromEntries(HOOK_EVENTS.map((event) => [event, [{ hookCallbackIds: [event] }]]));
+
+interface Asking {
+  requestId: string;
+  inquiry: Inquiry;
+  answers: Answer[];
+  /** Announces the call again, and then runs `proceed`. */
+  resume: (proceed?: () => void) => void;
+}
+
+export class Requests {
+  standingNote: string;
+  /** By the id of the question that is showing. */
+  private readonly asking = new Map<string, Asking>();
+  private readonly calls = new Map<string, ActionRow>();
+  /** The note that the model has had since its last summary. Undefined while it has no summary. */
+  private told: string | undefined;
+
+  constructor(
+    private readonly process: ClaudeProcess,
+    private readonly run: RunRequest,
+  ) {
+    this.standingNote = run.standingNote;
+    if (run.session?.transcript?.rows.some(({ kind }) => kind === 'compaction')) this.told = '';
+  }
+
+  take(requestId: string, request: JsonObject): void {
+    if (request.subtype === 'hook_callback') this.hook(requestId, asObject(request.input));
+    else if (request.subtype === 'can_use_tool') this.ask(requestId, request);
+    else if (request.subtype === 'elicitation') {
+      this.process.respond(requestId, { action: 'cancel' });
+      const words = phrase(
+        'The MCP server {{name}} asked for input that only a terminal can give: {{message}}',
+        {
+          name: asString(request.mcp_server_name) ?? '',
+          message: asString(request.message) ?? '',
+        },
+      );
+      this.run.onEvent({ type: 'notice', kind: 'error', phrase: words });
+    } else this.process.decline(requestId, 'Not supported.');
+  }
+
+  /** It was interrupted, or one of the person's own hooks has answered. */
+  withdraw(requestId: string): void {
+    for (const [id, asking] of this.asking) {
+      if (asking.requestId !== requestId) continue;
+      this.asking.delete(id);
+      this.run.onEvent({ type: 'question_closed', id });
+      asking.resume();
+    }
+  }
+
+  answer(questionId: string, answer: Answer): void {
+    const asking = this.asking.get(questionId);
+    if (!asking) return;
+    this.asking.delete(questionId);
+    asking.answers.push(answer);
+    const decision = asking.inquiry.decide(asking.answers);
+    const respond = (): void => this.process.respond(asking.requestId, decision ?? {});
+    if (!decision) this.show(asking);
+    else if (decision.behavior === 'allow') asking.resume(respond);
+    else respond();
+  }
+
+  /** A call that is refused or interrupted has a result, but no hook. */
+  callEnded(callId: string, proceed?: () => void): void {
+    if (this.calls.delete(callId)) this.run.onEvent({ type: 'tool_ended', callId, proceed });
+    else proceed?.();
+  }
+
+  /** The model's context has been cut back, perhaps to before the note. */
+  forgetTold(): void {
+    this.told &&= '';
+  }
+
+  private hook(requestId: string, input: JsonObject): void {
+    const { hook_event_name: event } = input;
+    const id = asString(input.tool_use_id) ?? '';
+    const proceed = (): void => this.process.respond(requestId, {});
+    if (event === 'PreToolUse') {
+      const place = { id, at: null, cwd: this.run.cwd, movedTo: asString(input.cwd) };
+      const call = callRow(TOOLS, input.tool_name, input.tool_input, place);
+      this.calls.set(id, call);
+      this.run.onEvent({ type: 'tool_starting', call, proceed });
+    } else if (event === 'SessionStart' || event === 'UserPromptSubmit') {
+      if (input.source === 'compact') this.told = '';
+      const isDue = this.told !== undefined && this.told !== this.standingNote && this.standingNote !== '';
+      const hookSpecificOutput = { hookEventName: event, additionalContext: this.standingNote };
+      this.process.respond(requestId, isDue ? { hookSpecificOutput } : {});
+      if (isDue) this.told = this.standingNote;
+    } else this.callEnded(id, proceed);
+  }
+
+  /** The call is closed meanwhile, so that what the person edits while they think is not taken for the agent's. */
+  private ask(requestId: string, request: JsonObject): void {
+    const callId = asString(request.tool_use_id) ?? '';
+    const call = this.calls.get(callId);
+    const closed = new Promise<void>((resolve) => {
+      if (call) this.run.onEvent({ type: 'tool_ended', callId, proceed: resolve });
+      else resolve();
+    });
+    const resume = (proceed?: () => void): void =>
+      void closed.then(() => {
+        if (call && this.calls.has(callId)) this.run.onEvent({ type: 'tool_starting', call, proceed });
+        else proceed?.();
+      });
+    this.show({ requestId, inquiry: inquiryOf(request, this.run.cwd), answers: [], resume });
+  }
+
+  private show(asking: Asking): void {
+    const question = asking.inquiry.questions[asking.answers.length];
+    if (!question) return;
+    const id = `${asking.requestId}.${asking.answers.length}`;
+    this.asking.set(id, asking);
+    this.run.onEvent({ type: 'question', question: { id, ...question } });
+  }
+}

@@ -1,0 +1,89 @@
+// Where a session's file is, and the only ones that we write: copies. Its own fork writes nothing until the next message.
+import { randomUUID } from 'node:crypto';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { asString, type JsonObject } from '../../../base/json.ts';
+import { fileSource, foldersIn } from '../../kit/files/discovery.ts';
+import { recordsIn, writeRecords } from '../../kit/run/record-files.ts';
+import type { Places } from '../../places.ts';
+import type { SessionAddress, SessionSource } from '../../source.ts';
+import { claudeFolders, roots } from '../folders.ts';
+import { messageIdOf } from '../message-ids.ts';
+
+/** Past this it adds a hash of its own to a folder's name. */
+const MAX_FOLDER_CHARS = 200;
+
+export interface SessionFile {
+  nativeId: string;
+  file: string;
+}
+
+export function realFolder(folder: string): string {
+  return existsSync(folder) ? realpathSync.native(folder) : folder;
+}
+
+/** Where it will most likely write that session. */
+export function sessionIn(cwd: string, places: Places, nativeId: string = randomUUID()): SessionFile {
+  const name = realFolder(cwd)
+    .normalize()
+    .replace(/[^a-zA-Z0-9]/g, '-')
+    .slice(0, MAX_FOLDER_CHARS);
+  return { nativeId, file: join(claudeFolders(places)[0], 'projects', name, `${nativeId}.jsonl`) };
+}
+
+/** It moves a session's file when it enters a worktree. */
+export function sourceOf({ nativeId, file }: SessionFile, places: Places): SessionSource | null {
+  const found = existsSync(file)
+    ? file
+    : roots(places)
+        .flatMap(foldersIn)
+        .map((folder) => join(folder, `${nativeId}.jsonl`))
+        .find((candidate) => existsSync(candidate));
+  return found ? fileSource('claude-code', found) : null;
+}
+
+/** With `last`, the copy ends at that record. */
+export async function copySession(
+  source: SessionAddress,
+  cwd: string,
+  places: Places,
+  last?: string,
+): Promise<SessionFile> {
+  const from = realFolder(source.cwd ?? cwd);
+  const to = realFolder(cwd);
+  const { nativeId, file: elsewhere } = sessionIn(cwd, places);
+  const file = from === to ? join(dirname(source.file), `${nativeId}.jsonl`) : elsewhere;
+  const moved = (folder: string): string =>
+    `${folder}${sep}`.startsWith(from + sep) ? to + folder.slice(from.length) : folder;
+  async function* copies(): AsyncGenerator<JsonObject> {
+    for await (const record of recordsIn(source.file)) {
+      // What waits in the source's queue is not the copy's.
+      if (record.type === 'queue-operation') continue;
+      yield {
+        ...record,
+        ...('sessionId' in record && { sessionId: nativeId }),
+        ...(typeof record.cwd === 'string' && { cwd: moved(record.cwd) }),
+        // As in its own forks: the source paid for this reply.
+        ...(record.type === 'assistant' && { requestSessionId: record.requestSessionId ?? source.nativeId }),
+      };
+      if (last !== undefined && record.uuid === last) return;
+    }
+  }
+  await writeRecords(file, copies());
+  return { nativeId, file };
+}
+
+/** A new session with all that came before the message. It has no file if nothing did. */
+export async function copyBefore(
+  messageId: string,
+  source: SessionFile,
+  cwd: string,
+  places: Places,
+): Promise<SessionFile | null> {
+  for await (const record of recordsIn(source.file)) {
+    if (messageIdOf(record) !== messageId) continue;
+    const parent = asString(record.parentUuid);
+    return parent ? copySession({ ...source, cwd }, cwd, places, parent) : sessionIn(cwd, places);
+  }
+  return null;
+}

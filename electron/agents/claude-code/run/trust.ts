@@ -1,0 +1,63 @@
+// Without a terminal, Claude Code runs any folder's hooks and MCP servers unasked. This puts its questions back.
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { asObject, type JsonObject } from '../../../base/json.ts';
+import { sideObject } from '../../kit/files/side-files.ts';
+import type { RunRequest } from '../../runner.ts';
+import { claudeFolders } from '../folders.ts';
+import { realFolder } from './session-file.ts';
+
+/** What it leaves unread in a folder that is not trusted. */
+const OWN_FILES = ['.claude', '.mcp.json', 'CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'];
+
+export interface Guard {
+  args: string[];
+  /** Something is held back, and the person has not said whether it should be. */
+  asksTrust: boolean;
+}
+
+function withParents(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...withParents(dirname(folder))];
+}
+
+function listed(settings: JsonObject[], key: string): string[] {
+  return settings.flatMap((one) => one[key]).filter((entry) => typeof entry === 'string');
+}
+
+export function guardFor({ cwd, places, trusted }: Pick<RunRequest, 'cwd' | 'places' | 'trusted'>): Guard {
+  if (trusted) return { args: [], asksTrust: false };
+  const folders = withParents(realFolder(cwd));
+  // Trust in a folder covers those below it, but not a repository that has been cloned there.
+  const top = folders.findIndex((folder) => existsSync(join(folder, '.git')));
+  const covering = top === -1 ? folders : folders.slice(0, top + 1);
+  const { projects } = sideObject(join(places.env.CLAUDE_CONFIG_DIR || places.home, '.claude.json'));
+  const decisions = covering.map((folder) => asObject(asObject(projects)[folder]));
+  const settings = ['settings.json', 'settings.local.json'].map((name) =>
+    sideObject(join(cwd, '.claude', name)),
+  );
+
+  if (!decisions.some(({ hasTrustDialogAccepted }) => hasTrustDialogAccepted === true)) {
+    const personal = join(realFolder(places.home), '.claude');
+    const files = folders.flatMap((folder) => OWN_FILES.map((name) => join(folder, name)));
+    // What the folder forbids needs no trust.
+    const rules = settings.map(({ permissions }) => asObject(permissions));
+    const permissions = { deny: listed(rules, 'deny'), ask: listed(rules, 'ask') };
+    return {
+      args: ['--setting-sources', 'user', '--settings', JSON.stringify({ permissions })],
+      asksTrust: trusted === null && files.some((file) => file !== personal && existsSync(file)),
+    };
+  }
+
+  // Even in a trusted folder, a terminal asks about each server before it first starts it.
+  const sources = [...decisions, ...settings, sideObject(join(claudeFolders(places)[0], 'settings.json'))];
+  const decided = [...listed(sources, 'enabledMcpjsonServers'), ...listed(sources, 'disabledMcpjsonServers')];
+  const undecided = folders
+    .flatMap((folder) => Object.keys(asObject(sideObject(join(folder, '.mcp.json')).mcpServers)))
+    .filter((name) => !decided.includes(name));
+  if (undecided.length === 0 || sources.some(({ enableAllProjectMcpServers: all }) => all === true))
+    return { args: [], asksTrust: false };
+  return {
+    args: ['--settings', JSON.stringify({ disabledMcpjsonServers: undecided })],
+    asksTrust: trusted === null,
+  };
+}
