@@ -5,12 +5,14 @@ import { withPrompt } from '../kit/launch.ts';
 import { hooks } from './hooks.ts';
 import { currentRollouts, roots, threadNames } from './read/files.ts';
 import { ThreadReader } from './read/thread.ts';
+import { codexRunner } from './run/runner.ts';
 
 export const codex: Agent = {
   ...labelOf('codex'),
   programs: ['codex'],
   launch: [withPrompt('codex')],
   hooks,
+  runner: codexRunner,
   roots,
   discover(places) {
     const names = threadNames(places);

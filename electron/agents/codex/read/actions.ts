@@ -2,6 +2,7 @@ import type { ActionRow } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, type JsonObject } from '../../../base/json.ts';
 import { type RowPlace, textIn } from '../../kit/blocks.ts';
 import type { Timeline } from '../../kit/timeline.ts';
+import { commandKey } from '../marks.ts';
 import { outputOf, planIn, toolRow } from './calls.ts';
 import { questionAnswers } from './prompts.ts';
 
@@ -25,8 +26,21 @@ export class Actions {
   private readonly processes = new Map<string | undefined, Call>();
   /** Scripts, whose reports carry ids of their own. */
   private readonly unreported: Call[] = [];
+  /** The calls that may still be running, by id. */
+  private readonly unsettled = new Map<string, string>();
 
   constructor(private readonly timeline: Timeline) {}
+
+  /** Row ids, by call id and by command. */
+  open(): Record<string, string> {
+    const open: [string, string][] = [];
+    for (const [callId, rowId] of this.unsettled) {
+      const row = this.timeline.action(rowId);
+      if (row?.outcome !== 'running') this.unsettled.delete(callId);
+      else open.push([callId, rowId], [row.command ? commandKey(row.command) : callId, rowId]);
+    }
+    return Object.fromEntries(open);
+  }
 
   call(callId: unknown, name: unknown, input: unknown, place: RowPlace): void {
     const { timeline } = this;
@@ -37,6 +51,7 @@ export class Actions {
     timeline.add(row);
     timeline.plan = planIn(name, input) ?? timeline.plan;
     this.calls.set(callId, call);
+    if (typeof callId === 'string') this.unsettled.set(callId, row.id);
     if (name === 'exec' && this.unreported.push(call) > MAX_UNREPORTED) this.unreported.shift();
   }
 

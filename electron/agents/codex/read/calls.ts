@@ -112,8 +112,10 @@ export function outputOf(recorded: unknown): CallOutput {
   return { outcome: REFUSED.test(start) || asObject(recorded).success === false ? 'failed' : 'ok', output };
 }
 
-export function commandReport(item: JsonObject, cwd: string | null): Partial<ActionRow> {
-  const cutShort = item.exit_code === -1 || item.status === 'declined';
+/** `afterStop`, a command that ends by a signal was ended by the stop. */
+export function commandReport(item: JsonObject, cwd: string | null, afterStop: boolean): Partial<ActionRow> {
+  const killed = afterStop && (item.exit_code === 143 || item.exit_code === 137);
+  const cutShort = killed || item.exit_code === -1 || item.status === 'declined';
   const succeeded = (item.exit_code ?? 0) === 0 && item.status !== 'failed';
   return {
     action: 'command',

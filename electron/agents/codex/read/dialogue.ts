@@ -3,6 +3,7 @@ import { isLimitMessage } from '../../kit/rows.ts';
 import { type RowPlace, tagged, textIn } from '../../kit/blocks.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
 import { Timeline } from '../../kit/timeline.ts';
+import { REFUSAL_PREFIX } from '../marks.ts';
 import { Actions } from './actions.ts';
 import { commandReport, editReport } from './calls.ts';
 import { isIgnoredEvent, isIgnoredModelItem, isIgnoredTurnItem } from './ignored.ts';
@@ -151,15 +152,17 @@ export class Dialogue {
     }
   }
 
-  addCompaction({ message }: JsonObject, at: number | null): void {
+  addCompaction({ message, replacement_history }: JsonObject, at: number | null): void {
     const summary = asString(message)?.replace(SUMMARY_PREAMBLE, '') || null;
     if (summary && this.replies.takeBack(summary) && this.marksTurns) this.timeline.end('open');
+    const keptPrompts = this.person.keptIn(replacement_history);
     this.timeline.add({
       kind: 'compaction',
       ...this.place(null, at),
       tokensBefore: null,
       tokensAfter: null,
       summary,
+      ...(keptPrompts > 0 && { keptPrompts }),
     });
   }
 
@@ -200,7 +203,7 @@ export class Dialogue {
         this.actions.report(
           item.id,
           'exec_command',
-          commandReport(item, this.timeline.cwd),
+          commandReport(item, this.timeline.cwd, this.timeline.ending === 'stopped'),
           this.place(item.id, at),
         );
         break;
@@ -221,6 +224,8 @@ export class Dialogue {
     const text = textIn(content);
     if (role === 'user' && text.startsWith('<user_shell_command>'))
       this.person.shell(this.place(id, at), text);
+    if (role === 'user' && text.startsWith(REFUSAL_PREFIX))
+      this.person.refusal(this.place(id, at), text.slice(REFUSAL_PREFIX.length));
     if (role === 'assistant' && this.replies.item(() => this.place(id, at), text, phase === 'final_answer'))
       this.replied(phase);
   }

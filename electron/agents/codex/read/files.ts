@@ -1,13 +1,17 @@
 // Where Codex keeps its rollouts. A thread has one for its start and another after each rewind.
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { asString, parseObject } from '../../../base/json.ts';
-import type { Places } from '../../agent.ts';
+import type { Places, SessionAddress } from '../../agent.ts';
+import { contentsOf, filesIn } from '../../kit/files/discovery.ts';
 import { filesUnder, sideText, stampOf } from '../../kit/files/side-files.ts';
+import { statOf } from '../../kit/files/stamps.ts';
 
 const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}';
 const ROLLOUT = /^rollout-(.+)\.(jsonl|jsonl\.zst|json)$/;
 const IDS = new RegExp(`(${UUID})(?:_(${UUID}))?$`);
+/** Folders are named by local dates. */
+const ZONE_SLACK_MS = 24 * 60 * 60_000;
 
 export interface RolloutFile {
   file: string;
@@ -20,7 +24,7 @@ export interface RolloutFile {
 let listed: { folder: string; files: Map<string, string> } | undefined;
 let named: { stamp: string; names: Map<unknown, string | undefined> } | undefined;
 
-function codexFolder({ env, home }: Places): string {
+export function codexFolder({ env, home }: Places): string {
   return env.CODEX_HOME || join(home, '.codex');
 }
 
@@ -35,24 +39,57 @@ export function rolloutFile(file: string): RolloutFile {
 }
 
 /** A compressed file comes before its plain twin, which is the one still written to. */
-function listRollouts(places: Places): RolloutFile[] {
-  return roots(places)
-    .toReversed()
-    .flatMap((root) => filesUnder(root, '', 3))
+function rolloutsAmong(files: string[]): RolloutFile[] {
+  return files
     .filter((file) => ROLLOUT.test(basename(file)))
     .sort((a, b) => Number(b.endsWith('.zst')) - Number(a.endsWith('.zst')))
     .map(rolloutFile);
 }
 
-/** The newest rollout of each thread. */
-export function currentRollouts(places: Places): RolloutFile[] {
+function listRollouts(places: Places): RolloutFile[] {
+  return rolloutsAmong(
+    roots(places)
+      .toReversed()
+      .flatMap((root) => filesUnder(root, '', 3)),
+  );
+}
+
+function newestOfEach(rollouts: RolloutFile[]): RolloutFile[] {
   const age = ({ threadId, segmentId }: RolloutFile): string => (segmentId === threadId ? '' : segmentId);
   const newest = new Map<string, RolloutFile>();
-  for (const rollout of listRollouts(places)) {
+  for (const rollout of rollouts) {
     const rival = newest.get(rollout.threadId);
     if (!rival || age(rollout) >= age(rival)) newest.set(rollout.threadId, rollout);
   }
   return [...newest.values()];
+}
+
+/** The newest rollout of each thread. */
+export function currentRollouts(places: Places): RolloutFile[] {
+  return newestOfEach(listRollouts(places));
+}
+
+/** The files in the folders of `day` (as 2027-01-02) and after. */
+function filesSince(day: string, root: string, folder: string = root): string[] {
+  const date = relative(root, folder).replaceAll(sep, '-');
+  if (date.length > day.length || date < day.slice(0, date.length)) return [];
+  const { files, folders } = contentsOf(folder, '');
+  return files.concat(folders.flatMap((inner) => filesSince(day, root, inner)));
+}
+
+/**
+ * Where a thread is now, given where it once was. A rewind's file is begun after the last write to the one
+ * before, so this seldom lists more than two days. One that is gone may be compressed or archived.
+ */
+export function currentRollout({ nativeId, file }: SessionAddress, places: Places): string {
+  const [sessions = '', archive = ''] = roots(places);
+  const stats = statOf(file);
+  const day = stats
+    ? new Date(stats.mtimeMs - ZONE_SLACK_MS).toISOString().slice(0, 10)
+    : /\d{4}-\d\d-\d\d/.exec(basename(file))?.[0];
+  if (!day) return file;
+  const near = [...(stats ? [file] : filesIn(archive, '')), ...filesSince(day, sessions)];
+  return newestOfEach(rolloutsAmong(near.filter((one) => basename(one).includes(nativeId))))[0]?.file ?? file;
 }
 
 export function findSegment(segmentId: string, places: Places): string | undefined {

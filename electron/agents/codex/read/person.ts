@@ -1,13 +1,12 @@
-import { asObject, asString, type JsonObject } from '../../../base/json.ts';
-import { planRequest } from '../../kit/answers.ts';
-import { type RowPlace, tagged, userRow } from '../../kit/blocks.ts';
+import { asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
+import { planRequest, requestOf } from '../../kit/answers.ts';
+import { type RowPlace, tagged, textsIn, userRow } from '../../kit/blocks.ts';
 import { dataUrlImages } from '../../kit/conversation.ts';
+import { carryOnMessage, withoutPreface } from '../../kit/preface.ts';
 import { clip } from '../../kit/rows.ts';
 import type { Timeline } from '../../kit/timeline.ts';
+import { ACCEPTS_PLAN } from '../marks.ts';
 import { promptOf, reviewCommand } from './prompts.ts';
-
-/** What the terminal sends when the person accepts a plan. */
-const ACCEPTS_PLAN = 'Implement the plan.';
 
 /** The rows for the person's side of a thread. */
 export class Person {
@@ -23,18 +22,39 @@ export class Person {
   /** Returns whether there was anything in it. */
   prompt(place: RowPlace, sent: string, imageUrls: unknown): boolean {
     const { timeline } = this;
-    const start = timeline.rows.length;
     if (this.reviewing) return false;
+    // A failure that was retried is over.
+    if (timeline.rows.at(-1)?.kind === 'error' && sent === carryOnMessage())
+      timeline.truncate(timeline.rows.length - 1);
+    const start = timeline.rows.length;
     const { typed, answers, added, plan } = promptOf(sent);
     timeline.addText('system', `${place.id}.added`, place.at, added);
     timeline.addAnswers(place, answers);
     const accepted = plan !== undefined || typed === ACCEPTS_PLAN ? this.acceptPlan(place, plan) : undefined;
     const row = userRow(place, typed, dataUrlImages(imageUrls));
     if (row && this.isSubagent) timeline.addText('system', place.id, place.at, typed);
-    else if (row) timeline.add({ ...row, ...(accepted && { answers: accepted }) });
+    else if (row) timeline.add(withoutPreface({ ...row, ...(accepted && { answers: accepted }) }));
     if (timeline.rows.length === start && !accepted) return false;
     this.starts.push(start);
     return true;
+  }
+
+  /** Why they refused the last request. */
+  refusal(place: RowPlace, text: string): void {
+    const refused = this.timeline.rows.findLast((row) => row.kind === 'action');
+    this.timeline.addAnswers(place, [{ text, to: refused && requestOf(refused) }]);
+  }
+
+  /** How many of the last prompts are whole in the history that a compaction left. */
+  keptIn(history: unknown): number {
+    const kept = asObjects(history).flatMap(({ role, content }) => (role === 'user' ? textsIn(content) : []));
+    const prompts = this.timeline.rows.filter((row) => row.kind === 'user');
+    let before = kept.length;
+    const lastDropped = prompts.findLastIndex(({ text }) => {
+      before = kept.findLastIndex((sent, index) => index < before && sent.endsWith(text));
+      return before === -1;
+    });
+    return prompts.length - 1 - lastDropped;
   }
 
   review(place: RowPlace, request: JsonObject): void {

@@ -3,6 +3,7 @@ import { asNumber, asObject, asString, asTime, type JsonObject } from '../../../
 import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
 import { firstLine, taskTitle } from '../../kit/describe.ts';
 import { Dialogue } from './dialogue.ts';
+import { Driving, type OwnFacts } from './driving.ts';
 import type { RolloutFile } from './files.ts';
 import { type Header, headerOf, Replay } from './header.ts';
 import { isIgnoredRecord } from './ignored.ts';
@@ -10,6 +11,7 @@ import { isIgnoredRecord } from './ignored.ts';
 /** One rollout file. Sorts its own records from those that it inherited or that a rewind dropped. */
 export class Rollout implements RecordSink {
   private readonly dialogue: Dialogue;
+  private readonly driving = new Driving();
   private header: Header | undefined;
   private nickname: string | undefined;
   private replay = new Replay(undefined);
@@ -24,6 +26,10 @@ export class Rollout implements RecordSink {
 
   get base(): Header['base'] {
     return this.header?.base;
+  }
+
+  facts(): OwnFacts {
+    return { ...this.driving.facts(), openCalls: this.dialogue.actions.open() };
   }
 
   add(record: JsonObject): void {
@@ -72,6 +78,7 @@ export class Rollout implements RecordSink {
     replay.advance(payload, at);
     if (ordinal < (this.header?.firstOwnOrdinal ?? 0) || (replay.active && dialogue.person.isSubagent))
       return;
+    this.driving.add(record.type, payload, ordinal >= this.endOrdinal);
     if (record.type === 'token_usage_record') {
       dialogue.meter.response(payload, at, replay.active);
     } else if (payload.type === 'token_count') {

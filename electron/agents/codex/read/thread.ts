@@ -3,14 +3,16 @@ import { stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { createZstdDecompress } from 'node:zlib';
 import { t } from '../../../api/language.ts';
-import type { Row, Transcript } from '../../../api/model/session.ts';
+import type { DrivingFacts, Row, Transcript } from '../../../api/model/session.ts';
 import { asObject, asObjects } from '../../../base/json.ts';
+import { drivingFactsIn } from '../../kit/driving-facts.ts';
 import { addLine, JsonlTail } from '../../kit/files/jsonl-tail.ts';
 import { LineSplitter } from '../../../base/line-splitter.ts';
 import { addUsage } from '../../kit/rows.ts';
 import { sumOfKinds } from '../../kit/unknown-kinds.ts';
 import type { Places, SessionReader } from '../../agent.ts';
 import { WholeJson } from '../../kit/files/whole-file.ts';
+import type { OwnFacts } from './driving.ts';
 import { findSegment, rolloutFile, threadNames } from './files.ts';
 import type { HistoryBase } from './header.ts';
 import { Rollout } from './rollout.ts';
@@ -67,6 +69,26 @@ function continuing(earlier: Transcript, later: Transcript): Transcript {
   };
 }
 
+/** `parts` are oldest first. */
+function withDriving(transcript: Transcript, parts: OwnFacts[]): Transcript {
+  const driving = parts.reduce(
+    (earlier: DrivingFacts, later) => ({
+      ...earlier,
+      ...later,
+      receipts: { ...earlier.receipts, ...later.receipts },
+    }),
+    drivingFactsIn(transcript),
+  );
+  return { ...transcript, driving };
+}
+
+interface History {
+  /** Oldest first. */
+  parts: Transcript[];
+  facts: OwnFacts[];
+  complete: boolean;
+}
+
 /** A thread: its newest rollout, behind the parts of earlier ones that a rewind or fork refers to. */
 export class ThreadReader implements SessionReader {
   private readonly readHead: () => Promise<Rollout>;
@@ -76,8 +98,8 @@ export class ThreadReader implements SessionReader {
     at: null,
     text: t('The start of this session was in a file that is gone or cannot be read.'),
   };
-  /** Newest first. Read once: what a rollout refers to never changes. */
-  private history: { of: Rollout; parts: Transcript[]; complete: boolean } | undefined;
+  /** Read once: what a rollout refers to never changes. */
+  private history: (History & { of: Rollout }) | undefined;
 
   constructor(
     private readonly file: string,
@@ -91,25 +113,28 @@ export class ThreadReader implements SessionReader {
     const own = head.transcript();
     if (!own) return null;
     const title = threadNames(this.places).get(own.nativeId) ?? own.title;
-    if (!head.base) return { ...own, title };
+    if (!head.base) return withDriving({ ...own, title }, [head.facts()]);
     if (this.history?.of !== head) this.history = { of: head, ...(await this.readHistory(head.base)) };
-    const whole = [...this.history.parts.toReversed(), own].reduce(continuing);
-    return { ...whole, title, rows: this.history.complete ? whole.rows : [this.gap, ...whole.rows] };
+    const { parts, facts, complete } = this.history;
+    const whole = [...parts, own].reduce(continuing);
+    const rows = complete ? whole.rows : [this.gap, ...whole.rows];
+    return withDriving({ ...whole, title, rows }, [...facts, head.facts()]);
   }
 
-  private async readHistory(first: HistoryBase): Promise<{ parts: Transcript[]; complete: boolean }> {
-    const parts: Transcript[] = [];
+  private async readHistory(first: HistoryBase): Promise<History> {
+    const history: History = { parts: [], facts: [], complete: false };
     const seen = new Set([this.file]);
     for (let base: HistoryBase | undefined = first; base;) {
       const file = findSegment(base.segmentId, this.places);
-      if (!file || seen.has(file)) return { parts, complete: false };
+      if (!file || seen.has(file)) return history;
       seen.add(file);
       const rollout: Rollout | undefined = await follow(file, base.endOrdinal)().catch(() => undefined);
       const part = rollout?.transcript();
-      if (!part) return { parts, complete: false };
-      parts.push(part);
-      base = rollout?.base;
+      if (!rollout || !part) return history;
+      history.parts.unshift(part);
+      history.facts.unshift(rollout.facts());
+      base = rollout.base;
     }
-    return { parts, complete: true };
+    return { ...history, complete: true };
   }
 }

@@ -1,0 +1,89 @@
+// The calls that open, copy and cut a thread, and those about its folder.
+import { dirname } from 'node:path';
+import { Refusal } from '../../../api/language.ts';
+import { asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
+import type { Places } from '../../places.ts';
+import type { RunRequest } from '../../runner.ts';
+import type { SessionAddress } from '../../source.ts';
+import { OwnServer, type Server } from './server.ts';
+
+export interface Thread {
+  nativeId: string;
+  /** Empty for one that is not kept. */
+  file: string;
+}
+
+export function threadIn({ thread }: JsonObject): Thread {
+  const { id, path } = asObject(thread);
+  if (typeof id !== 'string')
+    throw new Refusal('Codex gave an answer that makes no sense. Update it or install it again, then retry.');
+  return { nativeId: id, file: asString(path) ?? '' };
+}
+
+export async function* listed(server: Server, method: string, params: object): AsyncGenerator<JsonObject> {
+  let cursor: unknown;
+  do {
+    const page = await server.call(method, { ...params, cursor });
+    yield* asObjects(page.data);
+    cursor = page.nextCursor;
+  } while (cursor);
+}
+
+export async function listAll(server: Server, method: string, params: object): Promise<JsonObject[]> {
+  const all: JsonObject[] = [];
+  for await (const one of listed(server, method, params)) all.push(one);
+  return all;
+}
+
+export async function openThread(server: Server, { session, cwd }: RunRequest): Promise<JsonObject> {
+  // The folder is the process's own. Named here, Codex would save it as trusted if its settings allow writing.
+  if (!session?.transcript) return server.call('thread/start', { ephemeral: !session });
+  try {
+    return await server.call('thread/resume', { threadId: session.nativeId, cwd, excludeTurns: true });
+  } catch (error) {
+    const isHeld = error instanceof Error && error.message.includes('active writer');
+    throw isHeld ? new Refusal('Another program is running this session.') : error;
+  }
+}
+
+/** Drops the turn that a message began, and all later ones. The thread goes on in a new file. */
+export async function revertTo(server: Server, threadId: string, messageId: string): Promise<Thread> {
+  const { thread } = await server.call('thread/read', { threadId });
+  if (asObject(thread).historyMode !== 'paginated')
+    throw new Refusal('Codex cannot rewind this session, because an older Codex began it.');
+  const turns = listed(server, 'thread/turns/list', { threadId, itemsView: 'summary' });
+  for await (const { id, items } of turns) {
+    if (asObjects(items).find(({ type }) => type === 'userMessage')?.id === messageId)
+      return threadIn(await server.call('thread/revert', { threadId, beforeTurnId: id }));
+  }
+  throw new Refusal(
+    'Codex rewinds whole turns, and that message came in the middle of one. Rewind to the message that began the turn.',
+  );
+}
+
+/** On a server of its own, which then lets go of the copy. The source may be open elsewhere. */
+export async function forkThread(source: SessionAddress, cwd: string, { env }: Places): Promise<Thread> {
+  const server = new OwnServer(cwd, env, () => undefined);
+  try {
+    await server.greet();
+    const params = { threadId: source.nativeId, cwd, excludeTurns: true, deferGoalContinuation: true };
+    return threadIn(await server.call('thread/fork', params));
+  } finally {
+    await server.child.close();
+  }
+}
+
+/** Those, at or above `cwd`, whose own settings Codex leaves out and that the person has not yet decided on. */
+export async function undecidedFolders(server: Server, cwd: string): Promise<string[]> {
+  const { layers, config } = await server.call('config/read', { cwd, includeLayers: true });
+  const decided = asObject(asObject(config).projects);
+  return asObjects(layers)
+    .flatMap(({ name, disabledReason }) => (disabledReason && asString(asObject(name).dotCodexFolder)) || [])
+    .map((folder) => dirname(folder))
+    .filter((folder) => !asObject(decided[folder]).trust_level);
+}
+
+export async function trustFolders(server: Server, folders: string[]): Promise<void> {
+  const value = Object.fromEntries(folders.map((folder) => [folder, { trust_level: 'trusted' }]));
+  await server.call('config/value/write', { keyPath: 'projects', value, mergeStrategy: 'upsert' });
+}
