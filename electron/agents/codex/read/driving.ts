@@ -23,7 +23,9 @@ export class Driving {
     } else if (rewound) return;
     else if (type === 'compacted') latest.contextTokens = null;
     else if (payload.type === 'token_count') {
-      const { input_tokens: input, output_tokens: output } = asObject(asObject(payload.info).last_token_usage);
+      const { input_tokens: input, output_tokens: output } = asObject(
+        asObject(payload.info).last_token_usage,
+      );
       // Without input, it is Codex's guess after a compaction.
       if (tokenCount(input) > 0) latest.contextTokens = tokenCount(input) + tokenCount(output);
     }

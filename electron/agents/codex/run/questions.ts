@@ -16,7 +16,7 @@ function lines(...parts: unknown[]): string | undefined {
 }
 
 function stringsIn(value: unknown): string[] {
-  return [value].flat().flatMap((one: unknown) => asString(one) ?? []);
+  return [value].flat().flatMap((one) => asString(one) ?? []);
 }
 
 function labelOf(decision: unknown): string | undefined {

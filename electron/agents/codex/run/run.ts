@@ -319,7 +319,8 @@ export class CodexRun implements Run {
     if (type === 'plan') turn.plan = asString(text)?.trim();
     // What was pinned since the last message would otherwise wait for the next.
     if (type === 'contextCompaction' && turn.purpose === 'conversation' && this.note !== this.noteSent)
-      if (this.note) tellModel(this.server, this.thread.nativeId, 'developer', this.note).catch(console.error);
+      if (this.note)
+        tellModel(this.server, this.thread.nativeId, 'developer', this.note).catch(console.error);
   }
 
   private turnEnded(turn: Turn, { status, error }: JsonObject): void {

@@ -64,7 +64,8 @@ export class Settings {
     const isNew = !session?.transcript;
     if (model && (!model.provider || (isNew && model.provider === this.provider && this.entryOf(model.id))))
       await this.setModel(model);
-    if (model?.id === this.model && 'contextWindow' in model) this.contextWindow = Number(model.contextWindow);
+    if (model?.id === this.model && 'contextWindow' in model)
+      this.contextWindow = Number(model.contextWindow);
     const { thinkingLevel: level, thinkingLevels } = this.status();
     if (isNew && thinkingLevel && thinkingLevel !== level && thinkingLevels.includes(thinkingLevel))
       await this.setEffort(thinkingLevel);

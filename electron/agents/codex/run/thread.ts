@@ -78,7 +78,7 @@ export async function undecidedFolders(server: Server, cwd: string): Promise<str
   const { layers, config } = await server.call('config/read', { cwd, includeLayers: true });
   const decided = asObject(asObject(config).projects);
   return asObjects(layers)
-    .flatMap(({ name, disabledReason }) => (disabledReason && asString(asObject(name).dotCodexFolder)) || [])
+    .flatMap(({ name, disabledReason }) => (disabledReason ? (asString(asObject(name).dotCodexFolder) ?? []) : []))
     .map((folder) => dirname(folder))
     .filter((folder) => !asObject(decided[folder]).trust_level);
 }

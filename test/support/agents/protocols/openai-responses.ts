@@ -10,7 +10,8 @@ import {
   toolsNamed,
 } from './protocol.ts';
 
-type Item = { type?: string; role?: string; content?: { text?: string }[]; output?: Message['content'] };
+type Part = { type: string; text?: string };
+type Item = { type?: string; role?: string; content?: Part[]; output?: Message['content'] };
 type Body = {
   model: string;
   instructions?: string;
@@ -18,11 +19,15 @@ type Body = {
   tools?: { name?: string; type: string }[];
 };
 
+/** Codex says these in the person's name. */
+const ADDED = /^<(skill|turn_aborted)>/;
+
 function messagesIn({ type, role, content, output = '' }: Item): Message[] {
   if (type?.endsWith('_output')) return [{ role: 'tool', content: output }];
   if (!role) return [];
+  if (content?.some((part) => part.type === 'input_image')) return [{ role, content }];
   return (content ?? []).flatMap(({ text = '' }) =>
-    textMessages(role === 'developer' ? 'system' : role, text),
+    textMessages(role === 'developer' || ADDED.test(text) ? 'system' : role, text),
   );
 }
 
