@@ -148,6 +148,8 @@ export interface Runner {
   sessionIsFile: boolean;
   /** Otherwise the note goes before the first message after each compaction. */
   takesStandingNote: boolean;
+  /** Every `tool_starting` has `proceed`, so a message need not wait for the files to be saved. */
+  holdsTools?: boolean;
   /** For an agent that writes no receipts: the row, among those since it was sent, that the item became. */
   delivered?(rows: readonly Row[], typed: string): string | undefined;
   /** Whether another process has the session open, even idle, and would not see what we add. */

@@ -21,6 +21,7 @@ export class Mirror {
   private readonly summaries = new Map<string, PickleSummary>();
   private readonly dirty = new Set<string>();
   private seq = 0;
+  private flushedAt = 0;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -39,7 +40,7 @@ export class Mirror {
 
   pickleChanged(id: string): void {
     this.dirty.add(id);
-    this.timer ??= setTimeout(() => this.flush(), BATCH_MS);
+    this.timer ??= setTimeout(() => this.flush(), Math.max(0, this.flushedAt + BATCH_MS - performance.now()));
   }
 
   sharedChanged(): void {
@@ -49,6 +50,7 @@ export class Mirror {
   flush(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
+    this.flushedAt = performance.now();
     const ids = [...this.dirty];
     this.dirty.clear();
     for (const id of ids) {

@@ -40,6 +40,7 @@ export class FileRewind {
   private hasWarned = false;
   /** The work tree of this turn, even if the agent deletes it. Null when nothing is being saved. */
   private root: string | null | undefined;
+  private snapshot: Promise<void> = Promise.resolve();
   private readonly calls = new Map<string, Promise<(() => Promise<void>) | undefined>>();
 
   constructor(private readonly model: PickleModel) {}
@@ -49,7 +50,8 @@ export class FileRewind {
     const { files } = this.model.services;
     const { record } = this.model.state;
     this.root = files.rootOf(record.cwd);
-    if (this.root) await this.orWarn(files.take(this.root, { key: itemId, owner: record.id }));
+    if (this.root) this.snapshot = this.orWarn(files.take(this.root, { key: itemId, owner: record.id }));
+    await this.snapshot;
   }
 
   /** The tool may run when this resolves. */
@@ -59,7 +61,7 @@ export class FileRewind {
     const root = this.root === undefined ? files.rootOf(record.cwd) : this.root;
     const reach = reachOf(call);
     if (!root || !reach) return;
-    const begun = this.orWarn(files.record(root, { owner: record.id, reach }));
+    const begun = this.orWarn(this.snapshot.then(() => files.record(root, { owner: record.id, reach })));
     this.calls.set(call.id, begun);
     await begun;
   }
@@ -74,6 +76,7 @@ export class FileRewind {
   }
 
   async allCallsEnded(): Promise<void> {
+    await this.snapshot;
     await Promise.all([...this.calls.keys()].map((callId) => this.callEnded(callId)));
   }
 
@@ -139,6 +142,7 @@ export class FileRewind {
   }
 
   private async pointBefore(messageId: string): Promise<RestorePoint | null> {
+    await this.snapshot;
     const { record, rows } = this.model.state;
     const keys = new Map(Object.entries(receiptsOf(this.model.state)).map(([key, rowId]) => [rowId, key]));
     const key = keys.get(messageId);

@@ -58,7 +58,9 @@ export class Sender {
         ? ''
         : await this.preface();
     const prompt: Prompt = { ...item, images, shell, text: preface ? addToPreface(preface, text) : text };
-    if (model.state.activity.turn === 'none') await files.snapshotBefore(id);
+    const beginsTurn = model.state.activity.turn === 'none';
+    const savesFilesFirst = isCommand || !model.runner.holdsTools;
+    if (beginsTurn && savesFilesFirst) await files.snapshotBefore(id);
     if (!(await run.prepare(prompt))) return false;
     if (nextToSend(model.state)?.id !== id) return true;
 
@@ -82,6 +84,7 @@ export class Sender {
         }),
     };
     this.last = delivery;
+    if (beginsTurn && !savesFilesFirst) void files.snapshotBefore(id);
     return true;
   }
 

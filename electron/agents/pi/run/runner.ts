@@ -31,6 +31,7 @@ export const piRunner: Runner = {
   isLoginFailure: (error) => NO_LOGIN.test(error) || REFUSED_REFRESH.test(error),
   sessionIsFile: true,
   takesStandingNote: true,
+  holdsTools: true,
   loginCommand: 'pi',
   bundled: {
     // The person may have no `pi` of their own, or an older one.
