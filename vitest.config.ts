@@ -21,7 +21,7 @@ export default defineConfig({
         test: {
           ...patience,
           name: 'e2e',
-          include: ['test/e2e/**/*.test.ts'],
+          include: [process.env.PICKLE_BENCH ? 'test/bench/*.bench.ts' : 'test/e2e/**/*.test.ts'],
           maxWorkers: 1,
           sequence: { groupOrder: 1 },
         },

@@ -6,6 +6,7 @@ import type { Page } from 'playwright-core';
 import { againstFloor, type Figure, inSeries, median, megabytes, percentile, withinTime } from './figures.ts';
 import { claudeCode } from './formats.ts';
 import { startSession } from './history.ts';
+import { paintedAt } from './painted.ts';
 import { memoryBytes, processorMs } from './process-tree.ts';
 import { type Attached, LAST_WORDS, type Running, type Stage, until } from './stage.ts';
 
@@ -15,19 +16,6 @@ const SETTLE_MS = 50_000;
 const IDLE_MS = 60_000;
 const STREAMS = 8;
 const TYPED = 'the quick brown fox jumps over the lazy dog '.repeat(4).trim();
-
-/** The time just after the first frame whose conversation shows the text. */
-async function paintedAt(page: Page, text: string) {
-  return page.evaluate(async (wanted) => {
-    const deadline = Date.now() + 60_000;
-    do {
-      if (Date.now() > deadline) throw new Error(`“${wanted}” is not in: ${document.body.innerText}`);
-      await new Promise(requestAnimationFrame);
-    } while (!document.querySelector<HTMLElement>('.conversation')?.innerText.includes(wanted));
-    await new Promise((resolve) => window.setTimeout(resolve));
-    return Date.now();
-  }, text);
-}
 
 async function withCard<Result>(app: Attached, id: string, use: (card: Page) => Promise<Result>) {
   await app.call('open', { id });

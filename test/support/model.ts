@@ -38,6 +38,7 @@ export async function startModel() {
     /** Directing lines for a prompt, by its first line, where the prompt should read as a person's. */
     scripts: new Map<string, string[]>(),
     replies: new Map<string, string>(),
+    beforeAnswer: async () => {},
     compaction: 'answer' as 'answer' | 'hold' | 'fail',
     summary:
       '## Goal\nShip the tax page.\n\n## Progress\n- Wrote the **helper**.\n\n## Next steps\n1. Document the rule.',
@@ -117,6 +118,7 @@ export async function startModel() {
     const [path] = request.url!.split('?');
     const protocol = PROTOCOLS.find((one) => one.path.test(path));
     const body = await json(request).catch(() => undefined);
+    await model.beforeAnswer();
     if (protocol && body) await answer(protocol, path, body, response);
     else response.writeHead(404).end();
   });
