@@ -25,7 +25,8 @@ export type RunEvent =
   | { type: 'turn_started' }
   /** Retries and automatic compaction included. `error` counts only if the file does not show the failure. */
   | { type: 'turn_ended'; aborted: boolean; error?: string }
-  | { type: 'retrying'; notice: RetryNotice }
+  /** Null once the model answers again. */
+  | { type: 'retrying'; notice: RetryNotice | null }
   /** All of one reply so far. It is shown until `hasWritten` finds it in the file. */
   | { type: 'reply'; id: string; rows: Row[]; finished: boolean; error?: string }
   /** The file has grown, or is about to. */

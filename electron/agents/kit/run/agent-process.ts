@@ -24,6 +24,8 @@ export interface AgentLaunch {
   graceMs: number;
   /** For an agent that would go on with its turn after its host has died. */
   needsWatchdog?: boolean;
+  /** For an agent that leaves in order at the end of its input, but not at a signal. */
+  leavesAtEndOfInput?: boolean;
 }
 
 function tellingLine(stderr: string): string {
@@ -146,7 +148,7 @@ export class AgentProcess {
   async close(): Promise<void> {
     this.child.stdin.end();
     // At a second signal it may leave at once, with its work unsaved.
-    if (!this.child.killed) this.child.kill('SIGTERM');
+    if (!this.child.killed && !this.launch.leavesAtEndOfInput) this.child.kill('SIGTERM');
     const deadline = setTimeout(() => this.child.kill('SIGKILL'), this.launch.graceMs);
     await this.exited;
     clearTimeout(deadline);
