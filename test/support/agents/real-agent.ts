@@ -13,6 +13,7 @@ const SET_UP: Record<RealAgent, (world: World, origin: string) => Record<string,
   'claude-code'({ write, project }, origin) {
     const projects = { [project]: { hasTrustDialogAccepted: true } };
     write('.claude.json', JSON.stringify({ hasCompletedOnboarding: true, projects }));
+    write('.claude/settings.json', JSON.stringify({ permissions: { allow: ['Bash', 'Edit', 'Write'] } }));
     return {
       ANTHROPIC_BASE_URL: origin,
       ANTHROPIC_API_KEY: 'test-key',
