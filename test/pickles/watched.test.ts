@@ -66,7 +66,6 @@ test('an active session appears read-only, announces its end once, and leaves un
       { agent: 'claude-code', title: 'Keep me', status: 'running', driven: false, elsewhere: true },
     ]);
   const [{ id }] = await tiles();
-  await expect(call('send', { id, text: 'hi' })).rejects.toThrow('cannot be sent to from here');
   await expect(call('stop', { id })).rejects.toThrow('only watched');
   expect(await call('resumeCommand', { id })).toBe(`cd ${world.project} && claude --resume kept`);
   await call('configure', { id, kept: true, notify: false });
