@@ -226,8 +226,8 @@ export class Pickle {
   }
 
   /** Puts the question of an agent in a terminal to the person. Null if it is withdrawn first. */
-  ask(question: Question, withdrawn: AbortSignal): Promise<Answer | null> {
-    return this.driver.ask(question, withdrawn);
+  ask(question: Question, withdrawn: AbortSignal, alerts = true): Promise<Answer | null> {
+    return this.driver.ask(question, withdrawn, alerts);
   }
 
   /** The catalog saw the session change. */

@@ -173,10 +173,11 @@ export class Driver {
   }
 
   /** For a question that comes from an agent in the person's terminal. Null if it is withdrawn first. */
-  ask(question: Question, withdrawn: AbortSignal): Promise<Answer | null> {
+  ask(question: Question, withdrawn: AbortSignal, alerts: boolean): Promise<Answer | null> {
     return new Promise((resolve) => {
       this.outsideQuestions.set(question.id, resolve);
-      this.onEvent({ type: 'question', question });
+      if (alerts) this.onEvent({ type: 'question', question });
+      else this.model.apply({ type: 'question', question });
       withdrawn.addEventListener('abort', () => {
         this.outsideQuestions.delete(question.id);
         this.model.apply({ type: 'question_closed', id: question.id });
