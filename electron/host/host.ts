@@ -15,7 +15,9 @@ import { LiveCatalog } from '../sessions/worker/live-catalog.ts';
 import { setAsideIfDamaged } from '../store/damage.ts';
 import { sessionIdOf } from '../store/pickles.ts';
 import { Store } from '../store/store.ts';
-import { bannerFor } from './dock/alerts.ts';
+import { Alerts } from './dock/alerts.ts';
+import { KnownLimits } from './dock/alternatives.ts';
+import { agentHandlers } from './handlers/agents.ts';
 import { sessionHandlers } from './handlers/sessions.ts';
 import { handoffHandlers } from './handlers/handoff.ts';
 import { checkpointHandlers } from './handlers/checkpoints.ts';
@@ -54,6 +56,8 @@ export class Host implements Core {
   private readonly speech = new SpeechToText(this);
   private readonly briefs = new BriefBuilder(this);
   private readonly clock = new ResumeClock(this);
+  private readonly limits = new KnownLimits(this);
+  private readonly alerts = new Alerts(this, this.limits, (banner) => this.options.showBanner(banner));
   private readonly handlers: Handlers<Methods, Client>;
   private readonly stopUpkeep: () => void;
   private stopServing: (() => void) | undefined;
@@ -104,6 +108,7 @@ export class Host implements Core {
     this.handlers = {
       ...dockHandlers(this),
       ...pickleHandlers(this, this.clock),
+      ...agentHandlers(this, this.limits),
       ...inputHandlers(this, this.speech),
       ...sessionHandlers(this),
       ...handoffHandlers(this),
@@ -169,13 +174,9 @@ export class Host implements Core {
   }
 
   alert(alert: Alert): void {
-    const { desktop } = this;
-    const { id, status } = alert.pickle;
-    const banner = bannerFor(alert);
-    const offers = status === 'limited' ? desktop?.limitOffers(id) : undefined;
-    if (banner)
-      this.options.showBanner({ ...banner, group: id, offers, onClick: desktop && (() => desktop.open(id)) });
-    desktop?.alerted(alert);
+    const { id } = alert.pickle;
+    this.alerts.announce(alert).catch(console.error);
+    this.desktop?.alerted(alert);
     const pickle = this.fleet.get(id);
     if (pickle && this.mirror.isFollowed(id)) void refreshGitBranch(pickle, this.places);
   }

@@ -10,7 +10,7 @@ export interface Desktop {
   speechKey(url: string): string | undefined;
   /** Besides any banner. */
   alerted(alert: Alert): void;
-  /** What a banner offers at a limit. */
+  /** What a banner offers at a limit, after the other agents and models. */
   limitOffers(id: string): BannerAction[];
 }
 

@@ -49,7 +49,9 @@ export function deskHandlers(
     dockLength: ({ length }) => dock.settle(length),
     toggleCard: async ({ id, at }) => cards.toggle((await link.call('summary', { id })).id, at),
     showPreview: ({ id, at }) => (cards.has(id) ? dock.hidePreview() : dock.showPreview(id, at)),
-    hidePreview: () => dock.hidePreview(),
+    hidePreview: () => dock.leavePreview(),
+    previewHeight: ({ height }) => dock.fitPreview(height),
+    pointerInPreview: ({ inside }) => dock.pointerInPreview(inside),
     tileMenu: ({ id }, window) => {
       const pickle = link.pickle(id);
       dock.hidePreview();
@@ -101,6 +103,6 @@ export function deskHandlers(
           cause,
         });
     },
-    logInInTerminal: async () => openInTerminal(await link.call('loginCommand', {})),
+    logInInTerminal: async ({ agent }) => openInTerminal(await link.call('agentLoginCommand', { agent })),
   };
 }

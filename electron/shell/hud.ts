@@ -1,6 +1,6 @@
 import { app, nativeTheme, screen } from 'electron';
 import type { BannerAction } from '../../native/os/notifications.ts';
-import { continueInPickle } from '../api/methods/continuing.ts';
+import type { AgentId } from '../api/model/agents.ts';
 import type { HubPage } from '../api/methods/desk.ts';
 import { phrase, phraseOf, t } from '../api/language.ts';
 import type { Snapshot } from '../api/methods/host.ts';
@@ -19,6 +19,8 @@ export class Hud {
   readonly dock: Dock;
   readonly cards: Cards;
   readonly quickInput = new QuickInput(this);
+  /** Those that a Pickle can be started with, for the tray, whose menu is built beforehand. */
+  agents: AgentId[] = [];
   private hub: PageWindow | undefined;
   /** A second capture while our windows are hidden would not know which to show again. */
   private capture: Promise<string> | undefined;
@@ -114,13 +116,12 @@ export class Hud {
   }
 
   limitOffers(id: string): BannerAction[] {
-    return [
-      {
-        label: t('Continue in a Pickle'),
-        run: () => this.attempt(() => continueInPickle(this.link.call, id)),
-      },
-      { label: t('Hand off…'), run: () => this.openHandoff(id) },
-    ];
+    return [{ label: t('Hand off…'), run: () => this.openHandoff(id) }];
+  }
+
+  /** One may have been installed since the last look. */
+  async findAgents(): Promise<void> {
+    this.agents = await this.link.call('drivableAgents', {});
   }
 
   openSlot(index: number): void {

@@ -19,6 +19,8 @@ export interface BannerAction {
 export interface Banner {
   title: string;
   body: string;
+  /** The body is short, and is shown character for character. Otherwise it is Markdown of any length. */
+  exact?: boolean;
   /** What it is about. */
   group: string;
   onClick?: () => void;
@@ -41,8 +43,9 @@ function asLinuxBody(text: string): string {
     .replaceAll('\\', '\\\\');
 }
 
-function optionsFor({ title, body, group, onClick, offers = [] }: Banner): Options {
-  const common = { title: excerpt(title, 80), message: excerpt(body, 200) || ' ', timeout: SECONDS_SHOWN };
+function optionsFor({ title, body, exact, group, onClick, offers = [] }: Banner): Options {
+  const message = (exact ? body : excerpt(body, 200)) || ' ';
+  const common = { title: excerpt(title, 80), message, timeout: SECONDS_SHOWN };
   const icon = appFile('assets', 'icons', 'app-128.png');
   if (process.platform === 'win32') return { ...common, icon };
   // Only a banner with an action reports clicks.

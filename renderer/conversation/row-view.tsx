@@ -1,7 +1,8 @@
-import { Brain, Info, Shrink, TriangleAlert } from 'lucide-react';
+import { ArrowRightLeft, Brain, Info, Shrink, TriangleAlert } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { t } from '../../electron/api/language.ts';
 import type { CompactionRow, Row } from '../../electron/api/model/session.ts';
+import { errorText } from '../../electron/api/wording/error-words.ts';
 import { excerpt, inert, tokenChange } from '../../electron/api/wording/words.ts';
 import { desk, inBrowser } from '../host/bridge.ts';
 import { Button } from '../ui/controls.tsx';
@@ -13,6 +14,7 @@ import { Fold, type FoldState } from './fold.tsx';
 import { Images } from './images.tsx';
 import { CompactedPrompts, RememberButton } from './remember.tsx';
 import { streamParts } from './stream-parts.ts';
+import './divider.css';
 
 const PROMPT_START_CHARS = 400;
 const SHORT_NOTE_LINES = 3;
@@ -54,14 +56,6 @@ function CompactionView({
       )}
       {!inBrowser && <CompactedPrompts sessionId={sessionId} rowId={row.id} />}
     </Fold>
-  );
-}
-
-/** Providers wrap their words in JSON. */
-function errorText(text: string): string {
-  const [, before, message] = /^([^{]*)\{.*?"message":\s*"((?:[^"\\]|\\.)+)"/s.exec(text) ?? [];
-  return inert(
-    message ? `${before ?? ''}${message.replace(/\\(["\\/])/g, '$1').replaceAll('\\n', '\n')}` : text,
   );
 }
 
@@ -107,6 +101,14 @@ function contentOf({ row, sessionId, cwd, open, onToggle, onRetry }: RowProps): 
     case 'compaction':
       return <CompactionView row={row} sessionId={sessionId} {...fold} />;
     case 'system': {
+      if (row.id.startsWith('segment-')) {
+        return (
+          <div className="divider" role="separator" aria-label={row.text}>
+            <ArrowRightLeft size={12} aria-hidden />
+            {row.text}
+          </div>
+        );
+      }
       const text = <div className="plain-text">{inert(row.text)}</div>;
       if (row.text.split('\n', SHORT_NOTE_LINES + 1).length <= SHORT_NOTE_LINES) return text;
       return (

@@ -20,7 +20,7 @@ export function LoginGuide(): ReactNode {
         { agent },
       )}
     >
-      <Button look="primary" onClick={() => attempt(desk('logInInTerminal', {}))}>
+      <Button look="primary" onClick={() => attempt(desk('logInInTerminal', { agent: BUNDLED_AGENT }))}>
         {t('Open {{agent}} to log in', { agent })}
       </Button>
       <Button onClick={() => attempt(copy(), phrase('Copied'))}>{t('Copy command')}</Button>

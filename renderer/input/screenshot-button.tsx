@@ -5,11 +5,19 @@ import { desk } from '../host/bridge.ts';
 import { IconButton } from '../ui/controls.tsx';
 import { attempt } from '../ui/flash.tsx';
 
-export function ScreenshotButton({ onImage }: { onImage: (imageId: string) => void }): ReactNode {
+/** `obstacle` disables it and says why. */
+export function ScreenshotButton({
+  onImage,
+  obstacle,
+}: {
+  onImage: (imageId: string) => void;
+  obstacle?: string;
+}): ReactNode {
   return (
     <IconButton
       icon={Monitor}
       label={t('Attach a screenshot')}
+      {...(obstacle && { disabled: true, title: obstacle })}
       onClick={() => attempt(desk('captureScreen', {}).then(onImage))}
     />
   );

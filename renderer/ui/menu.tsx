@@ -1,5 +1,5 @@
 import { Menu } from '@base-ui/react/menu';
-import { Check } from 'lucide-react';
+import { Check, ChevronRight } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { type Phrase, say } from '../../electron/api/language.ts';
 import { focusAfterPopup, isTypingPlace } from './caret.ts';
@@ -57,6 +57,38 @@ export function MenuAction({
     >
       {label}
     </Menu.Item>
+  );
+}
+
+export function Submenu({
+  label,
+  obstacle,
+  children,
+}: {
+  label: string;
+  obstacle: Phrase | null;
+  children: ReactNode;
+}): ReactNode {
+  if (obstacle) return <MenuAction label={label} obstacle={obstacle} onChoose={() => undefined} />;
+  return (
+    <Menu.SubmenuRoot>
+      <Menu.SubmenuTrigger className="menu-item">
+        <span className="spacer">{label}</span>
+        <ChevronRight size={13} aria-hidden />
+      </Menu.SubmenuTrigger>
+      <Menu.Portal>
+        <Menu.Positioner
+          side="left"
+          alignOffset={-5}
+          collisionPadding={8}
+          collisionAvoidance={{ side: 'shift', align: 'shift' }}
+        >
+          <Menu.Popup className="menu" finalFocus={focusAfterPopup}>
+            {children}
+          </Menu.Popup>
+        </Menu.Positioner>
+      </Menu.Portal>
+    </Menu.SubmenuRoot>
   );
 }
 

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 
 interface NoticeProps {
   icon: LucideIcon;
-  tone: 'info' | 'warning' | 'error';
+  tone: 'info' | 'warning' | 'held' | 'error';
   title?: string;
   text: string;
   /** The next steps. */

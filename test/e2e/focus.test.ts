@@ -113,6 +113,7 @@ test('a question is answered on purpose, and never by typing', async () => {
   await yes.waitFor();
   await typingReachesComposer();
 
+  await expect.poll(() => yes.isEnabled()).toBe(true);
   await yes.focus();
   await type('y es');
   await expect.poll(() => card.composer.inputValue()).toBe('y es');

@@ -30,6 +30,7 @@ test('the menu has its three groups, guards its items, and toggles the banner', 
     'Duplicate',
     'Compact',
     'Rewind message…',
+    'Continue with…',
     'Hand off…',
     'Stop session',
     'Archive',
@@ -41,11 +42,12 @@ test('the menu has its three groups, guards its items, and toggles the banner', 
     'Duplicate',
     'Compact',
     'Rewind message…',
+    'Continue with…',
     'Hand off…',
     'Stop session',
   ]);
   await holdTurn('Quiet');
-  expect(await disabled()).toEqual(['Compact']);
+  expect(await disabled()).toEqual(['Compact', 'Continue with…']);
 
   await card.pick('Notify in Linux when complete');
   await expect.poll(async () => (await card.show()).notify).toBe(false);

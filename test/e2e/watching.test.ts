@@ -68,8 +68,9 @@ test.skipIf(!existsSync(RECORDINGS))('tiles and cards follow three agents as the
     )!;
     const card = await app.openCard(id);
     await card.sees(session.expected.userMessages[0]);
-    await card.sees(`Watching ${name}, read-only`);
-    expect(await card.composer.count()).toBe(0);
+    for (const button of ['Go to terminal', 'Open in terminal', 'Hand off…'])
+      await card.page.getByRole('button', { name: button }).waitFor();
+    expect(await card.composer.count()).toBe((await card.show()).capabilities ? 1 : 0);
     session.finish();
     await card.sees(session.expected.lastAssistantText);
     await tile(name, 'Completed').waitFor();
@@ -84,7 +85,7 @@ test.skipIf(!existsSync(RECORDINGS))('tiles and cards follow three agents as the
 });
 
 test.skipIf(!existsSync(RECORDINGS))(
-  'one click takes a rate-limited Claude Code session to a running Pickle',
+  'one click takes a rate-limited Claude Code session on to Pi, in the same tile',
   async () => {
     const { world, model, app } = await appWithCard(desktop);
     const session = replay(world, 'claude-code', 'usage-limit');
@@ -96,18 +97,16 @@ test.skipIf(!existsSync(RECORDINGS))(
     const limited = await app.openCard(
       (await app.call('snapshot', {})).pickles.find(({ driven }) => !driven)!.id,
     );
-    await limited.sees('Claude Code has reached a limit');
+    await limited.sees(/^Claude Code.* has reached a limit/);
     await app.photograph('card-limit');
     expect(model.requests).toEqual([]);
 
-    await limited.page.getByRole('button', { name: 'Continue in a Pickle' }).click();
+    await limited.page.getByRole('button', { name: 'Continue with Pi' }).click();
     await expect.poll(() => model.prompts()[0]).toContain(session.expected.userMessages[0]);
     expect(model.prompts()[0]).toContain(session.expected.userMessages[1]);
-    await limited.page.getByRole('button', { name: 'Continued in a Pickle' }).waitFor();
-    const next = await app.openCard(
-      (await app.call('snapshot', {})).pickles.find(({ continuedFrom }) => continuedFrom)!.id,
-    );
-    await next.page.getByRole('button', { name: 'Continued from Claude Code' }).waitFor();
+    await limited.page.getByRole('separator', { name: 'Continued with Pi' }).waitFor();
+    await expect.poll(limited.shownStatus).toBe('Completed');
+    expect(await app.dock.locator('.tiles .tile').count()).toBe(2);
     await app.photograph('card-continued');
   },
 );

@@ -142,6 +142,7 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
     tile: (title: string) => dock.locator('.tile', { hasText: title }),
 
     async click(target: Locator, button = 1) {
+      await expect.poll(() => target.isEnabled()).toBe(true);
       await hover(target);
       await desktop.xdotool('click', button);
     },

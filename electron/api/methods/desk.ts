@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { installMethods } from './install.ts';
 import type { Phrase } from '../language.ts';
+import { AGENT_IDS } from '../model/agents.ts';
 import type { HostEvent } from './host.ts';
 import type { ShortcutAction } from '../settings/shortcuts.ts';
 import { command, type Reply, returning } from './table.ts';
@@ -41,7 +42,7 @@ export type DeskEvent =
   /** `fresh`: Quick Input was hidden until now. */
   | (QuickEvent & { fresh: boolean })
   | { type: 'quickHeard'; outcome: 'send' | 'keep' | 'discard' }
-  | { type: 'preview'; id: string }
+  | { type: 'preview'; id: string | undefined }
   | { type: 'toast'; toast: Toast }
   | { type: 'hubPage'; page: HubPage }
   | { type: 'quitting' };
@@ -66,7 +67,11 @@ export const deskMethods = {
   dockLength: command(z.object({ length: z.number().positive() })),
   toggleCard: command(pickle.extend({ at: point.optional() })),
   showPreview: command(pickle.extend({ at: point })),
+  /** The pointer has left a tile. */
   hidePreview: command(nothing),
+  /** The height of a preview that holds a question, which the pointer can then enter; null for any other. */
+  previewHeight: command(z.object({ height: z.number().positive().nullable() })),
+  pointerInPreview: command(z.object({ inside: z.boolean() })),
   tileMenu: command(pickle),
   newMenu: command(nothing),
   appMenu: command(nothing),
@@ -76,7 +81,7 @@ export const deskMethods = {
   openHandoff: command(pickle.extend({ target: z.string().optional() })),
   openLink: command(z.object({ url: z.string() })),
   copy: command(z.object({ text: z.string() })),
-  logInInTerminal: command(nothing),
+  logInInTerminal: command(z.object({ agent: z.enum(AGENT_IDS) })),
   resumeInTerminal: command(pickle),
   focusWindow: command(nothing),
   toastHeight: command(z.object({ height: z.number().positive() })),

@@ -1,6 +1,7 @@
 // The host's one table of methods and events. Windows and the CLI both call it.
 import * as z from 'zod';
-import { AGENT_IDS } from '../model/agents.ts';
+import { AGENT_IDS, type AgentId } from '../model/agents.ts';
+import type { Alternatives } from '../model/alternatives.ts';
 import type { RestoreOutcome, RestorePreview, UndoOutcome } from '../model/file-restore.ts';
 import { inputMethods } from './input.ts';
 import type { Language } from '../language.ts';
@@ -9,6 +10,7 @@ import type {
   CardState,
   Model,
   PickleSummary,
+  Question,
   QueueItem,
   RewindPoint,
   RowPage,
@@ -177,9 +179,26 @@ export const pickleMethods = {
 
 export type PickleMethods = typeof pickleMethods;
 
+/** For choosing among the agents, and for what they ask. */
+export const agentMethods = {
+  /** Those that are installed and that we can drive, the bundled one first. */
+  drivableAgents: returning<AgentId[]>()(nothing),
+  /** The line that logs in to it from a terminal. */
+  agentLoginCommand: returning<string>()(z.object({ agent: agentId })),
+  /** Those that wait for the person, oldest first. */
+  questions: returning<Question[]>()(pickle),
+  alternatives: returning<Alternatives>()(pickle),
+  /** Takes up a turn that hit a limit, on one of its `alternatives`. */
+  carryOn: command(
+    pickle.extend({ agent: agentId, model: z.object({ provider: z.string(), id: modelName }).optional() }),
+  ),
+};
+export type AgentMethods = typeof agentMethods;
+
 export const methods = {
   ...dockMethods,
   ...pickleMethods,
+  ...agentMethods,
   ...inputMethods,
   ...sessionMethods,
   ...handoffMethods,

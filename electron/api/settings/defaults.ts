@@ -12,6 +12,7 @@ export const DEFAULT_SETTINGS: Settings = {
   notifyByDefault: true,
   unwatchedAgents: [],
   lingerMinutes: 10,
+  fallbackOrder: [],
   shortcuts: DEFAULT_BINDINGS,
   routedInput: 'followUp',
   pinned: null,

@@ -46,6 +46,8 @@ export const settingsSchema = z.object({
   unwatchedAgents: z.array(z.enum(AGENT_IDS)),
   /** How long a watched session stays once it has finished. */
   lingerMinutes: z.number().min(0),
+  /** Where a driven Pickle goes on, unasked, when it reaches a limit. An empty model is the agent's own choice. */
+  fallbackOrder: z.array(z.object({ agent: z.enum(AGENT_IDS), model: z.string().trim().max(200) })).max(20),
   shortcuts: bindingsSchema,
   /** How Picky input reaches a Pickle that is running. */
   routedInput: z.enum(['followUp', 'steer']),

@@ -1,4 +1,4 @@
-// What can be done when a session reaches a usage limit. Nothing here starts unasked.
+// Going on in a new Pickle, or at a limit's reset time. Nothing here starts unasked.
 import { Refusal } from '../../api/language.ts';
 import type { AgentId } from '../../api/model/agents.ts';
 import { latestSnapshot } from '../../checkpoints/snapshots.ts';

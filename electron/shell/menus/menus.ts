@@ -2,8 +2,10 @@
 import { app, type MenuItemConstructorOptions as Item } from 'electron';
 import { can, isBusy } from '../../api/model/availability.ts';
 import { t } from '../../api/language.ts';
+import { AGENT_NAMES, type AgentId, BUNDLED_AGENT } from '../../api/model/agents.ts';
 import type { PickleSummary } from '../../api/model/pickle.ts';
 import { docked } from '../../api/methods/snapshot.ts';
+import { inShort } from '../../api/wording/question-words.ts';
 import { excerpt, folderName, homeRelative, statusLabel } from '../../api/wording/words.ts';
 import { chooseFolder, chooseSessionFile, confirmQuit } from '../windows/dialogs.ts';
 import type { Hud } from '../hud.ts';
@@ -14,7 +16,24 @@ const RECENT_SESSIONS = 12;
 /** An ampersand would mark a mnemonic. */
 const literal = (text: string): string => text.replaceAll('&', '&&');
 
-export function tileItems(hud: Hud, pickle: PickleSummary): Item[] {
+/** The first item that a key can reach answers nothing. */
+async function questionItems(hud: Hud, { id }: PickleSummary): Promise<Item[]> {
+  const { call } = hud.link;
+  const [question] = await call('questions', { id });
+  if (!question) return [];
+  const { lines, answers } = inShort(question);
+  return [
+    ...lines.map((line) => ({ label: literal(line), enabled: false })),
+    { label: t('Answer on the Card…'), click: () => hud.cards.show(id) },
+    ...answers.map(({ label, answer }) => ({
+      label: literal(label),
+      click: () => hud.attempt(() => call('answer', { id, questionId: question.id, ...answer })),
+    })),
+    SEPARATOR,
+  ];
+}
+
+export async function tileItems(hud: Hud, pickle: PickleSummary): Promise<Item[]> {
   const item = (label: string, action: 'compact' | 'archive' | 'stop'): Item => ({
     label,
     enabled: can(action, pickle),
@@ -34,6 +53,7 @@ export function tileItems(hud: Hud, pickle: PickleSummary): Item[] {
     };
   };
   return [
+    ...(await questionItems(hud, pickle)),
     route('pinned', [t('Pin Picky Input to This Pickle'), t('Unpin Picky Input')]),
     route('nextTarget', [t('Send Next Picky Input to This Pickle'), t('Cancel Next Picky Input Target')]),
     SEPARATOR,
@@ -43,22 +63,32 @@ export function tileItems(hud: Hud, pickle: PickleSummary): Item[] {
   ];
 }
 
-function folderItems(hud: Hud): Item[] {
+function folderItems(hud: Hud, agent: AgentId = BUNDLED_AGENT): Item[] {
   const { call, shared } = hud.link;
   const chosen = async (): Promise<PickleSummary | null> => {
     const cwd = await chooseFolder(shared);
-    return cwd === null ? null : call('create', { cwd });
+    return cwd === null ? null : call('create', { cwd, agent });
   };
   return [
     ...shared.settings.recentFolders.map((cwd) => ({
       label: literal(homeRelative(cwd, shared.home)),
-      click: () => hud.showNew(() => call('create', { cwd })),
+      click: () => hud.showNew(() => call('create', { cwd, agent })),
     })),
     { label: t('Choose Folder…'), click: () => hud.showNew(chosen) },
   ];
 }
 
+function otherAgentItems(hud: Hud): Item[] {
+  return hud.agents
+    .filter((agent) => agent !== BUNDLED_AGENT)
+    .map((agent) => ({
+      label: t('New Pickle with {{agent}} in', { agent: AGENT_NAMES[agent] }),
+      submenu: folderItems(hud, agent),
+    }));
+}
+
 export async function newPickleItems(hud: Hud): Promise<Item[]> {
+  await hud.findAgents();
   const { call, shared, pickles } = hud.link;
   const inDock = new Set(
     pickles.filter(({ archived, driven }) => driven && !archived).map(({ nativeId }) => nativeId),
@@ -75,6 +105,7 @@ export async function newPickleItems(hud: Hud): Promise<Item[]> {
     { label: t('New Pickle in'), enabled: false },
     ...folderItems(hud),
     SEPARATOR,
+    ...otherAgentItems(hud),
     {
       label: t('Open Pi Session'),
       submenu: [
@@ -109,6 +140,7 @@ export function appItems(hud: Hud): Item[] {
     ...pickles,
     ...(pickles.length ? [SEPARATOR] : []),
     { label: t('New Pickle in'), submenu: folderItems(hud) },
+    ...otherAgentItems(hud),
     { label: t('Quick Input'), click: () => hud.quickInput.toggle() },
     { label: t('Open Hub'), click: () => hud.openHub() },
     { label: t('Settings…'), click: () => hud.openHub('settings') },

@@ -16,6 +16,9 @@ import type { HostLink } from '../host-link.ts';
 import { PageWindow } from './page-window.ts';
 
 const PREVIEW: Size = { width: 300, height: 124 };
+const QUESTION_PREVIEW: Size = { width: 400, height: 480 };
+/** Time for the pointer to cross from a tile to its question. */
+const CROSSING_MS = 400;
 const TOAST: Size = { width: 340, height: 52 };
 const TOAST_MS = 8000;
 const READING_MS_PER_CHARACTER = 50;
@@ -27,7 +30,9 @@ export class Dock {
   readonly rail: PageWindow;
   private length = DOCK_THICKNESS;
   private preview: PageWindow | undefined;
-  private previewed: string | undefined;
+  private previewed: { id: string; at: Point } | undefined;
+  private questionHeight: number | null = null;
+  private isPointerInPreview = false;
   private previewTimer: NodeJS.Timeout | undefined;
   private toast: PageWindow | undefined;
   private toastNear: Rectangle | undefined;
@@ -63,23 +68,49 @@ export class Dock {
 
   async showPreview(id: string, at: Point): Promise<void> {
     clearTimeout(this.previewTimer);
-    this.previewed = id;
-    if (!this.preview?.isOpen) {
+    const previewed = (this.previewed = { id, at });
+    if (!this.preview?.isOpen)
       this.preview = new PageWindow('preview', { floating: true, focusable: false, ...PREVIEW });
-      this.preview.window.setIgnoreMouseEvents(true);
-    }
     const { preview } = this;
     await preview.send({ type: 'preview', id });
-    if (this.previewed !== id) return;
-    preview.place(this.beside(PREVIEW, at));
+    if (this.previewed !== previewed) return;
+    this.fitPreview(this.questionHeight);
     await preview.reveal(false);
+  }
+
+  /** Only a preview with a question takes clicks. */
+  fitPreview(questionHeight: number | null): void {
+    this.questionHeight = questionHeight;
+    if (!this.previewed || !this.preview?.isOpen) return;
+    if (questionHeight === null && this.isPointerInPreview) {
+      this.hidePreview();
+      return;
+    }
+    const { width, height } = QUESTION_PREVIEW;
+    const size = questionHeight === null ? PREVIEW : { width, height: Math.min(height, questionHeight) };
+    this.preview.place(this.beside(size, this.previewed.at));
+    this.preview.window.setIgnoreMouseEvents(questionHeight === null);
+  }
+
+  pointerInPreview(inside: boolean): void {
+    this.isPointerInPreview = inside;
+    if (!inside) this.leavePreview();
+  }
+
+  leavePreview(): void {
+    clearTimeout(this.previewTimer);
+    if (this.questionHeight === null) this.hidePreview();
+    else this.previewTimer = setTimeout(() => this.isPointerInPreview || this.hidePreview(), CROSSING_MS);
   }
 
   hidePreview(): void {
     this.previewed = undefined;
+    this.questionHeight = null;
+    this.isPointerInPreview = false;
     clearTimeout(this.previewTimer);
     if (!this.preview?.isOpen) return;
     this.preview.window.hide();
+    void this.preview.send({ type: 'preview', id: undefined });
     this.previewTimer = setTimeout(() => this.preview?.close(), PREVIEW_KEPT_MS);
   }
 

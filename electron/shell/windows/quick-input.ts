@@ -3,6 +3,7 @@ import { type Speech, speak } from '../../../native/speech/speak.ts';
 import type { QuickEvent, Toast } from '../../api/methods/desk.ts';
 import { currentLanguage, verbatim } from '../../api/language.ts';
 import type { Rectangle } from '../../api/settings/settings.ts';
+import { errorText } from '../../api/wording/error-words.ts';
 import { excerpt } from '../../api/wording/words.ts';
 import type { Alert } from '../../pickles/services.ts';
 import type { Cards } from './cards.ts';
@@ -96,7 +97,7 @@ export class QuickInput {
     const near = this.asked?.id === pickle.id ? this.asked.near : undefined;
     if (kind === 'conflict' || (!near && pickle.role !== 'main')) return;
     if (near && kind !== 'question') this.asked = undefined;
-    const words = excerpt(text, REPLY_CHARS);
+    const words = excerpt(kind === 'failed' ? errorText(text) : text, REPLY_CHARS);
     if (!words) return;
     const toast: Toast = { title: pickle.title, words: verbatim(words), open: pickle.id };
     if (!this.hud.cards.has(pickle.id))

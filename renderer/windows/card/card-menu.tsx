@@ -10,7 +10,8 @@ import { call, desk } from '../../host/bridge.ts';
 import { IconButton } from '../../ui/controls.tsx';
 import { attempt } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
-import { MenuAction, MenuGroup, MenuPopup, MenuRoot, MenuToggle } from '../../ui/menu.tsx';
+import { useAgents } from '../../host/use-agents.ts';
+import { MenuAction, MenuGroup, MenuPopup, MenuRoot, MenuToggle, Submenu } from '../../ui/menu.tsx';
 import { syncOrOfferBranches } from './branch-offer.tsx';
 import { id, pickRewind } from './card-store.ts';
 
@@ -20,6 +21,23 @@ async function copyResumeCommand(): Promise<void> {
 
 async function duplicate(): Promise<void> {
   await call('open', { id: (await call('duplicate', { id })).id });
+}
+
+function ContinueWith({ pickle }: { pickle: PickleSummary }): ReactNode {
+  const others = useAgents().filter((agent) => agent !== pickle.agent);
+  const lack = others.length === 0 ? phrase('No other agent that can be driven is installed.') : null;
+  const carryOn = pickle.status === 'limited';
+  return (
+    <Submenu label={t('Continue with…')} obstacle={obstacleTo('switch', pickle) ?? lack}>
+      {others.map((agent) => (
+        <MenuAction
+          key={agent}
+          label={AGENT_NAMES[agent]}
+          onChoose={() => attempt(call('switchAgent', { id, agent, carryOn }))}
+        />
+      ))}
+    </Submenu>
+  );
 }
 
 export function CardMenu({ pickle }: { pickle: PickleSummary }): ReactNode {
@@ -69,6 +87,7 @@ export function CardMenu({ pickle }: { pickle: PickleSummary }): ReactNode {
               onChoose={() => pickRewind(true)}
             />
           )}
+          <ContinueWith pickle={pickle} />
           {item('handoff', t('Hand off…'), () => desk('openHandoff', { id }))}
           {driven && item('stop', t('Stop session'), () => call('stop', { id }))}
           {item('archive', t('Archive'), () => call('archive', { id }))}

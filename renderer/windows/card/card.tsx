@@ -14,13 +14,14 @@ import { usePickle } from '../../host/host-store.ts';
 import { holdsCommand } from '../../host/keys.ts';
 import { StatusIcon } from '../../ui/status.tsx';
 import { dragWindow } from '../../host/window-drag.ts';
+import { QuestionForm } from '../../question/question-form.tsx';
 import { BranchOffer } from './branch-offer.tsx';
 import { followPickle, id, loadEarlierRows, useCard } from './card-store.ts';
 import { attachFiles, Composer } from './composer.tsx';
+import { keepWords } from './draft-store.ts';
 import { Header } from './header.tsx';
 import { Notices, retry } from './notices.tsx';
 import { PinnedList } from './pinned-list.tsx';
-import { QuestionForm } from './question-form.tsx';
 import { QueueList, UnderWay } from './queue-list.tsx';
 import { Conflicts, Continuations } from './relations.tsx';
 import { RewindPicker } from './rewind-picker.tsx';
@@ -41,6 +42,8 @@ function useCardKeys(stoppable: boolean): void {
       if (event.key === 'Escape' && useDictation.getState().phase !== 'off') cancelDictation();
       else if (event.key === 'Escape') void desk('closeWindow', {});
       if (event.key === '.' && holdsCommand(event) && stoppable) attempt(call('stop', { id }));
+      if (event.code === 'KeyA' && event.shiftKey && holdsCommand(event))
+        document.querySelector<HTMLElement>('.question fieldset :enabled')?.focus();
     };
     window.addEventListener('keydown', onKey);
     return () => window.removeEventListener('keydown', onKey);
@@ -113,6 +116,7 @@ export function Card(): ReactNode {
       </main>
     );
   }
+  const [question, ...more] = card.questions;
   return (
     <main
       className="panel card"
@@ -128,9 +132,15 @@ export function Card(): ReactNode {
       <Transcript pickle={pickle} />
       <div className="tray">
         <UnderWay queue={card.queue} />
-        {card.questions.map((question) => (
-          <QuestionForm key={question.id} question={question} />
-        ))}
+        {question && (
+          <QuestionForm
+            key={question.id}
+            pickle={pickle}
+            question={question}
+            more={more.length}
+            keepWords={keepWords}
+          />
+        )}
         <Notices pickle={pickle} card={card} />
         <BranchOffer pickle={pickle} />
         <Conflicts card={card} />
@@ -143,7 +153,8 @@ export function Card(): ReactNode {
       </div>
       <footer>
         <FlashLine />
-        {pickle.capabilities ? <Composer pickle={pickle} /> : <WatchedFooter pickle={pickle} />}
+        {!pickle.driven && <WatchedFooter pickle={pickle} />}
+        {pickle.capabilities && <Composer pickle={pickle} />}
       </footer>
       {pickingRewind && <RewindPicker pickle={pickle} />}
       {RESIZE_HANDLES.map((handle) => (

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import { t } from '../../../electron/api/language.ts';
+import type { PickleSummary, SlashCommand } from '../../../electron/api/model/pickle.ts';
 import { mention } from '../../input/attachments.tsx';
 import { call } from '../../host/bridge.ts';
 import { id } from './card-store.ts';
@@ -21,23 +22,33 @@ export function wordAt(text: string, caret: number): string {
   );
 }
 
-function commandsMatching(word: string, fromPi: { name: string; description: string }[]): Suggestion[] {
+function commandsMatching(
+  word: string,
+  theirs: SlashCommand[],
+  { capabilities, earlier }: PickleSummary,
+): Suggestion[] {
   const wanted = word.slice(1).toLowerCase();
   const ours = [
-    { name: 'compact', description: t('Compress older context, with optional instructions') },
-    { name: 'tree', description: t('Rewind to an earlier message') },
+    capabilities?.compact && {
+      name: 'compact',
+      description: t('Compress older context, with optional instructions'),
+    },
+    (capabilities?.rewind || earlier.length > 0) && {
+      name: 'tree',
+      description: t('Rewind to an earlier message'),
+    },
     { name: 'name', description: t('Rename this Pickle') },
-  ];
+  ].flatMap((command) => command || []);
   const rank = ({ name }: { name: string }): number =>
     name === wanted ? 0 : name.startsWith(wanted) ? 1 : 2;
-  return [...ours, ...fromPi]
+  return [...ours, ...theirs.filter(({ name }) => !ours.some((own) => own.name === name))]
     .filter(({ name }) => name.toLowerCase().includes(wanted))
     .sort((a, b) => rank(a) - rank(b))
     .map(({ name, description }) => ({ label: `/${name}`, detail: description, insert: `/${name} ` }));
 }
 
-export function useSuggestions(word: string): Suggestion[] {
-  const [commands, setCommands] = useState<{ name: string; description: string }[]>([]);
+export function useSuggestions(word: string, pickle: PickleSummary): Suggestion[] {
+  const [commands, setCommands] = useState<SlashCommand[]>([]);
   const [files, setFiles] = useState({ word: '', paths: [] as string[] });
   const isCommand = word.startsWith('/');
 
@@ -57,7 +68,7 @@ export function useSuggestions(word: string): Suggestion[] {
     };
   }, [word]);
 
-  if (isCommand) return commandsMatching(word, commands);
+  if (isCommand) return commandsMatching(word, commands, pickle);
   // Until the answer comes, only those earlier paths that still match may be chosen.
   const query = word.slice(1).toLowerCase();
   const paths =

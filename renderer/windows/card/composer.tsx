@@ -41,15 +41,39 @@ export function attachFiles(files: FileList, cwd: string): void {
   attempt(takeFiles([...files], cwd, { image: attachImage, text: typeText }));
 }
 
-function placeholderFor({ status, elsewhere, driven, agent }: PickleSummary): string {
+function placeholderFor({ status, elsewhere, driven, agent, capabilities }: PickleSummary): string {
   if (!driven && !elsewhere) return t('Send to continue this session here');
   if (status === 'compacting') return t('Queue for after compaction');
-  if (elsewhere) return t('Queue for after this turn');
+  if (elsewhere) return t('Queue until the session is free');
   if (status === 'running' || status === 'waiting')
-    return t('Steer, or {{key}} to follow up', { key: optionKey('↩') });
-  return status === 'idle'
-    ? t('Message {{agent}}, / commands, @ files, ! shell', { agent: AGENT_NAMES[agent] })
-    : t('Follow up');
+    return capabilities?.steer
+      ? t('Steer, or {{key}} to follow up', { key: optionKey('↩') })
+      : t('Queue for after this turn');
+  const values = { agent: AGENT_NAMES[agent] };
+  return capabilities?.shell
+    ? t('Message {{agent}}, / commands, @ files, ! shell', values)
+    : t('Message {{agent}}, / commands, @ files', values);
+}
+
+/** What sending would do, or why it would be refused. */
+function Hint({ pickle: { agent, capabilities } }: { pickle: PickleSummary }): ReactNode {
+  const { text, images } = useDraft();
+  const typed = parseComposer(text);
+  const values = { agent: AGENT_NAMES[agent] };
+  const hint = (words: string, isRefused = false): ReactNode => (
+    <p className="composer-hint" data-refused={isRefused}>
+      {words}
+    </p>
+  );
+  if (images.length > 0 && !capabilities?.images) return hint(t('{{agent}} takes no images.', values), true);
+  if (typed.kind !== 'shell') return null;
+  if (!capabilities?.shell)
+    return hint(t('{{agent}} runs no shell commands for other programs.', values), true);
+  return hint(
+    typed.hidden
+      ? t('Shell command. {{agent}} does not see its output.', values)
+      : t('Shell command. {{agent}} sees its output.', values),
+  );
 }
 
 function Suggestions({
@@ -95,7 +119,7 @@ export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
   const [caret, setCaret] = useState(0);
   const [choice, setChoice] = useState({ word: '', index: 0, dismissed: false });
   const word = wordAt(text, caret);
-  const suggestions = useSuggestions(word);
+  const suggestions = useSuggestions(word, pickle);
   const open = suggestions.length > 0 && !(choice.word === word && choice.dismissed);
   const chosen = choice.word === word ? Math.min(choice.index, suggestions.length - 1) : 0;
   const typed = parseComposer(text);
@@ -163,7 +187,14 @@ export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
             attachFiles(files, pickle.cwd);
           }}
         />
-        <ScreenshotButton onImage={attachImage} />
+        <ScreenshotButton
+          onImage={attachImage}
+          obstacle={
+            pickle.capabilities?.images
+              ? undefined
+              : t('{{agent}} takes no images.', { agent: AGENT_NAMES[pickle.agent] })
+          }
+        />
         <MicrophoneButton onWords={typeWords} />
         {can('stop', pickle) && (
           <IconButton
@@ -181,13 +212,7 @@ export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
           onClick={() => attempt(submitDraft())}
         />
       </div>
-      {typed.kind === 'shell' && (
-        <p className="composer-hint">
-          {typed.hidden
-            ? t('Shell command. {{agent}} does not see its output.', { agent: AGENT_NAMES[pickle.agent] })
-            : t('Shell command. {{agent}} sees its output.', { agent: AGENT_NAMES[pickle.agent] })}
-        </p>
-      )}
+      <Hint pickle={pickle} />
     </div>
   );
 }

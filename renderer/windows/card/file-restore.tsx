@@ -19,7 +19,11 @@ export function FileRestorePreview({ messageId }: { messageId: string }): ReactN
   if (preview === null)
     return <p className="muted">{t('There is no snapshot of the files from before that message.')}</p>;
   const { changes, kept, diff, diffIsPartial } = preview;
-  const kinds = { restored: t('restored'), removed: t('removed'), recreated: t('recreated') };
+  const kinds = {
+    restored: t('will be restored'),
+    removed: t('will be removed'),
+    recreated: t('will be recreated'),
+  };
   return (
     <div className="file-preview" tabIndex={0}>
       {changes.length === 0 && (

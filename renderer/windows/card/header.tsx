@@ -2,7 +2,7 @@ import { Folder, GitBranch, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { can } from '../../../electron/api/model/availability.ts';
 import { t } from '../../../electron/api/language.ts';
-import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
+import { AGENT_NAMES, BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
 import type { CardState, PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { homeRelative, tokenCount } from '../../../electron/api/wording/words.ts';
 import { AgentMark } from '../../ui/agent-mark.tsx';
@@ -15,7 +15,7 @@ import { StatusBadge } from '../../ui/status.tsx';
 import { dragWindow } from '../../host/window-drag.ts';
 import { CardMenu } from './card-menu.tsx';
 import { id } from './card-store.ts';
-import { ModelPicker, ThinkingPicker } from './model-pickers.tsx';
+import { ModelPicker, ModePicker, ThinkingPicker } from './model-pickers.tsx';
 
 const NEARLY_FULL_PERCENT = 80;
 
@@ -79,7 +79,9 @@ export function Header({ pickle, card }: { pickle: PickleSummary; card: CardStat
       }}
     >
       <div className="header-line">
-        {!pickle.driven && <AgentMark agent={pickle.agent} size={18} />}
+        {(!pickle.driven || pickle.agent !== BUNDLED_AGENT) && (
+          <AgentMark agent={pickle.agent} size={18} driven={pickle.driven} />
+        )}
         <Title title={pickle.title} />
         <CardMenu pickle={pickle} />
         <IconButton icon={X} label={t('Close card')} onClick={() => void desk('closeWindow', {})} />
@@ -90,16 +92,10 @@ export function Header({ pickle, card }: { pickle: PickleSummary; card: CardStat
         </span>
         <ModelPicker card={card} agent={AGENT_NAMES[pickle.agent]} enabled={configurable} />
         <ThinkingPicker card={card} enabled={configurable} />
-        <span className="spacer" />
-        <ContextGauge card={card} />
-        {Boolean(card.cost) && (
-          <span className="cost" title={t('Cost of this session')}>
-            {card.cost !== null && card.cost < 0.005 ? '<$0.01' : `$${card.cost?.toFixed(2) ?? ''}`}
-          </span>
-        )}
+        <ModePicker card={card} enabled={configurable} />
       </div>
-      <div className="header-line place mono" hidden={!pickle.cwd}>
-        <Folder size={11} aria-hidden />
+      <div className="header-line place mono">
+        {pickle.cwd && <Folder size={11} aria-hidden />}
         <span className="truncate" title={pickle.cwd}>
           {homeRelative(pickle.cwd, home)}
         </span>
@@ -109,6 +105,14 @@ export function Header({ pickle, card }: { pickle: PickleSummary; card: CardStat
             <span className="truncate">{card.gitBranch}</span>
           </>
         )}
+        <span className="spent">
+          <ContextGauge card={card} />
+          {Boolean(card.cost) && (
+            <span className="cost" title={t('Cost of this session')}>
+              {card.cost !== null && card.cost < 0.005 ? '<$0.01' : `$${card.cost?.toFixed(2) ?? ''}`}
+            </span>
+          )}
+        </span>
       </div>
     </header>
   );

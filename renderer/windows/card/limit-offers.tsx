@@ -1,15 +1,25 @@
-import { Hourglass } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { Menu } from '@base-ui/react/menu';
+import { ChevronDown, Hourglass } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { currentLanguage, t } from '../../../electron/api/language.ts';
+import {
+  type Alternative,
+  alternativeLabel,
+  type Alternatives,
+  limitTitle,
+} from '../../../electron/api/model/alternatives.ts';
 import type { CardState, PickleSummary } from '../../../electron/api/model/pickle.ts';
-import { AGENT_NAMES, BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
-import { continueInPickle } from '../../../electron/api/methods/continuing.ts';
 import { call, desk } from '../../host/bridge.ts';
+import { useHost } from '../../host/host-store.ts';
 import { Button } from '../../ui/controls.tsx';
 import { attempt } from '../../ui/flash.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { useAnswer } from '../../ui/use-answer.ts';
 import { id } from './card-store.ts';
+import { ModelMenu } from './model-pickers.tsx';
 
+/** The rest are under “Continue with…” in the menu. */
+const MAX_BUTTONS = 3;
 /** A provider's clock and ours may differ a little. */
 const RESET_MARGIN_MS = 5000;
 
@@ -21,28 +31,25 @@ function clockTime(when: number): string {
   }).format(when);
 }
 
+const ask = (): Promise<Alternatives> => call('alternatives', { id });
+
 export function LimitOffers({
   pickle,
-  card: { limitResetsAt, resumeAt },
+  card: { limitResetsAt, resumeAt, model: current },
 }: {
   pickle: PickleSummary;
   card: CardState;
 }): ReactNode {
-  const [others, setOthers] = useState<{ id: string; name: string }[]>([]);
+  const limitedNow = useHost(({ pickles }) => pickles.filter(({ status }) => status === 'limited').length);
+  const {
+    failed = current,
+    best = [],
+    models = [],
+  } = useAnswer(ask, `${limitedNow} ${pickle.updatedAt}`).value ?? {};
   const [continuing, setContinuing] = useState(false);
-  useEffect(() => {
-    const offer = (targets: { id: string; name: string; installed: boolean }[]): void =>
-      setOthers(
-        targets.filter(
-          (target) => target.installed && target.id !== pickle.agent && target.id !== BUNDLED_AGENT,
-        ),
-      );
-    attempt(call('handoffTargets', {}).then(offer));
-  }, [pickle.agent]);
-
-  const carryOn = (): void => {
+  const carryOn = (alternative: Alternative): void => {
     setContinuing(true);
-    attempt(continueInPickle(call, id).finally(() => setContinuing(false)));
+    attempt(call('carryOn', { id, ...alternative }).finally(() => setContinuing(false)));
   };
   const text = resumeAt
     ? t('It resumes at {{time}}, if the app is running then.', { time: clockTime(resumeAt) })
@@ -51,27 +58,34 @@ export function LimitOffers({
       : t('The session does not say when the limit resets.');
 
   return (
-    <Notice
-      icon={Hourglass}
-      tone="warning"
-      title={t('{{agent}} has reached a limit', { agent: AGENT_NAMES[pickle.agent] })}
-      text={text}
-    >
-      <Button look="primary" disabled={continuing} onClick={carryOn}>
-        {t('Continue in a Pickle')}
-      </Button>
-      {others.slice(0, 2).map(({ id: target, name }) => (
-        <Button key={target} onClick={() => attempt(desk('openHandoff', { id, target }))}>
-          {t('Hand off to {{name}}…', { name })}
+    <Notice icon={Hourglass} tone="held" title={limitTitle(pickle.agent, failed)} text={text}>
+      {best.slice(0, MAX_BUTTONS).map((alternative, index) => (
+        <Button
+          key={`${alternative.agent} ${alternative.model?.provider ?? ''}`}
+          look={index === 0 ? 'primary' : 'plain'}
+          disabled={continuing}
+          onClick={() => carryOn(alternative)}
+        >
+          {alternativeLabel(alternative)}
         </Button>
       ))}
-      {others.length === 0 && (
-        <Button onClick={() => attempt(desk('openHandoff', { id }))}>{t('Hand off…')}</Button>
+      {models.length > 0 && (
+        <ModelMenu
+          models={models}
+          chosen={null}
+          onChoose={(model) => carryOn({ agent: pickle.agent, model })}
+        >
+          <Menu.Trigger
+            render={<Button look={best.length > 0 ? 'plain' : 'primary'} />}
+            disabled={continuing}
+          >
+            {t('Switch model and retry')}
+            <ChevronDown size={11} aria-hidden />
+          </Menu.Trigger>
+        </ModelMenu>
       )}
       {pickle.driven && (
-        <Button onClick={() => document.querySelector<HTMLElement>('.picker')?.click()}>
-          {t('Switch model')}
-        </Button>
+        <Button onClick={() => attempt(desk('openHandoff', { id }))}>{t('Hand off…')}</Button>
       )}
       {pickle.driven && limitResetsAt && !resumeAt && (
         <Button onClick={() => attempt(call('resumeAt', { id, at: limitResetsAt + RESET_MARGIN_MS }))}>

@@ -1,8 +1,8 @@
 import { Menu } from '@base-ui/react/menu';
-import { Brain, ChevronDown } from 'lucide-react';
+import { Brain, ChevronDown, type LucideIcon, Shield } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { t } from '../../../electron/api/language.ts';
-import type { CardState, Model, ModelChoice } from '../../../electron/api/model/pickle.ts';
+import type { CardState, Mode, Model, ModelChoice } from '../../../electron/api/model/pickle.ts';
 import { call } from '../../host/bridge.ts';
 import { attempt } from '../../ui/flash.tsx';
 import { MenuChoice, MenuGroup, MenuPopup, MenuRoot } from '../../ui/menu.tsx';
@@ -10,29 +10,26 @@ import { id } from './card-store.ts';
 
 const keyOf = (model: ModelChoice | null): string => (model ? `${model.provider}/${model.id}` : '');
 
-export function ModelPicker({
-  card,
-  agent,
-  enabled,
-}: {
-  card: CardState;
-  agent: string;
-  enabled: boolean;
-}): ReactNode {
-  const [models, setModels] = useState<Model[]>();
-  const name = card.model?.name ?? t('Model');
-  if (!card.model && !enabled) return null;
+interface ModelMenuProps {
+  models: Model[];
+  chosen: Model | null;
+  /** Said while there are no models. */
+  empty?: string;
+  onOpen?: () => void;
+  onChoose: (model: Model) => void;
+  /** Its trigger. */
+  children: ReactNode;
+}
+
+export function ModelMenu({ models, chosen, empty, onOpen, onChoose, children }: ModelMenuProps): ReactNode {
   const choose = (key: string): void => {
-    const model = models?.find((candidate) => keyOf(candidate) === key);
-    if (model) attempt(call('setModel', { id, provider: model.provider, modelId: model.id }));
+    const model = models.find((candidate) => keyOf(candidate) === key);
+    if (model) onChoose(model);
   };
   return (
     <Menu.FilterProvider autoHighlight>
-      <MenuRoot onOpenChange={(open) => open && attempt(call('models', { id }).then(setModels))}>
-        <Menu.Trigger className="picker" disabled={!enabled} aria-label={t('Model: {{name}}', { name })}>
-          <span className="truncate">{name}</span>
-          {enabled && <ChevronDown size={11} aria-hidden />}
-        </Menu.Trigger>
+      <MenuRoot onOpenChange={(open) => open && onOpen?.()}>
+        {children}
         <MenuPopup align="start">
           <Menu.Input
             className="field menu-filter"
@@ -40,15 +37,13 @@ export function ModelPicker({
             placeholder={t('Find a model')}
           />
           <Menu.List>
-            {!models?.length && (
+            {models.length === 0 && (
               <Menu.Item className="menu-item" disabled>
-                {models
-                  ? t('{{agent}} is not logged in to a model', { agent })
-                  : t('Asking {{agent}}…', { agent })}
+                {empty}
               </Menu.Item>
             )}
-            <Menu.RadioGroup value={keyOf(card.model)} onValueChange={choose}>
-              {[...Map.groupBy(models ?? [], ({ provider }) => provider)].map(([provider, offered]) => (
+            <Menu.RadioGroup value={keyOf(chosen)} onValueChange={choose}>
+              {[...Map.groupBy(models, ({ provider }) => provider)].map(([provider, offered]) => (
                 <MenuGroup key={provider} label={provider.toUpperCase()}>
                   {offered.map((model) => (
                     <MenuChoice key={model.id} value={keyOf(model)}>
@@ -66,34 +61,106 @@ export function ModelPicker({
   );
 }
 
-export function ThinkingPicker({ card, enabled }: { card: CardState; enabled: boolean }): ReactNode {
-  const { thinkingLevel, thinkingLevels } = card;
-  if (thinkingLevel === null || thinkingLevels.length < 2) return null;
+interface PickerProps {
+  card: CardState;
+  enabled: boolean;
+}
+
+export function ModelPicker({ card, agent, enabled }: PickerProps & { agent: string }): ReactNode {
+  const [listed, setListed] = useState<{ agent: string; models: Model[] }>();
+  const models = listed?.agent === agent ? listed.models : undefined;
+  const name = card.model?.name ?? t('Model');
+  if (!card.model && !enabled) return null;
+  return (
+    <ModelMenu
+      models={models ?? []}
+      chosen={card.model}
+      empty={
+        models ? t('{{agent}} is not logged in to a model', { agent }) : t('Asking {{agent}}…', { agent })
+      }
+      onOpen={() => attempt(call('models', { id }).then((offered) => setListed({ agent, models: offered })))}
+      onChoose={(model) => attempt(call('setModel', { id, provider: model.provider, modelId: model.id }))}
+    >
+      <Menu.Trigger className="picker" disabled={!enabled} aria-label={t('Model: {{name}}', { name })}>
+        <span className="truncate">{name}</span>
+        {enabled && <ChevronDown size={11} aria-hidden />}
+      </Menu.Trigger>
+    </ModelMenu>
+  );
+}
+
+interface LevelProps {
+  icon: LucideIcon;
+  heading: string;
+  label: (name: string) => string;
+  value: string | null;
+  levels: Mode[];
+  enabled: boolean;
+  onChoose: (value: string) => Promise<unknown>;
+}
+
+function LevelPicker({
+  icon: Icon,
+  heading,
+  label,
+  value,
+  levels,
+  enabled,
+  onChoose,
+}: LevelProps): ReactNode {
+  if (value === null || levels.length < 2) return null;
+  const name = levels.find((level) => level.id === value)?.name ?? value;
   return (
     <MenuRoot>
       <Menu.Trigger
-        className="picker thinking-picker"
+        className="picker level-picker"
         disabled={!enabled}
-        aria-label={t('Thinking level: {{level}}', { level: thinkingLevel })}
+        aria-label={label(name)}
+        title={label(name)}
       >
-        <Brain size={12} aria-hidden />
-        {thinkingLevel}
+        <Icon size={12} aria-hidden />
+        <span className="truncate">{name}</span>
         {enabled && <ChevronDown size={11} aria-hidden />}
       </Menu.Trigger>
       <MenuPopup align="start">
-        <Menu.RadioGroup
-          value={thinkingLevel}
-          onValueChange={(level: string) => attempt(call('setThinkingLevel', { id, level }))}
-        >
-          <MenuGroup label={t('THINKING LEVEL')}>
-            {thinkingLevels.map((level) => (
-              <MenuChoice key={level} value={level}>
-                {level}
+        <Menu.RadioGroup value={value} onValueChange={(chosen: string) => attempt(onChoose(chosen))}>
+          <MenuGroup label={heading}>
+            {levels.map((level) => (
+              <MenuChoice key={level.id} value={level.id}>
+                {level.name}
               </MenuChoice>
             ))}
           </MenuGroup>
         </Menu.RadioGroup>
       </MenuPopup>
     </MenuRoot>
+  );
+}
+
+export function ThinkingPicker({ card, enabled }: PickerProps): ReactNode {
+  return (
+    <LevelPicker
+      icon={Brain}
+      heading={t('THINKING LEVEL')}
+      label={(level) => t('Thinking level: {{level}}', { level })}
+      value={card.thinkingLevel}
+      levels={card.thinkingLevels.map((level) => ({ id: level, name: level }))}
+      enabled={enabled}
+      onChoose={(level) => call('setThinkingLevel', { id, level })}
+    />
+  );
+}
+
+export function ModePicker({ card, enabled }: PickerProps): ReactNode {
+  return (
+    <LevelPicker
+      icon={Shield}
+      heading={t('MODE')}
+      label={(name) => t('Mode: {{name}}', { name })}
+      value={card.mode}
+      levels={card.modes}
+      enabled={enabled}
+      onChoose={(mode) => call('setMode', { id, mode })}
+    />
   );
 }

@@ -1,8 +1,9 @@
-import { RefreshCw, ShieldQuestionMark, SquareTerminal, TriangleAlert, Unplug } from 'lucide-react';
+import { KeyRound, RefreshCw, ShieldQuestionMark, SquareTerminal, TriangleAlert, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { say, t } from '../../../electron/api/language.ts';
-import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
+import { AGENT_NAMES, type AgentId, BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
 import type { CardState, PickleSummary, Problem } from '../../../electron/api/model/pickle.ts';
+import { errorText } from '../../../electron/api/wording/error-words.ts';
 import { excerpt } from '../../../electron/api/wording/words.ts';
 import { call, desk } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
@@ -12,6 +13,7 @@ import { LoginGuide } from '../../host/login-guide.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { id } from './card-store.ts';
 import { UndoRestoreNotice } from './file-restore.tsx';
+import { GoToTerminal } from './go-to-terminal.tsx';
 import { LimitOffers } from './limit-offers.tsx';
 
 export function retry(): void {
@@ -23,8 +25,18 @@ async function relocate(): Promise<void> {
   if (cwd !== null) await call('relocate', { id, cwd });
 }
 
-function ProblemNotice({ problem }: { problem: Problem }): ReactNode {
+function ProblemNotice({ problem, agent }: { problem: Problem; agent: AgentId }): ReactNode {
   if (problem.kind === 'no-model') return <LoginGuide />;
+  if (problem.kind === 'login') {
+    return (
+      <Notice icon={KeyRound} tone="warning" text={say(problem.phrase)}>
+        <Button look="primary" onClick={() => attempt(desk('logInInTerminal', { agent }))}>
+          {t('Open {{agent}} to log in', { agent: AGENT_NAMES[agent] })}
+        </Button>
+        <Button onClick={retry}>{t('Retry')}</Button>
+      </Notice>
+    );
+  }
   return (
     <Notice icon={TriangleAlert} tone="error" text={say(problem.phrase)}>
       {problem.kind === 'folder-gone' ? (
@@ -59,29 +71,32 @@ export function Notices({ pickle, card }: { pickle: PickleSummary; card: CardSta
   const loginMissing = useHost((host) => host.shared.login === 'missing');
   const { problem, retrying, asksTrust } = card;
   const agent = AGENT_NAMES[pickle.agent];
-  if (problem) return <ProblemNotice problem={problem} />;
-  if (loginMissing && pickle.driven && !card.model) return <LoginGuide />;
+  const isBundled = pickle.agent === BUNDLED_AGENT;
+  if (problem) return <ProblemNotice problem={problem} agent={pickle.agent} />;
+  if (loginMissing && isBundled && pickle.driven && !card.model) return <LoginGuide />;
   if (retrying) {
     const { attempt: number, maxAttempts, cause } = retrying;
     return (
       <Notice
         icon={RefreshCw}
-        tone="warning"
+        tone="held"
         title={t('Trying again ({{number}} of {{maxAttempts}})', { number, maxAttempts })}
-        text={excerpt(cause, 200)}
+        text={excerpt(errorText(cause), 200)}
       />
     );
   }
   if (pickle.status === 'limited') return <LimitOffers pickle={pickle} card={card} />;
   if (pickle.elsewhere && pickle.driven) {
+    // Only the bundled agent can share a session with a terminal that is idle.
+    const text = isBundled
+      ? t('Another {{agent}} is running this session. Your messages wait until its turn ends.', { agent })
+      : t(
+          'This session is open in another {{agent}}. Your messages wait: quit it there, and they are sent.',
+          { agent },
+        );
     return (
-      <Notice
-        icon={SquareTerminal}
-        tone="info"
-        text={t('Another {{agent}} is running this session. Your messages wait until its turn ends.', {
-          agent,
-        })}
-      >
+      <Notice icon={SquareTerminal} tone="info" text={text}>
+        <GoToTerminal />
         {pickle.queued > 0 && (
           <Button onClick={() => attempt(call('takeOver', { id }))}>{t('It has quit; send now')}</Button>
         )}
@@ -90,11 +105,7 @@ export function Notices({ pickle, card }: { pickle: PickleSummary; card: CardSta
   }
   if (pickle.status === 'interrupted' && pickle.driven) {
     return (
-      <Notice
-        icon={Unplug}
-        tone="warning"
-        text={t('{{agent}} was interrupted before it finished.', { agent })}
-      >
+      <Notice icon={Unplug} tone="held" text={t('{{agent}} was interrupted before it finished.', { agent })}>
         {card.unfinished && <Button onClick={retry}>{t('Continue')}</Button>}
       </Notice>
     );

@@ -2,12 +2,12 @@ import { ArrowRightLeft, Files } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { t } from '../../../electron/api/language.ts';
 import type { CardState, PickleSummary } from '../../../electron/api/model/pickle.ts';
-import { folderName } from '../../../electron/api/wording/words.ts';
+import { excerpt, folderName } from '../../../electron/api/wording/words.ts';
 import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
 import { call } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
 import { attempt } from '../../ui/flash.tsx';
-import { useHost } from '../../host/host-store.ts';
+import { useHost, usePickle } from '../../host/host-store.ts';
 import { Notice } from '../../ui/notice.tsx';
 
 const open = (id: string) => (): void => attempt(call('open', { id }));
@@ -17,6 +17,7 @@ export function Continuations({ pickle: { id, continuedFrom } }: { pickle: Pickl
   const next = useHost((host) =>
     host.pickles.findLast((other) => other.continuedFrom?.id === id && !other.archived),
   );
+  const source = usePickle(continuedFrom?.id);
   if (!next && !continuedFrom) return null;
   return (
     <div className="continuations">
@@ -24,6 +25,7 @@ export function Continuations({ pickle: { id, continuedFrom } }: { pickle: Pickl
       {continuedFrom && (
         <Button look="link" onClick={open(continuedFrom.id)}>
           {t('Continued from {{agent}}', { agent: AGENT_NAMES[continuedFrom.agent] })}
+          {source && `: ${excerpt(source.title, 28)}`}
         </Button>
       )}
       {next && (
@@ -40,7 +42,7 @@ export function Conflicts({ card: { conflicts } }: { card: CardState }): ReactNo
     <Notice
       key={otherId}
       icon={Files}
-      tone="warning"
+      tone="held"
       text={t('“{{title}}” is also editing {{files}}.', {
         title: shared[0]?.otherTitle ?? '',
         files: shared.map(({ path }) => folderName(path)).join(', '),

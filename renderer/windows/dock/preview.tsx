@@ -1,28 +1,77 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { create } from 'zustand';
 import { t } from '../../../electron/api/language.ts';
+import type { PickleSummary, Question } from '../../../electron/api/model/pickle.ts';
+import { errorText } from '../../../electron/api/wording/error-words.ts';
 import { homeRelative } from '../../../electron/api/wording/words.ts';
-import { bridge } from '../../host/bridge.ts';
+import { bridge, call, desk } from '../../host/bridge.ts';
 import { useHost, usePickle } from '../../host/host-store.ts';
+import { QuestionForm } from '../../question/question-form.tsx';
+import { Button } from '../../ui/controls.tsx';
+import { attempt, FlashLine } from '../../ui/flash.tsx';
 import { StatusBadge } from '../../ui/status.tsx';
 import { relativeTime } from '../../ui/time.ts';
 import './dock.css';
 
+/** The panel's own border. */
+const FRAME = 2;
+
 const usePreviewed = create<{ id?: string }>(() => ({}));
 bridge.listen((event) => event.type === 'preview' && usePreviewed.setState({ id: event.id }));
+
+function Heading({ pickle: { title, status } }: { pickle: PickleSummary }): ReactNode {
+  return (
+    <header>
+      <strong className="truncate">{title}</strong>
+      <StatusBadge status={status} />
+    </header>
+  );
+}
+
+function Asking({ pickle }: { pickle: PickleSummary }): ReactNode {
+  const { id } = pickle;
+  const [[question, ...more], setQuestions] = useState<Question[]>([]);
+  const content = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    attempt(call('questions', { id }).then(setQuestions));
+    const observer = new ResizeObserver(([entry]) => {
+      if (entry) void desk('previewHeight', { height: entry.target.scrollHeight + FRAME });
+    });
+    if (content.current) observer.observe(content.current);
+    return () => {
+      observer.disconnect();
+      void desk('previewHeight', { height: null });
+    };
+  }, [id]);
+  return (
+    <main
+      className="panel asking"
+      onPointerEnter={() => void desk('pointerInPreview', { inside: true })}
+      onPointerLeave={() => void desk('pointerInPreview', { inside: false })}
+    >
+      <div ref={content} className="preview">
+        <Heading pickle={pickle} />
+        {question && <QuestionForm pickle={pickle} question={question} more={more.length} />}
+        <FlashLine />
+        <Button look="link" onClick={() => attempt(call('open', { id }))}>
+          {t('Open the card to type an answer')}
+        </Button>
+      </div>
+    </main>
+  );
+}
 
 export function Preview(): ReactNode {
   const pickle = usePickle(usePreviewed().id);
   const home = useHost((host) => host.shared.home);
   if (!pickle) return null;
-  const { title, status, preview, cwd, queued, updatedAt } = pickle;
+  const { id, status, preview, cwd, queued, updatedAt, question } = pickle;
+  if (question) return <Asking key={`${id} ${question.id}`} pickle={pickle} />;
+  const words = status === 'failed' || status === 'limited' ? errorText(preview) : preview;
   return (
     <main className="panel preview">
-      <header>
-        <strong className="truncate">{title}</strong>
-        <StatusBadge status={status} />
-      </header>
-      <p>{preview || t('No messages yet.')}</p>
+      <Heading pickle={pickle} />
+      <p>{words || t('No messages yet.')}</p>
       <footer>
         <span className="truncate mono">{homeRelative(cwd, home)}</span>
         <span>{queued ? t('{{queued}} queued', { queued }) : relativeTime(updatedAt)}</span>

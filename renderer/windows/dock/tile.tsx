@@ -4,7 +4,7 @@ import { t } from '../../../electron/api/language.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { PICKY } from '../../../electron/api/settings/routing.ts';
 import { statusLabel } from '../../../electron/api/wording/words.ts';
-import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
+import { AGENT_NAMES, BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
 import { AgentMark } from '../../ui/agent-mark.tsx';
 import { desk } from '../../host/bridge.ts';
 import { PickleGlyph } from '../../ui/controls.tsx';
@@ -33,9 +33,10 @@ export function Tile({ pickle, lifted = false, onPress }: TileProps): ReactNode 
     settings.nextTarget === id ? 'next' : settings.pinned === id ? 'pinned' : null,
   );
   const Mark = armed === 'next' ? Crosshair : armed === 'pinned' ? Pin : conflict ? Files : null;
+  const isPlain = driven && agent === BUNDLED_AGENT;
   const facts = [
     title,
-    !driven && AGENT_NAMES[agent],
+    !isPlain && AGENT_NAMES[agent],
     statusLabel(status),
     unread && t('unread'),
     armed === 'next' && t('gets the next Picky input'),
@@ -84,10 +85,10 @@ export function Tile({ pickle, lifted = false, onPress }: TileProps): ReactNode 
       <span className="tile-glyph">
         {role === 'main' ? (
           <Sparkles size={20} aria-hidden />
-        ) : driven ? (
+        ) : isPlain ? (
           <PickleGlyph size={22} />
         ) : (
-          <AgentMark agent={agent} size={20} />
+          <AgentMark agent={agent} size={20} driven={driven} />
         )}
         {status !== 'idle' && (
           <span className="tile-status">

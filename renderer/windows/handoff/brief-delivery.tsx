@@ -2,11 +2,13 @@ import { type ReactNode, useState } from 'react';
 import type { BriefRequest } from '../../../electron/api/methods/handoff.ts';
 import type { TargetInfo } from '../../../electron/api/model/handoff.ts';
 import { phrase, t } from '../../../electron/api/language.ts';
+import { AGENT_NAMES, BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
 import { homeRelative } from '../../../electron/api/wording/words.ts';
 import { call, desk, inBrowser } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
 import { announce, attempt, dismissFlash } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
+import { useAgents } from '../../host/use-agents.ts';
 
 interface DeliveryProps {
   request: BriefRequest;
@@ -17,6 +19,7 @@ interface DeliveryProps {
 
 export function BriefDelivery({ request, text, target }: DeliveryProps): ReactNode {
   const home = useHost((host) => host.shared.home);
+  const agent = useAgents().find((one) => one === target?.id) ?? BUNDLED_AGENT;
   const [busy, setBusy] = useState(false);
   const [outcome, setOutcome] = useState('');
   const press = (deliver: (brief: string) => Promise<void>): { disabled: boolean; onClick: () => void } => ({
@@ -53,7 +56,7 @@ export function BriefDelivery({ request, text, target }: DeliveryProps): ReactNo
   }
 
   async function continueInPickle(brief: string): Promise<void> {
-    const { id } = await call('continueInPickle', { id: request.id, brief });
+    const { id } = await call('continueInPickle', { id: request.id, brief, agent });
     await call('open', { id });
     await desk('closeWindow', {});
   }
@@ -77,7 +80,7 @@ export function BriefDelivery({ request, text, target }: DeliveryProps): ReactNo
             </Button>
           )}
           <Button look="primary" {...press(continueInPickle)}>
-            {t('Continue in a Pickle')}
+            {t('Continue in a Pickle with {{agent}}', { agent: AGENT_NAMES[agent] })}
           </Button>
         </>
       )}

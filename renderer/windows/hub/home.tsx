@@ -1,7 +1,7 @@
 import { Folder, TriangleAlert } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { say, t } from '../../../electron/api/language.ts';
-import { AGENT_NAMES, BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
+import { AGENT_NAMES, type AgentId, BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
 import {
   describeAction,
   describeBinding,
@@ -12,21 +12,24 @@ import { damagedStoreNotice, homeRelative } from '../../../electron/api/wording/
 import { call, desk } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
 import { attempt } from '../../ui/flash.tsx';
-import { useHost } from '../../host/host-store.ts';
+import { isMac, useHost } from '../../host/host-store.ts';
 import { commandKey, keyName, optionKey } from '../../host/keys.ts';
 import { LoginGuide } from '../../host/login-guide.tsx';
+import { useAgents } from '../../host/use-agents.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { StatusIcon } from '../../ui/status.tsx';
 import { PermissionNotices, useInputReport } from './input-settings.tsx';
-import { changeSettings, Group, Setting } from './parts.tsx';
+import { AgentSelect, changeSettings, Group, Setting } from './parts.tsx';
 
-async function startPickle(folder?: string): Promise<void> {
+async function startPickle(agent: AgentId, folder?: string): Promise<void> {
   const cwd = folder ?? (await desk('chooseFolder', {}));
-  if (cwd !== null) await call('open', { id: (await call('create', { cwd })).id });
+  if (cwd !== null) await call('open', { id: (await call('create', { cwd, agent })).id });
 }
 
 export function Home(): ReactNode {
   const { login, settings, home, platform } = useHost((host) => host.shared);
+  const agents = useAgents();
+  const [agent, setAgent] = useState(BUNDLED_AGENT);
   const { report } = useInputReport();
   useEffect(() => {
     if (login === 'unknown') attempt(call('checkLogin', {}));
@@ -35,6 +38,7 @@ export function Home(): ReactNode {
     [t('Send, or steer a running Pickle'), keyName('↩')],
     [t('Queue a follow-up'), optionKey('↩')],
     [t('Pull the queue back into the composer'), optionKey('↑')],
+    [t('Go to a waiting question'), commandKey(isMac() ? '⇧A' : 'Shift+A')],
     [t('Stop'), commandKey('.')],
     [t('Open a dock slot'), commandKey('1…9')],
     [t('New Pickle'), commandKey('N')],
@@ -64,11 +68,12 @@ export function Home(): ReactNode {
         </p>
       )}
       <div className="button-row">
-        <Button look="primary" onClick={() => attempt(startPickle())}>
+        {agents.length > 1 && <AgentSelect agents={agents} value={agent} onChange={setAgent} />}
+        <Button look="primary" onClick={() => attempt(startPickle(agent))}>
           {t('Choose Folder…')}
         </Button>
         {settings.recentFolders.slice(0, 4).map((folder) => (
-          <Button key={folder} onClick={() => attempt(startPickle(folder))}>
+          <Button key={folder} onClick={() => attempt(startPickle(agent, folder))}>
             <Folder size={13} aria-hidden />
             {homeRelative(folder, home)}
           </Button>

@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import { t } from '../../../electron/api/language.ts';
+import { AGENT_NAMES, type AgentId } from '../../../electron/api/model/agents.ts';
 import type { Settings } from '../../../electron/api/settings/settings.ts';
 import { call } from '../../host/bridge.ts';
 import { attempt } from '../../ui/flash.tsx';
@@ -65,6 +67,30 @@ export function Choice<Value extends string>({
         ))}
       </select>
     </Setting>
+  );
+}
+
+export function AgentSelect({
+  agents,
+  value,
+  onChange,
+}: Pick<ControlProps<AgentId>, 'value' | 'onChange'> & { agents: AgentId[] }): ReactNode {
+  return (
+    <select
+      className="field"
+      aria-label={t('Agent')}
+      value={value}
+      onChange={({ target }) => onChange(target.value as AgentId)}
+    >
+      {agents.map((agent) => (
+        <option key={agent} value={agent}>
+          {AGENT_NAMES[agent]}
+        </option>
+      ))}
+      {!agents.includes(value) && (
+        <option value={value}>{t('{{name}} (not installed)', { name: AGENT_NAMES[value] })}</option>
+      )}
+    </select>
   );
 }
 

@@ -9,6 +9,7 @@ import { RedactionSettings } from './redaction-settings.tsx';
 import { Button } from '../../ui/controls.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { ArchivedSessions } from './archived-sessions.tsx';
+import { FallbackSettings } from './fallback-settings.tsx';
 import { InputSettings } from './input-settings.tsx';
 import { InstallSettings } from './install-settings.tsx';
 import { changeSettings, Choice, Group, Setting, Toggle } from './parts.tsx';
@@ -86,6 +87,7 @@ function OtherAgents(): ReactNode {
     });
   return (
     <>
+      <FallbackSettings />
       <Group title={t('Watched sessions')}>
         <Choice
           label={t('Finished ones leave the dock')}

@@ -1,0 +1,108 @@
+import { ClipboardList, MessageCircleQuestionMark, ShieldQuestionMark } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { t } from '../../electron/api/language.ts';
+import { AGENT_NAMES } from '../../electron/api/model/agents.ts';
+import type { Answer, PickleSummary, Question } from '../../electron/api/model/pickle.ts';
+import { takesYesOrNo } from '../../electron/api/model/questions.ts';
+import { spelledOut } from '../../electron/api/wording/question-words.ts';
+import { homeRelative } from '../../electron/api/wording/words.ts';
+import { Diff } from '../conversation/action-view.tsx';
+import { Markdown } from '../conversation/markdown.tsx';
+import { call } from '../host/bridge.ts';
+import { useHost } from '../host/host-store.ts';
+import { showFailure } from '../ui/flash.tsx';
+import { Approval, Choices, Words } from './answers.tsx';
+import '../conversation/conversation.css';
+import './question.css';
+
+/** A click or a key that comes sooner was aimed at whatever was there before. */
+const READING_MS = 700;
+
+interface QuestionProps {
+  pickle: PickleSummary;
+  question: Question;
+  /** How many more wait behind it. */
+  more: number;
+  /** Gets what was typed and never sent. A window that cannot take keys has none, and shows no field. */
+  keepWords?: (text: string) => void;
+}
+
+function useHasBeenSeen(): boolean {
+  const [seen, setSeen] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(setSeen, READING_MS, true);
+    return () => clearTimeout(timer);
+  }, []);
+  return seen;
+}
+
+/** The buttons come after all that they would approve, so that the way to them leads past it. */
+function Subject({ question: { kind, message, command, diff } }: { question: Question }): ReactNode {
+  return (
+    <>
+      {message && (kind === 'plan' ? <Markdown text={message} /> : <p>{spelledOut(message)}</p>)}
+      {command && <pre className="output">{spelledOut(command)}</pre>}
+      {diff && <Diff diff={spelledOut(diff.replaceAll('\r\n', '\n').replace(/\n$/, ''))} />}
+    </>
+  );
+}
+
+/** It never takes the focus: a Return meant for the composer must not approve something. Give it a key. */
+export function QuestionForm({ pickle, question, more, keepWords }: QuestionProps): ReactNode {
+  const { kind, title, prefill = '' } = question;
+  const home = useHost((host) => host.shared.home);
+  const [text, setText] = useState(prefill);
+  const unsent = useRef('');
+  const form = useRef<HTMLElement>(null);
+  const isTyped = kind === 'input' || kind === 'editor';
+  const isReady = useHasBeenSeen() || isTyped;
+
+  useEffect(() => {
+    form.current?.scrollIntoView({ block: 'start' });
+    const keep = (): void => {
+      if (unsent.current.trim()) keepWords?.(unsent.current);
+      unsent.current = '';
+    };
+    addEventListener('beforeunload', keep);
+    return () => {
+      removeEventListener('beforeunload', keep);
+      keep();
+    };
+  }, [keepWords]);
+
+  const answer = (given: Answer): void => {
+    const typed = unsent.current;
+    if ([given.value, given.reason].flat().includes(typed)) unsent.current = '';
+    call('answer', { id: pickle.id, questionId: question.id, ...given }).catch((error: unknown) => {
+      if (typed && !unsent.current) keepWords?.(typed);
+      showFailure(error);
+    });
+  };
+  const type = (typed: string): void => setText((unsent.current = typed));
+  const Answers = takesYesOrNo(question) ? Approval : isTyped ? Words : Choices;
+  const Icon =
+    kind === 'permission' ? ShieldQuestionMark : kind === 'plan' ? ClipboardList : MessageCircleQuestionMark;
+
+  return (
+    <section ref={form} className="notice question" data-tone="warning" aria-label={title}>
+      <header>
+        <Icon size={15} aria-hidden />
+        <strong className="plain-text spacer">{spelledOut(title)}</strong>
+        {more > 0 && <span className="muted">{t('{{more}} more waiting', { more })}</span>}
+      </header>
+      {kind === 'permission' && (
+        <p className="muted">
+          {AGENT_NAMES[pickle.agent]} · <span className="mono">{homeRelative(pickle.cwd, home)}</span>
+        </p>
+      )}
+      <Subject question={question} />
+      <fieldset
+        disabled={!isReady}
+        // The later clicks of a quick series were aimed by the first.
+        onClickCapture={(click) => click.detail > 1 && !isTyped && click.stopPropagation()}
+      >
+        <Answers question={question} answer={answer} text={text} onType={keepWords && type} />
+      </fieldset>
+    </section>
+  );
+}

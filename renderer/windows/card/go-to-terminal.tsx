@@ -1,0 +1,16 @@
+import type { ReactNode } from 'react';
+import { phrase, t } from '../../../electron/api/language.ts';
+import { call } from '../../host/bridge.ts';
+import { Button } from '../../ui/controls.tsx';
+import { announce, attempt, dismissFlash } from '../../ui/flash.tsx';
+import { id } from './card-store.ts';
+
+async function go(): Promise<void> {
+  dismissFlash();
+  const { window } = await call('goToTerminal', { id });
+  if (!window) announce(phrase('Its tmux pane is showing, but the window could not be raised.'));
+}
+
+export function GoToTerminal(): ReactNode {
+  return <Button onClick={() => attempt(go())}>{t('Go to terminal')}</Button>;
+}
