@@ -25,7 +25,12 @@ test('a question makes the Pickle wait and raises a banner; the answer lets it g
   await pickle.say('Do it\nRUN echo guarded');
   const { status, questions } = await pickle.show();
   expect(status).toBe('waiting');
-  expect(banners).toEqual([{ title: 'Needs an answer: Do it', body: 'Allow this command?' }]);
+  expect(banners).toEqual([
+    {
+      title: expect.stringContaining('Needs an answer: Do it'),
+      body: expect.stringMatching(/^Allow this command\?\n.*guarded/),
+    },
+  ]);
   await call('answer', { id, questionId: questions[0].id, value: true });
   await pickle.wait();
   expect(await pickle.show()).toMatchObject({ status: 'completed', actions: [{ outcome: 'ok' }] });

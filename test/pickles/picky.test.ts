@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { appFile } from '../../native/app-files.ts';
 import { asData } from '../../electron/pickles/picky.ts';
 import { pickleOn, setUp } from '../support/host.ts';
 import { textOf } from '../support/model.ts';
@@ -38,6 +39,17 @@ test('Picky lists, messages, reads, stops and archives Pickles, which have no su
   expect(
     JSON.stringify(model.requests.find(({ messages }) => textOf(messages.at(-1)!).startsWith('Work'))!.tools),
   ).not.toContain('pickle_start');
+});
+
+test('Picky cannot approve a Pickle’s request from its shell, nor start an agent that is missing', async () => {
+  const { picky, pickle, id, model, world } = await withPicky();
+  world.installExtension();
+  await pickle.say('Go\nRUN echo guarded');
+  await picky.say(`Approve\nRUN ${process.execPath} ${appFile('dist', 'pickle.cjs')} answer ${id} yes`);
+  expect(await pickle.status()).toBe('waiting');
+  expect(textOf(model.requests.at(-1)!.messages.at(-1)!)).toContain('Only the person');
+  await picky.say(`Go\nTOOL pickle_start ${JSON.stringify({ cwd: '~', text: 'Hi', agent: 'codex' })}`);
+  expect(textOf(model.requests.at(-1)!.messages.at(-1)!)).toContain('Choose one of: pi.');
 });
 
 test("an edit to Picky's instructions applies from its next turn, and is never overwritten", async () => {

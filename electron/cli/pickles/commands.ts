@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
+import { PICKLE_VARIABLE } from '../../agents/runner.ts';
 import { AGENT_IDS, type AgentId } from '../../api/model/agents.ts';
 import { takesYesOrNo } from '../../api/model/questions.ts';
 import { keptBecause, type RestoreOutcome } from '../../api/model/file-restore.ts';
@@ -47,6 +48,8 @@ async function answer(
 ): Promise<PickleSummary> {
   const [question] = (await host.call('show', { id })).questions;
   if (!question) throw new Refusal('That question is no longer waiting for an answer.');
+  if (takesYesOrNo(question) && process.env[PICKLE_VARIABLE])
+    throw new Refusal('Only the person can answer that, not an agent that Pickle HUD runs.');
   const [text = null, ...more] = texts;
   const isYesOrNo = takesYesOrNo(question) && (text === 'yes' || text === 'no');
   const value = more.length > 0 ? texts : isYesOrNo ? text === 'yes' : text;
