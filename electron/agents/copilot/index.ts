@@ -11,6 +11,9 @@ import { WholeJson } from '../kit/files/whole-file.ts';
 import { chatEvents } from './read/chat-file.ts';
 import { CopilotLog } from './read/log.ts';
 import { SessionFolder } from './read/session-folder.ts';
+import { isLockedByAnother, locksIn } from './run/locks.ts';
+import { requireTrust } from './run/trust.ts';
+import { acpRunner } from '../acp/runner.ts';
 
 const EVENTS = 'events.jsonl';
 
@@ -27,15 +30,17 @@ function idOf(file: string): string {
   return name === EVENTS ? basename(dirname(file)) : name.replace(/^session_|(_\d+)?\.jsonl?$/g, '');
 }
 
+function folderSource(folder: string): SessionSource | null {
+  return fileSource('copilot', join(folder, EVENTS), new SessionFolder(folder).files);
+}
+
 /** Oldest layout first: a resumed session moves on to a newer one, and may leave its old file behind. */
 function discover(places: Places): SessionSource[] {
   const [current, oldest] = roots(places);
   const flat = [...filesIn(oldest, '.json').sort(), ...filesIn(current, '.jsonl')];
   const sources = [
     ...flat.map((file) => fileSource('copilot', file)),
-    ...foldersIn(current).map((folder) =>
-      fileSource('copilot', join(folder, EVENTS), new SessionFolder(folder).files),
-    ),
+    ...foldersIn(current).map(folderSource),
   ].filter((source) => source !== null);
   return [...new Map(sources.map((source) => [idOf(source.file), source])).values()];
 }
@@ -61,18 +66,40 @@ function open({ file }: SessionSource): SessionReader {
 
 /** A killed process leaves its lock behind, so the newest one speaks for the session. */
 function presence({ file }: SessionAddress): Presence | null {
-  const [newest] = filesIn(dirname(file), '.lock')
-    .filter((lock) => /^inuse\.[1-9]\d*\.lock$/.test(basename(lock)))
-    .flatMap((lock) => fileSource('copilot', lock) ?? [])
+  const [newest] = locksIn(dirname(file))
+    .map((lock) => ({ ...lock, modifiedAt: fileSource('copilot', lock.file)?.modifiedAt ?? 0 }))
     .sort((a, b) => b.modifiedAt - a.modifiedAt);
-  return newest ? { pid: Number(basename(newest.file).split('.')[1]), waiting: false } : null;
+  return newest ? { pid: newest.pid, waiting: false } : null;
 }
+
+function sessionFolder(nativeId: string, places: Places): string {
+  return join(roots(places)[0], nativeId);
+}
+
+const runner = acpRunner({
+  agent: 'copilot',
+  programs: ['copilot'],
+  args: ['--acp'],
+  version: '1.0.102',
+  loginCommand: 'copilot login',
+  fileOf: (nativeId, places) => join(sessionFolder(nativeId, places), EVENTS),
+  sourceOf: ({ nativeId, file }, places) =>
+    folderSource(sessionFolder(nativeId, places)) ?? fileSource('copilot', file),
+  sessionIsFile: false,
+  isOpenElsewhere: ({ nativeId }, places, ourPid) =>
+    isLockedByAnother(sessionFolder(nativeId, places), ourPid),
+  checkFolder: (cwd, places) => requireTrust(cwd, copilotFolder(places)),
+  misread: /^\s*\//,
+  remark: /^(?:Info|Warning|Error): (?:(?<retry>.*) Retrying\b)?/,
+  compaction: { takesInstructions: true, succeeded: /^Compacted/ },
+});
 
 export const copilot: Agent = {
   ...labelOf('copilot'),
   programs: ['copilot'],
   launch: [withPrompt('copilot', '-i')],
   hooks,
+  runner,
   roots,
   discover,
   open,

@@ -1,16 +1,23 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { type AgentId, labelOf } from '../../api/model/agents.ts';
-import { filesIn } from '../kit/files/discovery.ts';
-import type { Agent, Places, SessionSource } from '../agent.ts';
+import { acpRunner } from '../acp/runner.ts';
+import { fileSource, filesIn } from '../kit/files/discovery.ts';
+import type { Agent, Places, SessionAddress, SessionSource } from '../agent.ts';
 import { databaseFiles } from '../kit/files/foreign-database.ts';
 import { withPrompt } from '../kit/launch.ts';
 import { keepingRows } from '../kit/same-rows.ts';
-import { databaseSession, listing } from './read/database.ts';
+import { databaseSession, holdsSession, listing } from './read/database.ts';
 import { folderSession, folderSource, idOfFile, infoFiles } from './read/folders.ts';
 import { transcriptOf } from './read/session.ts';
+import { OpenCodeServer } from './run/server.ts';
 
 /** OpenCode or a fork of it, whose `id` also names its program, folder, database and variable. */
-export function openCodeFamily(id: AgentId, hooks: Agent['hooks'], ...otherPrograms: string[]): Agent {
+export function openCodeFamily(
+  id: AgentId,
+  hooks: Agent['hooks'],
+  version: string,
+  ...otherPrograms: string[]
+): Agent {
   const dataFolder = ({ env, home }: Places): string =>
     join(env.XDG_DATA_HOME || join(home, '.local', 'share'), id);
 
@@ -45,11 +52,38 @@ export function openCodeFamily(id: AgentId, hooks: Agent['hooks'], ...otherProgr
     return [...sources.values(), ...unlisted];
   }
 
+  function fileOf(nativeId: string, places: Places): string | undefined {
+    return [...databases(places)].find((file) => holdsSession(file, nativeId));
+  }
+
+  /** A session from before the database moves into one when the agent starts. */
+  function sourceOf({ nativeId, file }: SessionAddress, places: Places): SessionSource | null {
+    const database = file && !file.endsWith('.json') ? file : fileOf(nativeId, places);
+    if (database === undefined) return file ? folderSource(id, file) : null;
+    const source = fileSource(id, database, databaseFiles(database).slice(1));
+    return source && { ...source, key: `${database}#${nativeId}` };
+  }
+
   return {
     ...labelOf(id),
     programs: [id, ...otherPrograms],
     launch: [withPrompt(id, '--prompt'), ...otherPrograms.map((program) => withPrompt(program, '--prompt'))],
     hooks,
+    runner: acpRunner({
+      agent: id,
+      programs: [id, ...otherPrograms],
+      args: ['acp'],
+      loginCommand: `${id} auth login`,
+      ...{ version, fileOf, sourceOf },
+      sessionIsFile: false,
+      // It drops a prompt that begins with an unknown command, and `run` stores its prompt in quotes.
+      misread: /^\s*\/|^"[^]*"$/,
+      compaction: { takesInstructions: false },
+      forks: true,
+      commandsArePrompts: true,
+      rereadsSession: true,
+      server: (cwd, onEvent) => OpenCodeServer.reserve(id, cwd, onEvent),
+    }),
     roots: (places) => [...new Set([dataFolder(places), ...chosenDatabase(places).map(dirname)])],
     discover,
     open({ key, file }) {

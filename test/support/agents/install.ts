@@ -10,6 +10,10 @@ const PINNED = {
   'claude-code': { name: '@anthropic-ai/claude-code', version: '2.1.358', program: 'claude' },
   codex: { name: '@openai/codex', version: '0.177.4', program: 'codex' },
   gemini: { name: '@google/gemini-cli', version: '0.72.0', program: 'gemini' },
+  copilot: { name: '@github/copilot', version: '1.0.102', program: 'copilot' },
+  opencode: { name: 'opencode-ai', version: '1.19.5', program: 'opencode' },
+  // The program itself, which `@kilocode/cli` only starts.
+  kilo: { name: `@kilocode/cli-${process.platform}-${process.arch}`, version: '7.7.9', program: 'kilo' },
 };
 
 export type RealAgent = keyof typeof PINNED;
@@ -22,7 +26,7 @@ export async function installedAgent(agent: RealAgent) {
     mkdirSync(CACHE, { recursive: true });
     const draft = mkdtempSync(`${folder}.draft-`);
     try {
-      // Claude Code's own script puts its binary in place. Nothing else gets to run one.
+      // An agent's own script puts its binary in place. Nothing else gets to run one.
       const manifest = { private: true, dependencies: { [name]: version }, allowScripts: { [name]: true } };
       writeFileSync(join(draft, 'package.json'), JSON.stringify(manifest));
       const npm = (...args: string[]) =>
@@ -38,5 +42,5 @@ export async function installedAgent(agent: RealAgent) {
       rmSync(draft, { recursive: true, force: true });
     }
   }
-  return join(folder, 'node_modules', '.bin', program);
+  return join(folder, 'node_modules', agent === 'kilo' ? join(name, 'bin') : '.bin', program);
 }

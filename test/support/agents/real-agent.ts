@@ -8,6 +8,31 @@ import { stringify } from 'smol-toml';
 import type { World } from '../world.ts';
 import { installedAgent, type RealAgent } from './install.ts';
 
+function openCodeFamily(id: string, { write, model }: World) {
+  const shared = {
+    limit: { context: 200_000, output: 8000 },
+    modalities: { input: ['text', 'image'], output: ['text'] },
+  };
+  const local = {
+    npm: '@ai-sdk/openai-compatible',
+    options: { baseURL: model.url, apiKey: 'test-key' },
+    models: { scripted: { ...shared, name: 'Scripted' }, small: { ...shared, name: 'Small' } },
+  };
+  const settings = {
+    model: 'local/scripted',
+    enabled_providers: ['local'],
+    provider: { local },
+    // The scripted model would answer with its summary.
+    agent: { title: { disable: true } },
+  };
+  write(`.config/${id}/${id}.json`, JSON.stringify(settings));
+  const features = ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD', 'SHARE'];
+  return {
+    ...Object.fromEntries(features.map((feature) => [`${id.toUpperCase()}_DISABLE_${feature}`, '1'])),
+    npm_config_offline: 'true',
+  };
+}
+
 /** Each writes the agent's settings, and returns its variables. */
 const SET_UP: Record<RealAgent, (world: World, origin: string) => Record<string, string>> = {
   'claude-code'({ write, project }, origin) {
@@ -59,6 +84,25 @@ const SET_UP: Record<RealAgent, (world: World, origin: string) => Record<string,
     write('.gemini/trustedFolders.json', JSON.stringify({ [project]: 'TRUST_FOLDER' }));
     return { GEMINI_API_KEY: 'test-key', GOOGLE_GEMINI_BASE_URL: origin, GEMINI_CLI_NO_RELAUNCH: 'true' };
   },
+  copilot({ write, project, model }) {
+    write('.copilot/config.json', JSON.stringify({ trustedFolders: [project] }));
+    return {
+      COPILOT_OFFLINE: 'true',
+      COPILOT_AUTO_UPDATE: 'false',
+      COPILOT_PROVIDER_BASE_URL: model.url,
+      COPILOT_PROVIDER_API_KEY: 'test-key',
+      COPILOT_MODEL: 'scripted',
+      COPILOT_ALLOW_ALL: '1',
+    };
+  },
+  opencode: (world) => openCodeFamily('opencode', world),
+  kilo: (world) => ({
+    ...openCodeFamily('kilo', world),
+    KILO_DISABLE_SESSION_INGEST: '1',
+    KILO_TELEMETRY_LEVEL: 'off',
+    KILO_NO_DAEMON: '1',
+    DO_NOT_TRACK: '1',
+  }),
 };
 
 /** It writes the agent's settings afresh, so call it before `pickle init`. */

@@ -9,6 +9,7 @@ import { Timeline } from '../../kit/timeline.ts';
 import { requestOf } from '../../kit/answers.ts';
 import { filesWrittenBy } from '../../kit/command-facts.ts';
 import { kindsIn } from '../../kit/unknown-kinds.ts';
+import { addPrompt } from '../../acp/messages.ts';
 import { outputOf, requestRow, resultPatch, wordsIn } from './tools.ts';
 import { Meter } from './usage.ts';
 
@@ -138,7 +139,7 @@ export class CopilotLog implements RecordSink {
     const images = asObjects(data.attachments).flatMap((file) => imageOf(file.mimeType, file.data));
     const typed =
       (data.source ?? 'user') === 'user' && !data.isAutopilotContinuation && userRow(place, text, images);
-    if (typed) this.timeline.add(typed);
+    if (typed) addPrompt(this.timeline, typed);
     else this.timeline.addText('system', place.id, place.at, text);
     if (typed && data.delivery !== 'steering') this.timeline.interruptRunning();
     this.timeline.end('open');

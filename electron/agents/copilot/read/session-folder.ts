@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { PlanStep, Transcript } from '../../../api/model/session.ts';
 import { asString } from '../../../base/json.ts';
+import { unguarded } from '../../acp/messages.ts';
 import { queryOnce } from '../../kit/files/foreign-database.ts';
 import { planSteps } from '../../kit/plan-steps.ts';
 import { sideYaml, stampOf } from '../../kit/files/side-files.ts';
@@ -17,13 +18,12 @@ export class SessionFolder {
   complete(transcript: Transcript): Transcript {
     const workspace = sideYaml(this.files[0]);
     const steps = this.plan();
+    // Copilot writes a name of several lines only when it repeats the first prompt, with any preface of ours.
+    const name = [workspace.name, workspace.summary].map(asString).find((one) => one && !one.includes('\n'));
     return {
       ...transcript,
       cwd: transcript.cwd ?? asString(workspace.cwd) ?? null,
-      // Copilot writes a name of several lines only when it repeats the first prompt.
-      title:
-        [workspace.name, workspace.summary].map(asString).find((name) => name && !name.includes('\n')) ??
-        null,
+      title: name ? unguarded(name) : null,
       plan: steps.length ? steps : transcript.plan,
     };
   }

@@ -1,7 +1,13 @@
 // Sessions in OpenCode's SQLite database. It also holds credentials: name every table that is read.
 import { asNumber, asString, type JsonObject, parseObject } from '../../../base/json.ts';
 import { DatabaseListing, type ListedSession } from '../../kit/files/database-listing.ts';
-import { bounded, queryDatabase, recordIn, type Snapshot } from '../../kit/files/foreign-database.ts';
+import {
+  bounded,
+  queryDatabase,
+  queryPatiently,
+  recordIn,
+  type Snapshot,
+} from '../../kit/files/foreign-database.ts';
 import { type Message, readMessage } from './message.ts';
 import type { MessageCache, StoredSession } from './session.ts';
 
@@ -34,6 +40,15 @@ export const listing = new DatabaseListing((db): ListedSession[] => {
         : [],
     );
 });
+
+export function holdsSession(file: string, id: string): boolean {
+  try {
+    return queryPatiently(file, (db) => db.all('SELECT id FROM session WHERE id = ?', id).length > 0);
+  } catch {
+    // Missing or broken, it must not hide the other databases.
+    return false;
+  }
+}
 
 function infoOf(row: JsonObject): JsonObject {
   return {

@@ -1,6 +1,8 @@
 // Puts an OpenCode session together from its messages, wherever they were stored.
 import type { Transcript } from '../../../api/model/session.ts';
 import { asObject, asObjects, asString, asTime, type JsonObject } from '../../../base/json.ts';
+import { addPrompt } from '../../acp/messages.ts';
+import { userRow } from '../../kit/blocks.ts';
 import { Conversation } from '../../kit/conversation.ts';
 import { planSteps } from '../../kit/plan-steps.ts';
 import type { Message } from './message.ts';
@@ -64,8 +66,12 @@ export function transcriptOf({ id, info, messages, todos }: StoredSession): Tran
     else if (message.role !== 'user' && message.role !== undefined)
       timeline.unknown.add('message', message.role);
     for (const item of message.shown) {
-      if ('typed' in item) timeline.prompt(message, unquoted(item.typed, startedByRun), item.images);
-      else
+      if ('typed' in item) {
+        const text = unquoted(item.typed, startedByRun);
+        const row = parentId === null && userRow(message, text, item.images);
+        if (row) addPrompt(timeline, row);
+        else timeline.prompt(message, text, item.images);
+      } else
         timeline.add(ownShell && item.row.kind === 'action' ? { ...item.row, byPerson: 'shared' } : item.row);
     }
     if (message.summary && message.ending === 'completed')

@@ -1,0 +1,53 @@
+// All that differs between the agents that we drive over the Agent Client Protocol.
+import type { AgentId } from '../../api/model/agents.ts';
+import type { Answer, Question } from '../../api/model/pickle.ts';
+import type { Places } from '../places.ts';
+import type { RunEvent, Runner } from '../runner.ts';
+
+/** The HTTP server of an agent that tells only some things over ACP. */
+export interface SideServer {
+  args: string[];
+  env: Record<string, string>;
+  /** Whether it turns away a caller with no password. */
+  isLocked(): Promise<boolean>;
+  /** Announces the questions and retries that are new since the last look. */
+  look(sessionId: string): Promise<void>;
+  /** False for a question that is not its own. */
+  answer(question: Question, answer: Answer): boolean;
+  /** Refuses a call that ACP asked about, in a way that tells the model why. */
+  refuse(callId: string, reason: string): Promise<void>;
+  /** Drops that message and all after it, and leaves the files alone. */
+  rewind(sessionId: string, messageId: string): Promise<void>;
+}
+
+export interface AcpProfile extends Pick<
+  Runner,
+  'sourceOf' | 'sessionIsFile' | 'isOpenElsewhere' | 'loginCommand'
+> {
+  agent: AgentId;
+  /** The first that is installed is taken. */
+  programs: [string, ...string[]];
+  args: string[];
+  env?: Record<string, string>;
+  /** The one that we test with. An older one is blamed only when it fails. */
+  version: string;
+  /** Where a session that the agent has just opened is, or will be, written. */
+  fileOf(nativeId: string, places: Places): string | undefined;
+  /** Text that the agent, or our reader of its files, would take for something other than a message. */
+  misread: RegExp;
+  /** Matches a chunk that is the agent's own remark, not the model's. Its groups `retry` and `mode` say more. */
+  remark?: RegExp;
+  /** For an agent with `/compact`. One that reports a failure as a reply needs `succeeded`. */
+  compaction?: { takesInstructions: boolean; succeeded?: RegExp };
+  /** It has `session/fork`. */
+  forks?: boolean;
+  /** Every slash command is a template for a prompt. */
+  commandsArePrompts?: boolean;
+  /** It reads its store for each turn, and so sees what other processes have added. */
+  rereadsSession?: boolean;
+  /** The model goes on after a refusal. In other agents that ends the turn. */
+  goesOnAfterRefusal?: boolean;
+  /** Throws where the agent would run more of a folder's own code for us than it would in a terminal. */
+  checkFolder?(cwd: string, places: Places): void;
+  server?(cwd: string, onEvent: (event: RunEvent) => void): Promise<SideServer>;
+}

@@ -1,0 +1,349 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type {
+  ContentBlock,
+  PromptResponse,
+  RequestPermissionRequest,
+  SessionNotification,
+} from '@agentclientprotocol/sdk';
+import { causeOf, phrase, verbatim } from '../../api/language.ts';
+import { AGENT_NAMES } from '../../api/model/agents.ts';
+import type { Answer, Model, Question, SlashCommand } from '../../api/model/pickle.ts';
+import type { Image, Transcript } from '../../api/model/session.ts';
+import { inert } from '../../api/wording/words.ts';
+import { finishesWithin } from '../../base/timing.ts';
+import { addToPreface, carryOnMessage } from '../kit/preface.ts';
+import {
+  type Disposition,
+  type Operation,
+  type Prompt,
+  type Run,
+  type RunEvent,
+  RunExit,
+  type RunOption,
+  type RunRequest,
+  type RunStatus,
+} from '../runner.ts';
+import type { Connection } from './connection.ts';
+import { Launch, notUnderstood } from './launch.ts';
+import { guarded, isPrompt } from './messages.ts';
+import { chosenOption, permissionQuestion } from './permission.ts';
+import type { AcpProfile, SideServer } from './profile.ts';
+import { type OpenedSession, Settings } from './settings.ts';
+import { Turn, type TurnKind } from './turn.ts';
+
+/** Some agents announce their commands just after the session has opened. */
+const COMMANDS_MS = 2000;
+/** ACP does not say when the store is written. */
+const STORE_CHECK_MS = 100;
+const SERVER_CHECK_MS = 500;
+const SUMMARY_MS = 2000;
+/** A cancel that comes before the agent has begun the turn is passed over. */
+const CANCEL_AGAIN_MS = 250;
+
+function blocksOf(text: string, images: Image[] = []): ContentBlock[] {
+  return [
+    ...(text ? [{ type: 'text' as const, text }] : []),
+    ...images.map((image) => ({ type: 'image' as const, ...image })),
+  ];
+}
+
+/** An agent on one session, with at most one prompt in flight: a second would cancel the first. */
+export class AcpRun implements Run {
+  readonly ready: Promise<void>;
+  slashCommands: SlashCommand[] = [];
+  private readonly settings: Settings;
+  private readonly commandsKnown = Promise.withResolvers<null>();
+  /** How to answer each open request, by its question's id. */
+  private readonly requests = new Map<string, (answer: Answer) => void>();
+  private connection: Connection | undefined;
+  private server: SideServer | undefined;
+  private sessionId = '';
+  private file: string | undefined;
+  private transcript: Transcript | null;
+  private turn: Turn | undefined;
+  private lastTurn: Turn | undefined;
+  private turnOver: Promise<unknown> = Promise.resolve();
+  /** The process has every prompt that was stored up to this time. */
+  private knownUntil: number;
+  private closed = false;
+
+  constructor(
+    private readonly profile: AcpProfile,
+    private readonly request: RunRequest,
+  ) {
+    this.transcript = request.session?.transcript ?? null;
+    this.knownUntil = this.transcript?.rows.findLast(isPrompt)?.at ?? 0;
+    this.settings = new Settings(profile.agent, (method, params) => this.call(method, params));
+    this.ready = this.open();
+  }
+
+  get pid(): number | null {
+    return this.connection?.child.pid ?? null;
+  }
+
+  status(): Promise<RunStatus> {
+    const { sessionId: nativeId, file } = this;
+    return Promise.resolve({
+      isInTurn: this.turn?.kind === 'message',
+      session: file === undefined ? null : { nativeId, file },
+      ...this.settings.status(this.transcript?.model ?? null),
+    });
+  }
+
+  knows(transcript: Transcript): Promise<boolean> {
+    this.transcript = transcript;
+    if (this.turn || this.profile.rereadsSession) return Promise.resolve(true);
+    return Promise.resolve((transcript.rows.findLast(isPrompt)?.at ?? 0) <= this.knownUntil);
+  }
+
+  hasWritten(replyId: string, transcript: Transcript): boolean {
+    return this.lastTurn?.replies.hasWritten(replyId, transcript) ?? true;
+  }
+
+  isCommand(text: string): boolean {
+    const word = /^\/(\S+)/.exec(text)?.[1];
+    return this.slashCommands.some(({ name }) => name === word);
+  }
+
+  prepare(): Promise<boolean> {
+    return Promise.resolve(true);
+  }
+
+  async prompt({ text, images }: Prompt): Promise<Disposition> {
+    if (!this.isCommand(text)) {
+      void this.begin('message', blocksOf(guarded(text, this.profile.misread), images));
+      return 'started';
+    }
+    const failure = await this.begin(
+      this.profile.commandsArePrompts ? 'message' : 'command',
+      blocksOf(text, images),
+    );
+    if (failure) throw failure;
+    return 'handled';
+  }
+
+  recall(): Promise<boolean> {
+    return Promise.resolve(false);
+  }
+
+  async cancel(): Promise<void> {
+    const { turn } = this;
+    while (turn && this.turn === turn) {
+      turn.cancelled = true;
+      this.interrupt();
+      await finishesWithin(CANCEL_AGAIN_MS, this.turnOver);
+    }
+  }
+
+  answer(question: Question, answer: Answer): void {
+    if (!this.server?.answer(question, answer)) this.requests.get(question.id)?.(answer);
+  }
+
+  models(): Promise<Model[]> {
+    return Promise.resolve(this.settings.models());
+  }
+
+  async setOption({ name, value }: RunOption): Promise<void> {
+    if (name === 'model') await this.settings.setModel(value);
+    else if (name !== 'standingNote')
+      await this.settings.choose(name === 'mode' ? 'mode' : 'thought_level', value);
+  }
+
+  async perform(operation: Operation): Promise<void> {
+    if (operation.name === 'rewind') await this.server?.rewind(this.sessionId, operation.messageId);
+    else if (operation.name === 'retry') void this.begin('message', blocksOf(carryOnMessage()));
+    else if (operation.name === 'compact') {
+      const { instructions = '' } = operation;
+      if (instructions && !this.profile.compaction?.takesInstructions) {
+        const agent = AGENT_NAMES[this.profile.agent];
+        const words = phrase(
+          '{{agent}} takes no instructions for a compaction, so these went unused: {{text}}',
+          {
+            agent,
+            text: instructions,
+          },
+        );
+        this.emit({ type: 'notice', kind: 'system', phrase: words });
+      }
+      void this.begin('compaction', blocksOf(`/compact ${instructions}`.trim()));
+    }
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    if (this.turn) this.interrupt();
+    await this.connection?.child.close();
+  }
+
+  private readonly emit = (event: RunEvent): void => this.request.onEvent(event);
+
+  private call<Result = OpenedSession>(method: string, params: object): Promise<Partial<Result>> {
+    if (!this.connection) throw new Error('The agent has not started.');
+    return this.connection.request<Result>(method, { sessionId: this.sessionId, ...params });
+  }
+
+  private async open(): Promise<void> {
+    const { profile, settings } = this;
+    const { cwd, places, session, model, mode, thinkingLevel } = this.request;
+    const server = (this.server = await profile.server?.(cwd, this.emit));
+    if (this.closed) return;
+    const launch = new Launch(
+      profile,
+      { cwd, places, server },
+      { update: (said) => this.takeUpdate(said), permission: (...asked) => this.ask(...asked) },
+    );
+    const connection = (this.connection = launch.connection);
+    const { sessionCapabilities } = await launch.greet();
+
+    const where = { cwd, mcpServers: [] };
+    const stored = session?.transcript ? session.nativeId : undefined;
+    const opened = await (stored === undefined
+      ? connection.request<OpenedSession>('session/new', where)
+      : // A load replays the whole history first.
+        connection.request<OpenedSession>(sessionCapabilities?.resume ? 'session/resume' : 'session/load', {
+          ...where,
+          sessionId: stored,
+        }));
+    const sessionId = stored ?? opened.sessionId;
+    if (typeof sessionId !== 'string') throw notUnderstood(profile);
+    this.sessionId = sessionId;
+    this.file = profile.fileOf(sessionId, places);
+    settings.take(opened);
+
+    // What the card shows is what runs. A choice that is no longer on offer leaves the agent's own in place.
+    if (model?.provider) await settings.setModel(model).catch(() => undefined);
+    else if (model) await settings.setModel(model);
+    if (mode) await settings.choose('mode', mode).catch(() => undefined);
+    if (thinkingLevel) await settings.choose('thought_level', thinkingLevel).catch(() => undefined);
+    if (model && 'contextWindow' in model) settings.contextWindow = Number(model.contextWindow);
+    this.showLoosened();
+    await finishesWithin(COMMANDS_MS, this.commandsKnown.promise);
+    void connection.child.exited.then((exit) => this.emit({ type: 'exit', exit }));
+  }
+
+  private takeUpdate({ update }: SessionNotification): void {
+    const { settings } = this;
+    if (update.sessionUpdate === 'available_commands_update') {
+      this.slashCommands = update.availableCommands
+        .filter(({ name }) => name !== 'compact')
+        .map(({ name, description }) => ({ name, description }));
+      this.commandsKnown.resolve(null);
+    } else if (update.sessionUpdate === 'config_option_update') {
+      settings.take(update);
+      this.showLoosened();
+    } else if (update.sessionUpdate === 'current_mode_update') settings.modeChanged(update.currentModeId);
+    else if (update.sessionUpdate === 'usage_update') settings.contextWindow = update.size;
+    else if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text') {
+      const mode = this.profile.remark?.exec(update.content.text)?.groups?.mode;
+      if (mode) settings.modeChanged(mode);
+    }
+    this.turn?.take(update);
+  }
+
+  private showLoosened(): void {
+    this.emit({ type: 'status_lines', key: 'permissions', lines: this.settings.loosened });
+  }
+
+  /** Resolves at the end, to the error if no event could carry it. */
+  private begin(kind: TurnKind, blocks: ContentBlock[]): Promise<Error | undefined> {
+    const turn = new Turn(kind, { profile: this.profile, cwd: this.request.cwd, emit: this.emit });
+    this.turn = this.lastTurn = turn;
+    const conversation = kind === 'compaction' ? this.compact(turn, blocks) : this.converse(turn, blocks);
+    const answered = conversation.catch((error: unknown) => error as Error);
+    if (kind !== 'command') this.emit({ type: kind === 'message' ? 'turn_started' : 'compaction_started' });
+    void this.watch(turn);
+    const over = answered.then((failure) => this.end(turn, failure));
+    this.turnOver = over;
+    return over;
+  }
+
+  /** ACP's refusal has no place for a reason, so that follows as a prompt in what is to us the same turn. */
+  private async converse(turn: Turn, prompt: ContentBlock[]): Promise<undefined> {
+    const { stopReason } = await this.call<PromptResponse>('session/prompt', { prompt });
+    if (turn.cancelled || turn.reasons.length === 0) {
+      turn.cancelled ||= stopReason === 'cancelled';
+      return undefined;
+    }
+    const reasons = turn.reasons.splice(0);
+    const note = `The user refused this, for the reason below: ${reasons.map(({ request }) => request).join('; ')}`;
+    return this.converse(turn, blocksOf(addToPreface(note, reasons.map(({ reason }) => reason).join('\n'))));
+  }
+
+  /** Copilot answers before it has written the summary, and the next message depends on seeing that. */
+  private async compact(turn: Turn, prompt: ContentBlock[]): Promise<undefined> {
+    const latest = (): unknown => this.transcript?.rows.findLast(({ kind }) => kind === 'compaction')?.id;
+    const before = latest();
+    await this.converse(turn, prompt);
+    if (turn.cancelled) return;
+    if (this.profile.compaction?.succeeded?.test(turn.said) === false) throw new Error(turn.said);
+    const deadline = Date.now() + SUMMARY_MS;
+    while (latest() === before && Date.now() < deadline) await delay(STORE_CHECK_MS);
+  }
+
+  private end(turn: Turn, failure: Error | undefined): Error | undefined {
+    this.turn = undefined;
+    this.knownUntil = Date.now();
+    for (const { reason } of turn.reasons) this.emit({ type: 'draft_text', text: reason });
+    if (failure instanceof RunExit) return failure;
+    this.withdrawRequests();
+    const error = turn.cancelled ? undefined : failure && inert(causeOf(failure));
+    const said = inert(turn.said).trim();
+    if (turn.kind === 'message')
+      this.emit({ type: 'turn_ended', aborted: turn.cancelled || turn.refused, error });
+    else if (turn.kind === 'compaction') {
+      if (error) this.emit({ type: 'notice', kind: 'error', phrase: verbatim(error) });
+      this.emit({ type: 'compaction_ended', compacted: !failure && !turn.cancelled });
+    } else if (said) this.emit({ type: 'notice', kind: 'system', phrase: verbatim(said) });
+    return turn.kind === 'command' && !turn.cancelled ? failure : undefined;
+  }
+
+  private async watch(turn: Turn): Promise<void> {
+    const { profile, server, sessionId: nativeId } = this;
+    const { cwd, places } = this.request;
+    let stamp: string | undefined;
+    let lookedAt = Date.now();
+    while (await delay(STORE_CHECK_MS).then(() => this.turn === turn)) {
+      const before = stamp;
+      stamp = profile.sourceOf({ nativeId, file: this.file ?? '', cwd }, places)?.stamp;
+      if (stamp !== before) this.emit({ type: 'wrote' });
+      if (Date.now() - lookedAt < SERVER_CHECK_MS) continue;
+      await server?.look(nativeId);
+      lookedAt = Date.now();
+    }
+    await server?.look(nativeId);
+  }
+
+  private ask(request: RequestPermissionRequest, respond: (result: object) => void): void {
+    const { turn, server, profile } = this;
+    const call = turn?.wholeCall(request) ?? request.toolCall;
+    const question = permissionQuestion(call, request.options);
+    this.requests.set(question.id, (answer) => {
+      this.requests.delete(question.id);
+      const optionId = chosenOption(request.options, answer)?.optionId;
+      const outcome = optionId === undefined ? { outcome: 'cancelled' } : { outcome: 'selected', optionId };
+      const reason = answer.value === false && answer.reason?.trim();
+      const reply = (): void => respond({ outcome });
+      if (turn && answer.value === false) turn.refused = true;
+      if (reason && server) return void server.refuse(call.toolCallId, reason).then(reply);
+      if (reason) turn?.reasons.push({ request: question.command ?? call.title ?? '', reason });
+      // The turn has to be stopping first, or the model would be asked what to do next.
+      if (turn && optionId === undefined && turn.reasons.length === 0) turn.cancelled = true;
+      if (this.turn && (optionId === undefined || (reason && profile.goesOnAfterRefusal))) this.interrupt();
+      reply();
+    });
+    this.emit({ type: 'question', question });
+  }
+
+  /** Gemini does not finish a cancel while a request is open. */
+  private interrupt(): void {
+    this.connection?.notify('session/cancel', { sessionId: this.sessionId });
+    this.withdrawRequests();
+  }
+
+  private withdrawRequests(): void {
+    for (const [id, answer] of this.requests) {
+      answer({ value: null });
+      this.emit({ type: 'question_closed', id });
+    }
+  }
+}

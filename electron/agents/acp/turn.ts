@@ -1,0 +1,101 @@
+// One prompt in flight, and all that the agent says and asks until it has answered.
+import type { RequestPermissionRequest, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { RunEvent } from '../runner.ts';
+import type { AcpProfile } from './profile.ts';
+import { Replies } from './replies.ts';
+import { actionOf, textOf } from './tool-calls.ts';
+
+/** A `command` becomes a `message` once it turns out to call the model. */
+export type TurnKind = 'message' | 'command' | 'compaction';
+
+const USUAL_RETRIES = 5;
+
+export class Turn {
+  readonly replies = new Replies();
+  /** The reply to a command or a compaction, which is no part of the conversation. */
+  said = '';
+  cancelled = false;
+  /** Nothing has followed a refusal, so that is what ended the turn. */
+  refused = false;
+  /** For the model, in a prompt of their own. */
+  readonly reasons: { request: string; reason: string }[] = [];
+  private readonly calls = new Map<string, ToolCallUpdate>();
+  private readonly running = new Set<string>();
+  private retries = 0;
+
+  constructor(
+    public kind: TurnKind,
+    private readonly context: { profile: AcpProfile; cwd: string; emit: (event: RunEvent) => void },
+  ) {}
+
+  take(update: SessionUpdate): void {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+      case 'agent_thought_chunk': {
+        const kind = update.sessionUpdate === 'agent_message_chunk' ? 'assistant' : 'thinking';
+        if (update.content.type === 'text') this.takeText(kind, update.content.text);
+        break;
+      }
+      case 'tool_call':
+      case 'tool_call_update':
+        this.modelIsAtWork();
+        this.takeCall(update);
+        break;
+      case 'usage_update':
+        this.modelIsAtWork();
+        break;
+      default:
+    }
+  }
+
+  /** A request may leave out what the call's announcement said. */
+  wholeCall({ toolCall }: RequestPermissionRequest): ToolCallUpdate {
+    return { ...this.calls.get(toolCall.toolCallId), ...toolCall };
+  }
+
+  private modelIsAtWork(): void {
+    if (this.kind !== 'command') return;
+    this.kind = 'message';
+    this.context.emit({ type: 'turn_started' });
+  }
+
+  private takeText(kind: 'assistant' | 'thinking', text: string): void {
+    const { profile, emit } = this.context;
+    const remark = profile.remark?.exec(text);
+    if (this.kind !== 'message') this.said += kind === 'assistant' ? text : '';
+    else if (remark) {
+      const { retry, attempts = USUAL_RETRIES } = remark.groups ?? {};
+      this.replies.endPiece();
+      if (retry)
+        emit({ type: 'retrying', notice: { attempt: ++this.retries, maxAttempts: +attempts, cause: retry } });
+    } else {
+      this.goesOn();
+      emit(this.replies.add(kind, text));
+    }
+  }
+
+  private takeCall(update: ToolCallUpdate): void {
+    const { emit, cwd } = this.context;
+    const callId = update.toolCallId;
+    if (!this.calls.has(callId)) {
+      this.replies.endPiece();
+      this.goesOn();
+    }
+    const call = { ...this.calls.get(callId), ...update };
+    this.calls.set(callId, call);
+    const action = !this.running.has(callId) && actionOf(call, cwd);
+    if (call.status === 'completed' || call.status === 'failed') {
+      this.calls.delete(callId);
+      if (this.running.delete(callId)) emit({ type: 'tool_ended', callId });
+    } else if (action) {
+      this.running.add(callId);
+      emit({ type: 'tool_starting', call: action });
+    } else if (update.content) emit({ type: 'tool_output', callId, output: textOf(update) });
+  }
+
+  private goesOn(): void {
+    this.refused = false;
+    if (this.retries > 0) this.context.emit({ type: 'retrying', notice: null });
+    this.retries = 0;
+  }
+}

@@ -1,0 +1,143 @@
+// OpenCode's HTTP API, which its ACP mode serves whether we ask or not.
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { causeOf, Refusal, verbatim } from '../../../api/language.ts';
+import type { Answer, Question } from '../../../api/model/pickle.ts';
+import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
+import type { SideServer } from '../../acp/profile.ts';
+import type { RunEvent } from '../../runner.ts';
+import { type Asking, permissionAsking, questionAsking } from './askings.ts';
+
+const HOST = '127.0.0.1';
+const REQUEST_MS = 30_000;
+/** It gives up after this many. */
+const MAX_RETRIES = 5;
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, HOST);
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return port;
+}
+
+export class OpenCodeServer implements SideServer {
+  readonly args: string[];
+  readonly env: Record<string, string>;
+  private readonly origin: string;
+  private readonly authorization: string;
+  /** By the id of the agent's request, for as long as it lists that. */
+  private readonly askings = new Map<string, Asking>();
+  private retry: number | undefined;
+
+  /** `name` is the program's, which is also in its variables' names. */
+  static async reserve(name: string, cwd: string, emit: (event: RunEvent) => void): Promise<OpenCodeServer> {
+    return new OpenCodeServer(name, await freePort(), cwd, emit);
+  }
+
+  private constructor(
+    name: string,
+    port: number,
+    private readonly cwd: string,
+    private readonly emit: (event: RunEvent) => void,
+  ) {
+    const [prefix, password] = [`${name.toUpperCase()}_SERVER`, randomUUID()];
+    this.args = ['--hostname', HOST, '--port', String(port)];
+    this.env = { [`${prefix}_USERNAME`]: name, [`${prefix}_PASSWORD`]: password };
+    this.origin = `http://${HOST}:${port}`;
+    this.authorization = `Basic ${btoa(`${name}:${password}`)}`;
+  }
+
+  async isLocked(): Promise<boolean> {
+    const answer = await fetch(`${this.origin}/session/status`, { signal: AbortSignal.timeout(REQUEST_MS) });
+    await answer.body?.cancel();
+    return answer.status === 401;
+  }
+
+  async look(sessionId: string): Promise<void> {
+    const paths = ['/permission', '/question', '/session/status'];
+    // The next look may do better, and an exit is reported on its own.
+    const answers = await Promise.all(paths.map((path) => this.request('GET', path))).catch(() => undefined);
+    if (!answers) return;
+    const [permissions, questions, statuses] = answers;
+    // ACP passes on the requests of the session itself, but not those of its subagents.
+    const unheard = asObjects(permissions).filter(({ sessionID }) => sessionID !== sessionId);
+    const listed = new Set([...unheard, ...asObjects(questions)].map(({ id }) => id));
+    for (const [id, { question }] of this.askings) {
+      if (listed.has(id)) continue;
+      this.askings.delete(id);
+      this.emit({ type: 'question_closed', id: question.id });
+    }
+    for (const request of unheard) this.put(request, permissionAsking);
+    for (const request of asObjects(questions)) this.put(request, questionAsking);
+    this.showRetry(asObject(asObject(statuses)[sessionId]));
+  }
+
+  answer(question: Question, answer: Answer): boolean {
+    const [id, asking] = [...this.askings].find(([, one]) => one.question.id === question.id) ?? [];
+    if (id === undefined || !asking) return false;
+    const next = asking.answer(answer);
+    if ('question' in next) this.show(id, next);
+    else
+      this.request('POST', next.path, next.body).catch(() => {
+        // If it is still open, the next look asks again.
+        this.askings.delete(id);
+      });
+    return true;
+  }
+
+  async refuse(callId: string, message: string): Promise<void> {
+    try {
+      const open = asObjects(await this.request('GET', '/permission'));
+      const id = open.find(({ tool }) => asObject(tool).callID === callId)?.id;
+      await this.request('POST', `/permission/${String(id)}/reply`, { reply: 'reject', message });
+    } catch (error) {
+      this.emit({ type: 'notice', kind: 'error', phrase: verbatim(causeOf(error)) });
+      this.emit({ type: 'draft_text', text: message });
+    }
+  }
+
+  /** Its own `revert` would put the files back too. Last first, so that what a crash leaves is a whole conversation. */
+  async rewind(sessionId: string, messageId: string): Promise<void> {
+    const path = `/session/${sessionId}/message`;
+    const ids = asObjects(await this.request('GET', path)).map(({ info }) => String(asObject(info).id));
+    if (!ids.includes(messageId))
+      throw new Refusal('That is an answer to the agent. Rewind to the message before it.');
+    for (const id of ids.slice(ids.indexOf(messageId)).reverse())
+      await this.request('DELETE', `${path}/${id}`);
+  }
+
+  private put(request: JsonObject, askingOf: (request: JsonObject) => Asking): void {
+    const id = String(request.id);
+    if (!this.askings.has(id)) this.show(id, askingOf(request));
+  }
+
+  private show(id: string, asking: Asking): void {
+    this.askings.set(id, asking);
+    this.emit({ type: 'question', question: asking.question });
+  }
+
+  /** A wait can last as long as the provider asks, and ACP says nothing of it. */
+  private showRetry({ type, attempt, message }: JsonObject): void {
+    const retry = type === 'retry' ? asNumber(attempt) : undefined;
+    if (retry === this.retry) return;
+    this.retry = retry;
+    const cause = asString(message) ?? '';
+    this.emit({
+      type: 'retrying',
+      notice: retry ? { attempt: retry, maxAttempts: MAX_RETRIES, cause } : null,
+    });
+  }
+
+  private async request(method: string, path: string, body?: object): Promise<unknown> {
+    const answer = await fetch(`${this.origin}${path}?directory=${encodeURIComponent(this.cwd)}`, {
+      method,
+      headers: { authorization: this.authorization, 'content-type': 'application/json' },
+      body: body && JSON.stringify(body),
+      signal: AbortSignal.timeout(REQUEST_MS),
+    });
+    if (!answer.ok) throw new Error(`${method} ${path}: ${answer.status} ${await answer.text()}`);
+    return answer.json();
+  }
+}

@@ -1,0 +1,3 @@
+import { runnerContract } from '../pickles/contract/index.ts';
+
+runnerContract('copilot');
