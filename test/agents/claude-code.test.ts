@@ -2,7 +2,10 @@ import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { claudeCode } from '../../electron/agents/claude-code/index.ts';
+import { messageIdsOf } from '../../electron/agents/claude-code/message-ids.ts';
+import { ClaudeLog } from '../../electron/agents/claude-code/read/log.ts';
 import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
+import type { CompactionRow } from '../../electron/api/model/session.ts';
 import {
   agentHome,
   jsonl,
@@ -423,5 +426,47 @@ describe('what Claude Code changed and spent', () => {
       'attachment/scent': 1,
       'assistant/song': 1,
     });
+  });
+});
+
+describe('a session that we drive', () => {
+  const ITEM = '11111111-1111-4111-8111-111111111111';
+  const [FIRST_TRY, SECOND_TRY] = messageIdsOf(ITEM);
+  const transcriptOf = (records: object[], ...more: object[]) => {
+    const log = new ClaudeLog('s1');
+    for (const line of (chain(records) + jsonl(more)).trim().split('\n')) log.add(JSON.parse(line));
+    return log.transcript()!;
+  };
+
+  it('has receipts for our messages only, also for one that joined a turn', () => {
+    const theirs = user('theirs', { uuid: ITEM });
+    expect(transcriptOf([theirs]).driving).toMatchObject({ leaf: ITEM, turnIsOurs: false });
+    expect(transcriptOf([theirs]).driving!.receipts).toEqual({});
+    const attachment = { type: 'queued_command', prompt: 'ours', source_uuid: SECOND_TRY };
+    const { driving, rows } = transcriptOf([user('theirs'), { type: 'attachment', attachment }]);
+    expect(driving).toMatchObject({ receipts: { [ITEM]: SECOND_TRY }, turnIsOurs: true });
+    expect(rows.at(-1)).toMatchObject({ id: SECOND_TRY, text: 'ours' });
+  });
+
+  it('ends where a rewind left it, and keeps the receipt of what was cut', () => {
+    const records = [user('one'), says('1', spent('m1', 5)), user('two', { uuid: FIRST_TRY })];
+    const { rows, driving } = transcriptOf(records, { type: 'last-prompt', rewound: true, leafUuid: 'r1' });
+    expect(rows.map(({ id }) => id)).toEqual(['r0', 'r1']);
+    expect(driving).toMatchObject({ leaf: 'r0', receipts: { [ITEM]: FIRST_TRY }, contextTokens: null });
+  });
+
+  it.for([
+    ['r1', 1],
+    ['r2', 1],
+    ['r0', 2],
+    ['r3', undefined],
+  ])('counts the prompts that a compaction kept from %s on', ([headUuid, kept]) => {
+    const boundary = {
+      type: 'system',
+      subtype: 'compact_boundary',
+      compactMetadata: { preservedSegment: { headUuid } },
+    };
+    const { rows } = transcriptOf([user('one'), says('1'), user('two'), says('2'), boundary]);
+    expect((rows.at(-1) as CompactionRow).keptPrompts).toBe(kept);
   });
 });

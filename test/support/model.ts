@@ -1,7 +1,8 @@
 // The one scripted part of the tests: a model on loopback that speaks each agent's protocol.
 // Lines of a prompt direct it, one tool call per response:
 //   RUN command | WRITE path text | EDIT path old new | READ path | TOOL name json
-//   HOLD (stream a little, then wait for release) | THINK | FAIL | FAIL-ONCE | BUSY-ONCE | OVERFLOW-ONCE | LIMIT | BIG
+//   HOLD (stream a little, then wait for release) | THINK | FAIL | FAIL-ONCE | BUSY-ONCE | OVERFLOW-ONCE | LIMIT
+//   BAD-KEY | BIG (the last response fills the context) | BIG-CALL (so does each tool call)
 // It ends with "Done: <first line>", or with what `replies` holds for that line.
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
@@ -95,6 +96,7 @@ export async function startModel() {
     if (lines.includes('LIMIT')) return refuse(429, 'You exceeded your current quota. Try again in 2 hours.');
     if (lines.includes('FAIL') || (lines.includes('FAIL-ONCE') && (firstTime || protocol.resendsRefused)))
       return refuse(400, 'The model choked');
+    if (lines.includes('BAD-KEY')) return refuse(401, 'invalid x-api-key');
     if (lines.includes('BUSY-ONCE') && firstTime) return refuse(503, 'Overloaded');
     if (lines.includes('OVERFLOW-ONCE') && firstTime)
       return refuse(400, 'Your input exceeds the context window of this model');
@@ -104,7 +106,7 @@ export async function startModel() {
     const call = lines.flatMap((line) => toolCallFor(line, protocol) ?? [])[done];
     if (call) {
       reply.call(`call_${model.requests.length}`, call);
-      return finish();
+      return finish(lines.includes('BIG-CALL') ? 128_000 : undefined);
     }
     const text = model.replies.get(lines[0]) ?? `Done: ${lines[0]}`;
     const half = Math.ceil(text.length / 2);

@@ -27,6 +27,14 @@ function isGiven(input: Input): boolean {
     : ['typed', 'command', 'shell', 'plan'].includes(input.kind);
 }
 
+/** The compaction's own row says that we asked for it, and that it worked. */
+function echoesOurCompaction(input: Input, isOurs: boolean, parent: Turn): boolean {
+  if (parent.rows.at(-1)?.kind !== 'compaction' || (input.kind !== 'local' && input.kind !== 'command'))
+    return false;
+  if (isOurs) return /^\/compact\b/.test(input.text);
+  return input.text.startsWith('Compacted') && itemIdOf(parent.lastMessage ?? '') !== undefined;
+}
+
 /** A Claude Code session or subagent file: a tree of records, whose last message is on the active branch. */
 export class ClaudeLog implements RecordSink {
   private readonly turnsByRecord = new Map<unknown, Turn>();
@@ -38,7 +46,7 @@ export class ClaudeLog implements RecordSink {
   /** Older versions name a branch by its last record, often from another session's file. */
   private readonly summaries = new Map<unknown, string | undefined>();
   private readonly isSubagent: boolean;
-  private receipts: Readonly<Record<string, string>> = {};
+  private readonly receipts = new Map<string, string>();
   /** False from a compaction or a rewind until the next reply. */
   private isContextKnown = true;
   private leaf = new Turn(null);
@@ -92,7 +100,11 @@ export class ClaudeLog implements RecordSink {
     };
     const driving = {
       ...drivingFactsIn(transcript),
-      ...{ leaf: this.leaf.lastMessage, turnIsOurs: this.leaf.isOurs, receipts: this.receipts },
+      ...{
+        leaf: this.leaf.lastMessage,
+        turnIsOurs: this.leaf.isOurs,
+        receipts: Object.fromEntries(this.receipts),
+      },
       ...(!this.isContextKnown && { contextTokens: null }),
     };
     return { ...transcript, driving };
@@ -103,7 +115,7 @@ export class ClaudeLog implements RecordSink {
     this.cwd ??= movedTo ?? null;
     const messageId = messageIdOf(record) ?? id;
     const itemId = itemIdOf(messageId);
-    if (itemId) this.receipts = { ...this.receipts, [itemId]: messageId };
+    if (itemId) this.receipts.set(itemId, messageId);
     const place = { id: messageId, at: asTime(record.timestamp), cwd: this.cwd, movedTo };
     this.updatedAt = place.at ?? this.updatedAt;
     // Version 1 wrote its subagents into the parent's file.
@@ -203,21 +215,14 @@ export class ClaudeLog implements RecordSink {
     if (input.kind === 'summary' && parent.rows.at(-1)?.kind === 'compaction')
       return this.amend(input, parent);
     const isOurs = itemIdOf(id) !== undefined;
-    // The compaction's own row says that we asked for it, and that it worked.
-    const isEcho = 'text' in input && (isOurs ? /^\/compact\b/ : /^Compacted\b/).test(input.text);
-    const followsCompaction = parent.rows.at(-1)?.kind === 'compaction';
-    if (
-      isEcho &&
-      followsCompaction &&
-      input.kind !== 'typed' &&
-      (isOurs || itemIdOf(parent.lastMessage ?? ''))
-    ) {
+    if (echoesOurCompaction(input, isOurs, parent)) {
       if (isOurs) parent.lastMessage = id;
       return parent;
     }
     const turn = this.begin(parent);
     if (isGiven(input)) turn.lastMessage = id;
     if (input.kind === 'typed') turn.isOurs = isOurs;
+    if (isOurs) this.queue.clear();
     if (input.kind === 'summary') {
       turn.add({ kind: 'compaction', id, at, tokensBefore: null, tokensAfter: null, summary: input.text });
     } else if (input.kind === 'shell') {

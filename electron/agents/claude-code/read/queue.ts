@@ -65,6 +65,12 @@ export class PromptQueue {
     return holder === this.shown;
   }
 
+  /** We give it one message at a time, so any other that seems to wait was left by a process that was killed. */
+  clear(): void {
+    this.waiting = [];
+    this.taken = [];
+  }
+
   /** A prompt starts a turn. Unless it came from the queue, the queue was emptied. */
   turnStarted(text: string): void {
     if (!this.dequeued) this.waiting = [];

@@ -11,9 +11,20 @@ export class EventTranslator {
   private work: 'none' | 'turn' | 'compaction' = 'none';
   private ending: { aborted: boolean; error?: string } = { aborted: false };
   private compaction: { compacted: boolean; tokensAfter?: number } | undefined;
+  private isRetrying = false;
 
   get isInTurn(): boolean {
     return this.work === 'turn';
+  }
+
+  get isBusy(): boolean {
+    return this.work !== 'none';
+  }
+
+  modelAnswers(): RunEvent[] {
+    if (!this.isRetrying) return [];
+    this.isRetrying = false;
+    return [{ type: 'retrying', notice: null }];
   }
 
   /** It runs `/compact` as a turn, but nothing of the conversation's begins or ends. */
@@ -43,6 +54,7 @@ export class EventTranslator {
         return this.work === 'compaction' ? [] : [...started, ...this.endCompaction()];
       }
       case 'api_retry': {
+        this.isRetrying = true;
         const [attempt = 0, maxAttempts = 0] = [asNumber(message.attempt), asNumber(message.max_retries)];
         const cause = [asNumber(message.error_status), asString(message.error)?.replaceAll('_', ' ')];
         return [
@@ -94,9 +106,5 @@ export class EventTranslator {
     const { compaction } = this;
     this.compaction = undefined;
     return compaction ? [{ type: 'compaction_ended', ...compaction }] : [];
-  }
-
-  get isBusy(): boolean {
-    return this.work !== 'none';
   }
 }

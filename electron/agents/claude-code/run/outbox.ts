@@ -1,5 +1,5 @@
 import { Refusal } from '../../../api/language.ts';
-import type { Disposition, Prompt } from '../../runner.ts';
+import type { Disposition, Prompt, RunExit } from '../../runner.ts';
 import { messageIdsOf } from '../message-ids.ts';
 import { type ClaudeProcess, NAME } from './process.ts';
 
@@ -19,9 +19,13 @@ export class Outbox {
   remark = '';
   private readonly used = new Set<string>();
   private last: Sent | undefined;
+  private exit: RunExit | undefined;
 
   constructor(private readonly process: ClaudeProcess) {
-    void process.child.exited.then((exit) => this.last?.reject(exit));
+    void process.child.exited.then((exit) => {
+      this.exit = exit;
+      this.last?.reject(exit);
+    });
   }
 
   hasSent(messageId: string): boolean {
@@ -34,6 +38,7 @@ export class Outbox {
   }
 
   send({ id: itemId, text, images }: Message, waits: boolean): Promise<Disposition> {
+    if (this.exit) return Promise.reject(this.exit);
     const id = this.idFor(itemId) ?? itemId;
     const pictures = images.map(({ mimeType, data }) => ({
       type: 'image',
@@ -64,9 +69,10 @@ export class Outbox {
     const { last } = this;
     if (!last || last.id !== messageId) return;
     if (state === 'started') last.hasStarted = true;
-    else if (state === 'queued' ? last.waits : state === 'cancelled') last.resolve('queued');
-    else if (state === 'queued') return;
-    // It is over, and the model was never asked.
+    else if (state === 'queued') {
+      if (last.waits) last.resolve('queued');
+    } else if (state === 'cancelled') last.resolve('queued');
+    // It is over. Unless it has been answered for by now, the model was never asked.
     else if (last.isSlashCommand) last.resolve('handled');
     else
       last.reject(

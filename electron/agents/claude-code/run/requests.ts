@@ -8,11 +8,16 @@ import type { RunRequest } from '../../runner.ts';
 import { type Inquiry, inquiryOf } from '../questions.ts';
 import { TOOLS } from '../read/tools.ts';
 import type { ClaudeProcess } from './process.ts';
+import { NOTE_HOOKS, StandingNote } from './standing-note.ts';
 
-const HOOK_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'SessionStart', 'UserPromptSubmit'];
+const TOOL_HOOK = [{ hookCallbackIds: ['tool'] }];
+const NOTE_HOOK = [{ hookCallbackIds: NOTE_HOOKS }];
 
 /** For `initialize`. They last as long as the process, and no answer of ours to one holds a decision. */
-export const HOOKS = Object.fromEntries(HOOK_EVENTS.map((event) => [event, [{ hookCallbackIds: [event] }]]));
+export const HOOKS = {
+  ...{ PreToolUse: TOOL_HOOK, PostToolUse: TOOL_HOOK, PostToolUseFailure: TOOL_HOOK },
+  ...{ SessionStart: NOTE_HOOK, UserPromptSubmit: NOTE_HOOK },
+};
 
 interface Asking {
   requestId: string;
@@ -23,23 +28,23 @@ interface Asking {
 }
 
 export class Requests {
-  standingNote: string;
+  readonly note: StandingNote;
   /** By the id of the question that is showing. */
   private readonly asking = new Map<string, Asking>();
   private readonly calls = new Map<string, ActionRow>();
-  /** The note that the model has had since its last summary. Undefined while it has no summary. */
-  private told: string | undefined;
 
   constructor(
     private readonly process: ClaudeProcess,
     private readonly run: RunRequest,
   ) {
-    this.standingNote = run.standingNote;
-    if (run.session?.transcript?.rows.some(({ kind }) => kind === 'compaction')) this.told = '';
+    const hasSummary = run.session?.transcript?.rows.some(({ kind }) => kind === 'compaction') ?? false;
+    this.note = new StandingNote(run.standingNote, hasSummary);
   }
 
   take(requestId: string, request: JsonObject): void {
-    if (request.subtype === 'hook_callback') this.hook(requestId, asObject(request.input));
+    const [hookId, input] = [asString(request.callback_id) ?? '', asObject(request.input)];
+    if (NOTE_HOOKS.includes(hookId)) this.process.respond(requestId, this.note.answer(hookId, input));
+    else if (request.subtype === 'hook_callback') this.holdTool(requestId, input);
     else if (request.subtype === 'can_use_tool') this.ask(requestId, request);
     else if (request.subtype === 'elicitation') {
       this.process.respond(requestId, { action: 'cancel' });
@@ -82,26 +87,14 @@ export class Requests {
     else proceed?.();
   }
 
-  /** The model's context has been cut back, perhaps to before the note. */
-  forgetTold(): void {
-    this.told &&= '';
-  }
-
-  private hook(requestId: string, input: JsonObject): void {
-    const { hook_event_name: event } = input;
+  private holdTool(requestId: string, input: JsonObject): void {
     const id = asString(input.tool_use_id) ?? '';
     const proceed = (): void => this.process.respond(requestId, {});
-    if (event === 'PreToolUse') {
+    if (input.hook_event_name === 'PreToolUse') {
       const place = { id, at: null, cwd: this.run.cwd, movedTo: asString(input.cwd) };
       const call = callRow(TOOLS, input.tool_name, input.tool_input, place);
       this.calls.set(id, call);
       this.run.onEvent({ type: 'tool_starting', call, proceed });
-    } else if (event === 'SessionStart' || event === 'UserPromptSubmit') {
-      if (input.source === 'compact') this.told = '';
-      const isDue = this.told !== undefined && this.told !== this.standingNote && this.standingNote !== '';
-      const hookSpecificOutput = { hookEventName: event, additionalContext: this.standingNote };
-      this.process.respond(requestId, isDue ? { hookSpecificOutput } : {});
-      if (isDue) this.told = this.standingNote;
     } else this.callEnded(id, proceed);
   }
 

@@ -4,10 +4,12 @@ import type { Answer, Model, Question, SlashCommand } from '../../../api/model/p
 import type { Transcript } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import { carryOnMessage } from '../../kit/preface.ts';
+import { killCommandsSince } from '../../kit/run/left-commands.ts';
 import { didNotStart, tooOld } from '../../kit/run/refusals.ts';
 import {
   type Disposition,
   type Operation,
+  PICKLE_VARIABLE,
   type Prompt,
   type Run,
   type RunEvent,
@@ -27,7 +29,7 @@ import { copyBefore, type SessionFile, sessionIn, sourceOf } from './session-fil
 import { guardFor } from './trust.ts';
 
 const TESTED_VERSION = '2.1.358';
-/** It writes its file a tenth of a second late, except before a tool and before a result. */
+/** It writes its file a tenth of a second late. Before a tool and before a result it catches up. */
 const WRITE_LAG_MS = 150;
 /** These leave their record in another session. */
 const CLEARING = /^\/(clear|reset|new)(\s|$)/;
@@ -72,6 +74,9 @@ export class ClaudeRun implements Run {
   private isLoggedIn = true;
   /** The conversation has gone on in a copy, which needs a process of its own. */
   private isLeftBehind = false;
+  /** When each of its background tasks began. */
+  private taskStarts: number[] = [];
+  private readonly gone: Promise<void>;
   private lagTimer: NodeJS.Timeout | undefined;
   private resting: PromiseWithResolvers<void> = Promise.withResolvers();
 
@@ -86,11 +91,19 @@ export class ClaudeRun implements Run {
     this.outbox = new Outbox(this.process);
     this.requests = new Requests(this.process, request);
     this.options = new Options(this.process);
-    void this.process.child.exited.then((exit) => {
+    this.gone = this.process.child.exited.then(async (exit) => {
       clearTimeout(this.lagTimer);
+      // Killed outright, it leaves them running.
+      const pickleId = request.places.env[PICKLE_VARIABLE];
+      if (pickleId && this.worksInBackground)
+        await killCommandsSince(Math.min(...this.taskStarts), pickleId).catch(console.error);
       request.onEvent({ type: 'exit', exit });
     });
     this.ready = this.greet(guard.asksTrust);
+  }
+
+  get worksInBackground(): boolean {
+    return this.taskStarts.length > 0;
   }
 
   async status(): Promise<RunStatus> {
@@ -148,7 +161,7 @@ export class ClaudeRun implements Run {
   }
 
   async setOption({ name, value }: RunOption): Promise<void> {
-    if (name === 'standingNote') this.requests.standingNote = value;
+    if (name === 'standingNote') this.requests.note.text = value;
     else if (name === 'model') await this.options.setModel(value);
     else if (name === 'mode') await this.options.setMode(value);
     else await this.options.setEffort(value);
@@ -164,8 +177,8 @@ export class ClaudeRun implements Run {
     }
   }
 
-  close(): Promise<void> {
-    return this.process.child.close();
+  async close(): Promise<void> {
+    await Promise.all([this.process.child.close(), this.gone]);
   }
 
   private async greet(asksTrust: boolean): Promise<void> {
@@ -202,7 +215,7 @@ export class ClaudeRun implements Run {
     const file = session && sourceOf(session, places)?.file;
     if (file && transcript && (await rewindInPlace(this.process, file, transcript, messageId))) {
       this.knownLeaf = undefined;
-      this.requests.forgetTold();
+      this.requests.note.forgetTold();
       return;
     }
     const copy = file && (await copyBefore(messageId, { ...session, file }, cwd, places));
@@ -215,7 +228,8 @@ export class ClaudeRun implements Run {
   private receive(message: JsonObject): void {
     const { type, request_id: requestId = '' } = message;
     if (type === 'stream_event') {
-      if (!message.parent_tool_use_id) this.announce(this.replies.stream(asObject(message.event)));
+      if (!message.parent_tool_use_id)
+        this.announce([...this.translator.modelAnswers(), ...this.replies.stream(asObject(message.event))]);
       return;
     }
     if (type === 'control_request') this.requests.take(String(requestId), asObject(message.request));
@@ -247,9 +261,14 @@ export class ClaudeRun implements Run {
         nativeId !== this.session.nativeId
       ) {
         this.session = sessionIn(cwd, places, nativeId);
+        this.transcript = null;
         this.knownLeaf = undefined;
       }
     } else if (subtype === 'commands_changed') this.slashCommands = commandsIn(message);
+    else if (subtype === 'background_tasks_changed')
+      this.taskStarts = asObjects(message.tasks).flatMap(({ ambient, start_time: at }) =>
+        ambient ? [] : (asNumber(at) ?? Date.now()),
+      );
     else if (message.status === 'requesting') this.outbox.modelAsked();
     else if (message.type === 'result') this.outbox.remark = asString(message.result) ?? '';
     else if (message.state === 'idle') {

@@ -32,5 +32,6 @@ export const claudeRunner: Runner = {
   isLoginFailure: (error) => NO_LOGIN.test(error),
   sessionIsFile: true,
   takesStandingNote: true,
+  holdsTools: true,
   loginCommand: PROGRAM,
 };

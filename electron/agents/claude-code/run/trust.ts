@@ -7,8 +7,18 @@ import type { RunRequest } from '../../runner.ts';
 import { claudeFolders } from '../folders.ts';
 import { realFolder } from './session-file.ts';
 
-/** What it leaves unread in a folder that is not trusted. */
-const OWN_FILES = ['.claude', '.mcp.json', 'CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'];
+const SETTINGS_FILES = ['settings.json', 'settings.local.json'];
+/** What it leaves unread in a folder that is not trusted: these up to the repository's top, and the next in any parent. */
+const IN_DOT_CLAUDE = [
+  ...SETTINGS_FILES,
+  'CLAUDE.md',
+  'agents',
+  'commands',
+  'output-styles',
+  'rules',
+  'skills',
+];
+const INHERITED = ['.mcp.json', 'CLAUDE.md', 'CLAUDE.local.md'];
 
 export interface Guard {
   args: string[];
@@ -32,19 +42,23 @@ export function guardFor({ cwd, places, trusted }: Pick<RunRequest, 'cwd' | 'pla
   const covering = top === -1 ? folders : folders.slice(0, top + 1);
   const { projects } = sideObject(join(places.env.CLAUDE_CONFIG_DIR || places.home, '.claude.json'));
   const decisions = covering.map((folder) => asObject(asObject(projects)[folder]));
-  const settings = ['settings.json', 'settings.local.json'].map((name) =>
-    sideObject(join(cwd, '.claude', name)),
-  );
+  const own = (folder: string, names: string[]): string[] =>
+    folder === realFolder(places.home) ? [] : names.map((name) => join(folder, '.claude', name));
+  const settings = folders
+    .filter((_, index) => index === 0 || index === top)
+    .flatMap((folder) => own(folder, SETTINGS_FILES).map(sideObject));
 
   if (!decisions.some(({ hasTrustDialogAccepted }) => hasTrustDialogAccepted === true)) {
-    const personal = join(realFolder(places.home), '.claude');
-    const files = folders.flatMap((folder) => OWN_FILES.map((name) => join(folder, name)));
+    const files = [
+      ...covering.flatMap((folder) => [...own(folder, IN_DOT_CLAUDE), join(folder, 'AGENTS.md')]),
+      ...folders.flatMap((folder) => INHERITED.map((name) => join(folder, name))),
+    ];
     // What the folder forbids needs no trust.
     const rules = settings.map(({ permissions }) => asObject(permissions));
     const permissions = { deny: listed(rules, 'deny'), ask: listed(rules, 'ask') };
     return {
       args: ['--setting-sources', 'user', '--settings', JSON.stringify({ permissions })],
-      asksTrust: trusted === null && files.some((file) => file !== personal && existsSync(file)),
+      asksTrust: trusted === null && files.some((file) => existsSync(file)),
     };
   }
 
