@@ -10,7 +10,6 @@ import { isSameSession } from '../store/segments.ts';
 import { Pickle } from './pickle.ts';
 import { preparePickyWorkspace } from './picky.ts';
 import { isFolder } from './run/problems.ts';
-import type { Submission } from './run/queue-editor.ts';
 import { newSegment } from './run/switching.ts';
 import type { PickleServices } from './services.ts';
 
@@ -123,12 +122,14 @@ export class Fleet {
     return copy;
   }
 
-  /** For a Pickle that was added only to take this message: if that is refused, it goes again. */
-  async sendFirst(pickle: Pickle, submission: Submission): Promise<void> {
-    await pickle.send(submission).catch(async (error: unknown) => {
+  /** For a Pickle that was added only for this step: if that is refused, it goes again. */
+  async keepIf(pickle: Pickle, step: () => Promise<void>): Promise<void> {
+    try {
+      await step();
+    } catch (error) {
       await this.remove(pickle);
       throw error;
-    });
+    }
   }
 
   /** Forgets a Pickle, and leaves its files alone. */

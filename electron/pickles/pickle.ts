@@ -21,17 +21,16 @@ import type {
 } from '../api/model/pickle.ts';
 import type { Row, Status } from '../api/model/session.ts';
 import type { PickleRecord, Segment } from '../store/pickles.ts';
-import { isSameSession } from '../store/segments.ts';
 import { resumed } from './queue/queue.ts';
 import { Driver } from './run/driver.ts';
 import { FolderGone, problemOf } from './run/problems.ts';
 import { QueueEditor, type Submission } from './run/queue-editor.ts';
 import { Rewinder } from './run/rewinder.ts';
-import { newSegment, segmentsEndingIn } from './run/switching.ts';
+import { newSegment, segmentsEndingIn, segmentsOfCopy } from './run/switching.ts';
 import type { PickleServices } from './services.ts';
 import { PickleModel, refuseIf, type Transaction } from './state/model.ts';
 import { isUnfinished, isWorking, type PickleState, type Sighting, statusOf } from './state/state.ts';
-import type { Preferences } from './state/transition.ts';
+import { modelNamed, type Preferences } from './state/transition.ts';
 import { cardOf, summaryOf } from './state/views.ts';
 import { detailOf } from './transcript/detail.ts';
 import { pinTo, standingNoteOf } from './transcript/pinned.ts';
@@ -200,6 +199,8 @@ export class Pickle {
       return;
     }
     refuseIf(obstacleTo('compact', { ...this.summary(), driven: true }));
+    if (!wasDriven && (await this.driver.reader.isOpenElsewhere()))
+      throw new Refusal('Another program is running this session.');
     this.drive(within);
     await this.driver.compact(typed.instructions);
   }
@@ -247,7 +248,8 @@ export class Pickle {
       const unfinished =
         carryOn && this.state.transcript?.ending !== 'completed' && this.state.rows.length > 0;
       const isSame = agent === this.segment.agent && this.record.driven;
-      if (!isSame) await driver.moveToSegments(await segmentsEndingIn(agent, model), modelName);
+      const choices = modelName ? { model: modelNamed(modelName) } : {};
+      if (!isSame) await driver.moveToSegments(await segmentsEndingIn(agent, model), choices);
       else if (modelName) await this.chooseModel({ provider: '', id: modelName });
       if (!carryOn) return;
       const first = {
@@ -295,19 +297,8 @@ export class Pickle {
     });
   }
 
-  /** With a copy in the current session's place. The earlier sessions stay this Pickle's, and are only read. */
-  async copySegments(cwd: string = this.record.cwd): Promise<Segment[]> {
-    const { segment, runner, services } = this.model;
-    const copy = await runner.copy(
-      { ...segment, file: segment.file ?? '', cwd: this.record.cwd },
-      cwd,
-      services.places,
-    );
-    return this.record.segments.map((one) =>
-      isSameSession(one, segment)
-        ? { ...one, ...copy, written: true, ownsFile: runner.sessionIsFile }
-        : { ...one, ownsFile: false },
-    );
+  copySegments(cwd: string = this.record.cwd): Promise<Segment[]> {
+    return segmentsOfCopy(this.model, cwd);
   }
 
   /** What we know of the conversation beyond its file. */

@@ -5,6 +5,9 @@ import type { AgentId, Status } from '../api/model/session.ts';
 import { PICKY } from '../api/settings/routing.ts';
 import type { Database } from './database.ts';
 
+/** The ids of a last row and of the errors after it, which an agent may drop when it goes on. */
+export type RowPlace = string[];
+
 /** One session of a Pickle. */
 export interface Segment {
   agent: AgentId;
@@ -14,8 +17,12 @@ export interface Segment {
   /** The file has existed, so its absence is a loss. */
   written: boolean;
   ownsFile: boolean;
-  /** For a session that the Pickle came back to: its last row at that time. */
-  after?: string;
+  /** For a session that the Pickle came back to: where it ended at that time. */
+  after?: RowPlace;
+  /** For a session that went on without this Pickle, which therefore never resumes it. */
+  until?: RowPlace;
+  /** The session is still that of the Pickle that this one was copied from. */
+  borrowed?: boolean;
 }
 
 /** Stored as JSON. A field added later must be optional, or come with a migration. */

@@ -2,7 +2,7 @@
 import { t } from '../api/language.ts';
 import { AGENT_NAMES } from '../api/model/agents.ts';
 import type { Row } from '../api/model/session.ts';
-import type { Segment } from './pickles.ts';
+import type { RowPlace, Segment } from './pickles.ts';
 
 const DIVIDER_ID = 'segment-';
 
@@ -21,9 +21,21 @@ export function rowsOfSegment(
 ): readonly Row[] {
   const segment = segments[index];
   const next = segment && segments.find((later, at) => at > index && isSameSession(later, segment));
-  if (!segment?.after && !next) return rows;
-  const placeAfter = (rowId?: string): number => rows.findIndex(({ id }) => id === rowId) + 1;
-  return rows.slice(placeAfter(segment.after), next && (placeAfter(next.after) || undefined));
+  if (!segment || (!segment.after && !segment.until && !next)) return rows;
+  const indexAfter = (place: RowPlace = []): number => rows.findLastIndex(({ id }) => place.includes(id)) + 1;
+  const end = next ? indexAfter(next.after) : indexAfter(segment.until) || rows.length;
+  return rows.slice(indexAfter(segment.after), end);
+}
+
+export function endOf(rows: readonly Row[]): RowPlace {
+  const last = rows.findLastIndex(({ kind }) => kind !== 'error');
+  return rows.slice(Math.max(last, 0)).map(({ id }) => id);
+}
+
+/** Where an earlier segment ends, given the rows of the whole conversation. */
+export function endOfSegment(rows: readonly Row[], index: number): RowPlace {
+  const divider = rows.findIndex(({ id }) => id === `${DIVIDER_ID}${index + 1}`);
+  return endOf(rows.slice(0, divider));
 }
 
 /** Stands before every segment but the first. */

@@ -7,6 +7,7 @@ import type { Pickle } from '../../pickles/pickle.ts';
 import { receiptsOf } from '../../pickles/state/state.ts';
 import { CurationTable } from '../../store/curation.ts';
 import { sessionIdOf } from '../../store/pickles.ts';
+import { isSameSession } from '../../store/segments.ts';
 import type { Core } from '../core.ts';
 
 async function trashWithoutDesktop(file: string): Promise<void> {
@@ -24,7 +25,9 @@ export async function deletePickle(
   pickle.require('delete');
   const { id, segments } = pickle.record;
   await files.forget(id, Object.keys(receiptsOf(pickle.state)));
-  for (const segment of segments) {
+  const others = fleet.all().flatMap((other) => (other === pickle ? [] : other.record.segments));
+  // A duplicate still reads its original's earlier sessions.
+  for (const segment of segments.filter((one) => !others.some((other) => isSameSession(other, one)))) {
     const { file, ownsFile } = segment;
     if (ownsFile && file !== null && existsSync(file))
       await (desktop?.trash(file) ?? trashWithoutDesktop(file));

@@ -27,7 +27,7 @@ export async function continueInPickle(
     title: source.title,
     continuedFrom: { id: source.id, agent: source.agent },
   });
-  await fleet.sendFirst(pickle, { text: brief, images: [] });
+  await fleet.keepIf(pickle, () => pickle.send({ text: brief, images: [] }));
   return pickle;
 }
 

@@ -6,7 +6,6 @@ import type { PickleSummary } from '../../api/model/pickle.ts';
 import { requireFolder } from '../../pickles/fleet.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
 import { isPaused } from '../../pickles/queue/queue.ts';
-import { newSegment } from '../../pickles/run/switching.ts';
 import { modelNamed } from '../../pickles/state/transition.ts';
 import { findFiles } from '../../workspaces/folder-facts.ts';
 import type { Core } from '../core.ts';
@@ -24,6 +23,15 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
   const { fleet, store, catalog } = core;
   const loaded = (id: string): Promise<Pickle> => fleet.find(id).whenLoaded();
 
+  /** A session gets a place in the dock only if the step succeeds. */
+  async function inDock(id: string, step: (pickle: Pickle) => Promise<void>): Promise<PickleSummary> {
+    // No waiting for one that is in the dock: messages are stored in the order of their calls.
+    const session = fleet.match(id) ? undefined : await catalog.find(id);
+    if (session && !fleet.ofSession(session))
+      return summaryAfter(fleet.watch(session), (pickle) => fleet.keepIf(pickle, () => step(pickle)));
+    return summaryAfter(session ? fleet.watch(session) : fleet.find(id), step);
+  }
+
   return {
     create: ({ cwd, text, title, report, agent, model }) =>
       summaryAfter(
@@ -34,7 +42,7 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
           model: model ? modelNamed(model) : null,
         }),
         async (pickle) => {
-          if (text?.trim()) await fleet.sendFirst(pickle, { text, images: [] });
+          if (text?.trim()) await fleet.keepIf(pickle, () => pickle.send({ text, images: [] }));
           const recentFolders = [...new Set([pickle.record.cwd, ...core.settings.recentFolders])];
           core.updateSettings({ recentFolders: recentFolders.slice(0, MAX_RECENT_FOLDERS) }, (write) =>
             store.writeIfPossible(write),
@@ -44,24 +52,13 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
     continueInPickle: async ({ id, brief, agent }) =>
       (await continueInPickle(core, id, brief, agent)).summary(),
     openSessionFile: async ({ file }) => summaryAfter(await fleet.adopt(file), (pickle) => pickle.refresh()),
-    switchAgent: async ({ id, agent, ...options }) => {
-      // Refuses an agent that we cannot drive before a session gets a place in the dock.
-      newSegment(agent);
-      return summaryAfter(fleet.match(id) ?? fleet.watch(await catalog.find(id)), (pickle) =>
-        pickle.switchTo(agent, options),
-      );
-    },
+    switchAgent: ({ id, agent, ...options }) => inDock(id, (pickle) => pickle.switchTo(agent, options)),
     duplicate: async ({ id }) => (await fleet.duplicate(await loaded(id))).summary(),
 
-    send: async ({ id, fromDraft, ...message }) => {
-      // No waiting for one that is in the dock: messages are stored in the order of their calls.
-      const session = fleet.match(id) ? undefined : await catalog.find(id);
-      if (session && !fleet.ofSession(session))
-        return summaryAfter(fleet.watch(session), (pickle) => fleet.sendFirst(pickle, message));
-      return summaryAfter(session ? fleet.watch(session) : fleet.find(id), (pickle) =>
+    send: ({ id, fromDraft, ...message }) =>
+      inDock(id, (pickle) =>
         pickle.send({ ...message, within: fromDraft && pickle.emptyingDraft(fromDraft.seenInserts) }),
-      );
-    },
+      ),
     queue: async ({ id }) => {
       const { queue } = (await loaded(id)).state;
       return { queue: [...queue], queuePaused: isPaused(queue) };

@@ -7,6 +7,7 @@ import { finishesWithin, SerialQueue } from '../../base/timing.ts';
 import type { Segment } from '../../store/pickles.ts';
 import { type PickleModel, refuseIf } from '../state/model.ts';
 import { answerOf, isWorking, nextToSend, statusOf } from '../state/state.ts';
+import type { AgentChoices } from '../state/transition.ts';
 import { summaryOf } from '../state/views.ts';
 import { FileWatch } from '../transcript/file-watch.ts';
 import { FileRewind } from './file-rewind.ts';
@@ -210,9 +211,9 @@ export class Driver {
   }
 
   /** Only `inOrder`. The Pickle goes on in the last of them. */
-  async moveToSegments(segments: Segment[], model?: string): Promise<void> {
+  async moveToSegments(segments: Segment[], choices: AgentChoices = {}): Promise<void> {
     await this.rest();
-    this.model.applyDurably({ type: 'segments_changed', segments, model });
+    this.model.applyDurably({ type: 'segments_changed', segments, choices });
     this.supervisor.slashCommands = [];
     await this.reader.read();
   }
@@ -354,21 +355,32 @@ export class Driver {
     await this.reader.read();
     if (hadEnded || run === null) await this.files.allCallsEnded();
     if (hadEnded && model.state.activity.turn === 'ending') this.endTurn();
-    if (run === null) model.tail.drain();
+    if (run === null) this.keepUnwritten();
     if (!item || !answer || model.state.sending?.id !== item.id) return;
     await this.sender.settle(item, answer, run, isInTurn).finally(() => this.reader.dropInterruptedCommand());
   }
 
-  /** A reply that the agent finished but could not write is kept as a note. */
-  private endTurn(): void {
+  /** A reply that the agent finished but did not write is kept as a note. Returns whether it left any such. */
+  private keepUnwritten(): boolean {
     const { model } = this;
     const unwritten = model.tail.drain();
+    // A run that has gone could not say which replies are in the file.
+    const written = this.supervisor.run
+      ? []
+      : model.state.rows.flatMap((row) => (row.kind === 'assistant' ? row.text : []));
     for (const row of unwritten.flat())
-      if (row.kind === 'assistant') model.note('assistant', verbatim(row.text));
+      if (row.kind === 'assistant' && !written.some((text) => text.includes(row.text.trim())))
+        model.note('assistant', verbatim(row.text));
+    return unwritten.length > 0;
+  }
+
+  private endTurn(): void {
+    const { model } = this;
+    const hadUnwritten = this.keepUnwritten();
     model.apply({ type: 'turn_read' });
     const { activity, transcript } = model.state;
     if (activity.aborted) return;
-    if (unwritten.length > 0) {
+    if (hadUnwritten) {
       const agent = model.agentName;
       this.fail(
         model.tail.lastError ??
@@ -401,7 +413,7 @@ export class Driver {
     const midTurn = model.state.activity.turn !== 'none';
     model.apply({ type: 'send_ended' });
     model.apply({ type: 'run_gone' });
-    model.tail.drain();
+    this.keepUnwritten();
     this.reader.dropInterruptedCommand();
     if (wasWorking) this.fail(crash, midTurn);
   }

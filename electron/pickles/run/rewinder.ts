@@ -10,6 +10,7 @@ import { segmentIndexOf } from '../../store/segments.ts';
 import type { PickleModel } from '../state/model.ts';
 import { statusOf } from '../state/state.ts';
 import type { Driver } from './driver.ts';
+import { segmentsUpTo } from './switching.ts';
 
 /** Moves a conversation back to an earlier message, or over to a branch that it left. */
 export class Rewinder {
@@ -35,23 +36,24 @@ export class Rewinder {
     const prompt = this.promptNamed(messageId);
     const place = this.prompts.indexOf(prompt);
     const { segments } = this.model.state.record;
-    const kept = segments.slice(0, segmentIndexOf(this.model.state.rows, prompt.id) + 1);
-    const { agent } = kept.at(-1) ?? this.model.segment;
+    const index = segmentIndexOf(this.model.state.rows, prompt.id);
+    const { agent } = segments[index] ?? this.model.segment;
     if (!agentById(agent)?.runner?.capabilities.rewind)
       throw new Refusal('{{agent}} does not offer that to other programs.', { agent: AGENT_NAMES[agent] });
     const restoreFiles = withFiles ? await driver.files.prepare(prompt.id) : undefined;
     let restored: RestoreOutcome | undefined;
     await driver.interrupt('rewound', async () => {
       if (restoreFiles && driver.files.remakeFolder()) driver.supervisor.outdated = true;
-      const goesBack = kept.length < segments.length;
-      if (goesBack) await driver.moveToSegments(kept);
+      const goesBack = index < segments.length - 1;
+      const before = this.model.state.record;
       try {
+        if (goesBack) await driver.moveToSegments(await segmentsUpTo(index, this.model));
         const run = await driver.readyRun();
         // An agent may give new ids to the entries of an old file when it opens one.
         const target = this.prompts.find(({ id }) => id === prompt.id) ?? this.prompts[place] ?? prompt;
         await run.perform({ name: 'rewind', messageId: target.id });
       } catch (error) {
-        if (goesBack) await driver.moveToSegments(segments);
+        if (goesBack) await driver.moveToSegments(before.segments, before);
         throw error;
       }
       this.putInComposer(prompt);

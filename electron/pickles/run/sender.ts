@@ -27,6 +27,20 @@ export function requireAbility(
     throw new Refusal('{{agent}} takes no images.', { agent });
 }
 
+function isSlashCommand({ slashCommands }: Run, text: string): boolean {
+  const [word] = text.split(/\s/, 1);
+  return slashCommands.some(({ name }) => word === `/${name}`);
+}
+
+/** Whether the agent has answered a message that could carry a preface. */
+function hasAnsweredPlainly(run: Run, rows: readonly Row[]): boolean {
+  let isPlain = true;
+  return rows.some((row) => {
+    if (row.kind === 'user' && !row.answers) isPlain = !isSlashCommand(run, row.text);
+    return isPlain && (row.kind === 'assistant' || (row.kind === 'action' && !row.byPerson));
+  });
+}
+
 /** Hands queue items to the run, one at a time. An item stays in the queue until its receipt is in the file. */
 export class Sender {
   private last: Delivery | undefined;
@@ -53,10 +67,7 @@ export class Sender {
     requireAbility(model, item);
     const isCommand = shell !== undefined || run.isCommand(text);
     // A command works only at the start of a message.
-    const preface =
-      isCommand || run.slashCommands.some(({ name }) => `${text} `.startsWith(`/${name} `))
-        ? ''
-        : await this.preface();
+    const preface = isCommand || isSlashCommand(run, text) ? '' : await this.preface(run);
     const prompt: Prompt = { ...item, images, shell, text: preface ? addToPreface(preface, text) : text };
     const beginsTurn = model.state.activity.turn === 'none';
     const savesFilesFirst = isCommand || !model.runner.holdsTools;
@@ -127,13 +138,11 @@ export class Sender {
   }
 
   /** What the agent has to hear first: what other agents did, or what its last compaction may have dropped. */
-  private async preface(): Promise<string> {
+  private async preface(run: Run): Promise<string> {
     const { state, runner, services, pinned } = this.model;
     const rows = state.transcript?.rows ?? [];
     const { segments, id } = state.record;
-    const isHeard = (row: Row): boolean =>
-      row.kind === 'assistant' || (row.kind === 'action' && !row.byPerson);
-    if (segments.length > 1 && state.activity.turn === 'none' && !rows.some(isHeard))
+    if (segments.length > 1 && state.activity.turn === 'none' && !hasAnsweredPlainly(run, rows))
       return services.briefOf(id);
     const compacted = rows.findLastIndex(({ kind }) => kind === 'compaction');
     const isDue = compacted !== -1 && !rows.slice(compacted).some(({ kind }) => kind === 'user');

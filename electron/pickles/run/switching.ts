@@ -1,17 +1,31 @@
-// The same Pickle goes on in another agent.
+// What becomes of a Pickle's segments when it switches agent, is copied or is rewound.
 import { randomUUID } from 'node:crypto';
+import type { Places } from '../../agents/places.ts';
 import { agentById } from '../../agents/registry.ts';
+import type { Runner } from '../../agents/runner.ts';
 import { Refusal } from '../../api/language.ts';
 import { AGENT_NAMES, type AgentId } from '../../api/model/agents.ts';
 import type { Segment } from '../../store/pickles.ts';
+import { endOf, endOfSegment, isSameSession } from '../../store/segments.ts';
 import type { PickleModel } from '../state/model.ts';
 import { requestFor } from './earlier-segments.ts';
 
-/** Its id is only a wish: some agents choose their own. */
-export function newSegment(agent: AgentId): Segment {
+function requireRunner(agent: AgentId): Runner {
   const runner = agentById(agent)?.runner;
   if (!runner) throw new Refusal('{{agent}} can only be watched, not driven.', { agent: AGENT_NAMES[agent] });
-  return { agent, nativeId: randomUUID(), file: null, written: false, ownsFile: runner.sessionIsFile };
+  return runner;
+}
+
+/** Its id is only a wish: some agents choose their own. */
+export function newSegment(agent: AgentId): Segment {
+  const ownsFile = requireRunner(agent).sessionIsFile;
+  return { agent, nativeId: randomUUID(), file: null, written: false, ownsFile };
+}
+
+async function copyOf(segment: Segment, from: string, to: string, places: Places): Promise<Partial<Segment>> {
+  const runner = requireRunner(segment.agent);
+  const copy = await runner.copy({ ...segment, file: segment.file ?? '', cwd: from }, to, places);
+  return { ...copy, written: true, ownsFile: runner.sessionIsFile, borrowed: false };
 }
 
 /** A segment in which nothing was said is dropped. An agent that the Pickle was in before gets its session back. */
@@ -23,10 +37,36 @@ export async function segmentsEndingIn(
   const fresh = newSegment(agent);
   const used = state.transcript?.rows.length ? segments : segments.slice(0, -1);
   const before = used.findLast((segment) => segment.agent === agent);
-  if (before && before === used.at(-1)) return used;
+  if (!before || before.until) return [...used, fresh];
+  if (before === used.at(-1)) return used;
   const key = `${id} resumed`;
-  const read = before && (await sessions.follow(key, requestFor(before, cwd, true, true)).catch(() => null));
+  const read = await sessions.follow(key, requestFor(before, cwd, true, true)).catch(() => null);
   await sessions.unfollow(key);
-  const after = read?.transcript.rows.at(-1)?.id;
-  return [...used, before && after ? { ...before, after } : fresh];
+  const after = endOf(read?.transcript.rows ?? []);
+  return [...used, after.length > 0 ? { ...before, after } : fresh];
+}
+
+/** The current session is copied. The earlier ones are only read, as far as they go now. */
+export async function segmentsOfCopy(
+  { state, segment, services }: PickleModel,
+  cwd: string,
+): Promise<Segment[]> {
+  const copy = await copyOf(segment, state.record.cwd, cwd, services.places);
+  return state.record.segments.map((one, index) =>
+    isSameSession(one, segment)
+      ? { ...one, ...copy }
+      : { ...one, borrowed: true, until: endOfSegment(state.rows, index) },
+  );
+}
+
+/** What is left after a rewind into that segment. */
+export async function segmentsUpTo(last: number, { state, services }: PickleModel): Promise<Segment[]> {
+  const { segments, cwd } = state.record;
+  const target = segments[last] as Segment;
+  const own = target.borrowed ? await copyOf(target, cwd, cwd, services.places) : {};
+  return segments.slice(0, last + 1).map((one, index) => {
+    if (isSameSession(one, target)) return { ...one, ...own, until: undefined };
+    const wentOn = segments.slice(last).some((dropped) => isSameSession(dropped, one));
+    return wentOn ? { ...one, until: endOfSegment(state.rows, index) } : one;
+  });
 }

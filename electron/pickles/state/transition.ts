@@ -42,6 +42,10 @@ export type Preferences = Partial<
   >
 >;
 
+export type AgentChoices = Partial<
+  Pick<PickleRecord, 'model' | 'thinkingLevel' | 'thinkingLevels' | 'mode' | 'modes' | 'trusted'>
+>;
+
 export type PickleEvent =
   | ActivityEvent
   | { type: 'configured'; preferences: Preferences }
@@ -65,8 +69,8 @@ export type PickleEvent =
   /** After the first read, of what an earlier host left. */
   | { type: 'earlier_work_reviewed' }
   | { type: 'session_changed'; segment: Partial<Omit<Segment, 'agent' | 'after'>>; cwd?: string }
-  /** The Pickle goes on in the last of these, on that model or the agent's own choice. */
-  | { type: 'segments_changed'; segments: Segment[]; model?: string }
+  /** The Pickle goes on in the last of these, with those choices or the agent's own. */
+  | { type: 'segments_changed'; segments: Segment[]; choices: AgentChoices }
   | { type: 'model_named'; model: ModelChoice }
   | { type: 'run_reported'; status: RunStatus }
   | { type: 'work_noted'; pid: number | null }
@@ -126,25 +130,11 @@ export function modelNamed(id: string, provider: string = ''): Model {
 }
 
 /** Nothing that the last agent said of itself or its turn holds for the next. */
-function inOtherSegment(state: PickleState, segments: Segment[], model: string | undefined): PickleState {
+function inOtherSegment(state: PickleState, segments: Segment[], choices: AgentChoices): PickleState {
+  const { model = null, thinkingLevel = null, thinkingLevels = [], mode, modes, trusted } = choices;
   const moved = withRecord(withGlance(state), {
-    ...{
-      segments,
-      driven: true,
-      model: model ? modelNamed(model) : null,
-      thinkingLevel: null,
-      thinkingLevels: [],
-    },
-    ...{
-      mode: null,
-      modes: [],
-      trusted: null,
-      verdict: null,
-      problem: null,
-      resumeAt: null,
-      sent: null,
-      working: null,
-    },
+    ...{ segments, driven: true, model, thinkingLevel, thinkingLevels, mode, modes, trusted },
+    ...{ verdict: null, problem: null, resumeAt: null, sent: null, working: null },
   });
   return { ...moved, activity: AT_REST, transcript: null, contextTokens: null, alert: null, loaded: false };
 }
@@ -233,7 +223,7 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
     case 'model_named':
       return withRecord(state, { model: modelNamed(event.model.id, event.model.provider) });
     case 'segments_changed':
-      return inOtherSegment(state, event.segments, event.model);
+      return inOtherSegment(state, event.segments, event.choices);
     case 'receipt_found': {
       const recent = Object.entries(record.matched ?? {}).slice(-MAX_MATCHED);
       return withRecord(state, {
