@@ -1,4 +1,4 @@
-import { ClipboardList, MessageCircleQuestionMark, ShieldQuestionMark } from 'lucide-react';
+import { ArrowDown, ClipboardList, MessageCircleQuestionMark, ShieldQuestionMark } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { t } from '../../electron/api/language.ts';
 import { AGENT_NAMES } from '../../electron/api/model/agents.ts';
@@ -27,12 +27,22 @@ interface QuestionProps {
   keepWords?: (text: string) => void;
 }
 
+/** A series of clicks was aimed by its first, so the time counts from its last. */
 function useHasBeenSeen(): boolean {
   const [seen, setSeen] = useState(false);
   useEffect(() => {
-    const timer = setTimeout(setSeen, READING_MS, true);
-    return () => clearTimeout(timer);
-  }, []);
+    if (seen) return undefined;
+    let timer = setTimeout(setSeen, READING_MS, true);
+    const restart = (): void => {
+      clearTimeout(timer);
+      timer = setTimeout(setSeen, READING_MS, true);
+    };
+    addEventListener('pointerdown', restart, true);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener('pointerdown', restart, true);
+    };
+  }, [seen]);
   return seen;
 }
 
@@ -79,6 +89,8 @@ export function QuestionForm({ pickle, question, more, keepWords }: QuestionProp
     });
   };
   const type = (typed: string): void => setText((unsent.current = typed));
+  // The folder is named on the next line.
+  const heading = kind === 'permission' && pickle.cwd ? title.replace(` ${pickle.cwd}/`, ' ') : title;
   const Answers = takesYesOrNo(question) ? Approval : isTyped ? Words : Choices;
   const Icon =
     kind === 'permission' ? ShieldQuestionMark : kind === 'plan' ? ClipboardList : MessageCircleQuestionMark;
@@ -87,7 +99,7 @@ export function QuestionForm({ pickle, question, more, keepWords }: QuestionProp
     <section ref={form} className="notice question" data-tone="warning" aria-label={title}>
       <header>
         <Icon size={15} aria-hidden />
-        <strong className="plain-text spacer">{spelledOut(title)}</strong>
+        <strong className="plain-text spacer">{spelledOut(heading)}</strong>
         {more > 0 && <span className="muted">{t('{{more}} more waiting', { more })}</span>}
       </header>
       {kind === 'permission' && (
@@ -96,13 +108,13 @@ export function QuestionForm({ pickle, question, more, keepWords }: QuestionProp
         </p>
       )}
       <Subject question={question} />
-      <fieldset
-        disabled={!isReady}
-        // The later clicks of a quick series were aimed by the first.
-        onClickCapture={(click) => click.detail > 1 && !isTyped && click.stopPropagation()}
-      >
+      <fieldset disabled={!isReady}>
         <Answers question={question} answer={answer} text={text} onType={keepWords && type} />
       </fieldset>
+      <div className="more-below muted" aria-hidden>
+        <ArrowDown size={12} />
+        {t('Scroll to the end to answer')}
+      </div>
     </section>
   );
 }

@@ -33,7 +33,9 @@ test('characters that would hide or reorder part of a command are spelled out', 
 
 test('options become buttons only when every one of them fits', () => {
   expect(short({ kind: 'select', options: ['Open', 'Shut'] }).labels).toEqual(['1. Open', '2. Shut']);
-  expect(short({ kind: 'select', options: ['Open', 'Shut, then lock'] }).labels).toEqual([]);
+  expect(short({ kind: 'select', options: ['Open', 'Shut it, lock it and lose the key'] }).labels).toEqual(
+    [],
+  );
   expect(short({ kind: 'select', options: ['Open'], descriptions: ['To everyone'] }).labels).toEqual([]);
 });
 

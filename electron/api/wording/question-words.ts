@@ -7,8 +7,7 @@ import { takesYesOrNo } from '../model/questions.ts';
 const LINE_CHARS = 80;
 const WHOLE_CHARS = 160;
 const MAX_OPTIONS = 3;
-/** Notification servers split their list of buttons at these. */
-const BUTTON_LABEL = /^[^,=\p{C}]{1,24}$/u;
+const BUTTON_LABEL = /^\P{C}{1,24}$/u;
 
 /** Characters that would hide or reorder text are written as their codes: what is approved must be what is seen. */
 export function spelledOut(text: string): string {

@@ -23,9 +23,7 @@ export function FallbackSettings(): ReactNode {
         hint={
           order.length === 0
             ? t('Off: a Pickle that reaches a limit waits for you.')
-            : t(
-                'A Pickle that reaches a limit goes on, without asking, with the first of these that has not.',
-              )
+            : t('A Pickle at a limit moves, unasked, to the first of these that is free.')
         }
       >
         <Button onClick={() => save([...order, { agent: unused ?? BUNDLED_AGENT, model: '' }])}>
