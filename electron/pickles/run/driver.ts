@@ -93,7 +93,10 @@ export class Driver {
     const release = (): void =>
       this.inBackground('release', () => (isWorking(model.state) ? undefined : supervisor.release()));
     if (supervisor.outdated) release();
-    else this.idleTimer = setTimeout(release, model.services.idleMs);
+    else {
+      const whenIdle = (): void => (supervisor.run?.worksInBackground ? this.moveOn() : release());
+      this.idleTimer = setTimeout(whenIdle, model.services.idleMs);
+    }
   }
 
   /** Only `inOrder`. A run that has all that is in the file, started if need be. */
