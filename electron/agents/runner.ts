@@ -157,6 +157,20 @@ export interface Runner {
   delivered?(rows: readonly Row[], typed: string): string | undefined;
   /** Whether another process has the session open, even idle, and would not see what we add. */
   isOpenElsewhere?(session: SessionAddress, places: Places, ourPid: number | null): Promise<boolean>;
+  /**
+   * Puts the requests of a session in a terminal to `ask` as well, until `leave`. The first answer wins, and withdraws
+   * the other. Settles early if that terminal cannot be joined.
+   */
+  joinTerminal?(
+    session: SessionAddress,
+    places: Places,
+    ask: (question: Question, withdrawn: AbortSignal) => Promise<Answer | null>,
+    leave: AbortSignal,
+  ): Promise<void>;
+  /** For an agent whose sessions span or share files: those that go to the trash with this one. */
+  filesOnlyOf?(session: SessionAddress, places: Places): Promise<string[]>;
+  /** A command starts before its `tool_starting`, and can go on after its turn until `tool_ended`. */
+  commandsRunFree?: boolean;
   isLoginFailure(error: string): boolean;
   /** What to run in a terminal to log in. */
   loginCommand: string;

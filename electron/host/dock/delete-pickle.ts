@@ -1,6 +1,7 @@
 // Deleting a Pickle removes every copy that we made of its conversation and its files.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { agentById } from '../../agents/registry.ts';
 import { forgetSession } from '../../checkpoints/forget.ts';
 import { defaultFile } from '../../handoff/launch/delivery.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
@@ -16,21 +17,24 @@ async function trashWithoutDesktop(file: string): Promise<void> {
 
 /** The record goes last, so that a failure can be tried again. */
 export async function deletePickle(
-  { fleet, store, files, dataFolder, desktop }: Core,
+  { fleet, store, files, dataFolder, desktop, places }: Core,
   pickle: Pickle,
 ): Promise<void> {
   pickle.require('delete');
   // Lets a turn that is still stopping finish with the file.
   if (pickle.record.driven) await pickle.refresh().catch(() => undefined);
   pickle.require('delete');
-  const { id, segments } = pickle.record;
+  const { id, cwd, segments } = pickle.record;
   await files.forget(id, Object.keys(receiptsOf(pickle.state)));
   const others = fleet.all().flatMap((other) => (other === pickle ? [] : other.record.segments));
   // A duplicate still reads its original's earlier sessions.
   for (const segment of segments.filter((one) => !others.some((other) => isSameSession(other, one)))) {
     const { file, ownsFile } = segment;
-    if (ownsFile && file !== null && existsSync(file))
-      await (desktop?.trash(file) ?? trashWithoutDesktop(file));
+    if (ownsFile && file !== null) {
+      const own = await agentById(segment.agent)?.runner?.filesOnlyOf?.({ ...segment, file, cwd }, places);
+      for (const one of own ?? [file])
+        if (existsSync(one)) await (desktop?.trash(one) ?? trashWithoutDesktop(one));
+    }
     forgetSession(store.db, dataFolder, segment);
     // The person's notes on a session that stays are no copy of it.
     if (ownsFile) new CurationTable(store.db).forget(sessionIdOf(segment));

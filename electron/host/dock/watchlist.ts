@@ -10,6 +10,7 @@ import type { Alert } from '../../pickles/services.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
 import { sessionIdOf } from '../../store/pickles.ts';
 import type { Core } from '../core.ts';
+import { TerminalJoins } from './terminal-joins.ts';
 
 /** Some agents look finished for an instant between a reply and its tool calls. */
 const SETTLE_MS = 1000;
@@ -35,7 +36,10 @@ export class Watchlist {
 
   private readonly permissionPoll = setInterval(() => this.checkPermissions(), PERMISSION_POLL_MS).unref();
 
+  private readonly joins: TerminalJoins;
+
   constructor(private readonly core: Core) {
+    this.joins = new TerminalJoins(core);
     core.catalog.on('session', (event) => this.onEvent(event));
     core.catalog.on('ready', () => {
       for (const watched of this.watched())
@@ -63,6 +67,7 @@ export class Watchlist {
 
   /** Most refusals fire no hook, so a prompt stands only until the file has grown and its call has a result. */
   private checkPermissions(): void {
+    this.joins.update();
     const running = this.watched().filter(
       ({ state: { sighting } }) => sighting.awaitsPermission || sighting.session?.status === 'running',
     );
@@ -83,6 +88,7 @@ export class Watchlist {
   }
 
   close(): void {
+    this.joins.close();
     clearInterval(this.permissionPoll);
     clearInterval(this.sweeper);
     for (const timer of this.alertTimers.values()) clearTimeout(timer);

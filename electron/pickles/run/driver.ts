@@ -290,7 +290,7 @@ export class Driver {
         this.inBackground(null, () => this.reader.read().finally(() => this.endCompaction(event)));
         break;
       case 'tool_starting':
-        void files.callBegins(event.call).then(event.proceed);
+        void files.callBegins(event.call, event.proceed !== undefined).then(event.proceed);
         break;
       case 'tool_ended':
         void files.callEnded(event.callId).then(event.proceed);

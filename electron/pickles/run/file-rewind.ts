@@ -10,6 +10,8 @@ import type { PickleModel } from '../state/model.ts';
 import { receiptsOf } from '../state/state.ts';
 
 const NAMED_PATHS = 5;
+/** An agent that does not wait for us announces a call within this long of starting it. */
+const LATE_MS = 1000;
 /** The note of a restore in format 1, which is all that ties one to its Pickle. */
 const FORMER_RESTORE_NOTE = phrase('Files restored: {{changed}}. Left as they were: {{kept}}.');
 
@@ -54,14 +56,15 @@ export class FileRewind {
     await this.snapshot;
   }
 
-  /** The tool may run when this resolves. */
-  async callBegins(call: ActionRow): Promise<void> {
+  /** A tool that is held may run when this resolves. */
+  async callBegins(call: ActionRow, isHeld: boolean = true): Promise<void> {
     const { files } = this.model.services;
     const { record } = this.model.state;
     const root = this.root === undefined ? files.rootOf(record.cwd) : this.root;
     const reach = reachOf(call);
     if (!root || !reach) return;
-    const begun = this.orWarn(this.snapshot.then(() => files.record(root, { owner: record.id, reach })));
+    const claimant = { owner: record.id, reach, since: isHeld ? undefined : Date.now() - LATE_MS };
+    const begun = this.orWarn(this.snapshot.then(() => files.record(root, claimant)));
     this.calls.set(call.id, begun);
     await begun;
   }

@@ -90,12 +90,14 @@ export class Supervisor {
   }
 
   private track(event: RunEvent): void {
+    const { commandsRunFree } = this.model.runner;
     if (event.type === 'outdated') this.outdated = true;
     else if (event.type === 'tool_starting') this.commands.begin(event.call.id);
     else if (event.type === 'tool_ended') this.commands.end(event.callId);
-    else if (event.type === 'turn_ended') this.commands.forgetAll();
+    else if (event.type === 'turn_ended' && !commandsRunFree) this.commands.forgetAll();
     else if (event.type === 'exit') {
       this.run = null;
+      if (commandsRunFree) this.commands.begin('not yet announced');
       this.leaving = this.commands.killAll();
     }
   }

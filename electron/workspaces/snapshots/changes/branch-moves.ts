@@ -5,7 +5,10 @@ import { text } from 'node:stream/consumers';
 import type { TreePath } from '../entry.ts';
 import { git } from '../../git.ts';
 
-const BRINGS_IN_COMMITS = /^(\w+) (\w+) [^\t\n]*\t(?:checkout|pull|merge|rebase)\b/gm;
+const BRINGS_IN_COMMITS = /^(\w+) (\w+) [^\t\n]* (\d+) \S+\t(?:checkout|pull|merge|rebase)\b/gm;
+
+/** Room for many more entries than one command makes. */
+const RECENT_BYTES = 16_384;
 
 /** A place in the log of `HEAD`. */
 export interface HeadMark {
@@ -28,13 +31,15 @@ export async function pathsMovedSince(
   root: string,
   env: NodeJS.ProcessEnv,
   mark: HeadMark,
+  notBefore: number = 0,
 ): Promise<TreePath[]> {
   const start = mark.size;
   mark.size = sizeOf(mark.log);
   if (mark.size <= start) return [];
   const moves = (await text(createReadStream(mark.log, { start }))).matchAll(BRINGS_IN_COMMITS);
   const listings: string[] = [];
-  for (const [, from = '', to = ''] of moves) {
+  for (const [, from = '', to = '', seconds] of moves) {
+    if (Number(seconds) < Math.floor(notBefore / 1000)) continue;
     // Before the first commit there is nothing to compare with.
     const listing = await git(root, env, ['diff-tree', '-r', '-z', '--name-only', from, to]).catch(
       () => null,
@@ -42,4 +47,14 @@ export async function pathsMovedSince(
     listings.push(listing?.toString('latin1') ?? '');
   }
   return listings.join('').split('\0');
+}
+
+/** The same since a time, for when nobody made a mark then. */
+export function pathsMovedAfter(
+  root: string,
+  env: NodeJS.ProcessEnv,
+  { log, size }: HeadMark,
+  time: number,
+): Promise<TreePath[]> {
+  return pathsMovedSince(root, env, { log, size: Math.max(0, size - RECENT_BYTES) }, time);
 }

@@ -9,6 +9,8 @@ import type { Reach } from './reach.ts';
 export interface Claimant {
   owner: string;
   reach: Reach;
+  /** For a call that was announced once it ran, and may be over: the earliest that it can have begun. */
+  since?: number;
 }
 
 /** Files and links that differ. Of one that we hold no copy of, only that it changed. */

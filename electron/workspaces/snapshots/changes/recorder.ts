@@ -1,12 +1,21 @@
-import { relative } from 'node:path';
+import { basename, relative } from 'node:path';
 import { isWithin } from '../../../base/paths.ts';
 import { realPath } from '../../roots.ts';
-import { type HeadMark, markHead, pathsMovedSince } from './branch-moves.ts';
+import { type HeadMark, markHead, pathsMovedAfter, pathsMovedSince } from './branch-moves.ts';
 import { changesIn, type Claimant, ownerOf } from './claims.ts';
 import { Disk } from '../scan/disk.ts';
-import { contentOf, type TreePath, treePath, unsaved } from '../entry.ts';
-import { snapshot, type WorkTree } from '../scan/scan.ts';
+import { type Change, contentOf, type TreePath, treePath, unsaved } from '../entry.ts';
+import { changedAfter, snapshot, type WorkTree } from '../scan/scan.ts';
 import type { Turn } from '../vault/vault.ts';
+
+/** How long a change waits for a call that is announced late. */
+const UNCLAIMED_MS = 10_000;
+
+interface Unclaimed {
+  change: Change;
+  seenAt: number;
+  wasWrittenAfter(time: number): boolean;
+}
 
 /**
  * Keeps account of who changes what in one work tree. A command has a snapshot at each end, so the same commands
@@ -17,12 +26,13 @@ export class Recorder {
   /** The change that each edit under way has begun, by path. */
   private readonly edits = new Map<Claimant, Map<TreePath, number>>();
   private readonly editedSinceSnapshot = new Set<TreePath>();
+  private unclaimed: Unclaimed[] = [];
   private head: HeadMark | null = null;
 
   constructor(private readonly editedElsewhere: (owner: string) => readonly string[]) {}
 
   /** Saves the tree, and gives what has changed to the commands under way. Returns the snapshot's id. */
-  async snapshot(tree: WorkTree, turn?: Turn): Promise<number> {
+  async snapshot(tree: WorkTree, turn?: Turn, isForLateCall: boolean = false): Promise<number> {
     const { root, env, vault } = tree;
     const { id, difference } = await snapshot(tree, turn);
     const edited = [
@@ -30,13 +40,19 @@ export class Recorder {
       ...[...this.edits.values()].flatMap((rows) => [...rows.keys()]),
     ];
     this.editedSinceSnapshot.clear();
-    if (this.commands.size === 0) return id;
+    const seenAt = Date.now();
+    this.unclaimed = turn ? [] : this.unclaimed.filter((one) => one.seenAt > seenAt - UNCLAIMED_MS);
+    if (this.commands.size === 0 && !isForLateCall) return id;
 
-    const moved = this.head ? await pathsMovedSince(root, env, this.head) : [];
+    const moved = this.head && this.commands.size > 0 ? await pathsMovedSince(root, env, this.head) : [];
     const accountedFor = new Set([...edited, ...moved]);
     for (const change of changesIn(difference)) {
+      if (accountedFor.has(change.path)) continue;
       const owner = ownerOf(root, change.path, [...this.commands], this.editedElsewhere);
-      if (owner && !accountedFor.has(change.path)) vault.changes.add(owner, change);
+      const entry = difference.after.get(change.path);
+      const wasWrittenAfter = (time: number): boolean => !!entry && changedAfter(entry, seenAt, time);
+      if (owner) vault.changes.add(owner, change);
+      else this.unclaimed.push({ change, seenAt, wasWrittenAfter });
     }
     return id;
   }
@@ -49,6 +65,7 @@ export class Recorder {
   async begin(tree: WorkTree, call: Claimant): Promise<void> {
     const { root, env, vault } = tree;
     const { owner, reach } = call;
+    if (call.since !== undefined) return this.beginLate(tree, call, call.since);
     if (reach.kind === 'command') {
       const [, head] = await Promise.all([this.snapshot(tree), markHead(root, env)]);
       this.head = head;
@@ -79,5 +96,27 @@ export class Recorder {
   forget(call: Claimant): void {
     this.commands.delete(call);
     this.edits.delete(call);
+  }
+
+  /** What it may have done already is in the last snapshots: the files that it names, and those written since. */
+  private async beginLate(tree: WorkTree, call: Claimant, since: number): Promise<void> {
+    const { root, env, vault } = tree;
+    const { reach } = call;
+    // An edit's files can no longer be saved first, so it goes by snapshots as a command does.
+    if (reach.kind === 'edit')
+      call.reach = { kind: 'command', names: reach.paths.map((path) => basename(path)), open: false };
+    const [, head] = await Promise.all([this.snapshot(tree, undefined, true), markHead(root, env)]);
+    this.head = head;
+    this.commands.add(call);
+    const moved = new Set(head ? await pathsMovedAfter(root, env, head, since) : []);
+    const byName = { ...call, reach: { ...call.reach, open: false } };
+    this.unclaimed = this.unclaimed.filter((found) => {
+      const { change, seenAt } = found;
+      const claimant = found.wasWrittenAfter(since) ? call : byName;
+      const mayBeIts = seenAt >= since && !moved.has(change.path);
+      const owner = mayBeIts && ownerOf(root, change.path, [claimant], this.editedElsewhere);
+      if (owner) vault.changes.add(owner, change);
+      return !owner;
+    });
   }
 }
