@@ -195,3 +195,13 @@ test('a refused call changes nothing', async () => {
   expect(await ours()).toEqual(before);
   expect((await call('snapshot', {})).shared.settings.recentFolders).toEqual([]);
 });
+
+test('a switch that is refused gives the session no place in the dock', async () => {
+  const { call, tiles } = await watching((home) => {
+    const old = claudeSession(home, 'old', () => new Date(2020, 1));
+    old.prompt('Long ago');
+    old.answer('Done then');
+  });
+  await expect(call('switchAgent', { id: 'old', agent: 'aider' })).rejects.toThrow('can only be watched');
+  expect(await tiles()).toEqual([]);
+});

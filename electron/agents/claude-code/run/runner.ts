@@ -33,5 +33,6 @@ export const claudeRunner: Runner = {
   sessionIsFile: true,
   takesStandingNote: true,
   holdsTools: true,
+  holdsTools: true,
   loginCommand: PROGRAM,
 };
