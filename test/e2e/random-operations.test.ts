@@ -1,7 +1,7 @@
 // The same sequences against the app, where a card's renderer and the index worker can die too.
 import { expect, test } from 'vitest';
 import { launchApp, useDesktop } from '../support/app.ts';
-import { sequences, survive } from '../support/random-operations.ts';
+import { IS_SOAK, sequences, survive } from '../support/random-operations.ts';
 import { createWorld, type World } from '../support/world.ts';
 
 const desktop = useDesktop();
@@ -56,7 +56,7 @@ async function startApp(world: World) {
   return { call, kill, parts, pid: electron.process().pid! };
 }
 
-test.for(await sequences(2))(
+test.for(await sequences(IS_SOAK ? 24 : 2))(
   'the app loses no message when any part of it dies (seed $seed, run $run)',
   { timeout: 400_000 },
   async ({ steps }, { annotate }) => {

@@ -1,17 +1,21 @@
 // Seeded sequences of what a person and bad luck can do to one Pickle.
-// FUZZ_SEED and FUZZ_RUNS widen the search; FUZZ_KILLS makes kills that many times as likely.
+// PICKLE_SOAK=1 plays many more, with more kills. FUZZ_SEED chooses others.
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import type { HostClient } from '../../electron/host/transport/socket-client.ts';
-import { findProcesses, isAlive } from '../../native/os/processes.ts';
+import { PICKLE_VARIABLE } from '../../electron/agents/runner.ts';
+import { findMarked, isAlive } from '../../native/os/processes.ts';
 import { entriesOf, promptsIn, type World } from './world.ts';
 
 const SEED = Number(process.env.FUZZ_SEED ?? 2026);
-const KILLS = Number(process.env.FUZZ_KILLS ?? 2);
+export const IS_SOAK = Boolean(process.env.PICKLE_SOAK);
+const KILLS = IS_SOAK ? 12 : 2;
 
-const REFUSALS = /not running|still running|already|no session file yet|Pi stopped|does not name|no snapshot/;
+const REFUSALS =
+  /not running|still running|already|no session file yet|stopped unexpectedly|does not name|no snapshot|does not offer|no rewind point|no longer waiting/;
 const HOST_GONE = 'The host stopped before it answered.';
 
 const WEIGHTS = {
@@ -42,6 +46,14 @@ const operations = fc.array(
 );
 const numberOf = (text: string) => Number(/^m(\d+)/.exec(text)![1]);
 
+function parentOf(pid: number) {
+  try {
+    return Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]);
+  } catch {
+    return undefined;
+  }
+}
+
 /** A host in a process of its own. */
 export interface Rig {
   call: HostClient['call'];
@@ -51,21 +63,18 @@ export interface Rig {
   parts?: Record<string, (id: string) => Promise<boolean>>;
 }
 
-export async function sequences(usualRuns: number) {
-  const sampled = await fc.sample(operations, {
-    seed: SEED,
-    numRuns: Number(process.env.FUZZ_RUNS ?? usualRuns),
-  });
+export async function sequences(numRuns: number) {
+  const sampled = await fc.sample(operations, { seed: SEED, numRuns });
   return sampled.map((steps, run) => ({ seed: SEED, run, steps }));
 }
 
-/** Fails if an acknowledged message is lost, doubled or reordered, the file is damaged, or a Pi is orphaned. */
+/** Fails if an acknowledged message is lost, doubled or reordered, the file is damaged, or a process is left running. */
 export async function survive(world: World, steps: [string, number][], start: () => Promise<Rig>) {
   const { model } = world;
   execFileSync('git', ['init', '-q'], { cwd: world.project, env: world.env });
   let host = await start();
-  const { id } = await host.call('create', { cwd: world.project });
-  const ourPis = async () => (await findProcesses(['pi-rpc'])).filter(({ cwd }) => cwd === world.project);
+  const { id } = await host.call('create', { cwd: world.project, agent: world.agent });
+  const ourProcesses = () => findMarked(`${PICKLE_VARIABLE}=${id}`);
 
   /** Acknowledged messages that must reach the file, by number, with their latest text. */
   const owed = new Map<number, string>();
@@ -86,6 +95,21 @@ export async function survive(world: World, steps: [string, number][], start: ()
       },
     );
 
+  /** Every prompt that the conversation has held, in order. Only Pi's file keeps those that a rewind has left. */
+  const seen = new Set<string>();
+  async function look() {
+    const { messages, questions } = await host.call('show', { id });
+    const prompts = messages.filter(({ role }) => role === 'user');
+    expect(prompts.map(({ text }) => text)).toEqual([...new Set(prompts.map(({ text }) => text))]);
+    for (const { text } of prompts) seen.add(text);
+    return { prompts, questions };
+  }
+  async function release() {
+    model.release();
+    for (const question of (await look()).questions)
+      await allowed(host.call('answer', { id, questionId: question.id, value: true }));
+  }
+
   async function send(mode?: 'steer' | 'followUp', directive = '') {
     const text = `m${++count}${directive}`;
     const before = await queue();
@@ -99,9 +123,9 @@ export async function survive(world: World, steps: [string, number][], start: ()
 
   /** Each says whether there was anything to kill. */
   const victims = {
-    async Pi() {
-      const pis = (await ourPis()).filter(({ parentPid }) => parentPid === host.pid);
-      return pis.some(({ pid }) => isAlive(pid) && process.kill(pid, 'SIGKILL'));
+    async agent() {
+      const agents = (await ourProcesses()).filter(({ pid }) => parentOf(pid) === host.pid);
+      return agents.some(({ pid }) => isAlive(pid) && process.kill(pid, 'SIGKILL'));
     },
     async host() {
       isKillingHost = true;
@@ -121,15 +145,15 @@ export async function survive(world: World, steps: [string, number][], start: ()
     steer: () => send('steer'),
     followUp: () => send('followUp', `\nWRITE notes.txt ${count}`),
     hold: () => send('followUp', '\nHOLD'),
-    release: () => model.release(),
-    // Lets Pi get somewhere, so that later steps meet it in the middle of things.
+    release,
+    // Lets the agent get somewhere, so that later steps meet it in the middle of things.
     progress: () =>
       expect
         .poll(
           async () =>
             model.held() > 0 ||
             !['running', 'compacting'].includes((await host.call('summary', { id })).status),
-          { interval: 5 },
+          { interval: 5, timeout: 90_000 },
         )
         .toBe(true),
     stop: () => allowed(host.call('stop', { id })),
@@ -139,7 +163,9 @@ export async function survive(world: World, steps: [string, number][], start: ()
       return allowed(host.call('compact', { id }));
     },
     async rewind(pick: number) {
-      const prompts = (await host.call('show', { id })).messages.filter(({ role }) => role === 'user');
+      // So that no prompt arrives between the look and the rewind that hides it.
+      if (world.agent !== 'pi') await allowed(host.call('stop', { id }));
+      const { prompts } = await look();
       if (prompts.length)
         await allowed(
           host.call('rewind', { id, messageId: prompts[pick % prompts.length].id, files: pick % 2 === 0 }),
@@ -190,7 +216,7 @@ export async function survive(world: World, steps: [string, number][], start: ()
   await expect
     .poll(
       async () => {
-        model.release();
+        await release();
         await host.call('resumeQueue', { id });
         return host.call('summary', { id });
       },
@@ -199,16 +225,19 @@ export async function survive(world: World, steps: [string, number][], start: ()
     .toMatchObject({ queued: 0, status: 'completed' });
 
   const file = (await host.call('summary', { id })).file!;
-  const written = promptsIn(file);
+  await look();
+  const written = world.agent === 'pi' ? promptsIn(file) : [...seen];
   expect(written.toSorted()).toEqual([...owed.values()].sort());
   const place = (number: number) => written.findIndex((text) => numberOf(text) === number);
   expect(
     orders.filter(([first, second]) => owed.has(first) && owed.has(second) && place(first) > place(second)),
   ).toEqual([]);
-  const ids = new Set(entriesOf(file).map((entry) => entry.id));
-  expect(entriesOf(file).filter(({ parentId }) => parentId && !ids.has(parentId))).toEqual([]);
+  expect((await host.call('show', { id })).skippedRecords).toBe(0);
+  const entries = world.agent === 'pi' ? entriesOf(file) : [];
+  const ids = new Set(entries.map((entry) => entry.id));
+  expect(entries.filter(({ parentId }) => parentId && !ids.has(parentId))).toEqual([]);
 
   await host.kill();
-  await expect.poll(ourPis).toEqual([]);
+  await expect.poll(ourProcesses).toEqual([]);
   return JSON.stringify({ messages: count, kills });
 }
