@@ -29,8 +29,15 @@ import { Rewinder } from './run/rewinder.ts';
 import { newSegment, segmentsEndingIn, segmentsOfCopy } from './run/switching.ts';
 import type { PickleServices } from './services.ts';
 import { PickleModel, refuseIf, type Transaction } from './state/model.ts';
-import { isUnfinished, isWorking, type PickleState, type Sighting, statusOf } from './state/state.ts';
 import { modelNamed, type Preferences } from './state/transition.ts';
+import {
+  isUnfinished,
+  isWorking,
+  lastPromptIsTakenBack,
+  type PickleState,
+  type Sighting,
+  statusOf,
+} from './state/state.ts';
 import { cardOf, summaryOf } from './state/views.ts';
 import { detailOf } from './transcript/detail.ts';
 import { pinTo, standingNoteOf } from './transcript/pinned.ts';
@@ -246,7 +253,10 @@ export class Pickle {
       await driver.reader.read();
       this.require('switch');
       const unfinished =
-        carryOn && this.state.transcript?.ending !== 'completed' && this.state.rows.length > 0;
+        carryOn &&
+        this.state.transcript?.ending !== 'completed' &&
+        !lastPromptIsTakenBack(this.state.transcript) &&
+        this.state.rows.length > 0;
       const isSame = agent === this.segment.agent && this.record.driven;
       const choices = modelName ? { model: modelNamed(modelName) } : {};
       if (!isSame) await driver.moveToSegments(await segmentsEndingIn(agent, model), choices);

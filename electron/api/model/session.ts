@@ -35,6 +35,8 @@ export interface UserRow extends RowBase {
   images?: Image[];
   /** The question, plan or request that these words reply to, where the agent recorded it as structure. */
   answers?: string;
+  /** The agent dropped it from what the model sees, because its turn failed or was stopped. */
+  takenBack?: boolean;
 }
 
 export interface TextRow extends RowBase {

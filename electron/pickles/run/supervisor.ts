@@ -110,8 +110,10 @@ export class Supervisor {
     const { session } = status;
     const before = this.reportedSession;
     this.reportedSession = session ? JSON.stringify(session) : before;
-    if (!session || before === this.reportedSession || (before === undefined && model.state.transcript))
-      return status;
+    // An agent that cannot load a session with nothing in it opens another.
+    const isLoaded =
+      before === undefined && model.state.transcript && session?.nativeId === model.segment.nativeId;
+    if (!session || before === this.reportedSession || isLoaded) return status;
     const isAnother = before !== undefined && session.nativeId !== model.segment.nativeId;
     // Stored before any prompt: after a crash, this is where its receipt is looked for.
     model.applyDurably({

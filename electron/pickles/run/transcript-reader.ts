@@ -8,7 +8,7 @@ import type { Segment } from '../../store/pickles.ts';
 import { isSameSession, rowsOfSegment } from '../../store/segments.ts';
 import { headOf } from '../queue/queue.ts';
 import type { PickleModel } from '../state/model.ts';
-import type { PickleState } from '../state/state.ts';
+import { lastPromptIsTakenBack, type PickleState } from '../state/state.ts';
 import { readEarlier, requestFor } from './earlier-segments.ts';
 import type { Supervisor } from './supervisor.ts';
 
@@ -124,7 +124,9 @@ export class TranscriptReader {
     // Rows keep their identity unless the file was rewritten, has gone or was read afresh.
     const [first] = model.state.transcript?.rows ?? [];
     const replaced =
-      before !== undefined && (!transcript || (first !== undefined && first !== transcript.rows[0]));
+      before !== undefined &&
+      (!transcript ||
+        (first !== undefined && first !== transcript.rows[0] && !lastPromptIsTakenBack(transcript)));
     const grew = (count: 'forks' | 'joins'): boolean =>
       before !== undefined && !replaced && (now?.[count] ?? 0) > before[count];
     const { run } = supervisor;
@@ -141,6 +143,7 @@ export class TranscriptReader {
     model.apply({ type: 'file_read', ...found, transcript, earlier, elsewhere });
     if (run && transcript) model.tail.dropWritten((replyId) => run.hasWritten(replyId, transcript));
     if (itemIds.length > 0) model.apply({ type: 'items_finished', itemIds });
+    this.requeueTakenBack(before !== undefined);
     this.dropInterruptedCommand();
     const values = { agent: model.agentName };
     if (grew('forks')) {
@@ -157,9 +160,30 @@ export class TranscriptReader {
       );
   }
 
+  /** A message of ours that the agent has dropped again waits at the head of the queue. */
+  private requeueTakenBack(wasLoaded: boolean): void {
+    const { model } = this;
+    const { transcript, record, interruptions } = model.state;
+    const row = transcript?.rows.findLast((one) => one.kind === 'user');
+    const [id] =
+      (row?.takenBack && Object.entries(record.matched ?? {}).find(([, to]) => to === row.id)) || [];
+    if (!row || id === undefined) return;
+    const images = (row.images ?? []).map((image) => model.services.store.drafts.addImage(image));
+    const paused = interruptions > 0 ? 'stopped' : wasLoaded ? 'failed' : 'interrupted';
+    const item = { id, text: row.text, images, mode: 'followUp', paused, automatic: false } as const;
+    model.apply({ type: 'prompt_returned', item });
+    const words = phrase('{{agent}} forgot that turn, so its message is back in the queue.', {
+      agent: model.agentName,
+    });
+    model.note('system', words);
+  }
+
   /** The last turn began with one of our messages, whether or not the agent's file says so. */
   private withOurTurn(transcript: Transcript): Transcript {
     const { driving, rows } = transcript;
+    // The file does not say why. If the turn failed, the run does.
+    if (driving && lastPromptIsTakenBack(transcript))
+      return { ...transcript, ending: 'stopped', driving: { ...driving, turnIsOurs: true } };
     if (!driving || driving.turnIsOurs || transcript.ending === 'completed') return transcript;
     const prompt = rows.findLast(({ kind }) => kind === 'user')?.id;
     const ours = Object.values({ ...driving.receipts, ...this.model.state.record.matched });

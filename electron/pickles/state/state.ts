@@ -114,8 +114,15 @@ export function statusOf(state: PickleState): Status {
   return verdictOf(state) ?? (ending === 'empty' ? 'idle' : ending === 'open' ? 'interrupted' : ending);
 }
 
+export function lastPromptIsTakenBack(transcript: Transcript | null): boolean {
+  const prompt = transcript?.rows.findLast((row) => row.kind === 'user');
+  return prompt?.takenBack === true;
+}
+
 /** The last turn did not reach its end, so there is something to retry. */
 export function isUnfinished({ transcript, record: { problem, driven } }: PickleState): boolean {
+  // Its prompt is in the queue again.
+  if (lastPromptIsTakenBack(transcript)) return false;
   const ending = transcript?.ending ?? 'empty';
   // Retrying a message that never started must not revive the turn before it.
   return driven && ending !== 'empty' && ending !== 'completed' && (!problem || problem.midTurn === true);

@@ -76,6 +76,7 @@ export type PickleEvent =
   | { type: 'work_noted'; pid: number | null }
   | { type: 'send_began'; itemId: string; isCommand: boolean }
   | { type: 'receipt_found'; itemId: string; rowId: string }
+  | { type: 'prompt_returned'; item: Queue[number] }
   /** The item stays in the queue. Unless it was `refused`, a command may have run. */
   | { type: 'send_ended'; refused?: boolean }
   | { type: 'items_finished'; itemIds: string[] }
@@ -230,6 +231,11 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
         sent: null,
         matched: { ...Object.fromEntries(recent), [event.itemId]: event.rowId },
       });
+    }
+    case 'prompt_returned': {
+      const matched = Object.entries(record.matched ?? {}).filter(([id]) => id !== event.item.id);
+      const queue = [event.item, ...state.queue];
+      return { ...withRecord(state, { matched: Object.fromEntries(matched) }), queue };
     }
     case 'work_noted':
       if (!isWorking(state)) return withRecord(state, { working: null });

@@ -6,7 +6,7 @@ import { findProcesses, isAlive } from '../../../native/os/processes.ts';
 import { createWorld } from '../../support/world.ts';
 import type { Subject } from './subject.ts';
 
-export function crashContract({ setUp, agent }: Subject) {
+export function crashContract({ setUp, takesBack, agent }: Subject) {
   test('a failed turn pauses the queue, and Retry goes on without repeating the prompt', async () => {
     const { pickle, call, id, banners } = await setUp();
     await pickle.send('try\nFAIL-ONCE');
@@ -16,7 +16,7 @@ export function crashContract({ setUp, agent }: Subject) {
     await call('retry', { id });
     expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
     expect(await pickle.texts('user')).toEqual(['try\nFAIL-ONCE', 'next']);
-    expect(await pickle.texts('error')).toEqual([]);
+    if (!takesBack) expect(await pickle.texts('error')).toEqual([]);
   });
 
   test('a crashed agent is named on its card, keeps the input and spares other Pickles', async () => {

@@ -2,7 +2,15 @@ import { expect, test } from 'vitest';
 import { PNG } from '../../support/world.ts';
 import type { Subject } from './subject.ts';
 
-export function queueContract({ setUp, can }: Subject) {
+export function queueContract({ setUp, can, takesBack }: Subject) {
+  /** Where the held turn's prompt has come back, checks that it has, and gives it up. */
+  async function dropReturned({ call, id }: Pick<Awaited<ReturnType<typeof setUp>>, 'call' | 'id'>) {
+    if (!takesBack) return;
+    const [first] = (await call('show', { id })).queue;
+    expect(first.text).toBe('Long job\nHOLD');
+    await call('removeQueued', { id, itemId: first.id });
+  }
+
   test.runIf(can.steer)('a steer passes waiting follow-ups, and each is delivered once', async () => {
     const { pickle, model, holdTurn, banners } = await setUp();
     await holdTurn();
@@ -92,7 +100,12 @@ export function queueContract({ setUp, can }: Subject) {
     await holdTurn();
     await pickle.send('steer');
     await pickle.send('follow-up', 'followUp');
-    expect(await call('stop', { id })).toMatchObject({ status: 'stopped', queuePaused: true, queued: 2 });
+    expect(await call('stop', { id })).toMatchObject({
+      status: 'stopped',
+      queuePaused: true,
+      queued: takesBack ? 3 : 2,
+    });
+    await dropReturned({ call, id });
     expect(banners).toEqual([]);
     await expect(call('stop', { id })).rejects.toThrow('This Pickle is not running.');
 
@@ -107,7 +120,7 @@ export function queueContract({ setUp, can }: Subject) {
     const { pickle, holdTurn, call, id } = await setUp();
     await holdTurn();
     await Promise.all([call('stop', { id }), pickle.send('during')]);
-    expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
+    expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: takesBack ? 1 : 0 });
     expect(await pickle.texts('user')).toEqual(['Long job\nHOLD', 'during']);
   });
 

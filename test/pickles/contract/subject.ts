@@ -4,7 +4,9 @@ import { setUp } from '../../support/host.ts';
 
 /** The runner under test, with its real agent. */
 export function subjectOf(agent: AgentId) {
-  return { agent, can: runnerOf(agent).capabilities, setUp: () => setUp({ agent }) };
+  /** Gemini forgets a turn that fails, or is stopped while the model speaks. Its prompt is queued again. */
+  const takesBack = agent === 'gemini';
+  return { agent, takesBack, can: runnerOf(agent).capabilities, setUp: () => setUp({ agent }) };
 }
 
 export type Subject = ReturnType<typeof subjectOf>;
