@@ -116,10 +116,20 @@ export class Fleet {
       position: position + 0.5,
     });
     source.copyNotesTo(copy);
+    await this.dropTwins();
     this.reorder([]);
     // Nobody is running the copy of an open turn.
     await copy.assumeNobodyElse();
     return copy;
+  }
+
+  /** An agent may write a copy some time before it tells us its id. Meanwhile it passes for another program's. */
+  async dropTwins(): Promise<void> {
+    const driven = this.all().flatMap(({ record, segment }) => (record.driven ? segment : []));
+    const twins = this.all().filter(
+      ({ record, segment }) => !record.driven && driven.some((own) => isSameSession(own, segment)),
+    );
+    await Promise.all(twins.map((twin) => this.remove(twin)));
   }
 
   /** For a Pickle that was added only for this step: if that is refused, it goes again. */

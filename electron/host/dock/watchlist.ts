@@ -50,6 +50,7 @@ export class Watchlist {
   /** Removes the tiles whose time is up, and the rows that no card shows. */
   sweep(): void {
     const { fleet, mirror } = this.core;
+    void fleet.dropTwins();
     for (const watched of this.watched()) {
       const shown = mirror.isFollowed(watched.record.id);
       // A running one keeps its reader, so that each new line costs only itself.
