@@ -53,8 +53,6 @@ test('a file rewind spares what the person edited while a command waited for the
   settings({});
   await pickle.send('Go\nRUN sh -c "echo agent > theirs"');
   const asked = await question();
-  // Nothing shows when the files have been looked at, and a person takes longer than this.
-  await new Promise((resolve) => setTimeout(resolve, 1000));
   const mine = world.write('shop/mine', 'person\n');
   await asked.answer(true);
   await pickle.wait();

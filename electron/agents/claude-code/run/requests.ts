@@ -23,6 +23,8 @@ interface Asking {
   requestId: string;
   inquiry: Inquiry;
   answers: Answer[];
+  /** Resolves once the files have been saved as they are before the person is asked. */
+  closed: Promise<void>;
   /** Announces the call again, and then runs `proceed`. */
   resume: (proceed?: () => void) => void;
 }
@@ -111,7 +113,7 @@ export class Requests {
         if (call && this.calls.has(callId)) this.run.onEvent({ type: 'tool_starting', call, proceed });
         else proceed?.();
       });
-    this.show({ requestId, inquiry: inquiryOf(request, this.run.cwd), answers: [], resume });
+    this.show({ requestId, inquiry: inquiryOf(request, this.run.cwd), answers: [], closed, resume });
   }
 
   private show(asking: Asking): void {
@@ -119,6 +121,8 @@ export class Requests {
     if (!question) return;
     const id = `${asking.requestId}.${asking.answers.length}`;
     this.asking.set(id, asking);
-    this.run.onEvent({ type: 'question', question: { id, ...question } });
+    void asking.closed.then(() => {
+      if (this.asking.has(id)) this.run.onEvent({ type: 'question', question: { id, ...question } });
+    });
   }
 }
