@@ -154,7 +154,14 @@ test('capabilities tell readable agents from mere targets', async () => {
   const world = await createWorld();
   const all = await world.json('capabilities');
   expect(all.filter(({ read }) => read).map(({ agent }) => agent)).toEqual(AGENT_IDS);
-  expect(all[1]).toMatchObject({ agent: 'claude-code', hooks: true, mcp: true, drive: false });
+  expect(all[1]).toMatchObject({
+    agent: 'claude-code',
+    hooks: true,
+    mcp: true,
+    drive: true,
+    inPickle: { steer: true },
+  });
+  expect(await world.json('capabilities', 'cursor')).toMatchObject({ drive: false, inPickle: null });
   expect(await world.json('capabilities', 'aider')).toMatchObject({ hooks: false, mcp: false });
   expect(await world.json('capabilities', 'vscode')).toMatchObject({ read: false, launch: 'code' });
 });

@@ -1,7 +1,8 @@
 // What works with each agent, taken from the code that does it.
 import { dataFolder } from '../../../native/os/data-folder.ts';
 import { agentById, DESCRIPTORS } from '../../agents/registry.ts';
-import { BUNDLED_AGENT, type TargetId } from '../../api/model/agents.ts';
+import type { TargetId } from '../../api/model/agents.ts';
+import type { Capabilities as PickleCapabilities } from '../../api/model/pickle.ts';
 import { installScope, partsOf } from '../../checkpoints/install/scope.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
 import { tableLines } from '../kit/table.ts';
@@ -13,6 +14,8 @@ export interface Capabilities {
   read: boolean;
   /** We can run it in a Pickle. */
   drive: boolean;
+  /** What such a Pickle can do. */
+  inPickle: PickleCapabilities | null;
   hooks: boolean;
   /** A hook can tell a new session what earlier ones left unfinished. */
   startNote: boolean;
@@ -23,7 +26,17 @@ export interface Capabilities {
   briefTokens: number;
 }
 
-const COLUMNS = ['agent', 'read', 'drive', 'hooks', 'startNote', 'mcp', 'launch', 'briefTokens'] as const;
+const COLUMNS = [
+  'agent',
+  'read',
+  'drive',
+  'hooks',
+  'startNote',
+  'mcp',
+  'launch',
+  'briefTokens',
+  'inPickle',
+] as const;
 
 export function allCapabilities(): Capabilities[] {
   const context = { dataFolder: dataFolder(), places: placesOfThisProcess() };
@@ -31,7 +44,8 @@ export function allCapabilities(): Capabilities[] {
     agent: id,
     name,
     read: agentById(id) !== undefined,
-    drive: id === BUNDLED_AGENT,
+    drive: agentById(id)?.runner !== undefined,
+    inPickle: agentById(id)?.runner?.capabilities ?? null,
     hooks: hooks.read !== undefined,
     startNote: hooks.inject !== undefined,
     mcp: partsOf(hooks, installScope(context, id, null)).includes('mcp'),
@@ -41,8 +55,15 @@ export function allCapabilities(): Capabilities[] {
 }
 
 export function capabilityTable(rows: Capabilities[]): string {
-  const cell = (value: string | number | boolean): string =>
-    typeof value === 'boolean' ? (value ? 'yes' : '-') : String(value);
+  const cell = (value: Capabilities[keyof Capabilities]): string => {
+    if (typeof value === 'boolean') return value ? 'yes' : '-';
+    if (typeof value !== 'object') return String(value);
+    return (
+      Object.entries(value ?? {})
+        .flatMap(([name, has]) => (has ? [name] : []))
+        .join(',') || '-'
+    );
+  };
   return tableLines([[...COLUMNS], ...rows.map((row) => COLUMNS.map((column) => cell(row[column])))]).join(
     '\n',
   );
