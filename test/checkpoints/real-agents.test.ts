@@ -18,6 +18,7 @@ beforeAll(() => Promise.all((['claude-code', 'codex', 'gemini'] as const).map(in
 async function linked(name: RealAgent) {
   const world = await hookWorld();
   const agent = await realAgent(world, name);
+  if (name === 'claude-code') world.write('.claude/settings.json', '{}');
   world.link(name, { mode: 'all' });
   await world.fire('claude-code', fails('make earlier'));
   const notes = () =>
@@ -39,7 +40,7 @@ it('Gemini gets the note once, and keeps the prompt that it came with', async ()
 it('Claude Code leaves no record of a refused command, and hears only news on a resume', async () => {
   const { agent, notes, open, fire } = await linked('claude-code');
   const id = randomUUID();
-  const prompt = 'first\nRUN make denied\nRUN make unanswered\nRUN sh -c "exit 3"';
+  const prompt = 'first\nRUN make denied\nRUN touch unanswered\nRUN sh -c "exit 3"';
   await agent.run(
     '-p',
     prompt,

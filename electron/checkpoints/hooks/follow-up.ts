@@ -26,7 +26,9 @@ async function snapshotSession({ db, places }: OutcomeContext, record: HookRecor
   const { transcript, source } = found;
   const { nativeId, model, ending, limitResetsAt, updatedAt } = transcript;
   // Whoever reads a snapshot of an open turn reads it after that turn's process has gone.
-  const status: Status = ending === 'empty' ? 'idle' : ending === 'open' ? 'interrupted' : ending;
+  // Codex writes the end of a turn only after its Stop hook has returned.
+  const ifOpen = record.name === 'Stop' ? 'completed' : 'interrupted';
+  const status: Status = ending === 'empty' ? 'idle' : ending === 'open' ? ifOpen : ending;
   const summary = {
     id: sessionId(agent.id, nativeId),
     agent: agent.id,
