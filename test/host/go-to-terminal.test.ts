@@ -31,7 +31,6 @@ it.runIf(process.platform === 'linux')(
     const desktop = await startDesktop();
     onTestFinished(desktop.stop);
     const { terminal, tileOf, call, world, agent } = await terminalWorld('codex', desktop.env);
-    execFileSync('git', ['init', '-q', world.project]);
     const { env } = agent;
     const codex = ['codex', '--no-daemon', '-m', 'scripted'];
     const active = () =>

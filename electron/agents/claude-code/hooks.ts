@@ -2,7 +2,14 @@ import { join } from 'node:path';
 import { asObject, asObjects, type JsonObject } from '../../base/json.ts';
 import { additionalContext, payloadReader, recallingNotes } from '../kit/hooks/payload.ts';
 import { hookGroups, hooksIn, mcpServer, serverIn } from '../kit/hooks/config-entries.ts';
-import type { AgentHooks, CallDetails, CommandResult } from '../kit/hooks/hooks.ts';
+import type {
+  AgentHooks,
+  CallDetails,
+  CommandResult,
+  ConfigEntry,
+  HookDecisions,
+  InstallScope,
+} from '../kit/hooks/hooks.ts';
 import { vsCodeOrCopilot } from '../vscode/hooks.ts';
 
 const EVENTS = [
@@ -18,6 +25,9 @@ const EVENTS = [
   'Interrupt',
   'SessionEnd',
 ];
+
+/** The hook waits for the person, who may be away for the weekend. */
+const PERMISSION_TIMEOUT_SECONDS = 7 * 24 * 3600;
 
 /** A command that fails fires PostToolUseFailure instead. */
 function resultOf(response: unknown): CommandResult {
@@ -40,6 +50,24 @@ function detailsIn(
   };
 }
 
+const decisions: HookDecisions = {
+  // Each `claude` sets this afresh for its hooks, whereas its entry point and our Pickle's id may be inherited.
+  // It is 0 under `-p`, and so in a session that we drive.
+  hasPrompt: (env) => env.CLAUDE_CODE_SESSION_ATTENDED === '1',
+  decide: async (payload, ask) => (await import('./terminal-decision.ts')).terminalDecision(payload, ask),
+};
+
+function hooksOf(scope: InstallScope, permissionTimeout?: number): ConfigEntry {
+  const { project, places } = scope;
+  const folder = project
+    ? join(project, '.claude')
+    : places.env.CLAUDE_CONFIG_DIR || join(places.home, '.claude');
+  return hooksIn(join(folder, 'settings.json'), {
+    ...hookGroups(scope, EVENTS, 'Bash'),
+    ...hookGroups(scope, ['PermissionRequest'], 'Bash', permissionTimeout),
+  });
+}
+
 export const hooks: AgentHooks = {
   callerOf(payload, env) {
     if ('cursor_version' in payload || env.CURSOR_VERSION) return 'cursor';
@@ -49,14 +77,15 @@ export const hooks: AgentHooks = {
   read: recallingNotes(payloadReader(['Bash'], resultOf)),
   detailsIn,
   inject: additionalContext,
+  decisions,
   entries(scope) {
     const { project, places } = scope;
     const moved = places.env.CLAUDE_CONFIG_DIR;
-    const folder = project ? join(project, '.claude') : moved || join(places.home, '.claude');
     const servers = project ? join(project, '.mcp.json') : join(moved || places.home, '.claude.json');
     return [
-      hooksIn(join(folder, 'settings.json'), hookGroups(scope, EVENTS, 'Bash')),
+      hooksOf(scope, PERMISSION_TIMEOUT_SECONDS),
       serverIn(servers, { type: 'stdio', ...mcpServer(scope) }),
     ];
   },
+  outdatedHooks: (scope) => hooksOf(scope),
 };

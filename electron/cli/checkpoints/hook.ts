@@ -1,7 +1,7 @@
 // `pickle hook`. Whatever goes wrong, it prints nothing, exits 0 and leaves the cause for `pickle doctor`.
 import { dataFolder } from '../../../native/os/data-folder.ts';
 import { loadHooks } from '../../agents/load-hooks.ts';
-import { TARGET_IDS } from '../../api/model/agents.ts';
+import { AGENT_IDS, TARGET_IDS } from '../../api/model/agents.ts';
 import { handleHook } from '../../checkpoints/hooks/handle.ts';
 import { logProblem } from '../../checkpoints/hooks/problems.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
@@ -22,15 +22,18 @@ async function answer(
 
   const places = placesOfThisProcess();
   const agent = (await loadHooks(installedFor)).callerOf?.(payload, places.env) ?? installedFor;
-  const { read, inject } = await loadHooks(agent);
+  const { read, inject, decisions } = await loadHooks(agent);
   if (!read) throw new Error('This agent has no hooks.');
-  const note = await handleHook({
-    dataFolder: folder,
-    places,
-    agent,
-    installedFor,
-    event: read(payload, eventName),
-  });
+  const event = read(payload, eventName);
+  const note = await handleHook({ dataFolder: folder, places, agent, installedFor, event }).catch(
+    (error: unknown) => {
+      logProblem(folder, name, error);
+      return null;
+    },
+  );
+  const asker = event.kind === 'permission' && AGENT_IDS.find((id) => id === agent);
+  if (asker && decisions?.hasPrompt(places.env))
+    return (await import('./hook-decision.ts')).decisionFromHost(folder, asker, payload);
   return note === null ? undefined : inject?.(note);
 }
 

@@ -6,6 +6,7 @@ import { folderName } from '../../api/wording/words.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { waitingForPermission } from '../../checkpoints/hooks/permission-prompts.ts';
 import { conflictsOf, type LiveEdits } from './edit-conflicts.ts';
+import { claimWaitAlert } from './wait-alerts.ts';
 import type { Alert } from '../../pickles/services.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
 import { sessionIdOf } from '../../store/pickles.ts';
@@ -173,6 +174,7 @@ export class Watchlist {
       )
         return;
       watched.mark({ unread: true, reported: ending });
+      if (kind === 'question' && !claimWaitAlert(watched)) return;
       const pickle = watched.summary();
       this.core.alert({ kind, pickle, text: pickle.preview });
     };

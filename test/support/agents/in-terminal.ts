@@ -1,4 +1,5 @@
 // A real agent as a person runs it: interactive, in a tmux pane, beside a host that watches it.
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
@@ -10,8 +11,11 @@ import { realAgent } from './real-agent.ts';
 export async function terminalWorld(name: 'claude-code' | 'codex', more: Record<string, string> = {}) {
   const world = await createWorld();
   Object.assign(world.env, more);
+  // An agent keeps what is always allowed at the nearest repository's root, which must not be above the scratch home.
+  execFileSync('git', ['init', '-q', world.project], { env: world.env });
   const agent = await realAgent(world, name);
   if (name === 'claude-code') {
+    world.write('.claude/settings.json', '{}');
     const state = JSON.parse(readFileSync(join(world.home, '.claude.json'), 'utf8'));
     world.write(
       '.claude.json',

@@ -1,6 +1,7 @@
 // What is known of an agent's hooks. Every hook call loads these files, so they import next to nothing.
 import type { TargetId } from '../../../api/model/agents.ts';
 import type { LinkPart } from '../../../api/model/checkpoints.ts';
+import type { Answer, Question } from '../../../api/model/pickle.ts';
 import type { JsonObject } from '../../../base/json.ts';
 import type { Places } from '../../places.ts';
 
@@ -74,6 +75,17 @@ export interface CallDetails {
   refused?: boolean;
 }
 
+/** For an agent that shows its prompt while its permission hook waits, and takes whichever answers first. */
+export interface HookDecisions {
+  /** False where there is no prompt, so that a waiting hook would hold the agent up. */
+  hasPrompt: (env: Places['env']) => boolean;
+  /** Runs in the host. `ask` gives null for a withdrawn question. Only the person's answer makes an output. */
+  decide: (
+    payload: JsonObject,
+    ask: (question: Question) => Promise<Answer | null>,
+  ) => Promise<JsonObject | null>;
+}
+
 export interface AgentHooks {
   /** The agent that made this call, where others also run the hooks that were installed for this one. */
   callerOf?: (payload: JsonObject, env: Places['env']) => TargetId;
@@ -81,6 +93,7 @@ export interface AgentHooks {
   read?: (payload: JsonObject, event: string | undefined) => HookEvent;
   /** The output that puts a note before the model. It never approves, blocks or rewrites anything. */
   inject?: (note: string) => JsonObject;
+  decisions?: HookDecisions;
   /** For a transcript of JSON lines. Undefined unless the record is this call's result. */
   detailsIn?: (record: JsonObject, callId: string) => CallDetails | undefined;
   entries: (scope: InstallScope) => ConfigEntry[];
