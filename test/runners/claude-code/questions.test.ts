@@ -51,7 +51,9 @@ test('an edit shows what it would overwrite, and Stop approves nothing and keeps
 test('a file rewind spares what the person edited while a command waited for them', async () => {
   const { pickle, question, settings, world, call, id } = await setUpClaude();
   settings({});
-  await pickle.send('Go\nRUN sh -c "echo agent > theirs"');
+  // A script could have written any file.
+  world.write('shop/build.sh', 'echo agent > theirs\n');
+  await pickle.send('Go\nRUN sh build.sh');
   const asked = await question();
   const mine = world.write('shop/mine', 'person\n');
   await asked.answer(true);
