@@ -46,7 +46,7 @@ function rolloutsAmong(files: string[]): RolloutFile[] {
     .map(rolloutFile);
 }
 
-function listRollouts(places: Places): RolloutFile[] {
+export function listRollouts(places: Places): RolloutFile[] {
   return rolloutsAmong(
     roots(places)
       .toReversed()

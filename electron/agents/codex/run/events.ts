@@ -80,6 +80,12 @@ export class EventTranslator {
     }
   }
 
+  toolEvents({ method, params }: Message): RunEvent[] {
+    const call = actionOf(asObject(params.item), this.cwd);
+    if (call && method === 'item/started') return [{ type: 'tool_starting', call }];
+    return call && method === 'item/completed' ? [{ type: 'tool_ended', callId: call.id }] : [];
+  }
+
   private started(item: JsonObject): RunEvent[] {
     if (item.type === 'contextCompaction') {
       this.isCompacting = true;
@@ -137,7 +143,7 @@ export class EventTranslator {
 
   /** Takes the notice of a retry down again. */
   private recovered(): RunEvent[] {
-    const events: RunEvent[] = this.isRetrying ? [{ type: 'turn_started' }] : [];
+    const events: RunEvent[] = this.isRetrying ? [{ type: 'retrying', notice: null }] : [];
     this.isRetrying = false;
     return events;
   }

@@ -179,8 +179,7 @@ export class CodexRun implements Run {
       undecidedFolders(server, cwd),
       this.listSkills(),
     ]);
-    const update = (settings: object): Promise<unknown> => this.call('thread/settings/update', settings);
-    this.settings = new Settings(opened, { models, profiles }, update);
+    this.settings = new Settings(opened, { models, profiles }, server, this.thread.nativeId);
     await this.settings.restore(request);
     if (undecided.length > 0 && request.trusted === null) request.onEvent({ type: 'asks_trust' });
   }
@@ -293,16 +292,23 @@ export class CodexRun implements Run {
 
   private receive(message: Message): void {
     const { id, method, params } = message;
+    const item = asObject(params.item);
     this.requests.take(message);
     if (method === 'skills/changed') this.listSkills().catch(() => undefined);
-    // Subagents' threads are announced here too.
-    if (id !== undefined || params.threadId !== this.thread.nativeId) return;
-    for (const event of this.translator.translate(message)) this.request.onEvent(event);
+    if (id !== undefined || params.threadId === undefined) return;
+    // Subagents' threads are announced here too. Their words are their own, but a rewind takes back their edits.
+    const isOurs = params.threadId === this.thread.nativeId;
+    const events = isOurs ? this.translator.translate(message) : this.translator.toolEvents(message);
+    for (const event of events) this.request.onEvent(event);
+    if (!isOurs) return;
     if (method === 'turn/started') this.turnStarted(asObject(params.turn));
     if (!this.turn) return;
     if (this.turn.purpose === 'conversation') this.steering.take(message);
     if (method === 'turn/completed') this.turnEnded(this.turn, asObject(params.turn));
-    else if (method === 'item/completed') this.itemCompleted(this.turn, asObject(params.item));
+    else if (method === 'item/completed' && item.type === 'plan')
+      this.turn.plan = asString(item.text)?.trim();
+    else if (method === 'item/started' && item.type === 'contextCompaction')
+      this.compactionStarted(this.turn);
     else if (method === 'thread/tokenUsage/updated')
       this.settings.contextWindow = asNumber(asObject(params.tokenUsage).modelContextWindow) ?? 0;
   }
@@ -315,12 +321,10 @@ export class CodexRun implements Run {
     if (this.turn.purpose === 'conversation') this.request.onEvent({ type: 'turn_started' });
   }
 
-  private itemCompleted(turn: Turn, { type, text }: JsonObject): void {
-    if (type === 'plan') turn.plan = asString(text)?.trim();
-    // What was pinned since the last message would otherwise wait for the next.
-    if (type === 'contextCompaction' && turn.purpose === 'conversation' && this.note !== this.noteSent)
-      if (this.note)
-        tellModel(this.server, this.thread.nativeId, 'developer', this.note).catch(console.error);
+  /** What was pinned since the last message would otherwise wait for the next. Codex adds it after the summary. */
+  private compactionStarted({ purpose }: Turn): void {
+    if (purpose !== 'conversation' || !this.note || this.note === this.noteSent) return;
+    tellModel(this.server, this.thread.nativeId, 'developer', this.note).catch(console.error);
   }
 
   private turnEnded(turn: Turn, { status, error }: JsonObject): void {

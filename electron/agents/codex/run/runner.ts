@@ -3,8 +3,10 @@ import { fileSource } from '../../kit/files/discovery.ts';
 import { outlast } from '../../kit/run/agent-process.ts';
 import type { Runner } from '../../runner.ts';
 import { currentRollout } from '../read/files.ts';
+import { filesOnlyOf } from './own-files.ts';
 import { CodexRun, NO_LOGIN } from './run.ts';
 import { EXIT_GRACE_MS } from './server.ts';
+import { joinTerminal } from './terminal.ts';
 import { forkThread } from './thread.ts';
 import { hasWriter } from './writer-lock.ts';
 
@@ -23,6 +25,8 @@ export const codexRunner: Runner = {
   start: (request) => new CodexRun(request),
   sourceOf: (session, places) => fileSource('codex', currentRollout(session, places)),
   copy: forkThread,
+  filesOnlyOf,
+  joinTerminal,
   outlast: (pid) => outlast(pid, ['codex'], EXIT_GRACE_MS),
   // A shell command takes no id of ours.
   delivered(rows, typed) {
@@ -35,6 +39,7 @@ export const codexRunner: Runner = {
   isOpenElsewhere: ({ nativeId }, places, ourPid) =>
     Promise.resolve(ourPid === null && hasWriter(nativeId, places)),
   isLoginFailure: (error) => error === NO_LOGIN || REFUSED_LOGIN.test(error),
+  commandsRunFree: true,
   sessionIsFile: true,
   takesStandingNote: true,
   loginCommand: 'codex login',

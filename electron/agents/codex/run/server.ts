@@ -2,10 +2,10 @@
 import { execFile } from 'node:child_process';
 import { findProgram } from '../../../../native/os/programs.ts';
 import manifest from '../../../../package.json' with { type: 'json' };
-import { causeOf, Refusal } from '../../../api/language.ts';
+import { Refusal } from '../../../api/language.ts';
 import { asObject, asString, isObject, type JsonObject } from '../../../base/json.ts';
 import { AgentProcess } from '../../kit/run/agent-process.ts';
-import { notInstalled, tooOld } from '../../kit/run/refusals.ts';
+import { didNotStart, notInstalled, tooOld } from '../../kit/run/refusals.ts';
 import type { Places } from '../../places.ts';
 import { RunExit } from '../../runner.ts';
 
@@ -34,6 +34,10 @@ export function resultOf({ result, error }: JsonObject): JsonObject {
   return asObject(result);
 }
 
+export function senseless(): Refusal {
+  return new Refusal('Codex gave an answer that makes no sense. Update or reinstall it, then retry.');
+}
+
 function isTooOld(version: string): boolean {
   const [found] = /\d+\.\d+\.\d+/.exec(version) ?? [];
   // A build from source calls itself 0.0.0.
@@ -47,7 +51,7 @@ export async function introduce(server: Server): Promise<void> {
     clientInfo: { name: 'pickle_hud', title: 'Pickle HUD', version: manifest.version },
     capabilities: { experimentalApi: true },
   });
-  if (typeof userAgent !== 'string') throw new Error('its greeting has no version');
+  if (typeof userAgent !== 'string') throw senseless();
   if (isTooOld(userAgent)) throw tooOld('Codex', OLDEST_VERSION);
   server.write({ method: 'initialized' });
 }
@@ -85,13 +89,9 @@ export class OwnServer implements Server {
     try {
       await introduce(this);
     } catch (error) {
-      if (error instanceof Refusal && !(error instanceof RunExit)) throw error;
+      if (!(error instanceof RunExit)) throw error;
       // One from before the app server takes the word for a prompt, and fails for want of a terminal.
-      if (isTooOld(await this.version())) throw tooOld('Codex', OLDEST_VERSION);
-      throw new Refusal(
-        'Codex could not start: {{cause}} Check that “codex” works in a terminal, or install it again, then retry.',
-        { cause: causeOf(error).replace(/\.?$/, '.') },
-      );
+      throw isTooOld(await this.version()) ? tooOld('Codex', OLDEST_VERSION) : didNotStart(error, 'codex');
     }
   }
 

@@ -3,15 +3,21 @@ import type { Mode, Model, ModelChoice } from '../../../api/model/pickle.ts';
 import { asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import { unknownModel } from '../../kit/run/refusals.ts';
 import type { RunRequest, RunStatus } from '../../runner.ts';
+import type { Server } from './server.ts';
 
 /** The sandbox that the person's own settings give. Any mode but this and planning is a permission profile. */
 const DEFAULT = 'default';
 const PLAN = 'plan';
+const FULL_ACCESS = ':danger-full-access';
+
+function profileIn({ activePermissionProfile }: JsonObject): string | undefined {
+  return asString(asObject(activePermissionProfile).id);
+}
 
 function profileName(id: string): string {
   if (id === ':read-only') return t('Read only');
   if (id === ':workspace') return t('Edit this folder');
-  return id === ':danger-full-access' ? t('Full access, no sandbox') : id;
+  return id === FULL_ACCESS ? t('Full access, no sandbox') : id;
 }
 
 export interface Catalog {
@@ -24,24 +30,23 @@ export class Settings {
   /** Codex tells it only with a reply. */
   contextWindow = 0;
   private readonly provider: string;
-  private readonly ownPermissions: object;
   private model: string;
   private effort: string | null;
-  private mode: string;
-  private modeBeforePlan = DEFAULT;
+  private profile: string;
+  private isPlanning: boolean;
 
   /** `opened` is the answer that started or resumed the thread. */
   constructor(
     opened: JsonObject,
     private readonly catalog: Catalog,
-    private readonly update: (settings: object) => Promise<unknown>,
+    private readonly server: Server,
+    private readonly threadId: string,
   ) {
-    const profile = asString(asObject(opened.activePermissionProfile).id);
-    this.ownPermissions = profile ? { permissions: profile } : { sandboxPolicy: opened.sandbox };
     this.provider = asString(opened.modelProvider) ?? 'openai';
     this.model = asString(opened.model) ?? '';
     this.effort = asString(opened.reasoningEffort) ?? null;
-    this.mode = asObject(opened.collaborationMode).mode === PLAN ? PLAN : DEFAULT;
+    this.profile = profileIn(opened) ?? DEFAULT;
+    this.isPlanning = asObject(opened.collaborationMode).mode === PLAN;
   }
 
   status(): Omit<RunStatus, 'isInTurn' | 'session'> {
@@ -49,7 +54,7 @@ export class Settings {
       model: this.modelOf(this.model),
       thinkingLevel: this.effort ?? asString(this.entryOf(this.model)?.defaultReasoningEffort) ?? null,
       thinkingLevels: this.effortsOf(this.model),
-      mode: this.mode,
+      mode: this.isPlanning ? PLAN : this.profile,
       modes: this.modes(),
     };
   }
@@ -59,17 +64,20 @@ export class Settings {
     return (listed.includes(this.model) ? listed : [this.model, ...listed]).map((id) => this.modelOf(id));
   }
 
-  /** A thread keeps its own model and effort. What is no longer on offer leaves Codex's choice in place. */
+  /** A thread keeps its own settings. What is no longer on offer leaves Codex's choice in place. */
   async restore({ session, model, thinkingLevel, mode }: RunRequest): Promise<void> {
     const isNew = !session?.transcript;
     if (model && (!model.provider || (isNew && model.provider === this.provider && this.entryOf(model.id))))
       await this.setModel(model);
     if (model?.id === this.model && 'contextWindow' in model)
       this.contextWindow = Number(model.contextWindow);
+    // Codex names a profile for its default too. Full access may have been chosen in a terminal since.
+    if (isNew || (mode === DEFAULT && this.profile !== FULL_ACCESS)) this.profile = DEFAULT;
+    if (!isNew) return;
     const { thinkingLevel: level, thinkingLevels } = this.status();
-    if (isNew && thinkingLevel && thinkingLevel !== level && thinkingLevels.includes(thinkingLevel))
+    if (thinkingLevel && thinkingLevel !== level && thinkingLevels.includes(thinkingLevel))
       await this.setEffort(thinkingLevel);
-    if (mode && mode !== this.mode && this.modes().some(({ id }) => id === mode)) await this.setMode(mode);
+    if (mode && mode !== DEFAULT && this.modes().some(({ id }) => id === mode)) await this.setMode(mode);
   }
 
   async setModel({ id }: ModelChoice): Promise<void> {
@@ -97,16 +105,31 @@ export class Settings {
     if (!this.modes().some(({ id }) => id === mode))
       throw new Refusal('Codex has no mode called “{{mode}}”.', { mode });
     const settings = { model: this.model, reasoning_effort: this.effort, developer_instructions: null };
+    const isPlanning = mode === PLAN;
+    const profile = isPlanning ? this.profile : mode;
     await this.update({
-      ...(mode === DEFAULT || mode === PLAN ? this.ownPermissions : { permissions: mode }),
-      collaborationMode: { mode: mode === PLAN ? PLAN : DEFAULT, settings },
+      ...(profile !== this.profile && (await this.permissionsOf(profile))),
+      collaborationMode: { mode: isPlanning ? PLAN : DEFAULT, settings },
     });
-    if (this.mode !== PLAN) this.modeBeforePlan = this.mode;
-    this.mode = mode;
+    this.profile = profile;
+    this.isPlanning = isPlanning;
   }
 
   async leavePlanning(): Promise<void> {
-    if (this.mode === PLAN) await this.setMode(this.modeBeforePlan);
+    if (this.isPlanning) await this.setMode(this.profile);
+  }
+
+  private update(settings: object): Promise<unknown> {
+    return this.server.call('thread/settings/update', { threadId: this.threadId, ...settings });
+  }
+
+  private async permissionsOf(profile: string): Promise<object> {
+    if (profile !== DEFAULT) return { permissions: profile };
+    // A resumed thread has its last profile, so only a new one tells what the person's settings come to.
+    const fresh = await this.server.call('thread/start', { ephemeral: true });
+    await this.server.call('thread/unsubscribe', { threadId: asObject(fresh.thread).id });
+    const own = profileIn(fresh);
+    return own ? { permissions: own } : { sandboxPolicy: fresh.sandbox };
   }
 
   private modes(): Mode[] {

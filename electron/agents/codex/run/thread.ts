@@ -5,7 +5,7 @@ import { asObject, asObjects, asString, type JsonObject } from '../../../base/js
 import type { Places } from '../../places.ts';
 import type { RunRequest } from '../../runner.ts';
 import type { SessionAddress } from '../../source.ts';
-import { OwnServer, type Server } from './server.ts';
+import { OwnServer, senseless, type Server } from './server.ts';
 
 export interface Thread {
   nativeId: string;
@@ -15,8 +15,7 @@ export interface Thread {
 
 export function threadIn({ thread }: JsonObject): Thread {
   const { id, path } = asObject(thread);
-  if (typeof id !== 'string')
-    throw new Refusal('Codex gave an answer that makes no sense. Update it or install it again, then retry.');
+  if (typeof id !== 'string') throw senseless();
   return { nativeId: id, file: asString(path) ?? '' };
 }
 
@@ -78,7 +77,9 @@ export async function undecidedFolders(server: Server, cwd: string): Promise<str
   const { layers, config } = await server.call('config/read', { cwd, includeLayers: true });
   const decided = asObject(asObject(config).projects);
   return asObjects(layers)
-    .flatMap(({ name, disabledReason }) => (disabledReason ? (asString(asObject(name).dotCodexFolder) ?? []) : []))
+    .flatMap(({ name, disabledReason }) =>
+      disabledReason ? (asString(asObject(name).dotCodexFolder) ?? []) : [],
+    )
     .map((folder) => dirname(folder))
     .filter((folder) => !asObject(decided[folder]).trust_level);
 }

@@ -11,7 +11,13 @@ import {
 } from './protocol.ts';
 
 type Part = { type: string; text?: string };
-type Item = { type?: string; role?: string; content?: Part[]; output?: Message['content'] };
+type Item = {
+  type?: string;
+  role?: string;
+  content?: Part[];
+  output?: Message['content'];
+  tools?: Body['tools'];
+};
 type Body = {
   model: string;
   instructions?: string;
@@ -31,6 +37,12 @@ function messagesIn({ type, role, content, output = '' }: Item): Message[] {
   );
 }
 
+/** A tool of an MCP server is scripted as `namespace.name`. */
+function named(dotted: string) {
+  const [name, namespace] = dotted.split('.').reverse();
+  return { name, namespace };
+}
+
 const run = (cmd: string) => ({ name: 'exec_command', args: { cmd } });
 const patch = (...lines: string[]) => ({
   name: 'apply_patch',
@@ -42,7 +54,8 @@ export const openAiResponses: Protocol = {
   read: ({ model, instructions = '', input, tools }: Body) => ({
     model,
     messages: [...textMessages('system', instructions), ...input.flatMap(messagesIn)],
-    tools: toolsNamed(tools),
+    // Later models are offered theirs as an item.
+    tools: toolsNamed([...(tools ?? []), ...input.flatMap((item) => item.tools ?? [])]),
   }),
   reply(response) {
     const id = randomUUID();
@@ -65,10 +78,9 @@ export const openAiResponses: Protocol = {
       },
       call: (call_id, { name, args }) =>
         event('output_item.done', {
-          item:
-            name === 'apply_patch'
-              ? { type: 'custom_tool_call', call_id, name, ...args }
-              : { type: 'function_call', call_id, name, arguments: JSON.stringify(args) },
+          item: ['apply_patch', 'exec'].includes(name)
+            ? { type: 'custom_tool_call', call_id, name, ...args }
+            : { type: 'function_call', call_id, ...named(name), arguments: JSON.stringify(args) },
         }),
       finish(input_tokens) {
         if (said)
