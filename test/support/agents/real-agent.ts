@@ -64,6 +64,8 @@ const SET_UP: Record<RealAgent, (world: World, origin: string) => Record<string,
       model_provider: 'scripted',
       check_for_update_on_startup: false,
       sandbox_mode: 'workspace-write',
+      // A sandbox that is killed leaves an empty .git in each folder that it may write to.
+      sandbox_workspace_write: { exclude_slash_tmp: true },
       analytics: { enabled: false },
       features: { daemon_auto_start: false, daemon_updates: false, plugins: false },
       projects: { [project]: { trust_level: 'trusted' } },

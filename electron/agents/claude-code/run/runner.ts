@@ -33,6 +33,5 @@ export const claudeRunner: Runner = {
   sessionIsFile: true,
   takesStandingNote: true,
   holdsTools: true,
-  holdsTools: true,
   loginCommand: PROGRAM,
 };
