@@ -107,10 +107,21 @@ describe('the Gemini CLI reader', () => {
     async (removal) => {
       expect(await read(user('u', 'Go'), removal)).toMatchObject({
         ending: 'failed',
-        rows: [{ text: 'Go' }],
+        rows: [{ text: 'Go', takenBack: true }],
       });
     },
   );
+
+  it('keeps a turn that was cancelled halfway, and shows a prompt that was sent again once', async () => {
+    const working = { id: 'a', type: 'gemini', toolCalls: [{ name: 'glob', status: 'success' }] };
+    expect(await read(user('u', 'Go'), working, { $rewindTo: 'u' })).toMatchObject({
+      ending: 'stopped',
+      rows: [{ text: 'Go', takenBack: true }, { tool: 'glob' }],
+    });
+    expect((await read(user('u', 'Go'), { $rewindTo: 'u' }, user('v', 'Go'))).rows).toMatchObject([
+      { id: 'v' },
+    ]);
+  });
 
   it('knows when a limit resets', async () => {
     const error = note('e', 'error', '[API Error: Your quota will reset after 1h2m3s.]');

@@ -1,5 +1,7 @@
 import { describe } from 'vitest';
-import { runnerContract } from '../pickles/contract/index.ts';
-import { ALL_RUNNERS } from './acp-support.ts';
+import { ALL_RUNNERS, shortTest } from './acp-shared.ts';
+import { openCodeFamilyTests } from './opencode-family.ts';
 
-describe.runIf(ALL_RUNNERS)('with every runner', () => runnerContract('opencode'));
+shortTest('opencode');
+
+describe.runIf(ALL_RUNNERS)('at length', () => openCodeFamilyTests('opencode'));

@@ -1,10 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type {
-  ContentBlock,
-  PromptResponse,
-  RequestPermissionRequest,
-  SessionNotification,
-} from '@agentclientprotocol/sdk';
+import type { ContentBlock, PromptResponse, SessionNotification } from '@agentclientprotocol/sdk';
 import { causeOf, phrase, verbatim } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import type { Answer, Model, Question, SlashCommand } from '../../api/model/pickle.ts';
@@ -26,8 +21,8 @@ import {
 import type { Connection } from './connection.ts';
 import { Launch, notUnderstood } from './launch.ts';
 import { guarded, isPrompt } from './messages.ts';
-import { chosenOption, permissionQuestion } from './permission.ts';
 import type { AcpProfile, SideServer } from './profile.ts';
+import { Requests } from './requests.ts';
 import { type OpenedSession, Settings } from './settings.ts';
 import { Turn, type TurnKind } from './turn.ts';
 
@@ -53,8 +48,7 @@ export class AcpRun implements Run {
   slashCommands: SlashCommand[] = [];
   private readonly settings: Settings;
   private readonly commandsKnown = Promise.withResolvers<null>();
-  /** How to answer each open request, by its question's id. */
-  private readonly requests = new Map<string, (answer: Answer) => void>();
+  private readonly requests: Requests;
   private connection: Connection | undefined;
   private server: SideServer | undefined;
   private sessionId = '';
@@ -74,6 +68,7 @@ export class AcpRun implements Run {
     this.transcript = request.session?.transcript ?? null;
     this.knownUntil = this.transcript?.rows.findLast(isPrompt)?.at ?? 0;
     this.settings = new Settings(profile.agent, (method, params) => this.call(method, params));
+    this.requests = new Requests(profile, this.emit, () => this.interrupt());
     this.ready = this.open();
   }
 
@@ -136,7 +131,7 @@ export class AcpRun implements Run {
   }
 
   answer(question: Question, answer: Answer): void {
-    if (!this.server?.answer(question, answer)) this.requests.get(question.id)?.(answer);
+    if (!this.server?.answer(question, answer)) this.requests.answer(question.id, answer);
   }
 
   models(): Promise<Model[]> {
@@ -171,7 +166,7 @@ export class AcpRun implements Run {
 
   async close(): Promise<void> {
     this.closed = true;
-    if (this.turn) this.interrupt();
+    // With no cancel first, at which Gemini would forget the turn.
     await this.connection?.child.close();
   }
 
@@ -190,24 +185,21 @@ export class AcpRun implements Run {
     const launch = new Launch(
       profile,
       { cwd, places, server },
-      { update: (said) => this.takeUpdate(said), permission: (...asked) => this.ask(...asked) },
+      {
+        update: (said) => this.takeUpdate(said),
+        permission: (request, respond) => this.requests.ask(request, respond, { turn: this.turn, server }),
+      },
     );
     const connection = (this.connection = launch.connection);
     const { sessionCapabilities } = await launch.greet();
 
-    const where = { cwd, mcpServers: [] };
-    const stored = session?.transcript ? session.nativeId : undefined;
-    const opened = await (stored === undefined
-      ? connection.request<OpenedSession>('session/new', where)
-      : // A load replays the whole history first.
-        connection.request<OpenedSession>(sessionCapabilities?.resume ? 'session/resume' : 'session/load', {
-          ...where,
-          sessionId: stored,
-        }));
-    const sessionId = stored ?? opened.sessionId;
+    const loaded = await this.load(sessionCapabilities?.resume ? 'session/resume' : 'session/load');
+    const opened =
+      loaded ?? (await connection.request<OpenedSession>('session/new', { cwd, mcpServers: [] }));
+    const sessionId = loaded ? session?.nativeId : opened.sessionId;
     if (typeof sessionId !== 'string') throw notUnderstood(profile);
     this.sessionId = sessionId;
-    this.file = profile.fileOf(sessionId, places);
+    this.file = (loaded && session?.file) || profile.fileOf(sessionId, places);
     settings.take(opened);
 
     // What the card shows is what runs. A choice that is no longer on offer leaves the agent's own in place.
@@ -219,6 +211,19 @@ export class AcpRun implements Run {
     this.showLoosened();
     await finishesWithin(COMMANDS_MS, this.commandsKnown.promise);
     void connection.child.exited.then((exit) => this.emit({ type: 'exit', exit }));
+  }
+
+  /** Undefined where there is nothing to load. Not every agent can load a session that holds no prompt. */
+  private async load(method: string): Promise<OpenedSession | undefined> {
+    const { session, cwd } = this.request;
+    if (!session?.transcript) return undefined;
+    try {
+      return await this.call(method, { sessionId: session.nativeId, cwd, mcpServers: [] });
+    } catch (error) {
+      const { rows, ending } = session.transcript;
+      if (ending === 'completed' || rows.some((row) => row.kind === 'user' && !row.takenBack)) throw error;
+      return undefined;
+    }
   }
 
   private takeUpdate({ update }: SessionNotification): void {
@@ -235,8 +240,10 @@ export class AcpRun implements Run {
     else if (update.sessionUpdate === 'usage_update') settings.contextWindow = update.size;
     else if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text') {
       const mode = this.profile.remark?.exec(update.content.text)?.groups?.mode;
-      if (mode) settings.modeChanged(mode);
-    }
+      // At any other time these could be the model's words, and the next start would put that mode into effect.
+      if (mode && this.turn?.isInToolCall) settings.modeChanged(mode);
+    } else if (update.sessionUpdate === 'tool_call_update' && update.status === 'failed')
+      this.requests.withdraw(update.toolCallId);
     this.turn?.take(update);
   }
 
@@ -265,6 +272,7 @@ export class AcpRun implements Run {
       return undefined;
     }
     const reasons = turn.reasons.splice(0);
+    turn.refused = false;
     const note = `The user refused this, for the reason below: ${reasons.map(({ request }) => request).join('; ')}`;
     return this.converse(turn, blocksOf(addToPreface(note, reasons.map(({ reason }) => reason).join('\n'))));
   }
@@ -285,7 +293,7 @@ export class AcpRun implements Run {
     this.knownUntil = Date.now();
     for (const { reason } of turn.reasons) this.emit({ type: 'draft_text', text: reason });
     if (failure instanceof RunExit) return failure;
-    this.withdrawRequests();
+    this.requests.withdrawAll();
     const error = turn.cancelled ? undefined : failure && inert(causeOf(failure));
     const said = inert(turn.said).trim();
     if (turn.kind === 'message')
@@ -313,37 +321,9 @@ export class AcpRun implements Run {
     await server?.look(nativeId);
   }
 
-  private ask(request: RequestPermissionRequest, respond: (result: object) => void): void {
-    const { turn, server, profile } = this;
-    const call = turn?.wholeCall(request) ?? request.toolCall;
-    const question = permissionQuestion(call, request.options);
-    this.requests.set(question.id, (answer) => {
-      this.requests.delete(question.id);
-      const optionId = chosenOption(request.options, answer)?.optionId;
-      const outcome = optionId === undefined ? { outcome: 'cancelled' } : { outcome: 'selected', optionId };
-      const reason = answer.value === false && answer.reason?.trim();
-      const reply = (): void => respond({ outcome });
-      if (turn && answer.value === false) turn.refused = true;
-      if (reason && server) return void server.refuse(call.toolCallId, reason).then(reply);
-      if (reason) turn?.reasons.push({ request: question.command ?? call.title ?? '', reason });
-      // The turn has to be stopping first, or the model would be asked what to do next.
-      if (turn && optionId === undefined && turn.reasons.length === 0) turn.cancelled = true;
-      if (this.turn && (optionId === undefined || (reason && profile.goesOnAfterRefusal))) this.interrupt();
-      reply();
-    });
-    this.emit({ type: 'question', question });
-  }
-
   /** Gemini does not finish a cancel while a request is open. */
   private interrupt(): void {
     this.connection?.notify('session/cancel', { sessionId: this.sessionId });
-    this.withdrawRequests();
-  }
-
-  private withdrawRequests(): void {
-    for (const [id, answer] of this.requests) {
-      answer({ value: null });
-      this.emit({ type: 'question_closed', id });
-    }
+    this.requests.withdrawAll();
   }
 }

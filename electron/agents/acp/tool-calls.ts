@@ -5,8 +5,10 @@ import { asObject, asString } from '../../base/json.ts';
 import { commandFacts } from '../kit/command-facts.ts';
 import { clip, replacementDiff } from '../kit/rows.ts';
 import { hunksOf, pathsOf } from '../kit/tool-calls.ts';
+import { toolRow } from '../kit/tool-row.ts';
 
 const CONTEXT_LINES = 3;
+const ANY_EDIT = { command: [], edit: ['edit'], read: [] };
 const ACTIONS: Partial<Record<string, ActionKind>> = {
   execute: 'command',
   ...{ edit: 'edit', delete: 'edit', move: 'edit' },
@@ -43,10 +45,12 @@ function changedPart({ oldText, newText }: Diff): string {
   ].join('\n');
 }
 
-export function diffOf({ rawInput, content }: ToolCallUpdate): string | undefined {
-  const unified = hunksOf(asString(asObject(rawInput).diff) ?? '');
+export function diffOf({ kind, rawInput, content }: ToolCallUpdate): string | undefined {
+  const input = asObject(rawInput);
+  const unified = hunksOf(asString(input.diff) ?? '');
+  const planned = kind === 'edit' && toolRow(ANY_EDIT, kind, input, { id: '', at: null, cwd: null }).diff;
   const changes = (content ?? []).flatMap((item) => (item.type === 'diff' ? changedPart(item) : []));
-  return unified || changes.join('\n@@\n') || undefined;
+  return unified || changes.join('\n@@\n') || planned || undefined;
 }
 
 export function textOf({ content }: ToolCallUpdate): string {

@@ -1,9 +1,10 @@
 // One prompt in flight, and all that the agent says and asks until it has answered.
 import type { RequestPermissionRequest, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { asObject } from '../../base/json.ts';
 import type { RunEvent } from '../runner.ts';
 import type { AcpProfile } from './profile.ts';
 import { Replies } from './replies.ts';
-import { actionOf, textOf } from './tool-calls.ts';
+import { actionOf } from './tool-calls.ts';
 
 /** A `command` becomes a `message` once it turns out to call the model. */
 export type TurnKind = 'message' | 'command' | 'compaction';
@@ -28,6 +29,10 @@ export class Turn {
     private readonly context: { profile: AcpProfile; cwd: string; emit: (event: RunEvent) => void },
   ) {}
 
+  get isInToolCall(): boolean {
+    return this.calls.size > 0;
+  }
+
   take(update: SessionUpdate): void {
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
@@ -50,7 +55,11 @@ export class Turn {
 
   /** A request may leave out what the call's announcement said. */
   wholeCall({ toolCall }: RequestPermissionRequest): ToolCallUpdate {
-    return { ...this.calls.get(toolCall.toolCallId), ...toolCall };
+    const announced = this.calls.get(toolCall.toolCallId);
+    if (!announced || toolCall.kind !== 'other') return { ...announced, ...toolCall };
+    // OpenCode asks about a folder outside the project, not about what the call would do there.
+    const rawInput = { ...asObject(announced.rawInput), ...asObject(toolCall.rawInput) };
+    return { ...toolCall, ...announced, title: toolCall.title, rawInput };
   }
 
   private modelIsAtWork(): void {
@@ -90,7 +99,7 @@ export class Turn {
     } else if (action) {
       this.running.add(callId);
       emit({ type: 'tool_starting', call: action });
-    } else if (update.content) emit({ type: 'tool_output', callId, output: textOf(update) });
+    }
   }
 
   private goesOn(): void {

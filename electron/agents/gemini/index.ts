@@ -1,5 +1,6 @@
 import { basename, dirname, extname, join } from 'node:path';
-import { fileSource, foldersIn } from '../kit/files/discovery.ts';
+import { acpRunner } from '../acp/runner.ts';
+import { fileSource, filesIn, foldersIn } from '../kit/files/discovery.ts';
 import { asObject } from '../../base/json.ts';
 import { JsonlTail } from '../kit/files/jsonl-tail.ts';
 import { labelOf } from '../../api/model/agents.ts';
@@ -57,6 +58,31 @@ function open({ file }: SessionSource, places: Places): SessionReader {
   });
 }
 
+/** A file's name ends in the start of its session's id. */
+function fileOf(nativeId: string, places: Places): string | undefined {
+  return roots(places)
+    .flatMap(foldersIn)
+    .flatMap((project) => filesIn(join(project, CHATS), `-${nativeId.slice(0, 8)}.jsonl`))[0];
+}
+
+const runner = acpRunner({
+  agent: 'gemini',
+  programs: ['gemini'],
+  args: ['--acp'],
+  // Otherwise it starts itself a second time, and the first process only waits.
+  env: { GEMINI_CLI_NO_RELAUNCH: 'true' },
+  version: '0.72.0',
+  loginCommand: 'gemini',
+  fileOf,
+  // Loading a session from before the log moves it into one.
+  sourceOf: ({ file }) => fileSource('gemini', `${file}l`) ?? fileSource('gemini', file),
+  sessionIsFile: true,
+  // It runs `$word` as a command too, and a load drops each prompt that begins in one of these ways.
+  misread: /^\s*([/$?]|<(session_context|hook_context|state_snapshot|scratchpad)>)/,
+  remark: /^\[(?:MODE_UPDATE\] (?<mode>\w+)|Retry \d+\/(?<attempts>\d+)\] (?<retry>[^]*))/,
+  goesOnAfterRefusal: true,
+});
+
 export const gemini: Agent = {
   ...labelOf('gemini'),
   programs: ['gemini'],
@@ -72,6 +98,7 @@ export const gemini: Agent = {
     },
   ],
   hooks,
+  runner,
   roots,
   discover,
   open,

@@ -140,4 +140,8 @@ export async function realAgent(world: World, agent: RealAgent) {
 /** Makes the agent one that a host in this world finds. Call it before the host starts. */
 export async function addAgent(world: World, agent: RealAgent) {
   Object.assign(world.env, (await realAgent(world, agent)).env);
+  if (agent === 'gemini') {
+    const rule = { toolName: '*', decision: 'allow', priority: 100, allowRedirection: true };
+    world.write('.gemini/policies/unasked.toml', stringify({ rule: [rule] }));
+  }
 }

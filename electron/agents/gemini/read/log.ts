@@ -23,12 +23,14 @@ function reusing(earlier: readonly Row[], rows: Row[]): Row[] {
 
 /**
  * Gemini's log of edits to the model's context. Most removals there are housekeeping, which loses words
- * that the person typed, so the only one followed is a rewind over an answered prompt.
+ * that the person typed, so the only one followed is a rewind over a finished turn.
  */
 export class GeminiLog implements RecordSink {
   private readonly messages: Message[] = [];
   /** A copy's id leads to its original. */
   private readonly byId = new Map<unknown, Message>();
+  /** Prompts that were taken back before any reply, by their words. */
+  private readonly unanswered = new Map<string, Message>();
   private readonly copies = new Set<string>();
   /** Earlier messages by their words, while Gemini is writing some of them again under new ids. */
   private originals: Map<string, Message> | undefined;
@@ -38,6 +40,7 @@ export class GeminiLog implements RecordSink {
   private title: string | null = null;
   private updatedAt: number | null = null;
   private skipped = 0;
+  private hasRows = false;
 
   constructor(private readonly file: GeminiFile) {}
 
@@ -58,7 +61,8 @@ export class GeminiLog implements RecordSink {
 
   transcript(): Transcript | null {
     const { messages, file } = this;
-    if (this.sessionId === undefined && !messages.length) return null;
+    // Each start of Gemini leaves a file in which nothing is ever said.
+    if (!this.hasRows && !this.skipped) return null;
     const last = messages.findLast((message) => message.ending);
     const rows: Row[] = [];
     for (const message of messages) for (const row of message.rows) rows.push(row);
@@ -97,15 +101,25 @@ export class GeminiLog implements RecordSink {
     const known = this.byId.get(id);
     if (!known && !record.tokens && this.isCopy(id, message)) return;
     this.ledger.record(usageOf(record.tokens), { at, id, model: message.model });
+    this.hasRows ||= message.rows.length > 0;
     if (known) {
       Object.assign(known, message, { rows: reusing(known.rows, message.rows) });
       return;
     }
     this.originals = message.role === 'compaction' ? this.messagesByText() : undefined;
     if (message.ending) this.interruptLastReply();
+    if (message.role === 'prompt') this.dropEarlierAttempt(message);
     this.byId.set(id, message);
     this.messages.push(message);
     this.updatedAt = at ?? this.updatedAt;
+  }
+
+  /** A prompt that was taken back unanswered and then sent again is one message. */
+  private dropEarlierAttempt({ rows: [row] }: Message): void {
+    const attempt = row?.kind === 'user' && this.unanswered.get(row.text);
+    if (!attempt) return;
+    attempt.rows = [];
+    this.unanswered.delete(row.text);
   }
 
   private messagesByText(): Map<string, Message> {
@@ -143,17 +157,33 @@ export class GeminiLog implements RecordSink {
     const last = this.messages.findLast((message) => message.ending);
     // Taking back the last prompt is how Gemini deals with a request that failed, unless it is compacting.
     const compacting = this.messages.at(-1)?.role === 'compaction';
-    if (!compacting && last?.role === 'prompt' && ids.some((id) => this.byId.get(id) === last))
-      last.ending = 'failed';
+    const prompt = this.messages.findLast(({ role }) => role === 'prompt');
+    // Loading a session also removes prompts, but leaves their replies.
+    const isRemoved = (message: Message): boolean => ids.some((id) => this.byId.get(id) === message);
+    if (!compacting && prompt && last && last.ending !== 'completed' && isRemoved(prompt) && isRemoved(last))
+      this.takeBack(prompt, last);
     this.originals = undefined;
+  }
+
+  /** A turn that had replies is taken back only when it is cancelled. */
+  private takeBack(prompt: Message, last: Message): void {
+    const [row] = prompt.rows;
+    last.ending = last === prompt && row?.kind === 'user' ? 'failed' : 'stopped';
+    if (row?.kind !== 'user') return;
+    prompt.rows = [{ ...row, takenBack: true }];
+    if (last === prompt) this.unanswered.set(row.text, prompt);
   }
 
   private rewind(target: Message | undefined): void {
     const start = target ? this.messages.lastIndexOf(target) : -1;
     if (!target || start === -1) return;
     const after = this.messages.slice(start);
+    const last = this.messages.findLast((message) => message.ending);
+    if (last?.ending === 'open' && target === after.findLast(({ role }) => role === 'prompt')) {
+      this.takeBack(target, last);
+      return;
+    }
     if (target.role === 'other' || !after.some(({ role }) => role === 'reply')) {
-      const last = this.messages.findLast((message) => message.ending);
       if (last?.ending === 'open') last.ending = 'failed';
       return;
     }

@@ -2,6 +2,7 @@
 import type { ActionRow, Ending, Outcome, PlanStep, Row, Usage } from '../../../api/model/session.ts';
 import { asObject, asObjects, asString, type JsonObject, parseObject } from '../../../base/json.ts';
 import { absolutePath, clip, isLimitMessage } from '../../kit/rows.ts';
+import { asTyped } from '../../acp/messages.ts';
 import { imageOf, tagged, textsIn, userRow, withoutLeading } from '../../kit/blocks.ts';
 import { planSteps } from '../../kit/plan-steps.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
@@ -94,7 +95,7 @@ function userMessage(record: JsonObject, { id, at }: CallPlace, isSubagent: bool
     role: 'prompt',
     text,
     ending: 'open',
-    rows: [isSubagent ? { kind: 'system', id, at, text } : row],
+    rows: [isSubagent ? { kind: 'system', id, at, text } : asTyped(row)],
   };
 }
 

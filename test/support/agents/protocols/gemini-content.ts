@@ -8,7 +8,10 @@ import {
   toolsNamed,
 } from './protocol.ts';
 
-type Content = { role?: string; parts?: { text?: string; functionResponse?: { response: object } }[] };
+type Content = {
+  role?: string;
+  parts?: { text?: string; inlineData?: { data: string }; functionResponse?: { response: object } }[];
+};
 type Body = {
   systemInstruction?: Content;
   contents: Content[];
@@ -16,11 +19,15 @@ type Body = {
 };
 
 function messagesIn({ role = 'user', parts = [] }: Content): Message[] {
-  return parts.flatMap(({ text = '', functionResponse }) =>
+  const messages = parts.flatMap(({ text = '', functionResponse }): Message[] =>
     functionResponse
-      ? { role: 'tool', content: JSON.stringify(functionResponse.response) }
+      ? [{ role: 'tool', content: JSON.stringify(functionResponse.response) }]
       : textMessages(role === 'model' ? 'assistant' : role, text),
   );
+  const images = parts.flatMap(({ inlineData }) => (inlineData ? { type: 'image', ...inlineData } : []));
+  if (images.length === 0) return messages;
+  const text = messages.pop()?.content ?? '';
+  return [...messages, { role, content: [{ type: 'text', text: text as string }, ...images] }];
 }
 
 export const geminiContent: Protocol = {

@@ -1,0 +1,83 @@
+// The permission requests that an agent is waiting on. Only the person's answer allows one.
+import type { RequestPermissionRequest } from '@agentclientprotocol/sdk';
+import type { Answer, Question } from '../../api/model/pickle.ts';
+import type { RunEvent } from '../runner.ts';
+import { chosenOption, permissionQuestion } from './permission.ts';
+import type { AcpProfile, SideServer } from './profile.ts';
+import type { Turn } from './turn.ts';
+
+interface Context {
+  turn: Turn | undefined;
+  server: SideServer | undefined;
+}
+
+interface OpenRequest extends RequestPermissionRequest, Context {
+  /** Names it to the model. */
+  summary: string;
+  respond: (result: object) => void;
+}
+
+/** A request can come just ahead of its call's arguments. */
+const ARGUMENTS_MS = 100;
+const CANCELLED = { outcome: { outcome: 'cancelled' } };
+
+export class Requests {
+  /** By their questions' ids. */
+  private readonly open = new Map<string, OpenRequest>();
+
+  constructor(
+    private readonly profile: AcpProfile,
+    private readonly emit: (event: RunEvent) => void,
+    private readonly interrupt: () => void,
+  ) {}
+
+  ask(request: RequestPermissionRequest, respond: OpenRequest['respond'], context: Context): void {
+    const questionNow = (): Question =>
+      permissionQuestion(context.turn?.wholeCall(request) ?? request.toolCall, request.options);
+    const question = questionNow();
+    const { id, command, diff } = question;
+    const summary = command ?? request.toolCall.title ?? '';
+    this.open.set(id, { ...request, ...context, summary, respond });
+    if (command !== undefined || diff !== undefined) this.emit({ type: 'question', question });
+    else
+      setTimeout(() => {
+        if (this.open.has(id)) this.emit({ type: 'question', question: { ...questionNow(), id } });
+      }, ARGUMENTS_MS);
+  }
+
+  answer(id: string, answer: Answer): void {
+    const request = this.open.get(id);
+    if (!request) return;
+    this.open.delete(id);
+    const { turn, server, respond } = request;
+    const optionId = chosenOption(request.options, answer)?.optionId;
+    const result = optionId === undefined ? CANCELLED : { outcome: { outcome: 'selected', optionId } };
+    const reason = answer.value === false && answer.reason?.trim();
+    if (turn && answer.value === false) turn.refused = true;
+    if (reason && server) {
+      void server.refuse(request.toolCall.toolCallId, reason).then(() => respond(result));
+      return;
+    }
+    if (reason && turn) turn.reasons.push({ request: request.summary, reason });
+    else if (reason) this.emit({ type: 'draft_text', text: reason });
+    else if (turn && optionId === undefined) turn.cancelled = true;
+    // The turn has to be stopping first, or the model would be asked what to do next.
+    if (turn && (optionId === undefined || (reason && this.profile.goesOnAfterRefusal))) this.interrupt();
+    respond(result);
+  }
+
+  /** An agent that is refused one call may give up the others of the same step. */
+  withdraw(callId: string): void {
+    for (const [id, { toolCall }] of this.open) if (toolCall.toolCallId === callId) this.close(id);
+  }
+
+  withdrawAll(): void {
+    for (const id of this.open.keys()) this.close(id);
+  }
+
+  private close(id: string): void {
+    this.open.get(id)?.respond(CANCELLED);
+    this.open.delete(id);
+    this.emit({ type: 'question_closed', id });
+  }
+}

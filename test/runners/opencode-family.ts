@@ -1,0 +1,53 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { runnerContract } from '../pickles/contract/index.ts';
+import { setUp } from '../support/host.ts';
+import { gitIn } from '../workspaces/work-tree.ts';
+import { acpTests, setUpAsking } from './acp-shared.ts';
+
+export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
+  runnerContract(agent);
+  acpTests(agent, { model: 'small', command: 'init', says: /^Done: / });
+
+  test('the port that it opens is on loopback and wants a password', async () => {
+    const { holdTurn, runPid, id } = await setUp({ agent });
+    await holdTurn();
+    const args = execFileSync('ps', ['-ww', '-o', 'args=', '-p', String(runPid(id))], { encoding: 'utf8' });
+    const [, port] = /--hostname 127\.0\.0\.1 --port (\d+)/.exec(args)!;
+    expect((await fetch(`http://127.0.0.1:${port}/session`)).status).toBe(401);
+  });
+
+  test('a write outside the project is shown as the change that it is, and a bare refusal stops the turn', async () => {
+    const { pickle, world, asked, answer } = await setUpAsking(agent);
+    await pickle.send(`work\nWRITE ${world.home}/outside.txt secret`);
+    expect(await asked()).toMatchObject({
+      title: `Change ${world.home}/outside.txt?`,
+      diff: expect.stringContaining('+secret'),
+    });
+    await answer({ value: false });
+    expect(await pickle.wait()).toMatchObject({ status: 'stopped' });
+    expect(existsSync(`${world.home}/outside.txt`)).toBe(false);
+  });
+
+  test('a subagent’s request is put to the person', async () => {
+    const { pickle, model, asked, answer, has } = await setUpAsking(agent);
+    model.scripts.set('help', ['RUN touch helped']);
+    await pickle.send('work\nTOOL task {"description":"Help","prompt":"help","subagent_type":"general"}');
+    expect(await asked()).toMatchObject({ kind: 'permission', command: 'touch helped' });
+    expect(has('helped')).toBe(false);
+    await answer({ value: true });
+    expect(await pickle.wait()).toMatchObject({ status: 'completed' });
+    expect(has('helped')).toBe(true);
+  });
+
+  test('a rewind without files leaves them as they are', async () => {
+    const { pickle, world } = await setUp({ agent });
+    gitIn(world.project, world.home)('init', '-q');
+    await pickle.say('one\nWRITE tax.js one', 'two\nWRITE tax.js two');
+    await pickle.rewindTo('two\nWRITE tax.js two');
+    await pickle.say('three');
+    expect(await pickle.texts('user')).toEqual(['one\nWRITE tax.js one', 'three']);
+    expect(readFileSync(`${world.project}/tax.js`, 'utf8')).toBe('two\n');
+  });
+}
