@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 
 /** With links resolved, as the system reports a working folder. One that is gone stays as it was written. */
@@ -14,8 +14,14 @@ export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
+/** As for git, an empty `.git` folder is no repository. Codex's sandbox makes such folders. */
+export function isRepository(folder: string): boolean {
+  const mark = join(folder, '.git');
+  return existsSync(mark) && (existsSync(join(mark, 'HEAD')) || statSync(mark).isFile());
+}
+
 /** As other programs find it, even in the home folder. For our own work there is `workspaceOf`. */
 export function gitRoot(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder;
+  if (isRepository(folder)) return folder;
   return dirname(folder) === folder ? undefined : gitRoot(dirname(folder));
 }

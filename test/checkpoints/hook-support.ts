@@ -1,8 +1,7 @@
 // A scratch home whose agents' hooks can be fired, in this process or through the real command.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { LinkTarget } from '../../electron/api/model/checkpoints.ts';
 import { finishedCommands, openCommands } from '../../electron/checkpoints/commands/queries.ts';
@@ -35,7 +34,7 @@ export const fails = (command: string, id = command, output = 'expected 3, got 2
 export async function hookWorld(options?: Parameters<typeof createWorld>[0]) {
   const world = await createWorld(options);
   const { dataFolder, project } = world;
-  mkdirSync(join(project, '.git'));
+  world.write(relative(world.home, join(project, '.git', 'HEAD')), '');
   const places = placesAt(world.home, { env: world.env });
   const db = await openHookStore(dataFolder);
   world.onCleanup(() => db.close());

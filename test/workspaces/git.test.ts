@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { findFiles, gitBranchOf } from '../../electron/workspaces/folder-facts.ts';
 import { git, gitText, workTreeOf } from '../../electron/workspaces/git.ts';
+import { gitRootOf } from '../../electron/workspaces/roots.ts';
 
 function scratch() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'pickle-test-')));
@@ -78,4 +79,15 @@ test('files are found by the letters of their path, best first', async () => {
   expect(await findFiles(project, env, 'cart')).toEqual(['src/Cart.ts', 'scarf-test.ts']);
   expect(await findFiles(project, env, 's/oth')).toEqual(['src/other.ts']);
   expect(await findFiles(project, env, '')).toHaveLength(4);
+});
+
+test('an empty .git, as a sandbox leaves behind, makes no workspace', () => {
+  const { env, folder } = scratch();
+  const shop = folder('shop', [], 'main');
+  folder('shop/web/.git');
+  folder('shared/.git');
+  expect([gitRootOf(folder('shop/web'), env.HOME), gitRootOf(folder('shared/a'), env.HOME)]).toEqual([
+    shop,
+    null,
+  ]);
 });

@@ -1,8 +1,8 @@
-import { existsSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { join, relative } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { Refusal } from '../../../api/language.ts';
-import { isWithin } from '../../../base/paths.ts';
+import { isRepository, isWithin } from '../../../base/paths.ts';
 import type { Difference } from '../entry.ts';
 import { Disk, isTooLarge } from './disk.ts';
 import { parentOf, type Stamped, type TreePath, treePath, type Unsaved, unsaved } from '../entry.ts';
@@ -130,7 +130,7 @@ export async function snapshot(tree: WorkTree, turn?: Turn): Promise<{ id: numbe
   const disk = new Disk(root, vault);
   const startedAt = Date.now();
   const [listing, index] = await Promise.all([
-    existsSync(join(root, '.git')) ? listWorkTree(root, env) : lastListing(disk, vault),
+    isRepository(root) ? listWorkTree(root, env) : lastListing(disk, vault),
     checkIndex(disk, vault),
   ]);
   const left = leftOut(tree, listing);
