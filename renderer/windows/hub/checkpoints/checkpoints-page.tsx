@@ -122,8 +122,8 @@ export function CheckpointsPage(): ReactNode {
             <div className="empty-state group-box">
               <strong>{t('No checkpoints yet')}</strong>
               {inBrowser
-                ? t('Pickles keep them by themselves. For another agent, run “pickle init AGENT”.')
-                : t('Pickles keep them by themselves. For another agent, link it below.')}
+                ? t('To keep them for an agent, run “pickle init AGENT”.')
+                : t('To keep them for an agent, link it below.')}
             </div>
           )
         }
