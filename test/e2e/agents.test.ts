@@ -34,9 +34,10 @@ test('permissions, choices and plans are answered on the card, the tile and its 
     .toContain('\ntouch "a&lt;b&gt;`echo c`" **\n');
   await expect.poll(() => button('Allow once').isEnabled()).toBe(true);
   await app.photograph('permission');
-  await desktop.xdotool('key', 'Return', 'y', 'space', 'Return');
+  await desktop.xdotool('key', 'Return', 'y', 'space');
+  await expect.poll(() => card.composer.inputValue()).toBe('y ');
   await asks(exact);
-  await app.call('clearQueue', { id: card.id });
+  await card.composer.fill('');
 
   // The pointer goes on clicking where Allow was.
   await app.hover(button('Allow once'));

@@ -52,7 +52,9 @@ it('previews a brief as it is adjusted, and delivers what it shows', async () =>
 
   await app.call('updateSettings', { redactPatterns: ['ledger'] });
   await expect.poll(preview).toContain('Never touch the [redacted].');
-  await press('Continue in a Pickle');
+  await page.getByRole('button', { name: 'Continue in a Pickle with Codex' }).waitFor();
+  await page.getByLabel('Target').selectOption('pi');
+  await press('Continue in a Pickle with Pi');
   await expect.poll(() => world.model.prompts()[0]).toContain(GOAL);
   await app.window('card');
   await expect.poll(() => page.isClosed()).toBe(true);
