@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { Refusal } from '../../../api/language.ts';
 import { isRepository, isWithin } from '../../../base/paths.ts';
