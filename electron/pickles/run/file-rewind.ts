@@ -42,6 +42,8 @@ export class FileRewind {
   private hasWarned = false;
   /** The work tree of this turn, even if the agent deletes it. Null when nothing is being saved. */
   private root: string | null | undefined;
+  /** Of this turn's edits that did not wait for us. */
+  private diffs = '';
   private snapshot: Promise<void> = Promise.resolve();
   private readonly calls = new Map<string, Promise<(() => Promise<void>) | undefined>>();
 
@@ -52,6 +54,7 @@ export class FileRewind {
     const { files } = this.model.services;
     const { record } = this.model.state;
     this.root = files.rootOf(record.cwd);
+    this.diffs = '';
     if (this.root) this.snapshot = this.orWarn(files.take(this.root, { key: itemId, owner: record.id }));
     await this.snapshot;
   }
@@ -63,7 +66,9 @@ export class FileRewind {
     const root = this.root === undefined ? files.rootOf(record.cwd) : this.root;
     const reach = reachOf(call);
     if (!root || !reach) return;
-    const claimant = { owner: record.id, reach, since: isHeld ? undefined : Date.now() - LATE_MS };
+    if (!isHeld && call.diff) this.diffs += `${call.diff}\n`;
+    const late = { since: Date.now() - LATE_MS, diffs: call.diff && this.diffs };
+    const claimant = { owner: record.id, reach, ...(!isHeld && late) };
     const begun = this.orWarn(this.snapshot.then(() => files.record(root, claimant)));
     this.calls.set(call.id, begun);
     await begun;

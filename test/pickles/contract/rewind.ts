@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { pickleOn } from '../../support/host.ts';
 import { PNG } from '../../support/world.ts';
@@ -113,6 +113,26 @@ export function rewindContract({ setUp, can }: Subject) {
     await call('rewind', { id, messageId: points[1].id, files: true });
     expect(readFileSync(`${world.project}/tax.js`, 'utf8')).toBe('one\n');
   });
+
+  test.runIf(can.rewind)(
+    'a rewind with files keeps what the person saved while the model thought',
+    async () => {
+      const { pickle, call, id, world, model } = await setUp();
+      gitIn(world.project, world.home)('init', '-q');
+      const [shared, own] = ['tax', 'cart'].map((name) => world.write(`shop/${name}.js`, 'old\n\nend\n'));
+      model.beforeAnswer = async () => {
+        if (model.requests.length === 0) writeFileSync(shared, 'old\n\nend\nmine\n');
+      };
+      await pickle.say(
+        ['go', ...[shared, own].flatMap((file) => [`READ ${file}`, `EDIT ${file} old new`])].join('\n'),
+      );
+      expect(readFileSync(shared, 'utf8')).toBe('new\n\nend\nmine\n');
+      const { points } = await call('history', { id });
+      await call('rewind', { id, messageId: points[0].id, files: true });
+      expect(readFileSync(shared, 'utf8')).toContain('mine');
+      expect(readFileSync(own, 'utf8')).toBe('old\n\nend\n');
+    },
+  );
 
   test.runIf(can.duplicate)('a duplicate goes its own way', async () => {
     const { pickle, call, id, model } = await setUp();

@@ -11,6 +11,8 @@ export interface Claimant {
   reach: Reach;
   /** For a call that was announced once it ran, and may be over: the earliest that it can have begun. */
   since?: number;
+  /** For such an edit: the diffs of its turn so far. */
+  diffs?: string;
 }
 
 /** Files and links that differ. Of one that we hold no copy of, only that it changed. */

@@ -3,6 +3,7 @@ import { isWithin } from '../../../base/paths.ts';
 import { realPath } from '../../roots.ts';
 import { type HeadMark, markHead, pathsMovedAfter, pathsMovedSince } from './branch-moves.ts';
 import { changesIn, type Claimant, ownerOf } from './claims.ts';
+import { isExplainedBy } from './explained.ts';
 import { Disk } from '../scan/disk.ts';
 import { type Change, contentOf, type TreePath, treePath, unsaved } from '../entry.ts';
 import { changedAfter, snapshot, type WorkTree } from '../scan/scan.ts';
@@ -110,13 +111,16 @@ export class Recorder {
     this.commands.add(call);
     const moved = new Set(head ? await pathsMovedAfter(root, env, head, since) : []);
     const byName = { ...call, reach: { ...call.reach, open: false } };
-    this.unclaimed = this.unclaimed.filter((found) => {
+    const left: Unclaimed[] = [];
+    for (const found of this.unclaimed) {
       const { change, seenAt } = found;
       const claimant = found.wasWrittenAfter(since) ? call : byName;
       const mayBeIts = seenAt >= since && !moved.has(change.path);
       const owner = mayBeIts && ownerOf(root, change.path, [claimant], this.editedElsewhere);
-      if (owner) vault.changes.add(owner, change);
-      return !owner;
-    });
+      if (owner && (!call.diffs || (await isExplainedBy(call.diffs, change, vault))))
+        vault.changes.add(owner, change);
+      else left.push(found);
+    }
+    this.unclaimed = left;
   }
 }
