@@ -13,7 +13,8 @@ export async function isExplainedBy(diffs: string, change: Change, vault: Vault)
   const [before, after] = await Promise.all([linesOf(vault, change.before), linesOf(vault, change.after)]);
   const edited = diffs.split('\n').flatMap((line) => (/^[+-]/.test(line) && line.slice(1).trim()) || []);
   const whole = new Set(edited);
-  return [...before.symmetricDifference(after)].every(
+  const differing = [...before, ...after].filter((line) => before.has(line) !== after.has(line));
+  return differing.every(
     (line) => line === '' || whole.has(line) || edited.some((part) => /\w/.test(part) && line.includes(part)),
   );
 }
