@@ -65,7 +65,7 @@ export function acpTests(agent: AgentId, own: { model: string; command: string; 
     expect(await pickle.wait()).toMatchObject({ status: 'completed' });
     expect(readFileSync(`${world.project}/tax.js`, 'utf8')).toBe('rate\n');
 
-    await pickle.send('twice\nRUN mkdir one\nRUN mkdir two');
+    await pickle.send('twice\nRUN mkdir -p two\nRUN mkdir -p two');
     await answer({ value: (await asked()).options![0] });
     expect(await pickle.wait()).toMatchObject({ status: 'completed' });
     expect(has('two')).toBe(true);
@@ -114,10 +114,12 @@ export function acpTests(agent: AgentId, own: { model: string; command: string; 
     expect(messages.filter(({ text }) => own.says.test(text))).toHaveLength(1);
   });
 
-  test('a limit is named as one, after a wait that the card shows', async () => {
+  test('a limit is named as one, and the card shows the wait before it', async () => {
     const { pickle, card, id } = await setUp({ agent });
     await pickle.send('much\nLIMIT');
-    await expect.poll(() => card(id).retrying, { timeout: 60_000 }).toMatchObject({ attempt: 1 });
+    // Copilot waits out a limit without a word.
+    if (agent !== 'copilot')
+      await expect.poll(() => card(id).retrying, { timeout: 60_000 }).toMatchObject({ attempt: 1 });
     expect(await pickle.wait()).toMatchObject({ status: 'limited' });
     expect(await pickle.texts('error')).toEqual([expect.stringContaining('quota')]);
   });

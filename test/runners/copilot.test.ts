@@ -10,7 +10,7 @@ runnerContract('copilot');
 
 describe.runIf(ALL_RUNNERS)('at length', () => {
   shortTest('copilot');
-  acpTests('copilot', { model: 'small', command: 'context', says: /^Context Usage/ });
+  acpTests('copilot', { model: 'small', command: 'usage', says: /^Session Usage/ });
 
   test('a folder’s hooks run only once the person has trusted it', async () => {
     const { pickle, world, call, id } = await setUp({ agent: 'copilot' });
