@@ -32,6 +32,7 @@ const COMMANDS_MS = 2000;
 const STORE_CHECK_MS = 100;
 const SERVER_CHECK_MS = 500;
 const SUMMARY_MS = 2000;
+const LAST_CANCEL_MS = 2000;
 /** A cancel that comes before the agent has begun the turn is passed over. */
 const CANCEL_AGAIN_MS = 250;
 
@@ -166,7 +167,8 @@ export class AcpRun implements Run {
 
   async close(): Promise<void> {
     this.closed = true;
-    // With no cancel first, at which Gemini would forget the turn.
+    // After an end in mid-turn, Kilo stalls on its next snapshot. Gemini would forget a turn that was cancelled.
+    if (this.server) await finishesWithin(LAST_CANCEL_MS, this.cancel());
     await this.connection?.child.close();
   }
 
