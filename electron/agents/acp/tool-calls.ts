@@ -71,5 +71,7 @@ export function actionOf(call: ToolCallUpdate, cwd: string): ActionRow | undefin
     ...{ kind: 'action', id: call.toolCallId, at: Date.now(), tool: call.kind ?? 'tool', outcome: 'running' },
     action,
     ...(command === undefined ? pathsOf(cwd, files) : commandFacts(command, cwd)),
+    // These agents do not wait for us, so this is what tells their edit from the person's.
+    diff: diffOf(call),
   };
 }
