@@ -171,7 +171,7 @@ test('in a read-only data folder the host says why it cannot start, and sessions
   const disk = smallDisk(world, world.dataFolder, skip);
   const serving = await world.serve();
   const { id } = await world.json('new', 'hello', '--cwd', 'shop');
-  await world.json('wait', id);
+  const { nativeId } = await world.json('wait', id);
   serving.kill();
   await once(serving, 'exit');
   disk.makeReadOnly();
@@ -179,5 +179,5 @@ test('in a read-only data folder the host says why it cannot start, and sessions
     code: 1,
     stderr: expect.stringMatching(/cannot be used \(EROFS/),
   });
-  expect(await world.json('list')).toMatchObject([{ id, title: 'hello' }]);
+  expect(await world.json('list')).toMatchObject([{ nativeId, title: 'hello' }]);
 });
