@@ -94,7 +94,7 @@ test.each([
   expect(await shop().search(query)).toEqual([]);
 });
 
-test('sessions with every word come first, and of those the one that is about them', async () => {
+test('of the sessions with every word, the one about them is first; without any, those with some are found', async () => {
   const places = agentHome();
   const filler = Array.from({ length: 20 }, () => turn('Something else. '.repeat(20))).flat();
   writeSession(places, 'about', [...turn('Hello'), ...turn('The invoice totals are rounded twice')], {
@@ -108,7 +108,8 @@ test('sessions with every word come first, and of those the one that is about th
   ]);
   writeSession(places, 'half', turn('Invoice, invoices and invoicing'));
   writeSession(places, 'none', turn('Around the corner'));
-  expect(names(await openCatalog(places).search('rounding invoices'))).toEqual(['about', 'passing', 'half']);
+  expect(names(await openCatalog(places).search('rounding invoices'))).toEqual(['about', 'passing']);
+  expect(names(await openCatalog(places).search('invoices marmalade'))).toContain('half');
 });
 
 test('a name that the person gave a session finds it', async () => {

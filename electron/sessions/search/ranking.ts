@@ -31,7 +31,7 @@ function weightOf({ kind, inSubagent }: MatchedPassage): number {
   return WEIGHTS[kind] * (inSubagent ? SUBAGENT_WEIGHT : 1);
 }
 
-/** Those with every term, then those with any, each with the passage to show. Ties keep their order. */
+/** Those with every term, or else those with any, each with the passage to show. Ties keep their order. */
 export function rank<Session extends Candidate<MatchedPassage>>(
   sessions: readonly Session[],
   required: readonly boolean[],
@@ -52,7 +52,8 @@ export function rank<Session extends Candidate<MatchedPassage>>(
   const weighed = (values: readonly number[]): number =>
     sum(values, (value, term) => value * (rarities[term] ?? 0));
 
-  return matched
+  const complete = matched.filter(({ counts }) => counts.every(Boolean));
+  return (complete.length > 0 ? complete : matched)
     .filter(({ counts }) => required.every((needed, term) => !needed || counts[term]))
     .map(({ session, counts }) => {
       const half = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * session.length) / meanLength);
@@ -64,8 +65,8 @@ export function rank<Session extends Candidate<MatchedPassage>>(
         if (own > appeal) [appeal, shown] = [own, passage];
       }
       const score = weighed(counts.map((count) => count / (count + half))) + TOGETHER * together;
-      return { session, shown, score, complete: Number(counts.every(Boolean)) };
+      return { session, shown, score };
     })
-    .sort((a, b) => b.complete - a.complete || b.score - a.score)
+    .sort((a, b) => b.score - a.score)
     .map(({ session, shown }) => [session, shown]);
 }
