@@ -41,7 +41,7 @@ test('over another app, each Pickle shows its own status while one is steered', 
         'sh',
         '-c',
         'cat -n "$0" | head -48; exec cat',
-        appFile('electron', 'pickles', 'courier.ts'),
+        appFile('electron', 'pickles', 'pickle.ts'),
       ],
       {
         env: world.env,

@@ -23,7 +23,7 @@ test("a launch from the desktop takes the profile's SSH agent, and nothing of th
     JSON.parse(
       execFileSync(
         process.execPath,
-        ['--input-type=module', '-e', SCRIPT, appFile('native', 'login-environment.ts')],
+        ['--input-type=module', '-e', SCRIPT, appFile('native', 'os', 'login-environment.ts')],
         { env, cwd: home, encoding: 'utf8' },
       ),
     );
