@@ -60,6 +60,7 @@ export interface RunRequest {
   mode: string | null;
   /** The person's answer to `asks_trust`, for an agent that has no place to keep it. */
   trusted: boolean | null;
+  trustedAt?: number;
   /** See `RunOption`. */
   standingNote: string;
   /** Called in the order of the agent's output, before any later answer resolves. */

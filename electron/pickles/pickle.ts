@@ -396,7 +396,7 @@ export class Pickle {
   trust(trusted: boolean): Promise<void> {
     return this.guarded('configure', async () => {
       await (await this.driver.readyRun()).perform({ name: 'trust', trusted });
-      this.configure({ trusted });
+      this.configure({ trusted, trustedAt: Date.now() });
       this.model.apply({ type: 'trust_decided' });
       this.driver.supervisor.outdated ||= trusted;
     });

@@ -63,6 +63,7 @@ export interface PickleRecord {
   modes?: Mode[];
   /** The person's answer to whether the agent may load the folder's own settings. */
   trusted?: boolean | null;
+  trustedAt?: number;
   /** How a turn ended, where the file cannot say. It holds while `entry` is the last entry of a turn. */
   verdict: { status: Status; entry: string | null } | null;
   problem: Problem | null;

@@ -107,8 +107,12 @@ export async function findProcesses(names: readonly string[]): Promise<RunningPr
   return process.platform === 'linux' ? findOnLinux(names) : await findWithPs(names);
 }
 
+export interface MarkedProcess extends Pick<RunningProcess, 'pid' | 'parentPid' | 'startedAt'> {
+  group: number;
+}
+
 /** The processes that have `NAME=value` in their environment, which they inherit whoever their parent is by now. */
-export async function findMarked(mark: string): Promise<Pick<RunningProcess, 'pid' | 'startedAt'>[]> {
+export async function findMarked(mark: string): Promise<MarkedProcess[]> {
   if (process.platform === 'win32') return [];
   if (process.platform === 'linux') {
     return allPids().flatMap((pid) => {
@@ -116,13 +120,17 @@ export async function findMarked(mark: string): Promise<Pick<RunningProcess, 'pi
         readFileSync(`/proc/${pid}/environ`, 'latin1').split('\0').includes(mark),
       );
       const fields = isMarked && statFields(pid);
-      return fields ? { pid, startedAt: startOf(fields) } : [];
+      return fields
+        ? { pid, parentPid: Number(fields[1]), group: Number(fields[2]), startedAt: startOf(fields) }
+        : [];
     });
   }
-  const table = await outputOf('/bin/ps', ['-axwwE', '-o', 'pid=', '-o', 'etime=', '-o', 'args=']);
+  const columns = ['pid=', 'ppid=', 'pgid=', 'etime=', 'args='].flatMap((column) => ['-o', column]);
+  const table = await outputOf('/bin/ps', ['-axwwE', ...columns]);
   return table.split('\n').flatMap((line) => {
-    const [pid, elapsed = '', ...words] = line.trim().split(/\s+/);
-    return words.includes(mark) ? { pid: Number(pid), startedAt: Date.now() - elapsedMs(elapsed) } : [];
+    const [pid, parentPid, group, elapsed = '', ...words] = line.trim().split(/\s+/);
+    const ids = { pid: Number(pid), parentPid: Number(parentPid), group: Number(group) };
+    return words.includes(mark) ? { ...ids, startedAt: Date.now() - elapsedMs(elapsed) } : [];
   });
 }
 

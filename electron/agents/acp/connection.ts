@@ -30,7 +30,7 @@ export class Connection {
     launch: Omit<AgentLaunch, 'graceMs'>,
     private readonly listener: Listener,
   ) {
-    const whole = { ...launch, graceMs: EXIT_GRACE_MS, leavesAtEndOfInput: true };
+    const whole = { ...launch, graceMs: EXIT_GRACE_MS, leavesAtEndOfInput: true, needsWatchdog: true };
     this.child = new AgentProcess(whole, (record) => this.receive(record));
     void this.child.exited.then(() => this.endGroup());
   }

@@ -4,15 +4,20 @@ import type { PermissionOption, ToolCallUpdate } from '@agentclientprotocol/sdk'
 import { t } from '../../api/language.ts';
 import type { Answer, Question } from '../../api/model/pickle.ts';
 import { asObject } from '../../base/json.ts';
-import { clip } from '../kit/rows.ts';
+import { withNothingClipped } from '../kit/rows.ts';
 import { commandOf, diffOf, filesOf, textOf } from './tool-calls.ts';
 
+/** A shell tool's arguments that change nothing about what it would do. */
+const BESIDE_THE_POINT = /^(commands?|description|timeout|initial_wait)$/;
+
 export function permissionQuestion(call: ToolCallUpdate, options: PermissionOption[]): Question {
-  const [command, diff, files] = [commandOf(call), diffOf(call), filesOf(call).join(', ')];
-  const input = asObject(call.rawInput);
-  // Of any other tool, the person sees every argument.
-  const isDescribed = command !== undefined || diff !== undefined || Object.keys(input).length === 0;
-  const message = [textOf(call), isDescribed ? '' : clip(JSON.stringify(input, null, 2))].filter(Boolean);
+  const command = call.kind === 'execute' ? commandOf(call) : undefined;
+  const [diff, files] = [withNothingClipped(() => diffOf(call)), filesOf(call).join(', ')];
+  const unshown = Object.entries(diff === undefined ? asObject(call.rawInput) : {}).filter(
+    ([name]) => command === undefined || !BESIDE_THE_POINT.test(name),
+  );
+  const input = unshown.length > 0 ? JSON.stringify(Object.fromEntries(unshown), null, 2) : '';
+  const message = [textOf(call), input].filter(Boolean);
   return {
     id: randomUUID(),
     kind: 'permission',

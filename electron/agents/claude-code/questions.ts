@@ -5,6 +5,7 @@ import type { Answer, Question } from '../../api/model/pickle.ts';
 import { inert } from '../../api/wording/words.ts';
 import { asObject, asObjects, asString, type JsonObject } from '../../base/json.ts';
 import { sideText } from '../kit/files/side-files.ts';
+import { withNothingClipped } from '../kit/rows.ts';
 import { callRow } from '../kit/tool-calls.ts';
 import { structuredDiff, TOOLS } from './read/tools.ts';
 
@@ -99,7 +100,7 @@ function permission(request: JsonObject, input: JsonObject, cwd: string): Inquir
   const call = callRow(TOOLS, request.tool_name, input, { id: '', at: null, cwd });
   const { action, tool, path } = call;
   const command = action === 'command' ? asString(input.command) : undefined;
-  const diff = action === 'edit' && path ? diffOf(path, input) || call.diff : undefined;
+  const diff = action === 'edit' && path ? withNothingClipped(() => diffOf(path, input)) : undefined;
   const title =
     command !== undefined
       ? t('Run this command?')

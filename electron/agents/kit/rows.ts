@@ -36,6 +36,11 @@ export function withBriefOutputs<Result>(read: () => Result): Result {
   return outputChars.run(BRIEF_OUTPUT_CHARS, read);
 }
 
+/** For a request, where the person must see all that they approve. */
+export function withNothingClipped<Result>(read: () => Result): Result {
+  return outputChars.run(Infinity, read);
+}
+
 /** An image's base64, or nothing where only brief outputs are kept. */
 export function keptImageData(data: string): string {
   return outputChars.getStore() === undefined ? data : '';

@@ -56,6 +56,7 @@ export class Supervisor {
       places: { ...places, env: { ...places.env, [PICKLE_VARIABLE]: record.id } },
       mode: record.mode ?? null,
       trusted: record.trusted ?? null,
+      trustedAt: record.trustedAt,
       standingNote: standingNoteOf(model.pinned),
       session: { ...model.segment, transcript },
       onEvent: (event) => {

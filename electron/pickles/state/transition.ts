@@ -39,6 +39,7 @@ export type Preferences = Partial<
     | 'resumeAt'
     | 'filesRestored'
     | 'trusted'
+    | 'trustedAt'
   >
 >;
 
@@ -215,7 +216,9 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
       return afterEarlierWork(state);
     case 'session_changed': {
       const changed = withSegment(state, event.segment);
-      return event.cwd ? withRecord(changed, { cwd: event.cwd, problem: null, verdict: null }) : changed;
+      return event.cwd
+        ? withRecord(changed, { cwd: event.cwd, problem: null, verdict: null, trusted: null })
+        : changed;
     }
     case 'run_reported': {
       const { model, thinkingLevel, thinkingLevels, mode, modes } = event.status;

@@ -28,6 +28,23 @@ test('a repository that is not trusted runs no hook or server, and what it forbi
   expect(projects[`${world.project}/clone`]?.hasTrustDialogAccepted).not.toBe(true);
 });
 
+test('trust covers neither a server that is added later, nor the folder that a Pickle moves to', async () => {
+  const { newPickle, world, call, card, restart } = await setUpClaude();
+  for (const name of ['first', 'second']) world.write(`${name}/CLAUDE.md`, 'Be brief');
+  const pickle = await newPickle(`${world.home}/first`);
+  await pickle.say('one');
+  await call('trust', { id: pickle.id, trusted: true });
+  await restart();
+  world.write('first/.mcp.json', server(`${world.home}/server`));
+  await pickle.say('two');
+  expect([card(pickle.id).asksTrust, existsSync(`${world.home}/server`)]).toEqual([true, false]);
+
+  await call('trust', { id: pickle.id, trusted: true });
+  await call('relocate', { id: pickle.id, cwd: `${world.home}/second` });
+  await pickle.say('three');
+  expect(card(pickle.id).asksTrust).toBe(true);
+});
+
 test('a server that a terminal would ask about waits even in a trusted folder, and a bare folder asks nothing', async () => {
   const { pickle, newPickle, world, card, id } = await setUpClaude();
   world.write('shop/.mcp.json', server(`${world.home}/server`));

@@ -1,5 +1,5 @@
 // Without a terminal, Claude Code runs any folder's hooks and MCP servers unasked. This puts its questions back.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { asObject, type JsonObject } from '../../../base/json.ts';
 import { sideObject } from '../../kit/files/side-files.ts';
@@ -34,8 +34,7 @@ function listed(settings: JsonObject[], key: string): string[] {
   return settings.flatMap((one) => one[key]).filter((entry) => typeof entry === 'string');
 }
 
-export function guardFor({ cwd, places, trusted }: Pick<RunRequest, 'cwd' | 'places' | 'trusted'>): Guard {
-  if (trusted) return { args: [], asksTrust: false };
+export function guardFor({ cwd, places, trusted, trustedAt = 0 }: RunRequest): Guard {
   const folders = withParents(realFolder(cwd));
   // Trust in a folder covers those below it, but not a repository that has been cloned there.
   const top = folders.findIndex((folder) => existsSync(join(folder, '.git')));
@@ -48,7 +47,7 @@ export function guardFor({ cwd, places, trusted }: Pick<RunRequest, 'cwd' | 'pla
     .filter((_, index) => index === 0 || index === top)
     .flatMap((folder) => own(folder, SETTINGS_FILES).map(sideObject));
 
-  if (!decisions.some(({ hasTrustDialogAccepted }) => hasTrustDialogAccepted === true)) {
+  if (!trusted && !decisions.some(({ hasTrustDialogAccepted }) => hasTrustDialogAccepted === true)) {
     const files = [
       ...covering.flatMap((folder) => [...own(folder, IN_DOT_CLAUDE), join(folder, 'AGENTS.md')]),
       ...folders.flatMap((folder) => INHERITED.map((name) => join(folder, name))),
@@ -66,12 +65,15 @@ export function guardFor({ cwd, places, trusted }: Pick<RunRequest, 'cwd' | 'pla
   const sources = [...decisions, ...settings, sideObject(join(claudeFolders(places)[0], 'settings.json'))];
   const decided = [...listed(sources, 'enabledMcpjsonServers'), ...listed(sources, 'disabledMcpjsonServers')];
   const undecided = folders
-    .flatMap((folder) => Object.keys(asObject(sideObject(join(folder, '.mcp.json')).mcpServers)))
+    .map((folder) => join(folder, '.mcp.json'))
+    // Trust on the card covers the servers that were there at the time.
+    .filter((file) => existsSync(file) && !(trusted && statSync(file).ctimeMs <= trustedAt))
+    .flatMap((file) => Object.keys(asObject(sideObject(file).mcpServers)))
     .filter((name) => !decided.includes(name));
   if (undecided.length === 0 || sources.some(({ enableAllProjectMcpServers: all }) => all === true))
     return { args: [], asksTrust: false };
   return {
     args: ['--settings', JSON.stringify({ disabledMcpjsonServers: undecided })],
-    asksTrust: trusted === null,
+    asksTrust: trusted !== false,
   };
 }

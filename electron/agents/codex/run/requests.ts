@@ -4,6 +4,7 @@ import type { Answer, Question } from '../../../api/model/pickle.ts';
 import type { ActionRow } from '../../../api/model/session.ts';
 import { asObject, asString } from '../../../base/json.ts';
 import { REFUSAL_PREFIX } from '../marks.ts';
+import { withNothingClipped } from '../../kit/rows.ts';
 import { actionOf } from './items.ts';
 import { type Ask, askForAccess, askForServer, askQuestions, askToEdit, askToRun } from './questions.ts';
 import type { Message, Server } from './server.ts';
@@ -48,7 +49,10 @@ export class Requests {
     else if (method === 'turn/completed') this.withdraw(params.threadId);
     else if (method === 'item/completed') this.edits.delete(item.id);
     else if (method === 'item/started' && item.type === 'fileChange')
-      this.edits.set(item.id, actionOf(item, this.audience.cwd));
+      this.edits.set(
+        item.id,
+        withNothingClipped(() => actionOf(item, this.audience.cwd)),
+      );
   }
 
   /** Those of one thread, or all. */

@@ -6,6 +6,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import type { ActionRow } from '../../../api/model/session.ts';
 import { type JsonObject, parseObject } from '../../../base/json.ts';
+import { withNothingClipped } from '../../kit/rows.ts';
 import type { Places } from '../../places.ts';
 import type { SessionAddress } from '../../source.ts';
 import { codexFolder } from '../read/files.ts';
@@ -56,7 +57,7 @@ class SharedServer implements Server {
 
 /** The server repeats a request that was made before we joined, but not its diff. The call in the file has that. */
 async function editInFile(file: string, places: Places, callId: string): Promise<ActionRow | undefined> {
-  const transcript = await new ThreadReader(file, places).read();
+  const transcript = await withNothingClipped(() => new ThreadReader(file, places).read());
   const row = transcript?.rows.findLast(({ id }) => id === transcript.driving?.openCalls[callId]);
   return row?.kind === 'action' && row.action === 'edit' ? row : undefined;
 }

@@ -3,8 +3,8 @@ import { basename } from 'node:path';
 import { findProcesses, isAlive } from '../../../../native/os/processes.ts';
 import { filesIn } from '../../kit/files/discovery.ts';
 
-/** The parent of each lock's process, or null where that is no Copilot. The process table is too slow for each message. */
-const parents = new Map<string, number | null>();
+/** The parent of each lock's Copilot. The process table is too slow for each message. */
+const parents = new Map<string, number>();
 
 export function locksIn(folder: string): { file: string; pid: number }[] {
   return filesIn(folder, '.lock').flatMap((file) => {
@@ -18,8 +18,10 @@ export async function isLockedByAnother(folder: string, ourPid: number | null): 
   const held = locksIn(folder).filter(({ pid }) => pid !== ourPid && isAlive(pid));
   if (held.some(({ file }) => !parents.has(file))) {
     const running = await findProcesses(['copilot']);
-    for (const { file, pid } of held)
-      parents.set(file, running.find((one) => one.pid === pid)?.parentPid ?? null);
+    for (const { file, pid } of held) {
+      const holder = running.find((one) => one.pid === pid);
+      if (holder) parents.set(file, holder.parentPid);
+    }
   }
-  return held.some(({ file }) => ![null, ourPid].includes(parents.get(file) ?? null));
+  return held.some(({ file }) => parents.has(file) && parents.get(file) !== ourPid);
 }

@@ -35,11 +35,17 @@ function tellingLine(stderr: string): string {
 
 /** Its input is a pipe from the host, which closes however the host ends. Then it ends the agent, as `close` does. */
 const WATCHDOG =
-  'read _; kill "$0"; for _ in $(seq "$1"); do sleep 1; kill -0 "$0" || exit; done; kill -9 "$0"';
+  'read _; kill -"$2" "$0"; for _ in $(seq "$1"); do sleep 1; kill -0 -"$0" || exit; done; kill -9 -"$0"';
 
-function watchOver(agent: ChildProcess, graceMs: number): void {
+function watchOver(agent: ChildProcess, { graceMs, leavesAtEndOfInput }: AgentLaunch): void {
   if (agent.pid === undefined || process.platform === 'win32') return;
-  const args = ['-c', WATCHDOG, String(agent.pid), String(Math.ceil(graceMs / 1000))];
+  const args = [
+    '-c',
+    WATCHDOG,
+    String(agent.pid),
+    String(Math.ceil(graceMs / 1000)),
+    leavesAtEndOfInput ? '0' : 'TERM',
+  ];
   const watchdog = spawn('/bin/sh', args, {
     env: { PATH: '/usr/bin:/bin' },
     detached: true,
@@ -81,7 +87,7 @@ export class AgentProcess {
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
-    if (launch.needsWatchdog) watchOver(this.child, launch.graceMs);
+    if (launch.needsWatchdog) watchOver(this.child, launch);
     const lines = new LineSplitter({
       line: (text) => {
         try {

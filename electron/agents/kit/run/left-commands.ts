@@ -1,4 +1,4 @@
-import { findMarked } from '../../../../native/os/processes.ts';
+import { findMarked, type MarkedProcess } from '../../../../native/os/processes.ts';
 import { PICKLE_VARIABLE } from '../../runner.ts';
 
 /** A process's start time is coarse, and an agent may announce a command just after starting it. */
@@ -6,9 +6,18 @@ const START_SLACK_MS = 1500;
 
 /** Only once the Pickle's agent has gone. What it started before `begunAt` stays. */
 export async function killCommandsSince(begunAt: number, pickleId: string): Promise<void> {
-  for (const { pid, startedAt } of await findMarked(`${PICKLE_VARIABLE}=${pickleId}`)) {
+  const marked = await findMarked(`${PICKLE_VARIABLE}=${pickleId}`);
+  const isNew = ({ startedAt }: MarkedProcess): boolean => startedAt >= begunAt - START_SLACK_MS;
+  // The person may be at work in a tmux or an editor that an earlier turn started.
+  const isInOlderProgram = ({ parentPid }: MarkedProcess): boolean => {
+    const parent = marked.find(({ pid }) => pid === parentPid);
+    return (
+      parent !== undefined && ((!isNew(parent) && parent.group === parent.pid) || isInOlderProgram(parent))
+    );
+  };
+  for (const { pid } of marked.filter((one) => isNew(one) && !isInOlderProgram(one))) {
     try {
-      if (startedAt >= begunAt - START_SLACK_MS) process.kill(pid, 'SIGKILL');
+      process.kill(pid, 'SIGKILL');
     } catch {
       // It has just ended.
     }
