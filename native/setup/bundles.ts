@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { basename, join, parse } from 'node:path';
+import { basename, join, parse, relative } from 'node:path';
 import type { BuildOptions, Plugin } from 'esbuild';
 import manifest from '../../package.json' with { type: 'json' };
 import { appFile } from '../app-files.ts';
@@ -88,16 +88,24 @@ function leanScript(entry: string, name: string): Bundle {
   return { make };
 }
 
-/** For modules that a CommonJS bundle does not need to start. Each loads when one of its members is first read. */
+const DRIVES_AGENTS = /^electron.agents.(acp|[\w-]+.run)\b/;
+
+/** For modules that a CommonJS bundle does not need to start, runners among them. Each loads when one of its members is first read. */
 function loadOnUse(...names: string[]): Plugin {
   const namespace = 'on-use';
   const setup: Plugin['setup'] = (build) => {
     build.onResolve({ filter: new RegExp(`^(${names.join('|')})$`) }, (request) =>
       request.namespace === namespace ? { external: true } : { path: request.path, namespace },
     );
+    build.onResolve({ filter: /^\./ }, ({ path, resolveDir, kind }) => {
+      const file = join(resolveDir, path);
+      const isLazy = kind === 'import-statement' && DRIVES_AGENTS.test(relative(appFile(), file));
+      return isLazy ? { path: file, namespace } : undefined;
+    });
     // As a prototype, because esbuild copies a module's own members when it imports it.
     build.onLoad({ filter: /./, namespace }, ({ path }) => ({
-      contents: `let loaded; module.exports = Object.create(new Proxy({}, { get: (_, name) => (loaded ??= require('${path}'))[name] }));`,
+      contents: `let loaded; module.exports = Object.create(new Proxy({}, { get: (_, name) => (loaded ??= require(${JSON.stringify(path)}))[name] }));`,
+      resolveDir: appFile(),
     }));
   };
   return { name: namespace, setup };
@@ -148,6 +156,10 @@ export function bundles(): Bundle[] {
           'node:child_process',
           'node:fs/promises',
           'node:stream/consumers',
+          'node:stream/promises',
+          'node:timers/promises',
+          'node:worker_threads',
+          'node:zlib',
           'chokidar',
           'i18next',
         ),
