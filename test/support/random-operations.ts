@@ -14,8 +14,9 @@ const SEED = Number(process.env.FUZZ_SEED ?? 2026);
 export const IS_SOAK = Boolean(process.env.PICKLE_SOAK);
 const KILLS = IS_SOAK ? 12 : 2;
 
+/** The agent of a host that was just killed is “another program” until it has left. */
 const REFUSALS =
-  /not running|still running|already|no session file yet|stopped unexpectedly|does not name|no snapshot|does not offer|no rewind point|no longer waiting/;
+  /not running|still running|already|no session file yet|stopped unexpectedly|does not name|no snapshot|does not offer|no rewind point|no longer waiting|did not start \(SIGKILL|stopped answering|Another program/;
 const HOST_GONE = 'The host stopped before it answered.';
 
 const WEIGHTS = {

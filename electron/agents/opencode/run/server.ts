@@ -50,7 +50,7 @@ export class OpenCodeServer implements SideServer {
   }
 
   async isLocked(): Promise<boolean> {
-    const answer = await fetch(`${this.origin}/session/status`, { signal: AbortSignal.timeout(REQUEST_MS) });
+    const answer = await this.fetch('/session/status');
     await answer.body?.cancel();
     return answer.status === 401;
   }
@@ -130,12 +130,17 @@ export class OpenCodeServer implements SideServer {
     });
   }
 
+  private fetch(path: string, init?: RequestInit): Promise<Response> {
+    return fetch(this.origin + path, { ...init, signal: AbortSignal.timeout(REQUEST_MS) }).catch(() => {
+      throw new Refusal('The agent has stopped answering. Try again.');
+    });
+  }
+
   private async request(method: string, path: string, body?: object): Promise<unknown> {
-    const answer = await fetch(`${this.origin}${path}?directory=${encodeURIComponent(this.cwd)}`, {
+    const answer = await this.fetch(`${path}?directory=${encodeURIComponent(this.cwd)}`, {
       method,
       headers: { authorization: this.authorization, 'content-type': 'application/json' },
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(REQUEST_MS),
     });
     if (!answer.ok) throw new Error(`${method} ${path}: ${answer.status} ${await answer.text()}`);
     return answer.json();
