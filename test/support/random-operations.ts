@@ -105,6 +105,13 @@ export async function survive(world: World, steps: [string, number][], start: ()
     for (const { text } of prompts) seen.add(text);
     return { prompts, questions };
   }
+  /** Gemini forgets a stopped turn. Its prompt stays on show and waits again, where the person may change or drop it. */
+  const returned = new Set<string>();
+  async function noteReturned() {
+    if (world.agent !== 'gemini') return;
+    const [items] = await Promise.all([queue(), look()]);
+    for (const { text, paused } of items) if (paused && seen.has(text)) returned.add(text);
+  }
   async function release() {
     model.release();
     for (const question of (await look()).questions)
@@ -116,8 +123,11 @@ export async function survive(world: World, steps: [string, number][], start: ()
     const before = await queue();
     await host.call('send', { id, text, mode });
     owed.set(count, text);
+    // A crash may have paused the queue between that look and the send, and a new message passes a paused one.
+    const pausedNow = (await queue()).flatMap((item) => (item.paused ? item.text : []));
+    const waiting = before.filter((item) => pausedNow.includes(text) || !pausedNow.includes(item.text));
     // A follow-up never passes what is waiting, and a steer never passes a steer.
-    for (const item of before)
+    for (const item of waiting)
       if (!item.paused && (mode === 'followUp' || item.mode === 'steer'))
         orders.push([numberOf(item.text), count]);
   }
@@ -208,6 +218,7 @@ export async function survive(world: World, steps: [string, number][], start: ()
     },
   };
   for (const [name, pick] of steps) {
+    await noteReturned();
     await perform[name](pick);
     isKillingHost = false;
   }
@@ -227,7 +238,8 @@ export async function survive(world: World, steps: [string, number][], start: ()
 
   const file = (await host.call('summary', { id })).file!;
   await look();
-  const written = world.agent === 'pi' ? promptsIn(file) : [...seen];
+  const delivered = [...seen].filter((text) => !returned.has(text) || owed.get(numberOf(text)) === text);
+  const written = world.agent === 'pi' ? promptsIn(file) : delivered;
   expect(written.toSorted()).toEqual([...owed.values()].sort());
   const place = (number: number) => written.findIndex((text) => numberOf(text) === number);
   expect(
