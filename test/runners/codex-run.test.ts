@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, test } from 'vitest';
@@ -288,4 +288,15 @@ test.for([
   await restart();
   await call('retry', { id });
   expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
+});
+
+test('a turn of ours that was cut short before its prompt was written is not taken for a terminal’s', async () => {
+  const { pickle, holdTurn, core, restart } = await setUpCodex();
+  await holdTurn();
+  const file = await pickle.file();
+  await core().close();
+  const lines = readFileSync(file, 'utf8').split(/(?<=\n)/);
+  writeFileSync(file, lines.slice(0, lines.findIndex((line) => line.includes('task_started')) + 1).join(''));
+  await restart();
+  expect(await pickle.show()).toMatchObject({ status: 'interrupted', elsewhere: false });
 });

@@ -185,12 +185,13 @@ export class TranscriptReader {
     if (driving && lastPromptIsTakenBack(transcript))
       return { ...transcript, ending: 'stopped', driving: { ...driving, turnIsOurs: true } };
     if (!driving || driving.turnIsOurs || transcript.ending === 'completed') return transcript;
-    const prompt = rows.findLast(({ kind }) => kind === 'user')?.id;
-    const ours = Object.values({ ...driving.receipts, ...this.model.state.record.matched });
-    return {
-      ...transcript,
-      driving: { ...driving, turnIsOurs: prompt !== undefined && ours.includes(prompt) },
-    };
+    const { matched, sent } = this.model.state.record;
+    const place = rows.findLastIndex(({ kind }) => kind === 'user');
+    const ours = Object.values({ ...driving.receipts, ...matched });
+    // An agent may be killed once it has opened our turn, and before it has written the prompt.
+    const lacksPrompt = sent ? place <= rows.findIndex(({ id }) => id === sent.after) : false;
+    const turnIsOurs = lacksPrompt || ours.includes(rows[place]?.id ?? '');
+    return { ...transcript, driving: { ...driving, turnIsOurs } };
   }
 
   private async runsElsewhere({ ending, driving }: Transcript): Promise<boolean> {
