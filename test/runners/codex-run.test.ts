@@ -291,8 +291,8 @@ test.for([
 });
 
 test('a turn of ours that was cut short before its prompt was written is not taken for a terminal’s', async () => {
-  const { pickle, holdTurn, core, restart } = await setUpCodex();
-  await holdTurn();
+  const { pickle, core, restart } = await setUpCodex();
+  await pickle.say('one');
   const file = await pickle.file();
   await core().close();
   const lines = readFileSync(file, 'utf8').split(/(?<=\n)/);
