@@ -114,8 +114,8 @@ export async function survive(world: World, steps: [string, number][], start: ()
   }
   async function release() {
     model.release();
-    for (const question of (await look()).questions)
-      await allowed(host.call('answer', { id, questionId: question.id, value: true }));
+    for (const { id: questionId, kind, options } of (await look()).questions)
+      await allowed(host.call('answer', { id, questionId, value: kind === 'select' ? options![0] : true }));
   }
 
   async function send(mode?: 'steer' | 'followUp', directive = '') {
