@@ -8,7 +8,7 @@ import { RARE_WORDS } from './history.ts';
 import { type Lab, PICKLE } from './lab.ts';
 
 const PAGE = 20;
-const INDEX_BYTES = 400e6;
+const INDEX_BYTES = 300e6;
 const HOOK_ROUNDS = 31;
 
 const dropData = (lab: Lab) => rmSync(lab.dataFolder, { recursive: true, force: true });
