@@ -20,7 +20,8 @@ const OPTIONS: PermissionOption[] = [
 export function permissionAsking({ id, permission, patterns, metadata }: JsonObject): Asking {
   const path = asString(asObject(metadata).filepath);
   const title = [permission, patterns].flat().map(String).join(' ');
-  const call = { toolCallId: '', title, rawInput: metadata, locations: path ? [{ path }] : [] };
+  const kind = permission === 'bash' ? ('execute' as const) : undefined;
+  const call = { toolCallId: '', kind, title, rawInput: metadata, locations: path ? [{ path }] : [] };
   return {
     question: permissionQuestion(call, OPTIONS),
     answer: (answer) => ({
