@@ -54,6 +54,8 @@ export function crashContract({ setUp, takesBack, agent }: Subject) {
       await expect
         .poll(async () => existsSync(pidFile) && (await running()).length, { timeout: 60_000 })
         .toBe(1);
+      // An agent may start the command before it has written the prompt.
+      await expect.poll(async () => (await world.json('queue', id)).queue).toHaveLength(1);
       const store = new Store(world.dataFolder);
       const { pid } = store.pickles.all()[0].working!;
       store.close();

@@ -24,6 +24,8 @@ function openCodeFamily(id: string, { write, model }: World) {
     provider: { local },
     // The scripted model would answer with its summary.
     agent: { title: { disable: true } },
+    // On a busy machine, Kilo stops to ask whether its own snapshot is too slow.
+    ...(id === 'kilo' && { snapshot: false }),
   };
   write(`.config/${id}/${id}.json`, JSON.stringify(settings));
   const features = ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD', 'SHARE'];

@@ -66,7 +66,9 @@ export class Recorder {
   async begin(tree: WorkTree, call: Claimant): Promise<void> {
     const { root, env, vault } = tree;
     const { owner, reach } = call;
-    if (call.since !== undefined) return this.beginLate(tree, call, call.since);
+    // A snapshot now could catch the file half written, and the diffs tell at the end whose change it is.
+    if (call.diffs) return;
+    if (call.since !== undefined) return this.claimLate(tree, call, call.since);
     if (reach.kind === 'command') {
       const [, head] = await Promise.all([this.snapshot(tree), markHead(root, env)]);
       this.head = head;
@@ -86,6 +88,7 @@ export class Recorder {
   }
 
   async end(tree: WorkTree, call: Claimant): Promise<void> {
+    if (call.diffs) return this.claimLate(tree, call, call.since ?? 0);
     if (this.commands.has(call)) await this.snapshot(tree);
     for (const [path, row] of this.edits.get(call) ?? []) {
       this.editedSinceSnapshot.add(path);
@@ -100,7 +103,7 @@ export class Recorder {
   }
 
   /** What it may have done already is in the last snapshots: the files that it names, and those written since. */
-  private async beginLate(tree: WorkTree, call: Claimant, since: number): Promise<void> {
+  private async claimLate(tree: WorkTree, call: Claimant, since: number): Promise<void> {
     const { root, env, vault } = tree;
     const { reach } = call;
     // An edit's files can no longer be saved first, so it goes by snapshots as a command does.
@@ -111,16 +114,24 @@ export class Recorder {
     this.commands.add(call);
     const moved = new Set(head ? await pathsMovedAfter(root, env, head, since) : []);
     const byName = { ...call, reach: { ...call.reach, open: false } };
-    const left: Unclaimed[] = [];
-    for (const found of this.unclaimed) {
-      const { change, seenAt } = found;
+    const candidates = this.unclaimed.filter((found) => {
       const claimant = found.wasWrittenAfter(since) ? call : byName;
-      const mayBeIts = seenAt >= since && !moved.has(change.path);
-      const owner = mayBeIts && ownerOf(root, change.path, [claimant], this.editedElsewhere);
-      if (owner && (!call.diffs || (await isExplainedBy(call.diffs, change, vault))))
-        vault.changes.add(owner, change);
-      else left.push(found);
+      const { change, seenAt } = found;
+      return (
+        seenAt >= since &&
+        !moved.has(change.path) &&
+        ownerOf(root, change.path, [claimant], this.editedElsewhere)
+      );
+    });
+    for (const [path, steps] of Map.groupBy(candidates, ({ change }) => change.path)) {
+      const whole = {
+        path,
+        before: steps[0]?.change.before ?? null,
+        after: steps.at(-1)?.change.after ?? null,
+      };
+      if (call.diffs && !(await isExplainedBy(call.diffs, whole, vault))) continue;
+      vault.changes.add(call.owner, whole);
+      this.unclaimed = this.unclaimed.filter((found) => !steps.includes(found));
     }
-    this.unclaimed = left;
   }
 }
