@@ -10,6 +10,11 @@ export function realFolder(folder: string): string {
   }
 }
 
+/** Nearest first. */
+export function withAncestors(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
+}
+
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }

@@ -1,8 +1,9 @@
 // Where a session's file is, and the only ones that we write: copies. Its own fork writes nothing until the next message.
 import { randomUUID } from 'node:crypto';
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { asString, type JsonObject } from '../../../base/json.ts';
+import { realFolder } from '../../../base/paths.ts';
 import { fileSource, foldersIn } from '../../kit/files/discovery.ts';
 import { recordsIn, writeRecords } from '../../kit/run/record-files.ts';
 import type { Places } from '../../places.ts';
@@ -16,10 +17,6 @@ const MAX_FOLDER_CHARS = 200;
 export interface SessionFile {
   nativeId: string;
   file: string;
-}
-
-export function realFolder(folder: string): string {
-  return existsSync(folder) ? realpathSync.native(folder) : folder;
 }
 
 /** Where it will most likely write that session. */

@@ -1,11 +1,11 @@
 // Without a terminal, Claude Code runs any folder's hooks and MCP servers unasked. This puts its questions back.
 import { existsSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { asObject, type JsonObject } from '../../../base/json.ts';
+import { realFolder, withAncestors } from '../../../base/paths.ts';
 import { sideObject } from '../../kit/files/side-files.ts';
 import type { RunRequest } from '../../runner.ts';
 import { claudeFolders } from '../folders.ts';
-import { realFolder } from './session-file.ts';
 
 const SETTINGS_FILES = ['settings.json', 'settings.local.json'];
 /** What it leaves unread in a folder that is not trusted: these up to the repository's top, and the next in any parent. */
@@ -26,16 +26,12 @@ export interface Guard {
   asksTrust: boolean;
 }
 
-function withParents(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...withParents(dirname(folder))];
-}
-
 function listed(settings: JsonObject[], key: string): string[] {
   return settings.flatMap((one) => one[key]).filter((entry) => typeof entry === 'string');
 }
 
 export function guardFor({ cwd, places, trusted, trustedAt = 0 }: RunRequest): Guard {
-  const folders = withParents(realFolder(cwd));
+  const folders = withAncestors(realFolder(cwd));
   // Trust in a folder covers those below it, but not a repository that has been cloned there.
   const top = folders.findIndex((folder) => existsSync(join(folder, '.git')));
   const covering = top === -1 ? folders : folders.slice(0, top + 1);

@@ -1,8 +1,9 @@
 // In a terminal Copilot asks before it loads a folder's hooks. Over ACP it runs them unasked, and no flag stops that.
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { Refusal } from '../../../api/language.ts';
 import { asObject, parseObject } from '../../../base/json.ts';
+import { withAncestors } from '../../../base/paths.ts';
 import { sideText } from '../../kit/files/side-files.ts';
 
 /** Each can name a program to run, or a plug-in that does. */
@@ -12,10 +13,6 @@ const OWN_CODE = [
   ),
   ...['settings.json', 'settings.local.json'].map((name) => join('.claude', name)),
 ];
-
-function withAncestors(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
-}
 
 export function requireTrust(cwd: string, copilotFolder: string): void {
   const above = withAncestors(realpathSync(cwd));
