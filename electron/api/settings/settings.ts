@@ -33,21 +33,35 @@ export const bindingSchema = z.discriminatedUnion('kind', [
 ]) satisfies z.ZodType<Binding>;
 export const bindingsSchema = z.record(z.enum(SHORTCUT_ACTIONS), bindingSchema);
 
+const agentAndModel = z.object({ agent: z.enum(AGENT_IDS), model: z.string().trim().max(200) });
+const timeOfDay = z.iso.time({ precision: -1 });
+
 export const settingsSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']),
   language: z.enum(['system', ...LANGUAGES]),
+  textSize: z.enum(['small', 'normal', 'large', 'larger']),
+  /** A program, or a command line with `{file}` and `{line}`. Empty leaves the choice to us. */
+  editor: z.string().trim().max(500),
   dock: dockPlace,
+  /** For the Pickles that the person has put in no group. */
+  groupByProject: z.boolean(),
+  /** By the `key` of each `TileGroup`. */
+  foldedGroups: z.array(z.string()),
   cardSize: rectangle.pick({ width: true, height: true }),
   /** Where each open card is, by Pickle id. */
   openCards: z.record(z.string(), rectangle),
   recentFolders: z.array(z.string()),
+  /** What a new Pickle runs unless told otherwise. An empty model is the agent's own choice. */
+  newPickle: agentAndModel,
   notifyByDefault: z.boolean(),
+  /** Local times of day between which no banner is shown. */
+  quietHours: z.object({ on: z.boolean(), from: timeOfDay, to: timeOfDay }),
   /** Agents whose active sessions stay out of the dock. */
   unwatchedAgents: z.array(z.enum(AGENT_IDS)),
   /** How long a watched session stays once it has finished. */
   lingerMinutes: z.number().min(0),
   /** Where a driven Pickle goes on, unasked, when it reaches a limit. An empty model is the agent's own choice. */
-  fallbackOrder: z.array(z.object({ agent: z.enum(AGENT_IDS), model: z.string().trim().max(200) })).max(20),
+  fallbackOrder: z.array(agentAndModel).max(20),
   shortcuts: bindingsSchema,
   /** How Picky input reaches a Pickle that is running. */
   routedInput: z.enum(['followUp', 'steer']),
