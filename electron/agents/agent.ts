@@ -21,6 +21,8 @@ export interface SessionReader {
 export interface Presence {
   pid: number;
   waiting: boolean;
+  /** When it last began or ceased to wait, where the agent says. */
+  since?: number;
 }
 
 /** The descriptor of an agent that we hand off to and hook, but whose sessions we do not read. */

@@ -1,5 +1,5 @@
 // The real interactive Claude Code, with our hooks, answered from the host or in its own terminal.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { PICKLE_VARIABLE } from '../../electron/agents/runner.ts';
@@ -161,6 +161,31 @@ it('withdraws when the call has a result though the session still waits, as with
   await expect.poll(job.questions).toEqual([]);
   await job.shows(PROMPT);
 });
+
+it.for(['a new prompt', 'a result in the file'])(
+  'withdraws a refused request, which fires no hook, at %s with no pause in the waiting',
+  async (sign) => {
+    const { start, call, world } = await linked();
+    const job = await start(['RUN touch one']);
+    await job.asked({ command: 'touch one' });
+    const running = async () => (await call('show', { id: job.id })).actions.map(({ outcome }) => outcome);
+    await expect.poll(running).toEqual(['running']);
+    if (sign === 'a new prompt') {
+      const [file] = globSync(join(world.home, '.claude/sessions/*.json'));
+      const state = JSON.parse(readFileSync(file, 'utf8'));
+      writeFileSync(file, JSON.stringify({ ...state, statusUpdatedAt: Date.now() }));
+    } else {
+      const { file } = await call('summary', { id: job.id });
+      const lines = readFileSync(file!, 'utf8').split('\n');
+      const use = JSON.parse(lines.find((line) => line.includes('"type":"tool_use"'))!);
+      const result = { type: 'tool_result', tool_use_id: use.message.content[0].id, is_error: true };
+      const entry = { ...use, type: 'user', uuid: 'refusal', parentUuid: use.uuid };
+      const message = { role: 'user', content: [{ ...result, content: 'No.' }] };
+      appendFileSync(file!, `${JSON.stringify({ ...entry, message })}\n`);
+    }
+    await expect.poll(job.questions).toEqual([]);
+  },
+);
 
 it('never calls the host where there is no prompt, and gives up on one that is suspended', async () => {
   const world = await hookWorld();

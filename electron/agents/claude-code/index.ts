@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { contentsOf, fileSource, foldersIn } from '../kit/files/discovery.ts';
-import { asString } from '../../base/json.ts';
+import { asNumber, asString } from '../../base/json.ts';
 import { JsonlTail } from '../kit/files/jsonl-tail.ts';
 import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places, Presence, SessionAddress } from '../agent.ts';
@@ -24,7 +24,9 @@ function presence({ nativeId }: SessionAddress, places: Places): Presence | null
   const [newest] = registrationsOf(nativeId, places)
     .map((one) => ({ ...one, at: fileSource('claude-code', one.file)?.modifiedAt ?? 0 }))
     .sort((a, b) => b.at - a.at);
-  return newest ? { pid: newest.pid, waiting: newest.state.status === 'waiting' } : null;
+  if (!newest) return null;
+  const { pid, state } = newest;
+  return { pid, waiting: state.status === 'waiting', since: asNumber(state.statusUpdatedAt) };
 }
 
 export const claudeCode: Agent = {

@@ -1,6 +1,8 @@
 // A request that waits in the person's terminal is put to them in the dock too, and the first answer wins.
 import { setTimeout as delay } from 'node:timers/promises';
 import { isAlive } from '../../../native/os/processes.ts';
+import type { Presence } from '../../agents/agent.ts';
+import { keyOfCall } from '../../agents/kit/hooks/payload.ts';
 import { sessionId } from '../../agents/kit/describe.ts';
 import { DESCRIPTORS } from '../../agents/registry.ts';
 import { isBusy } from '../../api/model/availability.ts';
@@ -34,6 +36,20 @@ function showRunning(pickle: Pickle): void {
     pickle.sight({ session: { ...session, status: 'running' }, awaitsPermission: false });
 }
 
+/** A refusal fires no hook, so only the session's file shows it. The same call may have run before. */
+async function watchForResult(pickle: Pickle, callKey: string | undefined): Promise<() => boolean> {
+  const results = (): number =>
+    pickle.state.rows.filter(
+      (row) =>
+        row.kind === 'action' &&
+        row.outcome !== 'running' &&
+        keyOfCall(row.tool, row.command ?? row.path) === callKey,
+    ).length;
+  await pickle.refresh().catch(() => undefined);
+  const before = results();
+  return () => results() > before;
+}
+
 /** The hook's output, or null for no decision. */
 export async function decideForTerminal(
   core: Core,
@@ -48,24 +64,30 @@ export async function decideForTerminal(
   const session = { agent, nativeId };
   if (!fleet.ofSession(session) && core.settings.unwatchedAgents.includes(agent)) return null;
 
-  const isPrompting = (): boolean => {
+  const prompting = (): Presence | undefined => {
     const presence = descriptor.presence?.({ nativeId, file: transcript, cwd }, places);
-    return presence?.waiting === true && isAlive(presence.pid);
+    return presence?.waiting && isAlive(presence.pid) ? presence : undefined;
   };
   const prompt = new PermissionPrompt(store.db, { ...session, callKey, since: startedAt });
   let found: Pickle | undefined;
+  let waiting: Presence | undefined;
   for (const deadline = Date.now() + PROMPT_PATIENCE_MS; !found;) {
     if (hookGone.aborted || Date.now() > deadline) return null;
-    found = isPrompting() ? await tileOf(core, session) : undefined;
+    waiting = prompting();
+    found = waiting && (await tileOf(core, session));
     if (!found) await delay(POLL_MS);
   }
   const pickle = found;
   const isShown = (): boolean =>
     fleet.get(pickle.id) === pickle && !pickle.record.archived && isSameSession(pickle.segment, session);
+  const hasResult = await watchForResult(pickle, callKey);
   if (!isShown()) return null;
 
-  // A yes in the terminal does not end the hook. Nor does it end the waiting, when another prompt is next in line.
-  const isAnswered = (): boolean => !isPrompting() || prompt.hasEnded();
+  // An answer in the terminal need not end the hook, and the next prompt can follow it between two looks.
+  const isAnswered = (): boolean => {
+    const now = prompting();
+    return !now || now.since !== waiting?.since || prompt.hasEnded() || hasResult();
+  };
   const over = new AbortController();
   const withdrawn = AbortSignal.any([hookGone, over.signal]);
   const poll = setInterval(() => (isAnswered() || !isShown()) && over.abort(), POLL_MS);

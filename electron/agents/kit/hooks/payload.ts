@@ -58,9 +58,13 @@ function kindOf(name: string, payload: JsonObject): HookEvent['kind'] {
 }
 
 /** A prompt carries no call id, and the rest of the input may change with the answer. */
+export function keyOfCall(tool: string, subject: string = ''): string {
+  return `${tool} ${subject}`;
+}
+
 function callKeyOf(payload: JsonObject): string | undefined {
   const tool = field(payload, 'tool_name');
-  return tool && `${tool} ${field(objectIn(payload.tool_input), 'command', 'file_path', 'url') ?? ''}`;
+  return tool && keyOfCall(tool, field(objectIn(payload.tool_input), 'command', 'file_path', 'url'));
 }
 
 export function payloadReader(
