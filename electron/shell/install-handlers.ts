@@ -1,11 +1,12 @@
 import { app } from 'electron';
 import { autostartsOnLinux, setAutostartOnLinux } from '../../native/setup/autostart.ts';
 import { electronArguments } from '../../native/electron-runtime.ts';
+import { launcherIn } from '../../native/os/launcher.ts';
 import { commandState, installCommand, removeCommand } from '../../native/setup/command.ts';
 import type { Installation, InstallMethods } from '../api/methods/install.ts';
 import { Refusal } from '../api/language.ts';
 import type { Handlers } from '../api/methods/table.ts';
-import { launcherIn, refreshLauncher } from '../checkpoints/install/scope.ts';
+import { refreshLauncher } from '../checkpoints/install/scope.ts';
 
 const ownCommand = (): string[] => [process.execPath, ...electronArguments()];
 

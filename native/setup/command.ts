@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join, relative } from 'node:path';
 import type { Installation } from '../../electron/api/methods/install.ts';
 import { Refusal } from '../../electron/api/language.ts';
+import { batchFile, batchPath } from '../os/batch-file.ts';
 import { commandLine } from '../os/shell-words.ts';
 
 const windows = process.platform === 'win32';
@@ -16,14 +17,20 @@ function commandFile(): string {
 }
 
 function scriptFor(launcher: string): string {
-  return windows ? `@"${launcher}.cmd" %*\r\n` : `#!/bin/sh\nexec ${commandLine([launcher])} "$@"\n`;
+  return windows
+    ? batchFile([`${batchPath(launcher, process.env)} %*`])
+    : `#!/bin/sh\nexec ${commandLine([launcher])} "$@"\n`;
 }
 
-function stateOf(file: string, script: string): Installation['command']['state'] {
+function stateOf(file: string, launcher: string): Installation['command']['state'] {
   const stats = lstatSync(file, { throwIfNoEntry: false });
   if (!stats) return 'absent';
-  const mayBeOurs = stats.isFile() && stats.size === Buffer.byteLength(script);
-  return mayBeOurs && readFileSync(file, 'utf8') === script ? 'installed' : 'foreign';
+  // The second is what 0.1.0 wrote on Windows.
+  const isOurs = [scriptFor(launcher), `@"${launcher}" %*\r\n`].some(
+    (script) =>
+      stats.isFile() && stats.size === Buffer.byteLength(script) && readFileSync(file, 'utf8') === script,
+  );
+  return isOurs ? 'installed' : 'foreign';
 }
 
 export function commandState(launcher: string): Installation['command'] {
@@ -31,7 +38,7 @@ export function commandState(launcher: string): Installation['command'] {
   const folder = dirname(file);
   const path = process.env.PATH?.split(delimiter) ?? [];
   const isOnPath = path.some((entry) => entry !== '' && relative(entry, folder) === '');
-  return { file, folder, state: stateOf(file, scriptFor(launcher)), isOnPath };
+  return { file, folder, state: stateOf(file, launcher), isOnPath };
 }
 
 export function installCommand(launcher: string): void {

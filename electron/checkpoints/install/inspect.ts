@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
 import { promisify } from 'node:util';
+import { launcherIn } from '../../../native/os/launcher.ts';
 import type { ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
 import { type AgentLink, type InstalledLink, LINK_TARGETS } from '../../api/model/checkpoints.ts';
 import { causeOf, type Phrase, phrase, phraseOf } from '../../api/language.ts';
@@ -10,7 +11,7 @@ import { isTrustedByCodex } from './codex-trust.ts';
 import { blockedNote } from './install.ts';
 import { installedLinks } from './installed-links.ts';
 import { isInPlace, planEdits } from './plan.ts';
-import { launcherIn, type LinkContext, installScope, partsOf } from './scope.ts';
+import { type LinkContext, installScope, partsOf } from './scope.ts';
 
 const LAUNCH_TIMEOUT_MS = 20_000;
 

@@ -11,7 +11,11 @@ export function installedLinks(db: Database): InstalledLink[] {
 }
 
 export function saveLink(db: Database, { agent, project, mode }: InstalledLink): void {
-  db.prepare('REPLACE INTO agent_links VALUES (?, ?, ?)').run(agent, project ?? '', mode);
+  db.prepare('REPLACE INTO agent_links (agent, project, mode) VALUES (?, ?, ?)').run(
+    agent,
+    project ?? '',
+    mode,
+  );
 }
 
 export function forgetLink(db: Database, { agent, project }: InstalledLink): void {

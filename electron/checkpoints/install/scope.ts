@@ -2,10 +2,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { appFile } from '../../../native/app-files.ts';
-import { writeLauncher } from '../../../native/os/launcher.ts';
+import { launcherIn, writeLauncher } from '../../../native/os/launcher.ts';
+import { runsFromPassingPlace } from '../../../native/os/mac-bundle.ts';
 import { commandLine } from '../../../native/os/shell-words.ts';
 import type { Places } from '../../agents/agent.ts';
 import type { AgentHooks, InstallScope } from '../../agents/kit/hooks/hooks.ts';
+import { Refusal } from '../../api/language.ts';
 import type { LinkPart, LinkTarget } from '../../api/model/checkpoints.ts';
 import type { Database } from '../../store/database.ts';
 
@@ -15,18 +17,17 @@ export interface LinkContext {
   places: Places;
 }
 
-export function launcherIn(dataFolder: string): string {
-  return join(dataFolder, 'bin', 'pickle');
-}
-
 /** Points every installed hook at this copy of the app. */
 export function refreshLauncher(dataFolder: string): void {
-  writeLauncher(join(dataFolder, 'bin'), 'pickle', appFile('dist', 'pickle.cjs'));
+  if (runsFromPassingPlace())
+    throw new Refusal('Move Pickle HUD to the Applications folder first, and open it from there.');
+  // Not on the helper: `pickle open` starts the program that it runs on.
+  writeLauncher(join(dataFolder, 'bin'), 'pickle', appFile('dist', 'pickle.cjs'), process.execPath);
 }
 
 /** For a host's start: the app may have moved or been updated since the hooks were installed. */
 export function refreshLauncherIfAny(dataFolder: string): void {
-  if (existsSync(launcherIn(dataFolder))) refreshLauncher(dataFolder);
+  if (existsSync(launcherIn(dataFolder)) && !runsFromPassingPlace()) refreshLauncher(dataFolder);
 }
 
 export function installScope(
