@@ -365,6 +365,7 @@ export class Pickle {
     await driver.inOrder(async () => {
       try {
         await driver.readyRun();
+        driver.files.warm();
         if (this.record.problem?.kind === 'folder-gone') model.apply({ type: 'problem_cleared' });
         if (!this.record.model && model.runner.bundled) model.services.onLoginMissing();
       } catch (error) {

@@ -49,14 +49,22 @@ export class FileRewind {
 
   constructor(private readonly model: PickleModel) {}
 
-  /** A turn goes ahead without its snapshot, and the person is told once. */
+  warm(): void {
+    const { files } = this.model.services;
+    const root = files.rootOf(this.model.state.record.cwd);
+    if (root) files.warm(root);
+  }
+
+  /** Resolves once the files are read. If that fails, the turn goes ahead and the person is told once. */
   async snapshotBefore(itemId: string): Promise<void> {
     const { files } = this.model.services;
     const { record } = this.model.state;
     this.root = files.rootOf(record.cwd);
     this.diffs = '';
-    if (this.root) this.snapshot = this.orWarn(files.take(this.root, { key: itemId, owner: record.id }));
-    await this.snapshot;
+    const read: PromiseWithResolvers<void> = Promise.withResolvers();
+    const turn = { key: itemId, owner: record.id };
+    if (this.root) this.snapshot = this.orWarn(files.take(this.root, turn, read.resolve));
+    await Promise.race([read.promise, this.snapshot]);
   }
 
   /** A tool that is held may run when this resolves. */

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
 import type {
   FileChange,
   RestoreOutcome,
@@ -18,6 +19,7 @@ import type { JournalEntry } from './vault/journal.ts';
 import { goalOfOwn } from './restore/own-goal.ts';
 import { type Plan, planFor } from './restore/plan.ts';
 import { Recorder } from './changes/recorder.ts';
+import { currentListing } from './scan/recent-listings.ts';
 import type { WorkTree } from './scan/scan.ts';
 import { changesOfUnrecorded, type PastTurn } from './changes/unrecorded-turns.ts';
 import type { Turn } from './vault/vault.ts';
@@ -81,9 +83,21 @@ export class FileSnapshots {
     return gitRootOf(cwd, this.options.home);
   }
 
-  /** Rejects if the tree is past the limits or the snapshot cannot be stored. */
-  async take(root: string, turn: Turn): Promise<void> {
-    await this.recording(root, (tree, recorder) => recorder.snapshot(tree, turn));
+  /** Does ahead of need what a snapshot would otherwise wait for. Nothing is copied. */
+  warm(root: string): void {
+    currentListing(root, this.options.env).catch(() => undefined);
+  }
+
+  /**
+   * Rejects if the tree is past the limits or the snapshot cannot be stored. The files may change from `onRead` on,
+   * which comes before the wait for the disk.
+   */
+  async take(root: string, turn: Turn, onRead?: () => void): Promise<void> {
+    await this.recording(root, async (tree, recorder) => {
+      await recorder.snapshot(tree, turn);
+      onRead?.();
+      await breathe();
+    });
     await this.keepWithinCap();
   }
 

@@ -6,7 +6,8 @@ import { changesIn, type Claimant, ownerOf } from './claims.ts';
 import { isExplainedBy } from './explained.ts';
 import { Disk } from '../scan/disk.ts';
 import { type Change, contentOf, type TreePath, treePath, unsaved } from '../entry.ts';
-import { changedAfter, snapshot, type WorkTree } from '../scan/scan.ts';
+import { snapshot, type WorkTree } from '../scan/scan.ts';
+import { changedAfter } from '../scan/stamps.ts';
 import type { Turn } from '../vault/vault.ts';
 
 /** How long a change waits for a call that is announced late. */

@@ -2,7 +2,8 @@
 import { changesIn, ownerOf } from './claims.ts';
 import type { Change } from '../entry.ts';
 import type { Reach } from './reach.ts';
-import { changedAfter, type WorkTree } from '../scan/scan.ts';
+import type { WorkTree } from '../scan/scan.ts';
+import { changedAfter } from '../scan/stamps.ts';
 
 export interface PastTurn {
   key: string;

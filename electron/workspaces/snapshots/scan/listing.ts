@@ -28,3 +28,16 @@ export async function listWorkTree(root: string, env: NodeJS.ProcessEnv): Promis
     ignored: ignored.filter((path) => !notIgnored.has(path)),
   };
 }
+
+export function foldersOf(files: TreePath[]): Set<TreePath> {
+  const folders = new Set<TreePath>();
+  let prefix = '/';
+  for (const file of files) {
+    // Git lists a folder's files together, so most are beside the one before.
+    if (file.startsWith(prefix) && !file.includes('/', prefix.length)) continue;
+    prefix = `${parentOf(file)}/`;
+    for (let folder = parentOf(file); folder && !folders.has(folder); folder = parentOf(folder))
+      folders.add(folder);
+  }
+  return folders;
+}

@@ -5,8 +5,10 @@ import { Refusal } from '../../../api/language.ts';
 import { isRepository, isWithin } from '../../../base/paths.ts';
 import type { Difference } from '../entry.ts';
 import { Disk, isTooLarge } from './disk.ts';
-import { parentOf, type Stamped, type TreePath, treePath, type Unsaved, unsaved } from '../entry.ts';
-import { type Listing, listWorkTree } from './listing.ts';
+import { type Stamped, type TreePath, treePath, type Unsaved, unsaved } from '../entry.ts';
+import { foldersOf, type Listing } from './listing.ts';
+import { currentListing } from './recent-listings.ts';
+import { isSettled, NO_STAMP, stampOf } from './stamps.ts';
 import type { Turn, Vault } from '../vault/vault.ts';
 
 const MAX_FILES = 200_000;
@@ -14,8 +16,6 @@ const MAX_NEW_GIB = 1;
 const LOOKS_PER_BREATH = 1000;
 const READS_PER_BREATH = 20;
 
-const SETTLED_MS = 50;
-const NO_STAMP = 0;
 const LEFT_OUT: Record<LeftOut, number> = { ignored: -1, repository: -2, unreadable: -3 };
 
 type LeftOut = Exclude<Unsaved['kind'], 'large' | 'outside'>;
@@ -26,24 +26,6 @@ export interface WorkTree {
   /** With links resolved. */
   dataFolder: string;
   vault: Vault;
-}
-
-/** The low 32 bits of the ctime, which every change sets, then 20 of a hash of the rest. Text would be slower. */
-function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): number {
-  const rest = Math.imul(Math.imul(ino, 0x9e3779b1) ^ size, 0x85ebca6b) ^ mtimeMs;
-  return (ctimeMs >>> 0) * 2 ** 20 + (Math.imul(rest, 0xc2b2ae35) >>> 12) + 1;
-}
-
-/** A file written within one tick of the file system's clock could change again and keep its stamp. */
-function isSettled({ ctimeMs }: Stats, now: number): boolean {
-  return now - ctimeMs > (ctimeMs % 10 === 0 ? 2000 : SETTLED_MS);
-}
-
-/** Whether a file, as a snapshot taken at `seenAt` has it, was last written after `time`. */
-export function changedAfter({ stamp }: Stamped, seenAt: number, time: number): boolean {
-  return stamp === NO_STAMP
-    ? seenAt - SETTLED_MS > time
-    : ((Math.floor((stamp - 1) / 2 ** 20) - time) | 0) > 0;
 }
 
 /** An ignored file has its own stamp, below those of `LEFT_OUT`, so that a change to it can be named. */
@@ -76,19 +58,6 @@ function leftOut({ root, dataFolder }: WorkTree, listing: Listing): Map<TreePath
     paths.set(ours, 'ignored');
   }
   return paths;
-}
-
-function foldersOf(files: TreePath[]): Set<TreePath> {
-  const folders = new Set<TreePath>();
-  let prefix = '/';
-  for (const file of files) {
-    // Git lists a folder's files together, so most are beside the one before.
-    if (file.startsWith(prefix) && !file.includes('/', prefix.length)) continue;
-    prefix = `${parentOf(file)}/`;
-    for (let folder = parentOf(file); folder && !folders.has(folder); folder = parentOf(folder))
-      folders.add(folder);
-  }
-  return folders;
 }
 
 interface Known {
@@ -130,7 +99,7 @@ export async function snapshot(tree: WorkTree, turn?: Turn): Promise<{ id: numbe
   const disk = new Disk(root, vault);
   const startedAt = Date.now();
   const [listing, index] = await Promise.all([
-    isRepository(root) ? listWorkTree(root, env) : lastListing(disk, vault),
+    isRepository(root) ? currentListing(root, env) : lastListing(disk, vault),
     checkIndex(disk, vault),
   ]);
   const left = leftOut(tree, listing);
