@@ -1,4 +1,4 @@
-import { Undo2 } from 'lucide-react';
+import { Crop, Pencil, Undo2 } from 'lucide-react';
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { t } from '../../../electron/api/language.ts';
 import { storeImage, useStoredImage } from '../../input/attachments.tsx';
@@ -6,12 +6,9 @@ import { desk, query } from '../../host/bridge.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
 import { attempt, FlashLine } from '../../ui/flash.tsx';
 import { holdsCommand } from '../../host/keys.ts';
+import { cutOut, frameOf, INK, type Mark, paint, type Spot } from './marks.ts';
 import './sketch.css';
 
-/** As shares of the picture's width and height. */
-type Spot = [x: number, y: number];
-
-const INK = '#ff2d55';
 const KEY_STEP = 0.02;
 const ARROWS: Record<string, Spot | undefined> = {
   ArrowLeft: [-1, 0],
@@ -20,30 +17,15 @@ const ARROWS: Record<string, Spot | undefined> = {
   ArrowDown: [0, 1],
 };
 
-function paint(canvas: HTMLCanvasElement, picture: HTMLImageElement, strokes: Spot[][]): void {
-  const { naturalWidth: width, naturalHeight: height } = picture;
-  Object.assign(canvas, { width, height });
-  const context = canvas.getContext('2d');
-  if (!context) return;
-  context.drawImage(picture, 0, 0);
-  Object.assign(context, {
-    strokeStyle: INK,
-    lineWidth: Math.max(3, width / 260),
-    lineCap: 'round',
-    lineJoin: 'round',
-  });
-  for (const stroke of strokes) {
-    context.beginPath();
-    for (const [x, y] of stroke) context.lineTo(x * width, y * height);
-    context.stroke();
-  }
-}
+/** A drag may go past the edge. */
+const onPicture = (spot: number[]): Spot => spot.map((share) => Math.max(0, Math.min(1, share))) as Spot;
 
 export function Sketch(): ReactNode {
   const url = useStoredImage(query('imageId'));
   const canvas = useRef<HTMLCanvasElement>(null);
   const [picture, setPicture] = useState<HTMLImageElement>();
-  const [strokes, setStrokes] = useState<Spot[][]>([]);
+  const [marks, setMarks] = useState<Mark[]>([]);
+  const [tool, setTool] = useState<Mark['tool']>('pen');
   const [pen, setPen] = useState<{ at: Spot; down: boolean }>();
 
   useEffect(() => {
@@ -54,22 +36,27 @@ export function Sketch(): ReactNode {
     canvas.current?.focus();
   }, [url]);
   useEffect(() => {
-    if (canvas.current && picture) paint(canvas.current, picture, strokes);
-  }, [picture, strokes]);
+    if (canvas.current && picture) paint(canvas.current, picture, marks);
+  }, [picture, marks]);
 
-  const begin = (...spots: Spot[]): void => setStrokes((before) => [...before, spots]);
+  const begin = (...spots: Spot[]): void => setMarks((before) => [...before, { tool, spots }]);
   const extend = (spot: Spot): void =>
-    setStrokes((before) => before.with(-1, [...(before.at(-1) ?? []), spot]));
-  const undo = (): void => setStrokes(strokes.slice(0, -1));
+    setMarks((before) => before.with(-1, { tool, spots: [...(before.at(-1)?.spots ?? []), spot] }));
+  const canExtend = marks.at(-1)?.tool === tool;
+  const undo = (): void => setMarks(marks.slice(0, -1));
+  const take = (chosen: Mark['tool']): void => {
+    setTool(chosen);
+    canvas.current?.focus();
+  };
   const cancel = (): void => void desk('closeWindow', {});
   const finish = (): void => {
-    canvas.current?.toBlob(
-      (blob) => blob && attempt(storeImage(blob).then((imageId) => desk('finishSketch', { imageId }))),
-    );
+    if (!canvas.current || !picture) return;
+    const stored = cutOut(canvas.current, picture, marks).then(storeImage);
+    attempt(stored.then((imageId) => desk('finishSketch', { imageId })));
   };
   const spotOf = ({ clientX, clientY, currentTarget }: PointerEvent): Spot => {
     const { x, y, width, height } = currentTarget.getBoundingClientRect();
-    return [(clientX - x) / width, (clientY - y) / height];
+    return onPicture([(clientX - x) / width, (clientY - y) / height]);
   };
 
   const onKey = (event: KeyboardEvent): void => {
@@ -77,25 +64,40 @@ export function Sketch(): ReactNode {
     if (event.key === 'Escape') cancel();
     if (event.key === 'Enter' && event.target === canvas.current) finish();
     if (event.code === 'KeyZ' && holdsCommand(event)) undo();
+    if (event.code === 'KeyC' && !holdsCommand(event)) take('crop');
+    if (event.code === 'KeyD' && !holdsCommand(event)) take('pen');
     if (!arrow) return;
     const from = pen?.at ?? [0.5, 0.5];
-    const at = from.map((share, axis) =>
-      Math.max(0, Math.min(1, share + (arrow[axis] ?? 0) * KEY_STEP)),
-    ) as Spot;
-    if (event.shiftKey && pen?.down && strokes.length > 0) extend(at);
+    const at = onPicture(from.map((share, axis) => share + (arrow[axis] ?? 0) * KEY_STEP));
+    if (event.shiftKey && pen?.down && canExtend) extend(at);
     else if (event.shiftKey) begin(from, at);
     setPen({ at, down: event.shiftKey });
   };
 
+  const frame = picture && frameOf(picture, marks);
   return (
     <main className="panel sketch" onKeyDown={onKey}>
       <header>
-        <h1>{t('Draw on the image')}</h1>
+        <h1>{t('Draw or crop')}</h1>
+        <IconButton
+          icon={Pencil}
+          label={t('Draw (D)')}
+          aria-pressed={tool === 'pen'}
+          onClick={() => take('pen')}
+        />
+        <IconButton
+          icon={Crop}
+          label={t('Crop (C)')}
+          aria-pressed={tool === 'crop'}
+          onClick={() => take('crop')}
+        />
         <span className="muted spacer truncate">
-          {t('Drag to draw, or move with the arrow keys and hold Shift.')}
+          {tool === 'pen'
+            ? t('Drag to draw, or move with the arrow keys and hold Shift.')
+            : t('Drag over the part to keep, or move with the arrow keys and hold Shift.')}
         </span>
         <FlashLine />
-        <IconButton icon={Undo2} label={t('Undo')} disabled={strokes.length === 0} onClick={undo} />
+        <IconButton icon={Undo2} label={t('Undo')} disabled={marks.length === 0} onClick={undo} />
         <Button onClick={cancel}>{t('Cancel')}</Button>
         <Button look="primary" onClick={finish}>
           {t('Done')}
@@ -113,11 +115,10 @@ export function Sketch(): ReactNode {
               begin(spotOf(press), spotOf(press));
             }}
             onPointerMove={(move) =>
-              move.currentTarget.hasPointerCapture(move.pointerId) &&
-              strokes.length > 0 &&
-              extend(spotOf(move))
+              move.currentTarget.hasPointerCapture(move.pointerId) && canExtend && extend(spotOf(move))
             }
           />
+          {frame && <span className="crop-frame" style={frame} />}
           {pen && (
             <span
               className="pen"
