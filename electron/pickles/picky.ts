@@ -1,6 +1,7 @@
 // Picky, the main agent: an ordinary driven Pickle with a role, a workspace and tools for the others.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fenced } from '../base/markdown.ts';
 import { clip } from '../agents/kit/rows.ts';
 import type { Store } from '../store/store.ts';
 import type { Pickle } from './pickle.ts';
@@ -35,9 +36,7 @@ export function preparePickyWorkspace(dataFolder: string): string {
 
 /** In a fence that nothing in the text can close. */
 export function asData(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}text\n${text}\n${fence}`;
+  return fenced(text, 'text');
 }
 
 /** Worked out from stored facts, so that a restart neither drops a report nor repeats one. */

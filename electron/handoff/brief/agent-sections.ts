@@ -1,6 +1,6 @@
 // The sections that hold what the agent wrote.
 import { AGENT_NAMES } from '../../api/model/agents.ts';
-import { fenced } from '../quoting.ts';
+import { fenced } from '../../base/markdown.ts';
 import type { Conversation, Placed } from './conversation.ts';
 import { type BriefInput, counted, type Entry, fixed, quoted } from './entry.ts';
 

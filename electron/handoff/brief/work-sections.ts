@@ -4,7 +4,7 @@ import { isRejected } from './curation-profiles.ts';
 import { type BriefInput, counted, type Entry, fixed, type Layer } from './entry.ts';
 import { isFinished } from './state-sections.ts';
 import { openFailures } from './open-failures.ts';
-import { code, fenced } from '../quoting.ts';
+import { code, fenced } from '../../base/markdown.ts';
 import { type Action, pathWithin } from '../state/working-state.ts';
 
 const RECENT_ACTIONS = 15;

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { makePrivateFolder } from '../../../native/os/data-folder.ts';
 import { causeOf } from '../../api/language.ts';
-import { code } from '../quoting.ts';
+import { code } from '../../base/markdown.ts';
 
 export const POINTER_MS = 30 * 60_000;
 const BEGIN = '<!-- pickle-handoff:begin -->';
