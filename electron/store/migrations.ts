@@ -9,4 +9,5 @@ import { TASK_TABLES } from './schema/tasks.ts';
 export const MIGRATIONS: readonly string[] = [
   PICKLE_TABLES + CURATION_TABLES + CHECKPOINT_TABLES + TASK_TABLES,
   FACT_TABLES + HOOK_TABLES,
+  'ALTER TABLE agent_links ADD mcp INTEGER NOT NULL DEFAULT 1;',
 ];

@@ -44,7 +44,7 @@ const payloadOf = (agent: string, name: string) =>
 async function worldOf(agent: LinkTarget) {
   const world = await hookWorld();
   cpSync(join(RECORDINGS, agent, 'home'), world.home, { recursive: true });
-  world.db.prepare(`INSERT INTO agent_links VALUES (?, '', 'all')`).run(agent);
+  world.db.prepare(`INSERT INTO agent_links (agent, project, mode) VALUES (?, '', 'all')`).run(agent);
   // The event is named on the command line as our installed hook names it.
   const replay = (name: string, more = {}) =>
     world.fire(
