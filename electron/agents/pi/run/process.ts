@@ -6,6 +6,7 @@ import type {
   RpcResponse,
 } from '@earendil-works/pi-coding-agent';
 import { appFile } from '../../../../native/app-files.ts';
+import { windowlessRuntime } from '../../../../native/os/mac-bundle.ts';
 import { asString } from '../../../base/json.ts';
 import { type AgentLaunch, AgentProcess } from '../../kit/run/agent-process.ts';
 import { EXIT_GRACE_MS } from './bridge.ts';
@@ -27,7 +28,7 @@ export class PiProcess {
     onEvent: (event: PiEvent) => void,
   ) {
     const launch = {
-      ...{ name: 'Pi', program: process.execPath, cwd, graceMs: EXIT_GRACE_MS },
+      ...{ name: 'Pi', program: windowlessRuntime(), cwd, graceMs: EXIT_GRACE_MS },
       args: [appFile('dist', 'pi-entry.js'), '--driven', ...args],
       env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
     };
