@@ -41,6 +41,8 @@ export type QuickEvent =
 export type DeskEvent =
   /** `fresh`: Quick Input was hidden until now. */
   | (QuickEvent & { fresh: boolean })
+  /** To the card that was loaded ahead of need. */
+  | { type: 'becomeCard'; id: string }
   | { type: 'quickHeard'; outcome: 'send' | 'keep' | 'discard' }
   | { type: 'preview'; id: string | undefined }
   | { type: 'toast'; toast: Toast }
