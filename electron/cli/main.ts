@@ -13,7 +13,7 @@ async function chooseArguments(): Promise<string[] | null> {
   return (await import('./host/dashboard.ts')).chooseCommand();
 }
 
-await runProgram(
+void runProgram(
   [
     addHostCommands,
     addExploreCommand,
