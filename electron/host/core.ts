@@ -4,6 +4,7 @@ import type { Alert } from '../pickles/services.ts';
 import type { FileSnapshots } from '../workspaces/snapshots/file-snapshots.ts';
 import type { Library } from './library.ts';
 import type { Login } from './login.ts';
+import type { KnownLimits } from './dock/alternatives.ts';
 import type { Mirror } from './dock/mirror.ts';
 import type { Desktop } from './options.ts';
 
@@ -13,6 +14,7 @@ export interface Core extends Library {
   readonly files: FileSnapshots;
   readonly mirror: Mirror;
   readonly login: Login;
+  readonly limits: KnownLimits;
   readonly desktop: Desktop | undefined;
   readonly settings: Settings;
   /** `within` stores the change in a transaction of the caller's. */

@@ -23,6 +23,7 @@ import { handoffHandlers } from './handlers/handoff.ts';
 import { checkpointHandlers } from './handlers/checkpoints.ts';
 import { taskHandlers } from './handlers/tasks.ts';
 import { terminalHandlers } from './handlers/terminal.ts';
+import { overviewHandlers } from './handlers/overview.ts';
 import { pickleHandlers } from './handlers/pickles.ts';
 import type { Core } from './core.ts';
 import { dockHandlers, refreshGitBranch } from './handlers/dock.ts';
@@ -37,6 +38,7 @@ import type { Desktop, HostOptions } from './options.ts';
 import { type Connection, serveSocket } from './transport/socket-server.ts';
 import { warnOfQuotas } from './sessions/quota-warnings.ts';
 import { startUpkeep } from './upkeep.ts';
+import { TileStatuses } from './dock/tile-statuses.ts';
 import { Watchlist } from './dock/watchlist.ts';
 
 const IDLE_MS = 5 * 60_000;
@@ -56,7 +58,7 @@ export class Host implements Core {
   private readonly speech = new SpeechToText(this);
   private readonly briefs = new BriefBuilder(this);
   private readonly clock = new ResumeClock(this);
-  private readonly limits = new KnownLimits(this);
+  readonly limits = new KnownLimits(this);
   private readonly alerts = new Alerts(this, this.limits, (banner) => this.options.showBanner(banner));
   private readonly handlers: Handlers<Methods, Client>;
   private readonly stopUpkeep: () => void;
@@ -92,7 +94,7 @@ export class Host implements Core {
       places: { ...places, projects: this.settings.recentFolders },
       startAfter: firstPaint,
     });
-    warnOfQuotas(this.catalog, (banner) => this.options.showBanner(banner));
+    warnOfQuotas(this.catalog, (banner) => this.alerts.notify(banner));
     const services: PickleServices = {
       ...{ store, places, idleMs, files: this.files, sessions: this.catalog },
       briefOf: async (id) => (await this.briefs.build({ id, onlyMissed: true })).text,
@@ -109,8 +111,9 @@ export class Host implements Core {
       ...dockHandlers(this),
       ...pickleHandlers(this, this.clock),
       ...agentHandlers(this, this.limits),
+      ...overviewHandlers(this),
       ...inputHandlers(this, this.speech),
-      ...sessionHandlers(this),
+      ...sessionHandlers(this, new TileStatuses(this.mirror)),
       ...handoffHandlers(this),
       ...checkpointHandlers(this),
       ...taskHandlers(this),

@@ -181,6 +181,10 @@ export class Pickle {
     this.model.draft.replace(content, seenInserts);
   }
 
+  addToDraft(text: string): void {
+    this.model.draft.insert({ text, images: [] });
+  }
+
   /** The transaction in which a sent message leaves the composer. */
   emptyingDraft(seenInserts: number): Transaction {
     return (write) => this.model.draft.replace(EMPTY_DRAFT, seenInserts, write);

@@ -228,7 +228,7 @@ export class Catalog {
   }
 
   /** The indexed sessions that pass the filter, newest first, whatever its limit. */
-  private async select({ agent, project, status }: SessionFilter): Promise<SessionNode[]> {
+  private async select({ agent, project, status, statuses }: SessionFilter): Promise<SessionNode[]> {
     const inProject = projectTest(project);
     const nodes = [...this.tree().values()]
       .filter((node) => isTopLevel(node) && (agent ?? node.source.agent) === node.source.agent)
@@ -236,7 +236,7 @@ export class Catalog {
       .sort(newestFirst);
     if (status === undefined) return nodes;
     const summaries = await Promise.all(nodes.map(this.statuses.round()));
-    return nodes.filter((_, at) => summaries[at]?.status === status);
+    return nodes.filter(({ facts }, at) => (statuses?.[facts.id] ?? summaries[at]?.status) === status);
   }
 
   private async selectListed(filter: SessionFilter): Promise<SessionNode[]> {

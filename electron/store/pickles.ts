@@ -41,6 +41,8 @@ export interface PickleRecord {
   createdAt: number;
   archived: boolean;
   unread: boolean;
+  dismissed?: boolean;
+  group?: string | null;
   notify: boolean;
   report: boolean;
   /** The last ending that was passed on: to Picky for a driven Pickle, to the person for a watched one. */

@@ -1,4 +1,4 @@
-import { DEFAULT_SETTINGS } from '../api/settings/defaults.ts';
+import { completed } from '../api/settings/defaults.ts';
 import type { Settings } from '../api/settings/settings.ts';
 import type { Database } from './database.ts';
 
@@ -7,10 +7,7 @@ export class SettingTable {
 
   all(): Settings {
     const rows = this.db.prepare<[], [string, string]>('SELECT name, value FROM settings').raw().all();
-    return {
-      ...DEFAULT_SETTINGS,
-      ...Object.fromEntries(rows.map(([name, json]) => [name, JSON.parse(json) as unknown])),
-    };
+    return completed(Object.fromEntries(rows.map(([name, json]) => [name, JSON.parse(json) as unknown])));
   }
 
   update(patch: Partial<Settings>): void {

@@ -18,6 +18,7 @@ import type {
   SlashCommand,
 } from '../model/pickle.ts';
 import type { EarlierBranch, Image, Row } from '../model/session.ts';
+import { overviewMethods } from './overview.ts';
 import { sessionMethods } from './sessions.ts';
 import { handoffMethods } from './handoff.ts';
 import { checkpointMethods } from './checkpoints.ts';
@@ -199,6 +200,7 @@ export const methods = {
   ...dockMethods,
   ...pickleMethods,
   ...agentMethods,
+  ...overviewMethods,
   ...inputMethods,
   ...sessionMethods,
   ...handoffMethods,

@@ -44,6 +44,8 @@ export interface SessionFilter {
   /** An absolute folder. Sessions in the folders below it count too. */
   project?: string;
   status?: Status;
+  /** By session id, for `status`: what a tile knows and the file cannot say, such as a waiting question. */
+  statuses?: Record<string, Status>;
   /** Everything, when absent. */
   limit?: number;
 }

@@ -28,6 +28,16 @@ export interface PickleSummary {
   archived: boolean;
   actionCount: number;
   status: Status;
+  /** ISO. When its running turn was asked for, or else when it came to this status. */
+  since: string;
+  /** What its running tool call is about. */
+  doing: string | null;
+  /** The person has put its failure or limit aside. */
+  dismissed: boolean;
+  /** The main folder of its repository, or else `cwd`. */
+  project: string;
+  /** The person's own group for it. */
+  group: string | null;
   /** `main` is Picky. */
   role: 'pickle' | 'main';
   /** Null for an agent that we cannot drive. */
@@ -40,7 +50,7 @@ export interface PickleSummary {
   driven: boolean;
   /** A watched one stays in the dock when it has finished. */
   kept: boolean;
-  /** Another live session is editing one of its files. */
+  /** Another session has written one of its files, and the person has not dismissed that. */
   conflict: boolean;
   /** The session whose handoff this one was started from. */
   continuedFrom: { id: string; agent: AgentId } | null;

@@ -20,6 +20,8 @@ export interface UsageFilter {
   since?: string;
   /** Where days begin and end. The process's own, when absent. */
   timeZone?: string;
+  /** Only the sessions with these ids, and their subagents. */
+  sessions?: string[];
 }
 
 export interface QuotaWindow {

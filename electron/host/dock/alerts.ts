@@ -3,6 +3,7 @@ import { phraseOf, Refusal, say, t } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { alternativeLabel, limitTitle } from '../../api/model/alternatives.ts';
 import type { Question } from '../../api/model/pickle.ts';
+import { isQuiet } from '../../api/settings/quiet-hours.ts';
 import { errorText } from '../../api/wording/error-words.ts';
 import { inShort } from '../../api/wording/question-words.ts';
 import { homeRelative } from '../../api/wording/words.ts';
@@ -55,9 +56,14 @@ export class Alerts {
     }
   }
 
+  /** During quiet hours, tiles and the tray still tell. */
+  notify(banner: Banner): void {
+    if (!isQuiet(this.core.settings.quietHours, new Date())) this.showBanner(banner);
+  }
+
   private show(id: string, words: Words): void {
     const { desktop } = this.core;
-    this.showBanner({ ...words, group: id, onClick: desktop && (() => desktop.open(id)) });
+    this.notify({ ...words, group: id, onClick: desktop && (() => desktop.open(id)) });
   }
 
   /** A banner has no window to fail in. */

@@ -6,9 +6,9 @@ import type { PickleSummary } from '../../api/model/pickle.ts';
 import { requireFolder } from '../../pickles/fleet.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
 import { isPaused } from '../../pickles/queue/queue.ts';
-import { modelNamed } from '../../pickles/state/transition.ts';
 import { findFiles } from '../../workspaces/folder-facts.ts';
 import type { Core } from '../core.ts';
+import { agentChoices } from '../dock/agent-choices.ts';
 import { continueInPickle, type ResumeClock } from '../dock/limits.ts';
 import { refreshGitBranch } from './dock.ts';
 
@@ -38,8 +38,7 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
         fleet.create(cwd, {
           title: title?.trim() || null,
           report,
-          agent,
-          model: model ? modelNamed(model) : null,
+          ...agentChoices(core.settings, { agent, model }),
         }),
         async (pickle) => {
           if (text?.trim()) await fleet.keepIf(pickle, () => pickle.send({ text, images: [] }));

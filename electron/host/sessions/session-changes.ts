@@ -18,10 +18,14 @@ export class SessionChanges {
       const id = event.kind === 'vanished' ? event.id : event.session.id;
       if (event.kind !== 'vanished' && event.session.cwd) this.folders.set(id, event.session.cwd);
       else this.folders.delete(id);
-      this.changedAt.set(id, this.advance());
+      this.note(id);
     });
     catalog.on('progress', (progress) => this.progressed(progress.done < progress.total ? progress : null));
     catalog.on('ready', () => this.progressed(null));
+  }
+
+  note(id: string): void {
+    this.changedAt.set(id, this.advance());
   }
 
   projects(): string[] {

@@ -12,6 +12,7 @@ import type { PickleServices } from '../services.ts';
 import { Annotations } from '../transcript/annotations.ts';
 import { pinnedTo, pinTo } from '../transcript/pinned.ts';
 import { StreamingTail } from '../transcript/streaming-tail.ts';
+import { timed } from './standing.ts';
 import { initialState, type PickleState } from './state.ts';
 import { type PickleEvent, transition } from './transition.ts';
 import { summaryOf } from './views.ts';
@@ -68,7 +69,7 @@ export class PickleModel {
 
   /** For what has happened, whether or not it can be stored. */
   apply(event: PickleEvent): void {
-    const next = transition(this.current, event);
+    const next = this.after(event);
     const write = this.writeFor(next);
     if (write) this.services.store.writeIfPossible(write);
     this.become(next);
@@ -79,7 +80,7 @@ export class PickleModel {
     event: PickleEvent,
     within: Transaction = (write) => this.services.store.writeDurably(write),
   ): void {
-    const next = transition(this.current, event);
+    const next = this.after(event);
     within(this.writeFor(next) ?? (() => undefined));
     this.become(next);
   }
@@ -95,6 +96,10 @@ export class PickleModel {
 
   announce(): void {
     this.services.onChange(this.current.record.id);
+  }
+
+  private after(event: PickleEvent): PickleState {
+    return timed(this.current, transition(this.current, event), Date.now());
   }
 
   private become(next: PickleState): void {

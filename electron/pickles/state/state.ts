@@ -53,6 +53,8 @@ export type PickleState = Readonly<{
   sighting: Sighting;
   gitBranch: string | null;
   conflicts: EditConflict[];
+  /** When this host last saw a turn begin, wait or end. */
+  changedAt?: number;
 }>;
 
 export function initialState(record: PickleRecord, queue: Queue): PickleState {

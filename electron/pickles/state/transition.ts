@@ -36,6 +36,8 @@ export type Preferences = Partial<
     | 'archived'
     | 'position'
     | 'unread'
+    | 'dismissed'
+    | 'group'
     | 'resumeAt'
     | 'filesRestored'
     | 'trusted'

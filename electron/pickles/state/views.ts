@@ -6,9 +6,11 @@ import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { CardState, Model, PickleSummary, Problem } from '../../api/model/pickle.ts';
 import type { Row } from '../../api/model/session.ts';
+import { shortTitle } from '../../api/wording/titles.ts';
 import { excerpt, folderName } from '../../api/wording/words.ts';
 import { currentSegment, type PickleRecord } from '../../store/pickles.ts';
 import { isPaused } from '../queue/queue.ts';
+import { standingOf } from './standing.ts';
 import { isUnfinished, type PickleState, statusOf } from './state.ts';
 
 const PREVIEW_CHARS = 200;
@@ -65,7 +67,8 @@ export function summaryOf(state: PickleState): PickleSummary {
       agent,
       nativeId,
       ...glance,
-      title: record.title ?? glance.title,
+      ...standingOf(state, glance),
+      title: record.title ?? shortTitle(glance.title),
       cwd,
       file: exists ? file : null,
     },

@@ -96,12 +96,14 @@ class Groups extends Map<string, UsageRow> {
 export async function usageReport(
   nodes: readonly SessionNode[],
   index: SessionIndex,
-  { since = '', timeZone }: UsageFilter,
+  { since = '', timeZone, sessions }: UsageFilter,
 ): Promise<UsageReport> {
   const dayOf = calendarOf(timeZone);
   const [days, agents, projects, models] = [new Groups(), new Groups(), new Groups(), new Groups()];
   const total = emptyRow('total');
-  const recent = nodes.filter(({ facts }) => dayOf(facts.updatedAt) >= since);
+  const recent = nodes.filter(
+    (node) => (sessions?.includes(rootOf(node).facts.id) ?? true) && dayOf(node.facts.updatedAt) >= since,
+  );
   let count = 0;
   for (const { sample, node } of await responsesOf(recent, index)) {
     if (++count % RESPONSES_PER_TURN === 0) await nextTurn();

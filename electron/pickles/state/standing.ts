@@ -1,0 +1,46 @@
+// Where a Pickle stands among the others: how long it has waited, on what, and in which group.
+import { isBusy } from '../../api/model/availability.ts';
+import type { PickleSummary } from '../../api/model/pickle.ts';
+import type { Row } from '../../api/model/session.ts';
+import { firstLine } from '../../agents/kit/describe.ts';
+import { folderName, inert } from '../../api/wording/words.ts';
+import { projectOf } from '../../workspaces/project.ts';
+import { type PickleState, statusOf } from './state.ts';
+
+/** Notes when a turn begins, waits or ends. What was dismissed was the turn before. */
+export function timed(before: PickleState, after: PickleState, now: number): PickleState {
+  const [was, is] = [statusOf(before), statusOf(after)];
+  if (was === is || !(isBusy(was) || isBusy(is))) return after;
+  const record = after.record.dismissed ? { ...after.record, dismissed: false } : after.record;
+  return { ...after, record, changedAt: now };
+}
+
+function doingIn(row: Row | undefined): string | null {
+  if (row?.kind !== 'action') return null;
+  return inert(firstLine(row.command ?? [row.tool, row.path && folderName(row.path)].join(' ')));
+}
+
+export function standingOf(
+  { record, rows, changedAt = 0, activity, sending }: PickleState,
+  { status, updatedAt }: Pick<PickleSummary, 'status' | 'updatedAt'>,
+): Pick<PickleSummary, 'since' | 'doing' | 'dismissed' | 'project' | 'group'> {
+  // Until a message has arrived, the last prompt in the file is the turn before.
+  const isUnderWay = status === 'running' && (!record.driven || (activity.turn !== 'none' && !sending));
+  const turn = isUnderWay
+    ? rows.slice(
+        Math.max(
+          0,
+          rows.findLastIndex(({ kind }) => kind === 'user'),
+        ),
+      )
+    : [];
+  const written = Date.parse(updatedAt);
+  const changed = isBusy(status) ? changedAt || written : Math.max(changedAt, written);
+  return {
+    since: new Date(turn[0]?.at ?? changed).toJSON(),
+    doing: doingIn(turn.findLast((row) => row.kind === 'action' && row.outcome === 'running')),
+    dismissed: record.dismissed === true || record.resumeAt !== null,
+    project: projectOf(record.cwd),
+    group: record.group ?? null,
+  };
+}
