@@ -21,6 +21,7 @@ import { agentHandlers } from './handlers/agents.ts';
 import { sessionHandlers } from './handlers/sessions.ts';
 import { handoffHandlers } from './handlers/handoff.ts';
 import { checkpointHandlers } from './handlers/checkpoints.ts';
+import { editorHandlers } from './handlers/editor.ts';
 import { taskHandlers } from './handlers/tasks.ts';
 import { terminalHandlers } from './handlers/terminal.ts';
 import { overviewHandlers } from './handlers/overview.ts';
@@ -116,6 +117,7 @@ export class Host implements Core {
       ...sessionHandlers(this, new TileStatuses(this.mirror)),
       ...handoffHandlers(this),
       ...checkpointHandlers(this),
+      ...editorHandlers(this),
       ...taskHandlers(this),
       ...terminalHandlers(this),
     };

@@ -22,6 +22,7 @@ import { overviewMethods } from './overview.ts';
 import { sessionMethods } from './sessions.ts';
 import { handoffMethods } from './handoff.ts';
 import { checkpointMethods } from './checkpoints.ts';
+import { editorMethods } from './editor.ts';
 import { taskMethods } from './tasks.ts';
 import { terminalMethods } from './terminal.ts';
 import { type Settings, settingsSchema } from '../settings/settings.ts';
@@ -205,6 +206,7 @@ export const methods = {
   ...sessionMethods,
   ...handoffMethods,
   ...checkpointMethods,
+  ...editorMethods,
   ...taskMethods,
   ...terminalMethods,
 };

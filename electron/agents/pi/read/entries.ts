@@ -2,6 +2,7 @@
 import type { ActionKind, ActionRow, Ending, Image, Row, Usage } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import { absolutePath, clip, isLimitMessage, keptImageData, replacementDiff } from '../../kit/rows.ts';
+import { hunksOfNumbered } from './numbered-diff.ts';
 import { commandFacts } from '../../kit/command-facts.ts';
 import { kindsIn } from '../../kit/unknown-kinds.ts';
 import { BRANCH_MARK, RECEIPT_FIELD, REWIND_MARK } from './marks.ts';
@@ -159,7 +160,7 @@ function resultFacts(message: JsonObject): EntryFacts {
     outcome,
     output,
     ...imagesOf(message.content),
-    ...(diff && { diff: clip(diff) }),
+    ...(diff && { diff: clip(hunksOfNumbered(diff)) }),
   };
   return { rows: [], ending: 'open', result: { callId: asString(message.toolCallId) ?? '', patch } };
 }

@@ -31,7 +31,7 @@ export class Disk {
 
   constructor(
     readonly root: string,
-    private readonly vault: Vault,
+    private readonly vault: Pick<Vault, 'save'>,
   ) {}
 
   look(path: TreePath): Sight {
