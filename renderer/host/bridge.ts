@@ -9,7 +9,8 @@ export const inBrowser = location.protocol !== 'file:';
 export const bridge = inBrowser ? browserBridge : (window as unknown as { pickle: Bridge }).pickle;
 
 function callerOf(table: 'host' | 'desk'): unknown {
-  return async (name: string, input: unknown) => unwrap(await bridge.call(table, name, input));
+  return async (name: string, input: unknown, signal?: AbortSignal) =>
+    unwrap(await bridge.call(table, name, input, signal));
 }
 
 export const call = callerOf('host') as Caller<Methods>;

@@ -30,10 +30,10 @@ async function callDesk(name: string, input: unknown): Promise<Reply> {
   }
 }
 
-async function callServer(name: string, input: unknown): Promise<Reply> {
+async function callServer(name: string, input: unknown, signal?: AbortSignal): Promise<Reply> {
   try {
     // Relative, so that it carries the token in the page's own path.
-    const response = await fetch('call', { method: 'POST', body: JSON.stringify({ name, input }) });
+    const response = await fetch('call', { method: 'POST', body: JSON.stringify({ name, input }), signal });
     return response.ok ? ((await response.json()) as Reply) : { refused: verbatim(await response.text()) };
   } catch {
     return { refused: phrase('“pickle explore” does not answer. Start it again and open its new link.') };
@@ -41,7 +41,8 @@ async function callServer(name: string, input: unknown): Promise<Reply> {
 }
 
 export const browserBridge: Bridge = {
-  call: (table, name, input) => (table === 'desk' ? callDesk(name, input) : callServer(name, input)),
+  call: (table, name, input, signal) =>
+    table === 'desk' ? callDesk(name, input) : callServer(name, input, signal),
   // The server pushes nothing: pages ask for what has changed.
   listen: () => undefined,
   pathOf: () => '',

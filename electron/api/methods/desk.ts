@@ -104,7 +104,7 @@ export type DeskMethods = typeof deskMethods;
 
 /** What the preload script gives a page. */
 export interface Bridge {
-  call(table: 'host' | 'desk', name: string, input: unknown): Promise<Reply>;
+  call(table: 'host' | 'desk', name: string, input: unknown, signal?: AbortSignal): Promise<Reply>;
   listen(listener: (event: HostEvent | DeskEvent) => void): void;
   pathOf(file: File): string;
 }

@@ -23,6 +23,8 @@ export function command<Schema extends z.ZodType>(input: Schema): Method<Schema,
 export type Caller<T extends Table> = <Name extends keyof T & string>(
   name: Name,
   input: InputOf<T[Name]>,
+  /** Frees a browser's connection. The method itself runs on. */
+  signal?: AbortSignal,
 ) => Promise<ResultOf<T[Name]>>;
 
 export type Handlers<T extends Table, Context> = {
