@@ -80,7 +80,7 @@ describe('the Droid reader', () => {
     expect(filesChanged(session.rows)).toEqual(['/bakery/oven.ts', '/bakery/a.md', '/bakery/b.md']);
     expect(actionsOf(session.rows)).toMatchObject([
       { diff: ' heat\n-180\n+220' },
-      { diff: '@@ a.md\n+A\n@@ b.md' },
+      { diff: '@@ Add File: a.md\n+A\n@@ Delete File: b.md' },
       { outcome: 'failed' },
       { outcome: 'ok' },
       { outcome: 'interrupted' },

@@ -1,4 +1,5 @@
 // Turns a tool call into an action. Agents name their tools differently but their arguments much alike.
+import { type FileHeading, headingLine, withoutLoneHeading } from '../../api/model/edits.ts';
 import type { ActionKind, ActionRow } from '../../api/model/session.ts';
 import { asObject, asObjects, asString, type JsonObject } from '../../base/json.ts';
 import { absolutePath, clip, replacementDiff } from './rows.ts';
@@ -14,7 +15,7 @@ export interface CallPlace extends RowPlace {
 
 export type ToolNames = Record<Exclude<ActionKind, 'other'>, readonly string[]>;
 
-const PATCH_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/;
+const PATCH_FILE = /^\*\*\* ((?:Add|Update|Delete) File|Move to): (.+)$/;
 
 function firstString(args: JsonObject, ...names: string[]): string | undefined {
   return asString(args[names.find((name) => typeof args[name] === 'string') ?? '']);
@@ -38,11 +39,12 @@ export function patchEdit(patch: string, cwd: string | null): Pick<ActionRow, 'p
   const lines: string[] = [];
   for (const line of patch.slice(Math.max(0, patch.indexOf('*** Begin Patch'))).split(/\r?\n/)) {
     if (line.startsWith('*** End Patch')) break;
-    const file = PATCH_FILE.exec(line)?.[1]?.trim();
+    const [, heading, named] = PATCH_FILE.exec(line) ?? [];
+    const file = named?.trim();
     if (file) files.push(file);
-    if (file || /^([-+ ]|@@)/.test(line)) lines.push(file ? `@@ ${file}` : line);
+    if (file || /^([-+ ]|@@)/.test(line)) lines.push(file ? headingLine(heading as FileHeading, file) : line);
   }
-  return { ...pathsOf(cwd, files), diff: clip(lines.slice(files.length === 1 ? 1 : 0).join('\n')) };
+  return { ...pathsOf(cwd, files), diff: clip(withoutLoneHeading(lines.join('\n'))) };
 }
 
 function replacementOf(args: JsonObject): string {

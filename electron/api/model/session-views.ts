@@ -56,6 +56,8 @@ export interface TimelineEntry {
   tool: string;
   /** One line: the command, the path or the arguments. */
   subject: string;
+  /** Every file of an edit that touches several. */
+  paths?: string[];
   outcome: Outcome;
 }
 

@@ -47,13 +47,14 @@ function overviewOf({ summary, subagents, filesChanged, transcript }: SessionDet
 }
 
 function timelineOf({ transcript: { rows } }: SessionDetail): TimelineEntry[] {
-  return actionsOf(rows).map(({ id, at, action, tool, command, path, input, outcome }, index) => ({
+  return actionsOf(rows).map(({ id, at, action, tool, command, path, paths, input, outcome }, index) => ({
     index: index + 1,
     rowId: id,
     at,
     kind: action,
     tool,
     subject: firstLine(command ?? path ?? input ?? '', MAX_SUBJECT_CHARS),
+    paths,
     outcome,
   }));
 }

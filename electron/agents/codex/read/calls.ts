@@ -1,4 +1,5 @@
 // What Codex's tool calls, their outputs and its own reports of them say.
+import { headingLine, withoutLoneHeading } from '../../../api/model/edits.ts';
 import type { ActionRow, Outcome, PlanStep } from '../../../api/model/session.ts';
 import { asNumber, asObject, asString, type JsonObject, parseObject } from '../../../base/json.ts';
 import { clip, replacementDiff } from '../../kit/rows.ts';
@@ -126,10 +127,12 @@ export function commandReport(item: JsonObject, cwd: string | null, afterStop: b
   };
 }
 
-function changeDiff({ type, content, unified_diff }: JsonObject): string {
+function changeDiff(file: string, { type, content, unified_diff, move_path }: JsonObject): string[] {
   const text = asString(content) ?? '';
-  if (type === 'add') return replacementDiff('', text);
-  return type === 'delete' ? replacementDiff(text, '') : hunksOf(asString(unified_diff) ?? '');
+  if (type === 'add') return [headingLine('Add File', file), replacementDiff('', text)];
+  if (type === 'delete') return [headingLine('Delete File', file), replacementDiff(text, '')];
+  const moved = typeof move_path === 'string' ? headingLine('Move to', move_path) : '';
+  return [headingLine('Update File', file), moved, hunksOf(asString(unified_diff) ?? '')];
 }
 
 export function editReport(item: JsonObject, cwd: string | null): Partial<ActionRow> {
@@ -138,13 +141,11 @@ export function editReport(item: JsonObject, cwd: string | null): Partial<Action
     change: asObject(change),
   }));
   const files = changes.flatMap(({ file, change }) => [file, asString(change.move_path) ?? file]);
-  const diffs = changes.map(
-    ({ file, change }) => (changes.length > 1 ? `@@ ${file}\n` : '') + changeDiff(change),
-  );
+  const diffs = changes.flatMap(({ file, change }) => changeDiff(file, change)).filter(Boolean);
   const failed = item.status === 'failed' || item.success === false;
   return {
     action: 'edit',
-    ...(changes.length > 0 && { ...pathsOf(cwd, files), diff: clip(diffs.join('\n')) }),
+    ...(changes.length > 0 && { ...pathsOf(cwd, files), diff: clip(withoutLoneHeading(diffs.join('\n'))) }),
     outcome: item.status === 'declined' ? 'interrupted' : failed ? 'failed' : 'ok',
   };
 }
