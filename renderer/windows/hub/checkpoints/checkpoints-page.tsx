@@ -2,6 +2,7 @@ import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import { t } from '../../../../electron/api/language.ts';
 import type { ActiveWorkspace } from '../../../../electron/api/model/tasks.ts';
 import { homeRelative } from '../../../../electron/api/wording/words.ts';
+import { go, useAddress } from '../../../explore/address.ts';
 import { call, inBrowser } from '../../../host/bridge.ts';
 import { useHost } from '../../../host/host-store.ts';
 import { Failure } from '../sessions/parts.tsx';
@@ -81,14 +82,19 @@ function Project({ workspace, at, polls, visits }: ActiveWorkspace & Activity): 
 function Projects({ known, ...activity }: Activity & { known: ActiveWorkspace[] }): ReactNode {
   const home = useHost(({ shared }) => shared.home);
   // Starts at the latest, and stays there when another project becomes busier.
-  const [chosen, choose] = useState(known[0]?.workspace);
+  const [latest] = useState(known[0]?.workspace);
+  const chosen = useAddress(({ workspace }) => workspace) ?? latest;
   const project = known.find(({ workspace }) => workspace === chosen) ?? known[0];
   return (
     project && (
       <>
         <label className="project-choice">
           {t('Project')}
-          <select className="field" value={project.workspace} onChange={({ target }) => choose(target.value)}>
+          <select
+            className="field"
+            value={project.workspace}
+            onChange={({ target }) => go({ workspace: target.value })}
+          >
             {known
               .map(({ workspace }) => workspace)
               .sort()
