@@ -1,35 +1,18 @@
-import { _electron } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { electronLaunch } from '../../native/electron-runtime.ts';
 import { accessibilityFaults } from '../explore/accessibility.ts';
+import { openBrowser } from '../explore/browser.ts';
 import { startExplore, writeHistory } from '../explore/fixtures.ts';
 import { append, prompt, reply } from '../sessions/history.ts';
 import { useDesktop } from '../support/app.ts';
-import { createWorld, type World } from '../support/world.ts';
+import { createWorld } from '../support/world.ts';
 
 const desktop = useDesktop();
-
-const BARE_WINDOW = `const { app, BrowserWindow } = require('electron');
-app.whenReady().then(() => new BrowserWindow({ width: 1200, height: 760 }).loadURL('about:blank'));`;
-
-/** With no preload script, an Electron window is plain Chromium. */
-async function openBrowser(world: World) {
-  const { command, args } = electronLaunch();
-  const browser = await _electron.launch({
-    executablePath: command,
-    args: [world.write('browser.cjs', BARE_WINDOW), ...args.slice(1), '--disable-gpu'],
-    env: { ...world.env, ...desktop.env },
-    timeout: 90_000,
-  });
-  world.onCleanup(() => browser.close());
-  return browser;
-}
 
 test('a browser gets the live session, checkpoint and handoff pages, with no host', async () => {
   const world = await createWorld();
   const { cart } = writeHistory(world);
   const server = await startExplore(world);
-  const browser = await openBrowser(world);
+  const browser = await openBrowser(world, desktop);
   const page = await browser.firstWindow();
   const [faults, origins] = [[] as string[], new Set<string>()];
   browser.context().on('request', (request) => origins.add(new URL(request.url()).origin));

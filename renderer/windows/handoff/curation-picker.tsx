@@ -7,12 +7,25 @@ import { attempt } from '../../ui/flash.tsx';
 import './curation-picker.css';
 
 /** By session, then by row. */
-const useMarks = create<Record<string, Record<string, Mark> | undefined>>(() => ({}));
+const useMarks = create<Record<string, Record<string, Mark | undefined> | undefined>>(() => ({}));
 /** How many pickers show each session. The first one asks for all of them. */
 const showing = new Map<string, number>();
 
-async function load(id: string): Promise<void> {
-  useMarks.setState({ [id]: await call('actionMarks', { id }) });
+/** A session's requests go one at a time, since a browser's could overtake each other. */
+const lastRequests = new Map<string, Promise<unknown>>();
+
+/** Shows the host's marks once it has `change`, unless a later choice is on its way there. */
+function load(id: string, change?: () => Promise<unknown>): Promise<unknown> {
+  const refresh = async (): Promise<void> => {
+    const marks = await call('actionMarks', { id });
+    if (lastRequests.get(id) === request) useMarks.setState({ [id]: marks });
+  };
+  const request: Promise<unknown> = Promise.resolve(lastRequests.get(id))
+    .catch(() => undefined)
+    .then(change)
+    .finally(refresh);
+  lastRequests.set(id, request);
+  return request;
 }
 
 function follow(id: string): () => void {
@@ -26,8 +39,10 @@ export function CurationPicker({ sessionId: id, rowId }: { sessionId: string; ro
   useEffect(() => follow(id), [id]);
   const mark = useMarks((sessions) => sessions[id]?.[rowId]);
   const choose = (value: string): void => {
-    const chosen = MARKS.find((one) => one === value) ?? null;
-    attempt(call('markAction', { id, rowId, mark: chosen }).then(() => load(id)));
+    const chosen = MARKS.find((one) => one === value);
+    // At once, so that the next key starts from here.
+    useMarks.setState((sessions) => ({ [id]: { ...sessions[id], [rowId]: chosen } }));
+    attempt(load(id, () => call('markAction', { id, rowId, mark: chosen ?? null })));
   };
   return (
     <select

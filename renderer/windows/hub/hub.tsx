@@ -7,9 +7,9 @@ import {
   Settings as SettingsIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { create } from 'zustand';
-import type { HubPage } from '../../../electron/api/methods/desk.ts';
+import { HUB_PAGES, type HubPage } from '../../../electron/api/methods/desk.ts';
 import { t } from '../../../electron/api/language.ts';
+import { go, oneOf, useAddress } from '../../explore/address.ts';
 import { bridge, inBrowser } from '../../host/bridge.ts';
 import { PickleGlyph } from '../../ui/controls.tsx';
 import { FlashLine } from '../../ui/flash.tsx';
@@ -20,13 +20,12 @@ import { Settings } from './settings.tsx';
 import { UsagePage } from './usage/usage-page.tsx';
 import './hub.css';
 
-const BROWSER_PAGES: string[] = ['sessions', 'usage', 'checkpoints'] satisfies HubPage[];
+const OFFERED: readonly HubPage[] = inBrowser ? ['sessions', 'usage', 'checkpoints'] : HUB_PAGES;
 
-const useHub = create<{ page: HubPage }>(() => ({ page: inBrowser ? 'sessions' : 'home' }));
-bridge.listen((event) => event.type === 'hubPage' && useHub.setState({ page: event.page }));
+bridge.listen((event) => event.type === 'hubPage' && go({ page: event.page }));
 
 export function Hub(): ReactNode {
-  const { page } = useHub();
+  const page = useAddress(({ page }) => oneOf(OFFERED, page)) ?? (inBrowser ? 'sessions' : 'home');
   const pages: Record<HubPage, { label: string; icon: LucideIcon; content: ReactNode }> = {
     home: { label: t('Home'), icon: House, content: <Home /> },
     sessions: { label: t('Sessions'), icon: MessagesSquare, content: <SessionsPage /> },
@@ -34,26 +33,26 @@ export function Hub(): ReactNode {
     checkpoints: { label: t('Checkpoints'), icon: Flag, content: <CheckpointsPage /> },
     settings: { label: t('Settings'), icon: SettingsIcon, content: <Settings /> },
   };
-  const offered = Object.entries(pages).filter(([name]) => !inBrowser || BROWSER_PAGES.includes(name));
+  const offered = Object.entries(pages).filter(([name]) => oneOf(OFFERED, name));
   return (
     <div className="hub">
       <nav aria-label={t('Hub')}>
         <div className="brand">
-          <PickleGlyph size={20} /> Pickle HUD
+          <PickleGlyph size={20} /> <span>Pickle HUD</span>
         </div>
         {offered.map(([name, { label, icon: Icon }]) => (
           <button
             key={name}
             type="button"
             aria-current={name === page ? 'page' : undefined}
-            onClick={() => useHub.setState({ page: name as HubPage })}
+            onClick={() => go({ page: name })}
           >
             <Icon size={15} aria-hidden />
             {label}
           </button>
         ))}
       </nav>
-      <main>{pages[page].content}</main>
+      <main tabIndex={-1}>{pages[page].content}</main>
       <FlashLine />
     </div>
   );

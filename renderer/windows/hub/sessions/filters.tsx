@@ -1,13 +1,15 @@
 import { Search } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
+import { flushSync } from 'react-dom';
 import { t } from '../../../../electron/api/language.ts';
 import { AGENT_IDS, STATUSES } from '../../../../electron/api/model/session.ts';
 import { homeRelative, statusLabel } from '../../../../electron/api/wording/words.ts';
 import { AGENT_NAMES } from '../../../../electron/api/model/agents.ts';
+import { amend } from '../../../explore/address.ts';
 import { inBrowser } from '../../../host/bridge.ts';
 import { useHost } from '../../../host/host-store.ts';
 import { holdsCommand, isComposing } from '../../../host/keys.ts';
-import { changeFilter, useView } from './view-store.ts';
+import { changeFilter, SEARCH_ID, useFilter } from './view-store.ts';
 
 interface PickerProps<Value extends string> {
   label: string;
@@ -41,13 +43,19 @@ function Picker<Value extends string>(props: PickerProps<Value>): ReactNode {
 const LISTED_STATUSES = STATUSES.filter((status) => status !== 'compacting');
 
 export function Filters({ projects, onLeave }: { projects: string[]; onLeave: () => void }): ReactNode {
-  const { query, agent, project, status } = useView((view) => view.filter);
+  const { query, agent, project, status } = useFilter();
   const home = useHost((host) => host.shared.home);
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
-      // A browser has its own use for this key.
-      if (!inBrowser && event.key === 'f' && holdsCommand(event)) field.current?.select();
+      // A browser has its own use for ⌘F.
+      const finds = !inBrowser && event.key === 'f' && holdsCommand(event);
+      if (!finds && (event.key !== '/' || event.target instanceof HTMLInputElement)) return;
+      event.preventDefault();
+      // The field may be behind the session.
+      flushSync(() => amend({ pane: 'list' }));
+      field.current?.focus();
+      field.current?.select();
     };
     addEventListener('keydown', onKey);
     return () => removeEventListener('keydown', onKey);
@@ -58,6 +66,7 @@ export function Filters({ projects, onLeave }: { projects: string[]; onLeave: ()
         <Search size={14} aria-hidden />
         <input
           ref={field}
+          id={SEARCH_ID}
           type="search"
           aria-label={t('Search sessions')}
           placeholder={t('Search by any words you remember, or “a phrase”')}

@@ -39,9 +39,7 @@ export function IndexState(): ReactNode {
   const indexing = useNews((news) => news.indexing);
   const failure = useNews((news) => news.failure);
   if (failure)
-    return (
-      <Notice icon={TriangleAlert} tone="warning" title={t('This list is not live')} text={say(failure)} />
-    );
+    return <Notice icon={TriangleAlert} tone="held" title={t('This list is not live')} text={say(failure)} />;
   if (!indexing || indexing.total < NOTICEABLE_FILES) return <Unreadable />;
   return (
     <label className="indexing">

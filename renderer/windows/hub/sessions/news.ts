@@ -1,4 +1,4 @@
-import { useEffect } from 'react';
+import { useEffect, useSyncExternalStore } from 'react';
 import { create } from 'zustand';
 import type { IndexProgress } from '../../../../electron/api/model/catalog.ts';
 import { type Phrase, phraseOf } from '../../../../electron/api/language.ts';
@@ -33,13 +33,9 @@ function pause(ms: number): Promise<void> {
 async function follow(signal: AbortSignal): Promise<void> {
   const isOver = (): boolean => signal.aborted;
   while (!isOver()) {
-    // A hidden page costs nothing, and leaves a browser's few connections to the others.
-    if (document.hidden)
-      await new Promise((resolve) => document.addEventListener('visibilitychange', resolve, { once: true }));
     try {
-      const { revision, changed, indexing } = await call('sessionNews', {
-        after: useNews.getState().revision,
-      });
+      const after = useNews.getState().revision;
+      const { revision, changed, indexing } = await call('sessionNews', { after }, signal);
       if (isOver()) return;
       useNews.setState(({ changedAt }) => ({
         revision,
@@ -50,17 +46,25 @@ async function follow(signal: AbortSignal): Promise<void> {
       }));
       await pause(PACE_MS);
     } catch (error) {
+      if (isOver()) return;
       useNews.setState({ failure: phraseOf(error) });
       await pause(RETRY_MS);
     }
   }
 }
 
-/** Keeps `useNews` current while the caller is on screen. */
+function onVisibilityChange(tell: () => void): () => void {
+  document.addEventListener('visibilitychange', tell);
+  return () => document.removeEventListener('visibilitychange', tell);
+}
+
+/** Keeps `useNews` current while the caller is on screen. A browser has six connections for all of its tabs. */
 export function useFollowedNews(): void {
+  const isHidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
   useEffect(() => {
+    if (isHidden) return undefined;
     const following = new AbortController();
     void follow(following.signal);
     return () => following.abort();
-  }, []);
+  }, [isHidden]);
 }

@@ -6,6 +6,8 @@ import { inert } from '../../../../electron/api/wording/words.ts';
 import { Button } from '../../../ui/controls.tsx';
 import { useHost } from '../../../host/host-store.ts';
 import { Notice } from '../../../ui/notice.tsx';
+import { StatusBadge, StatusIcon } from '../../../ui/status.tsx';
+import { fullTime, relativeTime, useMinute } from '../../../ui/time.ts';
 import type { Answer } from '../../../ui/use-answer.ts';
 
 /** The name that the person gave its Pickle comes first. */
@@ -18,6 +20,24 @@ export function SessionTitle({
     ({ pickles }) => pickles.find((pickle) => pickle.agent === agent && pickle.nativeId === nativeId)?.title,
   );
   return inert(named ?? title ?? t('Untitled session'));
+}
+
+/** A limit says when it resets, and one that has reset no longer looks like a limit. */
+export function SessionStatus({
+  session: { status, limitResetsAt },
+}: {
+  session: SessionSummary;
+}): ReactNode {
+  const now = useMinute();
+  if (status !== 'limited' || !limitResetsAt) return <StatusBadge status={status} />;
+  const when = relativeTime(limitResetsAt);
+  const holds = Date.parse(limitResetsAt) > now;
+  return (
+    <span className="status-badge" data-status={holds ? status : 'idle'} title={fullTime(limitResetsAt)}>
+      <StatusIcon status={holds ? status : 'idle'} />
+      {holds ? t('Limit resets {{when}}', { when }) : t('Limit reset {{when}}', { when })}
+    </span>
+  );
 }
 
 export function Failure({ answer: { failure, retry } }: { answer: Answer<unknown> }): ReactNode {

@@ -10,7 +10,7 @@ import { useAnswer } from '../../../ui/use-answer.ts';
 import { MatchBar, type Place } from './match-bar.tsx';
 import { Failure, Pending } from './parts.tsx';
 import { reachesEnd, useRows } from './use-rows.ts';
-import { useView } from './view-store.ts';
+import { useFilter } from './view-store.ts';
 
 interface SessionConversationProps {
   session: SessionSummary;
@@ -60,7 +60,7 @@ export function SessionConversation({
   rowId: opensAt,
   revision,
 }: SessionConversationProps): ReactNode {
-  const query = useView(({ filter }) => filter.query.trim());
+  const query = useFilter().query.trim();
   const ask = useCallback(
     async () => (query ? call('sessionMatches', { id: session.id, query }) : undefined),
     [session.id, query],

@@ -1,23 +1,21 @@
-import { type KeyboardEvent, type ReactNode, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso';
 import type { SearchHit, SessionSummary } from '../../../../electron/api/model/catalog.ts';
 import { t } from '../../../../electron/api/language.ts';
 import type { SessionListing } from '../../../../electron/api/model/session-views.ts';
 import { folderName, inert } from '../../../../electron/api/wording/words.ts';
 import { AgentMark } from '../../../ui/agent-mark.tsx';
-import { StatusBadge } from '../../../ui/status.tsx';
-import { relativeTime } from '../../../ui/time.ts';
-import { SessionTitle } from './parts.tsx';
-import { PAGE_SESSIONS, select, useView } from './view-store.ts';
+import { relativeTime, useMinute } from '../../../ui/time.ts';
+import { SessionStatus, SessionTitle } from './parts.tsx';
+import { focusOn, LIST_ID, listMore, type Pane, select, SESSION_ID, useSelection } from './view-store.ts';
 
-export const LIST_ID = 'session-list';
 const PAGE_KEY_STEP = 8;
 /** Keeps the first match within the two lines that a snippet gets. */
 const LEAD_CHARS = 28;
 
-export function openEntry(entry: SessionSummary | SearchHit): void {
+export function openEntry(entry: SessionSummary | SearchHit, pane?: Pane): void {
   const hit = 'snippet' in entry ? entry : undefined;
-  select({ listedId: entry.id, id: hit?.subagentId ?? entry.id, rowId: hit?.rowId ?? undefined });
+  select({ listedId: entry.id, id: hit?.subagentId ?? entry.id, rowId: hit?.rowId ?? undefined }, pane);
 }
 
 function Snippet({ hit: { snippet, matches } }: { hit: SearchHit }): ReactNode {
@@ -40,6 +38,7 @@ function Snippet({ hit: { snippet, matches } }: { hit: SearchHit }): ReactNode {
 }
 
 function Entry({ entry, selected }: { entry: SessionSummary | SearchHit; selected: boolean }): ReactNode {
+  useMinute();
   return (
     <div
       id={`session-${entry.id}`}
@@ -54,7 +53,7 @@ function Entry({ entry, selected }: { entry: SessionSummary | SearchHit; selecte
           <SessionTitle session={entry} />
         </div>
         <div className="session-facts">
-          <StatusBadge status={entry.status} />
+          <SessionStatus session={entry} />
           <span className="truncate">{inert(folderName(entry.cwd ?? ''))}</span>
           <time dateTime={entry.updatedAt}>{relativeTime(entry.updatedAt)}</time>
         </div>
@@ -65,9 +64,13 @@ function Entry({ entry, selected }: { entry: SessionSummary | SearchHit; selecte
 }
 
 export function SessionList({ listing: { sessions, more } }: { listing: SessionListing }): ReactNode {
-  const selectedId = useView((view) => view.selection?.listedId);
+  const selectedId = useSelection()?.listedId;
   const list = useRef<VirtuosoHandle>(null);
   const current = sessions.findIndex(({ id }) => id === selectedId);
+  const [opensAt] = useState(Math.max(0, current - 1));
+  // Not when the list reorders itself, which must leave the person's scrolling alone.
+  const reveal = useEffectEvent(() => current !== -1 && list.current?.scrollIntoView({ index: current }));
+  useEffect(() => void reveal(), [selectedId]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const wanted = {
@@ -82,8 +85,9 @@ export function SessionList({ listing: { sessions, more } }: { listing: SessionL
     if (wanted === undefined) return;
     event.preventDefault();
     const index = Math.max(0, Math.min(wanted, sessions.length - 1));
-    if (sessions[index]) openEntry(sessions[index]);
-    list.current?.scrollIntoView({ index });
+    const opens = event.key === 'Enter';
+    if (sessions[index]) openEntry(sessions[index], opens ? 'session' : 'list');
+    if (opens) focusOn(SESSION_ID);
   };
 
   return (
@@ -95,10 +99,11 @@ export function SessionList({ listing: { sessions, more } }: { listing: SessionL
       aria-label={t('Sessions')}
       aria-activedescendant={current === -1 ? undefined : `session-${selectedId ?? ''}`}
       data={sessions}
+      initialTopMostItemIndex={opensAt}
       increaseViewportBy={200}
       computeItemKey={(_index, { id }) => id}
       itemContent={(_index, entry) => <Entry entry={entry} selected={entry.id === selectedId} />}
-      endReached={() => more && useView.setState({ limit: sessions.length + PAGE_SESSIONS })}
+      endReached={() => more && listMore(sessions.length)}
       onKeyDown={onKeyDown}
     />
   );

@@ -9,14 +9,13 @@ import { call, desk, inBrowser } from '../../../host/bridge.ts';
 import { Button } from '../../../ui/controls.tsx';
 import { attempt } from '../../../ui/flash.tsx';
 import { useHost } from '../../../host/host-store.ts';
-import { StatusBadge } from '../../../ui/status.tsx';
 import { useNews } from './news.ts';
-import { Failure, Pending, SessionTitle } from './parts.tsx';
+import { Failure, Pending, SessionStatus, SessionTitle } from './parts.tsx';
 import { SessionConversation } from './session-conversation.tsx';
 import { Summary } from './summary.tsx';
 import { Timeline } from './timeline.tsx';
 import { useAnswer } from '../../../ui/use-answer.ts';
-import { goTo, type Selection, type SessionTab, useView } from './view-store.ts';
+import { goTo, type Selection, type SessionTab, showTab, useTab } from './view-store.ts';
 
 async function showInDock(id: string): Promise<void> {
   const pickle = await call('keepSession', { id });
@@ -24,10 +23,11 @@ async function showInDock(id: string): Promise<void> {
 }
 
 function Header({ session }: { session: SessionSummary }): ReactNode {
-  const { id, agent, status, cwd, parentId } = session;
+  const { id, agent, cwd, parentId } = session;
   const home = useHost((host) => host.shared.home);
   return (
     <header>
+      {inBrowser && <title>{`${inert(session.title ?? t('Untitled session'))} — Pickle HUD`}</title>}
       <div className="session-heading">
         <AgentMark agent={agent} size={22} />
         <h2 className="truncate">
@@ -35,7 +35,7 @@ function Header({ session }: { session: SessionSummary }): ReactNode {
         </h2>
       </div>
       <div className="button-row">
-        <StatusBadge status={status} />
+        <SessionStatus session={session} />
         <span className="truncate mono muted session-folder">{inert(homeRelative(cwd ?? '', home))}</span>
         {parentId !== null && (
           <Button onClick={() => goTo(parentId)}>
@@ -56,7 +56,7 @@ function Header({ session }: { session: SessionSummary }): ReactNode {
 
 /** Mount it anew for another session. */
 export function SessionView({ selection: { id, listedId, rowId } }: { selection: Selection }): ReactNode {
-  const tab = useView((view) => view.tab);
+  const tab = useTab();
   const revision = useNews((news) => news.changedAt[listedId]);
   const ask = useCallback(() => call('sessionOverview', { id }), [id]);
   const answer = useAnswer(ask, revision);
@@ -74,11 +74,7 @@ export function SessionView({ selection: { id, listedId, rowId } }: { selection:
     ['timeline', t('Timeline'), <Timeline session={session} revision={revision} />],
   ];
   return (
-    <Tabs.Root
-      className="session-view"
-      value={tab}
-      onValueChange={(value: SessionTab) => useView.setState({ tab: value })}
-    >
+    <Tabs.Root className="session-view" value={tab} onValueChange={showTab}>
       <Header session={session} />
       <Failure answer={answer} />
       <Tabs.List className="tabs" activateOnFocus>

@@ -1,3 +1,4 @@
+import { ChevronLeft } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
 import { t } from '../../../../electron/api/language.ts';
 import { call } from '../../../host/bridge.ts';
@@ -6,15 +7,26 @@ import { Filters } from './filters.tsx';
 import { IndexState } from './index-state.tsx';
 import { useFollowedNews, useNews } from './news.ts';
 import { Failure } from './parts.tsx';
-import { LIST_ID, openEntry, SessionList } from './session-list.tsx';
+import { openEntry, SessionList } from './session-list.tsx';
 import { SessionView } from './session-view.tsx';
 import { useAnswer } from '../../../ui/use-answer.ts';
-import { clearFilter, type Filter, useView } from './view-store.ts';
+import {
+  clearFilter,
+  type Filter,
+  focusOn,
+  LIST_ID,
+  SESSION_ID,
+  showList,
+  useFilter,
+  useLimit,
+  usePane,
+  useSelection,
+} from './view-store.ts';
 import './sessions.css';
 
 function NoSessions({ answered }: { answered: boolean }): ReactNode {
   const indexing = useNews((news) => news.indexing !== null);
-  const filtered = useView(({ filter }) => Object.values(filter).some(Boolean));
+  const filtered = Object.values(useFilter()).some(Boolean);
   if (indexing || !answered) return <p className="empty-state">{t('Looking for sessions…')}</p>;
   return filtered ? (
     <div className="empty-state">
@@ -31,7 +43,7 @@ function NoSessions({ answered }: { answered: boolean }): ReactNode {
 
 export function SessionsPage(): ReactNode {
   useFollowedNews();
-  const { filter, limit, selection } = useView();
+  const [filter, limit, selection, pane] = [useFilter(), useLimit(), useSelection(), usePane()];
   const revision = useNews((news) => news.revision);
   const ask = useCallback(
     async () => ({ ...(await call('browseSessions', { ...filter, limit })), filter }),
@@ -47,12 +59,18 @@ export function SessionsPage(): ReactNode {
   useEffect(() => {
     if (!first || entered.current === entering) return;
     entered.current = entering;
-    openEntry(first);
-    document.getElementById(LIST_ID)?.focus();
+    openEntry(first, 'list');
+    focusOn(LIST_ID);
   }, [first, entering]);
 
+  // Where one pane covers the other, the focus must not stay behind.
+  useEffect(() => {
+    if (!document.activeElement?.checkVisibility({ visibilityProperty: true }))
+      focusOn(pane === 'list' ? LIST_ID : SESSION_ID);
+  }, [pane]);
+
   return (
-    <div className="sessions-page">
+    <div className="sessions-page" data-pane={pane}>
       <h1>{t('Sessions')}</h1>
       <Filters projects={listing?.projects ?? []} onLeave={() => setEntering({ filter })} />
       <div className="session-column">
@@ -65,7 +83,16 @@ export function SessionsPage(): ReactNode {
         )}
         <IndexState />
       </div>
-      <section aria-label={t('Session')}>
+      <section
+        id={SESSION_ID}
+        tabIndex={-1}
+        aria-label={t('Session')}
+        onKeyDown={({ key }) => key === 'Escape' && showList()}
+      >
+        <Button look="link" data-back onClick={showList}>
+          <ChevronLeft size={14} aria-hidden />
+          {t('All sessions')}
+        </Button>
         {selection ? (
           <SessionView key={selection.id} selection={selection} />
         ) : (

@@ -1,12 +1,13 @@
-import { Circle, CircleCheck, CircleDot, Hourglass, type LucideIcon, TriangleAlert } from 'lucide-react';
+import { Circle, CircleCheck, CircleDot, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { currentLanguage, t } from '../../../../electron/api/language.ts';
+import { t } from '../../../../electron/api/language.ts';
 import type { PlanStep } from '../../../../electron/api/model/session.ts';
 import type { SessionOverview } from '../../../../electron/api/model/session-views.ts';
 import { homeRelative, inert, tokenCount } from '../../../../electron/api/wording/words.ts';
 import { useHost } from '../../../host/host-store.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { StatusBadge } from '../../../ui/status.tsx';
+import { fullTime } from '../../../ui/time.ts';
 import { SessionTitle, withinFolder } from './parts.tsx';
 import { UsageChart } from './usage-chart.tsx';
 import { goTo } from './view-store.ts';
@@ -61,24 +62,15 @@ function Step({ step: { text, status } }: { step: PlanStep }): ReactNode {
 export function Summary({ overview }: { overview: SessionOverview }): ReactNode {
   const { summary, subagents, filesChanged, plan, usage, cost, chart, skippedRecords } = overview;
   const home = useHost((host) => host.shared.home);
-  const moment = (iso: string): string =>
-    new Date(iso).toLocaleString(currentLanguage(), { dateStyle: 'medium', timeStyle: 'short' });
   // Some agents record no usage, which is not the same as none.
   const tokens = (count: number): string | null =>
     Object.values(usage).some(Boolean) ? tokenCount(count) : null;
   return (
     <div className="session-summary">
-      {summary.status === 'limited' && summary.limitResetsAt && (
-        <Notice
-          icon={Hourglass}
-          tone="warning"
-          text={t('Limit reset time: {{time}}', { time: moment(summary.limitResetsAt) })}
-        />
-      )}
       {skippedRecords > 0 && (
         <Notice
           icon={TriangleAlert}
-          tone="warning"
+          tone="held"
           text={t('Damaged records passed over: {{total}}. The rest is shown.', { total: skippedRecords })}
         />
       )}
@@ -127,7 +119,11 @@ export function Summary({ overview }: { overview: SessionOverview }): ReactNode 
         look="particulars"
         facts={[
           [t('Model'), summary.model],
-          [t('Last active'), moment(summary.updatedAt)],
+          [t('Last active'), fullTime(summary.updatedAt)],
+          [
+            t('Limit reset time'),
+            summary.status === 'limited' && summary.limitResetsAt ? fullTime(summary.limitResetsAt) : null,
+          ],
           [t('File'), homeRelative(summary.file, home)],
           [t('ID'), summary.id],
         ]}

@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback } from 'react';
+import { type ReactNode, useCallback, useState } from 'react';
 import { Virtuoso } from 'react-virtuoso';
 import type { SessionSummary } from '../../../../electron/api/model/catalog.ts';
 import { currentLanguage, t } from '../../../../electron/api/language.ts';
@@ -6,8 +6,11 @@ import type { Outcome, Status } from '../../../../electron/api/model/session.ts'
 import type { TimelineEntry } from '../../../../electron/api/model/session-views.ts';
 import { inert, statusLabel } from '../../../../electron/api/wording/words.ts';
 import { CurationPicker } from '../../handoff/curation-picker.tsx';
+import { amend, useAddress } from '../../../explore/address.ts';
+import { useTopRow } from '../../../conversation/use-top-row.ts';
 import { call } from '../../../host/bridge.ts';
 import { StatusIcon } from '../../../ui/status.tsx';
+import { fullTime } from '../../../ui/time.ts';
 import { Pending, withinFolder } from './parts.tsx';
 import { useAnswer } from '../../../ui/use-answer.ts';
 import { goTo } from './view-store.ts';
@@ -17,22 +20,26 @@ function statusOf(outcome: Outcome): Status {
 }
 
 function Step({ entry, session }: { entry: TimelineEntry; session: SessionSummary }): ReactNode {
-  const { index, rowId, at, kind, tool, subject, outcome } = entry;
-  const when = at === null ? null : new Date(at);
+  const { index, rowId, at, kind, tool, subject, paths = [subject], outcome } = entry;
   return (
-    <div className="timeline-step" role="listitem">
+    <div className="timeline-step" role="listitem" data-row={rowId}>
       <button type="button" title={t('Show in the conversation')} onClick={() => goTo(session.id, rowId)}>
         <span className="timeline-number">{index}</span>
         <span className="timeline-outcome" role="img" aria-label={statusLabel(statusOf(outcome))}>
           <StatusIcon status={statusOf(outcome)} />
         </span>
         {(kind !== 'command' || !subject) && <span className="timeline-tool truncate">{inert(tool)}</span>}
+        {paths.length > 1 && (
+          <span className="timeline-tool muted">{t('{{total}} files', { total: paths.length })}</span>
+        )}
         <span className="truncate mono timeline-subject">
-          {kind === 'command' ? inert(subject) : withinFolder(subject, session.cwd)}
+          {kind === 'command'
+            ? inert(subject)
+            : paths.map((path) => withinFolder(path, session.cwd)).join(', ')}
         </span>
-        {when && (
-          <time dateTime={when.toISOString()} title={when.toLocaleString(currentLanguage())}>
-            {when.toLocaleTimeString(currentLanguage(), { timeStyle: 'short' })}
+        {at !== null && (
+          <time dateTime={new Date(at).toISOString()} title={fullTime(at)}>
+            {new Date(at).toLocaleTimeString(currentLanguage(), { timeStyle: 'short' })}
           </time>
         )}
       </button>
@@ -45,6 +52,9 @@ export function Timeline({ session, revision }: { session: SessionSummary; revis
   const { id } = session;
   const ask = useCallback(() => call('sessionTimeline', { id }), [id]);
   const answer = useAnswer(ask, revision);
+  const [opensAt] = useState(useAddress.getState().at);
+  const [scroller, setScroller] = useState<HTMLElement | null>(null);
+  useTopRow(scroller, (at) => amend({ at }));
   if (!answer.value) return <Pending answer={answer} />;
   if (answer.value.length === 0)
     return <p className="empty-state">{t('The agent has used no tools here.')}</p>;
@@ -54,6 +64,11 @@ export function Timeline({ session, revision }: { session: SessionSummary; revis
       role="list"
       aria-label={t('Actions')}
       data={answer.value}
+      initialTopMostItemIndex={Math.max(
+        0,
+        answer.value.findIndex(({ rowId }) => rowId === opensAt),
+      )}
+      scrollerRef={(element) => setScroller(element as HTMLElement | null)}
       increaseViewportBy={200}
       computeItemKey={(_index, { rowId }) => rowId}
       itemContent={(_index, entry) => <Step entry={entry} session={session} />}

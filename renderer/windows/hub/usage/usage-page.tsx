@@ -10,6 +10,7 @@ import {
 } from '../../../../electron/api/model/usage.ts';
 import { costLabel, costNote } from '../../../../electron/api/wording/usage-words.ts';
 import { tokenCount } from '../../../../electron/api/wording/words.ts';
+import { go, oneOf, useAddress } from '../../../explore/address.ts';
 import { call } from '../../../host/bridge.ts';
 import { useAnswer } from '../../../ui/use-answer.ts';
 import { useFollowedNews, useNews } from '../sessions/news.ts';
@@ -20,11 +21,12 @@ import { UsageTable } from './usage-table.tsx';
 import './usage.css';
 
 const PERIODS = [7, 30, 90];
+const ALL_TIME = 0;
 /** A sum takes every response in the period, which is too much to repeat for each new one. */
 const REFRESH_MS = 10_000;
 
 function Spent({ report, first, last }: { report: UsageReport; first?: string; last: string }): ReactNode {
-  const [by, setBy] = useState<UsageGrouping>('day');
+  const by = useAddress(({ by }) => oneOf(USAGE_GROUPINGS, by)) ?? 'day';
   const labels = { day: t('Day'), agent: t('Agent'), project: t('Project'), model: t('Model') };
   return (
     <>
@@ -41,7 +43,7 @@ function Spent({ report, first, last }: { report: UsageReport; first?: string; l
         </dl>
         <DayChart rows={report.day} first={first} last={last} />
       </section>
-      <Tabs.Root value={by} onValueChange={setBy}>
+      <Tabs.Root value={by} onValueChange={(chosen: UsageGrouping) => go({ by: chosen })}>
         <Tabs.List className="tabs" activateOnFocus>
           {USAGE_GROUPINGS.map((name) => (
             <Tabs.Tab key={name} value={name}>
@@ -61,7 +63,7 @@ function Spent({ report, first, last }: { report: UsageReport; first?: string; l
 export function UsagePage(): ReactNode {
   useFollowedNews();
   const indexing = useNews((news) => news.indexing !== null);
-  const [days, setDays] = useState(30);
+  const days = useAddress(({ days }) => oneOf([...PERIODS, ALL_TIME], days)) ?? 30;
   const [polls, setPolls] = useState(0);
   useEffect(() => {
     const timer = setInterval(() => document.hidden || setPolls((count) => count + 1), REFRESH_MS);
@@ -84,14 +86,14 @@ export function UsagePage(): ReactNode {
           className="field"
           aria-label={t('Period')}
           value={days}
-          onChange={({ target }) => setDays(Number(target.value))}
+          onChange={({ target }) => go({ days: target.value })}
         >
           {PERIODS.map((days) => (
             <option key={days} value={days}>
               {t('Last {{days}} days', { days })}
             </option>
           ))}
-          <option value={0}>{t('All time')}</option>
+          <option value={ALL_TIME}>{t('All time')}</option>
         </select>
       </header>
       <Failure answer={answer} />
