@@ -1,9 +1,9 @@
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
-import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso';
 import { t } from '../../electron/api/language.ts';
 import type { RowPage } from '../../electron/api/model/pickle.ts';
 import { IconButton } from '../ui/controls.tsx';
+import { LongList, type LongListHandle } from '../ui/long-list.tsx';
 import { RowView } from './row-view.tsx';
 import type { Finder } from './text-ranges.ts';
 import { useFollowing } from './use-following.ts';
@@ -25,8 +25,6 @@ interface ConversationProps extends RowPage {
   /** Offered on an error that ends the conversation. */
   onRetry?: () => void;
 }
-
-const COMPONENTS = { Footer: (): ReactNode => <div className="conversation-end" /> };
 
 export function Conversation({
   session,
@@ -52,17 +50,14 @@ export function Conversation({
     // A command that the person ran starts open.
     if (!(focused.kind === 'action' && focused.byPerson)) setOpened(new Set(opened).add(focused.id));
   }
-  const list = useRef<VirtuosoHandle>(null);
+  const list = useRef<LongListHandle>(null);
   const focusedItem = `[data-item-index="${from + focusAt}"]`;
   const goneTo = useRef<CurrentMatch>(undefined);
   useEffect(() => {
     if (!match || !scroller || focusAt === -1 || goneTo.current === match) return;
     goneTo.current = match;
     follow(false);
-    const isDrawn = (selector: string): boolean => scroller.querySelector(selector) !== null;
-    // A list with no rows yet is on its way there.
-    if (isDrawn('.row') && !isDrawn(focusedItem))
-      list.current?.scrollToIndex({ index: focusAt, align: 'center' });
+    if (!scroller.querySelector(focusedItem)) list.current?.centre(from + focusAt);
   });
   useMarks(scroller, focusedItem, find, focused && match);
   const toggle = useCallback(
@@ -83,25 +78,20 @@ export function Conversation({
 
   return (
     <>
-      <Virtuoso
+      <LongList
         ref={list}
         className="conversation"
         role="log"
         aria-live="off"
         aria-label={t('Conversation')}
-        data={rows}
-        firstItemIndex={from}
-        initialTopMostItemIndex={
-          focusIndex === -1 ? { index: 'LAST', align: 'end' } : { index: focusIndex, align: 'center' }
-        }
-        increaseViewportBy={300}
-        components={COMPONENTS}
+        items={rows}
+        from={from}
+        startAt={focusIndex === -1 ? 'end' : from + focusIndex}
         scrollerRef={attach}
-        totalListHeightChanged={onReachEnd ? undefined : keepUp}
-        endReached={onReachEnd}
-        startReached={onReachStart}
-        computeItemKey={(index) => index}
-        itemContent={(_index, row) => (
+        onResize={onReachEnd ? undefined : keepUp}
+        onReachEnd={onReachEnd}
+        onReachStart={onReachStart}
+        draw={(row) => (
           <RowView
             row={row}
             sessionId={session.id}

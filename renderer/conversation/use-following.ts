@@ -5,7 +5,7 @@ const AT_END_PIXELS = 6;
 interface Following {
   following: boolean;
   scroller: HTMLElement | null;
-  attach: (scroller: HTMLElement | Window | null) => void;
+  attach: (scroller: HTMLElement | null) => void;
   /** Call when the content's height has changed. */
   keepUp: () => void;
   follow: (following: boolean) => void;
@@ -19,12 +19,7 @@ export function useFollowing(initially: boolean): Following {
   const now = useRef(initially);
 
   const keepUp = useCallback(() => {
-    const toEnd = (): void => {
-      if (now.current) scroller?.scrollTo({ top: scroller.scrollHeight });
-    };
-    toEnd();
-    // The list reports a height before it has drawn it.
-    requestAnimationFrame(toEnd);
+    if (now.current) scroller?.scrollTo({ top: scroller.scrollHeight });
     if (initially && scroller && scroller.scrollHeight <= scroller.clientHeight)
       setFollowing((now.current = true));
   }, [scroller, initially]);
@@ -63,9 +58,5 @@ export function useFollowing(initially: boolean): Following {
     };
   }, [scroller, follow, keepUp]);
 
-  const attach = useCallback(
-    (element: HTMLElement | Window | null) => setScroller(element as HTMLElement | null),
-    [],
-  );
-  return { following, scroller, attach, keepUp, follow };
+  return { following, scroller, attach: setScroller, keepUp, follow };
 }
