@@ -1,4 +1,4 @@
-import { ipcMain, session, type WebContents } from 'electron';
+import { app, ipcMain, type Session, session, type WebContents } from 'electron';
 import { deskMethods, type DeskMethods } from '../api/methods/desk.ts';
 import { dispatch, type Handlers, type Reply } from '../api/methods/table.ts';
 import type { Host } from '../host/host.ts';
@@ -7,19 +7,22 @@ import { PageWindow } from './windows/page-window.ts';
 import { mayUseMicrophone } from './input/permissions.ts';
 
 /** Pages come from our own files and get nothing from the network. Of all devices, composers may have the microphone. */
-export function confinePages(): void {
-  const { defaultSession } = session;
-  defaultSession.webRequest.onBeforeRequest(
-    { urls: ['*://*/*', 'ws://*/*', 'wss://*/*'] },
-    (_request, decide) => decide({ cancel: true }),
+function confine(pages: Session): void {
+  pages.webRequest.onBeforeRequest({ urls: ['*://*/*', 'ws://*/*', 'wss://*/*'] }, (_request, decide) =>
+    decide({ cancel: true }),
   );
-  defaultSession.setPermissionRequestHandler((contents, permission, decide, details) => {
+  pages.setPermissionRequestHandler((contents, permission, decide, details) => {
     const onlyAudio =
       permission === 'media' && 'mediaTypes' in details && details.mediaTypes?.join() === 'audio';
     if (onlyAudio && ['card', 'quick'].includes(PageWindow.of(contents)?.page ?? ''))
       void mayUseMicrophone().then(decide);
     else decide(false);
   });
+}
+
+export function confinePages(): void {
+  confine(session.defaultSession);
+  app.on('session-created', confine);
 }
 
 export function servePages(host: Host, desk: Handlers<DeskMethods, PageWindow>): void {

@@ -138,7 +138,9 @@ test('a draft survives a crashed window and a killed app, and a refused message 
   await expect.poll(async () => (await card.show()).draft).toBe('do not lose me');
   const inCard = (script: string) =>
     app.electron.evaluate(({ webContents }, code) => {
-      const contents = webContents.getAllWebContents().find((each) => each.getURL().includes('page=card'))!;
+      const contents = webContents
+        .getAllWebContents()
+        .find((each) => each.getURL().includes('page=card&id'))!;
       return code
         ? !contents.isCrashed() && !contents.isLoading() && contents.executeJavaScript(code)
         : contents.getOSProcessId();

@@ -19,7 +19,7 @@ async function startApp(world: World) {
   });
   const liveCard = () =>
     electron.evaluate(async ({ webContents }) => {
-      const card = webContents.getAllWebContents().find((each) => each.getURL().includes('page=card'));
+      const card = webContents.getAllWebContents().find((each) => each.getURL().includes('page=card&id'));
       const drawn =
         card &&
         !card.isCrashed() &&

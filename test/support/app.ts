@@ -64,7 +64,9 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
   const pagesNamed = (name: string, id?: string) =>
     electron
       .windows()
-      .filter((page) => page.url().includes(`page=${name}`) && (!id || page.url().includes(`id=${id}`)));
+      // The spare card has no id.
+      .filter((page) => page.url().includes(name === 'card' ? 'page=card&id=' : `page=${name}`))
+      .filter((page) => !id || page.url().includes(`id=${id}`));
   const nativeState = (page: Page) =>
     electron.evaluate(({ BrowserWindow }, url) => {
       const window = BrowserWindow.getAllWindows().find(({ webContents }) => webContents.getURL() === url);
@@ -133,6 +135,8 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
     dock,
     window,
     pagesNamed,
+    /** A test that expects some takes them out. */
+    pageErrors,
     nativeState,
     pointOf,
     hover,

@@ -1,30 +1,45 @@
 import { screen } from 'electron';
 import type { Rectangle, Settings } from '../../api/settings/settings.ts';
+import { finishesWithin } from '../../base/timing.ts';
 import type { Dock } from './dock.ts';
 import { EarlyKeys } from './early-keys.ts';
 import { dragged, freePlace, type Point, within } from './geometry.ts';
 import type { HostLink } from '../host-link.ts';
 import { PageWindow } from './page-window.ts';
+import { SpareCard } from './spare-card.ts';
+
+/** A page that fails to load must not keep the cards from coming back. */
+const TURN_DEADLINE_MS = 3000;
+/** A second crash within this time is no accident. */
+const RELAPSE_MS = 30_000;
 
 const onScreen = (bounds: Rectangle): Rectangle => within(screen.getDisplayMatching(bounds).workArea, bounds);
 
 /** The open cards. They come back where they were after a restart. */
 export class Cards {
   readonly earlyKeys = new EarlyKeys();
+  readonly spare = new SpareCard(() => this.link.shared.settings.cardSize);
   private readonly open = new Map<string, PageWindow>();
+  /** Those of the last run that have no window yet. */
+  private readonly returning: Map<string, Rectangle>;
   private quitting = false;
 
   constructor(
     private readonly link: HostLink,
     private readonly dock: Dock,
   ) {
-    for (const [id, bounds] of Object.entries(link.shared.settings.openCards)) {
-      if (link.pickle(id)?.archived === false) void this.create(id, onScreen(bounds)).reveal(false);
-    }
+    this.returning = new Map(Object.entries(link.shared.settings.openCards));
+    this.prune();
+    link.onChange(() => this.markRead());
+    void this.restore();
   }
 
   has(id: string): boolean {
     return this.open.has(id);
+  }
+
+  isFocused(id: string): boolean {
+    return this.open.get(id)?.window.isFocused() ?? false;
   }
 
   idOf(window: PageWindow): string | undefined {
@@ -32,11 +47,11 @@ export class Cards {
   }
 
   show(id: string, at?: Point): void {
-    const taken = [...this.open.values()].map(({ window }) => window.getBounds());
-    const wanted = this.dock.beside(this.link.shared.settings.cardSize, at);
     let card = this.open.get(id);
     if (!card) {
-      card = this.create(id, freePlace(this.dock.area, wanted, taken));
+      const wanted = this.dock.beside(this.link.shared.settings.cardSize, at);
+      const taken = Object.values(this.places);
+      card = this.create(id, this.returning.get(id) ?? freePlace(this.dock.area, wanted, taken));
       this.earlyKeys.holdFor(card);
     }
     // Without waiting for the page, since the person is already typing. It is transparent until drawn.
@@ -45,50 +60,104 @@ export class Cards {
     this.remember();
   }
 
+  close(id: string): void {
+    this.open.get(id)?.close();
+  }
+
+  /** Someone who clicks the tile of a covered card wants to see it. */
   toggle(id: string, at?: Point): void {
-    if (this.open.has(id)) this.open.get(id)?.close();
+    if (this.open.get(id)?.isCovered === false) this.close(id);
     else this.show(id, at);
   }
 
   /** Closes the cards of Pickles that have left the dock. */
   prune(): void {
-    for (const [id, card] of this.open) if (this.link.pickle(id)?.archived !== false) card.window.destroy();
+    const hasLeft = (id: string): boolean => this.link.pickle(id)?.archived !== false;
+    for (const id of this.returning.keys()) if (hasLeft(id)) this.returning.delete(id);
+    for (const [id, card] of this.open) if (hasLeft(id)) card.window.destroy();
   }
 
   /** Moves or resizes a card from the keyboard. */
   nudge(card: PageWindow, handle: 'move' | 'se', by: Point): void {
-    card.place(dragged(card.window.getBounds(), handle, by));
+    card.place(dragged(card.bounds, handle, by));
     card.onDragEnd?.(by);
   }
 
   keepOnScreen(): void {
-    for (const card of this.open.values()) card.place(onScreen(card.window.getBounds()));
+    for (const card of this.open.values()) card.place(onScreen(card.bounds));
     this.remember();
   }
 
   /** Windows that close from now on were not closed by the person. */
   beforeQuit(): void {
     this.quitting = true;
+    this.spare.stop();
   }
 
-  private create(id: string, bounds: Rectangle): PageWindow {
-    const card = new PageWindow('card', { floating: true, query: { id }, ...bounds });
+  private get places(): Record<string, Rectangle> {
+    const open = [...this.open].map(([id, { bounds }]) => [id, bounds] as const);
+    return Object.fromEntries([...open, ...this.returning]);
+  }
+
+  /** After the dock and one at a time, because they share its process. */
+  private async restore(): Promise<void> {
+    await finishesWithin(TURN_DEADLINE_MS, this.dock.rail.painted());
+    for (const [id, bounds] of this.returning) {
+      if (this.quitting) return;
+      await finishesWithin(TURN_DEADLINE_MS, this.create(id, bounds).reveal(false));
+    }
+    this.spare.prepareSoon();
+  }
+
+  private create(id: string, wanted: Rectangle, alone: boolean = false): PageWindow {
+    const bounds = onScreen(wanted);
+    const card =
+      (alone ? undefined : this.spare.take(id, bounds)) ??
+      new PageWindow('card', { floating: true, alone, query: { id }, ...bounds });
+    this.returning.delete(id);
     this.open.set(id, card);
+    this.spare.prepareSoon();
+    this.spare.postpone();
+    card.window.webContents.on('before-input-event', () => this.spare.postpone());
     card.onDragEnd = () => {
-      const placed = onScreen(card.window.getBounds());
+      const placed = onScreen(card.bounds);
       card.place(placed);
       this.remember({ cardSize: { width: placed.width, height: placed.height } });
     };
-    card.window.on('closed', () => {
-      this.open.delete(id);
-      this.remember();
-    });
+    card.window
+      .on('focus', () => this.markRead())
+      .on('closed', () => {
+        if (this.open.get(id) === card) this.open.delete(id);
+        this.remember();
+      });
+    if (!alone) this.isolateOnRelapse(id, card);
     return card;
   }
 
+  /** A card whose content kills the shared process would take the dock and the others with it for ever. */
+  private isolateOnRelapse(id: string, card: PageWindow): void {
+    let crashedAt = -Infinity;
+    const isolate = (): void => {
+      if (!card.isOpen || this.quitting) return;
+      void this.create(id, card.bounds, true).reveal(card.window.isFocused());
+      card.window.destroy();
+    };
+    card.window.webContents.on('render-process-gone', () => {
+      // Chromium is still telling the other windows.
+      if (performance.now() - crashedAt < RELAPSE_MS) setImmediate(isolate);
+      crashedAt = performance.now();
+    });
+  }
+
+  /** An open card is not being read while the person works elsewhere. */
+  private markRead(): void {
+    for (const id of this.open.keys())
+      if (this.link.pickle(id)?.unread && this.isFocused(id))
+        this.link.call('markRead', { id }).catch(console.error);
+  }
+
   private remember(more: Partial<Settings> = {}): void {
-    if (this.quitting) return;
-    const openCards = Object.fromEntries([...this.open].map(([id, { window }]) => [id, window.getBounds()]));
-    this.link.call('updateSettings', { openCards, ...more }).catch(console.error);
+    if (!this.quitting)
+      this.link.call('updateSettings', { openCards: this.places, ...more }).catch(console.error);
   }
 }

@@ -85,24 +85,34 @@ export function besideDock(
   );
 }
 
-function overlap(a: Rectangle, b: Rectangle): boolean {
+export function overlap(a: Rectangle, b: Rectangle): boolean {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
-/** `wanted` if it is free, else the next free place in its row, else a step down and in from it. */
+/**
+ * The free place nearest to `wanted` in its row, level with the cards that are there.
+ * In a full row, a step from the card that has the fewest on top of it, so that an edge of each still shows.
+ */
 export function freePlace(area: Rectangle, wanted: Rectangle, taken: readonly Rectangle[]): Rectangle {
+  const byNearness = (a: Point, b: Point): number => Math.abs(a.x - wanted.x) - Math.abs(b.x - wanted.x);
+  const row = taken.filter((other) => overlap(other, { ...wanted, x: area.x, width: area.width }));
+  const level = within(area, { ...wanted, y: row[0]?.y ?? wanted.y });
   const inwards = middleOf(wanted).x > middleOf(area).x ? -1 : 1;
-  const beside = taken.flatMap((other) => [
+  const beside = row.flatMap((other) => [
     other.x - DOCK_GAP - wanted.width,
     other.x + other.width + DOCK_GAP,
   ]);
   const free = [wanted.x, ...beside]
-    .filter((x) => (x - wanted.x) * inwards >= 0 && x >= area.x && x + wanted.width <= area.x + area.width)
-    .sort((a, b) => Math.abs(a - wanted.x) - Math.abs(b - wanted.x))
-    .map((x) => ({ ...wanted, x }))
+    .filter((x) => x >= area.x && x + wanted.width <= area.x + area.width)
+    .filter((x) => (x - wanted.x) * inwards >= 0)
+    .map((x) => ({ ...level, x }))
+    .sort(byNearness)
     .find((place) => !taken.some((other) => overlap(place, other)));
-  const step = CASCADE * taken.length;
-  return free ?? within(area, { ...wanted, x: wanted.x + inwards * step, y: wanted.y + step }, EDGE_GAP);
+  if (free) return free;
+  const downwards = middleOf(level).y > middleOf(area).y ? -1 : 1;
+  const pileAt = ({ x }: Point): number => row.filter((other) => other.x === x).length;
+  const [pile = level] = row.toSorted((a, b) => pileAt(a) - pileAt(b) || byNearness(a, b));
+  return within(area, { ...level, x: pile.x, y: level.y + downwards * CASCADE * pileAt(pile) }, EDGE_GAP);
 }
 
 export function dragged(start: Rectangle, handle: DragHandle, by: Point): Rectangle {

@@ -10,7 +10,8 @@ import { appFile } from '../../../native/app-files.ts';
 import type { DeskEvent, DragHandle, Page } from '../../api/methods/desk.ts';
 import type { Rectangle } from '../../api/settings/settings.ts';
 import { finishesWithin } from '../../base/timing.ts';
-import { type Point, roundedShape } from './geometry.ts';
+import { overlap, type Point, roundedShape } from './geometry.ts';
+import { partitionOf } from './processes.ts';
 
 const CORNER_RADIUS = 12;
 /** A page that keeps crashing is not reloaded faster than this. */
@@ -22,6 +23,8 @@ const mac = process.platform === 'darwin';
 export interface PageOptions extends BrowserWindowConstructorOptions {
   /** Frameless, rounded and above other apps. */
   floating?: boolean;
+  /** In a process of its own, which costs half a second and 70 MB. */
+  alone?: boolean;
   query?: Record<string, string>;
 }
 
@@ -42,14 +45,15 @@ const FLOATING: BrowserWindowConstructorOptions = {
 
 /** A window that shows one of our pages, sandboxed and unable to go anywhere else. */
 export class PageWindow {
+  /** From back to front, as far as our own windows go. */
   private static readonly all = new Map<WebContents, PageWindow>();
   private static quitting = false;
   /** A page that is slow to load must not take the focus from one that was asked for after it. */
   private static lastAskedFor: PageWindow | undefined;
 
   readonly window: BrowserWindow;
-  /** Resolves when the page has drawn itself. */
-  readonly ready: Promise<void>;
+  /** What the page is loaded with, and loaded with again after a crash. */
+  query: Record<string, string>;
   /** The drag that the page has begun, from where the cursor was. */
   drag: { handle: DragHandle; cursor: Point; bounds: Rectangle } | undefined;
   onDragEnd: ((cursor: Point) => void) | undefined;
@@ -57,17 +61,17 @@ export class PageWindow {
   recordsKeys = false;
   /** Hidden instead of closed, to be there at once the next time. */
   onClose: (() => void) | undefined;
-  markReady!: () => void;
   markSaved: (() => void) | undefined;
+  private loading = Promise.withResolvers<undefined>();
   private isLoaded = false;
+  private placed: Point | undefined;
   private isAsking = false;
 
   constructor(
     readonly page: Page,
-    { floating = false, query, ...options }: PageOptions,
+    { floating = false, alone = false, query = {}, ...options }: PageOptions,
   ) {
-    this.ready = new Promise((resolve) => (this.markReady = resolve));
-    void this.ready.then(() => (this.isLoaded = true));
+    this.query = query;
     this.window = new BrowserWindow({
       show: false,
       title: 'Pickle HUD',
@@ -76,6 +80,7 @@ export class PageWindow {
       ...options,
       webPreferences: {
         preload: appFile('dist', 'preload.cjs'),
+        partition: partitionOf({ floating, alone }),
         sandbox: true,
         contextIsolation: true,
         // Elsewhere it would download dictionaries.
@@ -85,12 +90,18 @@ export class PageWindow {
     const { window } = this;
     const { webContents } = window;
     PageWindow.all.set(webContents, this);
-    window.on('closed', () => PageWindow.all.delete(webContents));
+    const raised = (): unknown => PageWindow.all.delete(webContents) && PageWindow.all.set(webContents, this);
+    window
+      .on('show', raised)
+      .on('focus', raised)
+      .on('closed', () => PageWindow.all.delete(webContents));
     webContents.on('will-navigate', (event) => event.preventDefault());
     webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
-    webContents.on('render-process-gone', () =>
-      setTimeout(() => this.isOpen && webContents.reload(), RELOAD_DELAY_MS),
-    );
+    webContents.on('render-process-gone', () => {
+      if (this.isLoaded) this.loading = Promise.withResolvers();
+      this.isLoaded = false;
+      setTimeout(() => this.isOpen && this.load(), RELOAD_DELAY_MS);
+    });
     if (floating) {
       window.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true });
       this.place(window.getBounds());
@@ -100,10 +111,7 @@ export class PageWindow {
         .on('focus', () => window.setAlwaysOnTop(true))
         .on('blur', () => window.setAlwaysOnTop(this.isAsking));
     }
-    // Closing a window while it loads rejects this.
-    window
-      .loadFile(appFile('dist', 'renderer', 'index.html'), { query: { page, ...query } })
-      .catch(() => undefined);
+    this.load();
   }
 
   static of(webContents: WebContents): PageWindow | undefined {
@@ -120,8 +128,34 @@ export class PageWindow {
     return !this.window.isDestroyed();
   }
 
+  /** Resolves when the page has drawn itself. */
+  get ready(): Promise<void> {
+    return this.loading.promise;
+  }
+
+  /** On X11 a window reads as at 0,0 while the window manager takes it in. */
+  get bounds(): Rectangle {
+    const live = this.window.getBounds();
+    return live.x === 0 && live.y === 0 ? { ...live, ...this.placed } : live;
+  }
+
+  /** Whether another window of ours that can be worked in lies over it. */
+  get isCovered(): boolean {
+    const stack = [...PageWindow.all.values()];
+    return stack
+      .slice(stack.indexOf(this) + 1)
+      .filter(({ window }) => window.isVisible() && window.isFocusable() && window.isAlwaysOnTop())
+      .some(({ bounds }) => overlap(bounds, this.bounds));
+  }
+
+  markReady(): void {
+    this.isLoaded = true;
+    this.loading.resolve(undefined);
+  }
+
   /** For a floating window. Its transparent corners are cut away, so that clicks there pass through. */
   place(bounds: Rectangle): void {
+    this.placed = { x: bounds.x, y: bounds.y };
     this.window.setBounds(bounds);
     if (!mac) this.window.setShape(roundedShape(bounds, CORNER_RADIUS));
   }
@@ -161,7 +195,7 @@ export class PageWindow {
 
   /** Held until the page listens. */
   async send(event: DeskEvent): Promise<void> {
-    await this.ready;
+    if (!this.isLoaded) await this.ready;
     if (this.isOpen) this.window.webContents.send('event', event);
   }
 
@@ -170,9 +204,15 @@ export class PageWindow {
     else if (this.isOpen) this.window.close();
   }
 
+  private load(): void {
+    const query = { page: this.page, ...this.query };
+    // Closing a window while it loads rejects this.
+    this.window.loadFile(appFile('dist', 'renderer', 'index.html'), { query }).catch(() => undefined);
+  }
+
   private async saveAndClose(): Promise<void> {
     this.window.hide();
-    if (this.isLoaded && !this.window.webContents.isCrashed()) {
+    if (this.isLoaded) {
       const saved = new Promise<void>((resolve) => (this.markSaved = resolve));
       await this.send({ type: 'quitting' });
       await finishesWithin(SAVE_DEADLINE_MS, saved);

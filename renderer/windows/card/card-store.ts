@@ -1,11 +1,11 @@
 import { create } from 'zustand';
 import type { CardState, RowPage } from '../../../electron/api/model/pickle.ts';
 import type { EarlierBranch } from '../../../electron/api/model/session.ts';
-import { bridge, call, query } from '../../host/bridge.ts';
+import { bridge, call } from '../../host/bridge.ts';
 import { attempt } from '../../ui/flash.tsx';
 
-/** The Pickle of this window. */
-export const id = query('id');
+/** The Pickle of this window. A spare card has none yet, so do not copy it while a module loads. */
+export let id = '';
 
 interface CardStore extends RowPage {
   card: CardState | null;
@@ -27,7 +27,8 @@ export const useCard = create<CardStore>(() => ({
   offeredBranches: [],
 }));
 
-export function followPickle(): void {
+export function followPickle(pickleId: string = id): void {
+  id = pickleId;
   attempt(call('follow', { id }));
 }
 

@@ -16,7 +16,7 @@ import { StatusIcon } from '../../ui/status.tsx';
 import { dragWindow } from '../../host/window-drag.ts';
 import { QuestionForm } from '../../question/question-form.tsx';
 import { BranchOffer } from './branch-offer.tsx';
-import { followPickle, id, loadEarlierRows, useCard } from './card-store.ts';
+import { id, loadEarlierRows, useCard } from './card-store.ts';
 import { attachFiles, Composer } from './composer.tsx';
 import { keepWords } from './draft-store.ts';
 import { Header } from './header.tsx';
@@ -30,8 +30,6 @@ import { WatchedFooter } from './watched-footer.tsx';
 import './card.css';
 
 const RESIZE_HANDLES: DragHandle[] = ['n', 's', 'e', 'w', 'ne', 'nw', 'se', 'sw'];
-
-followPickle();
 
 function useCardKeys(stoppable: boolean): void {
   useEffect(() => {
@@ -98,9 +96,6 @@ export function Card(): ReactNode {
   const pickingRewind = useCard((store) => store.pickingRewind);
   useCardKeys(pickle !== undefined && can('stop', pickle));
   useEffect(() => {
-    if (pickle?.unread) attempt(call('markRead', { id }));
-  }, [pickle?.unread]);
-  useEffect(() => {
     document.title = pickle?.title ?? '';
   }, [pickle?.title]);
   const isDrawn = pickle !== undefined && card !== null;
@@ -111,7 +106,7 @@ export function Card(): ReactNode {
   if (!isDrawn) {
     return (
       <main className="panel empty-state">
-        {t('Reading the session…')}
+        <span className="if-slow">{t('Reading the session…')}</span>
         <FlashLine />
       </main>
     );

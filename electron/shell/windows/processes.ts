@@ -1,0 +1,12 @@
+// Which windows share a renderer process. Each still has its own page and scripts, and shares no state.
+import { randomUUID } from 'node:crypto';
+import { app } from 'electron';
+
+// All our pages are one site, so each partition gets one process. It has to be said before the app is ready.
+app.commandLine.appendSwitch('process-per-site');
+
+/** The Hub and its kind draw whole histories, and must not hold up the dock or a card. */
+export function partitionOf({ floating, alone }: { floating: boolean; alone: boolean }): string | undefined {
+  if (alone) return randomUUID();
+  return floating ? undefined : 'documents';
+}
