@@ -148,8 +148,10 @@ export interface Runner {
   copy(session: SessionAddress, cwd: string, places: Places): Promise<{ nativeId: string; file: string }>;
   /** Resolves once the process that a dead host left has stopped writing. The pid may be another's by now. */
   outlast(pid: number): Promise<void>;
-  /** Each session is a file of its own, which can be flushed to the disk and moved to the trash. */
+  /** Each session is a file of its own, which can be watched and moved to the trash. */
   sessionIsFile: boolean;
+  /** What to flush to the disk, where new entries go elsewhere than to the session's file. */
+  journalOf?(file: string): string;
   /** Otherwise the note goes before the first message after each compaction. */
   takesStandingNote: boolean;
   /** Every `tool_starting` has `proceed`, so a message need not wait for the files to be saved. */

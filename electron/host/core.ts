@@ -1,5 +1,6 @@
 import type { Settings } from '../api/settings/settings.ts';
 import type { Fleet } from '../pickles/fleet.ts';
+import type { Pickle } from '../pickles/pickle.ts';
 import type { Alert } from '../pickles/services.ts';
 import type { FileSnapshots } from '../workspaces/snapshots/file-snapshots.ts';
 import type { Library } from './library.ts';
@@ -20,4 +21,6 @@ export interface Core extends Library {
   /** `within` stores the change in a transaction of the caller's. */
   updateSettings(patch: Partial<Settings>, within?: (write: () => void) => void): void;
   alert(alert: Alert): void;
+  /** Resolves once its last alert has been dealt with, which may set it going again on a fallback. */
+  afterAlert(pickle: Pickle): Promise<void>;
 }

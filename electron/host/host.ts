@@ -9,6 +9,7 @@ import { dispatch, type Handlers } from '../api/methods/table.ts';
 import { damagedStoreNotice } from '../api/wording/words.ts';
 import { FileSnapshots } from '../workspaces/snapshots/file-snapshots.ts';
 import { Fleet } from '../pickles/fleet.ts';
+import type { Pickle } from '../pickles/pickle.ts';
 import { isReportDue, reportTo } from '../pickles/picky.ts';
 import type { Alert, PickleServices } from '../pickles/services.ts';
 import { LiveCatalog } from '../sessions/worker/live-catalog.ts';
@@ -55,6 +56,7 @@ export class Host implements Core {
   readonly login: Login;
   readonly catalog: LiveCatalog;
   settings: Settings;
+  private readonly lastAlerts = new WeakMap<Pickle, Promise<void>>();
   private readonly watchlist: Watchlist;
   private readonly speech = new SpeechToText(this);
   private readonly briefs = new BriefBuilder(this);
@@ -180,10 +182,15 @@ export class Host implements Core {
 
   alert(alert: Alert): void {
     const { id } = alert.pickle;
-    this.alerts.announce(alert).catch(console.error);
+    const announced = this.alerts.announce(alert).catch(console.error);
     this.desktop?.alerted(alert);
     const pickle = this.fleet.get(id);
+    if (pickle && this.settings.fallbackOrder.length > 0) this.lastAlerts.set(pickle, announced);
     if (pickle && this.mirror.isFollowed(id)) void refreshGitBranch(pickle, this.places);
+  }
+
+  async afterAlert(pickle: Pickle): Promise<void> {
+    await this.lastAlerts.get(pickle);
   }
 
   curationChanged(sessionId: string): void {

@@ -9,6 +9,7 @@ import { findRecord, newRecord, type PickleRecord, type Segment, sessionIdOf } f
 import { isSameSession } from '../store/segments.ts';
 import { Pickle } from './pickle.ts';
 import { preparePickyWorkspace } from './picky.ts';
+import { readOnce } from './run/earlier-segments.ts';
 import { isFolder } from './run/problems.ts';
 import { newSegment } from './run/switching.ts';
 import type { PickleServices } from './services.ts';
@@ -87,14 +88,11 @@ export class Fleet {
 
   /** Drives a session that the bundled agent wrote elsewhere, in the place that it has or had in the dock, if any. */
   async adopt(path: string): Promise<Pickle> {
-    const { sessions } = this.services;
     const [agent, file] = [BUNDLED_AGENT, resolve(path)];
-    const read = await sessions
-      .follow(file, { agent, nativeId: '', file, cwd: null, driven: true, afresh: true })
-      .catch((error: unknown) => {
-        throw new Refusal('{{file}} cannot be read: {{cause}}', { file, cause: causeOf(error) });
-      });
-    await sessions.unfollow(file);
+    const request = { agent, nativeId: '', file, cwd: null, driven: true, afresh: true };
+    const read = await readOnce(this.services.sessions, request).catch((error: unknown) => {
+      throw new Refusal('{{file}} cannot be read: {{cause}}', { file, cause: causeOf(error) });
+    });
     if (!read?.transcript.cwd)
       throw new Refusal('{{file}} is not a {{agent}} session.', { file, agent: AGENT_NAMES[agent] });
     const { nativeId, cwd } = read.transcript;

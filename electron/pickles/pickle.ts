@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { runningElsewhere } from '../agents/kit/run/refusals.ts';
 import { carryOnMessage } from '../agents/kit/preface.ts';
 import { addUsage } from '../agents/kit/rows.ts';
 import type { AgentId } from '../api/model/agents.ts';
@@ -210,8 +211,7 @@ export class Pickle {
       return;
     }
     refuseIf(obstacleTo('compact', { ...this.summary(), driven: true }));
-    if (!wasDriven && (await this.driver.reader.isOpenElsewhere()))
-      throw new Refusal('Another program is running this session.');
+    if (!wasDriven && (await this.driver.reader.isOpenElsewhere())) throw runningElsewhere();
     this.drive(within);
     await this.driver.compact(typed.instructions);
   }

@@ -61,6 +61,8 @@ export interface PickleRecord {
   /** For an agent that writes no receipts: the last item sent, with the prompt before it, and those found since. */
   sent?: { itemId: string; after: string | null } | null;
   matched?: Record<string, string>;
+  /** What the person typed with this turn's refusals, and how many rows there were before each. */
+  reasons?: { text: string; after: number }[];
   mode?: string | null;
   modes?: Mode[];
   /** The person's answer to whether the agent may load the folder's own settings. */

@@ -81,7 +81,7 @@ test('the fallback order passes over what is limited, missing or unknown, and sa
   await call('updateSettings', { fallbackOrder: [...fallbackOrder] });
   limited.add('scripted');
   await pickle.send('Add tax');
-  await expect.poll(pickle.show).toMatchObject({ agent: 'claude-code', status: 'completed' });
+  expect(await pickle.wait()).toMatchObject({ agent: 'claude-code', status: 'completed' });
   expect(asked().at(-1)).toMatch(/^claude/);
   const said = 'Pi (Scripted) reached a limit, so your fallback order moved this Pickle to Claude Code.';
   expect((await banner('Carrying on')).body).toBe(said);

@@ -80,6 +80,7 @@ export function acpTests(agent: AgentId, own: { model: string; command: string; 
       /touch refused.*the staging copy/,
     );
     expect(await pickle.texts('user')).toEqual(['work\nRUN touch refused', 'Use the staging copy']);
+    expect((await pickle.show()).draft).toBe('');
 
     await pickle.send('more\nRUN touch stopped');
     await asked();
@@ -87,6 +88,20 @@ export function acpTests(agent: AgentId, own: { model: string; command: string; 
     expect(await call('stop', { id })).toMatchObject({ status: 'stopped', queued: 0 });
     expect([card(id).questions, model.requests.length]).toEqual([[], calls]);
     expect([has('refused'), has('stopped')]).toEqual([false, false]);
+  });
+
+  test('the reason for a refusal is put in the composer if the agent never got it', async () => {
+    const { pickle, id, asked, answer, runPid, restart } = await setUpAsking(agent);
+    await pickle.send('work\nRUN touch refused');
+    await asked();
+    const group = -runPid(id);
+    process.kill(group, 'SIGSTOP');
+    await answer({ value: false, reason: 'Use the staging copy' });
+    const restarted = restart();
+    process.kill(group, 'SIGKILL');
+    await restarted;
+    await pickle.wait();
+    expect((await pickle.show()).draft).toBe('Use the staging copy');
   });
 
   test('the model and mode on the card are the ones that a new process runs with', async () => {

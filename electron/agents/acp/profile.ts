@@ -22,7 +22,7 @@ export interface SideServer {
 
 export interface AcpProfile extends Pick<
   Runner,
-  'sourceOf' | 'sessionIsFile' | 'isOpenElsewhere' | 'loginCommand'
+  'sourceOf' | 'sessionIsFile' | 'journalOf' | 'isOpenElsewhere' | 'loginCommand'
 > {
   agent: AgentId;
   /** The first that is installed is taken. */

@@ -59,7 +59,6 @@ export class Requests {
       return;
     }
     if (reason && turn) turn.reasons.push({ request: request.summary, reason });
-    else if (reason) this.emit({ type: 'draft_text', text: reason });
     else if (turn && optionId === undefined) turn.cancelled = true;
     // The turn has to be stopping first, or the model would be asked what to do next.
     if (turn && (optionId === undefined || (reason && this.profile.goesOnAfterRefusal))) this.interrupt();

@@ -293,7 +293,6 @@ export class AcpRun implements Run {
   private end(turn: Turn, failure: Error | undefined): Error | undefined {
     this.turn = undefined;
     this.knownUntil = Date.now();
-    for (const { reason } of turn.reasons) this.emit({ type: 'draft_text', text: reason });
     if (failure instanceof RunExit) return failure;
     this.requests.withdrawAll();
     const error = turn.cancelled ? undefined : failure && inert(causeOf(failure));

@@ -37,7 +37,7 @@ async function fork(
 }
 
 export function acpRunner(profile: AcpProfile): Runner {
-  const { sourceOf, sessionIsFile, isOpenElsewhere, loginCommand } = profile;
+  const { sourceOf, sessionIsFile, journalOf, isOpenElsewhere, loginCommand } = profile;
   return {
     capabilities: {
       // A prompt that an agent holds during a turn could be neither edited nor taken back.
@@ -54,6 +54,6 @@ export function acpRunner(profile: AcpProfile): Runner {
     outlast: (pid) => outlast(pid, profile.programs, EXIT_GRACE_MS),
     isLoginFailure: (error) => NO_LOGIN.test(error),
     takesStandingNote: false,
-    ...{ delivered, sourceOf, sessionIsFile, isOpenElsewhere, loginCommand },
+    ...{ delivered, sourceOf, sessionIsFile, journalOf, isOpenElsewhere, loginCommand },
   };
 }

@@ -76,6 +76,7 @@ export function openCodeFamily(
       loginCommand: `${id} auth login`,
       ...{ version, fileOf, sourceOf },
       sessionIsFile: false,
+      journalOf: (file) => databaseFiles(file).at(-1) ?? file,
       // It drops a prompt that begins with an unknown command, and `run` stores its prompt in quotes.
       misread: /^\s*\/|^"[^]*"$/,
       compaction: { takesInstructions: false },

@@ -1,9 +1,11 @@
 import type { PickleSummary } from '../../api/model/pickle.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
-import type { Client, Mirror } from './mirror.ts';
+import type { Core } from '../core.ts';
+import type { Client } from './mirror.ts';
 
 /** Resolves once nothing is running, compacting or about to be delivered. A question ends the wait too. */
-export async function waitForRest(pickle: Pickle, mirror: Mirror, gone: AbortSignal): Promise<PickleSummary> {
+export async function waitForRest(pickle: Pickle, core: Core, gone: AbortSignal): Promise<PickleSummary> {
+  const { mirror } = core;
   const busy = (): boolean => ['running', 'compacting'].includes(pickle.status);
   let wake = (): void => undefined;
   const listener: Client = { send: () => wake(), subscribed: true, gone };
@@ -13,6 +15,7 @@ export async function waitForRest(pickle: Pickle, mirror: Mirror, gone: AbortSig
     for (;;) {
       // The file may know of a turn in a terminal that the watcher has yet to report.
       if (!busy()) await pickle.refresh();
+      if (pickle.status === 'limited') await core.afterAlert(pickle);
       // So that the next change of status differs from the last one published.
       mirror.flush();
       if (!busy() || gone.aborted) return pickle.summary();

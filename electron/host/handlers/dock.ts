@@ -95,7 +95,7 @@ export function dockHandlers(core: Core): Handlers<DockMethods, Client> {
       if (!loaded || elsewhere || !['running', 'compacting'].includes(pickle.status)) await pickle.refresh();
       return pickle.detail();
     },
-    wait: ({ id }, client) => waitForRest(fleet.find(id), mirror, client.gone),
+    wait: ({ id }, client) => waitForRest(fleet.find(id), core, client.gone),
 
     follow: async ({ id }, client) => {
       const pickle = await fleet.find(id).whenLoaded();

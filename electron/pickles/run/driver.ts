@@ -1,3 +1,4 @@
+import { runningElsewhere } from '../../agents/kit/run/refusals.ts';
 import { type Run, type RunEvent, RunExit } from '../../agents/runner.ts';
 import { causeOf, phraseOf, Refusal, verbatim } from '../../api/language.ts';
 import { isBusy } from '../../api/model/availability.ts';
@@ -83,6 +84,7 @@ export class Driver {
     this.noteWork();
     clearTimeout(this.idleTimer);
     if (isWorking(model.state)) return;
+    this.returnUnheardReasons();
     if (!isBusy(statusOf(model.state))) {
       const { alert, record } = model.state;
       model.apply({ type: 'came_to_rest' });
@@ -106,8 +108,7 @@ export class Driver {
       await this.reader.read();
       await this.recoverFromCrash();
       const { elsewhere, activity, sending } = model.state;
-      if (elsewhere || (await this.reader.isOpenElsewhere()))
-        throw new Refusal('Another program is running this session.');
+      if (elsewhere || (await this.reader.isOpenElsewhere())) throw runningElsewhere();
       supervisor.checkFolder();
       if (supervisor.outdated && activity.turn === 'none' && !sending) await supervisor.release();
       if (supervisor.run) return supervisor.run;
@@ -195,6 +196,8 @@ export class Driver {
     if (!question) throw new Refusal('That question is no longer waiting for an answer.');
     refuseIf(obstacleToAnswer(question, answer));
     const outside = this.outsideQuestions.get(questionId);
+    const text = answer.reason?.trim();
+    if (text && !outside) this.model.applyDurably({ type: 'reason_given', text });
     this.outsideQuestions.delete(questionId);
     this.model.apply({ type: 'question_closed', id: questionId });
     if (outside) outside(answer);
@@ -314,6 +317,16 @@ export class Driver {
         this.crash = event.exit;
         this.inBackground(null, () => undefined);
     }
+  }
+
+  /** The words of a refusal go to the composer when the turn is over and the file lacks them. */
+  private returnUnheardReasons(): void {
+    const { record, rows } = this.model.state;
+    if (!record.reasons) return;
+    for (const { text, after } of record.reasons)
+      if (!rows.slice(after).some((row) => row.kind === 'user' && row.text.includes(text)))
+        this.offerText(text);
+    this.model.apply({ type: 'reasons_settled' });
   }
 
   private offerText(text: string): void {

@@ -8,7 +8,7 @@ import { AGENT_NAMES, type AgentId } from '../../api/model/agents.ts';
 import type { Segment } from '../../store/pickles.ts';
 import { endOf, endOfSegment, isSameSession } from '../../store/segments.ts';
 import type { PickleModel } from '../state/model.ts';
-import { requestFor } from './earlier-segments.ts';
+import { readOnce, requestFor } from './earlier-segments.ts';
 
 function requireRunner(agent: AgentId): Runner {
   const runner = agentById(agent)?.runner;
@@ -33,15 +33,13 @@ export async function segmentsEndingIn(
   agent: AgentId,
   { state, services: { sessions } }: PickleModel,
 ): Promise<Segment[]> {
-  const { id, cwd, segments } = state.record;
+  const { cwd, segments } = state.record;
   const fresh = newSegment(agent);
   const used = state.transcript?.rows.length ? segments : segments.slice(0, -1);
   const before = used.findLast((segment) => segment.agent === agent);
   if (!before || before.until) return [...used, fresh];
   if (before === used.at(-1)) return used;
-  const key = `${id} resumed`;
-  const read = await sessions.follow(key, requestFor(before, cwd, true, true)).catch(() => null);
-  await sessions.unfollow(key);
+  const read = await readOnce(sessions, requestFor(before, cwd, true, true)).catch(() => null);
   const after = endOf(read?.transcript.rows ?? []);
   return [...used, after.length > 0 ? { ...before, after } : fresh];
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { typedPart } from '../../agents/kit/preface.ts';
 import { agentById } from '../../agents/registry.ts';
@@ -16,6 +17,8 @@ type Found = Pick<PickleState, 'transcript' | 'contextTokens'> & { file?: string
 
 /** Agents do not wait for the disk. We do, before giving up our own copy of a message. */
 async function flush(file: string): Promise<void> {
+  // A database's journal goes only once all of it is on the disk.
+  if (!existsSync(file)) return;
   const handle = await open(file, 'r+');
   await handle.sync().finally(() => handle.close());
 }
@@ -134,7 +137,7 @@ export class TranscriptReader {
     const foreign = run && transcript && !(await run.knows(transcript));
     if (replaced || grew('forks') || grew('joins') || foreign) supervisor.outdated = true;
 
-    if (itemIds.length > 0 && found.file && model.runner.sessionIsFile) await flush(found.file);
+    if (itemIds.length > 0 && found.file) await flush(model.runner.journalOf?.(found.file) ?? found.file);
     const elsewhere =
       transcript !== null &&
       ((await this.runsElsewhere(transcript)) ||

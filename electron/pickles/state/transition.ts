@@ -79,6 +79,8 @@ export type PickleEvent =
   | { type: 'work_noted'; pid: number | null }
   | { type: 'send_began'; itemId: string; isCommand: boolean }
   | { type: 'receipt_found'; itemId: string; rowId: string }
+  | { type: 'reason_given'; text: string }
+  | { type: 'reasons_settled' }
   | { type: 'prompt_returned'; item: Queue[number] }
   /** The item stays in the queue. Unless it was `refused`, a command may have run. */
   | { type: 'send_ended'; refused?: boolean }
@@ -237,6 +239,12 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
         matched: { ...Object.fromEntries(recent), [event.itemId]: event.rowId },
       });
     }
+    case 'reason_given':
+      return withRecord(state, {
+        reasons: [...(record.reasons ?? []), { text: event.text, after: state.rows.length }],
+      });
+    case 'reasons_settled':
+      return withRecord(state, { reasons: undefined });
     case 'prompt_returned': {
       const matched = Object.entries(record.matched ?? {}).filter(([id]) => id !== event.item.id);
       const queue = [event.item, ...state.queue];

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { existsSync, readFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Store } from '../../../electron/store/store.ts';
 import { findProcesses, isAlive } from '../../../native/os/processes.ts';
 import { createWorld } from '../../support/world.ts';
@@ -18,6 +19,22 @@ export function crashContract({ setUp, takesBack, agent }: Subject) {
     expect(await pickle.texts('user')).toEqual(['try\nFAIL-ONCE', 'next']);
     if (!takesBack) expect(await pickle.texts('error')).toEqual([]);
   });
+
+  test.runIf(process.platform === 'linux')(
+    'a message leaves the queue only once the agent’s copy is on the disk',
+    async () => {
+      const { pickle } = await setUp();
+      const handle = await open(import.meta.filename);
+      const flushed: { holdsIt: boolean; queued: number }[] = [];
+      const sync = vi.spyOn(Object.getPrototypeOf(handle), 'sync').mockImplementation(async function () {
+        const holdsIt = readFileSync(`/proc/self/fd/${this.fd}`).includes('Keep this');
+        flushed.push({ holdsIt, queued: (await pickle.queued()).length });
+      });
+      onTestFinished(() => (sync.mockRestore(), handle.close()));
+      await pickle.say('Keep this');
+      expect(flushed).toContainEqual({ holdsIt: true, queued: 1 });
+    },
+  );
 
   test('a crashed agent is named on its card, keeps the input and spares other Pickles', async () => {
     const { pickle, call, id, holdTurn, runPid, newPickle, banners } = await setUp();

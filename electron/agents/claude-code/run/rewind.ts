@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Refusal } from '../../../api/language.ts';
+import { runningElsewhere } from '../../kit/run/refusals.ts';
 import type { Transcript } from '../../../api/model/session.ts';
 import { recordsIn } from '../../kit/run/record-files.ts';
 import type { ClaudeProcess } from './process.ts';
@@ -37,6 +37,6 @@ export async function rewindInPlace(
       refuse_if_open_elsewhere: true,
     })
     .catch(() => undefined);
-  if (answer?.reason === 'open_elsewhere') throw new Refusal('Another program is running this session.');
+  if (answer?.reason === 'open_elsewhere') throw runningElsewhere();
   return answer?.rewound === true && isMarked(file, size);
 }

@@ -285,7 +285,6 @@ export class CodexRun implements Run {
       else this.request.onEvent({ type: 'turn_ended', aborted: answer?.value === null });
     } catch (error) {
       this.planning = undefined;
-      if (answer?.reason) this.request.onEvent({ type: 'draft_text', text: answer.reason });
       this.request.onEvent({ type: 'turn_ended', aborted: false, error: causeOf(error) });
     }
   }

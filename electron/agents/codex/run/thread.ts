@@ -1,5 +1,6 @@
 // The calls that open, copy and cut a thread, and those about its folder.
 import { dirname } from 'node:path';
+import { runningElsewhere } from '../../kit/run/refusals.ts';
 import { Refusal } from '../../../api/language.ts';
 import { asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import type { Places } from '../../places.ts';
@@ -41,7 +42,7 @@ export async function openThread(server: Server, { session, cwd }: RunRequest): 
     return await server.call('thread/resume', { threadId: session.nativeId, cwd, excludeTurns: true });
   } catch (error) {
     const isHeld = error instanceof Error && error.message.includes('active writer');
-    throw isHeld ? new Refusal('Another program is running this session.') : error;
+    throw isHeld ? runningElsewhere() : error;
   }
 }
 

@@ -30,3 +30,7 @@ export function unknownModel(agent: string, model: string): Refusal {
     model,
   });
 }
+
+export function runningElsewhere(): Refusal {
+  return new Refusal('Another program is running this session.');
+}

@@ -94,7 +94,6 @@ export class OpenCodeServer implements SideServer {
       await this.request('POST', `/permission/${String(id)}/reply`, { reply: 'reject', message });
     } catch (error) {
       this.emit({ type: 'notice', kind: 'error', phrase: verbatim(causeOf(error)) });
-      this.emit({ type: 'draft_text', text: message });
     }
   }
 
