@@ -1,6 +1,5 @@
 // Phrases are written in English where they are used; assets/locales/ holds their translations.
-import { createInstance, type i18n } from 'i18next';
-import korean from '../../assets/locales/ko.json' with { type: 'json' };
+import { createTranslator } from './translator.ts';
 
 export const LANGUAGES = ['en', 'ko'] as const;
 export type Language = (typeof LANGUAGES)[number];
@@ -13,23 +12,8 @@ export interface Phrase {
 }
 
 let current: Language = 'en';
-let instance: i18n | undefined;
-
 /** Made on first use, which most commands never reach. */
-function translator(): i18n {
-  if (instance) return instance;
-  instance = createInstance({
-    lng: 'en',
-    fallbackLng: false,
-    resources: { ko: { translation: korean } },
-    initAsync: false,
-    keySeparator: false,
-    nsSeparator: false,
-    interpolation: { escapeValue: false },
-  });
-  void instance.init();
-  return instance;
-}
+let translator: ReturnType<typeof createTranslator> | undefined;
 
 export function setLanguage(language: Language): void {
   current = language;
@@ -48,7 +32,8 @@ export function phrase(text: string, values?: PhraseValues): Phrase {
 }
 
 export function say({ text, values }: Phrase, language: Language = current): string {
-  return translator().t(text, { replace: values ?? {}, lng: language });
+  translator ??= createTranslator();
+  return translator.t(text, { replace: values ?? {}, lng: language });
 }
 
 /** A request that is turned down or fails for a cause the person can act on. `message` is its English. */

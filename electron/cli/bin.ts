@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // Must load on Node 20, where better-sqlite3 crashes: whatever needs more is imported after the check.
 import { existsSync } from 'node:fs';
-import nodeModule from 'node:module';
 import { cacheCompiledCode } from '../../native/compile-cache.ts';
+import { runBundle } from './kit/run-bundle.ts';
 
 function isNodeRecentEnough(): boolean {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
@@ -38,17 +38,14 @@ async function runCommand(): Promise<void> {
   cacheCompiledCode();
   const args = process.argv.slice(2);
   const words = args.filter((word) => word !== '--json');
-  const [command, agent, event] = words;
+  const [command = '', agent, event] = words;
+  // Spares the milliseconds in which Node would take its heap apart.
+  process.once('beforeExit', () => process.exit());
   if (command === 'hook' && agent && !words.some((word) => word.startsWith('-'))) {
-    const { runHook } = nodeModule.createRequire(import.meta.url)(
-      './hook.cjs',
-    ) as typeof import('./checkpoints/hook.ts');
+    const { runHook } = runBundle('hook.cjs', command) as typeof import('./checkpoints/hook.ts');
     await runHook(agent, event, args.includes('--json'));
-  } else if (command === 'list' || command === 'search') {
-    nodeModule.createRequire(import.meta.url)('./pickle-quick.cjs');
-  } else {
-    await import('./main.ts');
-  }
+  } else if (command === 'list' || command === 'search') runBundle('pickle-quick.cjs', command);
+  else runBundle('pickle-main.cjs', /^(?!hook$)[a-z-]+$/.test(command) ? command : 'pickle');
 }
 
 async function start(): Promise<void> {

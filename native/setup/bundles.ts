@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join, parse, relative } from 'node:path';
-import type { BuildOptions, Plugin } from 'esbuild';
+import type { BuildOptions, OnResolveResult, Plugin } from 'esbuild';
 import manifest from '../../package.json' with { type: 'json' };
 import { appFile } from '../app-files.ts';
 
@@ -57,40 +58,103 @@ const COMMON_JS: BuildOptions = {
   define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
 };
 
-/** Finding better-sqlite3's many files is a good part of a hook. The one that locates the addon stays in place. */
+/** Resolving better-sqlite3 and finding its many files is a good part of a hook. Only its addon stays in place. */
 const INLINE_SQLITE: Plugin = {
   name: 'inline-sqlite',
   setup(build) {
     build.onResolve({ filter: /^better-sqlite3$/ }, ({ path }) => ({
       path: createRequire(appFile('package.json')).resolve(path),
     }));
-    build.onLoad({ filter: /better-sqlite3.lib.binding\.js$/ }, () => ({
-      contents: `module.exports = require(require('node:path').join(require('node:module').createRequire(__filename).resolve('better-sqlite3'), '../binding.js'));`,
+    build.onLoad({ filter: /better-sqlite3.lib.binding\.js$/ }, ({ path }) => ({
+      contents: `const __dirname = require('node:module').createRequire(__filename).resolve.paths('better-sqlite3')
+        .map((folder) => folder + '/better-sqlite3/lib').find(require('node:fs').existsSync);
+        ${readFileSync(path, 'utf8')}`,
     }));
   },
 };
 
+/** Stands in for `import(path)` in a bundle that `runBundle` runs: awaiting a module with `then` calls it. */
+const IMPORT_THROUGH_LOADER: Plugin = {
+  name: 'through-loader',
+  setup(build) {
+    build.onResolve({ filter: /^[^.]/ }, async ({ kind, path, resolveDir }) => {
+      if (kind !== 'dynamic-import') return undefined;
+      const { external } = await build.resolve(path, { kind: 'import-statement', resolveDir });
+      return external ? { path, namespace: 'through-loader' } : undefined;
+    });
+    build.onLoad({ filter: /./, namespace: 'through-loader' }, ({ path }) => ({
+      contents: `export const then = (...settle) => importModule(${JSON.stringify(path)}).then(...settle);`,
+    }));
+  },
+};
+
+/** What a command starts without, and that takes a while to load. */
+const SELDOM_USED = [
+  'node:async_hooks',
+  'node:child_process',
+  'node:crypto',
+  'node:fs/promises',
+  'node:net',
+  'node:stream/consumers',
+  'node:stream/promises',
+  'node:timers/promises',
+  'node:worker_threads',
+  'node:zlib',
+  'chokidar',
+  'jsonc-parser',
+  'node-notifier',
+  'smol-toml',
+];
+
+/**
+ * V8 reads and keeps a source of plain ASCII at half the cost. esbuild escapes strings, but not comments, patterns or
+ * `String.raw`, which we use only for patterns.
+ */
+const ASCII_ONLY: Plugin = {
+  name: 'ascii-only',
+  setup(build) {
+    build.onEnd(({ outputFiles = [] }) => {
+      const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+      for (const file of outputFiles)
+        file.contents = Buffer.from(file.text.replace(/[\x80-\uffff]/g, escaped));
+    });
+  },
+};
+
+/** For `runBundle`. */
+function commandOptions(...plugins: Plugin[]): BuildOptions {
+  return {
+    ...COMMON_JS,
+    plugins: [...plugins, IMPORT_THROUGH_LOADER, INLINE_SQLITE, loadOnUse(...SELDOM_USED), ASCII_ONLY],
+  };
+}
+
 /** For code that runs around every command of an agent: what it imports on demand is bundled apart. */
-function leanScript(entry: string, name: string): Bundle {
+function leanScript(
+  entry: string,
+  name: string,
+  optionsWith: (setApart: Plugin) => BuildOptions,
+  place: (path: string) => OnResolveResult,
+): Bundle {
   const make = async (): Promise<Output[]> => {
     const onDemand: Record<string, string> = {};
-    const setApart: Plugin['setup'] = (build) =>
+    const setup: Plugin['setup'] = (build) =>
       build.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
         if (kind !== 'dynamic-import') return undefined;
         const part = `${name}-${parse(path).name}`;
         onDemand[part] = join(resolveDir, path);
-        return { path: `./${part}.js`, external: true };
+        return place(`./${part}.js`);
       });
-    const plugins = [{ name: 'on-demand', setup: setApart }, INLINE_SQLITE];
-    const common = await script(entry, name, { ...COMMON_JS, plugins }).make();
+    const common = await script(entry, name, optionsWith({ name: 'on-demand', setup })).make();
     return [...(await script(entry, name, { entryPoints: onDemand, splitting: true }).make()), ...common];
   };
   return { make };
 }
 
-const DRIVES_AGENTS = /^electron.agents.(acp|[\w-]+.run)\b/;
+const LOADED_ON_USE = /^electron.(agents.(acp|[\w-]+.run)|api.translator)\b/;
+const READER = /^electron.agents.[\w-]+.read\b/;
 
-/** For modules that a CommonJS bundle does not need to start, runners among them. Each loads when one of its members is first read. */
+/** For modules that a CommonJS bundle does not need to start: these, runners and readers. Each loads when one of its members is first read. */
 function loadOnUse(...names: string[]): Plugin {
   const namespace = 'on-use';
   const setup: Plugin['setup'] = (build) => {
@@ -99,8 +163,10 @@ function loadOnUse(...names: string[]): Plugin {
     );
     build.onResolve({ filter: /^\./ }, ({ path, resolveDir, kind }) => {
       const file = join(resolveDir, path);
-      const isLazy = kind === 'import-statement' && DRIVES_AGENTS.test(relative(appFile(), file));
-      return isLazy ? { path: file, namespace } : undefined;
+      const [from, to] = [relative(appFile(), resolveDir), relative(appFile(), file)];
+      // The parts of a reader call each other too often to go through a proxy.
+      const isLazy = LOADED_ON_USE.test(to) || (READER.test(to) && !READER.test(from));
+      return kind === 'import-statement' && isLazy ? { path: file, namespace } : undefined;
     });
     // As a prototype, because esbuild copies a module's own members when it imports it.
     build.onLoad({ filter: /./, namespace }, ({ path }) => ({
@@ -146,27 +212,22 @@ export function bundles(): Bundle[] {
       banner: {},
       outExtension: { '.js': '.cjs' },
     }),
-    leanScript('electron/cli/bin.ts', 'pickle'),
-    leanScript('electron/cli/checkpoints/hook.ts', 'hook'),
+    leanScript(
+      'electron/cli/bin.ts',
+      'pickle',
+      (setApart) => ({ ...COMMON_JS, plugins: [setApart] }),
+      (path) => ({ path, external: true }),
+    ),
+    leanScript('electron/cli/checkpoints/hook.ts', 'hook', commandOptions, (path) => ({
+      path,
+      namespace: 'through-loader',
+    })),
     script('electron/cli/quick-main.ts', 'pickle-quick', {
-      ...COMMON_JS,
-      plugins: [
-        loadOnUse(
-          'node:crypto',
-          'node:child_process',
-          'node:fs/promises',
-          'node:stream/consumers',
-          'node:stream/promises',
-          'node:timers/promises',
-          'node:worker_threads',
-          'node:zlib',
-          'chokidar',
-          'i18next',
-        ),
-      ],
+      ...commandOptions(),
       minifyWhitespace: true,
       minifySyntax: true,
     }),
+    script('electron/cli/main.ts', 'pickle-main', commandOptions()),
     script('electron/agents/pi/run/entry.ts', 'pi-entry'),
     script('electron/pi-extension/extension.ts', 'pi-extension'),
     script('electron/sessions/worker/index-worker.ts', 'index-worker'),

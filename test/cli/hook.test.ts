@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, it } from 'vitest';
 import { begins, claude, fails, hookWorld, PICKLE } from '../checkpoints/hook-support.ts';
@@ -74,15 +74,17 @@ it('records a checkpoint without loading the argument parser, the validator or t
   const spy = write(
     'spy.mjs',
     `import { registerHooks } from 'node:module';
-     registerHooks({ load(url, context, next) { const loaded = next(url, context); console.error(url, String(loaded.source).match(/^\\/\\/ node_modules.*/m)?.[0]); return loaded; } });`,
+     registerHooks({ load(url, context, next) { console.error(url); return next(url, context); } });`,
   );
   const { stderr } = await start(
     [PICKLE[0], '--import', spy, PICKLE[1], 'hook', 'claude-code'],
     begins('npm test'),
   ).done;
   expect(open()).toEqual(['running: npm test']);
-  expect(stderr).toContain('better-sqlite3');
-  expect(stderr).not.toMatch(/commander|zod|i18next|secretlint/);
+  expect(stderr).toContain('pickle.cjs');
+  expect(stderr).not.toMatch(/node_modules\/(?!better-sqlite3)|dist\/(hook-|chunk-)/);
+  const bundle = readFileSync(join(dirname(PICKLE[1]), 'hook.cjs'), 'utf8');
+  expect(new Set(bundle.match(/(?<=^\/\/ .*node_modules\/)[^/]+/gm))).toEqual(new Set(['better-sqlite3']));
 });
 
 it('loses no acknowledged checkpoint to 16 writers, some of them killed with -9', async () => {
