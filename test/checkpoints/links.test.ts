@@ -48,6 +48,18 @@ describe.each(['every project', 'one project'])('for %s', (scope) => {
   });
 });
 
+it('a link without the server takes an earlier one out, and stays so until it is asked for', async () => {
+  const world = await hookWorld();
+  const server = join(world.home, '.config/Code/User/mcp.json');
+  const stands = () => [existsSync(server), agentLinks(world).find(({ agent }) => agent === 'vscode')];
+  world.link('vscode');
+  world.link('vscode', { mcp: false });
+  expect(world.link('vscode').changes).toEqual([]);
+  expect(stands()).toMatchObject([false, { state: 'linked', parts: ['hooks'] }]);
+  world.link('vscode', { mcp: true });
+  expect(stands()).toMatchObject([true, { state: 'linked', parts: ['hooks', 'mcp'] }]);
+});
+
 describe('JSON settings', () => {
   it.each(
     Object.entries({

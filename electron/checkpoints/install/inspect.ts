@@ -4,12 +4,12 @@ import { accessSync, constants } from 'node:fs';
 import { promisify } from 'node:util';
 import { launcherIn } from '../../../native/os/launcher.ts';
 import type { ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
-import { type AgentLink, type InstalledLink, LINK_TARGETS } from '../../api/model/checkpoints.ts';
+import { type AgentLink, LINK_TARGETS } from '../../api/model/checkpoints.ts';
 import { causeOf, type Phrase, phrase, phraseOf } from '../../api/language.ts';
 import { DESCRIPTORS } from '../../agents/registry.ts';
 import { isTrustedByCodex } from './codex-trust.ts';
 import { blockedNote } from './install.ts';
-import { installedLinks } from './installed-links.ts';
+import { installedLinks, type SavedLink } from './installed-links.ts';
 import { isInPlace, planEdits } from './plan.ts';
 import { type LinkContext, installScope, partsOf } from './scope.ts';
 
@@ -30,11 +30,11 @@ function problemsWith(entries: ConfigEntry[]): Phrase[] {
   }
 }
 
-function inspect(context: LinkContext, link: InstalledLink, isInstalled: boolean): AgentLink {
+function inspect(context: LinkContext, { mcp, ...link }: SavedLink, isInstalled: boolean): AgentLink {
   const { agent, project } = link;
   const { name, hooks } = DESCRIPTORS[agent];
   const scope = installScope(context, agent, project);
-  const entries = hooks.entries(scope);
+  const entries = hooks.entries(scope).filter(({ part }) => mcp || part !== 'mcp');
   const outdated = isInstalled && hooks.outdatedHooks?.(scope);
   const due = outdated && isInPlace(outdated) ? entries.filter(({ part }) => part !== 'hooks') : entries;
   const problems = isInstalled ? problemsWith(due) : [];
@@ -60,7 +60,7 @@ function inspect(context: LinkContext, link: InstalledLink, isInstalled: boolean
     ...link,
     name,
     state: isUntrusted ? 'untrusted' : state,
-    parts: partsOf(hooks, scope),
+    parts: partsOf({ ...hooks, entries: () => entries }, scope),
     problems,
     fired: fired.map(({ event, at }) => ({ event, at: new Date(at).toISOString() })),
   };
@@ -72,7 +72,9 @@ export function agentLinks(context: LinkContext): AgentLink[] {
   return LINK_TARGETS.flatMap((agent) => {
     const own = installed.filter((link) => link.agent === agent).map((link) => inspect(context, link, true));
     const isGlobal = own.some(({ project }) => project === null);
-    return isGlobal ? own : [inspect(context, { agent, project: null, mode: 'smart' }, false), ...own];
+    return isGlobal
+      ? own
+      : [inspect(context, { agent, project: null, mode: 'smart', mcp: true }, false), ...own];
   });
 }
 

@@ -21,6 +21,8 @@ import { type LinkContext, refreshLauncher, installScope, partsOf } from './scop
 export interface LinkRequest extends Omit<InstalledLink, 'mode'> {
   /** When absent, the mode that the link has already. */
   mode?: CommandMode;
+  /** Whether to add the MCP server. When absent, as before. */
+  mcp?: boolean;
   remove?: boolean;
   dryRun?: boolean;
 }
@@ -113,14 +115,15 @@ export function changeLink(context: LinkContext, request: LinkRequest): LinkResu
   const former = DESCRIPTORS[agent].hooks.formerEntries?.(scope) ?? [];
   const installed = installedLinks(db).find((one) => one.agent === agent && one.project === project);
   const link = { agent, project, mode: request.mode ?? installed?.mode ?? 'smart' };
+  const mcp = request.mcp ?? installed?.mcp ?? true;
+  const wanted = remove ? [] : entries.filter(({ part }) => mcp || part !== 'mcp');
+  const unwanted = [...entries.filter((entry) => !wanted.includes(entry)), ...former];
 
   // The store's lock also keeps two of these from editing one file at once.
   const { changes, blocked, failure } = db
     .transaction(() => {
       const created = createdPaths(db);
-      const { edits, blocked } = remove
-        ? planEdits([], [...entries, ...former], created)
-        : planEdits(entries, former, created);
+      const { edits, blocked } = planEdits(wanted, unwanted, created);
       if (dryRun) return { changes: edits.map((edit) => changeOf(edit, null)), blocked };
       const changes = edits.map((edit) => changeOf(edit, backUp(dataFolder, edit)));
       if (!remove) refreshLauncher(dataFolder);
@@ -132,7 +135,7 @@ export function changeLink(context: LinkContext, request: LinkRequest): LinkResu
       }
       // Even after a failure, so that `doctor` shows the half that was done and `--remove` can undo it.
       saveCreatedPaths(db, created);
-      (remove && failure === undefined ? forgetLink : saveLink)(db, link);
+      (remove && failure === undefined ? forgetLink : saveLink)(db, { ...link, mcp });
       return { changes, blocked, failure };
     })
     .immediate();

@@ -2,19 +2,26 @@
 import type { InstalledLink } from '../../api/model/checkpoints.ts';
 import type { Database } from '../../store/database.ts';
 
-export function installedLinks(db: Database): InstalledLink[] {
-  return db
-    .prepare<[], InstalledLink>(
-      `SELECT agent, nullif(project, '') AS project, mode FROM agent_links ORDER BY 1, 2`,
-    )
-    .all();
+export interface SavedLink extends InstalledLink {
+  /** False where the agent gets our server another way, as VS Code does from the extension. */
+  mcp: boolean;
 }
 
-export function saveLink(db: Database, { agent, project, mode }: InstalledLink): void {
-  db.prepare('REPLACE INTO agent_links (agent, project, mode) VALUES (?, ?, ?)').run(
+export function installedLinks(db: Database): SavedLink[] {
+  return db
+    .prepare<[], InstalledLink & { mcp: number }>(
+      `SELECT agent, nullif(project, '') AS project, mode, mcp FROM agent_links ORDER BY 1, 2`,
+    )
+    .all()
+    .map((link) => ({ ...link, mcp: link.mcp === 1 }));
+}
+
+export function saveLink(db: Database, { agent, project, mode, mcp }: SavedLink): void {
+  db.prepare('REPLACE INTO agent_links (agent, project, mode, mcp) VALUES (?, ?, ?, ?)').run(
     agent,
     project ?? '',
     mode,
+    Number(mcp),
   );
 }
 

@@ -12,6 +12,7 @@ import { wantsJson } from '../kit/output.ts';
 interface InitOptions {
   project?: string;
   mode?: CommandMode;
+  mcp?: boolean;
   dryRun?: true;
   remove?: true;
 }
@@ -30,11 +31,13 @@ export function addCheckpointCommands(program: Command): void {
     .addOption(
       new Option('--mode <mode>', 'which commands to record (smart at first)').choices(COMMAND_MODES),
     )
+    .option('--mcp', 'with the MCP server (as at first)')
+    .option('--no-mcp', 'without it, as the editor extension needs')
     .option('--dry-run', 'show the change without making it')
     .option('--remove', 'take our entries out again')
-    .action(async (agent: LinkTarget, { project, mode, dryRun, remove }: InitOptions, command: Command) => {
+    .action(async (agent: LinkTarget, { project, ...options }: InitOptions, command: Command) => {
       const folder = project === undefined ? null : resolve(project);
-      (await actions()).init(command, { agent, project: folder, mode, dryRun, remove });
+      (await actions()).init(command, { ...options, agent, project: folder });
     });
 
   // bin.ts runs it; it is here for help and for wrong usage.
