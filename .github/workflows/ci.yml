@@ -63,6 +63,10 @@ jobs:
           sudo node_modules/.bin/node -e "require('./native/setup/system-packages.ts').installTestPackages()"
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
 
+      - name: Get micromamba, with which a test installs its editor
+        if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v3
+
       - name: Test
         run: ${{ matrix.test }}
 
@@ -86,7 +90,7 @@ jobs:
         if: runner.os == 'Linux'
         run: tar -C release -czf release/pickle-hud-linux-x64.tar.gz --transform 's/^linux-unpacked/pickle-hud/' linux-unpacked
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: pickle-hud-${{ runner.os }}
           if-no-files-found: error
@@ -94,3 +98,4 @@ jobs:
             release/*.dmg
             release/*.tar.gz
             release/*.exe
+            release/*.vsix

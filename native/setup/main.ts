@@ -1,7 +1,7 @@
 // What the npm scripts do once bootstrap.js has installed the npm packages.
 import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { delimiter, dirname } from 'node:path';
+import { delimiter, dirname, resolve } from 'node:path';
 import { causeOf } from '../../electron/api/language.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { appFile } from '../app-files.ts';
@@ -59,9 +59,15 @@ async function prepare(): Promise<void> {
   undoLinkToClone(appFile(), manifest.name, process.env);
 }
 
+function outputFolder(builderArgs: string[]): string {
+  const chosen = builderArgs.map((word) => /^-c\.directories\.output=(.+)/.exec(word)?.[1]).findLast(Boolean);
+  return resolve(appFile(), chosen ?? 'release');
+}
+
 async function packageApp(args: string[]): Promise<void> {
   installElectron();
   await build();
+  await (await import('../vscode/vsix.ts')).writeVsix(outputFolder(args));
   // On Linux, the runtime that the tests ran on, which needs no download. Elsewhere electron-builder gets its own.
   const runtime = process.platform === 'linux' ? [`-c.electronDist=${dirname(requireElectron())}`] : [];
   runScript('node_modules/electron-builder/cli.js', ['--publish=never', ...runtime, ...args]);
