@@ -19,6 +19,7 @@ const PAGES: Record<Page, () => Promise<ComponentType>> = {
   hub: async () => (await import('./windows/hub/hub.tsx')).Hub,
   handoff: async () => (await import('./windows/handoff/handoff.tsx')).Handoff,
   quick: async () => (await import('./windows/quick-input/quick-input.tsx')).QuickInput,
+  overview: async () => (await import('./windows/overview/overview.tsx')).Overview,
   sketch: async () => (await import('./windows/sketch/sketch.tsx')).Sketch,
   report: async () => (await import('./windows/report/report.tsx')).Report,
 };

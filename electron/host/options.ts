@@ -5,6 +5,8 @@ import type { Alert } from '../pickles/services.ts';
 /** What only the app can do; `pickle serve` has none. */
 export interface Desktop {
   open(id?: string): void;
+  /** That Pickle's card has the focus. */
+  isInFront(id: string): boolean;
   trash(file: string): Promise<void>;
   /** The key that was saved for this transcription endpoint. */
   speechKey(url: string): string | undefined;

@@ -10,6 +10,7 @@ import { chooseFolder } from './windows/dialogs.ts';
 import { dragged } from './windows/geometry.ts';
 import type { Hud } from './hud.ts';
 import { installHandlers } from './install-handlers.ts';
+import { groupItems } from './menus/group-items.ts';
 import { appItems, newPickleItems, tileItems } from './menus/menus.ts';
 import type { PageWindow } from './windows/page-window.ts';
 import { inputObstacles, openSystemSettings } from './input/permissions.ts';
@@ -57,8 +58,17 @@ export function deskHandlers(
       dock.hidePreview();
       if (pickle) hud.attempt(() => popUp(tileItems(hud, pickle), window));
     },
+    groupMenu: ({ key }, window) => {
+      const group = hud.groups.find((one) => one.key === key);
+      if (group) hud.attempt(() => popUp(groupItems(hud, group), window));
+    },
     newMenu: (_input, window) => hud.attempt(() => popUp(newPickleItems(hud), window)),
     appMenu: (_input, window) => hud.attempt(() => popUp(appItems(hud), window)),
+    toggleOverview: () => hud.toggleOverview(),
+    runCommand: ({ index }) => hud.overview.run(index),
+    attendNext: () => hud.attendNext(),
+    archiveFinished: () => hud.archiving.archiveFinished(),
+    undoArchive: () => hud.attempt(() => hud.archiving.undo()),
     chooseFolder: () => chooseFolder(link.shared),
     openHub: ({ page }) => hud.openHub(page),
     openReport: ({ id, rowId }) => hud.openReport(id, rowId),

@@ -2,11 +2,16 @@ import { app, nativeTheme, screen } from 'electron';
 import type { BannerAction } from '../../native/os/notifications.ts';
 import type { AgentId } from '../api/model/agents.ts';
 import type { HubPage } from '../api/methods/desk.ts';
-import { phrase, phraseOf, t } from '../api/language.ts';
+import { phraseOf, t } from '../api/language.ts';
 import type { Snapshot } from '../api/methods/host.ts';
 import type { PickleSummary } from '../api/model/pickle.ts';
 import { PICKY } from '../api/settings/routing.ts';
 import { docked } from '../api/methods/snapshot.ts';
+import { groupsOf, movedTo, type TileGroup, tilesOf } from '../api/model/tile-groups.ts';
+import { Archiving } from './archiving.ts';
+import { AttentionRound } from './attention-round.ts';
+import { commandsOf } from './menus/commands.ts';
+import { Overview } from './windows/overview.ts';
 import { Cards } from './windows/cards.ts';
 import { Dock } from './windows/dock.ts';
 import type { HostLink } from './host-link.ts';
@@ -18,18 +23,23 @@ import { captureScreen } from './windows/screen-capture.ts';
 export class Hud {
   readonly dock: Dock;
   readonly cards: Cards;
+  readonly overview: Overview;
+  readonly archiving: Archiving;
   readonly quickInput = new QuickInput(this);
   /** Those that a Pickle can be started with, for the tray, whose menu is built beforehand. */
   agents: AgentId[] = [];
   private hub: PageWindow | undefined;
   /** A second capture while our windows are hidden would not know which to show again. */
   private capture: Promise<string> | undefined;
-  private lastArchived: string | undefined;
+  private readonly round: AttentionRound;
 
   constructor(readonly link: HostLink) {
     nativeTheme.themeSource = link.shared.settings.theme;
     this.dock = new Dock(link);
     this.cards = new Cards(link, this.dock);
+    this.overview = new Overview(this.cards.earlyKeys);
+    this.archiving = new Archiving(link, this.dock);
+    this.round = new AttentionRound(link, this.cards, this.dock);
     link.onChange((before) => this.follow(before));
     const refit = (): void => {
       this.dock.settle();
@@ -92,21 +102,29 @@ export class Hud {
     );
   }
 
-  /** The dock cannot take the focus, so the keyboard enters through a card: the one that most needs the person. */
-  focusDock(): Promise<void> {
-    const tiles = docked(this.link.pickles);
-    const wanted =
-      tiles.find(({ status }) => status === 'waiting') ??
-      tiles.find(({ unread }) => unread) ??
-      tiles.find(({ id }) => this.cards.has(id)) ??
-      tiles[0];
-    return this.link.call('open', { id: wanted?.id ?? PICKY });
+  get groups(): TileGroup[] {
+    return groupsOf(docked(this.link.pickles), this.link.shared.settings);
   }
 
-  moveTile(id: string, by: number): Promise<void> {
-    const ids = docked(this.link.pickles).map((pickle) => pickle.id);
-    const others = ids.filter((other) => other !== id);
-    return this.link.call('reorder', { ids: others.toSpliced(Math.max(0, ids.indexOf(id) + by), 0, id) });
+  /** The dock cannot take the focus, so the keyboard enters through a card, even when none needs the person. */
+  async attendNext(): Promise<void> {
+    if (this.round.showNext()) return;
+    const tiles = tilesOf(this.groups);
+    const wanted = tiles.find(({ id }) => this.cards.has(id)) ?? tiles[0];
+    await this.link.call('open', { id: wanted?.id ?? PICKY });
+  }
+
+  /** From a card, its commands include those for that Pickle. */
+  toggleOverview(pickle?: PickleSummary): void {
+    this.overview.toggle(() => commandsOf(this, pickle));
+  }
+
+  /** Within its group. */
+  async moveTile(id: string, by: number): Promise<void> {
+    for (const { pickles } of this.groups) {
+      const index = pickles.findIndex((pickle) => pickle.id === id);
+      if (index >= 0) await this.link.call('reorder', { ids: movedTo(pickles, id, index + by) });
+    }
   }
 
   /** Returns the id of the stored image. */
@@ -125,13 +143,14 @@ export class Hud {
   }
 
   openSlot(index: number): void {
-    const pickle = docked(this.link.pickles)[index];
+    const pickle = tilesOf(this.groups)[index];
     if (pickle) this.cards.show(pickle.id);
   }
 
-  undoArchive(): void {
-    const id = this.lastArchived;
-    if (id && this.link.pickle(id)?.archived) this.showNew(() => this.link.call('restore', { id }));
+  /** From the keyboard, which needs a card to go on in. */
+  async undoArchive(): Promise<void> {
+    const [id, ...more] = await this.archiving.undo();
+    if (id && more.length === 0) this.cards.show(id);
   }
 
   private bringForward(window: PageWindow): void {
@@ -145,11 +164,5 @@ export class Hud {
     if (settings.theme !== nativeTheme.themeSource) nativeTheme.themeSource = settings.theme;
     if (settings.dock !== before.shared.settings.dock) this.dock.settle();
     this.cards.prune();
-    for (const { id, title, archived } of before.pickles) {
-      if (archived || !this.link.pickle(id)?.archived) continue;
-      this.lastArchived = id;
-      this.dock.hidePreview();
-      this.dock.showToast({ words: phrase('Archived “{{title}}”', { title }), undo: id });
-    }
   }
 }

@@ -98,6 +98,7 @@ async function start(): Promise<void> {
     showBanner,
     desktop: {
       open: (id) => (id === undefined ? reopen(hud) : hud.cards.show(id)),
+      isInFront: (id) => hud.cards.isFocused(id),
       trash: (file) => shell.trashItem(file),
       speechKey: (url) => speechKey.read(url),
       alerted: (alert) => hud.quickInput.present(alert),

@@ -101,7 +101,7 @@ describe('conflicts', () => {
     const bindings = { ...DEFAULT_BINDINGS, quickInput: press('Control+F9') };
     expect(conflict('focusDock', fallback, 'linux', bindings)).toBeUndefined();
     expect(conflict('quickInput', doubleTap('Alt'), 'linux', { ...bindings, focusDock: fallback })).toBe(
-      'This needs Ctrl+Alt+Shift+Space as its fallback, which is the shortcut for Focus the Dock.',
+      'This needs Ctrl+Alt+Shift+Space as its fallback, which is the shortcut for What Needs Me.',
     );
   });
 });

@@ -26,7 +26,7 @@ test('permissions, choices and plans are answered on the card, the tile and its 
     'Set up the shop',
     [exact, 'touch b', 'touch c', long].map((line) => `RUN ${line}`),
   );
-  await card.type('Set up the shop');
+  await app.whileAway(() => card.say('Set up the shop'));
   await asks(exact);
   expect(await card.page.locator('.question pre').innerText()).toBe(exact);
   await expect

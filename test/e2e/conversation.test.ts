@@ -83,7 +83,12 @@ test('HTML, script links, remote images and terminal escapes stay inert', async 
   page.on('request', (request) => request.url().includes('/dist/renderer/') || requests.push(request.url()));
   const hostile = `<img src=x onerror="document.title='owned'"> <script>document.title='owned'</script> [click](javascript:alert(1)) [file](file:///etc/passwd) ![pixel](${model.url}/pixel.png) [fine](https://example.com/)`;
   model.replies.set('<b>bold?</b>', hostile);
-  await card.type(`<b>bold?</b>\nRUN printf '\\033[31mred\\033[0m'`);
+  await app.whileAway(async () => {
+    await card.type(`<b>bold?</b>\nRUN printf '\\033[31mred\\033[0m'`);
+    await expect
+      .poll(desktop.banners)
+      .toContainEqual(expect.objectContaining({ summary: 'Completed: <b>bold?</b>' }));
+  });
   await card.sees('<script>');
   expect(await page.locator('.conversation :is(img, script, b)').count()).toBe(0);
   expect(
@@ -156,8 +161,10 @@ test("an extension's questions are inline forms, and an error offers Retry", asy
   world.installExtension();
   const card = await app.newCard();
   const { page } = card;
-  await card.type('/survey ');
-  await page.getByRole('button', { name: 'Postgres' }).waitFor();
+  await app.whileAway(async () => {
+    await card.type('/survey ');
+    await page.getByRole('button', { name: 'Postgres' }).waitFor();
+  });
   expect(await card.shownStatus()).toBe('Needs an answer');
   await expect
     .poll(desktop.banners)
@@ -173,11 +180,13 @@ test("an extension's questions are inline forms, and an error offers Retry", asy
   await page.getByRole('button', { name: 'Answer' }).click();
   await card.sees('Answers: ["Postgres",false,"tax","Add tax"]');
 
-  await card.type('Try it\nFAIL-ONCE');
-  await card.sees('The model choked');
-  await expect
-    .poll(desktop.banners)
-    .toContainEqual({ summary: 'Failed: Try it', body: expect.stringContaining('The model choked') });
+  await app.whileAway(async () => {
+    await card.type('Try it\nFAIL-ONCE');
+    await card.sees('The model choked');
+    await expect
+      .poll(desktop.banners)
+      .toContainEqual({ summary: 'Failed: Try it', body: expect.stringContaining('The model choked') });
+  });
   await app.photograph('card-error');
   await page.getByRole('button', { name: 'Retry' }).click();
   await expect.poll(card.shownStatus).toBe('Completed');

@@ -140,7 +140,7 @@ test('+ starts a Pickle in a recent or chosen folder, or opens a Pi session', as
   expect(world.model.prompts()).toEqual(['Made in a terminal', 'And on']);
 });
 
-test('tiles reorder and the dock moves by dragging, both are remembered, and too many tiles scroll', async () => {
+test('tiles reorder and the dock moves by dragging, both are remembered, and tiles without room are counted', async () => {
   const { world, app, card } = await appWithCard(desktop);
   await app.call('configure', { id: card.id, title: 'A' });
   for (const title of ['B', 'C'])
@@ -174,11 +174,9 @@ test('tiles reorder and the dock moves by dragging, both are remembered, and too
   expect(await orderIn(again)).toEqual(['B', 'C', 'A']);
   for (let count = 0; count < 30; count++) await again.call('create', { cwd: world.project });
   await expect.poll(() => again.nativeState(again.dock)).toMatchObject({ x: 4, width: SCREEN.width - 8 });
-  await again.dock.locator('.tiles .tile').first().hover();
-  await again.dock.mouse.wheel(0, 5000);
-  await expect
-    .poll(async () => (await again.dock.locator('.tile').last().boundingBox())!.x)
-    .toBeLessThan(SCREEN.width - 60);
+  await again.click(again.dock.getByRole('button', { name: /^\d+ more/ }));
+  const overview = await again.window('overview');
+  await expect.poll(() => overview.getByRole('option').count()).toBe(33);
 });
 
 test('a crashed Pi and a vanished folder are explained on the card, which keeps the input', async () => {

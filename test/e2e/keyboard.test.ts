@@ -77,6 +77,11 @@ test('axe finds nothing serious in any window, in either theme', async () => {
   await audit('rewind', card.page);
   await audit('dock', app.dock);
 
+  await inMain('toggleOverview', {});
+  const overview = await app.window('overview');
+  await overview.getByRole('option').first().waitFor();
+  await audit('overview', overview);
+  await inMain('toggleOverview', {});
   await desktop.xdotool('key', '--delay', '40', 'ctrl', 'ctrl');
   await audit('quick input', await app.window('quick'));
   await inMain('sketch', { imageId });

@@ -51,12 +51,13 @@ test('the menu has its three groups, guards its items, and toggles the banner', 
 
   await card.pick('Notify in Linux when complete');
   await expect.poll(async () => (await card.show()).notify).toBe(false);
-  model.release();
-  await card.wait();
+  await app.whileAway(() => (model.release(), card.wait()));
   await card.pick('Notify in Linux when complete');
   await expect.poll(async () => (await card.show()).notify).toBe(true);
-  await card.say('Loud');
-  await expect.poll(desktop.banners).toEqual([{ summary: 'Completed: Quiet', body: 'Done: Loud' }]);
+  await app.whileAway(async () => {
+    await card.say('Loud');
+    await expect.poll(desktop.banners).toEqual([{ summary: 'Completed: Quiet', body: 'Done: Loud' }]);
+  });
 });
 
 test('compaction leaves the composer live, and its row opens to a report', async () => {

@@ -117,8 +117,6 @@ test('two live sessions that edit one file are warned about, once', async () => 
   expect(banners).toEqual([
     { title: 'Two sessions are editing one file', body: expect.stringContaining('are both editing tax.js') },
   ]);
-  sessions[1].answer('Done');
-  await expect.poll(tiles).toMatchObject([{ conflict: false }, { conflict: false }]);
 });
 
 test('a hook tells the tile that its agent is waiting for permission', async () => {

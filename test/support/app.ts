@@ -1,4 +1,5 @@
 // The real app on a private desktop, with a real mouse and keyboard where the page alone would not prove it.
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { _electron, type Locator, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect } from 'vitest';
@@ -143,7 +144,21 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
     call: host.call,
     quit: () => end('SIGTERM'),
     kill: () => end('SIGKILL'),
-    tile: (title: string) => dock.locator('.tile', { hasText: title }),
+    tile: (title: string) => dock.locator(`.tile[aria-label^=${JSON.stringify(title)}]`),
+
+    /** Another app has the focus meanwhile: a card that has it gets no banners, and is read at once. */
+    async whileAway<Result>(work: () => Promise<Result>) {
+      const active = () => desktop.xdotool('getactivewindow', 'getwindowname').catch(() => '');
+      const hasFocus = () => electron.evaluate(({ BrowserWindow }) => !!BrowserWindow.getFocusedWindow());
+      const look = ['-T', 'elsewhere', '-geometry', '20x2+0+820'];
+      const terminal = world.own(spawn('xterm', [...look, '-e', 'cat'], { env: world.env }));
+      await expect.poll(active).toBe('elsewhere');
+      await expect.poll(hasFocus).toBe(false);
+      const result = await work();
+      terminal.kill();
+      await expect.poll(active).not.toBe('elsewhere');
+      return result;
+    },
 
     async click(target: Locator, button = 1) {
       await expect.poll(() => target.isEnabled()).toBe(true);

@@ -47,6 +47,7 @@ export async function hostIn(world: World, { idleMs }: { idleMs?: number } = {})
       showBanner: ({ title, body }) => banners.push({ title, body }),
       desktop: {
         open: () => undefined,
+        isInFront: () => false,
         speechKey: () => undefined,
         alerted: () => undefined,
         limitOffers: () => [],

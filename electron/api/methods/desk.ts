@@ -13,16 +13,22 @@ export type DragHandle = (typeof DRAG_HANDLES)[number];
 export const HUB_PAGES = ['home', 'sessions', 'usage', 'checkpoints', 'settings'] as const;
 export type HubPage = (typeof HUB_PAGES)[number];
 
-export type Page = 'dock' | 'preview' | 'toast' | 'card' | 'hub' | 'report' | 'handoff' | 'quick' | 'sketch';
+export type Page =
+  'dock' | 'preview' | 'toast' | 'card' | 'hub' | 'report' | 'handoff' | 'quick' | 'sketch' | 'overview';
 
 export interface Toast {
   words: Phrase;
-  /** The archived Pickle that Undo restores. */
-  undo?: string;
-  /** Makes it a reply: who gave it, and the card with the rest. */
-  title?: string;
-  open?: string;
+  /** Its button: Undo of the last archiving, or Open for the next that needs the person. */
+  offer?: 'undo' | 'next';
+  /** Makes `words` a reply in Markdown: who gave it, and the card with the rest. */
+  reply?: { title: string; id: string };
 }
+
+export type OverviewView =
+  /** `commands` are the labels of what `runCommand` can do. */
+  | { kind: 'list'; commands: string[] }
+  /** Asks for the name of a group for those Pickles. */
+  | { kind: 'naming'; ids: string[]; name: string };
 
 export const PERMISSIONS = ['keys', 'microphone', 'screen'] as const;
 export type Permission = (typeof PERMISSIONS)[number];
@@ -46,6 +52,7 @@ export type DeskEvent =
   | { type: 'quickHeard'; outcome: 'send' | 'keep' | 'discard' }
   | { type: 'preview'; id: string | undefined }
   | { type: 'toast'; toast: Toast }
+  | { type: 'overview'; view: OverviewView | null }
   | { type: 'hubPage'; page: HubPage }
   | { type: 'quitting' };
 
@@ -65,8 +72,8 @@ export const deskMethods = {
   closeWindow: command(nothing),
   startDrag: command(point.extend({ handle: z.enum(DRAG_HANDLES) })),
   drag: command(z.object({ last: z.boolean() })),
-  /** The dock's length with every tile in view. */
-  dockLength: command(z.object({ length: z.number().positive() })),
+  /** Takes the dock's length with every tile in view, and returns the most that it can have. */
+  dockLength: returning<number>()(z.object({ length: z.number().positive() })),
   toggleCard: command(pickle.extend({ at: point.optional() })),
   showPreview: command(pickle.extend({ at: point })),
   /** The pointer has left a tile. */
@@ -75,8 +82,14 @@ export const deskMethods = {
   previewHeight: command(z.object({ height: z.number().positive().nullable() })),
   pointerInPreview: command(z.object({ inside: z.boolean() })),
   tileMenu: command(pickle),
+  groupMenu: command(z.object({ key: z.string() })),
   newMenu: command(nothing),
   appMenu: command(nothing),
+  toggleOverview: command(nothing),
+  runCommand: command(z.object({ index: z.int().min(0) })),
+  attendNext: command(nothing),
+  archiveFinished: command(nothing),
+  undoArchive: command(nothing),
   chooseFolder: returning<string | null>()(nothing),
   openHub: command(z.object({ page: z.enum(HUB_PAGES) })),
   openReport: command(pickle.extend({ rowId: z.string() })),

@@ -38,6 +38,12 @@ export function needingAttention<Pickle extends Standing>(pickles: readonly Pick
 }
 
 /** A watched session that was not kept leaves by itself, and its terminal may yet ask something. */
-export function isFinished({ status, queued, driven, kept }: PickleSummary): boolean {
+export function isFinished({ status, queued, driven, kept, archived, role }: PickleSummary): boolean {
+  if (archived || role === 'main') return false;
   return (status === 'completed' || status === 'stopped') && queued === 0 && (driven || kept);
+}
+
+export function isDismissible(pickle: PickleSummary): boolean {
+  const need = needOf(pickle);
+  return need === 'trouble' || need === 'result' || pickle.conflict;
 }

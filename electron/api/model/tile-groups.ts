@@ -10,6 +10,8 @@ export interface TileGroup {
   name: string;
   /** The person named it. */
   own: boolean;
+  /** A dock with one project needs no heading. */
+  headed: boolean;
   folded: boolean;
   pickles: PickleSummary[];
 }
@@ -31,12 +33,9 @@ export function projectName(project: string, all: readonly string[]): string {
 
 /** The person's groups and then the projects, by name, so that none moves as Pickles come and go. */
 export function groupsOf(
-  pickles: readonly PickleSummary[],
+  tiles: readonly PickleSummary[],
   { groupByProject, foldedGroups }: Grouping,
 ): TileGroup[] {
-  const tiles = pickles
-    .filter(({ archived, role }) => !archived && role === 'pickle')
-    .sort((a, b) => a.position - b.position);
   const projects = [...new Set(tiles.map(({ project }) => project))];
   const keyOf = ({ group, project }: PickleSummary): string =>
     group ? `group:${group}` : `project:${groupByProject ? project : ''}`;
@@ -45,14 +44,22 @@ export function groupsOf(
     .map(([key, members]) => {
       const { group, project } = members[0] as PickleSummary;
       const name = group ?? projectName(groupByProject ? project : '', projects);
-      return { key, name, own: group !== null, folded: foldedGroups.includes(key), pickles: members };
+      const own = group !== null;
+      const headed = own || keyed.length > 1;
+      return { key, name, own, headed, folded: headed && foldedGroups.includes(key), pickles: members };
     })
     .sort((a, b) => Number(b.own) - Number(a.own) || a.name.localeCompare(b.name));
 }
 
-/** The names of the person's own groups. */
-export function ownGroups(groups: readonly TileGroup[]): string[] {
-  return groups.flatMap(({ own, name }) => (own ? name : []));
+/** The tiles that are not folded away, in order. */
+export function tilesOf(groups: readonly TileGroup[]): PickleSummary[] {
+  return groups.flatMap(({ folded, pickles }) => (folded ? [] : pickles));
+}
+
+/** The ids of a group's tiles, with one of them at another place. */
+export function movedTo(pickles: readonly PickleSummary[], id: string, index: number): string[] {
+  const others = pickles.flatMap((pickle) => (pickle.id === id ? [] : pickle.id));
+  return others.toSpliced(Math.max(0, index), 0, id);
 }
 
 /** The `foldedGroups` after a click on that group. Groups that are gone are forgotten. */

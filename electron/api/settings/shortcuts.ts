@@ -1,7 +1,13 @@
 // Global shortcuts: what can be bound, what clashes, and how a binding is shown and recorded.
 import { phrase, t, type Phrase } from '../language.ts';
 
-export const SHORTCUT_ACTIONS = ['quickInput', 'pushToTalk', 'screenContext', 'focusDock'] as const;
+export const SHORTCUT_ACTIONS = [
+  'quickInput',
+  'pushToTalk',
+  'screenContext',
+  'focusDock',
+  'overview',
+] as const;
 export type ShortcutAction = (typeof SHORTCUT_ACTIONS)[number];
 
 /** Alt is Option on a Mac; Meta is Command, Super or the Windows key. In the order that menus show them. */
@@ -90,6 +96,7 @@ export const FALLBACK_ACCELERATORS: Record<ShortcutAction, string> = {
   pushToTalk: 'CommandOrControl+Alt+Shift+K',
   screenContext: 'CommandOrControl+Alt+Shift+X',
   focusDock: 'CommandOrControl+Alt+Shift+0',
+  overview: 'CommandOrControl+Alt+Shift+O',
 };
 
 const pressOf = (accelerator: string): Binding => ({ kind: 'accelerator', accelerator });
@@ -99,6 +106,7 @@ export const DEFAULT_BINDINGS: Bindings = {
   pushToTalk: { kind: 'hold', modifiers: ['Control', 'Alt'] },
   screenContext: pressOf(FALLBACK_ACCELERATORS.screenContext),
   focusDock: pressOf(FALLBACK_ACCELERATORS.focusDock),
+  overview: pressOf(FALLBACK_ACCELERATORS.overview),
 };
 
 /** The binding that is in force, given whether the key hook runs. */
@@ -112,7 +120,8 @@ export function describeAction(action: ShortcutAction): string {
     quickInput: t('Quick Input'),
     pushToTalk: t('Push to Talk'),
     screenContext: t('Screen Context'),
-    focusDock: t('Focus the Dock'),
+    focusDock: t('What Needs Me'),
+    overview: t('Overview'),
   }[action];
 }
 
@@ -144,7 +153,7 @@ export function describeBinding(binding: Binding, platform: Platform): string {
 const chords = (modifiers: string, keys: string): string[] =>
   keys.split(' ').map((key) => `${modifiers}+${key}`);
 
-const APP_KEYS = [...chords('CmdOrCtrl', '1 2 3 4 5 6 7 8 9'), ...chords('Alt', 'Return Up')];
+const APP_KEYS = [...chords('CmdOrCtrl', '1 2 3 4 5 6 7 8 9 K'), ...chords('Alt', 'Return Up')];
 
 function systemKeys(platform: Platform): string[] {
   const everywhere = [

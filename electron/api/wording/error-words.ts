@@ -1,4 +1,5 @@
 import { inert } from '../inert.ts';
+import type { PickleSummary } from '../model/pickle.ts';
 
 /** Providers wrap their words in JSON, which a preview may have cut short. */
 export function errorText(text: string): string {
@@ -6,4 +7,9 @@ export function errorText(text: string): string {
   return inert(
     message ? `${before ?? ''}${message.replace(/\\(["\\/])/g, '$1').replaceAll('\\n', '\n')}` : text,
   );
+}
+
+/** The last thing that happened in a Pickle, as one line. */
+export function latestWords({ status, preview, doing }: PickleSummary): string {
+  return doing ?? (status === 'failed' || status === 'limited' ? errorText(preview) : preview);
 }

@@ -62,3 +62,17 @@ export function excerpt(text: string, maxChars: number): string {
     ? `${characters.slice(0, maxChars - 1).join('')}…`
     : characters.join('');
 }
+
+export function attentionCount(count: number): string {
+  if (count === 0) return t('Nothing needs you');
+  return count === 1 ? t('1 needs you') : t('{{number}} need you', { number: count });
+}
+
+/** To the minute from the first on, so that a list of them stands still. */
+export function duration(milliseconds: number): string {
+  const minutes = Math.floor(milliseconds / 60_000);
+  if (minutes < 1) return t('{{seconds}} s', { seconds: Math.max(0, Math.floor(milliseconds / 1000)) });
+  if (minutes < 60) return t('{{minutes}} min', { minutes });
+  const hours = Math.floor(minutes / 60);
+  return hours < 48 ? t('{{hours}} h', { hours }) : t('{{days}} d', { days: Math.floor(hours / 24) });
+}

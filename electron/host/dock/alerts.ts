@@ -36,23 +36,27 @@ export class Alerts {
     const pickle = this.core.fleet.get(id);
     if (!pickle || archived) return;
     if (kind === 'completed' || kind === 'failed') this.limits.turnEnded(pickle);
+    // The card that the person is in says it already.
+    const show = (words: Words): void => {
+      if (!this.core.desktop?.isInFront(id)) this.show(id, words);
+    };
     switch (kind) {
       case 'completed':
         this.fallback.completed(pickle);
-        if (notify) this.show(id, { title: t('Completed: {{title}}', { title }), body: text });
+        if (notify) show({ title: t('Completed: {{title}}', { title }), body: text });
         break;
       case 'conflict':
-        this.show(id, { title: t('Two sessions are editing one file'), body: text });
+        show({ title: t('Two sessions are editing one file'), body: text });
         break;
       case 'question': {
         const question = pickle.state.activity.questions.at(-1);
         const asked = question ? this.asking(pickle, question) : { body: text };
-        this.show(id, { title: t('Needs an answer: {{title}}', { title }), ...asked });
+        show({ title: t('Needs an answer: {{title}}', { title }), ...asked });
         break;
       }
       case 'failed':
-        if (status === 'limited') this.show(id, await this.atLimit(pickle, title, text));
-        else this.show(id, { title: t('Failed: {{title}}', { title }), body: errorText(text) });
+        if (status === 'limited') show(await this.atLimit(pickle, title, text));
+        else show({ title: t('Failed: {{title}}', { title }), body: errorText(text) });
     }
   }
 

@@ -4,7 +4,7 @@ import type { Places } from '../../agents/agent.ts';
 import { AGENTS } from '../../agents/registry.ts';
 import { Refusal } from '../../api/language.ts';
 import { type AgentId, BUNDLED_AGENT } from '../../api/model/agents.ts';
-import type { Alternatives } from '../../api/model/alternatives.ts';
+import { type Alternatives, likeliest } from '../../api/model/alternatives.ts';
 import { can } from '../../api/model/availability.ts';
 import type { Model, ModelChoice } from '../../api/model/pickle.ts';
 import { finishesWithin } from '../../base/timing.ts';
@@ -15,6 +15,7 @@ import type { Core } from '../core.ts';
 const ASSUMED_LIMIT_MS = 60 * 60_000;
 /** A banner waits for the list. */
 const MODELS_DEADLINE_MS = 5000;
+const RECENT_SESSIONS = 200;
 
 interface Limit {
   agent: AgentId;
@@ -53,7 +54,7 @@ export class KnownLimits {
   private readonly lastOf = new WeakMap<Pickle, Limit>();
   private readonly workedAt = new Map<string, number>();
 
-  constructor(private readonly core: Pick<Core, 'fleet' | 'places' | 'login'>) {}
+  constructor(private readonly core: Pick<Core, 'fleet' | 'places' | 'login' | 'catalog'>) {}
 
   turnEnded(pickle: Pickle): void {
     const limit = limitOf(pickle);
@@ -74,6 +75,12 @@ export class KnownLimits {
     );
   }
 
+  /** Whether a new session would meet the limit that this Pickle shows. Null is the agent's own choice. */
+  isStillLimited(pickle: Pickle, model: Model | null): boolean {
+    const limit = this.shownBy(pickle);
+    return limit.until > Date.now() && (!model || model.id === limit.model?.id);
+  }
+
   async alternativesFor(pickle: Pickle): Promise<Alternatives> {
     const { places, login } = this.core;
     const { agent } = pickle.segment;
@@ -85,11 +92,17 @@ export class KnownLimits {
       ({ provider, id }) => id !== 'default' && !this.isLimited(pickle, agent, `${provider}/${id}`),
     );
     const limited = new Set(this.inForce(pickle, agent).map(({ model }) => model?.provider));
-    const elsewhere = [...Map.groupBy(models, ({ provider }) => provider)].flatMap(([provider, [model]]) =>
-      limited.has(provider) ? [] : { agent, model },
+    const failed = this.shownBy(pickle).model;
+    const circumstances = {
+      failed,
+      used: await this.usedModels(),
+      contextTokens: pickle.card().contextTokens,
+    };
+    const elsewhere = [...Map.groupBy(models, ({ provider }) => provider)].flatMap(([provider, its]) =>
+      limited.has(provider) ? [] : { agent, model: likeliest(its, circumstances) },
     );
     const best = [...agents.map((other) => ({ agent: other })), ...elsewhere];
-    return { failed: this.shownBy(pickle).model, best, models };
+    return { failed, best, models };
   }
 
   /** The offer may be an old banner's, so it is checked again. */
@@ -101,6 +114,12 @@ export class KnownLimits {
       return pickle.switchTo(agent, { model: modelName, carryOn: true });
     await pickle.setOption({ name: 'model', value: model });
     await pickle.retry();
+  }
+
+  /** A failing index must not cost the offer. */
+  private async usedModels(): Promise<string[]> {
+    const sessions = await this.core.catalog.listIndexed({ limit: RECENT_SESSIONS }).catch(() => []);
+    return [...new Set(sessions.flatMap(({ model }) => model ?? []))];
   }
 
   private shownBy(pickle: Pickle): Limit {

@@ -1,16 +1,18 @@
 // Going on in a new Pickle, or at a limit's reset time. Nothing here starts unasked.
-import { Refusal } from '../../api/language.ts';
+import { Refusal, t } from '../../api/language.ts';
 import type { AgentId } from '../../api/model/agents.ts';
+import { agentOnModel } from '../../api/model/alternatives.ts';
 import { latestSnapshot } from '../../checkpoints/snapshots.ts';
 import type { Capture } from '../../handoff/capture.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
 import type { Core } from '../core.ts';
+import { agentChoices } from './agent-choices.ts';
 
 const CHECK_MS = 1000;
 
 /** Starts a driven Pickle on a brief of the session `id`, in that session's folder. */
 export async function continueInPickle(
-  { fleet, catalog, store }: Core,
+  { fleet, catalog, store, settings, limits }: Core,
   id: string,
   brief: string,
   agent?: AgentId,
@@ -20,11 +22,23 @@ export async function continueInPickle(
     if (!capture) throw error;
     return capture.session;
   };
-  const source = fleet.match(id)?.summary() ?? (await catalog.find(id).catch(fromSnapshot));
+  const tile = fleet.match(id);
+  const source = tile?.summary() ?? (await catalog.find(id).catch(fromSnapshot));
   if (!source.cwd) throw new Refusal('That session does not say which folder it worked in.');
+  const choices = agentChoices(settings, { agent });
+  const isSameAgent = choices.agent === source.agent;
+  const model = (isSameAgent && tile?.record.model) || choices.model;
+  if (tile?.status === 'limited' && isSameAgent && limits.isStillLimited(tile, model))
+    throw new Refusal(
+      '{{agent}} is still at its limit. Choose another target, or another model on the card.',
+      {
+        agent: agentOnModel(choices.agent, model?.name),
+      },
+    );
   const pickle = fleet.create(source.cwd, {
-    agent,
-    title: source.title,
+    agent: choices.agent,
+    model,
+    title: source.title && t('{{title}} (continued)', { title: source.title }),
     continuedFrom: { id: source.id, agent: source.agent },
   });
   await fleet.keepIf(pickle, () => pickle.send({ text: brief, images: [] }));

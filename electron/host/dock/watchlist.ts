@@ -1,11 +1,8 @@
 import { isBusy } from '../../api/model/availability.ts';
 import type { SessionEvent, SessionSummary, SessionUpdate } from '../../api/model/catalog.ts';
-import { t } from '../../api/language.ts';
 import type { Row, Status } from '../../api/model/session.ts';
-import { folderName } from '../../api/wording/words.ts';
-import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { waitingForPermission } from '../../checkpoints/hooks/permission-prompts.ts';
-import { conflictsOf, type LiveEdits } from './edit-conflicts.ts';
+import { EditConflicts } from './edit-conflicts.ts';
 import { claimWaitAlert } from './wait-alerts.ts';
 import type { Alert } from '../../pickles/services.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
@@ -29,9 +26,8 @@ const ALERTS: Partial<Record<Status, Alert['kind']>> = {
 
 /** Brings other programs' sessions into the dock while they are active, and lets them go again. */
 export class Watchlist {
-  private readonly live = new Map<string, LiveEdits>();
+  private readonly conflicts: EditConflicts;
   private readonly startedAt = Date.now();
-  private readonly warned = new Set<string>();
   private readonly alertTimers = new Map<string, NodeJS.Timeout>();
   private readonly sweeper = setInterval(() => this.sweep(), SWEEP_MS).unref();
 
@@ -40,6 +36,7 @@ export class Watchlist {
   private readonly joins: TerminalJoins;
 
   constructor(private readonly core: Core) {
+    this.conflicts = new EditConflicts(core);
     this.joins = new TerminalJoins(core);
     core.catalog.on('session', (event) => this.onEvent(event));
     core.catalog.on('ready', () => {
@@ -63,8 +60,7 @@ export class Watchlist {
 
   editedByOthersThan(pickleId: string): string[] {
     const pickle = this.core.fleet.get(pickleId);
-    const own = pickle && sessionIdOf(pickle.segment);
-    return [...this.live].flatMap(([id, { files }]) => (id === own ? [] : files));
+    return this.conflicts.editedByOthersThan(pickle && sessionIdOf(pickle.segment));
   }
 
   /** Most refusals fire no hook, so a prompt stands only until the file has grown and its call has a result. */
@@ -117,7 +113,6 @@ export class Watchlist {
   private onEvent(event: SessionEvent): void {
     if (event.kind === 'vanished') this.vanished(event.id);
     else if (event.session.parentId === null) this.updated(event);
-    this.warnOfConflicts(event.kind !== 'vanished' && !event.history);
   }
 
   private watched(): Pickle[] {
@@ -125,7 +120,7 @@ export class Watchlist {
   }
 
   private vanished(id: string): void {
-    this.live.delete(id);
+    this.conflicts.vanished(id);
     this.watched()
       .find(({ segment }) => sessionIdOf(segment) === id)
       ?.sight({ session: null, gone: true });
@@ -136,11 +131,8 @@ export class Watchlist {
     const history = update.history && Date.parse(session.updatedAt) < this.startedAt;
     const { fleet } = this.core;
     const known = fleet.ofSession(session);
-    const title = known?.record.title ?? session.title ?? AGENT_NAMES[session.agent];
-    if (isBusy(session.status)) this.live.set(session.id, { title, files: editedFiles });
-    else this.live.delete(session.id);
-
     const watched = known ?? (this.deservesTile(session, history) ? fleet.watch(session) : undefined);
+    this.conflicts.updated(session, editedFiles, history);
     if (watched?.record.driven && !history) watched.readSoon();
     if (!watched || watched.record.driven) return;
     const before = known?.state.sighting.session;
@@ -179,31 +171,5 @@ export class Watchlist {
       this.core.alert({ kind, pickle, text: pickle.preview });
     };
     this.alertTimers.set(id, setTimeout(alert, SETTLE_MS));
-  }
-
-  private warnOfConflicts(announce: boolean): void {
-    if (this.live.size < 2 && this.warned.size === 0) return;
-    const current = new Set<string>();
-    for (const docked of this.core.fleet.all()) {
-      const id = sessionIdOf(docked.segment);
-      const conflicts = conflictsOf(id, this.live);
-      if (JSON.stringify(conflicts) !== JSON.stringify(docked.state.conflicts))
-        docked.seeWorkspace({ conflicts });
-      for (const { path, otherId, otherTitle } of conflicts) {
-        const key = JSON.stringify([path, [id, otherId].sort()]);
-        const isNews = !this.warned.has(key) && !current.has(key);
-        current.add(key);
-        if (!announce || !isNews) continue;
-        const pickle = docked.summary();
-        const text = t('“{{title}}” and “{{otherTitle}}” are both editing {{file}}.', {
-          title: pickle.title,
-          otherTitle,
-          file: folderName(path),
-        });
-        this.core.alert({ kind: 'conflict', pickle, text });
-      }
-    }
-    this.warned.clear();
-    for (const key of current) this.warned.add(key);
   }
 }

@@ -25,8 +25,14 @@ export async function refreshGitBranch(pickle: Pickle, { env }: Places): Promise
 export function dockHandlers(core: Core): Handlers<DockMethods, Client> {
   const { fleet, mirror, store, catalog, dataFolder, desktop } = core;
   /** Any session that the catalog knows gets a place in the dock. */
-  const docked = async (id: string): Promise<Pickle> =>
-    fleet.match(id) ?? fleet.watch(await catalog.find(id));
+  const docked = async (id: string): Promise<Pickle> => {
+    const known = fleet.match(id);
+    if (known) return known;
+    const pickle = fleet.watch(await catalog.find(id));
+    // How it ended back then is no call for attention now.
+    pickle.mark({ dismissed: true });
+    return pickle;
+  };
   const rowsUpTo = async (id: string, rowId: string): Promise<{ row: Row; before: Row[] }> => {
     const pickle = await fleet.get(id)?.whenLoaded();
     const rows = pickle?.rows() ?? (await catalog.read(id, { subagents: false })).transcript.rows;

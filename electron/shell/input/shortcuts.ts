@@ -82,7 +82,8 @@ export class Shortcuts {
       quickInput: () => hud.quickInput.toggle(),
       pushToTalk: () => hud.quickInput.toggleListening(),
       screenContext: async () => hud.quickInput.attach(await hud.captureScreen()),
-      focusDock: () => hud.focusDock(),
+      focusDock: () => hud.attendNext(),
+      overview: () => hud.toggleOverview(),
     };
     hud.attempt(actions[action]);
   }

@@ -32,6 +32,7 @@ function actionFor(hud: Hud, window: PageWindow, input: Input): (() => unknown) 
   const actions: Record<string, (() => unknown) | undefined> = {
     w: () => window.close(),
     q: () => quitAfterAsking(hud),
+    k: () => hud.toggleOverview(pickle),
     n: () => popUp(newPickleItems(hud), window),
     ',': () => hud.openHub('settings'),
     0: () => hud.link.call('open', { id: PICKY }),

@@ -1,20 +1,18 @@
 // Native menus. Each is built when it opens, so that its labels and guards are current.
-import { app, type MenuItemConstructorOptions as Item } from 'electron';
+import { app } from 'electron';
+import { byAttention, isDismissible, needingAttention } from '../../api/model/attention.ts';
 import { can, isBusy } from '../../api/model/availability.ts';
 import { t } from '../../api/language.ts';
-import { AGENT_NAMES, type AgentId, BUNDLED_AGENT } from '../../api/model/agents.ts';
+import { AGENT_NAMES, type AgentId } from '../../api/model/agents.ts';
 import type { PickleSummary } from '../../api/model/pickle.ts';
-import { docked } from '../../api/methods/snapshot.ts';
 import { inShort } from '../../api/wording/question-words.ts';
-import { excerpt, folderName, homeRelative, statusLabel } from '../../api/wording/words.ts';
+import { attentionCount, excerpt, folderName, homeRelative, statusLabel } from '../../api/wording/words.ts';
 import { chooseFolder, chooseSessionFile, confirmQuit } from '../windows/dialogs.ts';
 import type { Hud } from '../hud.ts';
+import { archiveFinishedItem, moveToGroupItem } from './group-items.ts';
+import { type Item, literal, SEPARATOR } from './items.ts';
 
-const SEPARATOR: Item = { type: 'separator' };
 const RECENT_SESSIONS = 12;
-
-/** An ampersand would mark a mnemonic. */
-const literal = (text: string): string => text.replaceAll('&', '&&');
 
 /** The first item that a key can reach answers nothing. */
 async function questionItems(hud: Hud, { id }: PickleSummary): Promise<Item[]> {
@@ -33,7 +31,7 @@ async function questionItems(hud: Hud, { id }: PickleSummary): Promise<Item[]> {
   ];
 }
 
-export async function tileItems(hud: Hud, pickle: PickleSummary): Promise<Item[]> {
+export function pickleActions(hud: Hud, pickle: PickleSummary): Item[] {
   const item = (label: string, action: 'compact' | 'archive' | 'stop'): Item => ({
     label,
     enabled: can(action, pickle),
@@ -52,10 +50,13 @@ export async function tileItems(hud: Hud, pickle: PickleSummary): Promise<Item[]
         ),
     };
   };
+  const dismiss = { label: t('Dismiss'), click: () => hud.attempt(() => call('dismiss', { id: pickle.id })) };
   return [
-    ...(await questionItems(hud, pickle)),
     route('pinned', [t('Pin Picky Input to This Pickle'), t('Unpin Picky Input')]),
     route('nextTarget', [t('Send Next Picky Input to This Pickle'), t('Cancel Next Picky Input Target')]),
+    SEPARATOR,
+    ...(isDismissible(pickle) ? [dismiss] : []),
+    moveToGroupItem(hud, pickle),
     SEPARATOR,
     item(t('Compact'), 'compact'),
     item(t('Archive'), 'archive'),
@@ -63,7 +64,12 @@ export async function tileItems(hud: Hud, pickle: PickleSummary): Promise<Item[]
   ];
 }
 
-function folderItems(hud: Hud, agent: AgentId = BUNDLED_AGENT): Item[] {
+export async function tileItems(hud: Hud, pickle: PickleSummary): Promise<Item[]> {
+  return [...(await questionItems(hud, pickle)), ...pickleActions(hud, pickle)];
+}
+
+/** Without an agent, for the default one. */
+function folderItems(hud: Hud, agent?: AgentId): Item[] {
   const { call, shared } = hud.link;
   const chosen = async (): Promise<PickleSummary | null> => {
     const cwd = await chooseFolder(shared);
@@ -80,7 +86,7 @@ function folderItems(hud: Hud, agent: AgentId = BUNDLED_AGENT): Item[] {
 
 function otherAgentItems(hud: Hud): Item[] {
   return hud.agents
-    .filter((agent) => agent !== BUNDLED_AGENT)
+    .filter((agent) => agent !== hud.link.shared.settings.newPickle.agent)
     .map((agent) => ({
       label: t('New Pickle with {{agent}} in', { agent: AGENT_NAMES[agent] }),
       submenu: folderItems(hud, agent),
@@ -130,22 +136,38 @@ export async function quitAfterAsking(hud: Hud): Promise<void> {
   app.quit();
 }
 
-/** The tray's menu, which the dock's grip also has for desktops without a tray. */
-export function appItems(hud: Hud): Item[] {
-  const pickles = docked(hud.link.pickles).map(({ id, title, status }) => ({
-    label: literal(`${excerpt(title, 40)} — ${statusLabel(status)}`),
-    click: () => hud.cards.show(id),
-  }));
+export function appActions(hud: Hud): Item[] {
   return [
-    ...pickles,
-    ...(pickles.length ? [SEPARATOR] : []),
     { label: t('New Pickle in'), submenu: folderItems(hud) },
     ...otherAgentItems(hud),
+    archiveFinishedItem(hud),
+    ...(hud.archiving.canUndo
+      ? [{ label: t('Undo Archive'), click: () => hud.attempt(() => hud.undoArchive()) }]
+      : []),
     { label: t('Quick Input'), click: () => hud.quickInput.toggle() },
     { label: t('Open Hub'), click: () => hud.openHub() },
     { label: t('Settings…'), click: () => hud.openHub('settings') },
     SEPARATOR,
     { label: t('Quit Pickle HUD'), click: () => void quitAfterAsking(hud) },
+  ];
+}
+
+/** The tray's menu, which the dock's grip also has for desktops without a tray. */
+export function appItems(hud: Hud): Item[] {
+  const needing = needingAttention(hud.link.pickles);
+  const others = hud.groups.flatMap(({ pickles }) => pickles.filter((pickle) => !needing.includes(pickle)));
+  const item = ({ id, title, status }: PickleSummary): Item => ({
+    id,
+    label: literal(`${excerpt(title, 40)} — ${statusLabel(status)}`),
+    click: () => hud.cards.show(id),
+  });
+  return [
+    { label: attentionCount(needing.length), enabled: false },
+    ...needing.map(item),
+    SEPARATOR,
+    ...(others.length > 0 ? [{ label: t('Other Pickles'), submenu: byAttention(others).map(item) }] : []),
+    { label: t('Overview'), click: () => hud.toggleOverview() },
+    ...appActions(hud),
   ];
 }
 

@@ -22,6 +22,7 @@ const CROSSING_MS = 400;
 const TOAST: Size = { width: 340, height: 52 };
 const TOAST_MS = 8000;
 const READING_MS_PER_CHARACTER = 50;
+const LONGEST_TOAST_MS = 30_000;
 /** A hidden preview keeps its process this long, for the next hover. */
 const PREVIEW_KEPT_MS = 60_000;
 
@@ -61,9 +62,12 @@ export class Dock {
     return besideDock(this.area, bounds, this.link.shared.settings.dock.edge, size, anchor);
   }
 
-  settle(length: number = this.length): void {
+  /** Returns the most length that its edge has room for. */
+  settle(length: number = this.length): number {
     this.length = length;
     if (!this.rail.drag && this.rail.isOpen) this.rail.place(this.bounds);
+    const { width, height } = dockBounds(this.area, this.link.shared.settings.dock, Number.MAX_SAFE_INTEGER);
+    return Math.max(width, height);
   }
 
   async showPreview(id: string, at: Point): Promise<void> {
@@ -127,7 +131,7 @@ export class Dock {
       clearTimeout(this.toastTimer);
       this.toastTimer = setTimeout(
         () => window.close(),
-        TOAST_MS + say(toast.words).length * READING_MS_PER_CHARACTER,
+        Math.min(LONGEST_TOAST_MS, TOAST_MS + say(toast.words).length * READING_MS_PER_CHARACTER),
       );
     });
   }
@@ -142,6 +146,8 @@ export class Dock {
 
   hideToast(): void {
     this.toast?.close();
+    // It takes a moment to close, and the next toast must not go with it.
+    this.toast = undefined;
   }
 
   private async drop(cursor: Point): Promise<void> {

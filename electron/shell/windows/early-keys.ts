@@ -18,7 +18,7 @@ function replay({ window: { webContents } }: PageWindow, input: Input): void {
 
 /** What is typed between asking for a window and its page being there to take it. */
 export class EarlyKeys {
-  private readonly held = new Map<PageWindow, Input[]>();
+  private readonly held = new WeakMap<PageWindow, Input[]>();
   /** Until the focus reaches it, its keys arrive at the window that the person has left. */
   private awaitingFocus: PageWindow | undefined;
 
@@ -29,7 +29,7 @@ export class EarlyKeys {
       if (this.awaitingFocus === page) this.awaitingFocus = undefined;
     };
     setTimeout(stopWaiting, FOCUS_DEADLINE_MS);
-    page.window.once('focus', stopWaiting).once('closed', () => this.held.delete(page));
+    page.window.once('focus', stopWaiting);
   }
 
   /** Whether the key, which arrived at `at`, was taken. */

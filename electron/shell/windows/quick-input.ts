@@ -15,7 +15,9 @@ import { PageWindow } from './page-window.ts';
 
 const WIDTH = 440;
 const CURSOR_GAP = 16;
-const REPLY_CHARS = 420;
+const SPOKEN_CHARS = 420;
+/** More than a toast has room for. */
+const SHOWN_CHARS = 3000;
 
 interface Neighbours {
   link: HostLink;
@@ -97,9 +99,13 @@ export class QuickInput {
     const near = this.asked?.id === pickle.id ? this.asked.near : undefined;
     if (kind === 'conflict' || (!near && pickle.role !== 'main')) return;
     if (near && kind !== 'question') this.asked = undefined;
-    const words = excerpt(kind === 'failed' ? errorText(text) : text, REPLY_CHARS);
+    const reply = kind === 'failed' ? errorText(text) : text;
+    const words = excerpt(reply, SPOKEN_CHARS);
     if (!words) return;
-    const toast: Toast = { title: pickle.title, words: verbatim(words), open: pickle.id };
+    const toast: Toast = {
+      words: verbatim(reply.slice(0, SHOWN_CHARS)),
+      reply: { title: pickle.title, id: pickle.id },
+    };
     if (!this.hud.cards.has(pickle.id))
       this.hud.dock.showToast(toast, this.window.window.isVisible() ? undefined : near);
     if (!this.hud.link.shared.settings.speakReplies || this.isListening) return;

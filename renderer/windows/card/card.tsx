@@ -138,7 +138,7 @@ export function Card(): ReactNode {
         )}
         <Notices pickle={pickle} card={card} />
         <BranchOffer pickle={pickle} />
-        <Conflicts card={card} />
+        <Conflicts id={pickle.id} card={card} />
         <Continuations pickle={pickle} />
         <TaskProgress pickle={pickle} />
         <QueueList queue={card.queue} />

@@ -37,7 +37,7 @@ export function Continuations({ pickle: { id, continuedFrom } }: { pickle: Pickl
   );
 }
 
-export function Conflicts({ card: { conflicts } }: { card: CardState }): ReactNode {
+export function Conflicts({ id, card: { conflicts } }: { id: string; card: CardState }): ReactNode {
   return [...Map.groupBy(conflicts, ({ otherId }) => otherId)].map(([otherId, shared]) => (
     <Notice
       key={otherId}
@@ -49,6 +49,7 @@ export function Conflicts({ card: { conflicts } }: { card: CardState }): ReactNo
       })}
     >
       <Button onClick={open(otherId)}>{t('Show that session')}</Button>
+      <Button onClick={() => attempt(call('dismiss', { id }))}>{t('Dismiss')}</Button>
     </Notice>
   ));
 }

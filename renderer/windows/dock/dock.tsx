@@ -1,16 +1,22 @@
-import { Plus } from 'lucide-react';
-import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
+import { LayoutList, Plus } from 'lucide-react';
+import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { t } from '../../../electron/api/language.ts';
-import { BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
-import { PICKY } from '../../../electron/api/settings/routing.ts';
 import { docked } from '../../../electron/api/methods/snapshot.ts';
-import { desk } from '../../host/bridge.ts';
+import { BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
+import { afterFolding, groupsOf, type TileGroup } from '../../../electron/api/model/tile-groups.ts';
+import { PICKY } from '../../../electron/api/settings/routing.ts';
+import { tileLabels } from '../../../electron/api/wording/titles.ts';
+import { call, desk } from '../../host/bridge.ts';
 import { IconButton } from '../../ui/controls.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { dragWindow } from '../../host/window-drag.ts';
+import { fitted, lengthOf } from './fit.ts';
+import { Group, MoreTiles } from './group.tsx';
 import { Tile } from './tile.tsx';
-import { useReorder } from './use-reorder.ts';
 import './dock.css';
+
+/** The rail's own border. */
+const FRAME = 2;
 
 /** Picky has its tile before its session exists. */
 const UNUSED_PICKY = {
@@ -24,22 +30,41 @@ const UNUSED_PICKY = {
   conflict: false,
 } as const;
 
+/** Kept while no title changes, which is nearly always. */
+function useLabels(groups: TileGroup[]): Map<string, string> {
+  const titles = JSON.stringify(groups.flatMap(({ pickles }) => pickles.map(({ id, title }) => [id, title])));
+  return useMemo(() => {
+    const tiles = JSON.parse(titles) as [id: string, title: string][];
+    const labels = tileLabels(tiles.map(([, title]) => title));
+    return new Map(tiles.map(([id], index) => [id, labels[index] ?? '']));
+  }, [titles]);
+}
+
 export function Dock(): ReactNode {
   const pickles = useHost((host) => host.pickles);
-  const edge = useHost((host) => host.shared.settings.dock.edge);
+  const settings = useHost((host) => host.shared.settings);
+  const { edge } = settings.dock;
   const vertical = edge === 'left' || edge === 'right';
-  const tiles = useMemo(() => docked(pickles), [pickles]);
-  const list = useRef<HTMLDivElement>(null);
+  const all = groupsOf(docked(pickles), settings);
+  const labels = useLabels(all);
+  const [room, setRoom] = useState(Infinity);
+  const { groups, hidden, crowded } = fitted(all, room, vertical, Object.keys(settings.openCards));
   const rail = useRef<HTMLElement>(null);
-  const reorder = useReorder(tiles, list, vertical);
+  const wanted = lengthOf(all);
 
   useLayoutEffect(() => {
-    // The window is as long as the rail would be with nothing scrolled out of view.
-    const parts = [...(rail.current?.children ?? [])].map((part) =>
-      vertical ? part.scrollHeight : part.scrollWidth,
-    );
-    void desk('dockLength', { length: parts.reduce((sum, length) => sum + length, 2) });
-  }, [tiles.length, vertical]);
+    const settle = (): void => {
+      const ends = [...(rail.current?.querySelectorAll<HTMLElement>(':scope > :not(.tiles)') ?? [])].reduce(
+        (sum, end) => sum + (vertical ? end.offsetHeight : end.offsetWidth),
+        FRAME,
+      );
+      void desk('dockLength', { length: ends + wanted }).then((most) => setRoom(most - ends));
+    };
+    settle();
+    // Another display has another length.
+    addEventListener('resize', settle);
+    return () => removeEventListener('resize', settle);
+  }, [wanted, vertical, settings.dock.displayId]);
 
   return (
     <nav
@@ -60,21 +85,18 @@ export function Dock(): ReactNode {
       <div className="picky-slot">
         <Tile pickle={pickles.find(({ role }) => role === 'main') ?? UNUSED_PICKY} />
       </div>
-      <div
-        ref={list}
-        className="tiles"
-        onWheel={(wheel) => !vertical && list.current?.scrollBy({ left: wheel.deltaY })}
-      >
-        {reorder.tiles.map((pickle) => (
-          <Tile
-            key={pickle.id}
-            pickle={pickle}
-            lifted={pickle.id === reorder.lifted}
-            onPress={(press) => reorder.press(pickle.id, press)}
+      <div className="tiles" data-crowded={crowded}>
+        {groups.map((group) => (
+          <Group
+            key={group.key}
+            {...{ group, labels, vertical }}
+            onFold={() => void call('updateSettings', { foldedGroups: afterFolding(all, group.key) })}
           />
         ))}
+        {hidden.length > 0 && <MoreTiles hidden={hidden} />}
       </div>
       <div className="dock-end">
+        <IconButton icon={LayoutList} label={t('Overview')} onClick={() => void desk('toggleOverview', {})} />
         <IconButton icon={Plus} label={t('New Pickle')} onClick={() => void desk('newMenu', {})} />
       </div>
     </nav>

@@ -1,12 +1,12 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import { t } from '../../../electron/api/language.ts';
-import type { PickleSummary, Question } from '../../../electron/api/model/pickle.ts';
-import { errorText } from '../../../electron/api/wording/error-words.ts';
+import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
+import { latestWords } from '../../../electron/api/wording/error-words.ts';
 import { homeRelative } from '../../../electron/api/wording/words.ts';
 import { bridge, call, desk } from '../../host/bridge.ts';
 import { useHost, usePickle } from '../../host/host-store.ts';
-import { QuestionForm } from '../../question/question-form.tsx';
+import { AskedQuestion } from '../../question/asked-question.tsx';
 import { Button } from '../../ui/controls.tsx';
 import { attempt, FlashLine } from '../../ui/flash.tsx';
 import { StatusBadge } from '../../ui/status.tsx';
@@ -30,10 +30,8 @@ function Heading({ pickle: { title, status } }: { pickle: PickleSummary }): Reac
 
 function Asking({ pickle }: { pickle: PickleSummary }): ReactNode {
   const { id } = pickle;
-  const [[question, ...more], setQuestions] = useState<Question[]>([]);
   const content = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    attempt(call('questions', { id }).then(setQuestions));
     const observer = new ResizeObserver(([entry]) => {
       if (entry) void desk('previewHeight', { height: entry.target.scrollHeight + FRAME });
     });
@@ -42,7 +40,7 @@ function Asking({ pickle }: { pickle: PickleSummary }): ReactNode {
       observer.disconnect();
       void desk('previewHeight', { height: null });
     };
-  }, [id]);
+  }, []);
   return (
     <main
       className="panel asking"
@@ -51,7 +49,7 @@ function Asking({ pickle }: { pickle: PickleSummary }): ReactNode {
     >
       <div ref={content} className="preview">
         <Heading pickle={pickle} />
-        {question && <QuestionForm pickle={pickle} question={question} more={more.length} />}
+        <AskedQuestion pickle={pickle} />
         <FlashLine />
         <Button look="link" onClick={() => attempt(call('open', { id }))}>
           {t('Open the card to type an answer')}
@@ -65,13 +63,12 @@ export function Preview(): ReactNode {
   const pickle = usePickle(usePreviewed().id);
   const home = useHost((host) => host.shared.home);
   if (!pickle) return null;
-  const { id, status, preview, cwd, queued, updatedAt, question } = pickle;
+  const { id, cwd, queued, updatedAt, question } = pickle;
   if (question) return <Asking key={`${id} ${question.id}`} pickle={pickle} />;
-  const words = status === 'failed' || status === 'limited' ? errorText(preview) : preview;
   return (
     <main className="panel preview">
       <Heading pickle={pickle} />
-      <p>{words || t('No messages yet.')}</p>
+      <p>{latestWords(pickle) || t('No messages yet.')}</p>
       <footer>
         <span className="truncate mono">{homeRelative(cwd, home)}</span>
         <span>{queued ? t('{{queued}} queued', { queued }) : relativeTime(updatedAt)}</span>

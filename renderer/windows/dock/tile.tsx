@@ -23,11 +23,13 @@ interface TileProps {
     PickleSummary,
     'id' | 'title' | 'status' | 'unread' | 'role' | 'agent' | 'driven' | 'conflict'
   >;
+  /** What tells it from the other tiles. */
+  label?: string;
   lifted?: boolean;
   onPress?: (event: PointerEvent) => void;
 }
 
-export function Tile({ pickle, lifted = false, onPress }: TileProps): ReactNode {
+export function Tile({ pickle, label = pickle.title, lifted = false, onPress }: TileProps): ReactNode {
   const { id, title, status, unread, role, agent, driven, conflict } = pickle;
   const armed = useHost(({ shared: { settings } }) =>
     settings.nextTarget === id ? 'next' : settings.pinned === id ? 'pinned' : null,
@@ -96,7 +98,7 @@ export function Tile({ pickle, lifted = false, onPress }: TileProps): ReactNode 
           </span>
         )}
       </span>
-      <span className="tile-label">{title}</span>
+      <span className="tile-label">{label}</span>
       {unread && <span className="unread-dot" />}
       {Mark && (
         <span className="tile-mark" data-warning={!armed}>

@@ -29,7 +29,7 @@ async function startPickle(agent: AgentId, folder?: string): Promise<void> {
 export function Home(): ReactNode {
   const { login, settings, home, platform } = useHost((host) => host.shared);
   const agents = useAgents();
-  const [agent, setAgent] = useState(BUNDLED_AGENT);
+  const [agent, setAgent] = useState(settings.newPickle.agent);
   const { report } = useInputReport();
   useEffect(() => {
     if (login === 'unknown') attempt(call('checkLogin', {}));
@@ -40,6 +40,7 @@ export function Home(): ReactNode {
     [t('Pull the queue back into the composer'), optionKey('↑')],
     [t('Go to a waiting question'), commandKey(isMac() ? '⇧A' : 'Shift+A')],
     [t('Stop'), commandKey('.')],
+    [t('Find a Pickle, past session or command'), commandKey('K')],
     [t('Open a dock slot'), commandKey('1…9')],
     [t('New Pickle'), commandKey('N')],
   ];

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useId } from 'react';
 import { t } from '../../../electron/api/language.ts';
 import { AGENT_NAMES, type AgentId } from '../../../electron/api/model/agents.ts';
 import type { Settings } from '../../../electron/api/settings/settings.ts';
@@ -117,7 +117,9 @@ export function TextSetting({
   onChange,
   placeholder,
   secret = false,
-}: ControlProps<string> & { placeholder?: string; secret?: boolean }): ReactNode {
+  suggestions,
+}: ControlProps<string> & { placeholder?: string; secret?: boolean; suggestions?: string[] }): ReactNode {
+  const listId = useId();
   const save = ({ value: typed }: HTMLInputElement): void => {
     if (typed.trim() !== value) onChange(typed.trim());
   };
@@ -130,10 +132,18 @@ export function TextSetting({
         aria-label={label}
         placeholder={placeholder}
         defaultValue={value}
+        list={suggestions && listId}
         spellCheck={false}
         onBlur={({ target }) => save(target)}
         onKeyDown={({ key, currentTarget }) => key === 'Enter' && save(currentTarget)}
       />
+      {suggestions && (
+        <datalist id={listId}>
+          {suggestions.map((one) => (
+            <option key={one} value={one} />
+          ))}
+        </datalist>
+      )}
     </Setting>
   );
 }

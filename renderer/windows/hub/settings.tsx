@@ -10,16 +10,18 @@ import { Button } from '../../ui/controls.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { ArchivedSessions } from './archived-sessions.tsx';
 import { FallbackSettings } from './fallback-settings.tsx';
+import { DefaultAgent } from './default-agent.tsx';
+import { QuietHours } from './quiet-hours.tsx';
 import { InputSettings } from './input-settings.tsx';
 import { InstallSettings } from './install-settings.tsx';
-import { changeSettings, Choice, Group, Setting, Toggle } from './parts.tsx';
+import { changeSettings, Choice, Group, Setting, TextSetting, Toggle } from './parts.tsx';
 
 /** Outside the page, which is drawn afresh when the language changes. */
 const useTab = create(() => ({ tab: 'general' }));
 
 function General(): ReactNode {
   const { settings, dataFolder, home } = useHost((host) => host.shared);
-  const { theme, language, dock } = settings;
+  const { theme, language, textSize, dock, groupByProject, editor } = settings;
   return (
     <>
       <Group title={t('Appearance')}>
@@ -36,11 +38,33 @@ function General(): ReactNode {
           onChange={(chosen) => changeSettings({ language: chosen })}
         />
         <Choice
+          label={t('Text size')}
+          value={textSize}
+          options={{ small: t('Small'), normal: t('Normal'), large: t('Large'), larger: t('Larger') }}
+          onChange={(chosen) => changeSettings({ textSize: chosen })}
+        />
+        <Choice
           label={t('Dock position')}
           hint={t('You can also drag the dock by its grip.')}
           value={dock.edge}
           options={{ left: t('Left'), right: t('Right'), top: t('Top'), bottom: t('Bottom') }}
           onChange={(edge) => changeSettings({ dock: { ...dock, edge } })}
+        />
+        <Toggle
+          label={t('Group tiles by project')}
+          hint={t('For a group of your own, right-click a tile.')}
+          value={groupByProject}
+          onChange={(value) => changeSettings({ groupByProject: value })}
+        />
+      </Group>
+      <QuietHours />
+      <Group title={t('Files')}>
+        <TextSetting
+          label={t('Editor')}
+          hint={t('A program such as zed, or a command with {file} and {line} in it.')}
+          placeholder={t('Automatic')}
+          value={editor}
+          onChange={(value) => changeSettings({ editor: value })}
         />
       </Group>
       <InstallSettings />
@@ -62,6 +86,7 @@ function PicklesAndWorkspace(): ReactNode {
   return (
     <>
       <Group title={t('New Pickles')}>
+        <DefaultAgent />
         <Toggle
           label={t('Notify when complete')}
           hint={t('Failures and questions always notify.')}

@@ -1,0 +1,36 @@
+import { type ReactNode, useCallback } from 'react';
+import { t } from '../../../electron/api/language.ts';
+import { call } from '../../host/bridge.ts';
+import { useHost } from '../../host/host-store.ts';
+import { useAgents } from '../../host/use-agents.ts';
+import { useAnswer } from '../../ui/use-answer.ts';
+import { AgentSelect, changeSettings, Setting, TextSetting } from './parts.tsx';
+
+const SESSIONS_ASKED = 200;
+
+export function DefaultAgent(): ReactNode {
+  const { agent, model } = useHost((host) => host.shared.settings.newPickle);
+  const agents = useAgents();
+  // Only a running agent can list its models, so the ones that it has used are suggested.
+  const ask = useCallback(() => call('browseSessions', { agent, query: '', limit: SESSIONS_ASKED }), [agent]);
+  const used = useAnswer(ask).value?.sessions.flatMap((session) => session.model ?? []);
+  return (
+    <>
+      <Setting label={t('Default agent')}>
+        <AgentSelect
+          agents={agents}
+          value={agent}
+          onChange={(chosen) => changeSettings({ newPickle: { agent: chosen, model: '' } })}
+        />
+      </Setting>
+      <TextSetting
+        key={agent}
+        label={t('Default model')}
+        placeholder={t('The agent’s own choice')}
+        suggestions={[...new Set(used)]}
+        value={model}
+        onChange={(typed) => changeSettings({ newPickle: { agent, model: typed } })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,176 @@
+import { mkdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { type App, appWithCard, useDesktop } from '../support/app.ts';
+import { SCREEN } from '../support/desktop.ts';
+import { pickleOn } from '../support/host.ts';
+
+const desktop = useDesktop();
+const active = () => desktop.xdotool('getactivewindow', 'getwindowname').catch(() => '');
+const shortcutsReady = (app: App) => app.dock.evaluate(() => window.pickle.call('desk', 'inputReport', {}));
+
+async function start(app: App, cwd: string, title: string, text?: string) {
+  const pickle = pickleOn(app.call, (await app.call('create', { cwd, title, text })).id);
+  await pickle.wait();
+  return pickle;
+}
+
+test('the shortcut goes through what needs the person, and a crowded dock keeps it in sight', async () => {
+  const { world, app, card } = await appWithCard(desktop);
+  world.installExtension();
+  for (let number = 410; number < 434; number++) await start(app, world.project, `Review PR ${number}`);
+  await card.say('In front');
+  const result = await start(app, world.project, 'Result', 'Hello');
+  const failure = await start(app, world.project, 'Failure', 'Break\nFAIL');
+  const question = await start(app, world.project, 'Question', 'Go\nRUN echo guarded');
+  const banners = async () => (await desktop.banners()).map(({ summary }) => summary);
+  await expect
+    .poll(async () => (await banners()).sort())
+    .toEqual(['Completed: Result', 'Failed: Failure', 'Needs an answer: Question']);
+  await desktop.closeBanners();
+
+  await app.dock.getByRole('button', { name: /^\d+ more, Idle/ }).waitFor();
+  for (const title of ['In front', 'Result', 'Failure', 'Question'])
+    expect((await app.pointOf(app.tile(title))).y).toBeLessThan(SCREEN.height - 70);
+  const filled = await app.dock
+    .locator('.tile')
+    .evaluateAll((tiles) =>
+      tiles
+        .filter((tile) => getComputedStyle(tile).backgroundColor.startsWith('rgb('))
+        .map((tile) => tile.ariaLabel),
+    );
+  expect(filled).toEqual(['Question, Needs an answer, unread']);
+  expect(await app.tile('Review PR 433').innerText()).toBe('PR 433');
+  await app.click(app.dock.locator('.grip'));
+  expect((await app.menu()).slice(0, 4).map(({ label }) => label)).toEqual([
+    '3 need you',
+    'Question — Needs an answer',
+    'Failure — Failed',
+    'Result — Completed',
+  ]);
+  await app.photograph('crowded');
+  await app.closeMenu();
+
+  await shortcutsReady(app);
+  const press = async (thenActive: string) => {
+    await desktop.xdotool('key', 'ctrl+alt+shift+0');
+    await expect.poll(active).toBe(thenActive);
+  };
+  // The failure has been read by the second round, and is still ahead of the result.
+  for (const title of ['Question', 'Failure', 'Result', 'Question']) await press(title);
+  await expect.poll(() => app.pagesNamed('card', failure.id)).toEqual([]);
+  await app.call('markUnread', result);
+  await (await app.window('card', question.id)).getByRole('button', { name: 'Yes' }).click();
+  const offered = (text: string) =>
+    expect
+      .poll(() =>
+        app
+          .pagesNamed('toast')
+          .at(-1)
+          ?.locator('p')
+          .innerText()
+          .catch(() => ''),
+      )
+      .toContain(text);
+  await offered('Next: “Failure” · Failed');
+  await app.photograph('next');
+  expect(await active()).toBe('Question');
+  await question.wait();
+  await press('Failure');
+  await desktop.xdotool('key', 'Escape');
+  await offered('Next: “Result”');
+  expect(await failure.show()).toMatchObject({ status: 'failed', dismissed: true });
+});
+
+test('the overview answers in place, keeps unsent words, and finds Pickles, past sessions and commands', async () => {
+  const { world, app, card } = await appWithCard(desktop);
+  world.installExtension();
+  await card.say('Invoice totals');
+  const old = await start(app, world.project, 'Coupon codes', 'Hello');
+  await app.call('archive', old);
+  const asking = await start(app, world.project, 'Deploy', 'Go\nRUN echo guarded');
+  const message = { role: 'user', content: 'Shipping labels' };
+  const entry = {
+    type: 'user',
+    message,
+    sessionId: 'past',
+    uuid: '1',
+    cwd: world.project,
+    timestamp: new Date(2020, 1),
+  };
+  world.write('.claude/projects/-shop/past.jsonl', `${JSON.stringify(entry)}\n`);
+  await app.call('updateSettings', { unwatchedAgents: ['claude-code'] });
+  await expect.poll(() => app.call('sessions', { agent: 'claude-code' })).toHaveLength(1);
+
+  await desktop.xdotool('key', 'ctrl+k');
+  const page = await app.window('overview');
+  const rows = () => page.getByRole('option').allInnerTexts();
+  await expect
+    .poll(rows)
+    .toEqual([
+      expect.stringMatching(/^Deploy\nAllow this command\?\nshop\nPi\n\d+ (s|min)\n\$/),
+      expect.stringMatching(/^Invoice totals\nDone: Invoice totals/),
+    ]);
+  await expect.poll(() => page.getByRole('button', { name: 'Yes' }).isEnabled()).toBe(true);
+  await app.photograph('overview');
+  await desktop.xdotool('key', 'Tab', 'Return');
+  await expect.poll(asking.status).toBe('completed');
+  await page.getByRole('option', { name: /Invoice totals/ }).click();
+  await page.getByRole('region', { name: 'Invoice totals' }).waitFor();
+  await desktop.xdotool('key', 'Tab', 'type', 'Thanks\nand one more');
+  await expect.poll(() => page.getByRole('textbox', { name: 'Reply' }).inputValue()).toBe('and one more');
+  await desktop.xdotool('key', 'Escape');
+  await expect.poll(() => card.composer.inputValue()).toBe('and one more');
+  await expect.poll(card.shownPrompts).toEqual(['Invoice totals', 'Thanks']);
+
+  await shortcutsReady(app);
+  const find = async (typed: string, first: string) => {
+    await desktop.xdotool('key', 'ctrl+alt+shift+o');
+    await expect.poll(async () => (await app.nativeState(page))?.focused).toBe(true);
+    await desktop.xdotool('type', typed);
+    await expect.poll(() => page.getByRole('combobox').inputValue()).toBe(typed);
+    await expect.poll(async () => (await rows())[0]).toContain(first);
+    await app.photograph(`find-${typed.replace(' ', '-')}`);
+    await desktop.xdotool('key', 'Return');
+    await expect.poll(async () => (await app.nativeState(page))?.visible).toBe(false);
+  };
+  for (const [typed, title] of [
+    ['dply', 'Deploy'],
+    ['coup cod', 'Coupon codes'],
+    ['shiplab', 'Shipping labels'],
+  ]) {
+    await find(typed, title);
+    await expect.poll(active).toBe(title);
+  }
+  await find('theme dark', 'Theme › Dark');
+  expect((await app.call('snapshot', {})).shared.settings.theme).toBe('dark');
+});
+
+test('tiles group by project or by name, a folded group shows its worst, and archiving the finished can be undone', async () => {
+  const { world, app, card } = await appWithCard(desktop);
+  mkdirSync(`${world.home}/blog`);
+  await card.say('Totals');
+  const post = await start(app, `${world.home}/blog`, 'Post', 'Hello');
+  await start(app, `${world.home}/blog`, 'Feed', 'Break\nFAIL');
+  await desktop.closeBanners();
+  const shown = () => app.dock.locator('.tiles :is(.group-heading, .tile-label)').allInnerTexts();
+  await expect.poll(shown).toEqual(['blog', 'Post', 'Feed', 'shop', 'Totals']);
+  await app.click(app.dock.getByRole('button', { name: 'blog', exact: true }));
+  await app.dock.getByRole('button', { name: 'blog, Failed, 2 need you' }).waitFor();
+
+  await app.click(app.tile('Totals'), 3);
+  await app.choose('Move to Group', 'New Group…');
+  const page = await app.window('overview');
+  await expect.poll(async () => (await app.nativeState(page))?.focused).toBe(true);
+  await app.photograph('group-name');
+  await desktop.xdotool('type', 'Release\n');
+  await expect.poll(shown).toEqual(['Release', 'Totals', 'blog']);
+
+  await app.click(app.dock.locator('.grip'));
+  await app.choose('Archive All Finished (2)');
+  await expect.poll(shown).toEqual(['Feed']);
+  const toast = await app.window('toast');
+  await toast.getByText('Archived 2 Pickles').waitFor();
+  await app.click(toast.getByRole('button', { name: 'Undo' }));
+  await expect.poll(shown).toEqual(['Release', 'Totals', 'blog']);
+  await expect.poll(post.show).toMatchObject({ archived: false, unread: true });
+});
