@@ -37,6 +37,7 @@ mac:
     LSUIElement: true
     NSMicrophoneUsageDescription: Pickle HUD listens only while you dictate a message.
     NSScreenCaptureUsageDescription: Pickle HUD takes a screenshot only when you attach one to a message.
+    NSLocalNetworkUsageDescription: One of your agents, or a command that it ran, wants to reach a model or a server on your network.
     NSAppleEventsUsageDescription: Pickle HUD selects the terminal tab of a session, or a command that one of your agents ran wants to control another app.
 
 linux:

@@ -22,7 +22,7 @@ export function electronPackage(): string | undefined {
 }
 
 /** Whether this is the packaged app's own program, as the app or as Node, where `app.isPackaged` is not to be had. */
-function isPackaged(): boolean {
+export function isPackaged(): boolean {
   const resources = process.platform === 'darwin' ? '../Resources' : 'resources';
   return appFile() === join(dirname(process.execPath), resources, 'app');
 }

@@ -26,10 +26,15 @@ export class SpeechToText {
     return (this.onDevice ? await this.transcriber.wordsSoFar(samples) : null) ?? null;
   }
 
-  transcribe(samples: Float32Array): Promise<string> {
+  async transcribe(samples: Float32Array): Promise<string> {
     if (this.onDevice) return this.transcriber.transcribe(samples);
     const { url, model, language } = this.core.settings.speech;
-    return transcribeRemotely(samples, { url, model, language, key: this.core.desktop?.speechKey(url) });
+    return transcribeRemotely(samples, {
+      url,
+      model,
+      language,
+      key: await this.core.desktop?.speechKey(url),
+    });
   }
 
   async transcribeFile(file: string): Promise<string> {

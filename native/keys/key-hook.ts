@@ -1,10 +1,14 @@
-import type { UiohookKeyboardEvent } from 'uiohook-napi';
 import { causeOf, phrase, type Phrase } from '../../electron/api/language.ts';
-import type { Bindings, Modifier } from '../../electron/api/settings/shortcuts.ts';
+import type { Bindings } from '../../electron/api/settings/shortcuts.ts';
+import { finishesWithin } from '../../electron/base/timing.ts';
+import { electronArguments } from '../electron-runtime.ts';
+import { permissionAdvice } from '../os/mac-permissions.ts';
 import { GestureRecogniser, type Gesture, type KeyInput } from './gestures.ts';
+import { listenApart } from './key-helper.ts';
+import { listenHere } from './key-source.ts';
 import { trialStart } from './trial-start.ts';
 
-type Library = typeof import('uiohook-napi');
+const PRESS_DEADLINE_MS = 15_000;
 
 export interface KeyHookOptions {
   bindings: Bindings;
@@ -16,6 +20,8 @@ export interface KeyHookOptions {
 export interface KeyHook {
   rebind: (bindings: Bindings) => void;
   stop: () => void;
+  /** Waits for the person to press a modifier. */
+  seesKeys: () => Promise<boolean>;
   /** Where the mouse last moved to, in the screen's own pixels. */
   pointer: () => { x: number; y: number } | undefined;
 }
@@ -36,25 +42,27 @@ const NO_DISPLAY: KeyHookUnavailable = {
   unavailable: 'noDisplay',
   reason: phrase('There is no display whose keys could be watched.'),
 };
-const NO_ACCESSIBILITY: KeyHookUnavailable = {
+const noAccessibility = (): KeyHookUnavailable => ({
   unavailable: 'accessibility',
-  reason: phrase(
-    'Double-taps and holds need a permission. Allow Pickle HUD in System Settings > Privacy & Security > Accessibility.',
-  ),
-};
+  reason: permissionAdvice('keys'),
+});
 
-function obstacle({ isTrusted }: KeyHookOptions): KeyHookUnavailable | undefined {
-  if (process.platform === 'darwin') return isTrusted?.() === false ? NO_ACCESSIBILITY : undefined;
-  if (process.platform === 'win32') return undefined;
-  const { XDG_SESSION_TYPE, WAYLAND_DISPLAY, DISPLAY } = process.env;
+/** How the hook can run, or why it cannot. On macOS, typing in every app waits for the hook's process. */
+export function keyHookPlan(
+  platform: NodeJS.Platform,
+  { XDG_SESSION_TYPE, WAYLAND_DISPLAY, DISPLAY }: NodeJS.ProcessEnv,
+  isTrusted?: () => boolean,
+): 'here' | 'apart' | KeyHookUnavailable {
+  if (platform === 'darwin') return isTrusted?.() === false ? noAccessibility() : 'apart';
+  if (platform === 'win32') return 'here';
   // Under XWayland the hook would start, and then see only the keys sent to X11 windows.
   if (XDG_SESSION_TYPE === 'wayland' || (WAYLAND_DISPLAY && XDG_SESSION_TYPE !== 'x11')) return WAYLAND;
-  return DISPLAY ? undefined : NO_DISPLAY;
+  return DISPLAY ? 'here' : NO_DISPLAY;
 }
 
 function unavailableFrom(error: unknown): KeyHookUnavailable {
   const cause = causeOf(error);
-  if (/Accessibility API|assistive devices/.test(cause)) return NO_ACCESSIBILITY;
+  if (/Accessibility API|assistive devices/.test(cause)) return noAccessibility();
   if (cause.includes('XOpenDisplay failure')) return NO_DISPLAY;
   return {
     unavailable: 'failed',
@@ -62,39 +70,12 @@ function unavailableFrom(error: unknown): KeyHookUnavailable {
   };
 }
 
-/** The only place that sees which key was pressed. Returns the function that stops listening. */
-function listen({ uIOhook, UiohookKey: Key }: Library, onInput: (input: KeyInput) => void): () => void {
-  const modifiers = new Map<number, Modifier>([
-    [Key.Ctrl, 'Control'],
-    [Key.CtrlRight, 'Control'],
-    [Key.Alt, 'Alt'],
-    [Key.AltRight, 'Alt'],
-    [Key.Shift, 'Shift'],
-    [Key.ShiftRight, 'Shift'],
-    [Key.Meta, 'Meta'],
-    [Key.MetaRight, 'Meta'],
-  ]);
-  uIOhook.start();
-  uIOhook.on('keydown', ({ keycode }: UiohookKeyboardEvent) => {
-    const modifier = modifiers.get(keycode);
-    onInput(modifier ? { type: 'down', modifier } : { type: keycode === Key.Escape ? 'escape' : 'other' });
-  });
-  uIOhook.on('keyup', ({ keycode }: UiohookKeyboardEvent) => {
-    const modifier = modifiers.get(keycode);
-    if (modifier) onInput({ type: 'up', modifier });
-  });
-  uIOhook.on('mousedown', () => onInput({ type: 'other' }));
-  uIOhook.on('wheel', () => onInput({ type: 'scroll' }));
-  return () => {
-    uIOhook.removeAllListeners();
-    uIOhook.stop();
-  };
-}
-
-function recognise(library: Library, { bindings, onGesture }: KeyHookOptions): KeyHook {
+async function recognise(place: 'here' | 'apart', { bindings, onGesture }: KeyHookOptions): Promise<KeyHook> {
   let recogniser = new GestureRecogniser(bindings);
   let timer: NodeJS.Timeout | undefined;
   let isStopped = false;
+  let pointer: ReturnType<KeyHook['pointer']>;
+  let onKey: (() => void) | undefined;
 
   function report(gesture: Gesture | undefined): void {
     // Not from inside the native callback, where an exception would abort the process.
@@ -108,11 +89,20 @@ function recognise(library: Library, { bindings, onGesture }: KeyHookOptions): K
     );
   }
 
-  const stopListening = listen(library, (input) => report(recogniser.handle(input, performance.now())));
-  let pointer: ReturnType<KeyHook['pointer']>;
-  library.uIOhook.on('mousemove', ({ x, y }) => (pointer = { x, y }));
+  function onInput(input: KeyInput): void {
+    if ('modifier' in input) onKey?.();
+    report(recogniser.handle(input, performance.now()));
+  }
+
+  const stopListening = await (place === 'apart'
+    ? listenApart([process.execPath, ...electronArguments()], onInput)
+    : trialStart().then(() => listenHere(onInput, (point) => (pointer = point))));
   return {
     pointer: () => pointer,
+    seesKeys() {
+      const seen = new Promise<void>((resolve) => (onKey = resolve));
+      return finishesWithin(PRESS_DEADLINE_MS, seen);
+    },
     rebind(next) {
       report(recogniser.cancel('interrupted'));
       recogniser = new GestureRecogniser(next);
@@ -129,10 +119,8 @@ function recognise(library: Library, { bindings, onGesture }: KeyHookOptions): K
 /** Watches for the double-taps and holds among the bindings, in every app. One per process. Never rejects. */
 export async function startKeyHook(options: KeyHookOptions): Promise<KeyHook | KeyHookUnavailable> {
   try {
-    const known = obstacle(options);
-    if (known) return known;
-    await trialStart();
-    return recognise(await import('uiohook-napi'), options);
+    const plan = keyHookPlan(process.platform, process.env, options.isTrusted);
+    return typeof plan === 'string' ? await recognise(plan, options) : plan;
   } catch (error) {
     return unavailableFrom(error);
   }

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 
-const TIMEOUT_MS = 10_000;
+export const START_TIMEOUT_MS = 10_000;
 const STARTED = 'started';
 
 // It kills itself because an orderly stop on macOS can wait for a main run loop, which plain Node lacks.
@@ -16,6 +16,14 @@ try {
 }
 process.kill(process.pid, 'SIGKILL');`;
 
+/** The library's lines begin with a function and a line number. */
+export function complaintIn(stderr: string): string {
+  return stderr
+    .replace(/^\w+ \[\d+\]: /gm, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
 /**
  * When uiohook cannot start, it often aborts or deadlocks its process instead of throwing.
  * So a throwaway process tries first. Rejects with that process's complaint.
@@ -28,18 +36,13 @@ export function trialStart(): Promise<void> {
       {
         cwd: tmpdir(),
         env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-        timeout: TIMEOUT_MS,
+        timeout: START_TIMEOUT_MS,
         killSignal: 'SIGKILL',
         windowsHide: true,
       },
       (error, stdout, stderr) => {
-        // The library's lines begin with a function and a line number.
-        const complaint = stderr
-          .replace(/^\w+ \[\d+\]: /gm, '')
-          .replace(/\s+/g, ' ')
-          .trim();
         if (stdout === STARTED) resolve();
-        else reject(new Error(complaint || String(error?.signal ?? error?.code)));
+        else reject(new Error(complaintIn(stderr) || String(error?.signal ?? error?.code)));
       },
     );
   });

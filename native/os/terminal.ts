@@ -1,10 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../electron/api/language.ts';
 import { commandLine } from './shell-words.ts';
+
+const START_DEADLINE_MS = 20_000;
 
 /** Each with the words that come before the program to run. */
 const LINUX_TERMINALS = [
@@ -54,4 +58,21 @@ export async function openInTerminal(command: string, env: NodeJS.ProcessEnv = p
   }
   for (const candidate of candidates) if (await launch(candidate, env)) return;
   throw new Refusal('No terminal program was found. Copy the command and run it in yours.');
+}
+
+/** Opens one that leaves a mark and closes, since a terminal can start and still run nothing. */
+export async function checkTerminal(): Promise<void> {
+  const folder = await mkdtemp(join(tmpdir(), 'pickle-hud-'));
+  const mark = join(folder, 'ran');
+  try {
+    await openInTerminal(`${commandLine(['mkdir', mark])}; exit`);
+    for (const deadline = Date.now() + START_DEADLINE_MS; !existsSync(mark); await delay(50)) {
+      if (Date.now() > deadline)
+        throw new Refusal(
+          'The terminal did not run our command. On Linux, name one that takes -e in TERMINAL. On macOS, have .command files open in one.',
+        );
+    }
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
 }

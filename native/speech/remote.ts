@@ -56,11 +56,22 @@ export function transcriptionUrl({ url, key }: Pick<RemoteEngine, 'url' | 'key'>
   return target;
 }
 
-function formOf(samples: Float32Array, { model, language }: RemoteEngine): FormData {
+/** OpenAI retires these models in February 2027. Other servers may know only `whisper-1`. */
+export function modelFields(
+  { hostname }: URL,
+  { model: chosen, language }: RemoteEngine,
+): Record<string, string> {
+  const isRetired =
+    /(^|\.)api\.openai\.com$/.test(hostname) && /^(whisper-1$|gpt-4o-.*transcribe)/.test(chosen);
+  const model = isRetired ? 'gpt-transcribe' : chosen;
+  const languageField = model.startsWith('gpt-transcribe') ? 'languages[]' : 'language';
+  return { model, ...(language && { [languageField]: language }) };
+}
+
+function formOf(samples: Float32Array, fields: Record<string, string>): FormData {
   const form = new FormData();
-  form.set('model', model);
+  for (const [name, value] of Object.entries(fields)) form.set(name, value);
   form.set('response_format', 'json');
-  if (language) form.set('language', language);
   form.set('file', new File([writeWav(samples)], 'speech.wav', { type: 'audio/wav' }));
   return form;
 }
@@ -99,7 +110,7 @@ export async function transcribeRemotely(samples: Float32Array, engine: RemoteEn
   const response = await fetch(url, {
     method: 'POST',
     headers: key ? { authorization: `Bearer ${key}` } : {},
-    body: formOf(samples, engine),
+    body: formOf(samples, modelFields(url, engine)),
     redirect: 'manual',
     signal: timeout,
   }).catch((error: unknown) => {

@@ -2,6 +2,7 @@ import { ShieldAlert } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import { type InputReport, PERMISSIONS } from '../../../electron/api/methods/desk.ts';
 import { phrase, say, t } from '../../../electron/api/language.ts';
+import { systemClash } from '../../../electron/api/settings/mac-gestures.ts';
 import type { Settings } from '../../../electron/api/settings/settings.ts';
 import {
   type Binding,
@@ -75,6 +76,7 @@ function Shortcut({
     report?.taken.includes(action) && t('Another program holds these keys. Choose others.'),
     working !== settings.shortcuts[action] &&
       t('For now: {{keys}}.', { keys: describeBinding(working, platform) }),
+    working === settings.shortcuts[action] && systemClash(settings.shortcuts, action, platform),
     action === 'pushToTalk' && working.kind !== 'hold' && t('Press once to start and again to send.'),
   ];
   const isDefault = JSON.stringify(settings.shortcuts[action]) === JSON.stringify(DEFAULT_BINDINGS[action]);
@@ -118,7 +120,12 @@ function Endpoint({
         value={speech.url}
         onChange={change('url')}
       />
-      <TextSetting label={t('Model')} value={speech.model} onChange={change('model')} />
+      <TextSetting
+        label={t('Model')}
+        hint={t('At OpenAI, gpt-transcribe takes the place of whisper-1.')}
+        value={speech.model}
+        onChange={change('model')}
+      />
       <TextSetting
         label={t('Spoken language')}
         hint={t('A code such as ko. Leave it empty to detect the language.')}
