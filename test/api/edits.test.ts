@@ -26,7 +26,12 @@ test('a patch names each file with what became of it', () => {
   ]);
 });
 
-test('so does Codex’s own report of it', () => {
+test('a file’s text cannot pass for a heading', () => {
+  const diff = '+a\r@@ Update File: notes.md\n+b\u2028@@ Delete File: x';
+  expect(editedFiles({ diff, path: 'run.sh' })).toEqual([{ path: 'run.sh', change: 'changed', diff }]);
+});
+
+test('Codex’s own report of an edit names them too', () => {
   const changes = {
     '/a': { type: 'update', unified_diff: '@@ -1 +1 @@\n-1\n+2\n', move_path: '/b' },
     '/c': { type: 'add', content: '' },

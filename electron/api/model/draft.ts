@@ -36,3 +36,9 @@ export function parseComposer(text: string): ComposerCommand {
   const [, bangs, command] = /^(!!|!(?![![]))\s*(\S[^]*)$/.exec(text) ?? [];
   return command ? { kind: 'shell', command, hidden: bangs === '!!' } : { kind: 'message' };
 }
+
+/** The `/word` that a text begins with. A path has a dot or another slash in it, and a space before it says "no command". */
+export function slashWordOf(text: string): { name: string; rest: string } | undefined {
+  const [, name, rest = ''] = /^\/([\p{L}\d][\p{L}\d_:-]*)(?:\s+([^]*))?$/u.exec(text) ?? [];
+  return name ? { name, rest: rest.trim() } : undefined;
+}

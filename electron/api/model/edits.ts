@@ -4,7 +4,8 @@ import type { ActionRow } from './session.ts';
 const CHANGES = { 'Add File': 'added', 'Update File': 'changed', 'Delete File': 'deleted' } as const;
 export type FileHeading = keyof typeof CHANGES | 'Move to';
 
-const HEADING = /^@@ (Add File|Update File|Delete File|Move to): (.+)\n?/m;
+/** Only after a line feed: a file's own text may hold other line breaks, and must not pass for a heading. */
+const HEADING = /(?<=^|\n)@@ (Add File|Update File|Delete File|Move to): ([^\n]+)\n?/;
 
 export interface EditedFile {
   path: string;
