@@ -1,5 +1,7 @@
 import type { Banner, BannerAction } from '../../native/os/notifications.ts';
 import type { Places } from '../agents/agent.ts';
+import type { Phrase } from '../api/language.ts';
+import type { DesktopCheck } from '../api/model/desktop-checks.ts';
 import type { Alert } from '../pickles/services.ts';
 
 /** What only the app can do; `pickle serve` has none. */
@@ -9,7 +11,9 @@ export interface Desktop {
   isInFront(id: string): boolean;
   trash(file: string): Promise<void>;
   /** The key that was saved for this transcription endpoint. */
-  speechKey(url: string): string | undefined;
+  speechKey(url: string): Promise<string | undefined>;
+  /** Tries it. Null when it works. */
+  problemWith(check: DesktopCheck): Promise<Phrase | null>;
   /** Besides any banner. */
   alerted(alert: Alert): void;
   /** What a banner offers at a limit, after the other agents and models. */

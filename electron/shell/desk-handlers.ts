@@ -101,7 +101,7 @@ export function deskHandlers(
     saveSpeechKey: ({ key }) => {
       const { url } = link.shared.settings.speech;
       if (key) transcriptionUrl({ url, key });
-      speechKey.save(url, key);
+      return speechKey.save(url, key);
     },
     editPickyInstructions: async () => {
       const { dataFolder } = link.shared;

@@ -12,9 +12,12 @@ import { placesOfThisProcess } from '../agents/places.ts';
 import { connectToHost } from '../host/transport/socket-client.ts';
 import { finishesWithin } from '../base/timing.ts';
 import { deskHandlers } from './desk-handlers.ts';
+import { desktopProblem } from './desktop-checks.ts';
 import { HostLink } from './host-link.ts';
 import { Hud } from './hud.ts';
 import { confinePages, servePages } from './ipc.ts';
+import { offerMoveToApplications } from './move-to-applications.ts';
+import { handFocusBackAfterWindows } from './windows/hand-back.ts';
 import { PageWindow } from './windows/page-window.ts';
 import { Shortcuts } from './input/shortcuts.ts';
 import { SpeechKey } from './input/speech-key.ts';
@@ -87,6 +90,8 @@ async function startHost(options: HostOptions): Promise<Host | null> {
 async function start(): Promise<void> {
   await Promise.all([app.whenReady(), adoptLoginEnvironment()]);
   if (process.platform === 'darwin') app.setActivationPolicy('accessory');
+  const systemLanguage = app.getPreferredSystemLanguages()[0] ?? 'en';
+  if (offerMoveToApplications(systemLanguage)) return;
   const speechKey = new SpeechKey(folder);
   let markPainted = (): void => undefined;
   const painted = new Promise<void>((resolve) => (markPainted = resolve));
@@ -94,13 +99,14 @@ async function start(): Promise<void> {
     firstPaint: painted,
     dataFolder: folder,
     places: placesOfThisProcess(),
-    systemLanguage: app.getPreferredSystemLanguages()[0] ?? 'en',
+    systemLanguage,
     showBanner,
     desktop: {
       open: (id) => (id === undefined ? reopen(hud) : hud.cards.show(id)),
       isInFront: (id) => hud.cards.isFocused(id),
       trash: (file) => shell.trashItem(file),
       speechKey: (url) => speechKey.read(url),
+      problemWith: (check) => desktopProblem(check, shortcuts),
       alerted: (alert) => hud.quickInput.present(alert),
       limitOffers: (id) => hud.limitOffers(id),
     },
@@ -110,9 +116,10 @@ async function start(): Promise<void> {
     return;
   }
   confinePages();
+  handFocusBackAfterWindows();
   installWindowKeys(() => hud);
   const hud: Hud = new Hud(new HostLink(host));
-  const shortcuts = new Shortcuts(hud);
+  const shortcuts: Shortcuts = new Shortcuts(hud);
   servePages(host, deskHandlers(hud, shortcuts, speechKey));
   closeInOrder(host, hud, shortcuts);
   app.on('activate', () => reopen(hud));

@@ -276,8 +276,11 @@ test('an endpoint transcribes with a key that is stored encrypted, and replies c
   await enter('Address', `http://127.0.0.1:${endpoint.address().port}/v1`);
   await enter('API key', 'sk-very-secret');
   await hub.getByText('There is no keyring to keep the key in.').waitFor();
-  // This desktop has no keyring; safeStorage can make do with a fixed password.
-  await app.electron.evaluate(({ safeStorage }) => safeStorage.setUsePlainTextEncryption(true));
+  // This desktop has no keyring; safeStorage can make do with a fixed password, which only its older calls may use.
+  await app.electron.evaluate(({ safeStorage }) => {
+    safeStorage.setUsePlainTextEncryption(true);
+    safeStorage.encryptStringAsync = undefined;
+  });
   await enter('API key', 'sk-very-secret');
   await hub.getByText('Saved for this address').waitFor();
   expect(() => execFileSync('grep', ['-r', '-D', 'skip', '-l', 'sk-very-secret', world.dataFolder])).toThrow(

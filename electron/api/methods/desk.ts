@@ -30,7 +30,7 @@ export type OverviewView =
   /** Asks for the name of a group for those Pickles. */
   | { kind: 'naming'; ids: string[]; name: string };
 
-export const PERMISSIONS = ['keys', 'microphone', 'screen'] as const;
+export const PERMISSIONS = ['keys', 'microphone', 'screen', 'notifications'] as const;
 export type Permission = (typeof PERMISSIONS)[number];
 
 export interface InputReport {

@@ -1,5 +1,7 @@
 // Picky input: what is typed or spoken from any app, and where it goes.
 import * as z from 'zod';
+import type { Phrase } from '../language.ts';
+import { DESKTOP_CHECKS } from '../model/desktop-checks.ts';
 import { MAX_IMAGES, MAX_MESSAGE_CHARS } from '../model/limits.ts';
 import type { DraftContent, PickleSummary } from '../model/pickle.ts';
 import { command, returning } from './table.ts';
@@ -32,5 +34,8 @@ export const inputMethods = {
     }),
   ),
   transcribeFile: returning<string>()(z.object({ file: z.string() })),
+
+  /** Tries it on the person's desktop. Gives the cause and the cure, or null when it works. */
+  checkDesktop: returning<Phrase | null>()(z.object({ check: z.enum(DESKTOP_CHECKS) })),
 };
 export type InputMethods = typeof inputMethods;

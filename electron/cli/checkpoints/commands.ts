@@ -59,7 +59,15 @@ export function addCheckpointCommands(program: Command): void {
   program
     .command('doctor')
     .description('Check the store and each link, and show when each hook last fired')
-    .action(async (_options: object, command: Command) => (await actions()).doctor(command));
+    .option(
+      '--desktop',
+      'instead, try the key hook, a notification, the microphone, a screenshot and a terminal',
+    )
+    .action(async ({ desktop }: { desktop?: true }, command: Command) =>
+      desktop
+        ? (await import('../host/desktop-doctor.ts')).desktopDoctor(command)
+        : (await actions()).doctor(command),
+    );
 
   program
     .command('pause')

@@ -1,3 +1,4 @@
+import { Refusal } from '../../api/language.ts';
 import { EMPTY_DRAFT } from '../../api/model/draft.ts';
 import type { InputMethods } from '../../api/methods/input.ts';
 import { recipientOf } from '../../api/settings/routing.ts';
@@ -39,5 +40,11 @@ export function inputHandlers(core: Core, speech: SpeechToText): Handlers<InputM
     warmSpeech: () => speech.warm(),
     transcribe: ({ samples, partial }) => (partial ? speech.wordsSoFar(samples) : speech.transcribe(samples)),
     transcribeFile: ({ file }) => speech.transcribeFile(file),
+
+    checkDesktop: ({ check }) => {
+      if (!core.desktop)
+        throw new Refusal('“pickle serve” is hosting without windows. Stop it, then open the app.');
+      return core.desktop.problemWith(check);
+    },
   };
 }

@@ -1,14 +1,17 @@
 import { shell, systemPreferences } from 'electron';
+import { permissionAdvice } from '../../../native/os/mac-permissions.ts';
+import { bannerFailure } from '../../../native/os/notifications.ts';
 import type { InputReport, Permission } from '../../api/methods/desk.ts';
-import { phrase } from '../../api/language.ts';
+import { type Phrase, phrase } from '../../api/language.ts';
 import type { Shortcuts } from './shortcuts.ts';
 
 const mac = process.platform === 'darwin';
 
 const MAC_PANES: Record<Permission, string> = {
-  keys: 'Privacy_Accessibility',
-  microphone: 'Privacy_Microphone',
-  screen: 'Privacy_ScreenCapture',
+  keys: 'security?Privacy_Accessibility',
+  microphone: 'security?Privacy_Microphone',
+  screen: 'security?Privacy_ScreenCapture',
+  notifications: 'notifications',
 };
 
 function isDenied(device: 'microphone' | 'screen'): boolean {
@@ -18,23 +21,21 @@ function isDenied(device: 'microphone' | 'screen'): boolean {
   );
 }
 
+export function microphoneAdvice(): Phrase {
+  return mac
+    ? permissionAdvice('microphone')
+    : phrase('Voice needs a permission. Let desktop apps use the microphone in Settings > Privacy.');
+}
+
 /** What keeps each kind of input from working, with its cure. */
 export async function inputObstacles(shortcuts: Shortcuts): Promise<InputReport['obstacles']> {
   await shortcuts.start();
   const { hook } = shortcuts;
-  const microphone = mac
-    ? phrase(
-        'Voice needs a permission. Allow Pickle HUD in System Settings > Privacy & Security > Microphone.',
-      )
-    : phrase('Voice needs a permission. Let desktop apps use the microphone in Settings > Privacy.');
   return {
     keys: hook && 'reason' in hook ? hook.reason : null,
-    microphone: isDenied('microphone') ? microphone : null,
-    screen: isDenied('screen')
-      ? phrase(
-          'Screenshots need a permission. Allow Pickle HUD in System Settings > Privacy & Security > Screen Recording.',
-        )
-      : null,
+    microphone: isDenied('microphone') ? microphoneAdvice() : null,
+    screen: isDenied('screen') ? permissionAdvice('screen') : null,
+    notifications: bannerFailure(),
   };
 }
 
@@ -43,7 +44,7 @@ export async function openSystemSettings(permission: Permission): Promise<void> 
   if (mac && permission === 'keys') systemPreferences.isTrustedAccessibilityClient(true);
   await shell.openExternal(
     mac
-      ? `x-apple.systempreferences:com.apple.preference.security?${MAC_PANES[permission]}`
+      ? `x-apple.systempreferences:com.apple.preference.${MAC_PANES[permission]}`
       : 'ms-settings:privacy-microphone',
   );
 }

@@ -1,6 +1,8 @@
-import { globalShortcut, systemPreferences } from 'electron';
+import { app, globalShortcut, systemPreferences } from 'electron';
 import type { Gesture } from '../../../native/keys/gestures.ts';
 import { type KeyHook, type KeyHookUnavailable, startKeyHook } from '../../../native/keys/key-hook.ts';
+import { isVoiceOverOn } from '../../../native/os/voice-over.ts';
+import { besideVoiceOver } from '../../api/settings/mac-gestures.ts';
 import { effectiveBinding, SHORTCUT_ACTIONS, type ShortcutAction } from '../../api/settings/shortcuts.ts';
 import { SerialQueue } from '../../base/timing.ts';
 import { followPointerWith } from '../windows/cursor.ts';
@@ -13,12 +15,14 @@ export class Shortcuts {
   taken: ShortcutAction[] = [];
   private registered: string[] = [];
   private suspended = false;
+  private voiceOver = false;
   private readonly serial = new SerialQueue();
 
   constructor(private readonly hud: Hud) {
     hud.link.onChange(
       ({ shared }) => shared.settings.shortcuts !== hud.link.shared.settings.shortcuts && this.bind(),
     );
+    app.on('accessibility-support-changed', () => this.bind());
   }
 
   /** Also picks up a permission that was granted meanwhile. */
@@ -48,7 +52,9 @@ export class Shortcuts {
   }
 
   private bind(): void {
-    const { shortcuts } = this.hud.link.shared.settings;
+    const { shortcuts: chosen } = this.hud.link.shared.settings;
+    this.voiceOver = isVoiceOverOn();
+    const shortcuts = this.voiceOver ? besideVoiceOver(chosen) : chosen;
     const hook = this.hook && 'rebind' in this.hook ? this.hook : undefined;
     hook?.rebind(shortcuts);
     for (const accelerator of this.registered.splice(0)) globalShortcut.unregister(accelerator);
@@ -64,7 +70,9 @@ export class Shortcuts {
   private onGesture(gesture: Gesture): void {
     const { quickInput } = this.hud;
     if (this.suspended) return;
-    if (gesture.action !== 'pushToTalk' || gesture.kind === 'doubleTap') {
+    // Electron does not announce VoiceOver if another app had already asked for accessibility.
+    if (gesture.kind === 'holdStart' && !this.voiceOver && isVoiceOverOn()) this.bind();
+    else if (gesture.action !== 'pushToTalk' || gesture.kind === 'doubleTap') {
       if (gesture.kind === 'doubleTap' || gesture.kind === 'holdStart') this.perform(gesture.action);
     } else if (gesture.kind === 'holdCancel') {
       // Only Escape means that the words are not wanted.

@@ -3,6 +3,7 @@ import { app, dialog, type OpenDialogOptions } from 'electron';
 import { piFolder } from '../../agents/pi/folder.ts';
 import { t } from '../../api/language.ts';
 import type { Shared } from '../../api/methods/host.ts';
+import { handFocusBackAfter } from './hand-back.ts';
 import type { PageWindow } from './page-window.ts';
 
 /** On macOS a menu-bar app's dialogs open behind the active app. */
@@ -12,7 +13,7 @@ function activate(): void {
 
 async function choose(options: OpenDialogOptions): Promise<string | null> {
   activate();
-  return (await dialog.showOpenDialog(options)).filePaths[0] ?? null;
+  return (await handFocusBackAfter(dialog.showOpenDialog(options))).filePaths[0] ?? null;
 }
 
 export function chooseFolder({ settings, home }: Shared): Promise<string | null> {

@@ -6,6 +6,7 @@ import {
   screen,
   systemPreferences,
 } from 'electron';
+import { permissionAdvice } from '../../../native/os/mac-permissions.ts';
 import { Refusal } from '../../api/language.ts';
 import { cursorPoint } from './cursor.ts';
 
@@ -45,9 +46,8 @@ export async function captureScreen(): Promise<string> {
     desktopCapturer.getSources({ types: ['screen'], thumbnailSize }).catch((): DesktopCapturerSource[] => []),
   );
   if (process.platform === 'darwin' && systemPreferences.getMediaAccessStatus('screen') !== 'granted') {
-    throw new Refusal(
-      'Screenshots need a permission. Allow Pickle HUD in System Settings > Privacy & Security > Screen Recording.',
-    );
+    const { text, values } = permissionAdvice('screen');
+    throw new Refusal(text, values);
   }
   // Some Linux desktops name no display, and then offer just one.
   const source =
