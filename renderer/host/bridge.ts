@@ -6,7 +6,16 @@ import { browserBridge } from './browser-bridge.ts';
 /** The page is served by `pickle explore`, which only reads: hide whatever sends, runs or writes. */
 export const inBrowser = location.protocol !== 'file:';
 
-export const bridge = inBrowser ? browserBridge : (window as unknown as { pickle: Bridge }).pickle;
+type Listener = Parameters<Bridge['listen']>[0];
+
+const outside = inBrowser ? browserBridge : (window as unknown as { pickle: Bridge }).pickle;
+const listeners: Listener[] = [];
+// Only one, because an event is copied into the page for each.
+outside.listen((event) => {
+  for (const listener of listeners) listener(event);
+});
+
+export const bridge: Bridge = { ...outside, listen: (listener) => void listeners.push(listener) };
 
 function callerOf(table: 'host' | 'desk'): unknown {
   return async (name: string, input: unknown, signal?: AbortSignal) =>

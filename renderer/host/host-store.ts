@@ -9,9 +9,11 @@ import { bridge, call } from './bridge.ts';
 export const useHost = create<Snapshot>(() => ({}) as Snapshot);
 
 function show(snapshot: Snapshot): void {
-  const { language } = snapshot.shared;
-  if (document.documentElement.lang !== language) setLanguage(language);
-  document.documentElement.lang = language;
+  const { language, settings } = snapshot.shared;
+  const page = document.documentElement;
+  // Setting either restyles the whole page, even to the same value.
+  if (page.lang !== language) setLanguage((page.lang = language));
+  if (page.dataset.textSize !== settings.textSize) page.dataset.textSize = settings.textSize;
   useHost.setState(snapshot);
 }
 

@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import { bridge, query } from '../../host/bridge.ts';
 import { followPickle } from './card-store.ts';
 import { Card } from './card.tsx';
+import { rehearse } from './spare-rehearsal.tsx';
 
 const useIsSpare = create(() => true);
 
@@ -13,6 +14,7 @@ function become(id: string): void {
 }
 
 if (query('id')) become(query('id'));
+else setTimeout(() => useIsSpare.getState() && rehearse());
 bridge.listen((event) => event.type === 'becomeCard' && become(event.id));
 
 /** It may be loaded ahead of need, and told later whose card it is. */
