@@ -2,6 +2,7 @@ import type { HostEvent } from '../../api/methods/host.ts';
 import type { RowPage } from '../../api/model/pickle.ts';
 import type { Row } from '../../api/model/session.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
+import { FileWatch } from '../../pickles/transcript/file-watch.ts';
 import { sharedPrefix } from '../../agents/kit/describe.ts';
 
 const PAGE_ROWS = 80;
@@ -16,11 +17,25 @@ export function pageBefore(rows: readonly Row[], index: number): RowPage {
 export class CardFeed {
   private rows: readonly Row[] | undefined;
   private card = '';
+  private watch: FileWatch | undefined;
 
   constructor(
     readonly id: string,
     private readonly send: (event: HostEvent) => void,
   ) {}
+
+  /** A watched log's new lines are read at once, without waiting for the index to take them in. */
+  watchLog(pickle: Pickle, until: AbortSignal): void {
+    const { file } = pickle.segment;
+    if (pickle.record.driven || !file?.endsWith('.jsonl') || until.aborted) return;
+    this.watch = new FileWatch(() => pickle.readSoon());
+    void this.watch.point(file);
+    until.addEventListener('abort', () => this.close());
+  }
+
+  close(): void {
+    void this.watch?.point(null);
+  }
 
   update(pickle: Pickle): void {
     const rows = pickle.rows();

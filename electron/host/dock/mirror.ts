@@ -5,6 +5,8 @@ import type { CardFeed } from './card-feed.ts';
 
 /** Streamed text reaches a card at most this often. */
 const BATCH_MS = 25;
+/** After a lull this many batches do not wait, since one write brings a summary and then its rows. */
+const BURST = 3;
 
 /** One window, or one connection from the CLI. */
 export interface Client {
@@ -21,7 +23,8 @@ export class Mirror {
   private readonly summaries = new Map<string, PickleSummary>();
   private readonly dirty = new Set<string>();
   private seq = 0;
-  private flushedAt = 0;
+  /** When the batches so far would have been over at their steady pace. */
+  private pacedUntil = 0;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -40,7 +43,8 @@ export class Mirror {
 
   pickleChanged(id: string): void {
     this.dirty.add(id);
-    this.timer ??= setTimeout(() => this.flush(), Math.max(0, this.flushedAt + BATCH_MS - performance.now()));
+    const wait = this.pacedUntil - (BURST - 1) * BATCH_MS - performance.now();
+    this.timer ??= setTimeout(() => this.sendBatch(), Math.max(0, wait));
   }
 
   sharedChanged(): void {
@@ -50,7 +54,6 @@ export class Mirror {
   flush(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.flushedAt = performance.now();
     const ids = [...this.dirty];
     this.dirty.clear();
     for (const id of ids) {
@@ -65,6 +68,11 @@ export class Mirror {
       this.summaries.set(id, summary);
       this.publish({ type: 'pickle', pickle: summary });
     }
+  }
+
+  private sendBatch(): void {
+    this.pacedUntil = Math.max(this.pacedUntil, performance.now()) + BATCH_MS;
+    this.flush();
   }
 
   private publish(change: Change): void {
