@@ -46,9 +46,18 @@ export class Cards {
     return [...this.open].find(([, card]) => card === window)?.[0];
   }
 
+  /** The person may be about to open it. A watched session is read only now, and may be long. */
+  expect(id: string): void {
+    if (this.open.has(id)) return;
+    this.spare.prepare();
+    // If it fails, it will again when the card opens, which then says why.
+    if (this.link.pickle(id)?.driven === false) this.link.call('show', { id }).catch(() => undefined);
+  }
+
   show(id: string, at?: Point): void {
     let card = this.open.get(id);
-    if (!card) {
+    if (card) this.earlyKeys.holdUntilFocused(card);
+    else {
       const wanted = this.dock.beside(this.link.shared.settings.cardSize, at);
       const taken = Object.values(this.places);
       card = this.create(id, this.returning.get(id) ?? freePlace(this.dock.area, wanted, taken));

@@ -16,7 +16,7 @@ function replay({ window: { webContents } }: PageWindow, input: Input): void {
   webContents.sendInputEvent({ type: 'keyUp', keyCode, modifiers });
 }
 
-/** What is typed between asking for a window and its page being there to take it. */
+/** What is typed between asking for a window and its being there to take it. */
 export class EarlyKeys {
   private readonly held = new WeakMap<PageWindow, Input[]>();
   /** Until the focus reaches it, its keys arrive at the window that the person has left. */
@@ -30,6 +30,13 @@ export class EarlyKeys {
     };
     setTimeout(stopWaiting, FOCUS_DEADLINE_MS);
     page.window.once('focus', stopWaiting);
+  }
+
+  /** For a page that is drawn already, and lacks only the focus. */
+  holdUntilFocused(page: PageWindow): void {
+    if (this.held.has(page) || page.window.isFocused()) return;
+    this.holdFor(page);
+    page.window.once('focus', () => this.release(page));
   }
 
   /** Whether the key, which arrived at `at`, was taken. */
@@ -47,6 +54,10 @@ export class EarlyKeys {
     if (!this.held.has(page)) return;
     // Chromium drops input until the first frame.
     await page.painted();
+    this.release(page);
+  }
+
+  private release(page: PageWindow): void {
     const keys = this.held.get(page) ?? [];
     this.held.delete(page);
     for (const input of keys) replay(page, input);
