@@ -2,59 +2,30 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import type { Page } from 'playwright-core';
+import { CARDS, launchWithCards, idleWithCards, openCard } from './card-rows.ts';
 import { againstFloor, type Figure, inSeries, median, megabytes, percentile, withinTime } from './figures.ts';
 import { claudeCode } from './formats.ts';
 import { startSession } from './history.ts';
-import { paintedAt } from './painted.ts';
-import { memoryBytes, processorMs } from './process-tree.ts';
-import { type Attached, LAST_WORDS, type Running, type Stage, until } from './stage.ts';
+import { idleProcessor, idleUse, SETTLE_MS } from './idle.ts';
+import { paintedAt, timeFirstPaint } from './painted.ts';
+import { memoryBytes } from './process-tree.ts';
+import {
+  type Attached,
+  LAST_WORDS,
+  type Stage,
+  until,
+  withCard,
+  withCards,
+  withSettledApp,
+} from './stage.ts';
 
-/** V8 tidies up after a launch for about 40 s. */
-const SETTLE_MS = 50_000;
-
-const IDLE_MS = 60_000;
 const STREAMS = 8;
 const TYPED = 'the quick brown fox jumps over the lazy dog '.repeat(4).trim();
 
-async function withCard<Result>(app: Attached, id: string, use: (card: Page) => Promise<Result>) {
-  await app.call('open', { id });
-  const card = await app.page(`page=card&id=${encodeURIComponent(id)}`);
-  try {
-    return await use(card);
-  } finally {
-    // Or the next launch would open it again.
-    await card.close();
-  }
-}
-
-/** Once the work that follows a launch is over. */
-function withSettledApp<Result>(stage: Stage, use: (app: Attached) => Promise<Result>) {
-  return stage.withApp(async (running) => {
-    const app = await running.attach();
-    await app.call('sessions', {});
-    await (await app.page('page=quick')).locator('textarea').waitFor({ state: 'attached' });
-    await setTimeout(2000);
-    return use(app);
-  });
-}
-
 async function launch(stage: Stage): Promise<Figure[]> {
-  const timePaint = (urlPart: string) => async (running: Running) => {
-    const page = await (await running.attach()).page(urlPart);
-    const painted = await until('the first paint', () =>
-      page.evaluate(
-        () =>
-          performance
-            .getEntriesByName('first-contentful-paint')
-            .map(({ startTime }) => performance.timeOrigin + startTime)[0],
-      ),
-    );
-    return painted - running.startedAt;
-  };
   const rounds = await inSeries(9, async () => ({
-    empty: await stage.withEmptyApp(timePaint('index.html')),
-    ours: await stage.withApp(timePaint('page=dock')),
+    empty: await stage.withEmptyApp(timeFirstPaint('index.html')),
+    ours: await stage.withApp(timeFirstPaint('page=dock')),
   }));
   const empty = median(rounds.map((round) => round.empty));
   const floor = { name: 'an empty window', ms: empty };
@@ -64,21 +35,13 @@ async function launch(stage: Stage): Promise<Figure[]> {
 async function idle(stage: Stage): Promise<Figure[]> {
   const empty = await stage.withEmptyApp(async ({ pid }) => (await setTimeout(SETTLE_MS), memoryBytes(pid)));
   const { percent, bytes } = await stage.withApp(async ({ pid, attach }) => {
-    await setTimeout(SETTLE_MS);
-    const before = processorMs(pid);
-    await setTimeout(IDLE_MS);
-    const used = { percent: ((processorMs(pid) - before) / IDLE_MS) * 100, bytes: memoryBytes(pid) };
+    const used = await idleUse(pid);
     const dock = await (await attach()).page('page=dock');
     assert.equal(await dock.locator('.tiles .tile').count(), 20, 'the dock does not hold 20 Pickles');
     return used;
   });
   return [
-    {
-      work: 'Idle with 20 Pickles, processor',
-      figure: `${percent.toFixed(2)}% of a core`,
-      goal: '0.5%',
-      share: percent / 0.5,
-    },
+    idleProcessor('Idle with 20 Pickles, processor', percent),
     {
       work: 'Idle with 20 Pickles, memory',
       figure: megabytes(bytes),
@@ -87,24 +50,6 @@ async function idle(stage: Stage): Promise<Figure[]> {
       share: bytes / empty / 1.5,
     },
   ];
-}
-
-function openCard(stage: Stage): Promise<Figure[]> {
-  const { short, long } = stage.pickles;
-  return withSettledApp(stage, async (app) => {
-    const timeOpening = async (id: string) => {
-      await setTimeout(300);
-      const startedAt = Date.now();
-      return (await withCard(app, id, (card) => paintedAt(card, LAST_WORDS))) - startedAt;
-    };
-    const rounds = await inSeries(long.length, async (at) => [
-      await timeOpening(short[at]!),
-      await timeOpening(long[at]!),
-    ]);
-    const [few, many] = [0, 1].map((side) => median(rounds.map((round) => round[side]!)));
-    const floor = { name: '10 messages', ms: few! };
-    return [againstFloor('Opening a 10,000-message card', many!, floor, 2)];
-  });
 }
 
 function shortcut(stage: Stage): Promise<Figure[]> {
@@ -175,7 +120,7 @@ function typing(stage: Stage): Promise<Figure[]> {
     const ids = pickles.short.slice(-STREAMS);
     await Promise.all(ids.map((id) => app.call('send', { id, text: 'Keep talking.' })));
     await until(`${STREAMS} streams`, () => model.streams() === STREAMS);
-    return withCard(app, ids[0]!, async (card) => {
+    return withCards(app, ids.slice(0, CARDS), async (card) => {
       const composer = card.locator('.composer textarea');
       await composer.focus();
       await setTimeout(2000);
@@ -193,7 +138,7 @@ function typing(stage: Stage): Promise<Figure[]> {
       assert.notEqual(await card.locator('.conversation').innerText(), shownBefore, 'the card stood still');
       const gaps = times.slice(1).map((time, at) => time - times[at]!);
       const figure = withinTime(
-        `Typing while ${STREAMS} Pickles stream, longest frame`,
+        `Typing while ${STREAMS} Pickles stream into ${CARDS} cards, longest frame`,
         Math.max(...gaps),
         50,
       );
@@ -203,4 +148,13 @@ function typing(stage: Stage): Promise<Figure[]> {
 }
 
 /** Those that leave the dock as they found it come first. */
-export const APP_ROWS = { launch, idle, card: openCard, shortcut, append, typing };
+export const APP_ROWS = {
+  launch,
+  'launch-cards': launchWithCards,
+  idle,
+  'idle-cards': idleWithCards,
+  card: openCard,
+  shortcut,
+  append,
+  typing,
+};

@@ -1,4 +1,5 @@
 import type { Page } from 'playwright-core';
+import { type Running, until } from './stage.ts';
 
 /** The time just after the first frame whose conversation shows the text. */
 export async function paintedAt(page: Page, text: string) {
@@ -12,3 +13,17 @@ export async function paintedAt(page: Page, text: string) {
     return Date.now();
   }, text);
 }
+
+/** From the start of the process to a page's first contentful paint. */
+export const timeFirstPaint = (urlPart: string) => async (running: Running) => {
+  const page = await (await running.attach()).page(urlPart);
+  const painted = await until('the first paint', () =>
+    page.evaluate(
+      () =>
+        performance
+          .getEntriesByName('first-contentful-paint')
+          .map(({ startTime }) => performance.timeOrigin + startTime)[0],
+    ),
+  );
+  return painted - running.startedAt;
+};

@@ -40,20 +40,21 @@ export async function until<Value>(what: string, find: () => Value | Promise<Val
 
 async function attach(address: string) {
   const browser = await chromium.connectOverCDP(address);
-  const page = (urlPart: string): Promise<Page> =>
-    until(urlPart, () =>
+  const page = (url: string | RegExp): Promise<Page> =>
+    until(String(url), () =>
       browser
         .contexts()[0]!
         .pages()
-        .find((one) => one.url().includes(urlPart)),
+        .find((one) => (url instanceof RegExp ? url.test(one.url()) : one.url().includes(url))),
     );
+  const card = (id: string) => page(`page=card&id=${encodeURIComponent(id)}`);
   const call = (async (name: string, input: unknown) => {
     const dock = await page('page=dock');
     return unwrap(
       await dock.evaluate((ask) => window.pickle.call('host', ask.name, ask.input), { name, input }),
     );
   }) as Caller<Methods>;
-  return { page, call };
+  return { browser, page, card, call };
 }
 
 /** The debugger stays away until it is asked for, so that it slows neither a launch nor an idle app. */
@@ -97,6 +98,37 @@ async function withElectron<Result>(
     await exited;
     process.off('exit', kill);
   }
+}
+
+/** Once the work that follows a launch is over. */
+export function withSettledApp<Result>(stage: Stage, use: (app: Attached) => Promise<Result>) {
+  return stage.withApp(async (running) => {
+    const app = await running.attach();
+    await app.call('sessions', {});
+    await (await app.page('page=quick')).locator('textarea').waitFor({ state: 'attached' });
+    await setTimeout(2000);
+    return use(app);
+  });
+}
+
+export async function withCard<Result>(app: Attached, id: string, use: (card: Page) => Promise<Result>) {
+  await app.call('open', { id });
+  const card = await app.card(id);
+  try {
+    return await use(card);
+  } finally {
+    // Or the next launch would open it again.
+    await card.close();
+  }
+}
+
+/** `use` gets the last, which has the focus. */
+export function withCards<Result>(
+  app: Attached,
+  [id, ...others]: string[],
+  use: (card: Page) => Promise<Result>,
+): Promise<Result> {
+  return withCard(app, id!, others.length ? () => withCards(app, others, use) : use);
 }
 
 function writeConversation(lab: Lab, words: Words, messages: number) {
