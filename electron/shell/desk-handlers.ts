@@ -49,7 +49,10 @@ export function deskHandlers(
     },
     dockLength: ({ length }) => dock.settle(length),
     toggleCard: async ({ id, at }) => cards.toggle((await link.call('summary', { id })).id, at),
-    showPreview: ({ id, at }) => (cards.has(id) ? dock.hidePreview() : dock.showPreview(id, at)),
+    showPreview: ({ id, at }) => {
+      cards.expect(id);
+      return cards.has(id) ? dock.hidePreview() : dock.showPreview(id, at);
+    },
     hidePreview: () => dock.leavePreview(),
     previewHeight: ({ height }) => dock.fitPreview(height),
     pointerInPreview: ({ inside }) => dock.pointerInPreview(inside),

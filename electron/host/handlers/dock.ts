@@ -105,8 +105,10 @@ export function dockHandlers(core: Core): Handlers<DockMethods, Client> {
 
     follow: async ({ id }, client) => {
       const pickle = await fleet.find(id).whenLoaded();
+      client.feed?.close();
       client.feed = new CardFeed(pickle.id, (event) => client.send(event));
       client.feed.update(pickle);
+      client.feed.watchLog(pickle, client.gone);
       void refreshGitBranch(pickle, core.places);
     },
     rowsBefore: ({ id, index }) => pageBefore(fleet.find(id).rows(), index),

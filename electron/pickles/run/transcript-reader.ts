@@ -85,7 +85,7 @@ export class TranscriptReader {
       segment.file === null
         ? null
         : await services.sessions.follow(id, requestFor(segment, cwd, driven, !last));
-    const rows = [...(last?.rows.slice(0, update?.from) ?? []), ...(update?.transcript.rows ?? [])];
+    const rows = (last?.rows.slice(0, update?.from) ?? []).concat(update?.transcript.rows ?? []);
     this.last = update && { ...update.transcript, rows };
     this.lastOf = segment;
     const own = rowsOfSegment(segments, segments.length - 1, rows);

@@ -50,6 +50,7 @@ export class Annotations {
   }
 
   over(rows: readonly Row[]): Row[] {
+    if (this.notes.size === 0 && this.tokensAfter.size === 0) return rows.slice();
     const result: Row[] = [];
     let pending = this.notes.get(null) ?? [];
     const flush = (until: number): void => {
