@@ -13,6 +13,8 @@ export const ALLOWED_METHODS = [
   'sessionOverview',
   'sessionTimeline',
   'sessionRows',
+  'sessionWork',
+  'sessionSubagents',
   'sessionMatches',
   'usage',
   'handoffBrief',

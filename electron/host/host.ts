@@ -19,6 +19,7 @@ import { Store } from '../store/store.ts';
 import { Alerts } from './dock/alerts.ts';
 import { KnownLimits } from './dock/alternatives.ts';
 import { agentHandlers } from './handlers/agents.ts';
+import { readingHandlers } from './handlers/reading.ts';
 import { sessionHandlers } from './handlers/sessions.ts';
 import { handoffHandlers } from './handlers/handoff.ts';
 import { checkpointHandlers } from './handlers/checkpoints.ts';
@@ -117,6 +118,7 @@ export class Host implements Core {
       ...overviewHandlers(this),
       ...inputHandlers(this, this.speech),
       ...sessionHandlers(this, new TileStatuses(this.mirror)),
+      ...readingHandlers(this),
       ...handoffHandlers(this),
       ...checkpointHandlers(this),
       ...editorHandlers(this),

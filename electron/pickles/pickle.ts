@@ -279,6 +279,16 @@ export class Pickle {
     });
   }
 
+  /** Goes on in a new session with the same choices. The old one stays on the disk, as a past session. */
+  startOver(): Promise<void> {
+    return this.guarded('retry', async () => {
+      this.require('retry');
+      const { model, thinkingLevel, thinkingLevels, mode, modes, trusted } = this.record;
+      const choices = { model, thinkingLevel, thinkingLevels, mode, modes, trusted };
+      await this.driver.moveToSegments([newSegment(this.segment.agent)], choices);
+    });
+  }
+
   /** Runs the last turn again without repeating its prompt, then whatever its failure held up. */
   retry(): Promise<void> {
     const { model, driver } = this;

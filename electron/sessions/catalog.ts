@@ -15,6 +15,7 @@ import {
 import { phrase, Refusal } from '../api/language.ts';
 import type { AgentId } from '../api/model/session.ts';
 import { resolveId } from '../api/model/ids.ts';
+import type { Subagent } from '../api/model/steps.ts';
 import type { Mark } from '../api/model/marks.ts';
 import type { QuotaWindow, UsageFilter, UsageReport } from '../api/model/usage.ts';
 import { detailOf, readOrRefuse, type SessionDetail } from './detail.ts';
@@ -153,6 +154,15 @@ export class Catalog {
     const transcript = await readOrRefuse(node.source, this.onView.transcript(node.source));
     const cut = VIEWS[name] as (detail: SessionDetail, input: unknown) => ReturnType<Views[Name]>;
     return cut(await detailOf(node, transcript, this.statuses.round()), input);
+  }
+
+  /** From what is indexed so far, without looking at any file. */
+  subagentsOf(id: string): Promise<Subagent[]> {
+    const summarize = this.statuses.round();
+    const nodes = this.tree().get(id)?.subagents ?? [];
+    return Promise.all(
+      nodes.map(async (node) => ({ ...(await summarize(node)), startedAt: node.facts.startedAt })),
+    );
   }
 
   /** What to mark for a query, for each of its terms. */

@@ -19,6 +19,7 @@ import type {
 } from '../model/pickle.ts';
 import type { EarlierBranch, Image, Row } from '../model/session.ts';
 import { overviewMethods } from './overview.ts';
+import { readingMethods } from './reading.ts';
 import { sessionMethods } from './sessions.ts';
 import { handoffMethods } from './handoff.ts';
 import { checkpointMethods } from './checkpoints.ts';
@@ -203,6 +204,7 @@ export const methods = {
   ...agentMethods,
   ...overviewMethods,
   ...inputMethods,
+  ...readingMethods,
   ...sessionMethods,
   ...handoffMethods,
   ...checkpointMethods,

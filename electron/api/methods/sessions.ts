@@ -10,6 +10,7 @@ import {
   type SessionRows,
   type TimelineEntry,
 } from '../model/session-views.ts';
+import type { SubagentsByCall, Work } from '../model/steps.ts';
 import type { UsageReport } from '../model/usage.ts';
 import { returning } from './table.ts';
 
@@ -39,6 +40,9 @@ export const sessionMethods = {
       around: z.string().optional(),
     }),
   ),
+  /** Of the stretch of steps that holds the row, if one does. */
+  sessionWork: returning<Work | null>()(session.extend({ rowId: z.string() })),
+  sessionSubagents: returning<SubagentsByCall>()(session),
   sessionMatches: returning<SessionMatches>()(session.extend({ query: z.string() })),
   /** From what is indexed so far. */
   usage: returning<UsageReport>()(

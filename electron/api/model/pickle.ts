@@ -110,9 +110,13 @@ export interface Question {
   /** A `select` that takes several options, or the person's own words. */
   multiple?: boolean;
   takesText?: boolean;
+  /** What is typed is masked, and kept nowhere. */
+  secret?: boolean;
   /** Exactly what would be run or changed. */
   command?: string;
   diff?: string;
+  /** The file of `diff`, which tells its language. */
+  path?: string;
   placeholder?: string;
   prefill?: string;
 }

@@ -1,9 +1,10 @@
+import { EMPTY_DRAFT, slashWordOf } from '../../api/model/draft.ts';
 import { Refusal } from '../../api/language.ts';
-import { EMPTY_DRAFT } from '../../api/model/draft.ts';
 import type { InputMethods } from '../../api/methods/input.ts';
 import { recipientOf } from '../../api/settings/routing.ts';
 import type { Handlers } from '../../api/methods/table.ts';
 import type { Core } from '../core.ts';
+import { isStrayCommand } from './reading.ts';
 import type { SpeechToText } from '../speech-to-text.ts';
 
 const QUICK_INPUT = 'quick-input';
@@ -21,6 +22,8 @@ export function inputHandlers(core: Core, speech: SpeechToText): Handlers<InputM
 
     ask: async ({ text, images, to = recipientOf(core.settings), fromDraft }) => {
       const pickle = fleet.find(to);
+      if (fromDraft && slashWordOf(text) && (await isStrayCommand(pickle, text)))
+        throw new Refusal('That command is not known here. To send it as a message, put a space before it.');
       const usesUp = core.settings.nextTarget === pickle.id;
       const commit = (...writes: (() => void)[]): void =>
         store.writeDurably(() => {

@@ -44,6 +44,8 @@ export function sessionHandlers(
     },
     sessionTimeline: ({ id }) => catalog.view(id, 'timeline'),
     sessionRows: ({ id, ...page }) => catalog.view(id, 'rows', page),
+    sessionWork: ({ id, rowId }) => catalog.view(id, 'work', rowId),
+    sessionSubagents: async ({ id }) => catalog.view(id, 'subagents', await catalog.subagentsOf(id)),
     sessionMatches: async ({ id, query }) => catalog.view(id, 'matches', await catalog.marks(query)),
     usage: (filter) => catalog.usage(filter),
   };

@@ -5,9 +5,9 @@ import { densest } from './excerpt.ts';
 import { searchableText } from '../blocks/passages.ts';
 
 /** As nearly as text can say what a page draws for the unfolded row. */
-function shownText(row: Row, cwd: string | null): string {
+export function shownText(row: Row, cwd: string | null): string {
   if (row.kind === 'assistant') return row.text.replace(/(?<=\])\([^\s()]+\)/g, '');
-  if (row.kind !== 'action') return searchableText(row);
+  if (row.kind !== 'action') return row.kind === 'compaction' ? (row.summary ?? '') : row.text;
   const { command, input, path = '', diff, output, outcome } = row;
   const subject = command ?? `${input ?? ''} ${cwd ? path.replace(`${cwd}/`, '') : path}`;
   return `${subject}\n${(outcome === 'failed' ? output : (diff ?? output)) ?? ''}`;

@@ -9,8 +9,11 @@ import type {
 } from '../../api/model/session-views.ts';
 import { actionsOf, firstLine } from '../../agents/kit/describe.ts';
 import type { Mark } from '../../api/model/marks.ts';
+import type { Subagent, SubagentsByCall, Work } from '../../api/model/steps.ts';
 import type { SessionDetail } from '../detail.ts';
 import { rowMatchesOf } from '../search/row-matches.ts';
+import { byStartingCall } from './subagent-calls.ts';
+import { workAround } from './work.ts';
 
 const MAX_CHART_POINTS = 240;
 const MAX_SUBJECT_CHARS = 200;
@@ -73,6 +76,14 @@ function matchesOf({ transcript: { rows, cwd } }: SessionDetail, marks: Mark[][]
   return { marks, rows: rowMatchesOf(rows, cwd, marks) };
 }
 
-export const VIEWS = { overview: overviewOf, timeline: timelineOf, rows: pageOf, matches: matchesOf };
+export const VIEWS = {
+  overview: overviewOf,
+  timeline: timelineOf,
+  rows: pageOf,
+  matches: matchesOf,
+  work: ({ transcript }: SessionDetail, rowId: string): Work | null => workAround(transcript.rows, rowId),
+  subagents: ({ transcript }: SessionDetail, all: Subagent[]): SubagentsByCall =>
+    byStartingCall(transcript.rows, all),
+};
 export type Views = typeof VIEWS;
 export type ViewInput<Name extends keyof Views> = Parameters<Views[Name]>[1];

@@ -43,6 +43,7 @@ export class LiveCatalog extends EventEmitter<LiveCatalogEvents> {
   readonly find = this.inWorker('find');
   readonly read = this.inWorker('read');
   readonly view = this.inWorker('view');
+  readonly subagentsOf = this.inWorker('subagentsOf');
   readonly marks = this.inWorker('marks');
   readonly usage = this.inWorker('usage');
   readonly takeQuotaWarnings = this.inWorker('takeQuotaWarnings');
