@@ -303,6 +303,7 @@ describe('what was said in a Codex thread', () => {
       output('q', JSON.stringify({ answers })),
     ];
     expect(saidIn(await read(...asked))).toEqual(['Bake', 'Flour? → Rye\ndark']);
+    expect(JSON.stringify(await read(...asked))).not.toContain('hunter2');
     expect(
       saidIn(await read(sent('Hello'), ...asked, event('thread_rolled_back', { num_turns: 1 }))),
     ).toEqual(['Hello']);

@@ -64,7 +64,7 @@ test('in plan mode, questions come one by one, and the queue waits for the verdi
     { label: 'Euros', description: 'Decimals' },
   ];
   const questions = ['Which unit?', 'And for tax?'].map((text, index) => ({
-    ...{ id: `q${index}`, header: 'Unit', question: text, options },
+    ...{ id: `q${index}`, header: 'Unit', question: text, options, isSecret: index === 1 },
   }));
   model.replies.set('Plan it', '<proposed_plan>\n# Tax\n- Add it\n</proposed_plan>');
   model.replies.set('Shorter', '<proposed_plan>\n# Tax\n</proposed_plan>');
@@ -76,6 +76,7 @@ test('in plan mode, questions come one by one, and the queue waits for the verdi
     ...{ options: ['Cents', 'Euros'], descriptions: ['Whole numbers', 'Decimals'] },
   });
   await answer({ value: 'Cents' });
+  expect(await question()).toMatchObject({ title: 'And for tax?', secret: true });
   await answer({ value: 'Basis points' });
   expect(await question()).toMatchObject({ kind: 'plan', message: '# Tax\n- Add it' });
   expect(heard()).toContain('Basis points');

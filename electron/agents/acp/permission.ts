@@ -29,7 +29,7 @@ export function permissionQuestion(call: ToolCallUpdate, options: PermissionOpti
           : t('Allow “{{request}}”?', { request: call.title ?? call.kind ?? '' }),
     options: options.flatMap(({ kind, name }) => (kind === 'allow_always' ? name : [])),
     ...(command !== undefined && { command }),
-    ...(diff !== undefined && { diff }),
+    ...(diff !== undefined && { diff, path: filesOf(call)[0] }),
     ...(message.length > 0 && { message: message.join('\n\n') }),
   };
 }

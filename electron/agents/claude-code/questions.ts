@@ -117,7 +117,7 @@ function permission(request: JsonObject, input: JsonObject, cwd: string): Inquir
       kind: 'permission',
       title: inert(title),
       ...(message.length > 0 && { message: inert(message.join('\n')) }),
-      ...(diff ? { diff } : { command: command ?? JSON.stringify(input, null, 2) }),
+      ...(diff ? { diff, path } : { command: command ?? JSON.stringify(input, null, 2) }),
     },
     request.suppress_always_allow_rule || request.auto_mode_unchecked
       ? []

@@ -66,6 +66,7 @@ export class Actions {
       );
     if (call.reported) return;
     const { processId, ...result } = outputOf(recorded);
+    if (call.questions?.some(({ isSecret }) => isSecret)) result.output = '';
     const polled = this.processes.get(call.polls);
     if (polled && !polled.reported) this.timeline.patch(polled.rowId, { outcome: result.outcome });
     if (processId !== undefined && !polled) this.processes.set(processId, call);

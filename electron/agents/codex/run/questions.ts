@@ -83,6 +83,7 @@ export function askToEdit({ reason, grantRoot }: JsonObject, ask: Ask, edit: Act
     title: t('Make these changes?'),
     message: lines(reason, ...(edit.paths ?? [edit.path]), path && t('Write to {{path}}', { path })),
     diff: edit.diff,
+    path: edit.path,
   };
   const always = t('Allow changes to these files for the rest of this session');
   return decide(ask, question, new Map([[always, 'acceptForSession']]));
@@ -102,14 +103,15 @@ export async function askForAccess({ reason, permissions }: JsonObject, ask: Ask
 
 export async function askQuestions({ questions }: JsonObject, ask: Ask): Promise<object> {
   const answers: [string, object][] = [];
-  for (const { id, question, options, isOther } of asObjects(questions)) {
+  for (const { id, question, options, isOther, isSecret } of asObjects(questions)) {
     const title = asString(question) ?? '';
     const offered = asObjects(options);
+    const secrecy = isSecret === true && { secret: true };
     const value = await ask(
       offered.length === 0
-        ? { kind: 'input', title }
+        ? { kind: 'input', title, ...secrecy }
         : {
-            ...{ kind: 'select', title, takesText: isOther === true },
+            ...{ kind: 'select', title, takesText: isOther === true, ...secrecy },
             options: offered.map(({ label }) => asString(label) ?? ''),
             descriptions: offered.map(({ description }) => asString(description) ?? ''),
           },
