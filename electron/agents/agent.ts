@@ -42,6 +42,10 @@ export interface Agent extends Target {
   roots(places: Places): string[];
   /** Cheap: directory listings, `stat` and short queries. One bad entry never hides another. */
   discover(places: Places): SessionSource[];
+  /** A part of what `discover` finds, sooner: at least this session's files and its subagents'. */
+  discoverAround?(nativeId: string, places: Places): SessionSource[];
+  /** Its files are JSON Lines, and no record is much later than the last `timestamp` in one. */
+  endsInTimestamp?: true;
   open(source: SessionSource, places: Places): SessionReader;
   /** The arguments that resume a session from its folder, or null where there are none. */
   resume(session: SessionAddress): string[] | null;

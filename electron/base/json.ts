@@ -31,9 +31,11 @@ export function asTime(value: unknown): number | null {
 
 /** `trim` also takes off a byte-order mark and a carriage return. */
 export function parseObject(text: string): JsonObject | undefined {
+  const trimmed = text.trim();
+  // A failed parse is dear.
+  if (!trimmed.startsWith('{')) return undefined;
   try {
-    const value: unknown = JSON.parse(text.trim());
-    return isObject(value) ? value : undefined;
+    return JSON.parse(trimmed) as JsonObject;
   } catch {
     return undefined;
   }

@@ -20,6 +20,8 @@ import type { Mark } from '../api/model/marks.ts';
 import type { QuotaWindow, UsageFilter, UsageReport } from '../api/model/usage.ts';
 import { detailOf, readOrRefuse, type SessionDetail } from './detail.ts';
 import { projectTest } from './project-filter.ts';
+import type { EntryCache } from './index/entry-cache.ts';
+import { byAgeOfRecords } from './index/renewed-times.ts';
 import { Indexer, type UpdateOptions } from './index/indexer.ts';
 import { parseQuery } from './search/query.ts';
 import { marksOf, searchAmong } from './search/search.ts';
@@ -57,11 +59,23 @@ export interface ReadOptions {
 
 type OnProgress = (progress: IndexProgress) => void;
 
+/** The tree, and what it was made from. */
+interface Arranged {
+  entries: EntryCache;
+  changes: number;
+  tree: ReadonlyMap<string, SessionNode>;
+  topLevel?: SessionNode[];
+}
+
+/** Some of the newest sessions are blank, copies or of another agent. */
+const CANDIDATES_PER_PLACE = 2;
+
 export class Catalog {
   readonly indexer: Indexer;
   readonly statuses: StatusBoard;
   private readonly index: SessionIndex;
   private readonly onView: OpenSessions;
+  private arranged: Arranged | undefined;
 
   constructor({
     dataFolder,
@@ -90,9 +104,14 @@ export class Catalog {
       }
       return modifiedAt + FILE_TIME_SLACK_MS < ((await lastOnPage)?.facts.updatedAt ?? -Infinity);
     };
-    await this.catchUp(filter, { onProgress, enough });
-    await this.indexer.update([...this.tree().values()].flatMap(({ awaits }) => awaits));
-    return this.listIndexed(filter);
+    const arrange = (stale: SessionSource[]): SessionSource[] =>
+      limit === undefined ? stale : byAgeOfRecords(stale, (id) => this.indexer.agent(id));
+    return this.withSoundIndex(async () => {
+      await this.update(filter, { onProgress, enough }, arrange);
+      await this.selectListed(filter);
+      await this.indexer.update([...this.loaded().tree.values()].flatMap(({ awaits }) => awaits));
+      return this.listIndexed(filter);
+    });
   }
 
   /** From what is indexed so far, without looking at any file. */
@@ -103,16 +122,15 @@ export class Catalog {
   /** Best first, and complete. */
   async search(query: string, options: SearchOptions = {}, onProgress?: OnProgress): Promise<SearchHit[]> {
     if (parseQuery(query).length === 0) return [];
-    for (;;) {
-      await this.catchUp(options, { onProgress });
-      const { generation } = this.index;
-      const hits = await this.searchIndexed(query, options);
-      if (generation === this.index.generation) return hits;
-    }
+    return this.withSoundIndex(async () => {
+      await this.update(options, { onProgress });
+      return this.searchIndexed(query, options);
+    });
   }
 
   /** From what is indexed so far, for search as you type. */
   async searchIndexed(query: string, options: SearchOptions = {}): Promise<SearchHit[]> {
+    this.index.entries.all();
     const nodes = await this.select(options);
     await this.index.flush();
     const found = await searchAmong(nodes, this.index, query, options);
@@ -141,7 +159,7 @@ export class Catalog {
     await this.indexer.update(later.filter((one) => subagents || isNamedAfter(one, facts.nativeId)));
 
     // The index may have started afresh in the meantime.
-    return detailOf(this.tree().get(facts.id) ?? located, transcript, this.statuses.round());
+    return detailOf(this.loaded().tree.get(facts.id) ?? located, transcript, this.statuses.round());
   }
 
   /** A part of a session that the Hub has on view. Only that part leaves the host's worker. */
@@ -206,30 +224,17 @@ export class Catalog {
   }
 
   /** Finds what is on disk and indexes whatever has changed. */
-  async catchUp({ agent, project }: SessionFilter = {}, options: UpdateOptions = {}): Promise<void> {
-    const { indexer } = this;
-    if (project !== undefined) indexer.lookIn(project);
-    // Aider's history is in the project folders, which the other agents' sessions name.
-    const aider = indexer.agents.filter(({ id }) => id === 'aider' && (agent ?? id) === id);
-    const agents = indexer.agents.filter(({ id }) => aider.length > 0 || (agent ?? id) === id);
-    const stale = (): SessionSource[] =>
-      indexer.stale().filter((one) => agents.some(({ id }) => id === one.agent));
-    for (let generation = -1; generation !== this.index.generation;) {
-      generation = this.index.generation;
-      indexer.discover(agents);
-      const projects = aider.length && indexer.places.projects.length;
-      await indexer.update(stale(), options);
-      if (aider.length === 0 || indexer.places.projects.length === projects) continue;
-      indexer.discover(aider);
-      await indexer.update(
-        stale().filter((one) => one.agent === 'aider'),
-        options,
-      );
-    }
+  catchUp(filter: SessionFilter = {}, options: UpdateOptions = {}): Promise<void> {
+    return this.withSoundIndex(async () => {
+      await this.update(filter, options);
+      this.index.entries.all();
+    });
   }
 
-  tree(): Map<string, SessionNode> {
-    return sessionTree(this.indexer.sources, this.index.entries);
+  /** Every session that is indexed and was found, by id. The same map until one of them changes. */
+  tree(): ReadonlyMap<string, SessionNode> {
+    this.index.entries.all();
+    return this.loaded().tree;
   }
 
   close(): void {
@@ -237,42 +242,95 @@ export class Catalog {
     this.index.close();
   }
 
-  /** The indexed sessions that pass the filter, newest first, whatever its limit. */
+  /** Does `work` again if the index started afresh meanwhile. */
+  private async withSoundIndex<Result>(work: () => Promise<Result>): Promise<Result> {
+    for (;;) {
+      const { generation } = this.index;
+      const result = await work();
+      if (generation === this.index.generation) return result;
+    }
+  }
+
+  private async update(
+    { agent, project }: SessionFilter,
+    options: UpdateOptions,
+    arrange: (stale: SessionSource[]) => SessionSource[] = (stale) => stale,
+  ): Promise<void> {
+    const { indexer } = this;
+    if (project !== undefined) indexer.lookIn(project);
+    // Aider's history is in the project folders, which the other agents' sessions name.
+    const aider = indexer.agents.filter(({ id }) => id === 'aider' && (agent ?? id) === id);
+    const agents = indexer.agents.filter(({ id }) => aider.length > 0 || (agent ?? id) === id);
+    const stale = (): SessionSource[] =>
+      indexer.stale().filter((one) => agents.some(({ id }) => id === one.agent));
+    indexer.discover(agents);
+    const projects = aider.length && indexer.places.projects.length;
+    const unread = arrange(stale());
+    await indexer.update(unread, options);
+    if (aider.length === 0 || unread.length === 0 || indexer.places.projects.length === projects) return;
+    indexer.discover(aider);
+    await indexer.update(
+      stale().filter((one) => one.agent === 'aider'),
+      options,
+    );
+  }
+
+  /** The sessions whose entries have been wanted so far. */
+  private loaded(): Arranged {
+    const { entries } = this.index;
+    const changes = (): number => entries.changes + this.indexer.changes;
+    if (this.arranged?.entries !== entries || this.arranged.changes !== changes())
+      this.arranged = { tree: sessionTree(this.indexer.sources, entries), entries, changes: changes() };
+    return this.arranged;
+  }
+
+  /** The loaded sessions that pass the filter, newest first, whatever its limit. */
   private async select({ agent, project, status, statuses }: SessionFilter): Promise<SessionNode[]> {
     const inProject = projectTest(project);
-    const nodes = [...this.tree().values()]
-      .filter((node) => isTopLevel(node) && (agent ?? node.source.agent) === node.source.agent)
-      .filter(({ facts, source }) => inProject(source.agent, facts.cwd))
-      .sort(newestFirst);
+    const loaded = this.loaded();
+    loaded.topLevel ??= [...loaded.tree.values()].filter(isTopLevel).sort(newestFirst);
+    const nodes = loaded.topLevel.filter(
+      ({ facts, source }) => (agent ?? source.agent) === source.agent && inProject(source.agent, facts.cwd),
+    );
     if (status === undefined) return nodes;
     const summaries = await Promise.all(nodes.map(this.statuses.round()));
     return nodes.filter(({ facts }, at) => (statuses?.[facts.id] ?? summaries[at]?.status) === status);
   }
 
+  /** At least the filter's page, for which the newest entries are usually enough. */
   private async selectListed(filter: SessionFilter): Promise<SessionNode[]> {
+    const { limit } = filter;
+    if (limit !== undefined) {
+      const since = this.index.entries.loadNewest(limit * CANDIDATES_PER_PLACE);
+      const nodes = (await this.select(filter)).filter(
+        (node) => isListed(node) && node.facts.updatedAt >= since,
+      );
+      if (nodes.length >= limit || since === -Infinity) return nodes;
+    }
+    this.index.entries.all();
     return (await this.select(filter)).filter(isListed);
   }
 
   private nodeOf(id: string): SessionNode {
-    const node = this.tree().get(id);
+    const node = this.loaded().tree.get(id) ?? this.tree().get(id);
     if (!node) throw new Refusal('No session has the id {{id}}.', { id });
     return node;
   }
 
   private async locate(id: string): Promise<SessionNode> {
     const isKnown = (): boolean =>
-      [...this.tree().values()].some(({ facts }) => facts.id === id || facts.nativeId === id);
+      this.index.entries.named(id).some(({ session }) => session && this.loaded().tree.has(session.id));
     if (!id) return this.nodeOf(id);
 
     // A whole id needs no proof that it is unique, and most agents name their files by it.
-    this.indexer.discover(this.indexer.agentsHolding(id));
+    this.indexer.discoverNamed(id);
     if (!isKnown()) this.indexer.discover();
     if (!isKnown()) await this.indexer.update(this.indexer.stale().filter(({ key }) => key.includes(id)));
     if (!isKnown()) await this.catchUp();
 
     const found = resolveId(
       id,
-      [...this.tree().values()].sort(newestFirst),
+      [...this.loaded().tree.values()].sort(newestFirst),
       ({ facts }) => [facts.id, facts.nativeId],
       // A subagent's id may begin with its parent's.
       (matches) => matches.filter(({ parent }) => !parent || !matches.includes(parent)),

@@ -37,10 +37,10 @@ test.skipIf(availableParallelism() < 2).each([
   );
   const catalog = new Catalog({ dataFolder: dataFolderOf(places), places, helperFile });
   onTestFinished(() => catalog.close());
-  // This thread's two readers wait halfway, or they might finish before the helper has started.
+  // This thread's reader waits halfway, or it might finish before the helper has started.
   let asked = 0;
   const enough = async () => {
-    if ([70, 71].includes(++asked)) await expect.poll(() => existsSync(answered)).toBe(true);
+    if (++asked === 70) await expect.poll(() => existsSync(answered)).toBe(true);
     return false;
   };
   await catalog.catchUp({}, { enough });

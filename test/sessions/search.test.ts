@@ -217,9 +217,7 @@ test('a session that takes many steps to write is whole, and unread until it is'
   catalog.indexer.index.steps = 'short';
   const database = new Database(indexOf(places), { readonly: true });
   onTestFinished(() => void database.close());
-  const state = database
-    .prepare(`SELECT (SELECT count(*) FROM blocks), entry ->> 'stamp' IS NULL FROM sources`)
-    .raw();
+  const state = database.prepare(`SELECT (SELECT count(*) FROM blocks), stamp IS NULL FROM sources`).raw();
   const partial = new Set<number>();
   let indexed = false;
   void catalog.catchUp().then(() => (indexed = true));

@@ -4,7 +4,6 @@ import type { Agent, Places } from '../../electron/agents/agent.ts';
 import { pi } from '../../electron/agents/pi/index.ts';
 import type { SessionEvent } from '../../electron/api/model/catalog.ts';
 import { sessionId } from '../../electron/agents/kit/describe.ts';
-import { MAX_WATCHED_FOLDERS } from '../../electron/sessions/watch/hot-folders.ts';
 import { SessionWatcher } from '../../electron/sessions/watch/watcher.ts';
 import { standIn } from '../native/stand-in.ts';
 import { agentHome } from '../support/agent-home.ts';
@@ -23,11 +22,14 @@ import {
   writeSession,
 } from './history.ts';
 
+const MAX_WATCHES = 96;
+
 async function watch(places: Places, agent: Agent = pi) {
   const events: SessionEvent[] = [];
   const watcher = new SessionWatcher(openCatalog(places, [agent]), {
     onEvent: (event) => events.push(event),
     onError: (error) => expect.unreachable(String(error)),
+    maxWatches: MAX_WATCHES,
   });
   onTestFinished(() => watcher.close());
   await watcher.ready;
@@ -114,7 +116,7 @@ test('two thousand folders take few watches, and the coldest is still live', asy
     writeSession(places, `s${age}`, turn('x'), { folder: `p${age}`, at: Date.now() - (age + 1) * HOUR }),
   );
   const { until } = await watch(places);
-  await expect.poll(systemWatches).toBe(MAX_WATCHED_FOLDERS);
+  await expect.poll(systemWatches).toBe(MAX_WATCHES);
   append(files.at(-1)!, [prompt('go')]);
   await until('changed s1999 running');
 });

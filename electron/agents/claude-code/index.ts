@@ -1,9 +1,10 @@
-import { basename, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join, sep } from 'node:path';
 import { contentsOf, fileSource, foldersIn } from '../kit/files/discovery.ts';
 import { asNumber, asString } from '../../base/json.ts';
 import { JsonlTail } from '../kit/files/jsonl-tail.ts';
 import { labelOf } from '../../api/model/agents.ts';
-import type { Agent, Places, Presence, SessionAddress } from '../agent.ts';
+import type { Agent, Places, Presence, SessionAddress, SessionSource } from '../agent.ts';
 import { withPrompt } from '../kit/launch.ts';
 import { registrationsOf, roots } from './folders.ts';
 import { hooks } from './hooks.ts';
@@ -17,6 +18,10 @@ function logsOf(project: string): string[] {
     .flatMap((session) => filesUnder(join(session, 'subagents'), '.jsonl', 2))
     .filter((file) => basename(file).startsWith(SUBAGENT_PREFIX));
   return files.concat(subagents);
+}
+
+function sourcesIn(projects: string[]): SessionSource[] {
+  return projects.flatMap(logsOf).flatMap((file) => fileSource('claude-code', file) ?? []);
 }
 
 /** A killed process leaves its file behind, so the newest one speaks for the session. */
@@ -36,11 +41,14 @@ export const claudeCode: Agent = {
   hooks,
   runner: claudeRunner,
   roots,
-  discover: (places) =>
-    roots(places)
-      .flatMap(foldersIn)
-      .flatMap(logsOf)
-      .flatMap((file) => fileSource('claude-code', file) ?? []),
+  discover: (places) => sourcesIn(roots(places).flatMap(foldersIn)),
+  discoverAround: (nativeId, places) =>
+    sourcesIn(
+      roots(places)
+        .flatMap(foldersIn)
+        .filter((project) => ['.jsonl', ''].some((end) => existsSync(project + sep + nativeId + end))),
+    ),
+  endsInTimestamp: true,
   open({ file }) {
     const name = basename(file, '.jsonl');
     const tail = new JsonlTail(file, () => new ClaudeLog(name));

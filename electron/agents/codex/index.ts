@@ -22,6 +22,7 @@ export const codex: Agent = {
       return source ? { ...source, stamp: `${source.stamp},${names.get(threadId) ?? ''}` } : [];
     });
   },
+  endsInTimestamp: true,
   open: ({ file }, places) => new ThreadReader(file, places),
   resume: ({ nativeId }) => ['codex', 'resume', nativeId],
 };

@@ -1,13 +1,14 @@
 // What every reader needs to build rows.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { posix, win32 } from 'node:path';
-import type { TextRow, Usage } from '../../api/model/session.ts';
+import type { Outcome, TextRow, Usage } from '../../api/model/session.ts';
 import { MAX_RECORD_BYTES } from '../../base/line-splitter.ts';
 
 const MAX_OUTPUT_CHARS = 64_000;
 const BRIEF_OUTPUT_CHARS = 600;
 
 const outputChars = new AsyncLocalStorage<number>();
+const isForIndex = new AsyncLocalStorage<true>();
 
 export const NO_USAGE: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
@@ -41,9 +42,19 @@ export function withNothingClipped<Result>(read: () => Result): Result {
   return outputChars.run(Infinity, read);
 }
 
+/** Whatever `read` parses drops what the index has no use for, so that it is garbage at once. */
+export function forIndexOnly<Result>(read: () => Result): Result {
+  return isForIndex.run(true, read);
+}
+
+/** The output of an agent's call. An outcome of `ok` must be final. */
+export function keptOutput(text: string, outcome: Outcome): string {
+  return outcome === 'ok' && isForIndex.getStore() ? '' : clip(text);
+}
+
 /** An image's base64, or nothing where only brief outputs are kept. */
 export function keptImageData(data: string): string {
-  return outputChars.getStore() === undefined ? data : '';
+  return outputChars.getStore() === undefined && !isForIndex.getStore() ? data : '';
 }
 
 /** Keeps both ends of long tool output, where the command and its verdict are. */

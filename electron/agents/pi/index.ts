@@ -37,6 +37,7 @@ export const pi: Agent = {
       .flatMap((root) => [root, ...foldersIn(root)])
       .flatMap((folder) => filesIn(folder, '.jsonl'))
       .flatMap((file) => fileSource('pi', file) ?? []),
+  endsInTimestamp: true,
   open(source) {
     const tail = new JsonlTail(source.file, () => new PiLog());
     return { read: async () => (await tail.read()).transcript() };

@@ -1,5 +1,6 @@
 // What the index holds of a source is cut into blocks, so that growth rewrites only the last of each kind.
 import { crc32 } from 'node:zlib';
+import { indexedText } from './words.ts';
 
 /** The kinds before `usage` are searchable text. */
 const KINDS = ['title', 'typed', 'said', 'done', 'usage', 'totals'] as const;
@@ -19,6 +20,21 @@ export interface Block {
   digest: number;
   /** The index of the first item after it. Infinity while it has room. */
   end: number;
+}
+
+/** A block as SQLite takes it, so that the thread that writes it has no text to work on. */
+export interface EncodedBlock extends Omit<Block, 'text'> {
+  text: Uint8Array<ArrayBuffer>;
+  /** What FTS5 is given, for a searchable block. */
+  words: Uint8Array<ArrayBuffer> | null;
+}
+
+const utf8 = new TextEncoder();
+
+export function encoded(block: Block): EncodedBlock {
+  const text = utf8.encode(block.text);
+  const words = block.slot < TEXT_SLOTS ? indexedText(block.text) : null;
+  return { ...block, text, words: words === null ? null : words === block.text ? text : utf8.encode(words) };
 }
 
 export function blockOf(

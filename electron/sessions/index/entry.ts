@@ -52,6 +52,10 @@ export function entryKey({ agent, key }: SessionSource): string {
   return `${agent}:${key}`;
 }
 
+export function agentOfKey(key: string): string {
+  return key.slice(0, key.indexOf(':'));
+}
+
 function recentEdits({ rows }: Transcript, updatedAt: number): string[] {
   const turn = rows.findLastIndex((row) => row.kind === 'user');
   const recent = rows.filter((row, index) => index > turn || (row.at ?? 0) > updatedAt - RECENT_EDIT_MS);

@@ -1,25 +1,31 @@
 // Reads sources on another core while a history is indexed. `Helper` starts it.
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Places } from '../../agents/agent.ts';
+import { forIndexOnly } from '../../agents/kit/rows.ts';
 import { agentById } from '../../agents/registry.ts';
 import { SerialQueue } from '../../base/timing.ts';
+import { encoded } from '../blocks/blocks.ts';
 import type { HelperAnswer, HelperRequest } from './helper.ts';
-import { type Reading, readingOf } from './reading.ts';
+import { readingOf } from './reading.ts';
 
 const places = workerData as Places;
-/** One source is parsed while the other's bytes arrive. */
-const queues = [new SerialQueue(), new SerialQueue()];
+const queue = new SerialQueue();
 
-async function read({ source, before }: HelperRequest): Promise<Reading | null> {
+async function read({ source, before }: HelperRequest): Promise<HelperAnswer['reading']> {
   const reader = agentById(source.agent)?.open(source, places);
-  return reader ? readingOf(source, await reader.read(), before) : null;
+  if (!reader) return null;
+  const { session, blocks } = readingOf(source, await forIndexOnly(() => reader.read()), before);
+  return { session, blocks: blocks.map(encoded) };
 }
 
 parentPort?.on('message', (request: HelperRequest | 'exit') => {
   if (request === 'exit') process.exit();
-  void queues.reverse()[0]?.run(async () => {
+  void queue.run(async () => {
     const reading = await read(request).catch(() => null);
-    parentPort?.postMessage({ id: request.id, reading } satisfies HelperAnswer);
+    const bytes = new Set(
+      reading?.blocks.flatMap(({ text, words }) => [text.buffer, (words ?? text).buffer]),
+    );
+    parentPort?.postMessage({ id: request.id, reading } satisfies HelperAnswer, [...bytes]);
   });
 });
 parentPort?.postMessage('ready');

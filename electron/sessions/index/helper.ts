@@ -1,10 +1,11 @@
 import { Worker } from 'node:worker_threads';
 import type { Places, SessionSource } from '../../agents/agent.ts';
+import type { EncodedBlock } from '../blocks/blocks.ts';
 import type { SessionFacts } from './entry.ts';
 import type { Reading } from './reading.ts';
 
 /** V8 collects sooner in a heap with a limit. A source that needs more is read by the indexer. */
-const HEAP = { maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 256 };
+const HEAP = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 256 };
 
 export interface HelperRequest {
   id: number;
@@ -14,7 +15,7 @@ export interface HelperRequest {
 
 export interface HelperAnswer {
   id: number;
-  reading: Reading | null;
+  reading: Reading<EncodedBlock> | null;
 }
 
 /** A thread that reads sources for the indexer. Whatever it fails at, the indexer does itself. */
@@ -23,7 +24,7 @@ export class Helper {
   readonly ready: Promise<boolean>;
 
   private readonly worker: Worker;
-  private readonly waiting = new Map<number, (reading: Reading | null) => void>();
+  private readonly waiting = new Map<number, (reading: Reading<EncodedBlock> | null) => void>();
   private lastId = 0;
   private ended = false;
 
@@ -48,11 +49,13 @@ export class Helper {
   }
 
   /** Null when it could not. */
-  async read(source: SessionSource, before: HelperRequest['before']): Promise<Reading | null> {
+  async read(source: SessionSource, before: HelperRequest['before']): Promise<Reading<EncodedBlock> | null> {
     if (this.ended) return null;
     const id = ++this.lastId;
     this.worker.postMessage({ id, source, before } satisfies HelperRequest);
-    const reading = await new Promise<Reading | null>((resolve) => this.waiting.set(id, resolve));
+    const reading = await new Promise<Reading<EncodedBlock> | null>((resolve) =>
+      this.waiting.set(id, resolve),
+    );
     this.waiting.delete(id);
     return reading;
   }

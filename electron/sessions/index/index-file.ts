@@ -8,14 +8,23 @@ import app from '../../../package.json' with { type: 'json' };
 /** Raise it when the same file comes to give other facts or passages, so that it is read again. */
 const READING = 3;
 const SCHEMA = `
-  CREATE TABLE sources (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, entry TEXT NOT NULL);
+  CREATE TABLE sources (
+    id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, stamp TEXT,
+    sessionId TEXT, nativeId TEXT, parentId TEXT, cwd TEXT, updatedAt REAL, entry TEXT NOT NULL
+  );
+  CREATE INDEX stamps ON sources (key, stamp);
+  CREATE INDEX session_ids ON sources (sessionId);
+  CREATE INDEX native_ids ON sources (nativeId);
+  CREATE INDEX parent_ids ON sources (parentId, updatedAt);
+  CREATE INDEX folders ON sources (cwd);
+  CREATE INDEX times ON sources (updatedAt);
   CREATE TABLE blocks (id INTEGER PRIMARY KEY, digest INTEGER NOT NULL);
   CREATE TABLE texts (id INTEGER PRIMARY KEY, rowIds TEXT NOT NULL, text TEXT NOT NULL);
   CREATE TABLE removals (id INTEGER PRIMARY KEY AUTOINCREMENT);
   CREATE TABLE warnings (subject TEXT PRIMARY KEY, until INTEGER NOT NULL);
   CREATE VIRTUAL TABLE words USING fts5(text, content='', contentless_delete=1, tokenize='ascii');
   CREATE VIRTUAL TABLE vocabulary USING fts5vocab(words, row);
-  INSERT INTO words (words, rank) VALUES ('automerge', 16), ('crisismerge', 64), ('hashsize', 16000000);
+  INSERT INTO words (words, rank) VALUES ('automerge', 16), ('crisismerge', 64), ('hashsize', 4000000);
 `;
 /** Each release rebuilds, since its readers may find more in the same files. */
 const VERSION = crc32(`${app.version} ${READING} ${SCHEMA}`) >>> 1;

@@ -1,19 +1,20 @@
 // The index's SQL. Several processes share the file, so writing goes in steps of one short transaction.
 import type Database from 'better-sqlite3';
-import { indexedText } from '../blocks/words.ts';
-import { type Block, SLOTS, TEXT_SLOTS } from '../blocks/blocks.ts';
+import { type Block, encoded, type EncodedBlock, SLOTS, TEXT_SLOTS } from '../blocks/blocks.ts';
 import type { Entry } from './entry.ts';
 
 /** What a row costs to write or delete, and a page of words to merge, in characters of text. */
 const ROW_COST = 200;
 const PAGE_COST = 2_000;
 
+type KeyedEntry = [key: string, entry: Entry];
+
 export interface IndexWrite {
   key: string;
   /** Null removes the source. */
   entry: Entry | null;
   /** Absent when they stay as they are. */
-  blocks?: readonly Block[];
+  blocks?: readonly (Block | EncodedBlock)[];
 }
 
 export class IndexStore {
@@ -27,9 +28,42 @@ export class IndexStore {
     return this.sql('PRAGMA data_version').pluck().get();
   }
 
-  entries(): Map<string, Entry> {
-    const rows = this.sql<[string, string]>('SELECT key, entry FROM sources').raw().all();
-    return new Map(rows.map(([key, entry]) => [key, JSON.parse(entry) as Entry]));
+  stamps(): Map<string, string | null> {
+    return new Map(this.sql<[string, string | null]>('SELECT key, stamp FROM sources').raw().all());
+  }
+
+  /** The working folders of all sessions. */
+  folders(): string[] {
+    return this.sql<string>('SELECT DISTINCT cwd FROM sources WHERE cwd IS NOT NULL').pluck().all();
+  }
+
+  /** When the session with `rank` newer ones was updated, if there are that many. Subagents do not count. */
+  updatedAtRank(rank: number): number | undefined {
+    const times = this.sql<number>(
+      'SELECT updatedAt FROM sources WHERE parentId IS NULL AND updatedAt NOT NULL ORDER BY updatedAt DESC LIMIT 1 OFFSET ?',
+    );
+    return times.pluck().get(rank);
+  }
+
+  entryAt(key: string): KeyedEntry[] {
+    return this.entriesWhere('key = @key', { key });
+  }
+
+  /** From the beginning of time, also the sources that hold no session. */
+  entriesSince(time: number): KeyedEntry[] {
+    return time === -Infinity
+      ? this.entriesWhere('true', {})
+      : this.entriesWhere('updatedAt >= @time', { time });
+  }
+
+  entriesNamed(id: string): KeyedEntry[] {
+    return this.entriesWhere('sessionId = @id OR nativeId = @id', { id });
+  }
+
+  /** Those of these sessions and of their subagents. */
+  entriesOfFamilies(ids: readonly string[]): KeyedEntry[] {
+    const among = 'IN (SELECT value FROM json_each(@ids))';
+    return this.entriesWhere(`sessionId ${among} OR parentId ${among}`, { ids: JSON.stringify(ids) });
   }
 
   /** Takes from the start of `writes` those that it finishes within about `chars` of text. */
@@ -118,6 +152,20 @@ export class IndexStore {
     return claim.run(subject, until, Date.now()).changes > 0;
   }
 
+  private entriesWhere(condition: string, values: object): KeyedEntry[] {
+    const rows = this.sql<[string, string | null, string]>(
+      `SELECT key, stamp, entry FROM sources WHERE ${condition}`,
+    );
+    return rows
+      .raw()
+      .all(values)
+      .map(([key, stamp, json]) => {
+        const entry = JSON.parse(json) as Entry;
+        entry.stamp = stamp;
+        return [key, entry];
+      });
+  }
+
   /** False when the budget ran out first. The source then counts as unread, should this process end. */
   private write({ key, entry, blocks }: IndexWrite): boolean {
     this.budget -= ROW_COST;
@@ -128,17 +176,24 @@ export class IndexStore {
     }
     const done = entry && !blocks ? true : this.writeBlocks(source * SLOTS, blocks ?? []);
     if (entry) {
-      const json = JSON.stringify(done ? entry : { ...entry, stamp: null });
-      this.sql('UPDATE sources SET entry = ? WHERE id = ?').run(json, source);
+      const { session, stamp } = entry;
+      this.sql(
+        'UPDATE sources SET stamp = ?, sessionId = ?, nativeId = ?, parentId = ?, cwd = ?, updatedAt = ?, entry = ? WHERE id = ?',
+      ).run(
+        done ? stamp : null,
+        ...[session?.id, session?.nativeId, session?.subagent?.parentId, session?.cwd, session?.updatedAt],
+        JSON.stringify({ ...entry, stamp: undefined }),
+        source,
+      );
     } else if (done) {
       this.sql('DELETE FROM sources WHERE id = ?').run(source);
       this.sql('INSERT INTO removals DEFAULT VALUES').run();
-    } else this.sql(`UPDATE sources SET entry = json_set(entry, '$.stamp', NULL) WHERE id = ?`).run(source);
+    } else this.sql('UPDATE sources SET stamp = NULL WHERE id = ?').run(source);
     return done;
   }
 
   /** Compares afresh in each step, since another process may have written in between. */
-  private writeBlocks(base: number, blocks: readonly Block[]): boolean {
+  private writeBlocks(base: number, blocks: NonNullable<IndexWrite['blocks']>): boolean {
     const digests = this.sql<[number, number]>('SELECT id, digest FROM blocks WHERE id >= ? AND id < ?');
     const stored = new Map(digests.raw().all(base, base + SLOTS));
     const changed = blocks.filter(
@@ -151,12 +206,11 @@ export class IndexStore {
       if ((this.budget -= ROW_COST * 5) <= 0) return false;
     }
     for (const block of changed) {
-      const { slot, digest, text, rowIds } = block;
+      const { slot, digest, text, words, rowIds } = 'words' in block ? block : encoded(block);
       const id = BigInt(base + slot);
       this.sql('INSERT INTO blocks (id, digest) VALUES (?, ?)').run(id, digest);
-      this.sql('INSERT INTO texts (id, rowIds, text) VALUES (?, ?, ?)').run(id, rowIds, text);
-      if (slot < TEXT_SLOTS)
-        this.sql('INSERT INTO words (rowid, text) VALUES (?, ?)').run(id, indexedText(text));
+      this.sql('INSERT INTO texts (id, rowIds, text) VALUES (?, ?, CAST(? AS TEXT))').run(id, rowIds, text);
+      if (words) this.sql('INSERT INTO words (rowid, text) VALUES (?, CAST(? AS TEXT))').run(id, words);
       if ((this.budget -= ROW_COST + text.length) <= 0) return block === changed.at(-1);
     }
     return true;

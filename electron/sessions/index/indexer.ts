@@ -2,20 +2,19 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import type { Agent, Places, SessionSource } from '../../agents/agent.ts';
+import { forIndexOnly } from '../../agents/kit/rows.ts';
 import type { IndexProgress } from '../../api/model/catalog.ts';
 import { phraseOf } from '../../api/language.ts';
 import type { AgentId, Transcript, UsageSample } from '../../api/model/session.ts';
-import { entryKey, type SessionFacts } from './entry.ts';
+import { agentOfKey, entryKey, type SessionFacts } from './entry.ts';
 import { isWithin, realFolder } from '../../base/paths.ts';
 import { codeOf } from './index-file.ts';
-import type { Block } from '../blocks/blocks.ts';
+import type { Block, EncodedBlock } from '../blocks/blocks.ts';
 import { Follower } from '../follower.ts';
 import { Helper } from './helper.ts';
 import { type Reading, readingOf } from './reading.ts';
 import type { SessionIndex } from './session-index.ts';
 
-/** One source is parsed while the others' bytes arrive. */
-const PARALLEL_READS = 2;
 /** A helper has up to this many requests waiting, to keep it busy while this thread writes. */
 const HELPER_READS = 96;
 /** More would wait for the one thread that writes. */
@@ -40,21 +39,25 @@ export interface UpdateOptions {
   enough?: (next: SessionSource) => boolean | Promise<boolean>;
 }
 
-/** Null on a fault: one agent's broken folder must not hide the others, or make its own sessions vanish. */
-function sourcesOf(agent: Agent, places: Places): SessionSource[] | null {
+/** One agent's broken folder must not hide the others, or make its own sessions vanish. */
+function unlessFaulty<Result>(discover: () => Result): Result | null {
   try {
-    return agent.discover(places);
+    return discover();
   } catch {
     return null;
   }
 }
 
 export class Indexer {
-  /** What is on disk, by entry key. */
-  readonly sources = new Map<string, SessionSource>();
+  /** Counts the changes to `sources`. */
+  changes = 0;
+  /** Null when the agent's sources are as `sources` has them. */
+  sourcesOf = (agent: Agent, places: Places): SessionSource[] | null => agent.discover(places);
   /** Set while watching: a source first found after this time was seen to appear. */
   watchingSince = Infinity;
 
+  private readonly onDisk = new Map<string, SessionSource>();
+  private readonly discovered = new Set<AgentId>();
   private readonly live = new Map<string, LiveReader>();
   private readonly reading = new Map<string, Promise<void>>();
   /** Stamps that failed for a passing cause, which are tried again after the next discovery. */
@@ -75,11 +78,17 @@ export class Indexer {
     this.givenPlaces = { ...this.givenPlaces, projects: [...projects] };
   }
 
+  /** What is on disk, by entry key. */
+  get sources(): ReadonlyMap<string, SessionSource> {
+    return this.onDisk;
+  }
+
   /** The working folder of every known session counts as a project. */
   get places(): Places {
-    const projects = new Set(this.givenPlaces.projects);
-    for (const { session } of this.index.entries.values()) if (session?.cwd) projects.add(session.cwd);
-    return { ...this.givenPlaces, projects: [...projects] };
+    return {
+      ...this.givenPlaces,
+      projects: [...new Set([...this.givenPlaces.projects, ...this.index.folders()])],
+    };
   }
 
   agent(id: AgentId): Agent {
@@ -88,45 +97,65 @@ export class Indexer {
     return agent;
   }
 
-  /** The agents that had a session with this id, ours or their own, when they were last indexed. */
-  agentsHolding(id: string): Agent[] {
-    this.index.sync();
-    const holders = [...this.index.entries.values()].filter(
-      ({ session }) => session?.id === id || session?.nativeId === id,
-    );
-    return this.agents.filter((agent) => holders.some((entry) => entry.agent === agent.id));
+  found(source: SessionSource, key: string = entryKey(source)): void {
+    const known = this.onDisk.get(key);
+    if (known?.stamp === source.stamp && known.file === source.file && known.modifiedAt === source.modifiedAt)
+      return;
+    this.onDisk.set(key, source);
+    this.changes++;
   }
 
   discover(agents: readonly Agent[] = this.agents): void {
     this.index.sync();
     this.tried.clear();
     const { places } = this;
-    const searched = new Map<AgentId, Agent>();
+    const searched = new Map<string, Agent>();
     const found = new Set<string>();
     for (const agent of agents) {
-      const sources = sourcesOf(agent, places);
-      if (sources) searched.set(agent.id, agent);
-      for (const source of sources ?? []) {
+      const sources = unlessFaulty(() => this.sourcesOf(agent, places));
+      if (!sources) continue;
+      searched.set(agent.id, agent);
+      this.discovered.add(agent.id);
+      for (const source of sources) {
         const key = entryKey(source);
         found.add(key);
-        this.sources.set(key, source);
+        this.found(source, key);
       }
     }
-    this.sources.forEach(({ agent }, key) => {
-      if (searched.has(agent) && !found.has(key)) this.sources.delete(key);
+    this.onDisk.forEach(({ agent }, key) => {
+      if (searched.has(agent) && !found.has(key) && this.onDisk.delete(key)) this.changes++;
     });
-    this.index.entries.forEach(({ agent: owner, file }, key) => {
-      const agent = searched.get(owner);
-      if (!agent || found.has(key)) return;
+    const { entries } = this.index;
+    entries.stamps.forEach((_, key) => {
+      const agent = this.onDisk.has(key) ? undefined : searched.get(agentOfKey(key));
+      const file = agent && entries.get(key)?.file;
       // A process with other folder variables shares the index, and what only it can see stays.
-      if (!existsSync(file) || agent.roots(places).some((root) => isWithin(root, file)))
+      if (file && (!existsSync(file) || agent.roots(places).some((root) => isWithin(root, file))))
         this.index.remove(key);
     });
     this.dropIdleReaders();
   }
 
+  /** Finds the sessions that had this id, ours or their own, when they were last indexed, and as little else as it can. */
+  discoverNamed(id: string): void {
+    this.index.sync();
+    const whole = new Set<Agent>();
+    for (const { agent: owner, session } of this.index.entries.named(id)) {
+      const agent = this.agents.find((one) => one.id === owner);
+      if (!agent || !session) continue;
+      // Only a whole discovery notices what has gone since the last one.
+      const around =
+        !this.discovered.has(owner) &&
+        !session.subagent &&
+        unlessFaulty(() => agent.discoverAround?.(session.nativeId, this.givenPlaces));
+      if (around) for (const source of around) this.found(source);
+      else whole.add(agent);
+    }
+    if (whole.size > 0) this.discover([...whole]);
+  }
+
   isStale(source: SessionSource, key: string = entryKey(source)): boolean {
-    return this.index.entries.get(key)?.stamp !== source.stamp && this.tried.get(key) !== source.stamp;
+    return this.index.entries.stamps.get(key) !== source.stamp && this.tried.get(key) !== source.stamp;
   }
 
   /** Newest first. */
@@ -154,12 +183,15 @@ export class Indexer {
         await this.refresh(entryKey(source), helper);
         onProgress?.({ done: ++done, total });
         await this.index.keepUp();
+        // Writing is a third of the work, and this thread's heap has no limit.
+        if (!helper && helping.length > 1) return;
       }
     };
     const lanes = (length: number, helper?: Helper): Promise<unknown> =>
       Promise.all(Array.from({ length }, () => work(helper)));
     const hire = (): void => {
-      const wanted = Math.min(MAX_HELPERS, availableParallelism() - 1, (total - next) / SOURCES_PER_HELPER);
+      const cores = availableParallelism();
+      const wanted = Math.min(MAX_HELPERS, cores > 1 ? cores : 0, (total - next) / SOURCES_PER_HELPER);
       while (this.helperFile && helpers.length + 1 <= wanted) {
         const helper = new Helper(this.helperFile, this.givenPlaces);
         helpers.push(helper);
@@ -170,7 +202,9 @@ export class Indexer {
     };
     if (total) onProgress?.({ done, total });
     try {
-      await lanes(PARALLEL_READS);
+      await work();
+      await Promise.all(helping);
+      // A third helper may have started meanwhile.
       await Promise.all(helping);
     } finally {
       for (const helper of helpers) helper.close();
@@ -201,7 +235,7 @@ export class Indexer {
   }
 
   private async read(source: SessionSource, key: string, helper?: Helper): Promise<void> {
-    let reading: Reading;
+    let reading: Reading<Block | EncodedBlock>;
     try {
       const helped = this.live.has(key) ? null : await helper?.read(source, this.before(source));
       reading = helped ?? (await this.follow(source, key));
@@ -217,7 +251,7 @@ export class Indexer {
     const earlier = this.live.get(key);
     this.live.delete(key);
     const follower = earlier?.follower ?? new Follower(this.agent(source.agent), source, this.givenPlaces);
-    const { transcript = null, from = 0 } = (await follower.read()) ?? {};
+    const { transcript = null, from = 0 } = (await forIndexOnly(() => follower.read())) ?? {};
     const reading = readingOf(
       source,
       transcript,
@@ -241,7 +275,7 @@ export class Indexer {
     return known ?? (source.modifiedAt >= this.watchingSince ? null : undefined);
   }
 
-  private record(source: SessionSource, { session, blocks }: Reading): void {
+  private record(source: SessionSource, { session, blocks }: Reading<Block | EncodedBlock>): void {
     const { agent, file, stamp } = source;
     const key = entryKey(source);
     const attendedAt = this.index.entries.get(key)?.attendedAt;

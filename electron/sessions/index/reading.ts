@@ -7,9 +7,9 @@ import { usageBlocksOf } from '../blocks/usage-blocks.ts';
 import type { Block } from '../blocks/blocks.ts';
 import { factsOf, type SessionFacts } from './entry.ts';
 
-export interface Reading {
+export interface Reading<Form = Block> {
   session: SessionFacts | null;
-  blocks: readonly Block[];
+  blocks: readonly Form[];
 }
 
 /** The last read of a session that is being followed, and how many of its rows still stand. */

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Block } from '../blocks/blocks.ts';
 import type { Entry } from './entry.ts';
+import { EntryCache } from './entry-cache.ts';
 import { codeOf, type IndexFile, isDamage, openIndex, rebuildIndex, temporaryIndex } from './index-file.ts';
 import { IndexStore, type IndexWrite } from './index-store.ts';
 
@@ -11,9 +11,14 @@ function charsOf({ blocks = [] }: IndexWrite): number {
   return blocks.reduce((chars, { text }) => chars + text.length, 0);
 }
 
+function noEntries(): EntryCache {
+  return new EntryCache(() => undefined);
+}
+
 /** The index as one process sees it: entries in memory, writes in batches, and a fresh start on any fault. */
 export class SessionIndex {
-  entries = new Map<string, Entry>();
+  /** Replaced by `sync` and by a fresh start. */
+  entries = noEntries();
   /** Counts fresh starts. Work that spans one has to be done again. */
   generation = 0;
   /** `short` for a thread that has others to answer. */
@@ -37,19 +42,23 @@ export class SessionIndex {
   /** Takes in what other processes have done, deleting the file included. */
   sync(): void {
     if (this.file.isDetached()) this.restart(() => openIndex(this.path));
-    this.guarded(() => {
-      const revision = this.store.revision();
-      if (revision === this.revision) return;
-      this.revision = revision;
-      this.entries = this.store.entries();
-      for (const { key, entry } of this.unwritten) {
-        if (entry) this.entries.set(key, entry);
-        else this.entries.delete(key);
-      }
-    });
+    const revision = this.read((store) => store.revision());
+    if (revision === this.revision) return;
+    this.revision = revision;
+    this.entries = new EntryCache((query) => this.read(query));
+    for (const { key, entry } of this.unwritten) {
+      if (entry) this.entries.set(key, entry);
+      else this.entries.delete(key);
+    }
   }
 
-  put(key: string, entry: Entry, blocks?: readonly Block[]): void {
+  /** The working folders of all sessions. */
+  folders(): string[] {
+    const stored = this.read((store) => store.folders()) ?? [];
+    return stored.concat(this.unwritten.flatMap(({ entry }) => entry?.session?.cwd ?? []));
+  }
+
+  put(key: string, entry: Entry, blocks?: IndexWrite['blocks']): void {
     this.entries.set(key, entry);
     this.unwritten.push({ key, entry, blocks });
     this.unwrittenChars += charsOf({ key, entry, blocks });
@@ -136,7 +145,7 @@ export class SessionIndex {
     this.file.database.close();
     this.file = open();
     this.store = new IndexStore(this.file.database);
-    this.entries = new Map();
+    this.entries = noEntries();
     this.revision = undefined;
     this.unwritten = [];
     this.unwrittenChars = 0;

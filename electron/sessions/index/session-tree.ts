@@ -2,7 +2,8 @@
 import type { SessionSource } from '../../agents/agent.ts';
 import type { SessionSummary } from '../../api/model/catalog.ts';
 import type { Status } from '../../api/model/session.ts';
-import type { Entry, SessionFacts } from './entry.ts';
+import type { SessionFacts } from './entry.ts';
+import type { EntryCache } from './entry-cache.ts';
 
 /** Agents name a session's file by its id, or by this much of it. */
 const ID_CHARS_IN_NAME = 8;
@@ -47,27 +48,31 @@ export function rootOf(node: SessionNode): SessionNode {
   return node.parent ? rootOf(node.parent) : node;
 }
 
-/** Every session by id. Of several sources with one id, the one that got furthest stands for it. */
+/** The sessions of the entries that are loaded, by id. Of several sources with one id, the one that got furthest stands for it. */
 export function sessionTree(
   sources: ReadonlyMap<string, SessionSource>,
-  entries: ReadonlyMap<string, Entry>,
+  cache: EntryCache,
 ): Map<string, SessionNode> {
+  const entries = cache.families();
   const nodes = new Map<string, SessionNode>();
-  const unread: SessionSource[] = [];
-  for (const [key, source] of sources) {
-    if (!entries.has(key)) unread.push(source);
-    const { session: facts, stamp = null } = entries.get(key) ?? {};
-    if (!facts) continue;
+  let unread: SessionSource[] | undefined;
+  sources.forEach((source, key) => {
+    const entry = entries.get(key);
+    if (!entry?.session) return;
+    const { session: facts, stamp } = entry;
     const node: SessionNode = { key, source, facts, stamp, parent: null, subagents: [], awaits: [] };
     const rival = nodes.get(facts.id);
     if (!rival || (rival.facts.rowCount - facts.rowCount || newestFirst(node, rival)) < 0)
       nodes.set(facts.id, node);
-  }
+  });
   for (const node of nodes.values()) {
     const { subagent } = node.facts;
     if (!subagent) continue;
     const parent = nodes.get(subagent.parentId);
-    if (!parent) node.awaits = unread.filter((source) => isNamedAfter(source, subagent.parentNativeId));
+    if (!parent) {
+      unread ??= [...sources].flatMap(([key, source]) => (cache.stamps.has(key) ? [] : source));
+      node.awaits = unread.filter((source) => isNamedAfter(source, subagent.parentNativeId));
+    }
     // Damaged files can name each other as parents.
     if (!parent || rootOf(parent) === node) continue;
     node.parent = parent;

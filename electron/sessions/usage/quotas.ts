@@ -33,7 +33,7 @@ export function quotasOf(entries: Iterable<Entry>): QuotaWindow[] {
 
 /** The windows near their limit that no process has been given yet. */
 export function takeQuotaWarnings(index: SessionIndex): QuotaWindow[] {
-  return quotasOf(index.entries.values()).filter(
+  return quotasOf(index.entries.all().values()).filter(
     (quota) =>
       quota.nearLimit &&
       index.read((store) => store.claimWarning(`${quota.agent} ${quota.windowMinutes}`, endOf(quota))),

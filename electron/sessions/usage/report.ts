@@ -123,6 +123,6 @@ export async function usageReport(
     project: projects.largestFirst(),
     model: models.largestFirst(),
     total,
-    quotas: quotasOf(index.entries.values()),
+    quotas: quotasOf(index.entries.all().values()),
   };
 }

@@ -19,6 +19,7 @@ export class Announcer {
   readonly active = new Map<string, SessionNode>();
   /** Sessions last written before this time are history. */
   historyUntil = -Infinity;
+  private compared: { tree: unknown; historyUntil: number } | undefined;
   private turn: Promise<void> = Promise.resolve();
 
   constructor(
@@ -32,6 +33,9 @@ export class Announcer {
     return this.inTurn(() => {
       const { indexer } = this.catalog;
       const tree = this.catalog.tree();
+      if (this.compared?.tree === tree && this.compared.historyUntil === this.historyUntil)
+        return Promise.resolve();
+      this.compared = { tree, historyUntil: this.historyUntil };
       for (const [id, { key }] of this.known) {
         const source = indexer.sources.get(key);
         const node = tree.get(id);

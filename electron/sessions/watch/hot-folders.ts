@@ -1,4 +1,4 @@
-// Chooses the few folders in which the next write is likely.
+// Chooses the folders in which the next write is likeliest.
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { SessionSource } from '../../agents/agent.ts';
@@ -6,7 +6,6 @@ import type { AgentId } from '../../api/model/session.ts';
 import { foldersIn } from '../../agents/kit/files/discovery.ts';
 import { isWithin } from '../../base/paths.ts';
 
-export const MAX_WATCHED_FOLDERS = 96;
 const MAX_NEW_FOLDERS = 16;
 /** As deep as year, month and day. */
 const NEW_FOLDER_DEPTH = 3;
@@ -16,6 +15,8 @@ export class HotFolders {
   /** An agent may make a session's folder long before its file. */
   private readonly newFolders = new Map<string, AgentId>();
   private missingRoots: string[] = [];
+
+  constructor(private readonly maxFolders: number) {}
 
   setRoots(roots: Map<string, AgentId>): void {
     this.roots = roots;
@@ -46,7 +47,7 @@ export class HotFolders {
   choose(sources: Iterable<SessionSource>): Map<string, AgentId> {
     const chosen = new Map<string, AgentId>();
     const add = (folder: string, agent: AgentId): void => {
-      if (chosen.size < MAX_WATCHED_FOLDERS && !chosen.has(folder) && existsSync(folder))
+      if (chosen.size < this.maxFolders && !chosen.has(folder) && existsSync(folder))
         chosen.set(folder, agent);
     };
     const roots = [...this.roots.keys()];
@@ -54,7 +55,7 @@ export class HotFolders {
     this.missingRoots = roots.filter((root) => !chosen.has(root) && !existsSync(root));
 
     for (const { agent, watch } of [...sources].sort((a, b) => b.modifiedAt - a.modifiedAt)) {
-      if (chosen.size === MAX_WATCHED_FOLDERS) break;
+      if (chosen.size === this.maxFolders) break;
       for (let folder of watch.map((path) => dirname(path))) {
         for (; !chosen.has(folder) && folder !== dirname(folder); folder = dirname(folder)) {
           add(folder, agent);

@@ -1,19 +1,21 @@
 // Follows every agent's files. System watches make the likely writes show at once; a rescan finds the rest.
-import type { Agent, SessionSource } from '../../agents/agent.ts';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { watchAllowance } from '../../../native/os/file-events.ts';
+import type { Agent, Places, SessionSource } from '../../agents/agent.ts';
 import type { IndexProgress } from '../../api/model/catalog.ts';
 import type { AgentId } from '../../api/model/session.ts';
 import { type Announce, type Announced, Announcer } from './announcer.ts';
 import type { Catalog } from '../catalog.ts';
 import { fileSource, restamp } from '../../agents/kit/files/discovery.ts';
-import { entryKey } from '../index/entry.ts';
 import { FolderWatch } from './folder-watch.ts';
 import { HotFolders } from './hot-folders.ts';
+import { Lookout } from './lookout.ts';
 import { Paced } from './paced.ts';
 import { familyOf } from '../index/session-tree.ts';
 
 const TICK_MS = 1_000;
 /** Each kind of work rests for this many times its own cost. */
-const RESCAN = { restFactor: 700, minRestMs: 3_000 };
+const RESCAN = { restFactor: 1_500, minRestMs: 3_000 };
 const DISCOVERY = { restFactor: 20, minRestMs: 50 };
 const ANNOUNCING = { restFactor: 0, minRestMs: 20 };
 const PROGRESS_INTERVAL_MS = 100;
@@ -27,6 +29,7 @@ export interface WatcherOptions {
   onError: (error: unknown) => void;
   /** What an earlier watcher announced, so that only the difference is told. */
   known?: Map<string, Announced>;
+  maxWatches?: number;
 }
 
 export class SessionWatcher {
@@ -34,7 +37,8 @@ export class SessionWatcher {
   readonly ready: Promise<void>;
 
   private readonly announcer: Announcer;
-  private readonly hot = new HotFolders();
+  private readonly hot: HotFolders;
+  private readonly lookout: Lookout;
   private readonly folderWatch: FolderWatch;
   private readonly announcing: Paced;
   private readonly rescanning: Paced;
@@ -42,6 +46,8 @@ export class SessionWatcher {
   private readonly ticker: NodeJS.Timeout;
   private watched = new Map<string, AgentId>();
   private polled = new Map<string, string | undefined>();
+  /** The indexer's count of changes when the folders were last chosen. */
+  private chosenAt = -1;
   private progressAt = 0;
   private closed = false;
 
@@ -59,8 +65,15 @@ export class SessionWatcher {
       this.discovering.set(agent.id, new Paced(() => this.rediscover(agent), DISCOVERY, options.onError));
     this.folderWatch = new FolderWatch({
       touched: (folder, path) => this.touched(folder, path),
-      began: (folder) => this.suspect(this.watched.get(folder)),
+      lapsed: (folder) => {
+        const agent = this.watched.get(folder);
+        // Not in the middle of choosing folders, which a discovery does too.
+        queueMicrotask(() => this.suspect(agent));
+      },
     });
+    this.hot = new HotFolders(options.maxWatches ?? watchAllowance());
+    this.lookout = new Lookout(catalog.indexer, (file) => this.folderWatch.isSureOf(file));
+    catalog.indexer.sourcesOf = (agent, places) => this.lookout.sourcesOf(agent, places);
     this.ticker = setInterval(() => this.tick(), TICK_MS);
     this.ready = this.firstScan();
   }
@@ -71,6 +84,14 @@ export class SessionWatcher {
     clearInterval(this.ticker);
     for (const paced of [this.announcing, this.rescanning, ...this.discovering.values()]) paced.stop();
     this.folderWatch.keep(new Set());
+  }
+
+  /** Whether the catalog now answers at once, and as that of a process with these places would. */
+  async speaksFor(places: Pick<Places, 'home' | 'env'>): Promise<boolean> {
+    // Only the second turn is sure to begin by taking in the system's events.
+    await nextTurn();
+    await nextTurn();
+    return !this.inFirstScan && this.lookout.looksLike(places);
   }
 
   private get inFirstScan(): boolean {
@@ -95,7 +116,7 @@ export class SessionWatcher {
     this.hot.setRoots(
       new Map(agents.flatMap((agent) => agent.roots(givenPlaces).map((root) => [root, agent.id]))),
     );
-    this.chooseFolders();
+    if (this.chosenAt !== this.catalog.indexer.changes) this.chooseFolders();
     await scan;
     this.announcing.request();
   }
@@ -127,12 +148,20 @@ export class SessionWatcher {
   }
 
   private chooseFolders(): void {
-    this.watched = this.hot.choose(this.catalog.indexer.sources.values());
-    this.folderWatch.keep(new Set(this.watched.keys()));
+    if (this.closed) return;
+    const { changes, sources } = this.catalog.indexer;
+    const chosen = this.hot.choose(sources.values());
+    this.chosenAt = changes;
+    // Whose folder it is must be known both of a watch that begins and of one that ends.
+    this.watched = new Map([...this.watched, ...chosen]);
+    this.folderWatch.keep(new Set(chosen.keys()));
+    this.watched = chosen;
   }
 
   private suspect(agent: AgentId | undefined): void {
-    if (agent) this.discovering.get(agent)?.request();
+    if (!agent) return;
+    this.lookout.forget(agent);
+    this.discovering.get(agent)?.request();
   }
 
   private touched(folder: string, path: string): void {
@@ -153,7 +182,7 @@ export class SessionWatcher {
     const fresh = restamp(source);
     if (!fresh) this.suspect(source.agent);
     else if (fresh.stamp !== source.stamp) {
-      indexer.sources.set(entryKey(fresh), fresh);
+      indexer.found(fresh);
       this.read([fresh]).catch(this.options.onError);
     }
   }

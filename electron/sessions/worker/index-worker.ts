@@ -2,7 +2,13 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { connectThread } from '../../../native/workers/calls.ts';
 import type { Places } from '../../agents/agent.ts';
-import type { IndexProgress, SessionEvent } from '../../api/model/catalog.ts';
+import type {
+  IndexProgress,
+  SearchHit,
+  SearchOptions,
+  SessionEvent,
+  SessionSummary,
+} from '../../api/model/catalog.ts';
 import { Catalog } from '../catalog.ts';
 import type { Announced } from '../watch/announcer.ts';
 import { SessionWatcher } from '../watch/watcher.ts';
@@ -21,16 +27,29 @@ export interface WorkerEvents {
   ready(): void;
 }
 
+/** A command's question, and where it would look itself. Without a query it is a list. */
+export interface Inquiry extends SearchOptions {
+  query?: string;
+  places: Pick<Places, 'home' | 'env' | 'projects'>;
+}
+
 type Public<Class> = Pick<Class, keyof Class>;
-export type WorkerMethods = Public<Catalog> & Public<Followers> & { exit(): void };
+export type WorkerMethods = Public<Catalog> & Public<Followers> & typeof own;
 
 const { dataFolder, places, known } = workerData as WorkerStart;
 
 const catalog = new Catalog({ dataFolder, places });
-const host = connectThread<WorkerEvents>(parentPort, catalog, new Followers(places, catalog), {
-  exit: () => process.exit(),
-});
-const watcher = new SessionWatcher(catalog, {
+const own = {
+  exit: (): void => process.exit(),
+  /** Null when the command has to look for itself. */
+  async answer({ query, places, ...options }: Inquiry): Promise<SessionSummary[] | SearchHit[] | null> {
+    if (!(await watcher.speaksFor(places))) return null;
+    for (const project of places.projects) catalog.indexer.lookIn(project);
+    return query === undefined ? catalog.list(options) : catalog.search(query, options);
+  },
+};
+const host = connectThread<WorkerEvents>(parentPort, catalog, new Followers(places, catalog), own);
+const watcher: SessionWatcher = new SessionWatcher(catalog, {
   known,
   onEvent: (event, announced) => void host.session.asEvent(event, announced),
   onProgress: (progress) => void host.progress.asEvent(progress),

@@ -40,6 +40,7 @@ export class LiveCatalog extends EventEmitter<LiveCatalogEvents> {
   readonly listIndexed = this.inWorker('listIndexed');
   readonly search = this.inWorker('search');
   readonly searchIndexed = this.inWorker('searchIndexed');
+  readonly answer = this.inWorker('answer');
   readonly find = this.inWorker('find');
   readonly read = this.inWorker('read');
   readonly view = this.inWorker('view');

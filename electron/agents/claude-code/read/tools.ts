@@ -1,6 +1,6 @@
 import type { ActionRow, Outcome, PlanStep } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
-import { clip } from '../../kit/rows.ts';
+import { clip, keptOutput } from '../../kit/rows.ts';
 import { imagesIn, textIn } from '../../kit/blocks.ts';
 import { planSteps } from '../../kit/plan-steps.ts';
 import type { ToolNames } from '../../kit/tool-calls.ts';
@@ -12,6 +12,8 @@ export const TOOLS: ToolNames = {
 };
 /** These do nothing until the person answers. */
 export const QUESTION_TOOLS: readonly unknown[] = ['AskUserQuestion', 'ExitPlanMode'];
+
+const MAX_RECEIPT_CHARS = 1_000;
 
 /** For versions without `toolDenialKind`. A command that ran and failed starts with its exit code instead. */
 const NEVER_FINISHED = [
@@ -46,9 +48,14 @@ export function resultPatch(block: JsonObject, record: JsonObject): Partial<Acti
   const output = details.status === 'async_launched' ? '' : textIn(block.content);
   const diff = clip(structuredDiff(details.structuredPatch));
   const images = imagesIn(block.content);
+  const outcome = outcomeOf(block, record, output);
   return {
-    outcome: outcomeOf(block, record, output),
-    output: clip(output),
+    outcome,
+    // A task that goes on in the background leaves a short receipt, and may yet fail.
+    output:
+      output.length > MAX_RECEIPT_CHARS && !details.backgroundTaskId
+        ? keptOutput(output, outcome)
+        : clip(output),
     ...(diff && { diff }),
     ...(images.length > 0 && { images }),
   };

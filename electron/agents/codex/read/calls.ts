@@ -2,7 +2,7 @@
 import { headingLine, withoutLoneHeading } from '../../../api/model/edits.ts';
 import type { ActionRow, Outcome, PlanStep } from '../../../api/model/session.ts';
 import { asNumber, asObject, asString, type JsonObject, parseObject } from '../../../base/json.ts';
-import { clip, replacementDiff } from '../../kit/rows.ts';
+import { clip, keptOutput, replacementDiff } from '../../kit/rows.ts';
 import { textIn } from '../../kit/blocks.ts';
 import { planSteps } from '../../kit/plan-steps.ts';
 import { type CallPlace, callRow, hunksOf, pathsOf, type ToolNames } from '../../kit/tool-calls.ts';
@@ -100,17 +100,18 @@ export function outputOf(recorded: unknown): CallOutput {
   const body = split ? text.slice(split.index + split[0].length) : text;
   const wrapper =
     (!split || start.startsWith('Script ')) && /^\s*\{/.test(body) ? parseObject(body) : undefined;
-  const output = clip(asString(wrapper?.output) ?? body);
-  if (CUT_SHORT.test(start)) return { outcome: 'interrupted', output };
+  const whole = asString(wrapper?.output) ?? body;
+  const ended = (outcome: Outcome): CallOutput => ({ outcome, output: keptOutput(whole, outcome) });
+  if (CUT_SHORT.test(start)) return ended('interrupted');
   const exitCode =
     asNumber(wrapper?.exit_code ?? asObject(wrapper?.metadata).exit_code) ??
     /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1];
-  if (exitCode !== undefined) return { outcome: Number(exitCode) === 0 ? 'ok' : 'failed', output };
+  if (exitCode !== undefined) return ended(Number(exitCode) === 0 ? 'ok' : 'failed');
   const processId =
     asNumber(wrapper?.session_id) ?? /^Process running with session ID (\d+)/m.exec(header)?.[1];
-  if (processId !== undefined) return { outcome: 'running', output, processId: String(processId) };
-  if (start.startsWith('Script running')) return { outcome: 'running', output };
-  return { outcome: REFUSED.test(start) || asObject(recorded).success === false ? 'failed' : 'ok', output };
+  if (processId !== undefined) return { ...ended('running'), processId: String(processId) };
+  if (start.startsWith('Script running')) return ended('running');
+  return ended(REFUSED.test(start) || asObject(recorded).success === false ? 'failed' : 'ok');
 }
 
 /** `afterStop`, a command that ends by a signal was ended by the stop. */

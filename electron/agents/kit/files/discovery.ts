@@ -2,6 +2,7 @@ import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { SessionSource } from '../../agent.ts';
 import type { AgentId } from '../../../api/model/session.ts';
+import { noteLook } from './trail.ts';
 
 const FILE_STAMP = /^(\d+:[\d.]+|-)$/;
 const IF_PRESENT = { throwIfNoEntry: false } as const;
@@ -12,6 +13,7 @@ export function stampOfStats(stats: Stats | undefined): string {
 }
 
 function entriesOf(folder: string): Dirent[] {
+  noteLook(folder);
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
@@ -27,7 +29,10 @@ export function contentsOf(folder: string, suffix: string): { folders: string[];
   const files: string[] = [];
   for (const entry of entriesOf(folder)) {
     const isFolder = entry.isDirectory();
-    if (isFolder || entry.isSymbolicLink()) folders.push(base + entry.name);
+    const isLink = !isFolder && entry.isSymbolicLink();
+    // A watch on this folder would not hear of a write to the link's target.
+    if (isLink) noteLook(base + entry.name);
+    if (isFolder || isLink) folders.push(base + entry.name);
     if (!isFolder && entry.name.endsWith(suffix)) files.push(base + entry.name);
   }
   return { folders, files };
@@ -45,7 +50,10 @@ export function filesIn(folder: string, suffix: string): string[] {
 export function fileSource(agent: AgentId, file: string, companions: string[] = []): SessionSource | null {
   try {
     const stats = statSync(file, IF_PRESENT);
-    if (!stats?.isFile()) return null;
+    if (!stats?.isFile()) {
+      noteLook(file);
+      return null;
+    }
     let stamp = stampOfStats(stats);
     let modifiedAt = stats.mtimeMs;
     for (const path of companions) {

@@ -1,5 +1,5 @@
-import { fstatSync } from 'node:fs';
-import { type FileHandle, open } from 'node:fs/promises';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type JsonObject, parseObject } from '../../../base/json.ts';
 import { LineSplitter, MAX_RECORD_BYTES } from '../../../base/line-splitter.ts';
 import { withBriefOutputs } from '../rows.ts';
@@ -57,18 +57,18 @@ export class JsonlTail<Sink extends RecordSink> {
   }
 
   async read(): Promise<Sink> {
-    const handle = await open(this.file, 'r');
+    const descriptor = openSync(this.file, 'r');
     try {
-      const { size, ino, mtimeMs } = fstatSync(handle.fd);
+      const { size, ino, mtimeMs } = fstatSync(descriptor);
       const editedInPlace = size === this.offset && mtimeMs !== this.modifiedAt;
-      if (this.offset > 0 && (ino !== this.inode || editedInPlace || !(await this.seamHolds(handle))))
+      if (this.offset > 0 && (ino !== this.inode || editedInPlace || !this.seamHolds(descriptor)))
         this.restart();
       this.inode = ino;
       this.modifiedAt = mtimeMs;
-      if (size > this.offset) await this.readTo(handle, size);
+      if (size > this.offset) await this.readTo(descriptor, size);
       return this.sink;
     } finally {
-      await handle.close();
+      closeSync(descriptor);
     }
   }
 
@@ -82,16 +82,19 @@ export class JsonlTail<Sink extends RecordSink> {
     );
   }
 
-  private async seamHolds(handle: FileHandle): Promise<boolean> {
+  private seamHolds(descriptor: number): boolean {
     const found = Buffer.alloc(this.seam.length);
-    const { bytesRead } = await handle.read(found, 0, found.length, this.offset - found.length);
+    const bytesRead = readSync(descriptor, found, 0, found.length, this.offset - found.length);
     return bytesRead === found.length && found.equals(this.seam);
   }
 
-  private async readTo(handle: FileHandle, size: number): Promise<void> {
+  /** Reads on this thread, since handing each read to another costs more than it does. */
+  private async readTo(descriptor: number, size: number): Promise<void> {
     const buffer = spareBuffers.pop() ?? Buffer.allocUnsafe(SLICE_BYTES);
     while (this.offset < size) {
-      const { bytesRead } = await handle.read(
+      await nextTurn();
+      const bytesRead = readSync(
+        descriptor,
         buffer,
         0,
         Math.min(buffer.length, size - this.offset),

@@ -1,13 +1,7 @@
-import { type Stats, statSync } from 'node:fs';
 import { stampOfStats } from './discovery.ts';
+import { statOf } from './trail.ts';
 
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
+export { statOf };
 
 /** Differs whenever one of these files or folders was written, made or removed. */
 export function stampOfAll(paths: readonly string[]): string {

@@ -1,7 +1,14 @@
 // Turns one record of a Pi session file into rows and facts.
 import type { ActionKind, ActionRow, Ending, Image, Row, Usage } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
-import { absolutePath, clip, isLimitMessage, keptImageData, replacementDiff } from '../../kit/rows.ts';
+import {
+  absolutePath,
+  clip,
+  isLimitMessage,
+  keptImageData,
+  keptOutput,
+  replacementDiff,
+} from '../../kit/rows.ts';
 import { hunksOfNumbered } from './numbered-diff.ts';
 import { commandFacts } from '../../kit/command-facts.ts';
 import { kindsIn } from '../../kit/unknown-kinds.ts';
@@ -152,13 +159,13 @@ export function replyFacts(message: JsonObject, place: EntryPlace): EntryFacts {
 }
 
 function resultFacts(message: JsonObject): EntryFacts {
-  const output = clip(textOf(message.content));
+  const output = textOf(message.content);
   const aborted = /(Command|Operation) aborted\s*$/.test(output.slice(-40));
   const outcome = message.isError !== true ? 'ok' : aborted ? 'interrupted' : 'failed';
   const diff = asString(asObject(message.details).diff);
   const patch: Partial<ActionRow> = {
     outcome,
-    output,
+    output: keptOutput(output, outcome),
     ...imagesOf(message.content),
     ...(diff && { diff: clip(hunksOfNumbered(diff)) }),
   };

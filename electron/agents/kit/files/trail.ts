@@ -1,0 +1,54 @@
+// What a discovery looked at besides the sessions' own files. While none of that changes, it would find the same ones.
+import { type Stats, statSync } from 'node:fs';
+
+/** A path this fresh may change again within the same tick of its clock. */
+const SETTLING_MS = 2_000;
+
+let recording: Trail | undefined;
+
+export function statOf(path: string): Stats | undefined {
+  recording?.note(path);
+  return quietStat(path);
+}
+
+/** For a path that is about to be looked at in some other way than `statOf`. */
+export function noteLook(path: string): void {
+  recording?.note(path);
+}
+
+function quietStat(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export class Trail {
+  /** Unlike a file's own time, that of its last change cannot be set back. */
+  private readonly changedAt = new Map<string, number | undefined>();
+  private isSettled = true;
+
+  record<Result>(discover: () => Result): Result {
+    // eslint-disable-next-line @typescript-eslint/no-this-alias -- discovery is synchronous, and deep in each agent's code
+    recording = this;
+    try {
+      return discover();
+    } finally {
+      recording = undefined;
+    }
+  }
+
+  note(path: string): void {
+    if (this.changedAt.has(path)) return;
+    const time = quietStat(path)?.ctimeMs;
+    this.changedAt.set(path, time);
+    if (time !== undefined && Math.abs(Date.now() - time) < SETTLING_MS) this.isSettled = false;
+  }
+
+  holds(): boolean {
+    if (!this.isSettled) return false;
+    for (const [path, time] of this.changedAt) if (quietStat(path)?.ctimeMs !== time) return false;
+    return true;
+  }
+}

@@ -1,0 +1,79 @@
+// The index's entries in memory. A list or a handoff needs few of them, so each is loaded when it is first wanted.
+import type { Entry } from './entry.ts';
+import type { IndexStore } from './index-store.ts';
+
+type Read = <Result>(query: (store: IndexStore) => Result) => Result | undefined;
+
+export class EntryCache {
+  /** Of every source that the index has. */
+  readonly stamps: Map<string, string | null>;
+  /** Counts what has been loaded, set and deleted. */
+  changes = 0;
+
+  private readonly loaded = new Map<string, Entry>();
+  /** The sessions whose copies, parent and subagents are loaded. */
+  private readonly joined = new Set<string>();
+
+  constructor(private readonly read: Read) {
+    this.stamps = read((store) => store.stamps()) ?? new Map<string, string | null>();
+  }
+
+  get isComplete(): boolean {
+    return this.loaded.size === this.stamps.size;
+  }
+
+  get(key: string): Entry | undefined {
+    if (!this.loaded.has(key) && this.stamps.has(key)) this.load((store) => store.entryAt(key));
+    return this.loaded.get(key);
+  }
+
+  set(key: string, entry: Entry): void {
+    this.stamps.set(key, entry.stamp);
+    this.loaded.set(key, entry);
+    this.changes++;
+  }
+
+  delete(key: string): void {
+    this.stamps.delete(key);
+    this.loaded.delete(key);
+    this.changes++;
+  }
+
+  all(): ReadonlyMap<string, Entry> {
+    this.load((store) => store.entriesSince(-Infinity));
+    return this.loaded;
+  }
+
+  /** Loads about `count` sessions besides subagents. Every one that was updated at the returned time or later is among them. */
+  loadNewest(count: number): number {
+    const since = this.isComplete ? undefined : this.read((store) => store.updatedAtRank(count));
+    this.load((store) => store.entriesSince(since ?? -Infinity));
+    return since ?? -Infinity;
+  }
+
+  /** By our id or the agent's own. */
+  named(id: string): Entry[] {
+    this.load((store) => store.entriesNamed(id));
+    return [...this.loaded.values()].filter(({ session }) => session?.id === id || session?.nativeId === id);
+  }
+
+  /** Those loaded so far, with all that decides their place in the tree of sessions. */
+  families(): ReadonlyMap<string, Entry> {
+    while (!this.isComplete) {
+      const ids = [...this.loaded.values()]
+        .flatMap(({ session }) => (session ? [session.id, session.subagent?.parentId ?? session.id] : []))
+        .filter((id) => !this.joined.has(id));
+      if (ids.length === 0) break;
+      for (const id of ids) this.joined.add(id);
+      this.load((store) => store.entriesOfFamilies(ids));
+    }
+    return this.loaded;
+  }
+
+  /** What is in memory is newer than what is stored. */
+  private load(query: (store: IndexStore) => [key: string, entry: Entry][]): void {
+    if (this.isComplete) return;
+    for (const [key, entry] of this.read(query) ?? [])
+      if (this.stamps.has(key) && !this.loaded.has(key)) this.set(key, entry);
+  }
+}
