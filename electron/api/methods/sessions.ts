@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { SessionSummary, UnreadableSource } from '../model/catalog.ts';
+import type { SearchHit, SessionSummary, UnreadableSource } from '../model/catalog.ts';
 import { AGENT_IDS, STATUSES } from '../model/session.ts';
 import {
   MAX_PAGE_ROWS,
@@ -25,6 +25,19 @@ const filter = z.object({
 export const sessionMethods = {
   /** Complete: it waits for the files that could be among the newest. */
   sessions: returning<SessionSummary[]>()(filter.extend({ limit: limit.optional() })),
+  /** `pickle list`, or with a query `pickle search`. Null while indexing, and for a caller that looks in other places. */
+  sessionsFor: returning<SessionSummary[] | SearchHit[] | null>()(
+    filter.extend({
+      limit: limit.optional(),
+      query: z.string().optional(),
+      titles: z.record(z.string(), z.string()).optional(),
+      places: z.object({
+        home: z.string(),
+        env: z.record(z.string(), z.string().optional()),
+        projects: z.array(z.string()).readonly(),
+      }),
+    }),
+  ),
   /** At once, from what is indexed so far. */
   browseSessions: returning<SessionListing>()(filter.extend({ query: z.string(), limit })),
   /** Answers when there is a revision other than `after`, or else after a while. */

@@ -24,6 +24,7 @@ export function sessionHandlers(
     );
   return {
     sessions: (filter) => catalog.list(filter),
+    sessionsFor: (inquiry) => catalog.answer(inquiry),
     browseSessions: async ({ query, limit, ...rest }) => {
       const filter = { ...rest, limit: limit + 1, statuses: tiles?.bySession };
       const found = await (query.trim()
