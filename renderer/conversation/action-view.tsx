@@ -1,11 +1,18 @@
 import { FileText, type LucideIcon, Pencil, Terminal, Wrench } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useLayoutEffect, useMemo } from 'react';
 import { t } from '../../electron/api/language.ts';
+import { editedFiles } from '../../electron/api/model/edits.ts';
 import type { ActionKind, ActionRow } from '../../electron/api/model/session.ts';
-import { inert } from '../../electron/api/wording/words.ts';
+import { folderName, inert } from '../../electron/api/wording/words.ts';
 import { StatusIcon } from '../ui/status.tsx';
+import { clockTime } from '../ui/time.ts';
+import { EditView, FileName, withinFolder } from './edit-view.tsx';
 import { Fold, type FoldState } from './fold.tsx';
 import { Images } from './images.tsx';
+import { withPathLinks } from './path-link.tsx';
+import { useSource } from './source.ts';
+import { fileCount } from './steps-line.tsx';
+import { useFollowing } from './use-following.ts';
 
 const ICONS: Record<ActionKind, LucideIcon> = {
   command: Terminal,
@@ -48,51 +55,79 @@ function OutcomeMark({ row: { outcome, diff } }: { row: ActionRow }): ReactNode 
   );
 }
 
-export function Diff({ diff }: { diff: string }): ReactNode {
+/** A command's verdict is at its end, so that is followed until the person scrolls up. */
+function Output({ row: { action, outcome, output = '' } }: { row: ActionRow }): ReactNode {
+  const { attach, keepUp } = useFollowing(action === 'command');
+  const isRunning = outcome === 'running';
+  const text = useMemo(() => {
+    const shown = inert(output).trimEnd();
+    return isRunning ? shown : shown && withPathLinks(shown);
+  }, [output, isRunning]);
+  useLayoutEffect(keepUp, [keepUp, text]);
   return (
-    <pre className="diff" tabIndex={0}>
-      {inert(diff)
-        .split('\n')
-        .map((line, index) => (
-          <span key={index} data-mark={line[0]}>
-            {line}
-            {'\n'}
-          </span>
-        ))}
+    <pre ref={attach} className="output" tabIndex={0}>
+      {text || (isRunning ? t('No output yet.') : t('No output.'))}
     </pre>
   );
 }
 
-export function ActionView({ row, cwd, ...fold }: FoldState & { row: ActionRow; cwd: string }): ReactNode {
-  const { action, tool, command, path, input, output, diff, outcome, byPerson } = row;
-  const place = cwd && path?.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path;
-  const subject = command ?? [input, place].filter(Boolean).join('  ');
+/** What a call is about, where its arguments say so in words. */
+function gistOf(input: string): string {
+  const [, words] =
+    /"(?:description|subject|task_name|query|url|skill|message)": ?("(?:[^"\\]|\\.){1,300}")/.exec(
+      input.slice(0, 2000),
+    ) ?? [];
+  try {
+    return words ? String(JSON.parse(words)) : input;
+  } catch {
+    return input;
+  }
+}
+
+function subjectOf({ action, command, input = '', path = '', paths, diff }: ActionRow, cwd: string): string {
+  if (command !== undefined) return command;
+  if (!paths) return `${action === 'other' ? gistOf(input) : input}  ${withinFolder(path, cwd)}`.trim();
+  // A move has two paths, and is one file.
+  const files = editedFiles({ diff }).flatMap((file) => file.movedTo ?? (file.path || []));
+  const named = files.length > 0 ? files : paths;
+  return `${fileCount(named.length)}: ${named.map(folderName).join(', ')}`;
+}
+
+function Particulars({ row }: { row: ActionRow }): ReactNode {
+  const { action, command, input, path, diff, outcome } = row;
+  const { cwd } = useSource();
   const whole = command ?? input;
   const showsDiff = diff !== undefined && outcome !== 'failed';
+  return (
+    <>
+      {whole && (whole.length > SHORT_COMMAND_CHARS || whole.includes('\n') || action === 'other') && (
+        <pre className="output" tabIndex={0}>
+          {inert(whole)}
+        </pre>
+      )}
+      {path && !showsDiff && input === undefined && <FileName path={path} cwd={cwd} />}
+      {showsDiff ? <EditView diff={diff} path={path} cwd={cwd} /> : <Output row={row} />}
+    </>
+  );
+}
+
+export function ActionView({ row, ...fold }: FoldState & { row: ActionRow }): ReactNode {
+  const { action, tool, command, byPerson, at } = row;
+  const { cwd } = useSource();
   const name = byPerson ? (byPerson === 'private' ? '!!' : '!') : action === 'command' && command ? '' : tool;
   const line = (
     <>
       {name && <span className="tool-name">{name}</span>}
-      <span className="truncate mono subject">{inert(subject.slice(0, 300))}</span>
+      <span className="truncate mono subject" title={at === null ? undefined : clockTime(at)}>
+        {inert(subjectOf(row, cwd).slice(0, 300))}
+      </span>
       <OutcomeMark row={row} />
     </>
   );
   return (
     <>
-      {/* The person ran it to see its output, so it starts open. */}
-      <Fold icon={ICONS[action]} line={line} {...fold} open={fold.open !== Boolean(byPerson)}>
-        {whole && (whole.length > SHORT_COMMAND_CHARS || whole.includes('\n')) && (
-          <pre className="output" tabIndex={0}>
-            {inert(whole)}
-          </pre>
-        )}
-        {showsDiff ? (
-          <Diff diff={diff} />
-        ) : (
-          <pre className="output" tabIndex={0}>
-            {inert(output ?? '').trimEnd() || (outcome === 'running' ? t('No output yet.') : t('No output.'))}
-          </pre>
-        )}
+      <Fold icon={ICONS[action]} line={line} {...fold}>
+        <Particulars row={row} />
       </Fold>
       <Images images={row.images} />
     </>

@@ -13,7 +13,7 @@ export function Fold({
   open,
   onToggle,
   children,
-}: FoldState & { icon: LucideIcon; line: ReactNode; children: ReactNode }): ReactNode {
+}: FoldState & { icon: LucideIcon; line: ReactNode; children?: ReactNode }): ReactNode {
   return (
     <>
       <button type="button" className="fold-line" aria-expanded={open} onClick={onToggle}>
@@ -21,7 +21,7 @@ export function Fold({
         {line}
         <ChevronRight size={12} className="chevron" aria-hidden />
       </button>
-      {open && <div className="fold-body">{children}</div>}
+      {open && children && <div className="fold-body">{children}</div>}
     </>
   );
 }

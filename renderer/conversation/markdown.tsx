@@ -9,6 +9,9 @@ import { isSafeLink } from '../../electron/api/model/links.ts';
 import { desk } from '../host/bridge.ts';
 import { IconButton } from '../ui/controls.tsx';
 import { attempt } from '../ui/flash.tsx';
+import { OpenPath, PathLink } from './path-link.tsx';
+import { placeLinked, placeNamed } from './paths.ts';
+import '../diff/syntax.css';
 import './markdown.css';
 
 /** Parsing more than this would freeze the window, so it shows as plain text. */
@@ -19,6 +22,10 @@ export function copyText(text: string): void {
 }
 
 function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactNode {
+  const place = placeLinked(href);
+  // The link decides, whatever path its text may name.
+  const label = <OpenPath value={null}>{children}</OpenPath>;
+  if (place) return <PathLink place={place}>{label}</PathLink>;
   if (!isSafeLink(href)) return <span title={href}>{children}</span>;
   return (
     <a
@@ -29,7 +36,7 @@ function Link({ href = '', children }: { href?: string; children?: ReactNode }):
         attempt(desk('openLink', { url: href }));
       }}
     >
-      {children}
+      {label}
     </a>
   );
 }
@@ -50,7 +57,16 @@ function CodeBlock({ children }: ComponentProps<'pre'>): ReactNode {
   );
 }
 
+/** A block's text ends in a line break, and so names no path. */
+function Code({ className, children }: ComponentProps<'code'>): ReactNode {
+  const place = typeof children === 'string' && placeNamed(children);
+  return (
+    <code className={className}>{place ? <PathLink place={place}>{children}</PathLink> : children}</code>
+  );
+}
+
 const COMPONENTS: Components = {
+  code: Code,
   a: Link,
   pre: CodeBlock,
   // Loading an image would tell its server what the transcript's author chose to put in the address.
@@ -62,6 +78,8 @@ const COMPONENTS: Components = {
   ),
   input: ({ checked }) => <span>{checked ? '☑' : '☐'}</span>,
 };
+/** `Link` decides what may open, and the default would drop `cart.ts:12` as an unknown protocol. */
+const keepUrl = (url: string): string => url;
 const REMARK = [remarkGfm];
 // Set up once: it registers every language each time that it is called.
 const highlight = rehypeHighlight();
@@ -78,7 +96,12 @@ export const Markdown = memo(function Markdown({
   if (text.length > MAX_MARKDOWN_CHARS) return <div className="markdown plain-text">{text}</div>;
   return (
     <div className="markdown">
-      <ReactMarkdown remarkPlugins={REMARK} rehypePlugins={REHYPE} components={COMPONENTS}>
+      <ReactMarkdown
+        remarkPlugins={REMARK}
+        rehypePlugins={REHYPE}
+        components={COMPONENTS}
+        urlTransform={keepUrl}
+      >
         {streaming ? remend(text) : text}
       </ReactMarkdown>
     </div>

@@ -12,13 +12,13 @@ export function RememberButton({ sessionId, text }: { sessionId: string; text: s
   const remember = ({ currentTarget }: MouseEvent): void => {
     const selection = getSelection();
     const part =
-      currentTarget.parentElement?.contains(selection?.anchorNode ?? null) && selection?.toString().trim();
+      currentTarget.closest('li, .row')?.contains(selection?.anchorNode ?? null) &&
+      selection?.toString().trim();
     attempt(call('remember', { id: sessionId, text: part || text }), phrase('Pinned'));
   };
   return (
     <IconButton
       icon={Pin}
-      className="remember"
       label={t('Remember this')}
       // Keeps the selection.
       onMouseDown={(press) => press.preventDefault()}

@@ -1,7 +1,7 @@
 import { ArrowRightLeft, Brain, Info, Shrink, TriangleAlert } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { t } from '../../electron/api/language.ts';
-import type { CompactionRow, Row } from '../../electron/api/model/session.ts';
+import type { CompactionRow } from '../../electron/api/model/session.ts';
 import { errorText } from '../../electron/api/wording/error-words.ts';
 import { excerpt, inert, tokenChange } from '../../electron/api/wording/words.ts';
 import { desk, inBrowser } from '../host/bridge.ts';
@@ -10,9 +10,12 @@ import { attempt } from '../ui/flash.tsx';
 import { Markdown } from './markdown.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { ActionView } from './action-view.tsx';
+import type { RowEntry } from './entries.ts';
 import { Fold, type FoldState } from './fold.tsx';
 import { Images } from './images.tsx';
-import { CompactedPrompts, RememberButton } from './remember.tsx';
+import { MessageTools } from './message-tools.tsx';
+import { CompactedPrompts } from './remember.tsx';
+import { useSource } from './source.ts';
 import { streamParts } from './stream-parts.ts';
 import './divider.css';
 
@@ -23,21 +26,14 @@ const SHORT_NOTE_LINES = 3;
 const isLong = (prompt: string): boolean =>
   prompt.length > 3 * PROMPT_START_CHARS || prompt.split('\n', 21).length > 20;
 
-interface RowProps {
-  row: Row;
-  sessionId: string;
-  cwd: string;
-  open: boolean;
+interface RowProps extends RowEntry {
   focused: boolean;
-  onToggle: (rowId: string) => void;
+  onToggle: (entry: RowEntry) => void;
   onRetry?: () => void;
 }
 
-function CompactionView({
-  row,
-  sessionId,
-  ...fold
-}: FoldState & { row: CompactionRow; sessionId: string }): ReactNode {
+function CompactionView({ row, ...fold }: FoldState & { row: CompactionRow }): ReactNode {
+  const sessionId = useSource().id;
   const line = (
     <>
       <span className="tool-name">{t('Session compacted')}</span>
@@ -59,8 +55,9 @@ function CompactionView({
   );
 }
 
-function contentOf({ row, sessionId, cwd, open, onToggle, onRetry }: RowProps): ReactNode {
-  const fold = { open, onToggle: (): void => onToggle(row.id) };
+function contentOf(props: RowProps): ReactNode {
+  const { row, isOpen: open, onToggle, onRetry } = props;
+  const fold = { open, onToggle: (): void => onToggle(props) };
   switch (row.kind) {
     case 'user':
       return (
@@ -97,9 +94,9 @@ function contentOf({ row, sessionId, cwd, open, onToggle, onRetry }: RowProps): 
       );
     }
     case 'action':
-      return <ActionView row={row} cwd={cwd} {...fold} />;
+      return <ActionView row={row} {...fold} />;
     case 'compaction':
-      return <CompactionView row={row} sessionId={sessionId} {...fold} />;
+      return <CompactionView row={row} {...fold} />;
     case 'system': {
       if (row.id.startsWith('segment-')) {
         return (
@@ -126,14 +123,27 @@ function contentOf({ row, sessionId, cwd, open, onToggle, onRetry }: RowProps): 
   }
 }
 
+/** When the row scrolls away, the keys must go on scrolling. */
+function handFocusBack(row: HTMLElement | null): () => void {
+  return () => {
+    if (row?.contains(document.activeElement))
+      row.closest<HTMLElement>('.conversation')?.focus({ preventScroll: true });
+  };
+}
+
 export const RowView = memo(function RowView(props: RowProps): ReactNode {
-  const { row, sessionId, focused } = props;
-  const isMessage =
-    (row.kind === 'user' || row.kind === 'assistant') && row.text && !row.id.startsWith('live-');
+  const { row, isMessage, focused } = props;
+  const hasTools = (row.kind === 'user' || row.kind === 'assistant') && !row.id.startsWith('live-');
   return (
-    <div className="row" data-kind={row.kind} data-focused={focused}>
+    <div
+      className="row"
+      data-kind={row.kind}
+      data-message={isMessage}
+      data-focused={focused}
+      {...(focused && { tabIndex: -1, ref: handFocusBack })}
+    >
       {contentOf(props)}
-      {isMessage && !inBrowser && <RememberButton sessionId={sessionId} text={row.text} />}
+      {hasTools && <MessageTools row={row} />}
     </div>
   );
 });

@@ -27,3 +27,10 @@ export function textRanges(root: Node, find: Finder): Range[] {
     return range;
   });
 }
+
+/** Marks ranges without touching their elements. */
+export function highlight(all: readonly Range[], current: Range | undefined): void {
+  const found = new Highlight();
+  for (const range of all) found.add(range);
+  CSS.highlights.set('match', found).set('current-match', current ? new Highlight(current) : new Highlight());
+}

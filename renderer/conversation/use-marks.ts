@@ -1,9 +1,10 @@
 import { useEffect } from 'react';
-import { type Finder, textRanges } from './text-ranges.ts';
+import { type Finder, highlight, textRanges } from './text-ranges.ts';
 
 /** The list measures its rows, and moves them, for a while after it has drawn them. */
 const SETTLING_FRAMES = 45;
 const MARGIN_PIXELS = 8;
+export const FOCUSED_ROW = '.row[data-focused=true]';
 
 /** One of the `count` matches in the focused row. A new object brings it into view. */
 export interface CurrentMatch {
@@ -29,21 +30,14 @@ function reveal(range: Range, scroller: Element): void {
   }
 }
 
-/** Marks what `find` matches in the rows on screen, without touching their elements. `focused` selects a row. */
-export function useMarks(
-  scroller: HTMLElement | null,
-  focused: string,
-  find?: Finder,
-  current?: CurrentMatch,
-): void {
+/** Marks what `find` matches in the rows on screen, without touching their elements. */
+export function useMarks(scroller: HTMLElement | null, find?: Finder, current?: CurrentMatch): void {
   useEffect(() => {
     if (!scroller || !find) return undefined;
     const paint = (): void => {
       const all = [...scroller.querySelectorAll('.row')].flatMap((row) => textRanges(row, find));
-      const one = current && rangeOf(scroller.querySelector(focused), find, current);
-      const found = new Highlight();
-      for (const range of all) found.add(range);
-      CSS.highlights.set('match', found).set('current-match', one ? new Highlight(one) : new Highlight());
+      const one = current && rangeOf(scroller.querySelector(FOCUSED_ROW), find, current);
+      highlight(all, one);
     };
     paint();
     const changes = new MutationObserver(paint);
@@ -52,7 +46,7 @@ export function useMarks(
       changes.disconnect();
       for (const name of ['match', 'current-match']) CSS.highlights.delete(name);
     };
-  }, [scroller, focused, find, current]);
+  }, [scroller, find, current]);
 
   useEffect(() => {
     if (!scroller || !current) return undefined;

@@ -7,12 +7,12 @@ const SLIVER_PIXELS = 8;
 /** After each scroll, tells the `data-row` of the first element that shows more than a sliver. */
 export function useTopRow(
   scroller: HTMLElement | null,
-  onRest: ((rowId: string | undefined) => void) | undefined,
+  onRest: ((rowId: string | undefined, list: HTMLElement) => void) | undefined,
 ): void {
   const report = useEffectEvent((list: HTMLElement) => {
     const { top } = list.getBoundingClientRect();
     const isInView = (row: HTMLElement): boolean => row.getBoundingClientRect().bottom > top + SLIVER_PIXELS;
-    onRest?.([...list.querySelectorAll<HTMLElement>('[data-row]')].find(isInView)?.dataset.row);
+    onRest?.([...list.querySelectorAll<HTMLElement>('[data-row]')].find(isInView)?.dataset.row, list);
   });
   const isWanted = onRest !== undefined;
   useEffect(() => {

@@ -71,7 +71,7 @@ function Thumbnail({ imageId, onChange }: { imageId: string; onChange: ChangeIma
     <li className="thumbnail">
       <button
         type="button"
-        title={t('Draw on the image')}
+        title={t('Draw on the image, or crop it')}
         onClick={() => attempt(desk('sketch', { imageId }).then((drawn) => drawn && replace(drawn)))}
       >
         <img src={url} alt={t('Draw on the image')} />

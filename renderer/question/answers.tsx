@@ -18,14 +18,16 @@ interface AnswersProps {
 interface LineProps extends Pick<AnswersProps, 'text' | 'onType'> {
   label: string;
   placeholder?: string;
+  secret?: boolean;
   onReturn: () => void;
 }
 
-function Line({ label, placeholder = label, text, onType, onReturn }: LineProps): ReactNode {
+function Line({ label, placeholder = label, secret, text, onType, onReturn }: LineProps): ReactNode {
   if (!onType) return null;
   return (
     <input
       className="field"
+      type={secret ? 'password' : 'text'}
       aria-label={label}
       placeholder={placeholder}
       value={text}
@@ -115,7 +117,15 @@ export function Choices({ question, answer, text, onType }: AnswersProps): React
         })}
       </div>
       <div className="button-row">
-        {takesText && <Line label={t('Your own answer')} text={text} onType={onType} onReturn={submit} />}
+        {takesText && (
+          <Line
+            label={t('Your own answer')}
+            secret={question.secret}
+            text={text}
+            onType={onType}
+            onReturn={submit}
+          />
+        )}
         {(multiple || (takesText && onType)) && (
           <Button look="primary" disabled={chosen.length === 0} onClick={submit}>
             {t('Answer')}
@@ -142,7 +152,14 @@ export function Words({ question, answer, text, onType }: AnswersProps): ReactNo
           onChange={({ target }) => onType(target.value)}
         />
       ) : (
-        <Line label={title} placeholder={placeholder} text={text} onType={onType} onReturn={submit} />
+        <Line
+          label={title}
+          secret={question.secret}
+          placeholder={placeholder}
+          text={text}
+          onType={onType}
+          onReturn={submit}
+        />
       )}
       <Button look="primary" onClick={submit}>
         {t('Answer')}

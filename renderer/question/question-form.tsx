@@ -6,7 +6,7 @@ import type { Answer, PickleSummary, Question } from '../../electron/api/model/p
 import { takesYesOrNo } from '../../electron/api/model/questions.ts';
 import { spelledOut } from '../../electron/api/wording/question-words.ts';
 import { homeRelative } from '../../electron/api/wording/words.ts';
-import { Diff } from '../conversation/action-view.tsx';
+import { EditView } from '../conversation/edit-view.tsx';
 import { Markdown } from '../conversation/markdown.tsx';
 import { call } from '../host/bridge.ts';
 import { useHost } from '../host/host-store.ts';
@@ -47,12 +47,18 @@ function useHasBeenSeen(): boolean {
 }
 
 /** The buttons come after all that they would approve, so that the way to them leads past it. */
-function Subject({ question: { kind, message, command, diff } }: { question: Question }): ReactNode {
+function Subject({
+  question: { kind, message, command, diff, path },
+  cwd,
+}: {
+  question: Question;
+  cwd: string;
+}): ReactNode {
   return (
     <>
       {message && (kind === 'plan' ? <Markdown text={message} /> : <p>{spelledOut(message)}</p>)}
       {command && <pre className="output">{spelledOut(command)}</pre>}
-      {diff && <Diff diff={spelledOut(diff.replaceAll('\r\n', '\n').replace(/\n$/, ''))} />}
+      {diff && <EditView diff={diff} path={path} cwd={cwd} isNamed />}
     </>
   );
 }
@@ -88,7 +94,11 @@ export function QuestionForm({ pickle, question, more, keepWords }: QuestionProp
       showFailure(error);
     });
   };
-  const type = (typed: string): void => setText((unsent.current = typed));
+  const type = (typed: string): void => {
+    setText(typed);
+    // A secret must not end up in the draft, which is shown and stored.
+    if (!question.secret) unsent.current = typed;
+  };
   // The folder is named on the next line.
   const heading = kind === 'permission' && pickle.cwd ? title.replace(` ${pickle.cwd}/`, ' ') : title;
   const Answers = takesYesOrNo(question) ? Approval : isTyped ? Words : Choices;
@@ -107,7 +117,7 @@ export function QuestionForm({ pickle, question, more, keepWords }: QuestionProp
           {AGENT_NAMES[pickle.agent]} · <span className="mono">{homeRelative(pickle.cwd, home)}</span>
         </p>
       )}
-      <Subject question={question} />
+      <Subject question={question} cwd={pickle.cwd} />
       <fieldset disabled={!isReady}>
         <Answers question={question} answer={answer} text={text} onType={keepWords && type} />
       </fieldset>

@@ -87,7 +87,7 @@ test('permissions, choices and plans are answered on the card, the tile and its 
   await desktop.closeBanners();
   await app.photograph('question-choices');
   await button('Answer').click();
-  await card.page.locator('.question .diff').getByText('Math.round').waitFor();
+  await card.page.locator('.question .diff-view').getByText('Math.round').waitFor();
   expect(heard()).toMatch(/Invoices, Vouchers/);
   await expect.poll(() => button('Allow once').isEnabled()).toBe(true);
   await app.photograph('permission-diff');

@@ -36,6 +36,7 @@ test('a turn shows streamed Markdown, folded thinking, tool lines, images and it
   await expect.poll(card.shownStatus).toBe('Completed');
   expect(await page.locator('th').allInnerTexts()).toEqual(['Net', 'Tax', 'Gross']);
   expect(await page.locator('.hljs-keyword').allInnerTexts()).toEqual(['export', 'const']);
+  await page.getByRole('button', { name: '3 steps' }).click();
   expect(await page.locator('.picture img').evaluate((image) => image.naturalWidth)).toBe(1);
   await card.sees('tax-rounding');
   expect(await page.locator('.place').innerText()).toContain('~/shop');
@@ -46,7 +47,7 @@ test('a turn shows streamed Markdown, folded thinking, tool lines, images and it
   await page.getByRole('button', { name: /^Thinking Let me/ }).click();
   expect(await page.locator('.fold-body').innerText()).toBe('Let me weigh the options first.');
   await page.getByRole('button', { name: /^edit tax\.js/ }).click();
-  expect(await page.locator('.diff [data-mark="+"]').innerText()).toContain('Math.round');
+  expect(await page.locator('.diff-view [data-mark="+"]').innerText()).toContain('Math.round');
   await page.getByRole('button', { name: /grep -c floor tax\.js failed/ }).click();
   expect(await page.locator('.output').innerText()).toContain('exited with code 1');
   await app.photograph('card-conversation');

@@ -16,19 +16,28 @@ async function explore(more?: (world: World) => unknown) {
   const { url } = await startExplore(world);
   const page = await (await openBrowser(world, desktop)).firstWindow();
   await page.goto(url);
+  const address = () => Object.fromEntries(new URL(page.url()).searchParams);
+  /** The row that the address names, if it is within a line of the list's top. */
+  const lineAtTop = (list: string) =>
+    page.locator(list).evaluate((element, at) => {
+      const row = [...element.querySelectorAll('[data-row]')].findLast(({ dataset }) => dataset.row === at);
+      const below = row?.getBoundingClientRect().top - element.getBoundingClientRect().top;
+      return Math.abs(below) < 34 ? row.textContent : '';
+    }, address().at);
   return {
     world,
     url,
     page,
-    address: () => Object.fromEntries(new URL(page.url()).searchParams),
+    address,
     titles: () => page.locator('.session-name').allInnerTexts(),
     focused: (selector: string) => expect.poll(() => page.locator(`${selector}:focus`).count()).toBe(1),
-    /** The first line of text at the top of a list. */
-    topOf: (list: string) =>
-      page.locator(list).evaluate((element) => {
-        const { x, y } = element.getBoundingClientRect();
-        return element.ownerDocument.elementFromPoint(x + 100, y + 9)?.closest('[data-row]')?.textContent;
-      }),
+    /** Scrolls a list, and gives the line at its top once the address names that. */
+    async scroll(list: string, pixels: number) {
+      await page.locator(list).evaluate((element, top) => element.scrollTo(0, top), pixels);
+      await expect.poll(() => lineAtTop(list)).toMatch(/job [1-9]\d/);
+      return lineAtTop(list);
+    },
+    lineAtTop,
   };
 }
 
@@ -37,7 +46,7 @@ test('reload, Back and a link lead to the same page, search, session and place',
     call('bash', { command: `job ${step}` }),
     result(''),
   ]);
-  const { page, url, address, titles, topOf } = await explore((world) =>
+  const { page, url, address, titles, scroll, lineAtTop } = await explore((world) =>
     writePi(world, 'jobs', [prompt('Run the 잡 & more'), ...steps.flat(), reply('Done.')]),
   );
   await page.getByRole('combobox', { name: 'Agent' }).selectOption({ label: 'Pi' });
@@ -46,14 +55,10 @@ test('reload, Back and a link lead to the same page, search, session and place',
   await page.getByRole('option', { name: 'Run the' }).click();
   await page.getByRole('tab', { name: 'Timeline' }).click();
   await page.getByText('job 0').hover();
-  const top = await page.locator('[data-row]').first().getAttribute('data-row');
-  await page.locator('.timeline').evaluate((list) => list.scrollTo(0, 33 * 40));
-  await expect.poll(() => address().at ?? top).not.toBe(top);
-  const place = await topOf('.timeline');
-  expect(place).toMatch(/job [34]\d/);
+  const place = await scroll('.timeline', 1320);
 
   await page.reload();
-  await expect.poll(() => topOf('.timeline')).toBe(place);
+  await expect.poll(() => lineAtTop('.timeline')).toBe(place);
   expect(await page.getByRole('searchbox').inputValue()).toBe('잡 &');
   await expect.poll(titles).toEqual(['Run the 잡 & more']);
   expect(await page.title()).toBe('Run the 잡 & more — Pickle HUD');
@@ -63,11 +68,18 @@ test('reload, Back and a link lead to the same page, search, session and place',
   await page.reload();
   expect(await page.getByRole('combobox', { name: 'Period' }).inputValue()).toBe('0');
   await page.evaluate('history.go(-2)');
-  await expect.poll(() => topOf('.timeline')).toBe(place);
+  await expect.poll(() => lineAtTop('.timeline')).toBe(place);
   // The tab, the session and the whole query are a step each.
   await page.evaluate('history.go(-3)');
   await expect.poll(address).toEqual({ agent: 'pi' });
   await expect.poll(titles).toHaveLength(3);
+
+  await page.goto(`${url}?session=jobs&tab=conversation`);
+  await page.getByRole('button', { name: '90 steps' }).click();
+  await page.getByText('job 0').waitFor();
+  const step = await scroll('.conversation', 2000);
+  await page.reload();
+  await expect.poll(() => lineAtTop('.conversation')).toBe(step);
 
   await page.goto(`${url}?page=settings&agent=nobody&status=&tab=x&listed=-1&session=gone`);
   await expect.poll(titles).toHaveLength(4);
@@ -119,6 +131,7 @@ test('at phone width one pane shows at a time, and the keyboard alone gets every
 
   await press('Shift+Tab', 'Enter');
   await page.getByRole('log').getByText('1 failed').waitFor();
+  await focused('.row[data-focused=true]');
   await fits('conversation');
   await press('Escape');
   await focused('[role=listbox]');

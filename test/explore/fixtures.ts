@@ -12,8 +12,11 @@ export const CLAUDE_ID = '5b1c0de0-0000-4000-8000-000000000001';
 export const writePi = (world: World, ...rest: [string, object[], Parameters<typeof writeSession>[3]?]) =>
   writeSession(placesAt(world.home), ...rest);
 
-function claudeLog(steps: [type: string, content: unknown][], more: object = {}) {
-  const start = Date.now() - 3 * HOUR;
+export function claudeLog(
+  steps: [type: string, content: unknown][],
+  more: object = {},
+  start = Date.now() - 3 * HOUR,
+) {
   return jsonl(
     steps.map(([type, content], at) => ({
       type,
@@ -37,7 +40,7 @@ function claudeLog(steps: [type: string, content: unknown][], more: object = {})
   );
 }
 
-const tool = (name: string, input: object, failed = false): [string, unknown][] => [
+export const tool = (name: string, input: object, failed = false): [string, unknown][] => [
   ['assistant', [{ type: 'tool_use', id: name, name, input }]],
   [
     'user',

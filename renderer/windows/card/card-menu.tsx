@@ -13,14 +13,11 @@ import { useHost } from '../../host/host-store.ts';
 import { useAgents } from '../../host/use-agents.ts';
 import { MenuAction, MenuGroup, MenuPopup, MenuRoot, MenuToggle, Submenu } from '../../ui/menu.tsx';
 import { syncOrOfferBranches } from './branch-offer.tsx';
-import { id, pickRewind } from './card-store.ts';
+import { id, pickRewind, setFindText } from './card-store.ts';
+import { duplicate } from './commands.ts';
 
 async function copyResumeCommand(): Promise<void> {
   await desk('copy', { text: await call('resumeCommand', { id }) });
-}
-
-async function duplicate(): Promise<void> {
-  await call('open', { id: (await call('duplicate', { id })).id });
 }
 
 function ContinueWith({ pickle }: { pickle: PickleSummary }): ReactNode {
@@ -63,6 +60,7 @@ export function CardMenu({ pickle }: { pickle: PickleSummary }): ReactNode {
       <Menu.Trigger render={<IconButton icon={Ellipsis} label={t('Pickle menu')} />} />
       <MenuPopup align="end">
         <MenuGroup label={t('QUICK')}>
+          <MenuAction label={t('Find…')} onChoose={() => setFindText('')} />
           {item('resumeCommand', t('Copy resume command'), copyResumeCommand, phrase('Copied'))}
           {driven
             ? item(

@@ -13,6 +13,8 @@ interface CardStore extends RowPage {
   generation: number;
   /** Counts messages sent from this card; each brings the end into view. */
   sent: number;
+  /** Null while Find is closed. */
+  findText: string | null;
   pickingRewind: boolean;
   offeredBranches: EarlierBranch[];
 }
@@ -23,6 +25,7 @@ export const useCard = create<CardStore>(() => ({
   rows: [],
   generation: 0,
   sent: 0,
+  findText: null,
   pickingRewind: false,
   offeredBranches: [],
 }));
@@ -50,6 +53,10 @@ export async function loadEarlierRows(): Promise<void> {
   if (now.generation === asked.generation && now.from === page.from + page.rows.length) {
     useCard.setState({ from: page.from, rows: [...page.rows, ...now.rows] });
   }
+}
+
+export function setFindText(findText: string | null): void {
+  useCard.setState({ findText });
 }
 
 export function pickRewind(pickingRewind: boolean): void {

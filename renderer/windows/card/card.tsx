@@ -16,9 +16,10 @@ import { StatusIcon } from '../../ui/status.tsx';
 import { dragWindow } from '../../host/window-drag.ts';
 import { QuestionForm } from '../../question/question-form.tsx';
 import { BranchOffer } from './branch-offer.tsx';
-import { id, loadEarlierRows, useCard } from './card-store.ts';
+import { id, loadEarlierRows, setFindText, useCard } from './card-store.ts';
 import { attachFiles, Composer } from './composer.tsx';
 import { keepWords } from './draft-store.ts';
+import { useFind } from './find.tsx';
 import { Header } from './header.tsx';
 import { Notices, retry } from './notices.tsx';
 import { PinnedList } from './pinned-list.tsx';
@@ -37,8 +38,11 @@ function useCardKeys(stoppable: boolean): void {
       const taken =
         event.defaultPrevented || event.isComposing || (event.target as Element).closest('.menu, .dialog');
       if (taken || document.querySelector('.menu, .dialog')) return;
+      const { findText } = useCard.getState();
       if (event.key === 'Escape' && useDictation.getState().phase !== 'off') cancelDictation();
+      else if (event.key === 'Escape' && findText !== null) setFindText(null);
       else if (event.key === 'Escape') void desk('closeWindow', {});
+      if (event.code === 'KeyF' && holdsCommand(event)) setFindText(findText ?? '');
       if (event.key === '.' && holdsCommand(event) && stoppable) attempt(call('stop', { id }));
       if (event.code === 'KeyA' && event.shiftKey && holdsCommand(event))
         document.querySelector<HTMLElement>('.question fieldset :enabled')?.focus();
@@ -60,12 +64,16 @@ function invitation({ status, driven, role, cwd, agent: agentId }: PickleSummary
 function Transcript({ pickle }: { pickle: PickleSummary }): ReactNode {
   const { from, rows, generation, sent } = useCard();
   const failed = pickle.status === 'failed' || pickle.status === 'limited';
+  const { bar, ...found } = useFind();
   return (
     <div className="transcript">
+      {bar}
       {rows.length > 0 ? (
         <Conversation
           key={generation}
+          kind="pickle"
           session={pickle}
+          {...found}
           from={from}
           rows={rows}
           followSignal={sent}

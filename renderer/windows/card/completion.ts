@@ -4,6 +4,7 @@ import type { PickleSummary, SlashCommand } from '../../../electron/api/model/pi
 import { mention } from '../../input/attachments.tsx';
 import { call } from '../../host/bridge.ts';
 import { id } from './card-store.ts';
+import { suggestedCommands } from './commands.ts';
 
 export interface Suggestion {
   label: string;
@@ -22,23 +23,20 @@ export function wordAt(text: string, caret: number): string {
   );
 }
 
-function commandsMatching(
-  word: string,
-  theirs: SlashCommand[],
-  { capabilities, earlier }: PickleSummary,
-): Suggestion[] {
+function commandsMatching(word: string, theirs: SlashCommand[], pickle: PickleSummary): Suggestion[] {
   const wanted = word.slice(1).toLowerCase();
+  const isTheirs = (name: string): boolean => theirs.some((command) => command.name === name);
   const ours = [
-    capabilities?.compact && {
-      name: 'compact',
-      description: t('Compress older context, with optional instructions'),
-    },
-    (capabilities?.rewind || earlier.length > 0) && {
-      name: 'tree',
-      description: t('Rewind to an earlier message'),
-    },
+    ...(pickle.capabilities?.compact
+      ? [{ name: 'compact', description: t('Compress older context, with optional instructions') }]
+      : []),
     { name: 'name', description: t('Rename this Pickle') },
-  ].flatMap((command) => command || []);
+    ...suggestedCommands(pickle).flatMap(({ names, description, yields }) => {
+      // Return takes the first suggestion, so any name that is typed in full has to be there.
+      const name = names.find((one) => one === wanted) ?? names.find((one) => one.includes(wanted)) ?? '';
+      return !name || (yields === 'always' && isTheirs(name)) ? [] : { name, description };
+    }),
+  ];
   const rank = ({ name }: { name: string }): number =>
     name === wanted ? 0 : name.startsWith(wanted) ? 1 : 2;
   return [...ours, ...theirs.filter(({ name }) => !ours.some((own) => own.name === name))]

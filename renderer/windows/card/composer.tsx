@@ -1,21 +1,22 @@
 import { ArrowUp, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { can } from '../../../electron/api/model/availability.ts';
-import { parseComposer } from '../../../electron/api/model/draft.ts';
+import { parseComposer, slashWordOf } from '../../../electron/api/model/draft.ts';
 import { t } from '../../../electron/api/language.ts';
 import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { Attachments, takeFiles } from '../../input/attachments.tsx';
 import { call } from '../../host/bridge.ts';
 import { CARET_HOME } from '../../ui/caret.ts';
-import { IconButton } from '../../ui/controls.tsx';
+import { Button, IconButton } from '../../ui/controls.tsx';
 import { DictationLine, MicrophoneButton } from '../../input/dictation.tsx';
 import { attempt } from '../../ui/flash.tsx';
 import { isComposing, optionKey } from '../../host/keys.ts';
 import { ScreenshotButton } from '../../input/screenshot-button.tsx';
 import { id } from './card-store.ts';
 import { type Suggestion, useSuggestions, wordAt } from './completion.ts';
-import { editDraft, submitDraft, useDraft } from './draft-store.ts';
+import { editDraft, sendDraft, submitDraft, useDraft, useStray } from './draft-store.ts';
+import { isRecalled, recall } from './recall.ts';
 
 function composerField(): HTMLTextAreaElement | null {
   return document.querySelector('.composer textarea');
@@ -59,6 +60,7 @@ function placeholderFor({ status, elsewhere, driven, agent, capabilities }: Pick
 function Hint({ pickle: { agent, capabilities } }: { pickle: PickleSummary }): ReactNode {
   const { text, images } = useDraft();
   const typed = parseComposer(text);
+  const isStray = useStray((stray) => stray.text === text);
   const values = { agent: AGENT_NAMES[agent] };
   const hint = (words: string, isRefused = false): ReactNode => (
     <p className="composer-hint" data-refused={isRefused}>
@@ -66,6 +68,16 @@ function Hint({ pickle: { agent, capabilities } }: { pickle: PickleSummary }): R
     </p>
   );
   if (images.length > 0 && !capabilities?.images) return hint(t('{{agent}} takes no images.', values), true);
+  if (isStray) {
+    return (
+      <p className="composer-hint" data-refused role="alert">
+        {t('Not sent: /{{name}} is no command that is known here.', { name: slashWordOf(text)?.name ?? '' })}
+        <Button look="link" onClick={() => attempt(sendDraft())}>
+          {t('Send anyway')}
+        </Button>
+      </p>
+    );
+  }
   if (typed.kind !== 'shell') return null;
   if (!capabilities?.shell)
     return hint(t('{{agent}} runs no shell commands for other programs.', values), true);
@@ -120,7 +132,7 @@ export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
   const [choice, setChoice] = useState({ word: '', index: 0, dismissed: false });
   const word = wordAt(text, caret);
   const suggestions = useSuggestions(word, pickle);
-  const open = suggestions.length > 0 && !(choice.word === word && choice.dismissed);
+  const open = suggestions.length > 0 && !isRecalled(text) && !(choice.word === word && choice.dismissed);
   const chosen = choice.word === word ? Math.min(choice.index, suggestions.length - 1) : 0;
   const typed = parseComposer(text);
 
@@ -135,7 +147,13 @@ export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
     typeText(insert);
   };
 
-  const actionFor = ({ key, altKey, shiftKey }: KeyboardEvent): (() => void) | undefined => {
+  const actionFor = ({
+    key,
+    altKey,
+    shiftKey,
+    metaKey,
+    ctrlKey,
+  }: KeyboardEvent): (() => void) | undefined => {
     const suggestion = open && !altKey && !shiftKey ? suggestions[chosen] : undefined;
     if (suggestion) {
       const step = (by: number) => (): void =>
@@ -145,9 +163,14 @@ export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
       if (key === 'Tab' || (key === 'Enter' && suggestion.insert.trim() !== word))
         return () => accept(suggestion);
     }
-    if (key === 'Enter' && !shiftKey) return () => attempt(submitDraft(altKey ? 'followUp' : undefined));
+    if (key === 'Enter' && !shiftKey)
+      return () => attempt(submitDraft(pickle, altKey ? 'followUp' : undefined));
     if (key === 'ArrowUp' && altKey && pickle.queued > 0) return () => attempt(call('pullBackQueue', { id }));
-    return undefined;
+    // Once the caret has moved into a recalled prompt, the arrows are for editing it.
+    const recalls = text === '' || (isRecalled(text) && field.current?.selectionStart === text.length);
+    if (!recalls || altKey || shiftKey || metaKey || ctrlKey) return undefined;
+    if (key !== 'ArrowUp' && key !== 'ArrowDown') return undefined;
+    return () => attempt(recall(key === 'ArrowUp' ? 'older' : 'newer'));
   };
 
   return (
@@ -209,7 +232,7 @@ export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
           className="send"
           label={t('Send')}
           disabled={!text.trim() && images.length === 0}
-          onClick={() => attempt(submitDraft())}
+          onClick={() => attempt(submitDraft(pickle))}
         />
       </div>
       <Hint pickle={pickle} />

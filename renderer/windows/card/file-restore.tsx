@@ -2,7 +2,7 @@ import { History } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { keptBecause, type RestorePreview } from '../../../electron/api/model/file-restore.ts';
 import { t } from '../../../electron/api/language.ts';
-import { Diff } from '../../conversation/action-view.tsx';
+import { DiffView } from '../../diff/diff-view.tsx';
 import { call } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
 import { attempt } from '../../ui/flash.tsx';
@@ -43,7 +43,7 @@ export function FileRestorePreview({ messageId }: { messageId: string }): ReactN
           </li>
         ))}
       </ul>
-      {diff && <Diff diff={diff} />}
+      {diff && <DiffView diff={diff} hasHeaders />}
       {(diffIsPartial || changes.length > LISTED_FILES) && (
         <p className="muted">
           {t('Only a part is shown. Files changed in all: {{total}}.', { total: changes.length })}

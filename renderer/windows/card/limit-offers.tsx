@@ -1,7 +1,7 @@
 import { Menu } from '@base-ui/react/menu';
 import { ChevronDown, Hourglass } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { currentLanguage, t } from '../../../electron/api/language.ts';
+import { t } from '../../../electron/api/language.ts';
 import {
   type Alternative,
   alternativeLabel,
@@ -14,6 +14,7 @@ import { useHost } from '../../host/host-store.ts';
 import { Button } from '../../ui/controls.tsx';
 import { attempt } from '../../ui/flash.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { clockTime } from '../../ui/time.ts';
 import { useAnswer } from '../../ui/use-answer.ts';
 import { id } from './card-store.ts';
 import { ModelMenu } from './model-pickers.tsx';
@@ -22,14 +23,6 @@ import { ModelMenu } from './model-pickers.tsx';
 const MAX_BUTTONS = 3;
 /** A provider's clock and ours may differ a little. */
 const RESET_MARGIN_MS = 5000;
-
-function clockTime(when: number): string {
-  const today = new Date(when).toDateString() === new Date().toDateString();
-  return new Intl.DateTimeFormat(currentLanguage(), {
-    timeStyle: 'short',
-    dateStyle: today ? undefined : 'medium',
-  }).format(when);
-}
 
 const ask = (): Promise<Alternatives> => call('alternatives', { id });
 

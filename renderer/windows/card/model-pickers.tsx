@@ -7,6 +7,7 @@ import { call } from '../../host/bridge.ts';
 import { attempt } from '../../ui/flash.tsx';
 import { MenuChoice, MenuGroup, MenuPopup, MenuRoot } from '../../ui/menu.tsx';
 import { id } from './card-store.ts';
+import type { Picker } from './commands.ts';
 
 const keyOf = (model: ModelChoice | null): string => (model ? `${model.provider}/${model.id}` : '');
 
@@ -81,7 +82,12 @@ export function ModelPicker({ card, agent, enabled }: PickerProps & { agent: str
       onOpen={() => attempt(call('models', { id }).then((offered) => setListed({ agent, models: offered })))}
       onChoose={(model) => attempt(call('setModel', { id, provider: model.provider, modelId: model.id }))}
     >
-      <Menu.Trigger className="picker" disabled={!enabled} aria-label={t('Model: {{name}}', { name })}>
+      <Menu.Trigger
+        className="picker"
+        data-picker="model"
+        disabled={!enabled}
+        aria-label={t('Model: {{name}}', { name })}
+      >
         <span className="truncate">{name}</span>
         {enabled && <ChevronDown size={11} aria-hidden />}
       </Menu.Trigger>
@@ -90,6 +96,7 @@ export function ModelPicker({ card, agent, enabled }: PickerProps & { agent: str
 }
 
 interface LevelProps {
+  picker: Picker;
   icon: LucideIcon;
   heading: string;
   label: (name: string) => string;
@@ -100,6 +107,7 @@ interface LevelProps {
 }
 
 function LevelPicker({
+  picker,
   icon: Icon,
   heading,
   label,
@@ -114,6 +122,7 @@ function LevelPicker({
     <MenuRoot>
       <Menu.Trigger
         className="picker level-picker"
+        data-picker={picker}
         disabled={!enabled}
         aria-label={label(name)}
         title={label(name)}
@@ -140,6 +149,7 @@ function LevelPicker({
 export function ThinkingPicker({ card, enabled }: PickerProps): ReactNode {
   return (
     <LevelPicker
+      picker="thinking"
       icon={Brain}
       heading={t('THINKING LEVEL')}
       label={(level) => t('Thinking level: {{level}}', { level })}
@@ -154,6 +164,7 @@ export function ThinkingPicker({ card, enabled }: PickerProps): ReactNode {
 export function ModePicker({ card, enabled }: PickerProps): ReactNode {
   return (
     <LevelPicker
+      picker="mode"
       icon={Shield}
       heading={t('MODE')}
       label={(name) => t('Mode: {{name}}', { name })}

@@ -22,9 +22,11 @@ export function rehearse(): void {
   const stage = document.body.appendChild(document.createElement('div'));
   stage.className = 'panel';
   const root = createRoot(stage);
-  const session = { id: '', cwd: null };
+  const session = { id: '', cwd: null, status: 'completed' } as const;
   flushSync(() =>
-    root.render(<Conversation session={session} from={0} rows={ROWS} onReachStart={() => undefined} />),
+    root.render(
+      <Conversation kind="pickle" session={session} from={0} rows={ROWS} onReachStart={() => undefined} />,
+    ),
   );
   root.unmount();
   stage.remove();

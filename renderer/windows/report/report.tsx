@@ -1,66 +1,38 @@
-import { ChevronDown, ChevronUp, Copy } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { Copy } from 'lucide-react';
+import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
 import { t } from '../../../electron/api/language.ts';
-import type { CompactionRow } from '../../../electron/api/model/session.ts';
-import { tokenChange } from '../../../electron/api/wording/words.ts';
+import { findMarks } from '../../../electron/api/model/find.ts';
+import { finderOf } from '../../../electron/api/model/marks.ts';
+import type { Row } from '../../../electron/api/model/session.ts';
+import { inert, tokenChange } from '../../../electron/api/wording/words.ts';
 import { call, query } from '../../host/bridge.ts';
-import { Button, IconButton } from '../../ui/controls.tsx';
+import { Button } from '../../ui/controls.tsx';
 import { attempt, FlashLine } from '../../ui/flash.tsx';
 import { usePickle } from '../../host/host-store.ts';
-import { holdsCommand, isComposing } from '../../host/keys.ts';
 import { copyText, Markdown } from '../../conversation/markdown.tsx';
-import { rangesOf } from './find.ts';
+import { FindField } from '../../conversation/match-bar.tsx';
+import { OpenPath, openPath } from '../../conversation/path-link.tsx';
+import { highlight, textRanges } from '../../conversation/text-ranges.ts';
+import { fullTime } from '../../ui/time.ts';
+import { useAnswer } from '../../ui/use-answer.ts';
 import './report.css';
 
 function Find({ article }: { article: HTMLElement }): ReactNode {
-  const field = useRef<HTMLInputElement>(null);
   const [{ text, index }, setSearch] = useState({ text: '', index: 0 });
-  const ranges = useMemo(() => rangesOf(article, text), [article, text]);
-  const step = (by: number): void =>
-    setSearch({ text, index: ranges.length && (index + by + ranges.length) % ranges.length });
-
+  const ranges = useMemo(() => textRanges(article, finderOf(findMarks(text))), [article, text]);
   useEffect(() => {
-    CSS.highlights.set('found', new Highlight(...ranges));
-    CSS.highlights.set('current', new Highlight(...ranges.slice(index, index + 1)));
+    highlight(ranges, ranges[index]);
     ranges[index]?.startContainer.parentElement?.scrollIntoView({ block: 'center' });
   }, [ranges, index]);
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent): void => {
-      if (event.code === 'KeyF' && holdsCommand(event)) field.current?.select();
-    };
-    window.addEventListener('keydown', onKey);
-    return () => window.removeEventListener('keydown', onKey);
-  }, []);
-
   return (
     <div className="button-row" role="search">
-      <span className="muted" role="status">
-        {text &&
-          (ranges.length
-            ? t('{{position}} of {{total}}', { position: index + 1, total: ranges.length })
-            : t('No matches'))}
-      </span>
-      <input
-        ref={field}
-        className="field"
-        type="search"
-        placeholder={t('Find')}
-        aria-label={t('Find')}
-        value={text}
-        onChange={({ target }) => setSearch({ text: target.value, index: 0 })}
-        onKeyDown={(event) => event.key === 'Enter' && !isComposing(event) && step(event.shiftKey ? -1 : 1)}
-      />
-      <IconButton
-        icon={ChevronUp}
-        label={t('Previous match')}
-        disabled={!ranges.length}
-        onClick={() => step(-1)}
-      />
-      <IconButton
-        icon={ChevronDown}
-        label={t('Next match')}
-        disabled={!ranges.length}
-        onClick={() => step(1)}
+      <FindField
+        text={text}
+        onType={(typed) => setSearch({ text: typed, index: 0 })}
+        onward={1}
+        total={text ? ranges.length : undefined}
+        index={index}
+        onMove={(to) => setSearch({ text, index: to })}
       />
     </div>
   );
@@ -85,34 +57,36 @@ function Outline({ article }: { article: HTMLElement }): ReactNode {
   );
 }
 
+/** A reply, or the summary of a compaction, at the size of a document. */
 export function Report(): ReactNode {
   const id = query('id');
-  const title = usePickle(id)?.title ?? '';
-  const [row, setRow] = useState<CompactionRow>();
+  const pickle = usePickle(id);
+  const [row, setRow] = useState<Row>();
   const [article, setArticle] = useState<HTMLElement | null>(null);
-  useEffect(
-    () =>
-      attempt(
-        call('row', { id, rowId: query('rowId') }).then(
-          (found) => found.kind === 'compaction' && setRow(found),
-        ),
-      ),
-    [id],
+  useEffect(() => attempt(call('row', { id, rowId: query('rowId') }).then(setRow)), [id]);
+  // A session that is in no dock.
+  const ask = useCallback(
+    async () => (pickle ? undefined : (await call('sessionOverview', { id })).summary),
+    [id, pickle],
   );
+  const session = useAnswer(ask).value ?? pickle;
+  const title = inert(session?.title ?? '');
+  const kind = row?.kind === 'compaction' ? t('Session compacted') : t('Reply');
+  const text = row?.kind === 'compaction' ? (row.summary ?? '') : row && 'text' in row ? row.text : '';
 
   return (
     <main className="report">
-      <title>{`${t('Session compacted')} — ${title}`}</title>
+      <title>{`${kind} — ${title}`}</title>
       <header>
         <div className="report-title">
           <h1 className="truncate">{title}</h1>
           <p className="muted truncate">
-            {t('Session compacted')} {row && tokenChange(row)}
+            {row && kind} {row?.kind === 'compaction' ? tokenChange(row) : row?.at && `· ${fullTime(row.at)}`}
           </p>
         </div>
         <FlashLine />
         {article && <Find article={article} />}
-        <Button disabled={!row} onClick={() => copyText(row?.summary ?? '')}>
+        <Button disabled={!row} onClick={() => copyText(text)}>
           <Copy size={13} aria-hidden />
           {t('Copy')}
         </Button>
@@ -120,7 +94,9 @@ export function Report(): ReactNode {
       {article && <Outline article={article} />}
       {row && (
         <article ref={setArticle} tabIndex={0}>
-          <Markdown text={row.summary ?? ''} />
+          <OpenPath value={(place) => openPath(place, session?.cwd ?? '')}>
+            <Markdown text={text} />
+          </OpenPath>
         </article>
       )}
     </main>

@@ -59,8 +59,3 @@ export function Pending({ answer }: { answer: Answer<unknown> }): ReactNode {
     </p>
   );
 }
-
-export function withinFolder(path: string, folder: string | null): string {
-  const inside = folder && path.startsWith(folder) && /[\\/]/.test(path.charAt(folder.length));
-  return inert(inside ? path.slice(folder.length + 1) : path);
-}

@@ -1,15 +1,17 @@
-import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
+import { type ComponentProps, type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
 import type { SessionSummary } from '../../../../electron/api/model/catalog.ts';
 import { t } from '../../../../electron/api/language.ts';
 import { finderOf } from '../../../../electron/api/model/marks.ts';
 import { Conversation } from '../../../conversation/conversation.tsx';
+import { MatchSteps } from '../../../conversation/match-bar.tsx';
 import type { Finder } from '../../../conversation/text-ranges.ts';
 import type { CurrentMatch } from '../../../conversation/use-marks.ts';
+import { useMatches } from '../../../conversation/use-matches.ts';
+import { reachesEnd, useRows } from '../../../conversation/use-rows.ts';
+import { amend, useAddress } from '../../../explore/address.ts';
 import { call } from '../../../host/bridge.ts';
 import { useAnswer } from '../../../ui/use-answer.ts';
-import { MatchBar, type Place } from './match-bar.tsx';
 import { Failure, Pending } from './parts.tsx';
-import { reachesEnd, useRows } from './use-rows.ts';
 import { useFilter } from './view-store.ts';
 
 interface SessionConversationProps {
@@ -19,17 +21,19 @@ interface SessionConversationProps {
 }
 
 interface StretchProps extends SessionConversationProps {
+  topRowId: string | undefined;
+  onRest: ComponentProps<typeof Conversation>['onRest'];
   find: Finder | undefined;
   match: CurrentMatch | undefined;
   /** `rowId` is not among the rows that are held. */
   onBeyond: () => void;
 }
 
-function Stretch({ session, rowId, revision, find, match, onBeyond }: StretchProps): ReactNode {
-  const [around] = useState(rowId);
+function Stretch({ session, rowId, revision, onBeyond, ...shown }: StretchProps): ReactNode {
+  const [around] = useState(shown.topRowId ?? rowId);
   const answer = useRows(session.id, around, revision);
   const { value: held, extend } = answer;
-  const beyond = held && rowId !== around && !held.rows.some(({ id }) => id === rowId);
+  const beyond = held && rowId && rowId !== around && !held.rows.some(({ id }) => id === rowId);
   useEffect(() => {
     if (beyond) onBeyond();
   });
@@ -41,12 +45,12 @@ function Stretch({ session, rowId, revision, find, match, onBeyond }: StretchPro
       <Failure answer={answer} />
       <Conversation
         key={held.generation}
+        kind="session"
         session={session}
         from={held.from}
         rows={held.rows}
         focusRowId={rowId}
-        find={find}
-        match={match}
+        {...shown}
         onReachStart={() => held.from > 0 && extend('earlier')}
         onReachEnd={reachesEnd(held) ? undefined : () => extend('later')}
       />
@@ -67,33 +71,30 @@ export function SessionConversation({
   );
   const matches = useAnswer(ask, revision).value;
   const find = useMemo(() => matches && finderOf(matches.marks), [matches]);
-  const [moved, setMoved] = useState<Place>();
+  // Where the person had scrolled to comes before the row that they once came for.
+  const [topRowId] = useState(useAddress.getState().at);
+  const { rowId, match, ...steps } = useMatches(matches?.rows, topRowId ? undefined : opensAt);
   const [stretch, setStretch] = useState(0);
-
-  const rowId = moved?.rowId ?? opensAt;
-  const { count = 0, best = 0 } = matches?.rows.find((row) => row.rowId === rowId) ?? {};
-  // By value, so that a session's growth does not pull the view back to the match.
-  const match = useMemo(
-    () => (count > 0 ? { count, nth: Math.min(moved?.nth ?? best, count - 1) } : undefined),
-    [moved, count, best],
-  );
   return (
     <>
       {matches && (
-        <MatchBar
-          rows={matches.rows}
-          place={match && rowId ? { rowId, nth: match.nth } : undefined}
-          onMove={setMoved}
-        />
+        <div className="match-bar">
+          <MatchSteps {...steps} />
+        </div>
       )}
       <Stretch
         key={stretch}
         session={session}
         rowId={rowId}
+        topRowId={rowId ? undefined : topRowId}
         revision={revision}
         find={find}
         match={match}
         onBeyond={() => setStretch(stretch + 1)}
+        onRest={(at, { end, focusedRow }) => {
+          const isImplied = opensAt ? focusedRow && rowId === opensAt : end;
+          amend({ at: isImplied ? undefined : at });
+        }}
       />
     </>
   );

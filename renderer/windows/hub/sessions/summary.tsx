@@ -4,11 +4,12 @@ import { t } from '../../../../electron/api/language.ts';
 import type { PlanStep } from '../../../../electron/api/model/session.ts';
 import type { SessionOverview } from '../../../../electron/api/model/session-views.ts';
 import { homeRelative, inert, tokenCount } from '../../../../electron/api/wording/words.ts';
+import { withinFolder } from '../../../conversation/edit-view.tsx';
 import { useHost } from '../../../host/host-store.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { StatusBadge } from '../../../ui/status.tsx';
 import { fullTime } from '../../../ui/time.ts';
-import { SessionTitle, withinFolder } from './parts.tsx';
+import { SessionTitle } from './parts.tsx';
 import { UsageChart } from './usage-chart.tsx';
 import { goTo } from './view-store.ts';
 
@@ -101,7 +102,7 @@ export function Summary({ overview }: { overview: SessionOverview }): ReactNode 
       <Listed
         title={t('Changed files')}
         items={filesChanged.map((path) => (
-          <span className="mono plain-text">{withinFolder(path, summary.cwd)}</span>
+          <span className="mono plain-text">{inert(withinFolder(path, summary.cwd))}</span>
         ))}
       />
       <Listed

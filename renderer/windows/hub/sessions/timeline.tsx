@@ -7,11 +7,12 @@ import type { TimelineEntry } from '../../../../electron/api/model/session-views
 import { inert, statusLabel } from '../../../../electron/api/wording/words.ts';
 import { CurationPicker } from '../../handoff/curation-picker.tsx';
 import { amend, useAddress } from '../../../explore/address.ts';
+import { withinFolder } from '../../../conversation/edit-view.tsx';
 import { useTopRow } from '../../../conversation/use-top-row.ts';
 import { call } from '../../../host/bridge.ts';
 import { StatusIcon } from '../../../ui/status.tsx';
 import { fullTime } from '../../../ui/time.ts';
-import { Pending, withinFolder } from './parts.tsx';
+import { Pending } from './parts.tsx';
 import { useAnswer } from '../../../ui/use-answer.ts';
 import { goTo } from './view-store.ts';
 
@@ -35,7 +36,7 @@ function Step({ entry, session }: { entry: TimelineEntry; session: SessionSummar
         <span className="truncate mono timeline-subject">
           {kind === 'command'
             ? inert(subject)
-            : paths.map((path) => withinFolder(path, session.cwd)).join(', ')}
+            : paths.map((path) => inert(withinFolder(path, session.cwd))).join(', ')}
         </span>
         {at !== null && (
           <time dateTime={new Date(at).toISOString()} title={fullTime(at)}>

@@ -97,7 +97,7 @@ export function select({ listedId, id, rowId }: Selection, pane: Pane = 'session
       row: rowId,
       pane: pane === 'list' ? pane : undefined,
       ...(rowId && { tab: 'conversation' }),
-      ...((rowId || !isSame) && { at: undefined, match: undefined }),
+      ...((rowId || !isSame) && { at: undefined }),
     },
     pane === 'list' ? 'passing' : undefined,
   );

@@ -1,7 +1,7 @@
 import { useCallback, useRef, useState } from 'react';
-import type { SessionRows } from '../../../../electron/api/model/session-views.ts';
-import { call } from '../../../host/bridge.ts';
-import { type Answer, useAnswer } from '../../../ui/use-answer.ts';
+import type { SessionRows } from '../../electron/api/model/session-views.ts';
+import { call } from '../host/bridge.ts';
+import { type Answer, useAnswer } from '../ui/use-answer.ts';
 
 const PAGE_ROWS = 100;
 
