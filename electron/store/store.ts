@@ -5,6 +5,7 @@ import { NoteTable } from './notes.ts';
 import { PickleTable } from './pickles.ts';
 import { QueueTable } from './queue.ts';
 import { SettingTable } from './settings.ts';
+import { WorktreeTable } from './worktrees.ts';
 
 export class Store {
   readonly pickles: PickleTable;
@@ -12,6 +13,7 @@ export class Store {
   readonly drafts: DraftTable;
   readonly notes: NoteTable;
   readonly settings: SettingTable;
+  readonly worktrees: WorktreeTable;
   readonly db: Database;
 
   constructor(dataFolder: string) {
@@ -21,6 +23,7 @@ export class Store {
     this.drafts = new DraftTable(this.db);
     this.notes = new NoteTable(this.db);
     this.settings = new SettingTable(this.db);
+    this.worktrees = new WorktreeTable(this.db);
   }
 
   /** One transaction that is on the disk when this returns, for what the person is told is stored. */

@@ -143,18 +143,20 @@ export function fail(db: Database, actor: Actor, held: Held, note: string): Stor
 export function claim(
   db: Database,
   actor: Actor,
-  wanted: Pick<Scope, 'workflow'> & { id?: number },
+  wanted: Pick<Scope, 'workflow'> & { id?: number; except?: number[]; leaseMark?: string },
   leaseMs: number,
 ): StoredTask | null {
   const { workspace } = actor;
+  const { id, workflow, except = [], leaseMark = '' } = wanted;
+  const oldest = `${CLAIMABLE} AND id NOT IN (SELECT value FROM json_each(@except)) ORDER BY id LIMIT 1`;
   return writeDurably(db, () => {
     const [task] =
-      wanted.id === undefined
-        ? selectTasks(db, { workspace, workflow: wanted.workflow }, `${CLAIMABLE} ORDER BY id LIMIT 1`)
-        : [findTask(db, workspace, wanted.id)];
+      id === undefined
+        ? selectTasks(db, { workspace, workflow }, oldest, { except: JSON.stringify(except) })
+        : [findTask(db, workspace, id)];
     if (!task) return null;
     refuseIfOver(task, ['claimed', 'done', 'dismissed']);
-    const lease = randomBytes(6).toString('hex');
+    const lease = leaseMark + randomBytes(6).toString('hex');
     return change(db, actor, task, 'claimed', {
       status: 'claimed',
       lease,
@@ -179,6 +181,15 @@ export function release(db: Database, actor: Actor, held: Required<Held>, note: 
     const patch = { status: 'pending', note, lease: null, leaseEndsAt: null } as const;
     return change(db, { ...actor, agent: task.agent }, task, 'released', patch);
   });
+}
+
+/** Frees every task whose lease was claimed with that mark. */
+export function releaseAllLeased(db: Database, leaseMark: string, note: string): void {
+  const leased = db.prepare<[string], Required<Held> & { workspace: string }>(
+    `SELECT id, lease, workspace FROM tasks WHERE status = 'claimed' AND lease LIKE ? || '%'`,
+  );
+  for (const { workspace, ...held } of leased.all(leaseMark))
+    release(db, { workspace, agent: null, session: null }, held, note);
 }
 
 /** The person no longer wants it done. Its record stays. */

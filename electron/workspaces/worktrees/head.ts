@@ -1,0 +1,49 @@
+// Where a worktree stands. Its agent may have left the branch that we made, and its folder may be gone.
+import { isRepository } from '../../base/paths.ts';
+import { branchRef, Checkout, fieldsOf } from './checkout.ts';
+import type { Plan } from './plan.ts';
+
+/** Null when git does not know the worktree. `commit` is null for a branch that has been deleted under it. */
+export async function registrationOf(
+  project: Checkout,
+  path: string,
+): Promise<{ commit: string | null; branch: string | null } | null> {
+  if (!isRepository(project.root)) return null;
+  const entries = (await project.run('worktree', 'list', '--porcelain')).normalize().split('\n\n');
+  const entry = entries.find((one) => one.startsWith(`worktree ${path.normalize()}\n`));
+  if (!entry) return null;
+  return {
+    commit: /^HEAD (?!0+$)(\w+)$/m.exec(entry)?.[1] ?? null,
+    branch: /^branch refs\/heads\/(.+)$/m.exec(entry)?.[1] ?? null,
+  };
+}
+
+/** The commit that a merge would land, and how many of its commits the base lacks. */
+export async function standingOf(
+  project: Checkout,
+  { path, branch, base, start }: Plan,
+): Promise<{ tip: string | null; branch: string; ahead: number }> {
+  const head = await registrationOf(project, path);
+  const tip = head?.commit ?? (isRepository(project.root) ? await project.commitOf(branchRef(branch)) : null);
+  if (!tip) return { tip, branch, ahead: 0 };
+  const from = (base && (await project.commitOf(branchRef(base)))) ?? start;
+  const ahead = Number(await project.run('rev-list', '--count', `${from}..${tip}`, '--'));
+  return { tip, branch: head?.branch ?? branch, ahead };
+}
+
+/** The files that it has changed, committed or not, and that its base has not been given. */
+export async function unmergedIn({ path, base, start }: Plan, env: NodeJS.ProcessEnv): Promise<string[]> {
+  const worktree = new Checkout(path, env);
+  const from = (base && (await worktree.commitOf(branchRef(base)))) ?? start;
+  const committed = await worktree.run(
+    'diff-tree',
+    '-r',
+    '-z',
+    '--name-only',
+    '--merge-base',
+    from,
+    'HEAD',
+    '--',
+  );
+  return [...new Set([...fieldsOf(committed), ...(await worktree.status()).changed])].sort();
+}
