@@ -8,11 +8,13 @@ import type { Login } from './login.ts';
 import type { KnownLimits } from './dock/alternatives.ts';
 import type { Mirror } from './dock/mirror.ts';
 import type { Desktop } from './options.ts';
+import type { Worktrees } from './worktrees/worktrees.ts';
 
 /** The parts of the host that its methods use. */
 export interface Core extends Library {
   readonly fleet: Fleet;
   readonly files: FileSnapshots;
+  readonly worktrees: Worktrees;
   readonly mirror: Mirror;
   readonly login: Login;
   readonly limits: KnownLimits;

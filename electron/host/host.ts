@@ -43,6 +43,9 @@ import { warnOfQuotas } from './sessions/quota-warnings.ts';
 import { startUpkeep } from './upkeep.ts';
 import { TileStatuses } from './dock/tile-statuses.ts';
 import { Watchlist } from './dock/watchlist.ts';
+import { worktreeHandlers } from './handlers/worktrees.ts';
+import { Crews } from './worktrees/crews.ts';
+import { Worktrees } from './worktrees/worktrees.ts';
 
 const IDLE_MS = 5 * 60_000;
 
@@ -53,12 +56,14 @@ export class Host implements Core {
   readonly desktop: Desktop | undefined;
   readonly fleet: Fleet;
   readonly files: FileSnapshots;
+  readonly worktrees: Worktrees;
   readonly mirror: Mirror;
   readonly login: Login;
   readonly catalog: LiveCatalog;
   settings: Settings;
   private readonly lastAlerts = new WeakMap<Pickle, Promise<void>>();
   private readonly watchlist: Watchlist;
+  private readonly crews: Crews;
   private readonly speech = new SpeechToText(this);
   private readonly briefs = new BriefBuilder(this);
   private readonly clock = new ResumeClock(this);
@@ -109,6 +114,8 @@ export class Host implements Core {
     };
     this.fleet = new Fleet(services, dataFolder);
     this.watchlist = new Watchlist(this);
+    this.worktrees = new Worktrees(this);
+    this.crews = new Crews(this);
     this.clock.tick();
     this.stopUpkeep = startUpkeep(dataFolder, this.files);
     this.handlers = {
@@ -123,6 +130,7 @@ export class Host implements Core {
       ...checkpointHandlers(this),
       ...editorHandlers(this),
       ...taskHandlers(this),
+      ...worktreeHandlers(this, this.crews),
       ...terminalHandlers(this),
     };
   }
@@ -207,7 +215,13 @@ export class Host implements Core {
     this.clock.close();
     this.stopUpkeep();
     // A Pickle's read that is under way fails when the catalog closes, so the Pickles hear of it first.
-    await Promise.all([this.fleet.close(), this.login.close(), this.catalog.close(), this.speech.close()]);
+    await Promise.all([
+      this.crews.close(),
+      this.fleet.close(),
+      this.login.close(),
+      this.catalog.close(),
+      this.speech.close(),
+    ]);
     this.mirror.clients.clear();
     this.mirror.flush();
     this.store.close();

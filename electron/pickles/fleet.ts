@@ -104,14 +104,16 @@ export class Fleet {
     return known;
   }
 
-  async duplicate(source: Pickle): Promise<Pickle> {
-    source.require('duplicate');
+  /** With `segments`, the copy has those, and no session is copied. */
+  async duplicate(source: Pickle, { segments, ...changes }: Partial<PickleRecord> = {}): Promise<Pickle> {
+    if (!segments) source.require('duplicate');
     const { cwd, notify, position, model, thinkingLevel, thinkingLevels, mode } = source.record;
     const copy = this.add({
       ...{ cwd, notify, model, thinkingLevel, thinkingLevels, mode },
-      segments: await source.copySegments(),
+      segments: segments ?? (await source.copySegments(changes.cwd)),
       title: t('{{title}} (copy)', { title: source.summary().title }),
       position: position + 0.5,
+      ...changes,
     });
     source.copyNotesTo(copy);
     await this.dropTwins();

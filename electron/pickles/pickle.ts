@@ -348,6 +348,18 @@ export class Pickle {
     });
   }
 
+  /** For a command that we run in its folder. Meanwhile it is running, and its messages wait. */
+  hold<Result>(work: (stopped: AbortSignal) => Promise<Result>): Promise<Result> {
+    return this.driver.hold(work);
+  }
+
+  /** Its folder was removed, made again or set up, which a run that has started does not notice. */
+  folderChanged(): void {
+    this.model.apply({ type: 'folder_changed' });
+    this.driver.supervisor.outdated = true;
+    this.driver.moveOn();
+  }
+
   /** For a session whose file the person has moved. */
   pointTo(file: string): void {
     this.model.applyDurably({ type: 'session_changed', segment: { file } });

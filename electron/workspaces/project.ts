@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { realFolder } from '../base/paths.ts';
 import { workspaceOf } from './roots.ts';
+import { projectFolderOf } from './worktree-paths.ts';
 
 const projects = new Map<string, string>();
 
@@ -20,7 +21,7 @@ function mainWorkTreeOf(root: string): string {
 
 /** The same for every folder and worktree of one repository. Outside any, the folder itself. */
 export function projectOf(cwd: string): string {
-  const project = projects.get(cwd) ?? (cwd && mainWorkTreeOf(workspaceOf(cwd)));
+  const project = projects.get(cwd) ?? (cwd && mainWorkTreeOf(workspaceOf(projectFolderOf(cwd))));
   projects.set(cwd, project);
   return project;
 }

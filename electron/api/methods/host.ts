@@ -26,6 +26,7 @@ import { checkpointMethods } from './checkpoints.ts';
 import { editorMethods } from './editor.ts';
 import { taskMethods } from './tasks.ts';
 import { terminalMethods } from './terminal.ts';
+import { worktreeMethods } from './worktrees.ts';
 import { type Settings, settingsSchema } from '../settings/settings.ts';
 import { command, returning } from './table.ts';
 
@@ -210,6 +211,7 @@ export const methods = {
   ...checkpointMethods,
   ...editorMethods,
   ...taskMethods,
+  ...worktreeMethods,
   ...terminalMethods,
 };
 export type Methods = typeof methods;

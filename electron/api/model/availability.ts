@@ -12,6 +12,7 @@ export type PickleAction =
   | 'sync'
   | 'resumeCommand'
   | 'duplicate'
+  | 'duplicateElsewhere'
   | 'configure'
   | 'archive'
   | 'restore'
@@ -31,7 +32,14 @@ export function isBusy(status: Status): boolean {
   return status === 'running' || status === 'waiting' || status === 'compacting';
 }
 
-const NEED_FILE: readonly PickleAction[] = ['compact', 'rewind', 'sync', 'resumeCommand', 'duplicate'];
+const NEED_FILE: readonly PickleAction[] = [
+  'compact',
+  'rewind',
+  'sync',
+  'resumeCommand',
+  'duplicate',
+  'duplicateElsewhere',
+];
 const NEED_A_RUN: readonly PickleAction[] = [
   'compact',
   'rewind',
@@ -39,6 +47,7 @@ const NEED_A_RUN: readonly PickleAction[] = [
   'retry',
   'sync',
   'duplicate',
+  'duplicateElsewhere',
   'configure',
   'report',
 ];
@@ -62,7 +71,8 @@ export function obstacleTo(action: PickleAction, pickle: Facts): Phrase | null {
   if (!pickle.driven && NEED_A_RUN.includes(action))
     return phrase('This session is only watched: another program runs it.');
   // An earlier agent's part of the conversation can be rewound and handed off.
-  const reachesBack = pickle.earlier.length > 0 && (action === 'rewind' || action === 'handoff');
+  const reachesBack =
+    pickle.earlier.length > 0 && ['rewind', 'handoff', 'duplicateElsewhere'].includes(action);
   if (
     !reachesBack &&
     (action === 'compact' || action === 'rewind' || action === 'duplicate') &&

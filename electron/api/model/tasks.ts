@@ -31,8 +31,11 @@ export interface WorkflowProgress extends Progress {
   workflow: string;
 }
 
-/** `unchecked`: git cannot say, because the file is ignored or outside a work tree. */
-export type FileVerdict = 'changed' | 'committed' | 'unchanged' | 'missing' | 'unchecked';
+/**
+ * `unmerged`: a worker changed it, in a worktree that is still there.
+ * `unchecked`: git cannot say, because the file is ignored or outside a work tree.
+ */
+export type FileVerdict = 'changed' | 'committed' | 'unmerged' | 'unchanged' | 'missing' | 'unchecked';
 
 export interface CheckedTask extends Omit<Task, 'files'> {
   files: { path: string; verdict: FileVerdict }[];

@@ -12,6 +12,7 @@ export function verdictLabel(verdict: FileVerdict): string {
   const labels: Record<FileVerdict, string> = {
     changed: t('changed, not committed'),
     committed: t('committed'),
+    unmerged: t('in its worktree, not merged'),
     unchanged: t('git shows no change'),
     missing: t('no such file'),
     unchecked: t('git cannot check it'),

@@ -3,6 +3,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CheckedTask, FileVerdict, OpenWork, Receipt } from '../../api/model/tasks.ts';
 import type { Database } from '../../store/database.ts';
+import { isRepository } from '../../base/paths.ts';
+import { WorktreeTable } from '../../store/worktrees.ts';
+import { unmergedIn } from '../../workspaces/worktrees/head.ts';
 import { finishedCommands, openCommands } from '../commands/queries.ts';
 import { foldersAbove } from '../../workspaces/snapshots/entry.ts';
 import { workTreeOf } from '../../workspaces/git.ts';
@@ -46,13 +49,29 @@ function checked(task: StoredTask, verdictOf: (path: string) => FileVerdict): Ch
     files.some(({ verdict }) => verdicts.includes(verdict));
   const verdict = any('unchanged', 'missing')
     ? 'unconfirmed'
-    : any('changed', 'committed')
+    : any('changed', 'committed', 'unmerged')
       ? 'confirmed'
       : 'unchecked';
   return { ...publicTask(task), files, verdict };
 }
 
+/** By task: the files that its worker's worktree holds and the base branch lacks. */
+async function unmergedFiles(
+  db: Database,
+  env: NodeJS.ProcessEnv,
+  tasks: StoredTask[],
+): Promise<Map<number, Paths>> {
+  const worktrees = new WorktreeTable(db).all();
+  const unmerged = new Map<number, Paths>();
+  for (const { id } of tasks) {
+    const worktree = worktrees.find(({ task, path }) => task === id && isRepository(path));
+    if (worktree) unmerged.set(id, new Paths(await unmergedIn(worktree, env).catch(() => [])));
+  }
+  return unmerged;
+}
+
 async function checkAgainstGit(
+  db: Database,
   workspace: string,
   env: NodeJS.ProcessEnv,
   tasks: StoredTask[],
@@ -68,9 +87,11 @@ async function checkAgainstGit(
     commits.set(base, paths && new Paths(paths));
   }
 
+  const unmerged = await unmergedFiles(db, env, tasks);
   const done = tasks.map((task) =>
     checked(task, (path) => {
       const committed = commits.get(task.baseCommit);
+      if (unmerged.get(task.id)?.touches(path)) return 'unmerged';
       if (changed.touches(path)) return 'changed';
       if (committed?.touches(path)) return 'committed';
       if (!committed || /^\.\.(\/|$)/.test(path) || ignored.covers(path)) return 'unchecked';
@@ -110,7 +131,7 @@ export async function receiptOf(
   const commands = finishedCommands(db, workspace).filter(
     ({ status }) => status === 'succeeded' || status === 'unknown',
   );
-  const { git, done } = await checkAgainstGit(workspace, env, tasks);
+  const { git, done } = await checkAgainstGit(db, workspace, env, tasks);
   const rank = ({ verdict }: CheckedTask): number => Number(verdict !== 'unconfirmed');
   return {
     workspace,

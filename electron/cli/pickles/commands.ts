@@ -7,11 +7,14 @@ import { keptBecause, type RestoreOutcome } from '../../api/model/file-restore.t
 import { Refusal, t } from '../../api/language.ts';
 import type { PickleSummary } from '../../api/model/pickle.ts';
 import { excerpt } from '../../api/wording/words.ts';
+import { isWithin } from '../../base/paths.ts';
 import type { HostClient } from '../../host/transport/socket-client.ts';
 import { positiveNumber } from '../kit/arguments.ts';
 import { withHost } from '../kit/host-access.ts';
 import { print, sessionLine, warn } from '../kit/output.ts';
 import { messageFrom, stdinOption } from '../kit/piped-text.ts';
+import { addWorkCommand } from './work-command.ts';
+import { addWorktreeCommands } from './worktree-commands.ts';
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -20,7 +23,6 @@ const MENU_COMMANDS = {
   stop: 'Stop what is running and pause the queue',
   archive: 'Take a Pickle out of the dock',
   restore: 'Bring an archived Pickle back',
-  duplicate: 'Copy a session into a new Pickle',
 } as const;
 
 export async function printSession(
@@ -115,6 +117,32 @@ async function heardIn(host: HostClient, audio: string): Promise<string> {
   return words;
 }
 
+interface NewOptions {
+  cwd: string;
+  agent?: AgentId;
+  model?: string;
+  worktree?: string | true;
+}
+
+const worktreeOption = (): Option =>
+  new Option('--worktree [branch]', 'in a git worktree of its own, on that branch or a new one');
+
+async function create(
+  host: HostClient,
+  text: string | undefined,
+  { cwd, worktree, agent, model }: NewOptions,
+): Promise<PickleSummary> {
+  const request = { cwd: resolve(cwd), text, agent, model };
+  if (worktree !== undefined)
+    return host.call('createInWorktree', { ...request, branch: worktree === true ? undefined : worktree });
+  const session = await host.call('create', request);
+  // A host from before an upgrade cannot say.
+  const title = await host.call('checkoutMate', { id: session.id }).catch(() => null);
+  if (title !== null)
+    warn(t('“{{title}}” already works in this checkout. With --worktree, a Pickle gets its own.', { title }));
+  return session;
+}
+
 export function addPickleCommands(program: Command): void {
   program.commandsGroup('Pickles (need the app or “pickle serve”):');
 
@@ -124,17 +152,12 @@ export function addPickleCommands(program: Command): void {
     .option('--cwd <dir>', 'its folder', '.')
     .addOption(new Option('--agent <agent>', 'the agent to run').choices(AGENT_IDS))
     .option('--model <model>', 'instead of the agent’s own default')
+    .addOption(worktreeOption())
     .addOption(stdinOption())
-    .action(
-      async (
-        given: string | undefined,
-        { cwd, agent, model }: { cwd: string; agent?: AgentId; model?: string },
-        command: Command,
-      ) => {
-        const text = await messageFrom(command, given);
-        await printSession(command, (host) => host.call('create', { cwd: resolve(cwd), text, agent, model }));
-      },
-    );
+    .action(async (given: string | undefined, options: NewOptions, command: Command) => {
+      const text = await messageFrom(command, given);
+      await printSession(command, (host) => create(host, text, options));
+    });
 
   program
     .command('send <id> [text]')
@@ -235,6 +258,27 @@ export function addPickleCommands(program: Command): void {
   }
 
   program
+    .command('duplicate <id>')
+    .description('Copy a session into a new Pickle')
+    .addOption(worktreeOption())
+    .addOption(new Option('--agent <agent>', 'with --worktree: the agent of the copy').choices(AGENT_IDS))
+    .action((id: string, { worktree, agent }: Pick<NewOptions, 'worktree' | 'agent'>, command: Command) => {
+      if (agent && worktree === undefined) command.error('error: --agent needs --worktree');
+      return printSession(command, (host) =>
+        worktree === undefined
+          ? host.call('duplicate', { id })
+          : host.call('duplicateIntoWorktree', {
+              id,
+              agent,
+              branch: worktree === true ? undefined : worktree,
+            }),
+      );
+    });
+
+  addWorktreeCommands(program);
+  addWorkCommand(program);
+
+  program
     .command('sync <id>')
     .description('Read the session file again, and name any earlier branches')
     .action((id: string, _options: object, command: Command) =>
@@ -248,6 +292,9 @@ export function addPickleCommands(program: Command): void {
       withHost(async (host) => {
         const session = await host.call('summary', { id });
         await host.call('delete', { id: session.id });
+        const worktrees = await host.call('worktrees', {}).catch(() => []);
+        for (const { path } of worktrees.filter((one) => isWithin(one.path, session.cwd)))
+          warn(t('Its worktree stays: {{path}}', { path }));
         print(command, { ...session, deleted: true }, () => `Deleted ${session.id}.`);
       }),
     );

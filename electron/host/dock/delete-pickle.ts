@@ -17,7 +17,7 @@ async function trashWithoutDesktop(file: string): Promise<void> {
 
 /** The record goes last, so that a failure can be tried again. */
 export async function deletePickle(
-  { fleet, store, files, dataFolder, desktop, places }: Core,
+  { fleet, store, files, dataFolder, desktop, places, worktrees }: Core,
   pickle: Pickle,
 ): Promise<void> {
   pickle.require('delete');
@@ -42,5 +42,6 @@ export async function deletePickle(
   for (const name of [id, ...segments.map(sessionIdOf)])
     await rm(defaultFile(dataFolder, name, ''), { recursive: true, force: true });
   await fleet.remove(pickle);
+  await worktrees.pickleDeleted(cwd);
   store.scrub();
 }

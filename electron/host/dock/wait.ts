@@ -1,12 +1,18 @@
 import type { PickleSummary } from '../../api/model/pickle.ts';
+import type { Status } from '../../api/model/session.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
 import type { Core } from '../core.ts';
 import type { Client } from './mirror.ts';
 
-/** Resolves once nothing is running, compacting or about to be delivered. A question ends the wait too. */
-export async function waitForRest(pickle: Pickle, core: Core, gone: AbortSignal): Promise<PickleSummary> {
+/** Resolves once nothing is running, compacting or about to be delivered. By default a question ends the wait too. */
+export async function waitForRest(
+  pickle: Pickle,
+  core: Core,
+  gone: AbortSignal,
+  isAtWork = (status: Status): boolean => status === 'running' || status === 'compacting',
+): Promise<PickleSummary> {
   const { mirror } = core;
-  const busy = (): boolean => ['running', 'compacting'].includes(pickle.status);
+  const busy = (): boolean => isAtWork(pickle.status);
   let wake = (): void => undefined;
   const listener: Client = { send: () => wake(), subscribed: true, gone };
   mirror.clients.add(listener);

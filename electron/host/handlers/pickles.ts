@@ -1,12 +1,13 @@
 // Methods that make or drive a Pickle.
 import { Refusal } from '../../api/language.ts';
 import type { PickleMethods } from '../../api/methods/host.ts';
-import type { Handlers } from '../../api/methods/table.ts';
+import type { Handlers, InputOf } from '../../api/methods/table.ts';
 import type { PickleSummary } from '../../api/model/pickle.ts';
 import { requireFolder } from '../../pickles/fleet.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
 import { isPaused } from '../../pickles/queue/queue.ts';
 import { findFiles } from '../../workspaces/folder-facts.ts';
+import { projectFolderOf } from '../../workspaces/worktree-paths.ts';
 import type { Core } from '../core.ts';
 import { agentChoices } from '../dock/agent-choices.ts';
 import { continueInPickle, type ResumeClock } from '../dock/limits.ts';
@@ -19,8 +20,26 @@ async function summaryAfter(pickle: Pickle, act: (pickle: Pickle) => unknown): P
   return pickle.summary();
 }
 
+export async function startPickle(
+  core: Core,
+  { cwd, text, title, report = false, agent, model }: InputOf<PickleMethods['create']>,
+): Promise<Pickle> {
+  const { fleet, store } = core;
+  const pickle = fleet.create(cwd, {
+    title: title?.trim() || null,
+    report,
+    ...agentChoices(core.settings, { agent, model }),
+  });
+  if (text?.trim()) await fleet.keepIf(pickle, () => pickle.send({ text, images: [] }));
+  const recentFolders = [...new Set([projectFolderOf(pickle.record.cwd), ...core.settings.recentFolders])];
+  core.updateSettings({ recentFolders: recentFolders.slice(0, MAX_RECENT_FOLDERS) }, (write) =>
+    store.writeIfPossible(write),
+  );
+  return pickle;
+}
+
 export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleMethods, unknown> {
-  const { fleet, store, catalog } = core;
+  const { fleet, catalog } = core;
   const loaded = (id: string): Promise<Pickle> => fleet.find(id).whenLoaded();
 
   /** A session gets a place in the dock only if the step succeeds. */
@@ -33,21 +52,7 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
   }
 
   return {
-    create: ({ cwd, text, title, report, agent, model }) =>
-      summaryAfter(
-        fleet.create(cwd, {
-          title: title?.trim() || null,
-          report,
-          ...agentChoices(core.settings, { agent, model }),
-        }),
-        async (pickle) => {
-          if (text?.trim()) await fleet.keepIf(pickle, () => pickle.send({ text, images: [] }));
-          const recentFolders = [...new Set([pickle.record.cwd, ...core.settings.recentFolders])];
-          core.updateSettings({ recentFolders: recentFolders.slice(0, MAX_RECENT_FOLDERS) }, (write) =>
-            store.writeIfPossible(write),
-          );
-        },
-      ),
+    create: async (request) => (await startPickle(core, request)).summary(),
     continueInPickle: async ({ id, brief, agent }) =>
       (await continueInPickle(core, id, brief, agent)).summary(),
     openSessionFile: async ({ file }) => summaryAfter(await fleet.adopt(file), (pickle) => pickle.refresh()),

@@ -1,6 +1,7 @@
 import type { IndexProgress } from '../../api/model/catalog.ts';
 import type { SessionNews } from '../../api/model/session-views.ts';
 import type { LiveCatalog } from '../../sessions/worker/live-catalog.ts';
+import { projectFolderOf } from '../../workspaces/worktree-paths.ts';
 
 /** Shorter than the patience of browsers and proxies. */
 const LONGEST_WAIT_MS = 25_000;
@@ -16,7 +17,8 @@ export class SessionChanges {
   constructor(catalog: LiveCatalog) {
     catalog.on('session', (event) => {
       const id = event.kind === 'vanished' ? event.id : event.session.id;
-      if (event.kind !== 'vanished' && event.session.cwd) this.folders.set(id, event.session.cwd);
+      if (event.kind !== 'vanished' && event.session.cwd)
+        this.folders.set(id, projectFolderOf(event.session.cwd));
       else this.folders.delete(id);
       this.note(id);
     });

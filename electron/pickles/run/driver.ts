@@ -41,6 +41,7 @@ export class Driver {
   private onCompactionStart: (() => void) | undefined;
   /** An exit that nobody asked for, until it has been dealt with. */
   private crash: RunExit | undefined;
+  private holding: AbortController | undefined;
   private closed = false;
 
   constructor(private readonly model: PickleModel) {
@@ -135,6 +136,7 @@ export class Driver {
     const { model } = this;
     const wasBusy = isBusy(statusOf(model.state));
     model.apply({ type: 'interrupt_began', reason });
+    this.endHold();
     this.cancelQuestions();
     const halted = this.inOrder(async () => {
       try {
@@ -152,6 +154,24 @@ export class Driver {
     await done;
     // Lets the events that the cancel caused be dealt with first.
     await this.inOrder(() => undefined);
+  }
+
+  /** Nothing is delivered from this call until `work` is over. Stop aborts it, and its failure pauses the queue. */
+  async hold<Result>(work: (stopped: AbortSignal) => Promise<Result>): Promise<Result> {
+    if (this.closed) throw new Refusal('Pickle HUD is closing.');
+    if (this.holding) throw new Refusal('This Pickle is still running.');
+    const { signal } = (this.holding = new AbortController());
+    this.model.apply({ type: 'hold_began' });
+    try {
+      return await work(signal);
+    } catch (error) {
+      if (!signal.aborted)
+        this.model.apply({ type: 'failed', problem: { kind: 'chore', phrase: phraseOf(error) } });
+      throw error;
+    } finally {
+      if (!signal.aborted) this.endHold();
+      this.moveOn();
+    }
   }
 
   /** Resolves once compaction has begun. Input is held from this call on. */
@@ -227,6 +247,7 @@ export class Driver {
   /** Work in hand stays on record, so that the next start reports it as interrupted. */
   async close(): Promise<void> {
     this.closed = true;
+    this.endHold();
     clearTimeout(this.idleTimer);
     await this.supervisor.release();
     await this.serial.run(() => this.rest());
@@ -240,6 +261,13 @@ export class Driver {
       if (name !== null) this.scheduled.delete(name);
       await step()?.catch((error: unknown) => this.fail(error));
     }).catch(() => undefined);
+  }
+
+  private endHold(): void {
+    if (!this.holding) return;
+    this.holding.abort();
+    this.holding = undefined;
+    this.model.apply({ type: 'hold_ended' });
   }
 
   private keepWatching(): void {

@@ -44,6 +44,8 @@ export type PickleState = Readonly<{
   loaded: boolean;
   /** The queue item that the run has been given and has not yet written. `asSteer`, it waits in a running turn. */
   sending: { id: string; asSteer: boolean } | null;
+  /** Messages wait for a command that we run in its folder. */
+  held: boolean;
   /** Stops and rewinds under way. */
   interruptions: number;
   /** Another program is in the middle of a driven Pickle's turn. */
@@ -68,6 +70,7 @@ export function initialState(record: PickleRecord, queue: Queue): PickleState {
     contextTokens: null,
     loaded: false,
     sending: null,
+    held: false,
     interruptions: 0,
     elsewhere: false,
     alert: null,
@@ -110,7 +113,7 @@ export function statusOf(state: PickleState): Status {
   if (!record.driven) return watchedStatus(state);
   const delivering = state.sending !== null || headOf(state.queue) !== undefined;
   if (activity.compaction !== 'none') return 'compacting';
-  if (activity.turn !== 'none' || delivering || state.elsewhere) return 'running';
+  if (activity.turn !== 'none' || delivering || state.elsewhere || state.held) return 'running';
   if (!state.loaded) return record.working ? 'interrupted' : (record.lastSeen?.status ?? 'idle');
   const ending = transcript?.ending ?? 'empty';
   return verdictOf(state) ?? (ending === 'empty' ? 'idle' : ending === 'open' ? 'interrupted' : ending);
@@ -145,9 +148,10 @@ export function nextToSend({
   sending,
   elsewhere,
   interruptions,
+  held,
   record,
 }: PickleState): Queue[number] | undefined {
-  if (sending || elsewhere || interruptions > 0 || record.archived || activity.compaction !== 'none')
+  if (sending || elsewhere || held || interruptions > 0 || record.archived || activity.compaction !== 'none')
     return undefined;
   const head = headOf(queue);
   return activity.turn === 'none' || (activity.turn === 'running' && head?.mode === 'steer')

@@ -53,6 +53,7 @@ export type PickleEvent =
   | ActivityEvent
   | { type: 'configured'; preferences: Preferences }
   | { type: 'folder_problem'; problem: Problem }
+  | { type: 'hold_began' | 'hold_ended' | 'folder_changed' }
   | { type: 'workspace_seen'; facts: Partial<Pick<PickleState, 'gitBranch' | 'conflicts'>> }
   | { type: 'sighted'; sighting: Partial<Sighting> }
   /** A message makes a watched Pickle a driven one. */
@@ -109,6 +110,10 @@ function withSegment(state: PickleState, patch: Partial<Segment>): PickleState {
 
 function withVerdict(state: PickleState, status: Status): PickleState {
   return withRecord(state, { verdict: { status, entry: turnEntryOf(state) } });
+}
+
+function withoutProblem(state: PickleState, kind: Problem['kind']): PickleState {
+  return state.record.problem?.kind === kind ? withRecord(state, { problem: null, verdict: null }) : state;
 }
 
 function withPause(state: PickleState, reason: PauseReason): PickleState {
@@ -298,6 +303,12 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
       return afterFailure(state, event.problem);
     case 'folder_problem':
       return withRecord(state, { problem: event.problem });
+    case 'hold_began':
+      return { ...withoutProblem(state, 'chore'), held: true };
+    case 'hold_ended':
+      return { ...state, held: false };
+    case 'folder_changed':
+      return withoutProblem(state, 'folder-gone');
     case 'problem_cleared':
       return withRecord(state, { problem: null });
     case 'branch_moved':

@@ -1,4 +1,5 @@
 // Sums every session's responses, each once, however many files repeat it.
+import { projectFolderOf } from '../../workspaces/worktree-paths.ts';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { addUsage, NO_USAGE } from '../../agents/kit/rows.ts';
 import type { UsageSample } from '../../api/model/session.ts';
@@ -114,7 +115,7 @@ export async function usageReport(
     add(total, sample, cost);
     days.add(day, sample, cost);
     agents.add(node.source.agent, sample, cost);
-    projects.add(rootOf(node).facts.cwd ?? UNKNOWN, sample, cost);
+    projects.add(projectFolderOf(rootOf(node).facts.cwd ?? UNKNOWN), sample, cost);
     models.add(model, sample, cost);
   }
   return {

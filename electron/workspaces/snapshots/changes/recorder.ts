@@ -78,7 +78,9 @@ export class Recorder {
     }
     const rows = new Map<TreePath, number>();
     for (const file of reach.paths.map(realPath)) {
-      const isOurs = isWithin(root, file) && !isWithin(tree.dataFolder, file) && !file.includes('/.git/');
+      // The data folder may be in the work tree, or hold it.
+      const isData = isWithin(root, tree.dataFolder) && isWithin(tree.dataFolder, file);
+      const isOurs = isWithin(root, file) && !isData && !file.includes('/.git/');
       const path = treePath(isOurs ? relative(root, file) : file);
       const before = isOurs ? contentOf(await new Disk(root, vault).save(path)) : unsaved('outside');
       // Written now, so that pruning spares the copy.

@@ -1,0 +1,105 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { pictureOf } from '../workspaces/work-tree.ts';
+import { setUpRepository } from './support.ts';
+
+type Tree = Awaited<ReturnType<Awaited<ReturnType<typeof setUpRepository>>['inWorktree']>>;
+
+const WORK: [RegExp, (tree: Tree) => unknown][] = [
+  [/1 uncommitted file \(cart.txt\)/, (tree) => tree.write({ 'cart.txt': 'edited' })],
+  [/1 uncommitted file \(새 파일.txt\)/, (tree) => tree.write({ '새 파일.txt': 'new' })],
+  [/1 ignored path \(build\/\)/, (tree) => tree.write({ 'build/report.pdf': 'hours of work' })],
+  [/1 ignored path \(.env\)/, (tree) => tree.write({ '.env': 'A=2' })],
+  [/1 unmerged commit \(\w+ Add tax\)/, (tree) => tree.commit({ 'tax.txt': 'ten' }, 'Add tax')],
+  [/Headless/, (tree) => (tree.git('switch', '--detach'), tree.commit({ 'a.txt': 'a' }, 'Headless'))],
+  [/Left/, (tree) => (tree.commit({ 'a.txt': 'a' }, 'Left'), tree.git('switch', '-c', 'elsewhere', 'main'))],
+  [
+    /cart.txt/,
+    (tree) => (tree.git('update-index', '--skip-worktree', 'cart.txt'), tree.write({ 'cart.txt': 'hid' })),
+  ],
+  [/uncommitted files/, (tree) => rmSync(join(tree.root, '.git'))],
+];
+
+test('removal names each kind of work and leaves it, until it is told to discard', async () => {
+  const { main, call, inWorktree } = await setUpRepository();
+  main.commit({ '.worktreeinclude': '.env' });
+  main.write({ '.env': 'A=1' });
+  main.git('config', 'status.showUntrackedFiles', 'no');
+  for (const [named, work] of WORK) {
+    const tree = await inWorktree();
+    work(tree);
+    const before = [pictureOf(tree.root), main.branches()];
+    await expect(call('removeWorktree', { id: tree.id })).rejects.toThrow(named);
+    expect([pictureOf(tree.root), main.branches()]).toEqual(before);
+    await call('removeWorktree', { id: tree.id, discard: true });
+    expect(existsSync(tree.root)).toBe(false);
+  }
+  expect(main.branches()).toEqual(['elsewhere', 'main']);
+  expect([main.read('.env'), await call('worktrees', {})]).toEqual(['A=1', []]);
+});
+
+test('what we copied or the set-up command made is no work, until it changes or is the only copy', async () => {
+  const { main, call, inWorktree } = await setUpRepository();
+  main.commit({ '.worktreeinclude': '.env' });
+  main.write({ '.env': 'A=1' });
+  await call('saveSetUpCommand', { cwd: main.root, command: 'mkdir -p build && echo 12345 > build/lib.js' });
+  const [untouched, tree] = [await inWorktree(), await inWorktree()];
+  await Promise.all([untouched.wait(), tree.wait()]);
+  expect(await call('removeWorktree', { id: untouched.id })).toMatchObject({ state: 'removed' });
+
+  tree.write({ 'build/notes.md': 'mine' });
+  await call('repeatChore', { id: tree.id });
+  await tree.wait();
+  rmSync(join(main.root, '.env'));
+  const { holds, bytes } = await call('worktreeContents', { id: tree.id });
+  expect(holds).toEqual({ commits: [], uncommitted: [], ignored: ['.env', 'build/'] });
+  expect(bytes).toBe(tree.read('.git').length + 40);
+});
+
+test('archive, delete and clean leave work alone, and a worktree without its Pickle is still listed', async () => {
+  const { world, main, call, restart, inWorktree } = await setUpRepository();
+  const [empty, tree] = [await inWorktree(), await inWorktree({ branch: 'tax' })];
+  tree.commit({ 'tax.txt': 'ten' });
+  tree.write({ 'draft.txt': 'half' });
+  const before = pictureOf(tree.root);
+  for (const { id } of [empty, tree]) await call('archive', { id });
+  expect(existsSync(empty.root)).toBe(true);
+  await call('delete', { id: empty.id });
+  expect((await world.cli('delete', tree.id)).stderr).toBe(`pickle: Its worktree stays: ${tree.root}\n`);
+  await world.json('clean', '--keep', '0');
+  await restart();
+  expect([existsSync(empty.root), pictureOf(tree.root), main.branches()]).toEqual([
+    false,
+    before,
+    ['main', 'tax'],
+  ]);
+  expect((await world.cli('worktrees')).stdout).toMatch(
+    /^- +tax +\d+ B +1 unmerged commit, 1 uncommitted file +\//,
+  );
+  expect(await world.cli('worktree', tree.root, '--remove')).toMatchObject({ code: 1 });
+  expect(await world.cli('worktree', tree.root, '--discard')).toMatchObject({ code: 2 });
+  await world.json('worktree', tree.root, '--remove', '--discard');
+  expect([existsSync(tree.root), main.branches()]).toEqual([false, ['main']]);
+});
+
+test('a worktree stays while a Pickle is at work in it; a pushed branch outlives it; it can come back', async () => {
+  const { world, main, model, call, inWorktree } = await setUpRepository();
+  const tree = await inWorktree({ branch: 'tax', text: 'Long job\nHOLD' });
+  await expect.poll(model.held).toBe(1);
+  await expect(call('removeWorktree', { id: tree.id, discard: true })).rejects.toThrow(
+    'is at work in that worktree',
+  );
+  model.release();
+  await tree.wait();
+
+  main.git('init', '--bare', join(world.home, 'remote.git'));
+  main.git('remote', 'add', 'origin', join(world.home, 'remote.git'));
+  tree.commit({ 'tax.txt': 'ten' });
+  tree.git('push', 'origin', 'tax');
+  await call('removeWorktree', { id: tree.id });
+  expect(main.branches()).toEqual(['main', 'tax']);
+  await call('remakeWorktree', { id: tree.id });
+  await tree.say('More\nRUN cat tax.txt > more.txt');
+  expect(tree.read('more.txt')).toBe('ten');
+});
