@@ -3,7 +3,7 @@ import { type App, appWithCard, useDesktop } from '../support/app.ts';
 
 const desktop = useDesktop();
 
-/** Through the main process, because Playwright loses a page that has crashed. */
+/** Each one's draft, or else its words. Through the main process, because Playwright loses a page that has crashed. */
 function windowsOf(app: App) {
   return app.electron.evaluate(({ webContents }) =>
     Promise.all(
@@ -11,20 +11,24 @@ function windowsOf(app: App) {
         const isLive = !contents.isCrashed() && !contents.isLoading();
         const { searchParams } = new URL(contents.getURL() || 'about:blank');
         // A page that goes away never answers.
-        const draft = () =>
+        const text = () =>
           Promise.race([
-            contents.executeJavaScript('document.querySelector("textarea")?.value'),
+            contents.executeJavaScript(
+              'document.querySelector("textarea")?.value ?? document.body.innerText',
+            ),
             new Promise((resolve) => setTimeout(resolve, 500)),
           ]);
         return {
           name: searchParams.get('id') ?? searchParams.get('page'),
           pid: contents.getOSProcessId(),
-          draft: isLive && (await draft()),
+          text: isLive && (await text()),
         };
       }),
     ),
   );
 }
+
+const pidsOfPages = ({ webContents }) => webContents.getAllWebContents().map((each) => each.getOSProcessId());
 
 const emit = (app: App, id: string, event: unknown) =>
   app.electron.evaluate(
@@ -38,7 +42,6 @@ const emit = (app: App, id: string, event: unknown) =>
 
 test('cards share a confined process, and neither an error nor a crash in it costs a draft', async () => {
   const { app, card } = await appWithCard(desktop);
-  await expect.poll(async () => (await windowsOf(app)).map(({ name }) => name)).toContain('card');
   const spare = () => app.electron.windows().find((page) => page.url().endsWith('page=card'));
   await expect.poll(spare).toBeDefined();
   const wasSpare = spare();
@@ -49,7 +52,8 @@ test('cards share a confined process, and neither an error nor a crash in it cos
 
   await app.call('open', {});
   const hub = await app.window('hub');
-  const pidOf = async (name: string) => (await windowsOf(app)).find((each) => each.name === name)!.pid;
+  const windowNamed = async (name: string) => (await windowsOf(app)).find((each) => each.name === name)!;
+  const pidOf = async (name: string) => (await windowNamed(name)).pid;
   const shared = await pidOf('dock');
   expect([await pidOf(card.id), await pidOf(other.id)]).toEqual([shared, shared]);
   expect(await pidOf('hub')).not.toBe(shared);
@@ -84,7 +88,7 @@ test('cards share a confined process, and neither an error nor a crash in it cos
     process.kill(pid, 'SIGKILL');
     await expect.poll(() => app.electron.evaluate(pidsOfPages)).not.toContain(pid);
     await expect
-      .poll(async () => (await cards()).map((each) => each?.draft))
+      .poll(async () => (await cards()).map((each) => each?.text))
       .toEqual(['first draft', 'second draft, longer']);
     return (await cards()).map((each) => each!.pid);
   };
@@ -92,11 +96,10 @@ test('cards share a confined process, and neither an error nor a crash in it cos
   expect(same).toBe(again);
   // One of them may be the cause, so now each gets a process of its own.
   const apart = await cardsAfterCrashOf(again);
+  await expect.poll(async () => (await windowNamed('dock')).text).toContain('Picky');
   expect(new Set([...apart, await pidOf('dock')]).size).toBe(3);
   expect(Object.keys((await app.call('snapshot', {})).shared.settings.openCards)).toHaveLength(2);
 });
-
-const pidsOfPages = ({ webContents }) => webContents.getAllWebContents().map((each) => each.getOSProcessId());
 
 test('cards line up, a covered one is raised with the keys, and only a focused one is read', async () => {
   const { world, app, card } = await appWithCard(desktop);

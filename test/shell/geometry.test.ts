@@ -50,5 +50,5 @@ test('cards in a row share their top, and further ones pile on a card, not acros
   const taken = [];
   for (const y of [4, 222, 160, 300, 80, 4, 200])
     taken.push(freePlace(area, { x: 926, y, width: 446, height: 580 }, taken));
-  expect(taken.map(({ x, y }) => `${x},${y}`).join(' ')).toBe('926,4 470,4 14,4 926,32 470,32 14,32 926,60');
+  expect(taken.map(({ x, y }) => `${x},${y}`).join(' ')).toBe('926,4 470,4 14,4 926,38 470,38 14,38 926,72');
 });

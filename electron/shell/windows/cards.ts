@@ -56,7 +56,7 @@ export class Cards {
 
   show(id: string, at?: Point): void {
     let card = this.open.get(id);
-    if (card) this.earlyKeys.holdUntilFocused(card);
+    if (card) void this.earlyKeys.holdUntilFocused(card);
     else {
       const wanted = this.dock.beside(this.link.shared.settings.cardSize, at);
       const taken = Object.values(this.places);

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import type { Input } from 'electron';
+import { finishesWithin } from '../../base/timing.ts';
 import type { PageWindow } from './page-window.ts';
 
 /** A window manager may refuse the focus, and the other windows must then have their keys back. */
@@ -16,33 +18,37 @@ function replay({ window: { webContents } }: PageWindow, input: Input): void {
   webContents.sendInputEvent({ type: 'keyUp', keyCode, modifiers });
 }
 
-/** What is typed between asking for a window and its being there to take it. */
+interface Hold {
+  keys: Input[];
+  focused: Promise<unknown>;
+}
+
+/** What is typed between asking for a window and its being drawn and focused. */
 export class EarlyKeys {
-  private readonly held = new WeakMap<PageWindow, Input[]>();
+  private readonly held = new WeakMap<PageWindow, Hold>();
   /** Until the focus reaches it, its keys arrive at the window that the person has left. */
   private awaitingFocus: PageWindow | undefined;
 
+  /** Until `deliverTo`. */
   holdFor(page: PageWindow): void {
-    this.held.set(page, []);
     this.awaitingFocus = page;
-    const stopWaiting = (): void => {
+    const focused = finishesWithin(FOCUS_DEADLINE_MS, once(page.window, 'focus')).then(() => {
       if (this.awaitingFocus === page) this.awaitingFocus = undefined;
-    };
-    setTimeout(stopWaiting, FOCUS_DEADLINE_MS);
-    page.window.once('focus', stopWaiting);
+    });
+    this.held.set(page, { keys: [], focused });
   }
 
-  /** For a page that is drawn already, and lacks only the focus. */
-  holdUntilFocused(page: PageWindow): void {
+  /** For a page that is drawn already. */
+  async holdUntilFocused(page: PageWindow): Promise<void> {
     if (this.held.has(page) || page.window.isFocused()) return;
     this.holdFor(page);
-    page.window.once('focus', () => this.release(page));
+    await this.release(page);
   }
 
   /** Whether the key, which arrived at `at`, was taken. */
   take(at: PageWindow, input: Input): boolean {
-    const page = this.awaitingFocus ?? at;
-    const keys = this.held.get(page);
+    const page = this.awaitingFocus?.isOpen ? this.awaitingFocus : at;
+    const keys = this.held.get(page)?.keys;
     if (!keys || input.type !== 'keyDown') return false;
     if (input.key === 'Escape' && keys.length === 0) page.close();
     // A held Return, which may have opened the card, must not send its draft.
@@ -54,12 +60,14 @@ export class EarlyKeys {
     if (!this.held.has(page)) return;
     // Chromium drops input until the first frame.
     await page.painted();
-    this.release(page);
+    await this.release(page);
   }
 
-  private release(page: PageWindow): void {
-    const keys = this.held.get(page) ?? [];
+  private async release(page: PageWindow): Promise<void> {
+    const hold = this.held.get(page);
+    await hold?.focused;
+    if (!hold || hold !== this.held.get(page) || !page.isOpen) return;
     this.held.delete(page);
-    for (const input of keys) replay(page, input);
+    for (const input of hold.keys) replay(page, input);
   }
 }

@@ -16,7 +16,8 @@ export const DOCK_THICKNESS = 54;
 export const MIN_CARD: Size = { width: 360, height: 320 };
 const EDGE_GAP = 4;
 const DOCK_GAP = 10;
-const CASCADE = 28;
+/** Leaves the title of the card below in sight. */
+const CASCADE = 34;
 
 const clamp = (value: number, low: number, high: number): number =>
   Math.round(Math.max(low, Math.min(value, high)));
