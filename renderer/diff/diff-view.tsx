@@ -32,7 +32,7 @@ function piecesOf(line: CodeLine): ReactNode[] {
   const pieces: ReactNode[] = [];
   let done = 0;
   for (const { start, end } of marksOf(line)) {
-    pieces.push(...coloured(done, start), <mark key={start}>{coloured(start, end)}</mark>);
+    pieces.push(...coloured(done, start), <mark key={start}>{text.slice(start, end)}</mark>);
     done = end;
   }
   return [...pieces, ...coloured(done, text.length)];
