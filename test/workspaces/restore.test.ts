@@ -35,7 +35,7 @@ test('a preview names each change and shows the diff, from any folder of the wor
 });
 
 test('a diff spells names out, and says what it cannot show as lines', async () => {
-  const lines = (mark: string) => Array.from({ length: 1_500 }, (_, at) => `${mark}${at}\n`).join('');
+  const lines = (mark: string) => Array.from({ length: 50_000 }, (_, at) => `${mark}${at}\n`).join('');
   const { snapshots, root, at, write } = workTree({ 'a.bin': '\0a', big: lines('a'), run: '', 메모: 'a\n' });
   fs.chmodSync(at('run'), 0o644);
   await snapshots.take(root, 'turn');

@@ -1,13 +1,11 @@
-import { formatPatch, OMIT_HEADERS, structuredPatch } from 'diff';
 import type { RestorePreview } from '../../../api/model/file-restore.ts';
+import { hunksBetween } from '../../line-edits.ts';
 import { contentOf, readable, type Step } from '../entry.ts';
 import type { Vault } from '../vault/vault.ts';
 
 const MAX_FILES = 100;
 const MAX_FILE_BYTES = 256 * 1024;
 const MAX_CHARS = 100_000;
-/** Comparing takes the square of this, on the main thread. */
-const MAX_CHANGED_LINES = 2_000;
 
 /** Null for a change that is too large to show. */
 async function patchOf(vault: Vault, step: Step): Promise<string | null> {
@@ -16,20 +14,13 @@ async function patchOf(vault: Vault, step: Step): Promise<string | null> {
   const next = after ? await vault.load(after) : Buffer.alloc(0);
   if (Math.max(old.length, next.length) > MAX_FILE_BYTES) return null;
 
-  // The library's own header would write a name that is not ASCII in octal.
   const name = readable(step.path).replaceAll('\n', '\\n');
   let header = `--- ${before ? `a/${name}` : '/dev/null'}\n+++ ${after ? `b/${name}` : '/dev/null'}\n`;
   if (before && after && before.mode !== after.mode)
     header += `old mode ${before.mode.toString(8)}\nnew mode ${after.mode.toString(8)}\n`;
   if (old.equals(next)) return header;
   if (old.includes(0) || next.includes(0)) return `${header}Binary files differ\n`;
-
-  const maxEditLength = before && after ? MAX_CHANGED_LINES : Infinity;
-  const patch = structuredPatch('', '', old.toString(), next.toString(), '', '', {
-    context: 3,
-    maxEditLength,
-  });
-  return patch ? header + formatPatch(patch, OMIT_HEADERS) : null;
+  return header + hunksBetween(old.toString(), next.toString());
 }
 
 export async function diffOf(
