@@ -14,7 +14,7 @@ import { apply } from './restore/apply.ts';
 import type { Claimant } from './changes/claims.ts';
 import { diffOf } from './restore/diff.ts';
 import { Disk } from './scan/disk.ts';
-import { contentOf, isSame, readable } from './entry.ts';
+import { contentOf, isSame, readable, type Saved, type TreePath } from './entry.ts';
 import type { JournalEntry } from './vault/journal.ts';
 import { goalOfOwn } from './restore/own-goal.ts';
 import { type Plan, planFor } from './restore/plan.ts';
@@ -22,7 +22,7 @@ import { Recorder } from './changes/recorder.ts';
 import { currentListing } from './scan/recent-listings.ts';
 import type { WorkTree } from './scan/scan.ts';
 import { changesOfUnrecorded, type PastTurn } from './changes/unrecorded-turns.ts';
-import type { Turn } from './vault/vault.ts';
+import { reverterFor, type Turn, type Vault } from './vault/vault.ts';
 import { VaultFolder } from './vault/vault-folder.ts';
 
 const KEEP_MS = 30 * 24 * 60 * 60_000;
@@ -137,7 +137,7 @@ export class FileSnapshots {
         tree.vault.journal.add(point.owner, 'restore', planned.steps);
         return planned;
       });
-      return outcomeOf(await this.carryOut(tree, plan));
+      return outcomeOf(await this.carryOut(tree, plan, point.owner));
     });
   }
 
@@ -147,23 +147,42 @@ export class FileSnapshots {
    */
   async undo(owner: string, formerCwd?: string): Promise<UndoOutcome> {
     const found =
-      (await this.lastRestoreOf(owner)) ?? (formerCwd && (await this.lastUnownedRestore(formerCwd)));
-    const nothing = new Refusal('There is no restore of files to undo.');
-    if (!found) throw nothing;
-    return this.inTree(found.root, async (tree) => {
-      const { root, vault } = tree;
-      const last = vault.journal.lastOf(found.owner);
-      if (!last) throw nothing;
-      const wanted = new Map(last.steps.map(({ path, before }) => [path, before]));
+      (await this.lastRestoreOf(owner)) ?? (formerCwd ? await this.lastUnownedRestore(formerCwd) : undefined);
+    return this.takeBack(owner, found);
+  }
+
+  async undoRevert(owner: string): Promise<UndoOutcome> {
+    return this.takeBack(owner, await this.lastRestoreOf(reverterFor(owner)));
+  }
+
+  /** The file that changes whenever anything is recorded for that work tree. */
+  fileFor(root: string): string {
+    return this.vaults.fileFor(root);
+  }
+
+  /** After whatever is being recorded. There is no vault until a Pickle has run in the work tree. */
+  async read<Result>(root: string, work: (vault: Vault | undefined) => Promise<Result>): Promise<Result> {
+    const done = await this.vaults.peek(this.fileFor(root), async (vault) => ({ result: await work(vault) }));
+    return done ? done.result : work(undefined);
+  }
+
+  /** Gives files the versions that `choose` has saved. `undoRevert` takes that back. */
+  revert(
+    root: string,
+    owner: string,
+    choose: (vault: Vault, disk: Disk) => Promise<Map<TreePath, Saved | null>>,
+  ): Promise<RestoreOutcome> {
+    return this.inTree(root, async (tree) => {
+      const { vault } = tree;
       const plan = await vault.atomically(async () => {
-        const planned = await planFor(new Disk(root, vault), { wanted, kept: new Map() });
-        if (replacesEdits(planned, last)) vault.journal.addUndoOf(last, planned.steps);
+        const disk = new Disk(root, vault);
+        const planned = await planFor(disk, { wanted: await choose(vault, disk), kept: new Map() });
+        // Half of a rename would lose the file.
+        if (planned.kept.size > 0) planned.steps = [];
+        if (planned.steps.length > 0) vault.journal.add(reverterFor(owner), 'restore', planned.steps);
         return planned;
       });
-      const done = await this.carryOut(tree, plan);
-      // While a file could not be put back, the journal holds its only copy.
-      if (done.kept.size === 0) vault.journal.dropLastOf(last.owner);
-      return { ...outcomeOf(done), savedEdits: replacesEdits(plan, last) };
+      return outcomeOf(await this.carryOut(tree, plan, owner, true));
     });
   }
 
@@ -198,7 +217,7 @@ export class FileSnapshots {
     const present = vault.entries(await this.recorderFor(root).snapshot(tree));
     const own = [
       ...turns.flatMap((turn) => changesOfUnrecorded(tree, turn)),
-      ...vault.changes.since(owner, past.id),
+      ...vault.changes.since(past.id, owner),
     ];
     const disk = new Disk(root, vault);
     return planFor(
@@ -207,10 +226,46 @@ export class FileSnapshots {
     );
   }
 
-  private carryOut(tree: WorkTree, plan: Plan): Promise<Plan> {
-    mkdirSync(tree.root, { recursive: true });
-    this.recorderFor(tree.root).disown(plan.steps.map(({ path }) => path));
-    return apply(tree, plan);
+  private takeBack(owner: string, found?: JournalEntry & { root: string }): Promise<UndoOutcome> {
+    const nothing = new Refusal('There is no restore of files to undo.');
+    if (!found) throw nothing;
+    return this.inTree(found.root, async (tree) => {
+      const { root, vault } = tree;
+      const last = vault.journal.lastOf(found.owner);
+      if (!last) throw nothing;
+      const wanted = new Map(last.steps.map(({ path, before }) => [path, before]));
+      const plan = await vault.atomically(async () => {
+        const planned = await planFor(new Disk(root, vault), { wanted, kept: new Map() });
+        if (replacesEdits(planned, last)) vault.journal.addUndoOf(last, planned.steps);
+        return planned;
+      });
+      const done = await this.carryOut(tree, plan, owner);
+      // While a file could not be put back, the journal holds its only copy.
+      if (done.kept.size === 0) vault.journal.dropLastOf(last.owner);
+      return { ...outcomeOf(done), savedEdits: replacesEdits(plan, last) };
+    });
+  }
+
+  /** For reviews, it logs a revert as a change of the Pickle's, and of anything else the version that it went back to. */
+  private async carryOut(
+    tree: WorkTree,
+    plan: Plan,
+    owner: string,
+    isRevert: boolean = false,
+  ): Promise<Plan> {
+    const { root, vault } = tree;
+    mkdirSync(root, { recursive: true });
+    this.recorderFor(root).disown(plan.steps.map(({ path }) => path));
+    const done = await apply(tree, plan);
+    await vault.atomically(() => {
+      for (const { path, ...step } of done.steps) {
+        const [before, after] = [contentOf(step.before), contentOf(step.after)];
+        if (before ?? after)
+          vault.changes.add(reverterFor(owner), { path, before: isRevert ? before : after, after });
+      }
+      return Promise.resolve();
+    });
+    return done;
   }
 
   private async lastRestoreOf(owner: string): Promise<(JournalEntry & { root: string }) | undefined> {

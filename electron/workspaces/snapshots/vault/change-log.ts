@@ -1,6 +1,14 @@
 import type Sqlite from 'better-sqlite3';
 import type { Change, Entry, TreePath } from '../entry.ts';
 
+type Side = 'before' | 'after';
+
+export interface LoggedChange extends Change {
+  owner: string;
+  /** The latest one at the time. */
+  snapshot: number;
+}
+
 /** What each Pickle changed in a work tree, in order. */
 export class ChangeLog {
   constructor(private readonly db: Sqlite.Database) {}
@@ -17,12 +25,13 @@ export class ChangeLog {
     this.db.prepare('UPDATE changes SET after = ? WHERE position = ?').run(entryJson(after), row);
   }
 
-  since(owner: string, snapshot: number): Change[] {
-    const query = this.db.prepare<[string, number], { path: TreePath; before: string; after: string }>(
-      'SELECT path, before, after FROM changes WHERE owner = ? AND snapshot >= ? ORDER BY position',
+  since(snapshot: number, ...owners: string[]): LoggedChange[] {
+    const query = this.db.prepare<[string, number], Omit<LoggedChange, Side> & Record<Side, string>>(
+      `SELECT owner, snapshot, path, before, after FROM changes
+       WHERE owner IN (SELECT value FROM json_each(?)) AND snapshot >= ? ORDER BY position`,
     );
-    return query.all(owner, snapshot).map(({ path, before, after }) => ({
-      path,
+    return query.all(JSON.stringify(owners), snapshot).map(({ before, after, ...change }) => ({
+      ...change,
       before: JSON.parse(before) as Entry | null,
       after: JSON.parse(after) as Entry | null,
     }));

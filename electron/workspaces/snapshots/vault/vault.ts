@@ -25,6 +25,15 @@ export interface SnapshotRow {
   owner: string | null;
 }
 
+export function hashOf(bytes: Buffer): string {
+  return createHash('sha256').update(bytes).digest('base64');
+}
+
+/** The owner under which a Pickle's reverts are kept, apart from its turns and its restores. */
+export function reverterFor(owner: string): string {
+  return `${owner} revert`;
+}
+
 /** One work tree's snapshots, the objects that they name, its changes and its restores, in one SQLite file. */
 export class Vault {
   readonly changes: ChangeLog;
@@ -71,13 +80,17 @@ export class Vault {
   }
 
   async save(bytes: Buffer): Promise<string> {
-    const hash = createHash('sha256').update(bytes).digest('base64');
-    if (this.findObject.get(hash)) return hash;
+    const hash = hashOf(bytes);
+    if (this.has(hash)) return hash;
     const options = { level: constants.Z_BEST_SPEED };
     const packed =
       bytes.length > SMALL_BYTES ? await promisify(deflate)(bytes, options) : deflateSync(bytes, options);
     this.addObject.run(hash, packed);
     return hash;
+  }
+
+  has(hash: string): boolean {
+    return this.findObject.get(hash) !== undefined;
   }
 
   load({ hash }: Saved): Promise<Buffer> {
@@ -120,6 +133,15 @@ export class Vault {
     return this.db
       .prepare<[string], SnapshotRow>('SELECT id, at, owner FROM snapshots WHERE key = ?')
       .get(key);
+  }
+
+  /** The snapshots before a Pickle's turns, oldest first. */
+  turnsOf(owner: string): { id: number; key: string }[] {
+    return this.db
+      .prepare<[string], { id: number; key: string }>(
+        'SELECT id, key FROM snapshots WHERE owner = ? AND key IS NOT NULL ORDER BY id',
+      )
+      .all(owner);
   }
 
   firstSnapshotSince(at: number): SnapshotRow | undefined {
@@ -167,7 +189,7 @@ export class Vault {
   dropOwner(owner: string, keys: readonly string[]): void {
     this.dropping(() => {
       for (const table of ['snapshots', 'changes', 'journal'])
-        this.db.prepare(`DELETE FROM ${table} WHERE owner = ?`).run(owner);
+        this.db.prepare(`DELETE FROM ${table} WHERE owner IN (?, ?)`).run(owner, reverterFor(owner));
       this.db
         .prepare('DELETE FROM snapshots WHERE owner IS NULL AND key IN (SELECT value FROM json_each(?))')
         .run(JSON.stringify(keys));

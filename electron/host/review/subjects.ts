@@ -1,0 +1,72 @@
+// A Pickle or a session, as a review takes it.
+import { actionsOf, filesChanged } from '../../agents/kit/describe.ts';
+import { isBusy } from '../../api/model/availability.ts';
+import type { Row } from '../../api/model/session.ts';
+import type { Pickle } from '../../pickles/pickle.ts';
+import { receiptsOf } from '../../pickles/state/state.ts';
+import type { SessionDetail } from '../../sessions/detail.ts';
+import { sessionIdOf } from '../../store/pickles.ts';
+import type { Subject } from '../../workspaces/review/history.ts';
+import type { Core } from '../core.ts';
+
+/** Each where its time puts it. */
+function withRows(rows: readonly Row[], more: readonly Row[]): readonly Row[] {
+  if (more.length === 0) return rows;
+  const waiting = more.toSorted((a, b) => (a.at ?? Infinity) - (b.at ?? Infinity));
+  const dueBy = ({ at }: Row): Row[] => {
+    const later = waiting.findIndex((row) => (row.at ?? Infinity) >= (at ?? -Infinity));
+    return waiting.splice(0, later < 0 ? waiting.length : later);
+  };
+  return [...rows.flatMap((row) => [...dueBy(row), row]), ...waiting];
+}
+
+export class Subjects {
+  private readonly delegated = new WeakMap<Pickle, { at: string; rows: Row[] }>();
+
+  constructor(private readonly core: Core) {}
+
+  async idOf(id: string): Promise<string> {
+    return this.core.fleet.match(id)?.id ?? (await this.core.catalog.find(id)).id;
+  }
+
+  async of(id: string): Promise<Subject> {
+    const pickle = await this.core.fleet.match(id)?.whenLoaded();
+    if (!pickle) {
+      const detail = await this.core.catalog.read(id);
+      const rows = withRows(detail.transcript.rows, await this.writesOfSubagents(detail));
+      return { id: detail.summary.id, cwd: detail.summary.cwd ?? '', rows, receipts: {}, createdAt: 0 };
+    }
+    const { state, record } = pickle;
+    const { cwd, createdAt, driven, segments } = record;
+    return {
+      id: record.id,
+      cwd,
+      rows: driven ? state.rows : withRows(state.rows, await this.delegatedBy(pickle)),
+      receipts: receiptsOf(state),
+      // A session that another program began is older than its Pickle, and no copy.
+      createdAt: segments.some(({ ownsFile }) => ownsFile) ? createdAt : 0,
+    };
+  }
+
+  /** That means reading the session again, so it waits for the turn to end. */
+  private async delegatedBy(pickle: Pickle): Promise<Row[]> {
+    const { status, updatedAt } = pickle.summary();
+    const known = this.delegated.get(pickle);
+    const mayDelegate = actionsOf(pickle.state.rows).some(({ action }) => action === 'other');
+    if (!mayDelegate || isBusy(status) || known?.at === updatedAt) return known?.rows ?? [];
+    const detail = await this.core.catalog.read(sessionIdOf(pickle.segment));
+    const rows = await this.writesOfSubagents(detail);
+    this.delegated.set(pickle, { at: updatedAt, rows });
+    return rows;
+  }
+
+  private async writesOfSubagents({ subagents }: SessionDetail): Promise<Row[]> {
+    const rows: Row[] = [];
+    for (const { id } of subagents) {
+      const detail = await this.core.catalog.read(id);
+      const own = detail.transcript.rows.filter((row) => filesChanged([row]).length > 0);
+      rows.push(...own, ...(await this.writesOfSubagents(detail)));
+    }
+    return rows;
+  }
+}

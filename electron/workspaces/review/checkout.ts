@@ -1,0 +1,92 @@
+// Where a work tree stands in git.
+import { join } from 'node:path';
+import { causeOf, Refusal } from '../../api/language.ts';
+import { requireProgram } from '../as-person.ts';
+import { git, gitText } from '../git.ts';
+import type { TreePath } from '../snapshots/entry.ts';
+import { type CommitTree, type Repository, treeOf } from './commit-tree.ts';
+import { stampOf } from './stamps.ts';
+
+export interface Checkout extends Repository {
+  gitFolder: string;
+  /** Null on a detached `HEAD`. */
+  branch: string | null;
+  head: CommitTree;
+  /** Of the files that change when `HEAD` moves. */
+  stamps: Map<string, string>;
+}
+
+/** What a worktree's branch has done since it left its base, committed or not. */
+export interface BranchWork {
+  base: CommitTree;
+  paths: Set<TreePath>;
+}
+
+export function noRepository(folder: string): Refusal {
+  return new Refusal('{{folder}} is not in a git repository.', { folder });
+}
+
+export async function commitAtHead({ root, env }: Repository): Promise<string | null> {
+  const output = await git(root, env, ['rev-list', '--ignore-missing', '-1', 'HEAD', '--']);
+  return String(output).trim() || null;
+}
+
+async function readCheckout(repository: Repository, last?: Checkout): Promise<Checkout> {
+  const { root, env } = repository;
+  const line = async (...args: string[]): Promise<string> => String(await git(root, env, args)).slice(0, -1);
+  const gitFolder = last?.gitFolder ?? (await line('rev-parse', '--absolute-git-dir'));
+  const files = ['HEAD', 'logs/HEAD'].map((name) => join(gitFolder, name));
+  const stamps = new Map(files.map((file) => [file, stampOf(file)]));
+  const [commit, branch] = await Promise.all([commitAtHead(repository), line('branch', '--show-current')]);
+  return {
+    root,
+    env,
+    gitFolder,
+    stamps,
+    branch: branch || null,
+    head: await treeOf(repository, commit, last?.head),
+  };
+}
+
+export function checkoutOf(repository: Repository, last?: Checkout): Promise<Checkout> {
+  return readCheckout(repository, last).catch((error: unknown) => {
+    requireProgram('git', repository.env);
+    const [cause = ''] = String((error as { stderr?: Buffer }).stderr ?? causeOf(error)).split('\n');
+    throw new Refusal('git cannot read {{folder}}: {{cause}}', { folder: repository.root, cause });
+  });
+}
+
+/** Undefined when the base branch is gone. */
+export async function branchWorkOf(
+  checkout: Checkout,
+  baseBranch: string,
+  last?: BranchWork,
+): Promise<BranchWork | undefined> {
+  const { root, env } = checkout;
+  const fork = (await gitText(root, env, ['merge-base', '--end-of-options', baseBranch, 'HEAD']))?.trim();
+  if (!fork) return undefined;
+  const base = await treeOf(checkout, fork, checkout.head.commit === fork ? checkout.head : last?.base);
+  const listings = await Promise.all([
+    git(root, env, ['diff-tree', '-r', '-z', '--name-only', fork, 'HEAD', '--']),
+    git(root, env, ['diff-index', '-z', '--name-only', '--ignore-submodules', 'HEAD', '--']),
+    git(root, env, ['ls-files', '-z', '--others', '--exclude-standard']),
+  ]);
+  const paths = listings.flatMap((listing) => listing.toString('latin1').split('\0'));
+  return { base, paths: new Set(paths.filter((path) => path && !path.endsWith('/'))) };
+}
+
+export async function ignoredAmong(
+  { root, env }: Repository,
+  paths: readonly TreePath[],
+): Promise<Set<TreePath>> {
+  if (paths.length === 0) return new Set();
+  // The prefix keeps a name from passing for a pattern's magic.
+  const input = Buffer.from(paths.map((path) => `./${path}\0`).join(''), 'latin1').toString();
+  const listing = (await gitText(root, env, ['check-ignore', '-z', '--stdin', '--no-index'], input)) ?? '';
+  return new Set(
+    Buffer.from(listing)
+      .toString('latin1')
+      .split('\0')
+      .map((path) => path.slice(2)),
+  );
+}

@@ -1,0 +1,186 @@
+// Reads what a Pickle changed. A file is compared again only when something that bears on it has changed.
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { Refusal } from '../../api/language.ts';
+import type { Changes, ChangeScope } from '../../api/model/changes.ts';
+import { gitText } from '../git.ts';
+import { contentOf, onDisk, readable, type TreePath, treePath, unsaved } from '../snapshots/entry.ts';
+import { Disk } from '../snapshots/scan/disk.ts';
+import { reverterFor, type Vault } from '../snapshots/vault/vault.ts';
+import { type BranchWork, type Checkout, ignoredAmong } from './checkout.ts';
+import { type Blob, readBlobs, versionOf } from './commit-tree.ts';
+import { Contents, isSameToGit } from './contents.ts';
+import { type FileFacts, type FileReview, reviewFile, type Shown, showTurn } from './file-review.ts';
+import { type FileHistory, type History, historyOf, type Subject } from './history.ts';
+import { withRenames } from './renames.ts';
+import { isRecent, stampOf } from './stamps.ts';
+
+/** More is a folder of dependencies that nobody ignored. */
+const MAX_FILES = 5000;
+/** Whose blobs are in memory at once. */
+const FILES_PER_BATCH = 250;
+const BREATH_MS = 8;
+
+export interface Place {
+  root: string;
+  /** Undefined outside a repository. */
+  checkout: Checkout | undefined;
+  branchWork: BranchWork | undefined;
+}
+
+export interface Review extends Place {
+  revision: string;
+  history: History;
+  /** `key` is all that the file's review was worked out from. */
+  files: Map<TreePath, FileReview & { key: string }>;
+  leftOut: number;
+  undo: Changes['undo'];
+  /** Of the files that it was read from. */
+  stamps: Map<string, string>;
+  /** Each scope that has been asked for. */
+  shown: Map<ChangeScope, Shown[]>;
+}
+
+const NO_HISTORY: FileHistory = { steps: [], edits: [] };
+
+/** Lets the host's other work in between files. */
+function pacer(): () => Promise<void> {
+  let breathedAt = performance.now();
+  return async () => {
+    if (performance.now() - breathedAt < BREATH_MS) return;
+    await breathe();
+    breathedAt = performance.now();
+  };
+}
+
+async function reviewPath(
+  { root, checkout, branchWork }: Place,
+  path: TreePath,
+  history: FileHistory,
+  { blobs, ignored, vault }: { blobs: Map<string, Buffer>; ignored: Set<TreePath>; vault?: Vault },
+): Promise<FileReview> {
+  const contents = new Contents(vault);
+  const disk = new Disk(root, contents);
+  const found = disk.look(`${path}/.git`) ? unsaved('repository') : contentOf(await disk.save(path));
+  const present = existsSync(root) ? found : undefined;
+  const like = [...history.steps.flatMap(({ before, after }) => [before, after]), present ?? null];
+  const versionIn = (blob?: Blob): ReturnType<typeof versionOf> =>
+    versionOf(blob, blob && blobs.get(blob.id), like, contents);
+  const blob = checkout?.head.blobs.get(path);
+  const head = checkout && (await versionIn(blob));
+  const isAsInHead = async (): Promise<boolean> => {
+    const args = ['hash-object', '--no-filters', '--', readable(path)];
+    return !!checkout && !!blob && (await gitText(root, checkout.env, args))?.trim() === blob.id;
+  };
+  const facts: FileFacts = { path, present, head, isIgnored: ignored.has(path), isAsInHead, contents };
+  if (!branchWork?.paths.has(path) || head === undefined || present === undefined)
+    return reviewFile(facts, history);
+
+  // In a worktree of its own, all that a merge would bring is the Pickle's, whoever wrote it.
+  const base = await versionIn(branchWork.base.blobs.get(path));
+  const steps = [
+    { turn: null, before: base, after: isSameToGit(head, present) ? present : head },
+    { turn: null, before: head, after: present },
+  ].filter(({ before, after }) => !isSameToGit(before, after) || before?.hash === null);
+  return reviewFile(facts, { steps, edits: [] });
+}
+
+export async function readReview(
+  subject: Subject,
+  place: Place,
+  stamps: Map<string, string>,
+  vault?: Vault,
+  last?: Review,
+): Promise<Review> {
+  const { root, checkout, branchWork } = place;
+  const history = historyOf(subject, root, vault);
+  const everyPath = [...new Set([...history.files.keys(), ...(branchWork?.paths ?? [])])];
+  const depthOf = (path: TreePath): number => path.split('/').length;
+  if (everyPath.length > MAX_FILES) everyPath.sort((a, b) => depthOf(a) - depthOf(b));
+  const blobsAt = (path: TreePath): (Blob | undefined)[] => [
+    checkout?.head.blobs.get(path),
+    branchWork?.paths.has(path) ? branchWork.base.blobs.get(path) : undefined,
+  ];
+  const paths = everyPath.slice(0, MAX_FILES);
+  const untracked = paths.filter((path) => !checkout?.head.blobs.has(path));
+  const ignored = checkout ? await ignoredAmong(checkout, untracked) : new Set<TreePath>();
+
+  const files: Review['files'] = new Map();
+  const stale: [TreePath, key: string][] = [];
+  const revision = createHash('sha256');
+  for (const path of paths) {
+    const stamp = stampOf(onDisk(root, path));
+    // A name that is not UTF-8 cannot be watched.
+    if (treePath(readable(path)) === path) stamps.set(join(root, readable(path)), stamp);
+    const { steps, edits } = history.files.get(path) ?? NO_HISTORY;
+    const facts = [stamp, blobsAt(path), branchWork?.paths.has(path), ignored.has(path), !checkout, steps];
+    const key = JSON.stringify([
+      path,
+      isRecent(stamp) && randomUUID(),
+      facts,
+      edits.map(({ turn, diff }) => [turn, diff.length]),
+    ]);
+    const known = last?.root === root ? last.files.get(path) : undefined;
+    if (known?.key === key) files.set(path, known);
+    else stale.push([path, key]);
+    revision.update(key);
+  }
+
+  const pace = pacer();
+  while (stale.length > 0) {
+    const batch = stale.splice(0, FILES_PER_BATCH);
+    const wanted = batch.flatMap(([path]) => blobsAt(path));
+    const blobs = checkout ? await readBlobs(checkout, wanted) : new Map<string, Buffer>();
+    for (const [path, key] of batch) {
+      const own = history.files.get(path) ?? NO_HISTORY;
+      files.set(path, { ...(await reviewPath(place, path, own, { blobs, ignored, vault })), key });
+      await pace();
+    }
+  }
+
+  const undone = vault?.journal.lastOf(reverterFor(subject.id));
+  const step = undone?.steps.findLast(({ before, after }) => contentOf(before) ?? contentOf(after));
+  const undo: Changes['undo'] = step
+    ? { path: readable(step.path), of: undone?.kind === 'undo' ? 'undo' : 'revert' }
+    : null;
+  const leftOut = everyPath.length - paths.length;
+  const id = revision
+    .update(JSON.stringify([root, checkout?.branch, history.turns, history.outside, undo, leftOut]))
+    .digest('base64');
+  const shown = last?.revision === id ? last.shown : new Map<ChangeScope, Shown[]>();
+  return { ...place, revision: id, history, files, leftOut, undo, stamps, shown };
+}
+
+/** Sorted by path. */
+export async function shownIn(review: Review, scope: ChangeScope, vault?: Vault): Promise<Shown[]> {
+  const known = review.shown.get(scope);
+  if (known) return known;
+  const { history, files } = review;
+  const found: (Shown | undefined)[] = [];
+  if (typeof scope === 'number') {
+    const turn = history.joined.get(scope) ?? scope;
+    if (!history.turns.some(({ number }) => number === turn)) {
+      const last = Math.max(0, ...history.turns.map(({ number }) => number), ...history.joined.keys());
+      throw new Refusal('There is no turn {{turn}}: this conversation has {{last}}.', { turn, last });
+    }
+    const pace = pacer();
+    for (const [path, { all }] of files) {
+      found.push(
+        await showTurn(path, history.files.get(path) ?? NO_HISTORY, turn, all?.file, new Contents(vault)),
+      );
+      await pace();
+    }
+  } else for (const file of files.values()) found.push(file[scope]);
+
+  const shown = await withRenames(
+    found.filter((one) => one !== undefined),
+    vault,
+  );
+  review.shown.set(
+    scope,
+    shown.sort((a, b) => (a.file.path < b.file.path ? -1 : 1)),
+  );
+  return shown;
+}
