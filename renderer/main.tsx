@@ -17,6 +17,7 @@ const PAGES: Record<Page, () => Promise<ComponentType>> = {
   toast: async () => (await import('./windows/dock/toast.tsx')).Toast,
   card: async () => (await import('./windows/card/card-window.tsx')).CardWindow,
   hub: async () => (await import('./windows/hub/hub.tsx')).Hub,
+  changes: async () => (await import('./windows/changes/changes.tsx')).ChangesWindow,
   handoff: async () => (await import('./windows/handoff/handoff.tsx')).Handoff,
   quick: async () => (await import('./windows/quick-input/quick-input.tsx')).QuickInput,
   overview: async () => (await import('./windows/overview/overview.tsx')).Overview,

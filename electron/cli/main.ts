@@ -4,6 +4,7 @@ import { addCheckpointCommands } from './checkpoints/commands.ts';
 import { addTaskCommands } from './tasks/commands.ts';
 import { addHostCommands } from './host/commands.ts';
 import { addPickleCommands } from './pickles/commands.ts';
+import { addChangeCommands } from './changes/commands.ts';
 import { addSessionCommands } from './sessions/commands.ts';
 import { runProgram } from './kit/program.ts';
 
@@ -18,6 +19,7 @@ void runProgram(
     addHostCommands,
     addExploreCommand,
     addPickleCommands,
+    addChangeCommands,
     addSessionCommands,
     addHandoffCommands,
     addCheckpointCommands,

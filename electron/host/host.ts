@@ -23,6 +23,7 @@ import { readingHandlers } from './handlers/reading.ts';
 import { sessionHandlers } from './handlers/sessions.ts';
 import { handoffHandlers } from './handlers/handoff.ts';
 import { checkpointHandlers } from './handlers/checkpoints.ts';
+import { changeHandlers } from './handlers/changes.ts';
 import { editorHandlers } from './handlers/editor.ts';
 import { taskHandlers } from './handlers/tasks.ts';
 import { terminalHandlers } from './handlers/terminal.ts';
@@ -128,6 +129,7 @@ export class Host implements Core {
       ...readingHandlers(this),
       ...handoffHandlers(this),
       ...checkpointHandlers(this),
+      ...changeHandlers(this),
       ...editorHandlers(this),
       ...taskHandlers(this),
       ...worktreeHandlers(this, this.crews),

@@ -75,6 +75,8 @@ export function deskHandlers(
     chooseFolder: () => chooseFolder(link.shared),
     openHub: ({ page }) => hud.openHub(page),
     openReport: ({ id, rowId }) => hud.openReport(id, rowId),
+    openChanges: ({ id, turn }) => hud.openChanges(id, turn),
+    expectChanges: ({ id }) => hud.changes.expect(id),
     openHandoff: ({ id, target }) => hud.openHandoff(id, target),
     openLink: ({ url }) => {
       if (!isSafeLink(url)) throw new Refusal('Only web and mail links can be opened.');

@@ -13,6 +13,7 @@ import { AttentionRound } from './attention-round.ts';
 import { commandsOf } from './menus/commands.ts';
 import { Overview } from './windows/overview.ts';
 import { Cards } from './windows/cards.ts';
+import { ChangesWindows } from './windows/changes.ts';
 import { Dock } from './windows/dock.ts';
 import type { HostLink } from './host-link.ts';
 import { PageWindow } from './windows/page-window.ts';
@@ -23,6 +24,7 @@ import { captureScreen } from './windows/screen-capture.ts';
 export class Hud {
   readonly dock: Dock;
   readonly cards: Cards;
+  readonly changes = new ChangesWindows();
   readonly overview: Overview;
   readonly archiving: Archiving;
   readonly quickInput = new QuickInput(this);
@@ -88,6 +90,10 @@ export class Hud {
         query: { id, rowId },
       }),
     );
+  }
+
+  openChanges(id: string, turn?: number): void {
+    this.bringForward(this.changes.open(id, turn));
   }
 
   openHandoff(id: string, target: string = ''): void {

@@ -14,7 +14,17 @@ export const HUB_PAGES = ['home', 'sessions', 'usage', 'checkpoints', 'settings'
 export type HubPage = (typeof HUB_PAGES)[number];
 
 export type Page =
-  'dock' | 'preview' | 'toast' | 'card' | 'hub' | 'report' | 'handoff' | 'quick' | 'sketch' | 'overview';
+  | 'dock'
+  | 'preview'
+  | 'toast'
+  | 'card'
+  | 'hub'
+  | 'report'
+  | 'handoff'
+  | 'changes'
+  | 'quick'
+  | 'sketch'
+  | 'overview';
 
 export interface Toast {
   words: Phrase;
@@ -53,6 +63,7 @@ export type DeskEvent =
   | { type: 'preview'; id: string | undefined }
   | { type: 'toast'; toast: Toast }
   | { type: 'overview'; view: OverviewView | null }
+  | { type: 'changesTurn'; turn: number }
   | { type: 'hubPage'; page: HubPage }
   | { type: 'quitting' };
 
@@ -93,6 +104,9 @@ export const deskMethods = {
   chooseFolder: returning<string | null>()(nothing),
   openHub: command(z.object({ page: z.enum(HUB_PAGES) })),
   openReport: command(pickle.extend({ rowId: z.string() })),
+  openChanges: command(pickle.extend({ turn: z.int().min(1).optional() })),
+  /** The person is about to open it. */
+  expectChanges: command(pickle),
   openHandoff: command(pickle.extend({ target: z.string().optional() })),
   openLink: command(z.object({ url: z.string() })),
   copy: command(z.object({ text: z.string() })),

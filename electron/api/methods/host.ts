@@ -23,6 +23,7 @@ import { readingMethods } from './reading.ts';
 import { sessionMethods } from './sessions.ts';
 import { handoffMethods } from './handoff.ts';
 import { checkpointMethods } from './checkpoints.ts';
+import { changeMethods } from './changes.ts';
 import { editorMethods } from './editor.ts';
 import { taskMethods } from './tasks.ts';
 import { terminalMethods } from './terminal.ts';
@@ -209,6 +210,7 @@ export const methods = {
   ...sessionMethods,
   ...handoffMethods,
   ...checkpointMethods,
+  ...changeMethods,
   ...editorMethods,
   ...taskMethods,
   ...worktreeMethods,

@@ -8,6 +8,7 @@ import type { Pickle } from '../../pickles/pickle.ts';
 import { receiptsOf } from '../../pickles/state/state.ts';
 import { CurationTable } from '../../store/curation.ts';
 import { sessionIdOf } from '../../store/pickles.ts';
+import { ReviewDrafts } from '../../store/review-drafts.ts';
 import { isSameSession } from '../../store/segments.ts';
 import type { Core } from '../core.ts';
 
@@ -41,6 +42,7 @@ export async function deletePickle(
   }
   for (const name of [id, ...segments.map(sessionIdOf)])
     await rm(defaultFile(dataFolder, name, ''), { recursive: true, force: true });
+  new ReviewDrafts(store.db).forget(id);
   await fleet.remove(pickle);
   await worktrees.pickleDeleted(cwd);
   store.scrub();

@@ -36,6 +36,7 @@ function actionFor(hud: Hud, window: PageWindow, input: Input): (() => unknown) 
     n: () => popUp(newPickleItems(hud), window),
     ',': () => hud.openHub('settings'),
     0: () => hud.link.call('open', { id: PICKY }),
+    d: pickle && (() => hud.openChanges(pickle.id)),
     '[': pickle && (() => hud.moveTile(pickle.id, -1)),
     ']': pickle && (() => hud.moveTile(pickle.id, 1)),
     'shift+t': () => hud.undoArchive(),

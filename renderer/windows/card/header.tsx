@@ -15,6 +15,7 @@ import { StatusBadge } from '../../ui/status.tsx';
 import { dragWindow } from '../../host/window-drag.ts';
 import { CardMenu } from './card-menu.tsx';
 import { id } from './card-store.ts';
+import { ChangeCount } from './change-count.tsx';
 import { ModelPicker, ModePicker, ThinkingPicker } from './model-pickers.tsx';
 
 const NEARLY_FULL_PERCENT = 80;
@@ -105,6 +106,7 @@ export function Header({ pickle, card }: { pickle: PickleSummary; card: CardStat
             <span className="truncate">{card.gitBranch}</span>
           </>
         )}
+        <ChangeCount pickle={pickle} />
         <span className="spent">
           <ContextGauge card={card} />
           {Boolean(card.cost) && (

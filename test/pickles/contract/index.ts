@@ -1,6 +1,7 @@
 // What every runner must do. A test is left out only where the runner's capabilities say that it cannot.
 import { describe } from 'vitest';
 import type { AgentId } from '../../../electron/api/model/agents.ts';
+import { changesContract } from './changes.ts';
 import { crashContract } from './crash.ts';
 import { queueContract } from './queue.ts';
 import { rewindContract } from './rewind.ts';
@@ -8,6 +9,7 @@ import { subjectOf } from './subject.ts';
 
 export function runnerContract(agent: AgentId) {
   describe(`the contract, on ${agent}`, () => {
-    for (const part of [queueContract, crashContract, rewindContract]) part(subjectOf(agent));
+    for (const part of [queueContract, crashContract, rewindContract, changesContract])
+      part(subjectOf(agent));
   });
 }

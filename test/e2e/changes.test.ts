@@ -1,0 +1,126 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { repositoryIn } from '../changes/repository.ts';
+import { accessibilityFaults } from '../explore/accessibility.ts';
+import { type App, appWithCard, launchApp, useDesktop } from '../support/app.ts';
+
+const desktop = useDesktop();
+
+const TAX = `/**
+ * Tax for one order, in cents.
+ */
+export function taxOf(order: Order, rate: number): number {
+  const taxable = order.items.filter((item) => !item.exempt).reduce((sum, item) => sum + item.price * item.count, 0);
+  return Math.floor(taxable * rate);
+}
+
+export const DEFAULT_RATE = 0.2;
+`;
+const EDITS = [
+  'EDIT src/billing/tax.ts Math.floor Math.round',
+  'EDIT src/billing/tax.ts item.count, item.quantity,',
+  'WRITE src/billing/rounding.ts export const HALF = 0.5; // <b>up</b>',
+  'RUN rm legacy.js; printf "\\0" > logo.png',
+];
+
+async function reviewing() {
+  const { world, app, card } = await appWithCard(desktop);
+  const repository = repositoryIn(world, { 'src/billing/tax.ts': TAX, 'legacy.js': 'var rate = 20;\n' });
+  world.model.scripts.set('Round the tax to the nearest cent', EDITS);
+  await card.say('Round the tax to the nearest cent');
+  return { world, app, card, ...repository };
+}
+
+async function changesWindow(app: App) {
+  const page = await app.window('changes');
+  await page.locator('.file-heading:focus').waitFor();
+  return {
+    page,
+    press: async (...keys: string[]) => {
+      for (const key of keys) await page.keyboard.press(key);
+    },
+    listed: () => page.locator('.file-row button').evaluateAll((rows) => rows.map(({ title }) => title)),
+  };
+}
+
+it('opens from the card’s live count, and reviews by keyboard alone, losing nothing that was typed', async () => {
+  const { world, app, card, edit, read, script } = await reviewing();
+  const count = card.page.getByTitle('Review changes');
+  await expect.poll(() => count.innerText()).toBe('4 files +3 −3');
+  const editor = script(join(world.home, 'zed'), `echo "$1" > ${world.home}/opened`);
+  await app.call('updateSettings', { editor });
+  await count.press('Enter');
+  const { page, press, listed } = await changesWindow(app);
+  expect(await listed()).toEqual(['legacy.js', 'logo.png', 'src/billing/rounding.ts', 'src/billing/tax.ts']);
+  expect(await page.locator('ins mark').allInnerTexts()).toEqual(['quantity', 'round']);
+
+  await press('Control+Backspace');
+  await expect.poll(() => count.innerText()).toBe('3 files +3 −2');
+  await page.getByText('Reverted legacy.js').waitFor();
+  expect(read('legacy.js')).toBe('var rate = 20;\n');
+  await press('Control+z');
+  await expect.poll(listed).toHaveLength(4);
+
+  await press('n', 'n', ...Array(7).fill('ArrowDown'), 'o', 'c');
+  await page.keyboard.type('Banker’s rounding, not just "nearest"');
+  await expect
+    .poll(() => existsSync(`${world.home}/opened`) && readFileSync(`${world.home}/opened`, 'utf8'))
+    .toBe(`${world.project}/src/billing/tax.ts:6\n`);
+  // The person's own edit moves the line, and the comment goes with it, caret and all.
+  edit('src/billing/tax.ts', '/**', 'import type { Order } from "./order.ts";\n/**');
+  await page.getByRole('img', { name: 'shared' }).waitFor();
+  await page.keyboard.type('.');
+  await press('Escape');
+  await page.locator('.review-line:focus', { hasText: 'Math.round' }).waitFor();
+  await page.getByLabel('Commit message').fill('Round tax');
+  expect(await accessibilityFaults(page)).toEqual([]);
+  await app.photograph('changes');
+
+  await expect.poll(async () => (await app.call('reviewDraft', { id: card.id })).message).toBe('Round tax');
+  await app.kill();
+  const again = await launchApp(world, desktop);
+  const reopened = await again.openCard(card.id);
+  await reopened.page.getByTitle('Review changes').click();
+  const second = await changesWindow(again);
+  expect(await second.page.getByLabel('Commit message').inputValue()).toBe('Round tax');
+  await second.press('Control+Shift+Enter');
+  await expect
+    .poll(async () => (await reopened.texts('user'))[1])
+    .toMatch(/tax.ts:6\n```\n {2}return Math.round.*\n```\nBanker’s rounding, not just "nearest"\.$/);
+  await expect.poll(() => second.page.locator('.comment-box').count()).toBe(0);
+});
+
+it('shows one turn, commits the chosen files, shows a hook’s refusal, and pushes', async () => {
+  const { app, card, git, hook, addRemote } = await reviewing();
+  const remote = addRemote();
+  await card.say('Note it\nWRITE NOTES.md Rounded.');
+  await card.composer.focus();
+  await app.photograph('changes-card');
+  await desktop.xdotool('key', 'ctrl+d');
+  const { page, press, listed } = await changesWindow(app);
+  await page.getByLabel('Show').selectOption('2');
+  await expect.poll(listed).toEqual(['NOTES.md']);
+  await page.getByRole('button', { name: 'Show what can be committed' }).click();
+  await page.locator('.file-heading:focus', { hasText: 'NOTES.md' }).waitFor();
+  await expect.poll(listed).toHaveLength(5);
+  await press('x');
+
+  hook('pre-commit', 'echo "tax.ts:5 line is too long"; exit 1');
+  const message = page.getByLabel('Commit message');
+  await message.fill('Round tax');
+  await message.press('Control+Enter');
+  await page.getByText('tax.ts:5 line is too long').waitFor();
+  await app.photograph('changes-hook');
+  hook('pre-commit', 'true');
+  await page.getByRole('button', { name: 'Commit 4 files' }).click();
+  await expect.poll(listed).toEqual(['NOTES.md']);
+  await page.getByText(/^Committed/).waitFor();
+  expect([git('log', '-1', '--format=%s'), git('status', '--short')]).toEqual([
+    'Round tax\n',
+    '?? NOTES.md\n',
+  ]);
+  await page.getByRole('button', { name: 'Push' }).click();
+  await page.getByText('Pushed', { exact: true }).waitFor();
+  expect(remote('log', '-1', '--format=%s', 'main')).toBe('Round tax\n');
+});
