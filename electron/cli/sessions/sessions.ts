@@ -1,11 +1,18 @@
 // Agents' sessions with what we know of them as Pickles, whether or not a host is running.
 import { existsSync } from 'node:fs';
 import { dataFolder } from '../../../native/os/data-folder.ts';
-import type { SearchHit, SessionFilter, SessionSummary } from '../../api/model/catalog.ts';
+import type {
+  IndexProgress,
+  SearchHit,
+  SearchOptions,
+  SessionFilter,
+  SessionSummary,
+} from '../../api/model/catalog.ts';
 import { causeOf } from '../../api/language.ts';
 import type { PickleSummary } from '../../api/model/pickle.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
-import { Catalog } from '../../sessions/catalog.ts';
+import type { Catalog } from '../../sessions/catalog.ts';
+import type { HostClient } from '../../host/transport/socket-client.ts';
 import { projectTest } from '../../sessions/project-filter.ts';
 import { givenTitles } from '../../sessions/search/titles.ts';
 import { storeFile } from '../../store/database.ts';
@@ -40,6 +47,7 @@ export function hasStore(): boolean {
 }
 
 export async function withCatalog<Result>(use: (catalog: Catalog) => Promise<Result>): Promise<Result> {
+  const { Catalog } = await import('../../sessions/catalog.ts');
   const catalog = new Catalog({ dataFolder: dataFolder(), places: placesOfThisProcess() });
   try {
     return await use(catalog);
@@ -63,6 +71,19 @@ export async function allPickles(): Promise<{ pickles: PickleSummary[]; live: bo
   });
 }
 
+/** From the host if one is `live` and would find the same, since it has everything in memory. */
+async function lookUp<Found extends SessionSummary>(
+  live: boolean,
+  question: SearchOptions & { query?: string },
+  look: (catalog: Catalog, report: (progress: IndexProgress) => void) => Promise<Found[]>,
+): Promise<Found[]> {
+  const ask = async (host: HostClient | null): Promise<unknown> =>
+    host?.call('sessionsFor', { ...question, places: placesOfThisProcess() });
+  // One that was running before an upgrade refuses.
+  const answer = live ? ((await withHostIfAnswering(ask).catch(() => null)) as Found[] | null) : null;
+  return answer ?? withCatalog((catalog) => withProgress((report) => look(catalog, report)));
+}
+
 function merged(file: SessionSummary | undefined, pickle: PickleSummary, live: boolean): PickleSummary {
   if (!file || live) return { ...file, ...pickle };
   // With no host, the file may have moved on since the Pickle last saw it.
@@ -78,9 +99,7 @@ export async function listSessions(
   const { pickles, live } = await allPickles();
   const hidden = pickles.reduce((sum, pickle) => sum + Number(pickle.archived) + pickle.earlier.length, 0);
   const wanted = { agent, project, limit: limit && limit + hidden };
-  const found = archived
-    ? []
-    : await withCatalog((catalog) => withProgress((report) => catalog.list(wanted, report)));
+  const found = archived ? [] : await lookUp(live, wanted, (catalog, report) => catalog.list(wanted, report));
 
   const files = new Map(found.map((session) => [keyOf(session), session]));
   const sessions = new Map<string, ListedSession>(
@@ -106,8 +125,9 @@ export type FoundSession = ListedSession & Pick<SearchHit, 'snippet' | 'matches'
 /** Archived Pickles are found too. */
 export async function searchSessions(query: string, filter: SessionFilter): Promise<FoundSession[]> {
   const { pickles, live } = await allPickles();
-  const hits = await withCatalog((catalog) =>
-    withProgress((report) => catalog.search(query, { ...filter, titles: givenTitles(pickles) }, report)),
+  const options = { ...filter, titles: givenTitles(pickles) };
+  const hits = await lookUp(live, { ...options, query }, (catalog, report) =>
+    catalog.search(query, options, report),
   );
   const byKey = new Map([
     ...pickles.flatMap((pickle) => pickle.earlier.map((earlier) => [keyOf(earlier), pickle] as const)),
@@ -119,5 +139,6 @@ export async function searchSessions(query: string, filter: SessionFilter): Prom
     return { ...hit, ...merged(keyOf(hit) === keyOf(pickle) ? hit : undefined, pickle, live) };
   });
   // A Pickle counts once, by the best of its sessions.
-  return found.filter(({ id }, index) => found.findIndex((other) => other.id === id) === index);
+  const seen = new Set<string>();
+  return found.filter(({ id }) => !seen.has(id) && seen.add(id));
 }
