@@ -122,7 +122,7 @@ export class Hud {
 
   /** From a card, its commands include those for that Pickle. */
   toggleOverview(pickle?: PickleSummary): void {
-    this.overview.toggle(() => commandsOf(this, pickle));
+    this.overview.toggle(docked(this.link.pickles).length, () => commandsOf(this, pickle));
   }
 
   /** Within its group. */

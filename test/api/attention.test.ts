@@ -118,6 +118,10 @@ test.each([
     ['totals', 'emails', 'PR 412', 'PR 418'],
   ],
   [
+    ['Retry failed payouts', 'Speed up search', 'Test the cart', 'Delete the cart'],
+    ['payouts', 'search', 'Test', 'Delete'],
+  ],
+  [
     ['Docs', 'shop', 'shop', 'Shop'],
     ['Docs', 'shop', 'shop 2', 'Shop 3'],
   ],

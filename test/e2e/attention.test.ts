@@ -18,6 +18,7 @@ test('the shortcut goes through what needs the person, and a crowded dock keeps 
   const { world, app, card } = await appWithCard(desktop);
   world.installExtension();
   for (let number = 410; number < 434; number++) await start(app, world.project, `Review PR ${number}`);
+  await expect.poll(active).toBe('shop');
   await card.say('In front');
   const result = await start(app, world.project, 'Result', 'Hello');
   const failure = await start(app, world.project, 'Failure', 'Break\nFAIL');
@@ -84,6 +85,10 @@ test('the shortcut goes through what needs the person, and a crowded dock keeps 
 test('the overview answers in place, keeps unsent words, and finds Pickles, past sessions and commands', async () => {
   const { world, app, card } = await appWithCard(desktop);
   world.installExtension();
+  world.model.replies.set(
+    'Invoice totals',
+    `Done: Invoice totals\n\n${'And so on. '.repeat(30)}\n\nThe end.`,
+  );
   await card.say('Invoice totals');
   const old = await start(app, world.project, 'Coupon codes', 'Hello');
   await app.call('archive', old);
@@ -101,6 +106,7 @@ test('the overview answers in place, keeps unsent words, and finds Pickles, past
   await app.call('updateSettings', { unwatchedAgents: ['claude-code'] });
   await expect.poll(() => app.call('sessions', { agent: 'claude-code' })).toHaveLength(1);
 
+  await expect.poll(active).toBe('Invoice totals');
   await desktop.xdotool('key', 'ctrl+k');
   const page = await app.window('overview');
   const rows = () => page.getByRole('option').allInnerTexts();
@@ -115,7 +121,8 @@ test('the overview answers in place, keeps unsent words, and finds Pickles, past
   await desktop.xdotool('key', 'Tab', 'Return');
   await expect.poll(asking.status).toBe('completed');
   await page.getByRole('option', { name: /Invoice totals/ }).click();
-  await page.getByRole('region', { name: 'Invoice totals' }).waitFor();
+  await page.getByRole('region', { name: 'Invoice totals' }).getByText('The end.').waitFor();
+  await app.photograph('overview-reply');
   await desktop.xdotool('key', 'Tab', 'type', 'Thanks\nand one more');
   await expect.poll(() => page.getByRole('textbox', { name: 'Reply' }).inputValue()).toBe('and one more');
   await desktop.xdotool('key', 'Escape');
@@ -124,7 +131,7 @@ test('the overview answers in place, keeps unsent words, and finds Pickles, past
 
   await shortcutsReady(app);
   const find = async (typed: string, first: string) => {
-    await desktop.xdotool('key', 'ctrl+alt+shift+o');
+    await desktop.xdotool('key', 'ctrl+alt+shift+9');
     await expect.poll(async () => (await app.nativeState(page))?.focused).toBe(true);
     await desktop.xdotool('type', typed);
     await expect.poll(() => page.getByRole('combobox').inputValue()).toBe(typed);
@@ -173,4 +180,44 @@ test('tiles group by project or by name, a folded group shows its worst, and arc
   await app.click(toast.getByRole('button', { name: 'Undo' }));
   await expect.poll(shown).toEqual(['Release', 'Totals', 'blog']);
   await expect.poll(post.show).toMatchObject({ archived: false, unread: true });
+});
+
+test('the settings take effect, and a reply in a toast keeps its Markdown', async () => {
+  const { model, app, card } = await appWithCard(desktop);
+  await app.dock.evaluate(() => window.pickle.call('desk', 'openHub', { page: 'settings' }));
+  const hub = await app.window('hub');
+  const fontSize = () => card.composer.evaluate((field) => getComputedStyle(field).fontSize);
+  expect(await fontSize()).toBe('13px');
+  await hub.getByRole('combobox', { name: 'Text size' }).selectOption('Larger');
+  await expect.poll(fontSize).toBe('16.25px');
+  await hub.getByRole('switch', { name: 'Quiet hours' }).click();
+  await hub.getByLabel('Quiet from').fill('21:30');
+  await hub.getByRole('textbox', { name: 'Editor' }).fill('zed');
+  await hub.getByRole('tab', { name: 'Pickles and workspace' }).click();
+  await hub.getByLabel('Default model').fill('small');
+  await hub.keyboard.press('Enter');
+  await expect
+    .poll(async () => (await app.call('snapshot', {})).shared.settings)
+    .toMatchObject({
+      editor: 'zed',
+      quietHours: { on: true, from: '21:30', to: '08:00' },
+      newPickle: { agent: 'pi', model: 'small' },
+    });
+  await app.call('updateSettings', { quietHours: { on: false, from: '21:30', to: '08:00' } });
+  await app.click(app.dock.getByRole('button', { name: 'New Pickle' }));
+  await app.choose('~/shop');
+  await expect.poll(() => app.tile('shop').count()).toBe(2);
+  const made = (await app.call('snapshot', {})).pickles.find(({ id }) => id !== card.id)!;
+  await pickleOn(app.call, made.id).say('Hello');
+  expect(model.requests.at(-1)).toMatchObject({ model: 'small' });
+
+  model.replies.set(
+    'State?',
+    '1. Fix rounding\n2. Add tests\n\n| Repo | State |\n| - | - |\n| shop | green |',
+  );
+  await app.call('ask', { text: 'State?' });
+  const toast = await app.window('toast');
+  await toast.getByRole('cell', { name: 'green' }).waitFor();
+  expect(await toast.getByRole('listitem').allInnerTexts()).toEqual(['Fix rounding', 'Add tests']);
+  await app.photograph('toast-reply');
 });

@@ -47,3 +47,8 @@ export function isDismissible(pickle: PickleSummary): boolean {
   const need = needOf(pickle);
   return need === 'trouble' || need === 'result' || pickle.conflict;
 }
+
+/** It is neither at work nor waiting for the person. */
+export function isSettled(pickle: Standing): boolean {
+  return !needOf(pickle) && !isBusy(pickle.status);
+}

@@ -96,7 +96,7 @@ export const FALLBACK_ACCELERATORS: Record<ShortcutAction, string> = {
   pushToTalk: 'CommandOrControl+Alt+Shift+K',
   screenContext: 'CommandOrControl+Alt+Shift+X',
   focusDock: 'CommandOrControl+Alt+Shift+0',
-  overview: 'CommandOrControl+Alt+Shift+O',
+  overview: 'CommandOrControl+Alt+Shift+9',
 };
 
 const pressOf = (accelerator: string): Binding => ({ kind: 'accelerator', accelerator });

@@ -40,35 +40,38 @@ function visible(text: string, width: number = LABEL_WIDTH): string {
 
 const lookOf = (label: string): string => visible(label).toLowerCase();
 
-/** What could stand for the title, the most telling first. */
-function labelsFor(title: string): string[] {
+/** What could stand for the title, the most telling first. A weak one is a verb or its participle. */
+function labelsFor(title: string): { label: string; weak: boolean }[] {
   const all = title.match(/#?[\p{L}\p{N}](?:[\p{L}\p{N}\p{M}]|['’.](?=[\p{L}\p{N}]))*/gu) ?? [];
+  const isFiller = (word: string = ''): boolean => FILLER.has(word.toLowerCase());
   const labels = all.flatMap((word, index) => {
-    const pair = `${all[index - 1] ?? ''} ${word}`.trim();
-    const isNamedNumber = /^#?\d/.test(word) && !FILLER.has(all[index - 1]?.toLowerCase() ?? '');
-    if (FILLER.has(word.toLowerCase())) return [];
-    return isNamedNumber && widthOf(pair) <= LABEL_WIDTH ? pair : word;
+    if (isFiller(word)) return [];
+    const pair = all.slice(Math.max(0, index - 1), index + 1).join(' ');
+    const isNamedNumber = /^#?\d/.test(word) && !isFiller(all[index - 1]) && widthOf(pair) <= LABEL_WIDTH;
+    const isOrder = index === 0 && all.length > 2 && /^[A-Z][a-z]+$/.test(word);
+    const weak = isOrder || COMMON.has(word.toLowerCase()) || /^[a-z]{3,}ed$/.test(word);
+    return { label: isNamedNumber ? pair : word, weak };
   });
-  const rankOf = (label: string): number =>
-    /\d\d/.test(label) ? 0 : COMMON.has(label.toLowerCase()) ? 3 : widthOf(label) < 3 ? 2 : 1;
-  return labels.sort((a, b) => rankOf(a) - rankOf(b));
+  const rankOf = (label: string): number => (/\d\d/.test(label) ? 0 : widthOf(label) < 3 ? 2 : 1);
+  return labels.sort((a, b) => rankOf(a.label) - rankOf(b.label));
 }
 
 /** A label for each title: itself if it fits, else its most telling word that the fewest others have. No two look alike. */
 export function tileLabels(titles: readonly string[]): string[] {
   const distinct = [...new Set(titles)].map((title) => ({ title, labels: labelsFor(title) }));
   const uses = Map.groupBy(
-    distinct.flatMap(({ labels }) => [...new Set(labels.map(lookOf))]),
+    distinct.flatMap(({ labels }) => [...new Set(labels.map(({ label }) => lookOf(label)))]),
     (look) => look,
   );
-  const sharing = (label: string): number =>
-    (uses.get(lookOf(label))?.length ?? 0) + (COMMON.has(label.toLowerCase()) ? 1.5 : 0);
+  // A weak word of its own still does better than one that another title has.
+  const sharing = ({ label, weak }: { label: string; weak: boolean }): number =>
+    (uses.get(lookOf(label))?.length ?? 0) + (weak ? 0.5 : 0);
   const best = new Map(
     distinct.map(({ title, labels }) => [
       title,
       widthOf(title) <= LABEL_WIDTH
         ? title
-        : (labels.toSorted((a, b) => sharing(a) - sharing(b))[0] ?? title),
+        : (labels.toSorted((a, b) => sharing(a) - sharing(b))[0]?.label ?? title),
     ]),
   );
   const taken = new Set<string>();

@@ -1,6 +1,7 @@
 import type { OverviewMethods, Particulars } from '../../api/methods/overview.ts';
 import type { Handlers } from '../../api/methods/table.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
+import { answerOf } from '../../pickles/state/state.ts';
 import { sessionIdOf } from '../../store/pickles.ts';
 import { gitBranchOf } from '../../workspaces/folder-facts.ts';
 import type { Core } from '../core.ts';
@@ -23,6 +24,7 @@ export function overviewHandlers({ fleet, catalog, places }: Core): Handlers<Ove
       const found = await Promise.all(folders.map(([cwd, pickles]) => particularsIn(cwd, pickles)));
       return Object.fromEntries(found.flat());
     },
+    lastReply: async ({ id }) => answerOf((await fleet.find(id).whenLoaded()).state),
     dismiss: ({ id }) => {
       const pickle = fleet.find(id);
       pickle.mark({ unread: false, dismissed: true });

@@ -15,9 +15,9 @@ export function timed(before: PickleState, after: PickleState, now: number): Pic
   return { ...after, record, changedAt: now };
 }
 
-function doingIn(row: Row | undefined): string | null {
-  if (row?.kind !== 'action') return null;
-  return inert(firstLine(row.command ?? [row.tool, row.path && folderName(row.path)].join(' ')));
+function subjectOf(row: Row | undefined): string | undefined {
+  if (row?.kind !== 'action') return undefined;
+  return row.command ?? [row.tool, row.path && folderName(row.path)].join(' ');
 }
 
 export function standingOf(
@@ -34,11 +34,14 @@ export function standingOf(
         ),
       )
     : [];
+  const doing =
+    activity.questions[0]?.command ??
+    subjectOf(turn.findLast((row) => row.kind === 'action' && row.outcome === 'running'));
   const written = Date.parse(updatedAt);
   const changed = isBusy(status) ? changedAt || written : Math.max(changedAt, written);
   return {
     since: new Date(turn[0]?.at ?? changed).toJSON(),
-    doing: doingIn(turn.findLast((row) => row.kind === 'action' && row.outcome === 'running')),
+    doing: doing ? inert(firstLine(doing)) : null,
     dismissed: record.dismissed === true || record.resumeAt !== null,
     project: projectOf(record.cwd),
     group: record.group ?? null,

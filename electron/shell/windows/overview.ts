@@ -5,11 +5,10 @@ import { cursorPoint } from './cursor.ts';
 import { middleOf, type Size, within } from './geometry.ts';
 import { PageWindow } from './page-window.ts';
 
-const SIZES: Record<OverviewView['kind'], Size> = {
-  list: { width: 940, height: 720 },
-  naming: { width: 420, height: 96 },
-};
-const SCREEN_GAP = 16;
+const NAMING: Size = { width: 420, height: 84 };
+/** As tall as it takes to list that many Pickles above the chosen one's question. */
+const listSize = (pickles: number): Size => ({ width: 940, height: Math.max(480, 380 + 25 * pickles) });
+const SCREEN_GAP = 32;
 /** Out of sight it draws nothing, and keeps its page this long for the next use. */
 const KEPT_MS = 30 * 60_000;
 
@@ -27,17 +26,17 @@ export class Overview {
 
   constructor(private readonly earlyKeys: EarlyKeys) {}
 
-  toggle(commands: () => Command[]): void {
+  toggle(pickles: number, commands: () => Command[]): void {
     if (this.shown) {
       this.hide();
       return;
     }
     this.commands = commands();
-    this.show({ kind: 'list', commands: this.commands.map(({ label }) => label) });
+    this.show({ kind: 'list', commands: this.commands.map(({ label }) => label) }, listSize(pickles));
   }
 
   nameGroup(ids: string[], name: string = ''): void {
-    this.show({ kind: 'naming', ids, name });
+    this.show({ kind: 'naming', ids, name }, NAMING);
   }
 
   /** A command that opens a window takes the focus before this one gives it back. */
@@ -56,10 +55,10 @@ export class Overview {
     this.timer = setTimeout(() => page.isOpen && page.window.close(), KEPT_MS);
   }
 
-  private show(view: OverviewView): void {
+  private show(view: OverviewView, size: Size): void {
     clearTimeout(this.timer);
     const { workArea } = screen.getDisplayNearestPoint(cursorPoint());
-    const [size, { x, y }] = [SIZES[view.kind], middleOf(workArea)];
+    const { x, y } = middleOf(workArea);
     const bounds = within(workArea, { x: x - size.width / 2, y: y - size.height / 2, ...size }, SCREEN_GAP);
     if (!this.page?.isOpen) {
       this.page = new PageWindow('overview', { floating: true, ...bounds });

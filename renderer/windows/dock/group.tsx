@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { t } from '../../../electron/api/language.ts';
-import { byAttention, needingAttention, needOf } from '../../../electron/api/model/attention.ts';
-import { isBusy } from '../../../electron/api/model/availability.ts';
+import { byAttention, isSettled, needingAttention } from '../../../electron/api/model/attention.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import type { Status } from '../../../electron/api/model/session.ts';
 import type { TileGroup } from '../../../electron/api/model/tile-groups.ts';
@@ -14,7 +13,7 @@ import { useReorder } from './use-reorder.ts';
 /** What stands for Pickles that are out of sight. Those that are done with make no colour. */
 function mostUrgent(pickles: readonly PickleSummary[]): { status: Status; facts: string[] } {
   const [first] = byAttention(pickles);
-  const status = first && (needOf(first) || isBusy(first.status)) ? first.status : 'idle';
+  const status = first && !isSettled(first) ? first.status : 'idle';
   return { status, facts: [statusLabel(status), attentionCount(needingAttention(pickles).length)] };
 }
 
@@ -84,6 +83,7 @@ export function Group({ group, labels, vertical, onFold }: GroupProps): ReactNod
           key={pickle.id}
           pickle={pickle}
           label={labels.get(pickle.id)}
+          settled={isSettled(pickle)}
           lifted={pickle.id === reorder.lifted}
           onPress={(press) => reorder.press(pickle.id, press)}
         />

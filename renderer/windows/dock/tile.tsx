@@ -25,11 +25,19 @@ interface TileProps {
   >;
   /** What tells it from the other tiles. */
   label?: string;
+  /** It gives up its colour, so that the others stand out. */
+  settled?: boolean;
   lifted?: boolean;
   onPress?: (event: PointerEvent) => void;
 }
 
-export function Tile({ pickle, label = pickle.title, lifted = false, onPress }: TileProps): ReactNode {
+export function Tile({
+  pickle,
+  label = pickle.title,
+  settled = false,
+  lifted = false,
+  onPress,
+}: TileProps): ReactNode {
   const { id, title, status, unread, role, agent, driven, conflict } = pickle;
   const armed = useHost(({ shared: { settings } }) =>
     settings.nextTarget === id ? 'next' : settings.pinned === id ? 'pinned' : null,
@@ -71,6 +79,7 @@ export function Tile({ pickle, label = pickle.title, lifted = false, onPress }: 
       type="button"
       className="tile"
       data-status={status}
+      data-settled={settled}
       data-lifted={lifted}
       aria-pressed={open}
       data-armed={armed !== null}

@@ -6,6 +6,7 @@ import { isDismissible } from '../../../electron/api/model/attention.ts';
 import { can, isBusy } from '../../../electron/api/model/availability.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { latestWords } from '../../../electron/api/wording/error-words.ts';
+import { Markdown } from '../../conversation/markdown.tsx';
 import { call } from '../../host/bridge.ts';
 import { isComposing } from '../../host/keys.ts';
 import { AskedQuestion } from '../../question/asked-question.tsx';
@@ -14,14 +15,14 @@ import { attempt, showFailure } from '../../ui/flash.tsx';
 import { StatusBadge } from '../../ui/status.tsx';
 import { useAnswer } from '../../ui/use-answer.ts';
 
-/** What is typed and not sent goes to the Pickle's composer. */
-function Reply({
-  pickle: { id, status },
-  keepWords,
-}: {
+interface ReplyProps {
   pickle: PickleSummary;
   keepWords: (text: string) => void;
-}): ReactNode {
+  onType: () => void;
+}
+
+/** What is typed and not sent goes to the Pickle's composer. */
+function Reply({ pickle: { id, status }, keepWords, onType }: ReplyProps): ReactNode {
   const [text, setText] = useState('');
   const unsent = useRef('');
   const type = (typed: string): void => setText((unsent.current = typed));
@@ -43,7 +44,10 @@ function Reply({
       aria-label={t('Reply')}
       placeholder={t('Reply')}
       value={text}
-      onChange={({ target }) => type(target.value)}
+      onChange={({ target }) => {
+        onType();
+        type(target.value);
+      }}
       onKeyDown={(event) => {
         if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
         event.preventDefault();
@@ -63,7 +67,16 @@ function PastTheLimit({ id }: { id: string }): ReactNode {
   );
 }
 
-export function Detail({ pickle, onOpen }: { pickle: PickleSummary; onOpen: () => void }): ReactNode {
+function LastWords({ pickle }: { pickle: PickleSummary }): ReactNode {
+  const { id, status, updatedAt } = pickle;
+  const isResult = status === 'completed';
+  const ask = useCallback(async () => (isResult ? call('lastReply', { id }) : ''), [id, isResult]);
+  const reply = useAnswer(ask, updatedAt).value;
+  if (isResult && reply) return <Markdown text={reply} />;
+  return <p className="plain-text">{latestWords(pickle) || t('No messages yet.')}</p>;
+}
+
+export function Detail({ pickle, onType }: { pickle: PickleSummary; onType: () => void }): ReactNode {
   const { id, title, status, question } = pickle;
   const keepWords = useCallback((text: string) => attempt(call('addToDraft', { id, text })), [id]);
   const action = (label: string, name: 'retry' | 'stop' | 'dismiss'): ReactNode => (
@@ -75,21 +88,20 @@ export function Detail({ pickle, onOpen }: { pickle: PickleSummary; onOpen: () =
         <strong className="truncate">{title}</strong>
         <StatusBadge status={status} />
       </header>
-      {question ? (
-        <AskedQuestion key={question.id} pickle={pickle} keepWords={keepWords} />
-      ) : (
-        <p className="plain-text">{latestWords(pickle) || t('No messages yet.')}</p>
-      )}
-      <div className="button-row">
-        {!question && can('send', pickle) && <Reply pickle={pickle} keepWords={keepWords} />}
+      <div className="detail-words" tabIndex={-1}>
+        {question ? (
+          <AskedQuestion key={question.id} pickle={pickle} keepWords={keepWords} />
+        ) : (
+          <LastWords pickle={pickle} />
+        )}
+      </div>
+      <div className="button-row" data-asking={question !== null}>
+        {can('send', pickle) && <Reply {...{ pickle, keepWords, onType }} />}
         {status === 'failed' && can('retry', pickle) && action(t('Retry'), 'retry')}
         {status === 'interrupted' && can('retry', pickle) && action(t('Continue'), 'retry')}
         {status === 'limited' && <PastTheLimit id={id} />}
-        {!question && can('stop', pickle) && action(t('Stop'), 'stop')}
+        {can('stop', pickle) && action(t('Stop'), 'stop')}
         {isDismissible(pickle) && action(t('Dismiss'), 'dismiss')}
-        <Button look="link" onClick={onOpen}>
-          {t('Open the card')}
-        </Button>
       </div>
     </section>
   );

@@ -32,8 +32,8 @@ const MAX_PAST = 30;
 const THRESHOLD = 0.25;
 /** What a match in the folder, group or agent is worth beside one in the name. */
 const BESIDE_THE_NAME = 0.8;
-/** A past session has to match clearly better to come before what is at hand. */
-const PAST = 0.75;
+/** Each has to match clearly better than a Pickle to come before it. */
+const [COMMAND, PAST] = [0.85, 0.75];
 
 const pickleEntry = (pickle: PickleSummary): Entry => ({
   kind: 'pickle',
@@ -62,7 +62,7 @@ export function pastEntries(pickles: readonly PickleSummary[], sessions: readonl
     `${agent} ${nativeId}`;
   const known = new Set(pickles.flatMap((pickle) => [pickle, ...pickle.earlier]).map(nameOf));
   return [...pickles.filter(({ archived }) => archived), ...sessions.filter((one) => !known.has(nameOf(one)))]
-    .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt))
+    .sort((a, b) => Number(b.updatedAt > a.updatedAt) - Number(b.updatedAt < a.updatedAt))
     .map((session) => ({
       kind: 'past',
       key: `past ${nameOf(session)}`,
@@ -99,6 +99,7 @@ export function matching(
     section(
       t('Commands'),
       commands.map((name, index) => ({ kind: 'command', key: `command ${index}`, name, index })),
+      COMMAND,
     ),
     section(t('Past sessions'), past, PAST, MAX_PAST),
   ]

@@ -1,8 +1,9 @@
+import fuzzysort from 'fuzzysort';
 import { Search } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import { t } from '../../../electron/api/language.ts';
 import type { Particulars } from '../../../electron/api/methods/overview.ts';
-import { isFinished, needingAttention, needOf } from '../../../electron/api/model/attention.ts';
+import { isFinished } from '../../../electron/api/model/attention.ts';
 import type { SessionSummary } from '../../../electron/api/model/catalog.ts';
 import { call, desk } from '../../host/bridge.ts';
 import { useHost } from '../../host/host-store.ts';
@@ -14,6 +15,7 @@ import { useAnswer } from '../../ui/use-answer.ts';
 import { Detail } from './detail.tsx';
 import { type Entry, everyPickle, matching, pastEntries } from './entries.ts';
 import { EntryRow, rowIdOf } from './rows.tsx';
+import { useSelection } from './use-selection.ts';
 
 const MAX_QUERY_CHARS = 200;
 const MAX_SESSIONS = 20_000;
@@ -59,25 +61,16 @@ export function Finder({ commands }: { commands: string[] }): ReactNode {
   const now = useNow();
   const particulars = useAnswer(askParticulars, Math.floor(now / PARTICULARS_MS)).value;
   const sessions = useSessions(typed !== undefined);
+  const past = useMemo(() => (sessions ? pastEntries(pickles, sessions) : []), [pickles, sessions]);
+  // It keeps about a kilobyte for each name.
+  useEffect(() => () => fuzzysort.cleanup(), []);
   const sections = useMemo(
-    () =>
-      query
-        ? matching(query, { pickles, commands, past: pastEntries(pickles, sessions ?? []) })
-        : everyPickle(pickles, settings),
-    [query, pickles, commands, sessions, settings],
+    () => (query ? matching(query, { pickles, commands, past }) : everyPickle(pickles, settings)),
+    [query, pickles, commands, past, settings],
   );
   const entries = sections.flatMap((section) => section.entries);
 
-  // The list reorders by itself, so the choice is held by key. Only a search's best match follows the results.
-  const [chosen, setChosen] = useState<{ key: string; needed: boolean }>();
-  const needs = (entry: Entry): boolean => entry.kind === 'pickle' && needOf(entry.pickle) !== null;
-  const select = (entry: Entry | undefined): void =>
-    setChosen(entry && { key: entry.key, needed: needs(entry) });
-  const held = entries.find(({ key }) => key === chosen?.key);
-  const selected = held ?? entries[0];
-  if (!query && selected && !held) select(selected);
-  else if (!query && held && chosen?.needed !== needs(held))
-    select(needs(held) || needingAttention(pickles).length === 0 ? held : entries[0]);
+  const { selected, select, hold } = useSelection(entries, query !== '');
 
   const field = useRef<HTMLInputElement>(null);
   const selectedKey = selected?.key;
@@ -152,12 +145,16 @@ export function Finder({ commands }: { commands: string[] }): ReactNode {
               : t('Looking for sessions…')}
         </p>
       )}
-      {selected?.kind === 'pickle' && (
-        <Detail key={selected.key} pickle={selected.pickle} onOpen={() => attempt(choose(selected))} />
-      )}
+      {selected?.kind === 'pickle' && <Detail key={selected.key} pickle={selected.pickle} onType={hold} />}
       <FlashLine />
       <footer className="muted">
         {t('↑↓ choose · {{enter}} opens · Tab answers here · Esc closes', { enter: keyName('↩') })}
+        <span className="spacer" />
+        {selected?.kind === 'pickle' && (
+          <Button look="link" onClick={() => attempt(choose(selected))}>
+            {t('Open the card')}
+          </Button>
+        )}
         {finished > 0 && !query && (
           <Button look="link" onClick={() => attempt(desk('archiveFinished', {}))}>
             {t('Archive All Finished ({{number}})', { number: finished })}

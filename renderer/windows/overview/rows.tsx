@@ -56,6 +56,8 @@ function Cells({ entry, particulars, projects, now }: CellsProps): ReactNode {
   }
   const { pickle } = entry;
   const { status, unread, role, project, agent, since } = pickle;
+  // Between tool calls, the last words may be the person's own.
+  const words = status === 'running' ? pickle.doing : latestWords(pickle);
   return (
     <>
       <span
@@ -69,7 +71,7 @@ function Cells({ entry, particulars, projects, now }: CellsProps): ReactNode {
       </span>
       <Name entry={entry} />
       <span className="truncate" data-doing={pickle.doing !== null}>
-        {latestWords(pickle) || statusLabel(status)}
+        {words || statusLabel(status)}
       </span>
       <span className="truncate">
         {role === 'pickle' &&
