@@ -1,4 +1,3 @@
-// With PICKLE_PICTURES=1 this also takes the README's picture.
 import { execFileSync, spawn } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { appFile } from '../../native/app-files.ts';
