@@ -115,7 +115,11 @@ export function changeHandlers(core: Core): Handlers<ChangeMethods, Client> {
     push: ({ id, pullRequest }) =>
       inRepository(id, async (subject, root, signal) => {
         const checkout = await checkoutOf({ root, env: places.env });
-        const outcome = await publish(checkout, { pullRequest, base: subject.base, signal });
+        const outcome = await publish(checkout, {
+          pullRequest,
+          base: core.worktrees.at(subject.cwd)?.base,
+          signal,
+        });
         if (outcome.url) fleet.get(subject.id)?.note(phrase('Pull request: {{url}}', { url: outcome.url }));
         return outcome;
       }),

@@ -2,6 +2,7 @@
 import { actionsOf, filesChanged } from '../../agents/kit/describe.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { Row } from '../../api/model/session.ts';
+import { isWithin } from '../../base/paths.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
 import { receiptsOf } from '../../pickles/state/state.ts';
 import type { SessionDetail } from '../../sessions/detail.ts';
@@ -43,9 +44,19 @@ export class Subjects {
       cwd,
       rows: driven ? state.rows : withRows(state.rows, await this.delegatedBy(pickle)),
       receipts: receiptsOf(state),
+      ownBranch: this.ownWorktreeOf(pickle),
       // A session that another program began is older than its Pickle, and no copy.
       createdAt: segments.some(({ ownsFile }) => ownsFile) ? createdAt : 0,
     };
+  }
+
+  /** One that a second Pickle works in is a shared checkout like any other. */
+  private ownWorktreeOf(pickle: Pickle): Subject['ownBranch'] {
+    const { fleet, worktrees } = this.core;
+    const worktree = worktrees.at(pickle.record.cwd);
+    const isShared = (path: string): boolean =>
+      fleet.all().some((other) => other !== pickle && isWithin(path, other.record.cwd));
+    return worktree && !isShared(worktree.path) ? worktree : undefined;
   }
 
   /** That means reading the session again, so it waits for the turn to end. */

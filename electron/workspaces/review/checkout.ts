@@ -4,7 +4,7 @@ import { causeOf, Refusal } from '../../api/language.ts';
 import { requireProgram } from '../as-person.ts';
 import { git, gitText } from '../git.ts';
 import type { TreePath } from '../snapshots/entry.ts';
-import { type CommitTree, type Repository, treeOf } from './commit-tree.ts';
+import { CommitTree, type Repository } from './commit-tree.ts';
 import { stampOf } from './stamps.ts';
 
 export interface Checkout extends Repository {
@@ -44,7 +44,7 @@ async function readCheckout(repository: Repository, last?: Checkout): Promise<Ch
     gitFolder,
     stamps,
     branch: branch || null,
-    head: await treeOf(repository, commit, last?.head),
+    head: last?.head.commit === commit ? last.head : new CommitTree(repository, commit),
   };
 }
 
@@ -56,16 +56,17 @@ export function checkoutOf(repository: Repository, last?: Checkout): Promise<Che
   });
 }
 
-/** Undefined when the base branch is gone. */
+/** Since it began at the commit `start`, leaving out what it has taken from `base`. Undefined when that is gone. */
 export async function branchWorkOf(
   checkout: Checkout,
-  baseBranch: string,
+  { start, base: baseBranch }: { start: string; base: string | null },
   last?: BranchWork,
 ): Promise<BranchWork | undefined> {
   const { root, env } = checkout;
-  const fork = (await gitText(root, env, ['merge-base', '--end-of-options', baseBranch, 'HEAD']))?.trim();
+  const others = [start, ...(baseBranch ? [`refs/heads/${baseBranch}`] : [])];
+  const fork = (await gitText(root, env, ['merge-base', 'HEAD', ...others]))?.trim();
   if (!fork) return undefined;
-  const base = await treeOf(checkout, fork, checkout.head.commit === fork ? checkout.head : last?.base);
+  const base = last?.base.commit === fork ? last.base : new CommitTree({ root, env }, fork);
   const listings = await Promise.all([
     git(root, env, ['diff-tree', '-r', '-z', '--name-only', fork, 'HEAD', '--']),
     git(root, env, ['diff-index', '-z', '--name-only', '--ignore-submodules', 'HEAD', '--']),
@@ -82,7 +83,10 @@ export async function ignoredAmong(
   if (paths.length === 0) return new Set();
   // The prefix keeps a name from passing for a pattern's magic.
   const input = Buffer.from(paths.map((path) => `./${path}\0`).join(''), 'latin1').toString();
-  const listing = (await gitText(root, env, ['check-ignore', '-z', '--stdin', '--no-index'], input)) ?? '';
+  const listing = await gitText(root, env, ['check-ignore', '-z', '--stdin', '--no-index'], input);
+  // Without the answer, a commit could take a file of secrets.
+  if (listing === null)
+    throw new Refusal('git did not say which files are ignored in {{folder}}.', { folder: root });
   return new Set(
     Buffer.from(listing)
       .toString('latin1')

@@ -1,11 +1,13 @@
 // What a commit holds. It is read with plumbing, so no filter or hook that the repository names is run.
 import { git } from '../git.ts';
-import type { TreePath } from '../snapshots/entry.ts';
+import { isUtf8, readable, type TreePath } from '../snapshots/entry.ts';
 import { type Contents, isExecutable, type Version } from './contents.ts';
 
 const MAX_BLOB_BYTES = 20 * 1024 * 1024;
 /** Below what `git` returns at most. */
 const BATCH_BYTES = 40 * 1024 * 1024;
+/** Within the length of a command line on Windows. */
+const PATHS_PER_LISTING = 250;
 const LISTED = /(\d+) \w+ (\w+) +(\S+)\t([^\0]*)\0/g;
 const LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:(\w{64})\n/;
 const LINK_MODE = '120000';
@@ -17,29 +19,40 @@ export interface Blob {
   size: number;
 }
 
-export interface CommitTree {
-  /** Null before the first commit. */
-  commit: string | null;
-  blobs: ReadonlyMap<TreePath, Blob>;
-}
-
 export interface Repository {
   root: string;
   env: NodeJS.ProcessEnv;
 }
 
-/** `last` is returned if it is that commit's. */
-export async function treeOf(
-  { root, env }: Repository,
-  commit: string | null,
-  last?: CommitTree,
-): Promise<CommitTree> {
-  if (last?.commit === commit) return last;
-  const blobs = new Map<TreePath, Blob>();
-  const listing = commit ? await git(root, env, ['ls-tree', '-r', '-l', '-z', commit]) : Buffer.alloc(0);
-  for (const [, mode = '', id = '', size, path = ''] of listing.toString('latin1').matchAll(LISTED))
-    blobs.set(path, { mode, id, size: Number(size) });
-  return { commit, blobs };
+/** Lists only the paths that are asked for, and each once. */
+export class CommitTree {
+  private readonly blobs = new Map<TreePath, Blob | undefined>();
+
+  constructor(
+    private readonly repository: Repository,
+    /** Null before the first commit. */
+    readonly commit: string | null,
+  ) {}
+
+  /** Of a path that has been looked up. */
+  blobAt(path: TreePath): Blob | undefined {
+    return this.blobs.get(path);
+  }
+
+  async lookUp(paths: readonly TreePath[]): Promise<void> {
+    const { root, env } = this.repository;
+    const waiting = paths.filter((path) => !this.blobs.has(path));
+    while (this.commit && waiting.length > 0) {
+      const batch = waiting.splice(0, PATHS_PER_LISTING);
+      // A name that is not UTF-8 cannot be an argument.
+      const named = batch.every(isUtf8) ? batch.map(readable) : [];
+      const args = ['--literal-pathspecs', 'ls-tree', '-r', '-l', '-z', this.commit, '--', ...named];
+      const listing = (await git(root, env, args)).toString('latin1');
+      for (const path of batch) this.blobs.set(path, undefined);
+      for (const [, mode = '', id = '', size, path = ''] of listing.matchAll(LISTED))
+        this.blobs.set(path, { mode, id, size: Number(size) });
+    }
+  }
 }
 
 /** By id. Submodules and blobs that no snapshot would hold are left out. */

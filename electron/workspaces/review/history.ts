@@ -22,8 +22,8 @@ export interface Subject {
   receipts: Readonly<Record<string, string>>;
   /** What we sent before this time, we sent to the Pickle that this one is a copy of. */
   createdAt: number;
-  /** In a worktree of its own: the branch that it started from. */
-  base?: string;
+  /** Where its branch began, if it has a worktree to itself. */
+  ownBranch?: { start: string; base: string | null };
 }
 
 /** Null outside the conversation: a turn that was rewound, a command of the person's, or a revert. */
@@ -61,7 +61,11 @@ function editsIn(row: ActionRow): [file: string, edit: RecordedEdit][] {
   return edits;
 }
 
-export function historyOf({ id, rows, receipts, createdAt }: Subject, root: string, vault?: Vault): History {
+export function historyOf(
+  { id, rows, receipts, createdAt, ownBranch }: Subject,
+  root: string,
+  vault?: Vault,
+): History {
   const snapshots = vault?.turnsOf(id) ?? [];
   const saved = new Set(snapshots.map(({ key }) => key));
   const keys = new Map(Object.entries(receipts).map(([key, rowId]) => [rowId, key]));
@@ -104,7 +108,8 @@ export function historyOf({ id, rows, receipts, createdAt }: Subject, root: stri
     else if (before?.kind !== 'ignored' && after?.kind !== 'ignored') {
       seen.add(`${turn} ${path}`);
       const isIdle = owner === id && isSame(before, after) && (!before || isSaved(before));
-      if (!isIdle) at(path).steps.push({ turn, before, after });
+      // On its own branch a revert takes back other people's lines too, which is no change of the Pickle's.
+      if (!isIdle) at(path).steps.push({ turn, before: ownBranch && owner !== id ? after : before, after });
     }
   }
 
@@ -113,7 +118,7 @@ export function historyOf({ id, rows, receipts, createdAt }: Subject, root: stri
     for (const row of actions.filter(({ action }) => action === 'edit' || !wasWatched)) {
       for (const [file, edit] of editsIn(row)) {
         const path = treePath(relative(root, file));
-        if (!isAbsolute(file) || !isWithin(root, file) || file === root) {
+        if (!isAbsolute(file) || !isWithin(root, file) || file === root || file.includes('/.git/')) {
           if (row.action === 'edit') outside.add(file);
         } else if (!seen.has(`${turn} ${path}`)) at(path).edits.push({ ...edit, turn });
       }

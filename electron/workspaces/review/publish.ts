@@ -10,7 +10,7 @@ const USUAL_DEFAULT_BRANCHES = ['main', 'master'];
 /** Only this branch, to one of the same name, and never by force. `base` is where a pull request should land. */
 export async function publish(
   { root, env, branch, head }: Checkout,
-  { pullRequest, base, signal }: { pullRequest: boolean; base?: string; signal: AbortSignal },
+  { pullRequest, base, signal }: { pullRequest: boolean; base?: string | null; signal: AbortSignal },
 ): Promise<ToolOutcome & { url: string | null }> {
   if (!branch) throw new Refusal('There is no branch to push: HEAD is detached.');
   if (!head.commit) throw new Refusal('There is no commit to push yet.');

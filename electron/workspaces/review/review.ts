@@ -5,8 +5,17 @@ import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { Refusal } from '../../api/language.ts';
 import type { Changes, ChangeScope } from '../../api/model/changes.ts';
+import { isRepository } from '../../base/paths.ts';
 import { gitText } from '../git.ts';
-import { contentOf, onDisk, readable, type TreePath, treePath, unsaved } from '../snapshots/entry.ts';
+import {
+  contentOf,
+  foldersAbove,
+  isUtf8,
+  onDisk,
+  readable,
+  type TreePath,
+  unsaved,
+} from '../snapshots/entry.ts';
 import { Disk } from '../snapshots/scan/disk.ts';
 import { reverterFor, type Vault } from '../snapshots/vault/vault.ts';
 import { type BranchWork, type Checkout, ignoredAmong } from './checkout.ts';
@@ -68,8 +77,10 @@ async function reviewPath(
   const like = [...history.steps.flatMap(({ before, after }) => [before, after]), present ?? null];
   const versionIn = (blob?: Blob): ReturnType<typeof versionOf> =>
     versionOf(blob, blob && blobs.get(blob.id), like, contents);
-  const blob = checkout?.head.blobs.get(path);
-  const head = checkout && (await versionIn(blob));
+  const blob = checkout?.head.blobAt(path);
+  // A submodule's files are for its own commits.
+  const isNested = [...foldersAbove(path)].some((folder) => isRepository(join(root, readable(folder))));
+  const head = checkout && !isNested ? await versionIn(blob) : undefined;
   const isAsInHead = async (): Promise<boolean> => {
     const args = ['hash-object', '--no-filters', '--', readable(path)];
     return !!checkout && !!blob && (await gitText(root, checkout.env, args))?.trim() === blob.id;
@@ -79,7 +90,7 @@ async function reviewPath(
     return reviewFile(facts, history);
 
   // In a worktree of its own, all that a merge would bring is the Pickle's, whoever wrote it.
-  const base = await versionIn(branchWork.base.blobs.get(path));
+  const base = await versionIn(branchWork.base.blobAt(path));
   const steps = [
     { turn: null, before: base, after: isSameToGit(head, present) ? present : head },
     { turn: null, before: head, after: present },
@@ -100,11 +111,13 @@ export async function readReview(
   const depthOf = (path: TreePath): number => path.split('/').length;
   if (everyPath.length > MAX_FILES) everyPath.sort((a, b) => depthOf(a) - depthOf(b));
   const blobsAt = (path: TreePath): (Blob | undefined)[] => [
-    checkout?.head.blobs.get(path),
-    branchWork?.paths.has(path) ? branchWork.base.blobs.get(path) : undefined,
+    checkout?.head.blobAt(path),
+    branchWork?.paths.has(path) ? branchWork.base.blobAt(path) : undefined,
   ];
   const paths = everyPath.slice(0, MAX_FILES);
-  const untracked = paths.filter((path) => !checkout?.head.blobs.has(path));
+  await Promise.all([checkout?.head.lookUp(paths), branchWork?.base.lookUp(paths)]);
+  const disk = new Disk(root, new Contents(vault));
+  const untracked = paths.filter((path) => !checkout?.head.blobAt(path) && disk.look(path));
   const ignored = checkout ? await ignoredAmong(checkout, untracked) : new Set<TreePath>();
 
   const files: Review['files'] = new Map();
@@ -113,7 +126,7 @@ export async function readReview(
   for (const path of paths) {
     const stamp = stampOf(onDisk(root, path));
     // A name that is not UTF-8 cannot be watched.
-    if (treePath(readable(path)) === path) stamps.set(join(root, readable(path)), stamp);
+    if (isUtf8(path)) stamps.set(join(root, readable(path)), stamp);
     const { steps, edits } = history.files.get(path) ?? NO_HISTORY;
     const facts = [stamp, blobsAt(path), branchWork?.paths.has(path), ignored.has(path), !checkout, steps];
     const key = JSON.stringify([

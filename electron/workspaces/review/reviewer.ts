@@ -44,7 +44,7 @@ export class Reviewer {
 
   /** As the files are now, with what each of `scopes` shows. */
   async read(subject: Subject, ...scopes: ChangeScope[]): Promise<{ review: Review; shown: Shown[] }> {
-    const { id, cwd, base } = subject;
+    const { id, cwd, ownBranch } = subject;
     if (!cwd) throw new Refusal('This session does not say which folder it worked in.');
     const gitRoot = this.snapshots.rootOf(cwd);
     const root = gitRoot ?? (await this.formerRootOf(subject)) ?? realPath(cwd);
@@ -52,7 +52,8 @@ export class Reviewer {
     const last = before?.root === root ? before : undefined;
     const checkout = gitRoot ? await checkoutOf({ root, env: this.env }, last?.checkout) : undefined;
     const stamps = new Map(checkout?.stamps);
-    const branchWork = checkout && base ? await branchWorkOf(checkout, base, last?.branchWork) : undefined;
+    const branchWork =
+      checkout && ownBranch ? await branchWorkOf(checkout, ownBranch, last?.branchWork) : undefined;
     return this.snapshots.read(root, async (vault) => {
       const vaultFile = this.snapshots.fileFor(root);
       stamps.set(vaultFile, stampOf(vaultFile));

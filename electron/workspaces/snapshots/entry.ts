@@ -73,6 +73,10 @@ export function treePath(name: string): TreePath {
   return Buffer.from(name).toString('latin1');
 }
 
+export function isUtf8(path: TreePath): boolean {
+  return treePath(readable(path)) === path;
+}
+
 export function onDisk(root: string, path: TreePath): string | Buffer {
   return /[\x80-\xff]/.test(path)
     ? Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, 'latin1')])

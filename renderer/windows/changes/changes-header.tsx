@@ -4,6 +4,7 @@ import { phrase, t } from '../../../electron/api/language.ts';
 import { type Changes, fileCount, isWritten, messageOf } from '../../../electron/api/model/changes.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { homeRelative } from '../../../electron/api/wording/words.ts';
+import { worktreeLabel } from '../../../electron/api/wording/worktree-words.ts';
 import { desk } from '../../host/bridge.ts';
 import { useHost } from '../../host/host-store.ts';
 import { commandKey, keyName } from '../../host/keys.ts';
@@ -55,12 +56,13 @@ function SendComments({ canSend }: { canSend: boolean }): ReactNode {
 
 export function ChangesHeader({ pickle, changes }: { pickle?: PickleSummary; changes?: Changes }): ReactNode {
   const home = useHost((host) => host.shared.home);
+  const folder = changes?.workspace ?? pickle?.cwd ?? '';
   return (
     <header>
       <div className="changes-title">
         <h1 className="truncate">{pickle?.title ?? t('Changes')}</h1>
         <p className="mono muted">
-          <span className="truncate">{homeRelative(changes?.workspace ?? pickle?.cwd ?? '', home)}</span>
+          <span className="truncate">{worktreeLabel(folder) ?? homeRelative(folder, home)}</span>
           {changes?.branch && <GitBranch size={11} aria-hidden />}
           <span className="truncate">{changes?.branch}</span>
         </p>
