@@ -61,7 +61,8 @@ test('axe finds nothing serious in any window, in either theme', async () => {
     '# Title\n[link](https://example.com)\n```js\nconst a = "b"; // 1\n```\n| a |\n| - |\n| b |',
   );
   await card.say('Rich\nTHINK\nWRITE a.js one\nRUN false', 'Broken\nFAIL', '/compact');
-  for (const line of await card.page.locator('.fold-line').all()) await line.click();
+  await card.page.getByRole('button', { name: '2 steps' }).click();
+  for (const line of await card.page.locator('.row .fold-line').all()) await line.click();
   await audit('conversation', card.page);
   await holdTurn();
   const imageId = await app.call('addImage', { mimeType: 'image/png', data: PNG });

@@ -120,7 +120,7 @@ test('the rewind picker previews a restore of files, which can be undone', async
   const alsoFiles = card.page.getByRole('checkbox', { name: 'Also restore files' });
   expect(await alsoFiles.isChecked()).toBe(false);
   await alsoFiles.check();
-  await card.page.locator('.file-preview').getByText('+floor').waitFor();
+  await card.page.locator('.file-preview [data-mark="+"]').getByText('floor').waitFor();
   await app.photograph('card-rewind-files');
   await card.page.getByRole('button', { name: 'Rewind', exact: true }).click();
   await expect.poll(tax).toBe('floor\n');

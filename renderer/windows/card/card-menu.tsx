@@ -13,7 +13,7 @@ import { useHost } from '../../host/host-store.ts';
 import { useAgents } from '../../host/use-agents.ts';
 import { MenuAction, MenuGroup, MenuPopup, MenuRoot, MenuToggle, Submenu } from '../../ui/menu.tsx';
 import { syncOrOfferBranches } from './branch-offer.tsx';
-import { id, pickRewind, setFindText } from './card-store.ts';
+import { id, pickRewind } from './card-store.ts';
 import { duplicate } from './commands.ts';
 
 async function copyResumeCommand(): Promise<void> {
@@ -60,7 +60,6 @@ export function CardMenu({ pickle }: { pickle: PickleSummary }): ReactNode {
       <Menu.Trigger render={<IconButton icon={Ellipsis} label={t('Pickle menu')} />} />
       <MenuPopup align="end">
         <MenuGroup label={t('QUICK')}>
-          <MenuAction label={t('Find…')} onChoose={() => setFindText('')} />
           {item('resumeCommand', t('Copy resume command'), copyResumeCommand, phrase('Copied'))}
           {driven
             ? item(

@@ -11,8 +11,10 @@ export interface CardCommand {
   /** The first is the one that is suggested. */
   names: string[];
   description: string;
-  /** It is refused, and not suggested, where this action is. */
+  /** It is refused where this action is. */
   needs?: PickleAction;
+  /** The agent has nothing for it to choose from. */
+  isLacking?: boolean;
   takesWords?: boolean;
   /** When a command of the agent's, or of the person's own, with this name comes first. */
   yields?: 'always' | 'withWords';
@@ -82,6 +84,7 @@ function cardCommands(): CardCommand[] {
     {
       names: ['thinking', 'effort'],
       description: t('Choose the thinking level'),
+      isLacking: !card?.thinkingLevels[1],
       yields: 'always',
       ...chooser(
         'thinking',
@@ -92,6 +95,7 @@ function cardCommands(): CardCommand[] {
     {
       names: ['mode', 'permissions', 'approvals'],
       description: t('Choose the mode'),
+      isLacking: !card?.modes[1],
       yields: 'always',
       ...chooser(
         'mode',
@@ -143,8 +147,10 @@ export function commandNamed(name: string): CardCommand | undefined {
   return cardCommands().find(({ names }) => names.includes(name));
 }
 
+/** All but those that the agent lacks. One that has to wait says why when it is tried. */
 export function suggestedCommands(pickle: PickleSummary): CardCommand[] {
-  return cardCommands().filter(({ needs }) => !needs || can(needs, pickle));
+  const atRest = { ...pickle, status: 'idle', file: '', elsewhere: false, driven: true } as const;
+  return cardCommands().filter(({ needs, isLacking }) => !isLacking && (!needs || can(needs, atRest)));
 }
 
 export function obstacleToCommand(

@@ -98,7 +98,7 @@ function Suggestions({
   onAccept: (item: Suggestion) => void;
 }): ReactNode {
   return (
-    <ul id="suggestions" className="suggestions" role="listbox" aria-label={t('Suggestions')}>
+    <ul id="suggestions" className="suggestions" role="listbox" tabIndex={0} aria-label={t('Suggestions')}>
       {items.map((item, index) => (
         <li
           key={item.label}

@@ -1,4 +1,4 @@
-import { Folder, GitBranch, X } from 'lucide-react';
+import { Folder, GitBranch, Search, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { can } from '../../../electron/api/model/availability.ts';
 import { t } from '../../../electron/api/language.ts';
@@ -14,8 +14,8 @@ import { InlineEditor } from '../../input/inline-editor.tsx';
 import { StatusBadge } from '../../ui/status.tsx';
 import { dragWindow } from '../../host/window-drag.ts';
 import { CardMenu } from './card-menu.tsx';
-import { id } from './card-store.ts';
 import { ChangeCount } from './change-count.tsx';
+import { id, setFindText, useCard } from './card-store.ts';
 import { ModelPicker, ModePicker, ThinkingPicker } from './model-pickers.tsx';
 
 const NEARLY_FULL_PERCENT = 80;
@@ -62,6 +62,18 @@ function ContextGauge({ card: { contextTokens: tokens, model } }: { card: CardSt
   );
 }
 
+function FindButton(): ReactNode {
+  const isOpen = useCard(({ findText }) => findText !== null);
+  return (
+    <IconButton
+      icon={Search}
+      label={t('Find in the conversation')}
+      aria-pressed={isOpen}
+      onClick={() => setFindText(isOpen ? null : '')}
+    />
+  );
+}
+
 export function Header({ pickle, card }: { pickle: PickleSummary; card: CardState }): ReactNode {
   const home = useHost((host) => host.shared.home);
   const configurable = pickle.driven && can('configure', pickle);
@@ -84,6 +96,7 @@ export function Header({ pickle, card }: { pickle: PickleSummary; card: CardStat
           <AgentMark agent={pickle.agent} size={18} driven={pickle.driven} />
         )}
         <Title title={pickle.title} />
+        <FindButton />
         <CardMenu pickle={pickle} />
         <IconButton icon={X} label={t('Close card')} onClick={() => void desk('closeWindow', {})} />
       </div>
