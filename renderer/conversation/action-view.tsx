@@ -74,11 +74,11 @@ function Output({ row: { action, outcome, output = '' } }: { row: ActionRow }): 
 /** What a call is about, where its arguments say so in words. */
 function gistOf(input: string): string {
   const [, words] =
-    /"(?:description|subject|task_name|query|url|skill|message)": ?("(?:[^"\\]|\\.){1,300}")/.exec(
+    /"(?:description|subject|task_name|query|url|skill|message)": ?"((?:[^"\\]|\\[^u]|\\u\w{4}){1,200})/.exec(
       input.slice(0, 2000),
     ) ?? [];
   try {
-    return words ? String(JSON.parse(words)) : input;
+    return words ? String(JSON.parse(`"${words}"`)) : input;
   } catch {
     return input;
   }

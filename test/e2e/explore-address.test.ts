@@ -87,7 +87,7 @@ test('reload, Back and a link lead to the same page, search, session and place',
 });
 
 test('at phone width one pane shows at a time, and the keyboard alone gets everywhere', async () => {
-  const { page, world, focused, titles } = await explore();
+  const { page, url, world, focused, titles } = await explore();
   const fits = async (name: string) => {
     const tooWide = await page.evaluate(`[...document.querySelectorAll('nav, main, .session-panel')]
       .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.tagName)`);
@@ -146,6 +146,9 @@ test('at phone width one pane shows at a time, and the keyboard alone gets every
       .waitFor();
     await fits(name);
   }
+  await page.goto(`${url}?page=handoff&id=cart`);
+  await page.getByText('rm cart.json').first().waitFor();
+  await fits('handoff');
 });
 
 test('leaving a page ends its wait for news, and a limit says when it resets', async () => {

@@ -229,7 +229,7 @@ test('commands do their job, a stray one is held back, and ↑ recalls', async (
 
   await card.type('/new');
   const pickles = async () =>
-    (await app.call('snapshot', {})).pickles.filter(({ role }) => role === 'pickle');
+    (await app.call('snapshot', {})).pickles.filter(({ role, archived }) => role === 'pickle' && !archived);
   await expect.poll(pickles).toMatchObject([{ id: card.id }, { cwd: world.project }]);
   await app.window('card', (await pickles())[1].id);
   expect(model.requests).toHaveLength(2);

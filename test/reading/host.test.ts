@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { setUp } from '../support/host.ts';
+import { pickleOn, setUp } from '../support/host.ts';
 
-test('starting over keeps the Pickle and the old session, and the model forgets', async () => {
+test('starting over keeps the Pickle and archives what was said, and the model forgets', async () => {
   const { pickle, call, id, model, holdTurn, restart } = await setUp();
   await holdTurn('Remember walnut');
   await expect(call('startOver', { id })).rejects.toThrow('still running');
@@ -14,7 +13,12 @@ test('starting over keeps the Pickle and the old session, and the model forgets'
   await restart();
   await pickle.say('Fresh');
   expect(model.prompts()).toEqual(['Fresh']);
-  expect([existsSync(old), (await pickle.file()) === old]).toEqual([true, false]);
+  const { pickles } = await call('snapshot', {});
+  const archived = pickles.filter((one) => one.archived);
+  expect(archived).toMatchObject([{ file: old, title: 'Remember walnut' }]);
+  await call('restore', { id: archived[0].id });
+  await pickleOn(call, archived[0].id).say('Again');
+  expect(model.prompts()).toEqual(['Remember walnut\nHOLD', 'Again']);
 });
 
 test('a stray command is told from the agent’s own and from a path, in Quick Input too', async () => {

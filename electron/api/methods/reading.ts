@@ -17,7 +17,7 @@ export const readingMethods = {
   recentPrompts: returning<string[]>()(pickle),
   /** The text begins with a `/word` that is no path, and no command of the agent's or the host's. */
   isStrayCommand: returning<boolean>()(pickle.extend({ text: z.string().max(MAX_MESSAGE_CHARS) })),
-  /** Goes on in a new session of the same agent. The old one stays on the disk. */
+  /** Goes on in a new session of the same agent. What was said is archived. */
   startOver: command(pickle),
 };
 export type ReadingMethods = typeof readingMethods;

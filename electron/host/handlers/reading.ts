@@ -7,6 +7,7 @@ import { findMarks } from '../../api/model/find.ts';
 import { finderOf } from '../../api/model/marks.ts';
 import type { Row } from '../../api/model/session.ts';
 import type { RowMatches } from '../../api/model/session-views.ts';
+import type { Fleet } from '../../pickles/fleet.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
 import { shownText } from '../../sessions/search/row-matches.ts';
 import { byStartingCall } from '../../sessions/views/subagent-calls.ts';
@@ -35,6 +36,8 @@ async function findRows(rows: readonly Row[], cwd: string, text: string): Promis
 function asTyped(row: Row): string {
   if (row.kind === 'user') return row.answers ? '' : row.text;
   if (row.kind !== 'action' || !row.byPerson || !row.command) return '';
+  // An extension's command that was cut short has a row of the same kind.
+  if (slashWordOf(row.command)) return row.command;
   return `${row.byPerson === 'private' ? '!!' : '!'}${row.command}`;
 }
 
@@ -44,6 +47,19 @@ export async function isStrayCommand(pickle: Pickle, text: string): Promise<bool
   // As in "/tmp is full".
   if (word.rest && existsSync(`/${word.name}`)) return false;
   return !(await pickle.slashCommands()).some(({ name }) => name === word.name);
+}
+
+/** What was said goes to the archive, where it can be restored or deleted and gets no tile of its own. */
+async function startOver(fleet: Fleet, pickle: Pickle): Promise<void> {
+  const { record, segment } = pickle;
+  const isEmpty = pickle.state.rows.length === 0;
+  await pickle.startOver();
+  if (isEmpty) return;
+  const { cwd, segments, title, lastSeen, model } = record;
+  // Its agent may write a last line as it leaves, which looks like a session to watch.
+  const watched = fleet.ofSession(segment);
+  if (watched) await watched.archive();
+  else fleet.create(cwd, { segments, title, lastSeen, model, archived: true });
 }
 
 export function readingHandlers({ fleet, catalog }: Core): Handlers<ReadingMethods, unknown> {
@@ -61,6 +77,6 @@ export function readingHandlers({ fleet, catalog }: Core): Handlers<ReadingMetho
       return [...new Set(prompts.reverse())].slice(0, MAX_RECALLED);
     },
     isStrayCommand: ({ id, text }) => isStrayCommand(fleet.find(id), text),
-    startOver: ({ id }) => fleet.find(id).startOver(),
+    startOver: async ({ id }) => startOver(fleet, await fleet.find(id).whenLoaded()),
   };
 }

@@ -42,7 +42,7 @@ function chooser<Choice extends Mode>(
 
 async function startOver(): Promise<void> {
   await call('startOver', { id });
-  announce(phrase('Cleared. The earlier conversation is in Hub → Sessions.'));
+  announce(phrase('Cleared. The earlier conversation is archived.'));
 }
 
 async function startBeside(_words: string, { role, cwd, agent }: PickleSummary): Promise<void> {

@@ -77,6 +77,7 @@ export function sendDraft(
   mode?: SendMode,
   { text, images }: DraftContent = useDraft.getState(),
 ): Promise<void> {
+  useStray.setState({ text: null });
   return consume({ text, images }, async () => {
     const { seenInserts, ...left } = useDraft.getState();
     const sent = call('send', { id, text, images, mode, fromDraft: { seenInserts: seenInserts ?? 0 } });

@@ -6,6 +6,7 @@ import type { CardState, PauseReason } from '../../../electron/api/model/pickle.
 import { call } from '../../host/bridge.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
 import { attempt, showFailure } from '../../ui/flash.tsx';
+import { refuseStrayCommand } from '../../input/stray-command.ts';
 import { InlineEditor } from '../../input/inline-editor.tsx';
 import { optionKey } from '../../host/keys.ts';
 import { StatusIcon } from '../../ui/status.tsx';
@@ -44,10 +45,12 @@ function QueueRow({ item }: { item: Item }): ReactNode {
     unsaved.current = null;
     setEditing(false);
     if (text === null) return;
-    call('editQueued', { id, itemId: item.id, text }).catch((error: unknown) => {
-      keepInComposer(text);
-      showFailure(error);
-    });
+    refuseStrayCommand(id, text)
+      .then(() => call('editQueued', { id, itemId: item.id, text }))
+      .catch((error: unknown) => {
+        keepInComposer(text);
+        showFailure(error);
+      });
   };
   const Icon = item.paused ? Pause : item.mode === 'steer' ? CornerDownRight : ListEnd;
   return (
