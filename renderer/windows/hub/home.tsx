@@ -38,6 +38,8 @@ export function Home(): ReactNode {
     [t('Send, or steer a running Pickle'), keyName('↩')],
     [t('Queue a follow-up'), optionKey('↩')],
     [t('Pull the queue back into the composer'), optionKey('↑')],
+    [t('Recall an earlier prompt'), '↑'],
+    [t('Find in the conversation'), commandKey('F')],
     [t('Go to a waiting question'), commandKey(isMac() ? '⇧A' : 'Shift+A')],
     [t('Stop'), commandKey('.')],
     [t('Find a Pickle, past session or command'), commandKey('K')],

@@ -10,6 +10,7 @@ import { Markdown } from '../../conversation/markdown.tsx';
 import { call } from '../../host/bridge.ts';
 import { isComposing } from '../../host/keys.ts';
 import { AskedQuestion } from '../../question/asked-question.tsx';
+import { refuseStrayCommand } from '../../input/stray-command.ts';
 import { Button } from '../../ui/controls.tsx';
 import { attempt, showFailure } from '../../ui/flash.tsx';
 import { StatusBadge } from '../../ui/status.tsx';
@@ -30,6 +31,7 @@ function Reply({ pickle: { id, status }, keepWords, onType }: ReplyProps): React
   const send = async (): Promise<void> => {
     type('');
     try {
+      await refuseStrayCommand(id, text);
       await call('send', { id, text });
       if (!isBusy(status)) await call('markRead', { id });
     } catch (error) {
