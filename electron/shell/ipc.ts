@@ -1,8 +1,9 @@
-import { app, ipcMain, type Session, session, type WebContents } from 'electron';
+import { app, ipcMain, type Session, session } from 'electron';
 import { deskMethods, type DeskMethods } from '../api/methods/desk.ts';
 import { dispatch, type Handlers, type Reply } from '../api/methods/table.ts';
 import type { Host } from '../host/host.ts';
 import type { Connection } from '../host/transport/socket-server.ts';
+import { EventPacer } from './event-pacer.ts';
 import { PageWindow } from './windows/page-window.ts';
 import { mayUseMicrophone } from './input/permissions.ts';
 
@@ -25,16 +26,25 @@ export function confinePages(): void {
   app.on('session-created', confine);
 }
 
+function connect(host: Host, page: PageWindow): Connection {
+  const { webContents } = page.window;
+  const events = new EventPacer(
+    (event) => {
+      if (!webContents.isDestroyed() && !webContents.isCrashed()) webContents.send('event', event);
+    },
+    () => page.isOpen && !page.window.isFocused(),
+  );
+  const connection = host.connect((event) => events.send(event));
+  webContents.once('destroyed', () => connection.close());
+  // A page has seen the effects of its call by the time that it gets the answer.
+  return { ...connection, call: (name, input) => connection.call(name, input).finally(() => events.flush()) };
+}
+
 export function servePages(host: Host, desk: Handlers<DeskMethods, PageWindow>): void {
-  const connections = new WeakMap<WebContents, Connection>();
-  const connectionOf = (sender: WebContents): Connection => {
-    const known = connections.get(sender);
-    if (known) return known;
-    const connection = host.connect((event) => {
-      if (!sender.isDestroyed() && !sender.isCrashed()) sender.send('event', event);
-    });
-    connections.set(sender, connection);
-    sender.once('destroyed', () => connection.close());
+  const connections = new WeakMap<PageWindow, Connection>();
+  const connectionOf = (page: PageWindow): Connection => {
+    const connection = connections.get(page) ?? connect(host, page);
+    connections.set(page, connection);
     return connection;
   };
 
@@ -45,7 +55,7 @@ export function servePages(host: Host, desk: Handlers<DeskMethods, PageWindow>):
       if (!window || senderFrame !== sender.mainFrame) throw new Error('Not one of our pages.');
       return table === 'desk'
         ? dispatch(deskMethods, desk, { name: String(name), input }, window)
-        : connectionOf(sender).call(String(name), input);
+        : connectionOf(window).call(String(name), input);
     },
   );
 }

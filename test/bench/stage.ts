@@ -54,7 +54,7 @@ async function attach(address: string) {
       await dock.evaluate((ask) => window.pickle.call('host', ask.name, ask.input), { name, input }),
     );
   }) as Caller<Methods>;
-  return { browser, page, card, call };
+  return { page, card, call };
 }
 
 /** The debugger stays away until it is asked for, so that it slows neither a launch nor an idle app. */
