@@ -3,12 +3,17 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { _electron, type Locator, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect } from 'vitest';
+import { unwrap } from '../../electron/api/methods/table.ts';
+import { Host } from '../../electron/host/host.ts';
 import { connectToHost } from '../../electron/host/transport/socket-client.ts';
 import { appFile } from '../../native/app-files.ts';
 import { electronLaunch } from '../../native/electron-runtime.ts';
 import { type Desktop, startDesktop } from './desktop.ts';
 import { pickleOn } from './host.ts';
 import { createWorld, type World } from './world.ts';
+
+/** Each test has a new data folder, in which the app would compile itself again. */
+const COMPILE_CACHE = appFile('node_modules', '.cache', 'pickle-hud', 'test-compile-cache');
 
 type MenuEntry = { label: string; enabled: boolean; checked: boolean; type: string; submenu?: MenuEntry[] };
 
@@ -28,7 +33,7 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
   const electron = await _electron.launch({
     executablePath: command,
     args: [...args, '--disable-gpu', '--ozone-platform=x11', ...moreArgs],
-    env: world.env,
+    env: { ...world.env, NODE_COMPILE_CACHE: COMPILE_CACHE },
     cwd: world.home,
     colorScheme: null,
     timeout: 90_000,
@@ -261,16 +266,29 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
   return app;
 }
 
+/** In this process and with no index worker, which is far cheaper than a host and a command. */
+async function createBeforeLaunch({ dataFolder, home, env, project }: World) {
+  const host = await Host.start({
+    dataFolder,
+    places: { home, platform: process.platform, env, projects: [] },
+    systemLanguage: 'en',
+    showBanner: () => undefined,
+    firstPaint: new Promise(() => undefined),
+  });
+  try {
+    return unwrap(await host.connect(() => undefined).call('create', { cwd: project })) as { id: string };
+  } finally {
+    await host.close();
+  }
+}
+
 /** The app as on any later day: a Pickle exists, so the Hub does not open by itself. */
 export async function appWithCard(
   desktop: Desktop,
   options?: Parameters<typeof createWorld>[0] & { args?: string[] },
 ) {
   const world = await createWorld(options);
-  const serving = await world.serve();
-  const { id } = await world.json('new', '--cwd', world.project);
-  serving.kill();
-  await once(serving, 'exit');
+  const { id } = await createBeforeLaunch(world);
   const app = await launchApp(world, desktop, options?.args);
   const card = await app.openCard(id);
   const holdTurn = async (text = 'Long job') => {
