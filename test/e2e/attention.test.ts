@@ -221,3 +221,16 @@ test('the settings take effect, and a reply in a toast keeps its Markdown', asyn
   expect(await toast.getByRole('listitem').allInnerTexts()).toEqual(['Fix rounding', 'Add tests']);
   await app.photograph('toast-reply');
 });
+
+test('a continuation names its source, an idle composer its agent, and a rewind what is yet to happen', async () => {
+  const { world, app, card } = await appWithCard(desktop);
+  world.write('shop/tax.js', 'one');
+  await card.say('Add tax\nEDIT tax.js one two');
+  expect(await card.composer.getAttribute('placeholder')).toMatch(/^Message Pi/);
+  await card.pick('Rewind message…');
+  const dialog = card.page.getByRole('dialog');
+  await dialog.getByText('Also restore files').click();
+  await dialog.getByText('will be restored').waitFor();
+  const next = await app.openCard((await app.call('continueInPickle', { id: card.id, brief: 'Go on' })).id);
+  await next.sees('Continued from Pi: Add tax');
+});
