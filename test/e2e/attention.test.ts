@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { type App, appWithCard, useDesktop } from '../support/app.ts';
@@ -224,8 +225,8 @@ test('the settings take effect, and a reply in a toast keeps its Markdown', asyn
 
 test('a continuation names its source, an idle composer its agent, and a rewind what is yet to happen', async () => {
   const { world, app, card } = await appWithCard(desktop);
-  world.write('shop/tax.js', 'one');
-  await card.say('Add tax\nEDIT tax.js one two');
+  execFileSync('git', ['init', '-q'], { cwd: world.project, env: world.env });
+  await card.say('Add tax\nWRITE tax.js one', 'Round it\nWRITE tax.js two');
   expect(await card.composer.getAttribute('placeholder')).toMatch(/^Message Pi/);
   await card.pick('Rewind message…');
   const dialog = card.page.getByRole('dialog');
