@@ -11,7 +11,9 @@ import { dragged } from './windows/geometry.ts';
 import type { Hud } from './hud.ts';
 import { installHandlers } from './install-handlers.ts';
 import { groupItems } from './menus/group-items.ts';
-import { appItems, newPickleItems, tileItems } from './menus/menus.ts';
+import { appItems } from './menus/app-menu.ts';
+import { toggleOverview } from './menus/commands.ts';
+import { newPickleItems, tileItems } from './menus/menus.ts';
 import type { PageWindow } from './windows/page-window.ts';
 import { inputObstacles, openSystemSettings } from './input/permissions.ts';
 import { popUp } from './windows/pop-up.ts';
@@ -67,7 +69,7 @@ export function deskHandlers(
     },
     newMenu: (_input, window) => hud.attempt(() => popUp(newPickleItems(hud), window)),
     appMenu: (_input, window) => hud.attempt(() => popUp(appItems(hud), window)),
-    toggleOverview: () => hud.toggleOverview(),
+    toggleOverview: () => toggleOverview(hud),
     runCommand: ({ index }) => hud.overview.run(index),
     attendNext: () => hud.attendNext(),
     archiveFinished: () => hud.archiving.archiveFinished(),

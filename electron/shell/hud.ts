@@ -10,7 +10,6 @@ import { docked } from '../api/methods/snapshot.ts';
 import { groupsOf, movedTo, type TileGroup, tilesOf } from '../api/model/tile-groups.ts';
 import { Archiving } from './archiving.ts';
 import { AttentionRound } from './attention-round.ts';
-import { commandsOf } from './menus/commands.ts';
 import { Overview } from './windows/overview.ts';
 import { Cards } from './windows/cards.ts';
 import { ChangesWindows } from './windows/changes.ts';
@@ -118,11 +117,6 @@ export class Hud {
     const tiles = tilesOf(this.groups);
     const wanted = tiles.find(({ id }) => this.cards.has(id)) ?? tiles[0];
     await this.link.call('open', { id: wanted?.id ?? PICKY });
-  }
-
-  /** From a card, its commands include those for that Pickle. */
-  toggleOverview(pickle?: PickleSummary): void {
-    this.overview.toggle(docked(this.link.pickles).length, () => commandsOf(this, pickle));
   }
 
   /** Within its group. */

@@ -9,7 +9,9 @@ import { can } from '../../api/model/availability.ts';
 import type { Model, ModelChoice } from '../../api/model/pickle.ts';
 import { finishesWithin } from '../../base/timing.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
-import type { Core } from '../core.ts';
+import type { Fleet } from '../../pickles/fleet.ts';
+import type { Library } from '../library.ts';
+import type { Login } from '../login.ts';
 
 /** For a limit that does not say when it resets. */
 const ASSUMED_LIMIT_MS = 60 * 60_000;
@@ -54,7 +56,7 @@ export class KnownLimits {
   private readonly lastOf = new WeakMap<Pickle, Limit>();
   private readonly workedAt = new Map<string, number>();
 
-  constructor(private readonly core: Pick<Core, 'fleet' | 'places' | 'login' | 'catalog'>) {}
+  constructor(private readonly core: Library & { fleet: Fleet; login: Login }) {}
 
   turnEnded(pickle: Pickle): void {
     const limit = limitOf(pickle);

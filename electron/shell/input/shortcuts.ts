@@ -7,6 +7,7 @@ import { effectiveBinding, SHORTCUT_ACTIONS, type ShortcutAction } from '../../a
 import { SerialQueue } from '../../base/timing.ts';
 import { followPointerWith } from '../windows/cursor.ts';
 import type { Hud } from '../hud.ts';
+import { toggleOverview } from '../menus/commands.ts';
 
 /** The keys that work from any app: gestures through the key hook, and ordinary shortcuts for the rest. */
 export class Shortcuts {
@@ -91,7 +92,7 @@ export class Shortcuts {
       pushToTalk: () => hud.quickInput.toggleListening(),
       screenContext: async () => hud.quickInput.attach(await hud.captureScreen()),
       focusDock: () => hud.attendNext(),
-      overview: () => hud.toggleOverview(),
+      overview: () => toggleOverview(hud),
     };
     hud.attempt(actions[action]);
   }

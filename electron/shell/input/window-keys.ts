@@ -2,6 +2,7 @@ import { app, type Input, Menu } from 'electron';
 import { PICKY } from '../../api/settings/routing.ts';
 import type { Point } from '../windows/geometry.ts';
 import type { Hud } from '../hud.ts';
+import { toggleOverview } from '../menus/commands.ts';
 import { editItems, newPickleItems, quitAfterAsking, tileItems } from '../menus/menus.ts';
 import { PageWindow } from '../windows/page-window.ts';
 import { popUp } from '../windows/pop-up.ts';
@@ -32,7 +33,7 @@ function actionFor(hud: Hud, window: PageWindow, input: Input): (() => unknown) 
   const actions: Record<string, (() => unknown) | undefined> = {
     w: () => window.close(),
     q: () => quitAfterAsking(hud),
-    k: () => hud.toggleOverview(pickle),
+    k: () => toggleOverview(hud, pickle),
     n: () => popUp(newPickleItems(hud), window),
     ',': () => hud.openHub('settings'),
     0: () => hud.link.call('open', { id: PICKY }),

@@ -1,6 +1,7 @@
 // What the overview can find and run: the menus' own items, and a few that no menu has room for.
 import { t } from '../../api/language.ts';
 import type { HubPage } from '../../api/methods/desk.ts';
+import { docked } from '../../api/methods/snapshot.ts';
 import type { PickleSummary } from '../../api/model/pickle.ts';
 import type { Settings } from '../../api/settings/settings.ts';
 import { excerpt } from '../../api/wording/words.ts';
@@ -18,7 +19,7 @@ function flattened(items: Item[], above: string[] = []): Command[] {
   });
 }
 
-export function commandsOf(hud: Hud, pickle: PickleSummary | undefined): Command[] {
+function commandsOf(hud: Hud, pickle: PickleSummary | undefined): Command[] {
   const page = (label: string, name: HubPage): Item => ({ label, click: () => hud.openHub(name) });
   const setting = (label: string, patch: Partial<Settings>): Item => ({
     label,
@@ -41,4 +42,9 @@ export function commandsOf(hud: Hud, pickle: PickleSummary | undefined): Command
       submenu: groupItems(hud, group),
     })),
   ]);
+}
+
+/** From a card, its commands include those for that Pickle. */
+export function toggleOverview(hud: Hud, pickle?: PickleSummary): void {
+  hud.overview.toggle(docked(hud.link.pickles).length, () => commandsOf(hud, pickle));
 }

@@ -1,12 +1,12 @@
 // Native menus. Each is built when it opens, so that its labels and guards are current.
 import { app } from 'electron';
-import { byAttention, isDismissible, needingAttention } from '../../api/model/attention.ts';
+import { isDismissible } from '../../api/model/attention.ts';
 import { can, isBusy } from '../../api/model/availability.ts';
 import { t } from '../../api/language.ts';
 import { AGENT_NAMES, type AgentId } from '../../api/model/agents.ts';
 import type { PickleSummary } from '../../api/model/pickle.ts';
 import { inShort } from '../../api/wording/question-words.ts';
-import { attentionCount, excerpt, folderName, homeRelative, statusLabel } from '../../api/wording/words.ts';
+import { excerpt, folderName, homeRelative } from '../../api/wording/words.ts';
 import { chooseFolder, chooseSessionFile, confirmQuit } from '../windows/dialogs.ts';
 import type { Hud } from '../hud.ts';
 import { archiveFinishedItem, moveToGroupItem } from './group-items.ts';
@@ -149,25 +149,6 @@ export function appActions(hud: Hud): Item[] {
     { label: t('Settings…'), click: () => hud.openHub('settings') },
     SEPARATOR,
     { label: t('Quit Pickle HUD'), click: () => void quitAfterAsking(hud) },
-  ];
-}
-
-/** The tray's menu, which the dock's grip also has for desktops without a tray. */
-export function appItems(hud: Hud): Item[] {
-  const needing = needingAttention(hud.link.pickles);
-  const others = hud.groups.flatMap(({ pickles }) => pickles.filter((pickle) => !needing.includes(pickle)));
-  const item = ({ id, title, status }: PickleSummary): Item => ({
-    id,
-    label: literal(`${excerpt(title, 40)} — ${statusLabel(status)}`),
-    click: () => hud.cards.show(id),
-  });
-  return [
-    { label: attentionCount(needing.length), enabled: false },
-    ...needing.map(item),
-    SEPARATOR,
-    ...(others.length > 0 ? [{ label: t('Other Pickles'), submenu: byAttention(others).map(item) }] : []),
-    { label: t('Overview'), click: () => hud.toggleOverview() },
-    ...appActions(hud),
   ];
 }
 

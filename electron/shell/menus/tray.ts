@@ -4,7 +4,7 @@ import { needingAttention } from '../../api/model/attention.ts';
 import { attentionCount } from '../../api/wording/words.ts';
 import type { Hud } from '../hud.ts';
 import { withBadge } from './badge.ts';
-import { appItems } from './menus.ts';
+import { appItems } from './app-menu.ts';
 
 const mac = process.platform === 'darwin';
 

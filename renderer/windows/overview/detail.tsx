@@ -27,7 +27,12 @@ function Reply({ pickle: { id, status }, keepWords, onType }: ReplyProps): React
   const [text, setText] = useState('');
   const unsent = useRef('');
   const type = (typed: string): void => setText((unsent.current = typed));
-  useEffect(() => () => void (unsent.current.trim() && keepWords(unsent.current)), [keepWords]);
+  useEffect(
+    () => () => {
+      if (unsent.current.trim()) keepWords(unsent.current);
+    },
+    [keepWords],
+  );
   const send = async (): Promise<void> => {
     type('');
     try {

@@ -20,7 +20,7 @@ function show(view: OverviewView | null): void {
 }
 
 bridge.listen((event) => event.type === 'overview' && show(event.view));
-saveOnQuit(() => Promise.resolve(show(null)));
+saveOnQuit(() => Promise.resolve(null).then(show));
 
 export function Overview(): ReactNode {
   const { view, opening } = useOverview();
