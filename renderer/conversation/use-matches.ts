@@ -9,6 +9,16 @@ interface Walk extends Matches {
   match: CurrentMatch | undefined;
 }
 
+/** Each row with the number of matches `before` it. */
+function numbered(rows: readonly RowMatches[]): {
+  counted: (RowMatches & { before: number })[];
+  total: number;
+} {
+  let total = 0;
+  const counted = rows.map((row) => ({ ...row, before: (total += row.count) - row.count }));
+  return { counted, total };
+}
+
 /** Leads through the matches in `rows`, from the best one in the row `opensAt`, and anew for another `search`. */
 export function useMatches(
   rows: readonly RowMatches[] | undefined,
@@ -18,8 +28,7 @@ export function useMatches(
   const [place, setPlace] = useState<{ search?: string; rowId: string; nth: number }>();
   const moved = place?.search === search ? place : undefined;
   const rowId = moved?.rowId ?? opensAt;
-  let total = 0;
-  const counted = (rows ?? []).map((row) => ({ ...row, before: (total += row.count) - row.count }));
+  const { counted, total } = useMemo(() => numbered(rows ?? []), [rows]);
   const { count = 0, best = 0, before = 0 } = counted.find((row) => row.rowId === rowId) ?? {};
   // By value, so that a session's growth does not pull the view back to the match.
   const match = useMemo(

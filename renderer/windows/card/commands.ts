@@ -32,7 +32,10 @@ function chooser<Choice extends Mode>(
   const run = async (words: string): Promise<void> => {
     const trigger = document.querySelector<HTMLElement>(`[data-picker=${picker}]`);
     if (!trigger) throw new Refusal('This agent offers no such choice.');
-    if (!words) return trigger.click();
+    if (!words) {
+      trigger.click();
+      return;
+    }
     const choice = choiceNamed(words, await offered());
     await choose(choice);
     announce(phrase('Switched to {{name}}', { name: choice.name }));
