@@ -6,9 +6,8 @@ import manifest from '../../package.json' with { type: 'json' };
 import { appFile } from '../app-files.ts';
 import { leftovers } from './build.ts';
 
-/** electron-builder drops these from every package, but Pi's prompt sends the model to read them. */
-const PI_MANUAL = ['README.md', 'CHANGELOG.md', 'examples'];
-const PI = 'node_modules/@earendil-works/pi-coding-agent';
+/** Copied here, because electron-builder would drop the types and examples that Pi sends the model to read. */
+const CARRIED = 'dist/node_modules';
 
 function putStartScriptInFront(program: string): void {
   renameSync(program, `${program}-bin`);
@@ -21,6 +20,6 @@ export function afterPack({ appOutDir, packager, electronPlatformName }: AfterPa
   const app = join(resources, 'app');
   for (const path of leftovers(join(app, 'dist'))) rmSync(join(app, 'dist', path));
   rmSync(join(resources, 'default_app.asar'), { force: true });
-  for (const name of PI_MANUAL) cpSync(appFile(PI, name), join(app, PI, name), { recursive: true });
+  cpSync(appFile(CARRIED), join(app, CARRIED), { recursive: true });
   if (electronPlatformName === 'linux') putStartScriptInFront(join(appOutDir, manifest.name));
 }

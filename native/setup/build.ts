@@ -14,6 +14,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { appFile } from '../app-files.ts';
 import { installSpeechModel } from '../speech/install-model.ts';
 import { bundles, type Bundle, type Output } from './bundles.ts';
+import { carryPackages } from './carried-packages.ts';
 
 const INPUTS = ['{electron,renderer,native,assets}/**', 'package*.json', 'tsconfig.json', 'vite.config.ts'];
 const RECORD = 'build.json';
@@ -66,15 +67,17 @@ async function writeBundle(bundle: Bundle): Promise<string[]> {
 }
 
 async function writeSpeechModel(): Promise<string[]> {
-  await installSpeechModel();
-  return globSync('*', { cwd: appFile('dist', 'speech'), exclude: ['*.tmp'] }).map(
-    (name) => `speech/${name}`,
-  );
+  return (await installSpeechModel()).map((name) => `speech/${name}`);
+}
+
+/** Not those of carried packages, which are replaced whole. */
+function filesIn(dist: string): string[] {
+  return globSync('**/*.*', { cwd: dist, exclude: ['node_modules'] });
 }
 
 function removeOldChunks(): void {
   const dist = appFile('dist');
-  for (const path of globSync('**/*.*', { cwd: dist }).filter(isChunk)) {
+  for (const path of filesIn(dist).filter(isChunk)) {
     const stats = statSync(join(dist, path), { throwIfNoEntry: false });
     if (stats && Date.now() - stats.mtimeMs > KEEP_OLD_CHUNKS_MS) rmSync(join(dist, path), { force: true });
   }
@@ -83,7 +86,7 @@ function removeOldChunks(): void {
 /** The files in a dist/ folder that its last build did not write. */
 export function leftovers(dist: string): string[] {
   const { outputs } = readRecord(dist);
-  return globSync('**/*.*', { cwd: dist })
+  return filesIn(dist)
     .map((path) => path.replaceAll(sep, '/'))
     .filter((path) => !outputs.includes(path));
 }
@@ -94,7 +97,11 @@ export async function build(): Promise<void> {
   if (isBuiltFrom(inputs)) return;
 
   // Every bundle gets its turn, so one run reports every error.
-  const results = await Promise.allSettled([...bundles().map(writeBundle), writeSpeechModel()]);
+  const results = await Promise.allSettled([
+    ...bundles().map(writeBundle),
+    writeSpeechModel(),
+    carryPackages(),
+  ]);
   const failures = results.flatMap((result) => (result.status === 'rejected' ? [String(result.reason)] : []));
   if (failures.length > 0) throw new Error(failures.join('\n'));
 

@@ -5,6 +5,10 @@ export const DECODER = 'decoder_model_merged.onnx';
 export const RUNTIME_SCRIPT = 'ort-wasm-simd-threaded.mjs';
 export const RUNTIME_BINARY = 'ort-wasm-simd-threaded.wasm';
 
+export function runtimeFile(name: string): string {
+  return appFile('dist', 'node_modules', 'onnxruntime-web', 'dist', name);
+}
+
 export function speechFile(name: string): string {
   return appFile('dist', 'speech', name);
 }

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import tokenizer from 'llama-tokenizer-js';
 import { env, InferenceSession, Tensor } from 'onnxruntime-web';
 import { SAMPLE_RATE } from './audio.ts';
-import { DECODER, ENCODER, RUNTIME_BINARY, RUNTIME_SCRIPT, speechFile } from './model-files.ts';
+import { DECODER, ENCODER, RUNTIME_BINARY, RUNTIME_SCRIPT, runtimeFile, speechFile } from './model-files.ts';
 
 const START_TOKEN = 1;
 const END_TOKEN = 2;
@@ -71,8 +71,8 @@ async function decodeGreedily(decoder: InferenceSession, heard: Tensor, limit: n
 export async function loadMoonshine(): Promise<Recognise> {
   env.logLevel = 'error';
   env.wasm.numThreads = 1;
-  env.wasm.wasmPaths = { mjs: pathToFileURL(speechFile(RUNTIME_SCRIPT)).href };
-  env.wasm.wasmBinary = await readFile(speechFile(RUNTIME_BINARY));
+  env.wasm.wasmPaths = { mjs: pathToFileURL(runtimeFile(RUNTIME_SCRIPT)).href };
+  env.wasm.wasmBinary = await readFile(runtimeFile(RUNTIME_BINARY));
   const encoder = await InferenceSession.create(await readFile(speechFile(ENCODER)));
   const decoder = await InferenceSession.create(await readFile(speechFile(DECODER)));
 

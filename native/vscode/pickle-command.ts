@@ -31,7 +31,8 @@ export function findPickle(): string | undefined {
 function requirePickle(): string {
   const program = findPickle();
   if (program) return program;
-  if (process.platform === 'win32') throw new Error('This extension does not work on Windows, but for WSL.');
+  if (process.platform === 'win32')
+    throw new Error('On Windows this extension works only in a WSL or remote window.');
   throw new CommandMissing(
     `The pickle command was not found. Install it in Pickle HUD, under Settings → General, or give its whole path in ${SECTION}.command.`,
   );

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { electronLaunch } from '../../native/electron-runtime.ts';
 import { environmentBeforeNpm } from '../../native/setup/environment.ts';
-import { hasLockedPackages } from '../../native/setup/locked-packages.js';
+import { hasLockedPackages, manifestForRunning } from '../../native/setup/locked-packages.js';
 import { missingPackages } from '../../native/setup/system-packages.ts';
 
 test('packages are installed again only when they differ from the lockfile', () => {
@@ -26,6 +26,26 @@ test('packages are installed again only when they differ from the lockfile', () 
 
   list('package-lock.json', { 'node_modules/dill': { version: '2.0.0' } });
   expect(hasLockedPackages(root)).toBe(false);
+});
+
+test('running the app needs only its own part of the lockfile', () => {
+  const root = mkdtempSync(join(tmpdir(), 'pickle-test-'));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  const write = (file: string, value: object) => writeFileSync(join(root, file), JSON.stringify(value));
+  const packages = (names: string[], version = '1.0.0') =>
+    Object.fromEntries(names.map((name) => [`node_modules/${name}`, { version }]));
+  const needed = ['dill', 'vite', 'brine'];
+  for (const name of needed) mkdirSync(join(root, 'node_modules', name), { recursive: true });
+  write('package.json', { dependencies: { dill: '1' }, devDependencies: { vite: '1', vitest: '1' } });
+  write('package-lock.json', { packages: packages([...needed, 'vitest', 'chai']) });
+  const suffices = (installed: object) => {
+    write('node_modules/.package-lock.json', { packages: installed });
+    return hasLockedPackages(root, manifestForRunning(root));
+  };
+  expect(suffices(packages(needed))).toBe(true);
+  expect(hasLockedPackages(root)).toBe(false);
+  expect(suffices(packages(['dill', 'brine']))).toBe(false);
+  expect(suffices({ ...packages(needed), ...packages(['brine'], '0.9.0') })).toBe(false);
 });
 
 test('missing system packages are named as this release of Debian names them', () => {

@@ -20,7 +20,7 @@ const transcriber = new Transcriber();
 const sentence = spoken(SENTENCE);
 const minute = spoken(LONG_SPEECH);
 
-beforeAll(installSpeechModel);
+beforeAll(async () => void (await installSpeechModel()));
 afterAll(() => transcriber.close());
 
 it('leaves an installed model alone', async () => {
