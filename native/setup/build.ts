@@ -12,9 +12,9 @@ import {
 import { dirname, join, sep } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { appFile } from '../app-files.ts';
-import { installSpeechModel } from '../speech/install-model.ts';
 import { bundles, type Bundle, type Output } from './bundles.ts';
 import { carryPackages } from './carried-packages.ts';
+import { installSpeechModel } from './speech-model.ts';
 
 const INPUTS = ['{electron,renderer,native,assets}/**', 'package*.json', 'tsconfig.json', 'vite.config.ts'];
 const RECORD = 'build.json';

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { Refusal } from '../../electron/api/language.ts';
-import { installSpeechModel } from '../../native/speech/install-model.ts';
+import { installSpeechModel } from '../../native/setup/speech-model.ts';
 import { ENCODER, speechFile } from '../../native/speech/model-files.ts';
 import { Transcriber } from '../../native/speech/transcriber.ts';
 import { utterancesIn } from '../../native/speech/utterances.ts';

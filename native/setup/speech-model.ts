@@ -1,10 +1,9 @@
-// Node runs this file as it is, so it and its imports hold erasable TypeScript only.
 import { hash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { withUnpacked } from '../setup/npm-tarball.ts';
-import { DECODER, ENCODER, speechFile } from './model-files.ts';
+import { DECODER, ENCODER, speechFile } from '../speech/model-files.ts';
+import { withUnpacked } from './npm-tarball.ts';
 
 /** Packed, never installed: its dependencies come to over 500 MB, and the model needs none of them. */
 const PACKAGE = '@moonshine-ai/moonshine-js';
