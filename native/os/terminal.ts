@@ -66,7 +66,9 @@ export async function checkTerminal(): Promise<void> {
   const mark = join(folder, 'ran');
   try {
     await openInTerminal(`${commandLine(['mkdir', mark])}; exit`);
-    for (const deadline = Date.now() + START_DEADLINE_MS; !existsSync(mark); await delay(50)) {
+    const deadline = Date.now() + START_DEADLINE_MS;
+    while (!existsSync(mark)) {
+      await delay(50);
       if (Date.now() > deadline)
         throw new Refusal(
           'The terminal did not run our command. On Linux, name one that takes -e in TERMINAL. On macOS, have .command files open in one.',
