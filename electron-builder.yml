@@ -16,6 +16,7 @@ afterPack: ./native/setup/after-pack.ts
 
 files:
   - dist/**
+  - '!dist/node_modules'
   - assets/icons/*.png
   - LICENSE
   - '!**/*.{map,d.mts,d.cts}'
@@ -24,8 +25,6 @@ files:
   - '!**/node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)'
   - '!**/node_modules/uiohook-napi/{libuiohook,src}/**'
   - '!**/node_modules/uiohook-napi/prebuilds/!(${platform}-${arch})/**'
-  - '!**/node_modules/gpt-tokenizer/{cjs,data,src}/**'
-  - '!**/node_modules/{openai,@anthropic-ai/sdk,zod}/src/**'
 
 mac:
   target: dmg

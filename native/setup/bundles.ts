@@ -4,6 +4,7 @@ import { basename, join, parse, relative } from 'node:path';
 import type { BuildOptions, OnResolveResult, Plugin } from 'esbuild';
 import manifest from '../../package.json' with { type: 'json' };
 import { appFile } from '../app-files.ts';
+import { CARRIED } from './carried-packages.ts';
 
 /** A file to be written, by its path inside dist/. */
 export interface Output {
@@ -15,14 +16,7 @@ export interface Bundle {
   make: () => Promise<Output[]>;
 }
 
-/** Pure JavaScript that every command loads: one file starts faster than their many modules. */
-const INLINED = ['commander', 'i18next', 'zod'];
-
-const EXTERNAL = [
-  'electron',
-  '@earendil-works/*',
-  ...Object.keys(manifest.dependencies).filter((name) => !INLINED.includes(name)),
-];
+const EXTERNAL = ['electron', ...Object.keys(CARRIED), ...Object.keys(manifest.dependencies)];
 
 /** Bundled CommonJS packages call `require`, which an ES module lacks. */
 const REQUIRE = `import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`;

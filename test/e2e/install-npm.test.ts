@@ -72,6 +72,10 @@ describe.runIf(process.env.PICKLE_TEST_INSTALL)('npm install -g', { timeout: 1_8
         .poll(() => desktop.xdotool('search', '--onlyvisible', '--name', 'Pickle HUD'))
         .not.toBe('');
       await runPickle(pickle);
+
+      const { stdout } = await run('du', ['-sm', '--exclude=.cache', prefix]);
+      console.log(`Installed from a ${kind}, without Electron's runtime: ${parseInt(stdout)} MB`);
+      expect(parseInt(stdout)).toBeLessThan(200);
     },
   );
 });

@@ -29,9 +29,9 @@ export async function quitHost(world: World) {
 }
 
 /** Runs a turn with a tool call, and returns the Pickle's id. */
-export async function runPickle(pickle: ReturnType<typeof commandAt>) {
-  const { id } = await pickle('new', 'Count the jars\nRUN echo $((6 * 7))');
-  expect(await pickle('wait', id)).toMatchObject({ status: 'completed' });
+export async function runPickle(pickle: ReturnType<typeof commandAt>, agent = 'pi') {
+  const { id } = await pickle('new', '--agent', agent, 'Count the jars\nRUN echo $((6 * 7))');
+  expect(await pickle('wait', id)).toMatchObject({ agent, status: 'completed' });
   expect(await pickle('show', id)).toMatchObject({
     messages: [{ role: 'user' }, { text: 'Done: Count the jars' }],
     actions: [{ outcome: 'ok' }],

@@ -1,6 +1,5 @@
 // List prices from Pi's model catalogue. Its data files are read as they are, since loading Pi takes a second.
 import { readdirSync, readFileSync } from 'node:fs';
-import { findPackageJSON } from 'node:module';
 import { join } from 'node:path';
 import { appFile } from '../../../native/app-files.ts';
 import type { Usage, UsageSample } from '../../api/model/session.ts';
@@ -37,8 +36,7 @@ function plainName(model: string): string {
 }
 
 function readCatalogue(): Map<string, Rates> {
-  const pi = findPackageJSON('@earendil-works/pi-coding-agent', appFile('package.json'));
-  const folder = join(findPackageJSON('@earendil-works/pi-ai', pi) ?? '', '../dist/providers/data');
+  const folder = appFile('dist', 'node_modules', '@earendil-works/pi-ai/dist/providers/data');
   const files = readdirSync(folder).filter((name) => /^[\w-]+\.json$/.test(name));
   const isMaker = (file: string): number => Number(MAKERS.includes(file.replace('.json', '')));
   const rates = new Map<string, Rates>();
