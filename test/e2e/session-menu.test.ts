@@ -87,7 +87,7 @@ test('compaction leaves the composer live, and its row opens to a report', async
   await report.keyboard.press('Control+f');
   await report.keyboard.type('THE helper');
   await report.getByText(/^1 of \d$/).waitFor();
-  expect(await report.evaluate(() => [...CSS.highlights.get('current')!].map(String))).toEqual([
+  expect(await report.evaluate(() => [...CSS.highlights.get('current-match')!].map(String))).toEqual([
     'the helper',
   ]);
   await app.photograph('report');
