@@ -33,14 +33,15 @@ test('the shortcut goes through what needs the person, and a crowded dock keeps 
   await app.dock.getByRole('button', { name: /^\d+ more, Idle/ }).waitFor();
   for (const title of ['In front', 'Result', 'Failure', 'Question'])
     expect((await app.pointOf(app.tile(title))).y).toBeLessThan(SCREEN.height - 70);
-  const filled = await app.dock
-    .locator('.tile')
-    .evaluateAll((tiles) =>
-      tiles
-        .filter((tile) => getComputedStyle(tile).backgroundColor.startsWith('rgb('))
-        .map((tile) => tile.ariaLabel),
-    );
-  expect(filled).toEqual(['Question, Needs an answer, unread']);
+  const filled = () =>
+    app.dock
+      .locator('.tile')
+      .evaluateAll((tiles) =>
+        tiles
+          .filter((tile) => getComputedStyle(tile).backgroundColor.startsWith('rgb('))
+          .map((tile) => tile.ariaLabel),
+      );
+  await expect.poll(filled).toEqual(['Question, Needs an answer, unread']);
   expect(await app.tile('Review PR 433').innerText()).toBe('PR 433');
   await app.click(app.dock.locator('.grip'));
   expect((await app.menu()).slice(0, 4).map(({ label }) => label)).toEqual([

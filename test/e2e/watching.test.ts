@@ -71,7 +71,13 @@ test.skipIf(!existsSync(RECORDINGS))('tiles and cards follow three agents as the
     for (const button of ['Go to terminal', 'Open in terminal', 'Hand off…'])
       await card.page.getByRole('button', { name: button }).waitFor();
     expect(await card.composer.count()).toBe((await card.show()).capabilities ? 1 : 0);
-    session.finish();
+    const banners = async () =>
+      (await desktop.banners()).filter(({ summary }) => summary.startsWith('Completed')).length;
+    const before = await banners();
+    await app.whileAway(async () => {
+      session.finish();
+      await expect.poll(banners).toBe(before + 1);
+    });
     await card.sees(session.expected.lastAssistantText);
     await tile(name, 'Completed').waitFor();
     await card.pick('Copy resume command');

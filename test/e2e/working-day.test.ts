@@ -12,16 +12,12 @@ import { createWorld } from '../support/world.ts';
 
 const desktop = useDesktop();
 
-const ROUNDING = `The totals were a cent off because \`tax\` rounded **down**. It now rounds half up:
-
-\`\`\`js
-export const tax = (cents) => Math.round(cents * VAT);
-\`\`\`
-
-| Net | Before | Now |
-| --- | --- | --- |
-| 4.99 | 5.93 | 5.94 |
-| 10.00 | 11.90 | 11.90 |`;
+const ROUNDING = [
+  'Each line rounded its tax **down**, so an invoice could lose a cent for every line. It now rounds half up:',
+  '```js\nMath.round(cents * VAT)\n```',
+  '| Net | Before | Now |\n| - | - | - |\n| 4.99 | 5.93 | 5.94 |\n| 10.00 | 11.90 | 11.90 |',
+  'All 41 tests pass.',
+].join('\n\n');
 
 type Work = [AgentId, repository: string, request: string, script: string[], reply: string, status: string];
 const [LOOK, TEST] = ['RUN git status --short', 'RUN ./test'];

@@ -36,9 +36,7 @@ export class EditConflicts {
     const at = Date.parse(session.updatedAt);
     this.writers.delete(session.id);
     if (editedFiles.length === 0) return;
-    const record = this.core.fleet.ofSession(session)?.record;
-    // A duplicate begins with the edits of its original, and has made none of them.
-    const isNews = !history && !(record?.driven && at < record.createdAt);
+    const isNews = !history && !this.isCopy(session);
     const written = editedFiles.filter((path) => !before?.has(path));
     for (const rival of this.writers.values()) {
       const isAtWork = isBusy(rival.session.status) && (isNews || isBusy(session.status));
@@ -52,6 +50,15 @@ export class EditConflicts {
       editedFiles.map((path) => [path, before?.get(path) ?? (isNews || history ? at : 0)]),
     );
     this.writers.set(session.id, { session, files });
+  }
+
+  /** A duplicate begins with the edits of its original, and has made none of them. Its file may be seen before its tile. */
+  private isCopy(session: SessionSummary): boolean {
+    const record = this.core.fleet.ofSession(session)?.record;
+    if (record?.driven) return Date.parse(session.updatedAt) < record.createdAt;
+    return [...this.writers.values()].some(
+      ({ session: other }) => other.updatedAt === session.updatedAt && other.title === session.title,
+    );
   }
 
   private warn(writer: SessionSummary, rival: SessionSummary, paths: string[], announce: boolean): void {
