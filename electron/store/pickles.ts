@@ -35,6 +35,8 @@ export interface PickleRecord {
   kept: boolean;
   continuedFrom: PickleSummary['continuedFrom'];
   cwd: string;
+  /** For a duplicate in a worktree: the checkout that its earlier conversation took place in. */
+  movedFrom?: string;
   /** The person's name for it. */
   title: string | null;
   position: number;
@@ -84,9 +86,12 @@ export function sessionIdOf({ agent, nativeId }: Pick<Segment, 'agent' | 'native
   return sessionId(agent, nativeId);
 }
 
-/** A Pickle goes by its own id, and by either id of each of its sessions. */
+/** A Pickle goes by its own id, and by either id of each of its sessions, but for those that are its original's. */
 export function namesOf({ id, segments }: PickleRecord): string[] {
-  return [id, ...segments.flatMap((segment) => [segment.nativeId, sessionIdOf(segment)])];
+  return [
+    id,
+    ...segments.flatMap((segment) => (segment.borrowed ? [] : [segment.nativeId, sessionIdOf(segment)])),
+  ];
 }
 
 export function findRecord(records: readonly PickleRecord[], wanted: string): PickleRecord | undefined {
