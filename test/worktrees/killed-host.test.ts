@@ -49,7 +49,10 @@ test('a task is done once, and only by its check, though the host is killed at e
   const beforeCheck = await killWhen(() => existsSync(at('checking')));
   model.scripts.set(RETRY, ['HOLD']);
   // The turn had finished, so the only new request is the check's output.
-  expect(await killWhen(model.held)).toBe(beforeCheck + 1);
+  const [{ file }] = await world.json('list');
+  expect(await killWhen(() => model.held() && readFileSync(file, 'utf8').includes(RETRY))).toBe(
+    beforeCheck + 1,
+  );
   model.scripts.set('Task 1: Add tax', ['WRITE fixed.txt yes']);
   const beforePassing = await killWhen(() => existsSync(at('passing')));
 

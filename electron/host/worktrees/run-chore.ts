@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn, type StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { watchOver } from '../../agents/kit/run/agent-process.ts';
+import type { Writable } from 'node:stream';
 import { causeOf } from '../../api/language.ts';
 import type { Chore } from '../../api/model/worktrees.ts';
 import { finishesWithin } from '../../base/timing.ts';
@@ -9,6 +9,19 @@ const KEPT_CHARS = 64_000;
 const GRACE_MS = 2000;
 /** What it left running in the background may hold the pipes open for good. */
 const DRAIN_MS = 300;
+
+/** Descriptor 3 is a pipe from the host. If that closes with no line, the host has died, and the command dies too. */
+const WITH_WATCHDOG = '( (read _ <&3 || kill -KILL 0) >/dev/null 2>&1 & ); exec /bin/sh -c "$0" 3<&-';
+const HAS_GROUPS = process.platform !== 'win32';
+
+function start(command: string, cwd: string, env: NodeJS.ProcessEnv): ChildProcess {
+  if (!HAS_GROUPS) return spawn(command, { cwd, env, shell: true, windowsHide: true, stdio: ['ignore'] });
+  const stdio = ['ignore', 'pipe', 'pipe', 'pipe'] satisfies StdioOptions;
+  const child = spawn('/bin/sh', ['-c', WITH_WATCHDOG, command], { cwd, env, detached: true, stdio });
+  const watchdog = (child.stdio[3] as Writable).on('error', () => undefined);
+  // What a finished command left running, such as a database, stays.
+  return child.on('exit', () => watchdog.end('\n'));
+}
 
 /** Runs the chore's command in a shell, and fills the chore in as it goes. It ends with the host, however that ends. */
 export async function runChore(
@@ -21,19 +34,14 @@ export async function runChore(
     chore.outcome = 'interrupted';
     return;
   }
-  const hasGroup = process.platform !== 'win32';
-  const child = spawn(chore.command, {
-    ...{ cwd, env, shell: true, detached: hasGroup, windowsHide: true },
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
-  watchOver(child, { graceMs: 1000 });
+  const child = start(chore.command, cwd, env);
   const keep = (text: string): void => void (chore.output = (chore.output + text).slice(-KEPT_CHARS));
-  const pipes = [child.stdout, child.stderr].map((pipe) => pipe.setEncoding('utf8').on('data', keep));
+  const pipes = [child.stdout, child.stderr].map((pipe) => pipe?.setEncoding('utf8').on('data', keep));
   const drained = new Promise((resolve) => child.on('close', resolve));
 
   const signal = (name: NodeJS.Signals): void => {
     try {
-      if (child.pid) process.kill(hasGroup ? -child.pid : child.pid, name);
+      if (child.pid) process.kill(HAS_GROUPS ? -child.pid : child.pid, name);
     } catch {
       // It has just ended.
     }
@@ -49,7 +57,7 @@ export async function runChore(
   })) as [number?];
   stopped.removeEventListener('abort', stop);
   await finishesWithin(DRAIN_MS, drained);
-  for (const pipe of pipes) pipe.off('data', keep);
+  for (const pipe of pipes) pipe?.off('data', keep);
   chore.exitCode = exitCode;
   // A command that is told to stop may still exit with 0.
   chore.outcome = (stopped.aborted as boolean) ? 'interrupted' : exitCode === 0 ? 'ok' : 'failed';
