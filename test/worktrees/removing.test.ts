@@ -54,6 +54,10 @@ test('what we copied or the set-up command made is no work, until it changes or 
   rmSync(join(main.root, '.env'));
   const { holds, bytes } = await call('worktreeContents', { id: tree.id });
   expect(holds).toEqual({ commits: [], uncommitted: [], ignored: ['.env', 'build/'] });
+  tree.write({ 'late.txt': '' });
+  await expect(call('removeWorktree', { id: tree.id, discard: true, seen: holds })).rejects.toThrow(
+    'has just changed',
+  );
   expect(bytes).toBe(tree.read('.git').length + 40);
 });
 

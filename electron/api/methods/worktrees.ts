@@ -18,6 +18,8 @@ const named = z.object({ id: z.string().min(1) });
 const branch = z.string().max(200).optional();
 const agent = z.enum(AGENT_IDS).optional();
 const model = z.string().min(1).max(200).optional();
+const names = z.array(z.string());
+const holdings = z.object({ commits: names, uncommitted: names, ignored: names });
 const shellCommand = z.string().trim().max(MAX_COMMAND_CHARS);
 
 export const worktreeMethods = {
@@ -39,7 +41,10 @@ export const worktreeMethods = {
   mergeWorktree: returning<Merged>()(named),
   /** Asks the Pickle to resolve the conflicts of the last merge. */
   sendConflicts: returning<PickleSummary>()(named),
-  removeWorktree: returning<Worktree>()(named.extend({ discard: z.boolean().default(false) })),
+  /** With `seen`, it discards no more than that. */
+  removeWorktree: returning<Worktree>()(
+    named.extend({ discard: z.boolean().default(false), seen: holdings.optional() }),
+  ),
   remakeWorktree: returning<Worktree>()(named),
   /** Returns once the last set-up command or check has begun again. */
   repeatChore: command(named),

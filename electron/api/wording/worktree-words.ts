@@ -6,9 +6,14 @@ const NAMED = 5;
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 
 /** A folder in one of our worktrees by its project, whose name says more than the long way there. */
-export function worktreeLabel(cwd: string): string | null {
+export function worktreeFolder(cwd: string): string | null {
   const [root, , project = ''] = WORKTREE_PATH.exec(cwd) ?? [];
-  return root ? t('{{folder}} (worktree)', { folder: project + cwd.slice(root.length) }) : null;
+  return root ? project + cwd.slice(root.length) : null;
+}
+
+export function worktreeLabel(cwd: string): string | null {
+  const folder = worktreeFolder(cwd);
+  return folder && t('{{folder}} (worktree)', { folder });
 }
 
 export function firstFew(names: readonly string[]): string {

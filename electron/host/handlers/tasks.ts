@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Refusal } from '../../api/language.ts';
 import type { Handlers } from '../../api/methods/table.ts';
 import type { TaskMethods } from '../../api/methods/tasks.ts';
@@ -9,6 +10,7 @@ import { dismiss } from '../../checkpoints/tasks/changes.ts';
 import { publicTask, sessionProgress } from '../../checkpoints/tasks/queries.ts';
 import { type WorkspaceRedactor, redactorFor } from '../../checkpoints/workspace-redactor.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
+import { worktreeAt } from '../../workspaces/worktree-paths.ts';
 import type { Library } from '../library.ts';
 
 /** Settling reads transcripts and the process table, and redaction the project's private files, which is too much for each of the page's polls. */
@@ -32,7 +34,13 @@ export function taskHandlers({ store, places }: Library): Handlers<TaskMethods, 
   }
 
   return {
-    checkpointWorkspaces: () => activeWorkspaces(db),
+    checkpointWorkspaces() {
+      // Workers are busier than their project, whose queue is what the person comes for.
+      const { projects = [], worktrees = [] } = Object.groupBy(activeWorkspaces(db), ({ workspace }) =>
+        worktreeAt(workspace) ? 'worktrees' : 'projects',
+      );
+      return [...projects, ...worktrees.filter(({ workspace }) => existsSync(workspace))];
+    },
     openWork: async (scope) => openWorkOf(db, scope, await settled(scope.workspace)),
     async workReceipt({ workspace }) {
       // A browser may ask, and must not have git run in a folder of its own choosing.

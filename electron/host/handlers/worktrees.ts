@@ -1,3 +1,4 @@
+import { inert } from '../../api/inert.ts';
 import { Refusal } from '../../api/language.ts';
 import type { Handlers } from '../../api/methods/table.ts';
 import type { WorktreeMethods } from '../../api/methods/worktrees.ts';
@@ -5,7 +6,7 @@ import { isBusy } from '../../api/model/availability.ts';
 import { isRepository } from '../../base/paths.ts';
 import { requireFolder } from '../../pickles/fleet.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
-import { fenced } from '../../base/markdown.ts';
+import { code } from '../../base/markdown.ts';
 import { gitRootOf } from '../../workspaces/roots.ts';
 import { projectFolderOf } from '../../workspaces/worktree-paths.ts';
 import { Checkout } from '../../workspaces/worktrees/checkout.ts';
@@ -21,7 +22,7 @@ const MAX_CONFLICTS_SENT = 200;
 function conflictsMessage(base: string, paths: string[]): string {
   return [
     `This branch cannot be merged into ${base}: the files below conflict. Merge ${base} into it, here in this worktree, resolve the conflicts and commit. Leave ${base} itself alone.`,
-    fenced(paths.slice(0, MAX_CONFLICTS_SENT).join('\n')),
+    ...paths.slice(0, MAX_CONFLICTS_SENT).map((path) => `- ${code(inert(path).replaceAll('\n', ' '))}`),
   ].join('\n');
 }
 
@@ -84,7 +85,10 @@ export function worktreeHandlers(core: Core, crews: Crews): Handlers<WorktreeMet
       const worktree = worktrees.at(fleet.find(id).record.cwd);
       // With its project gone, it is a folder like any other.
       if (!worktree || !isRepository(worktree.project)) return null;
-      return { ...worktrees.viewOf(worktree), ...(await worktrees.mergeStateOf(worktree)) };
+      const view = worktrees.viewOf(worktree);
+      // A card asks several times a second for a command's output, which is too often to run git.
+      if (view.chore?.outcome === 'running') return { ...view, ahead: 0, conflicts: [] };
+      return { ...view, ...(await worktrees.mergeStateOf(worktree)) };
     },
     worktrees: () => store.worktrees.all().flatMap((one) => (one.removed ? [] : worktrees.viewOf(one))),
     worktreeContents: ({ id }) => worktrees.contentsOf(worktrees.find(id)),
@@ -98,7 +102,7 @@ export function worktreeHandlers(core: Core, crews: Crews): Handlers<WorktreeMet
       store.writeIfPossible(() => store.worktrees.change(worktree.path, { conflicts: null }));
       return pickle.summary();
     },
-    removeWorktree: ({ id, discard }) => worktrees.remove(id, discard),
+    removeWorktree: ({ id, ...consent }) => worktrees.remove(id, consent),
     remakeWorktree: ({ id }) => worktrees.remake(id),
     repeatChore: async ({ id }) => {
       const [pickle, worktree] = [fleet.find(id), worktrees.find(id)];

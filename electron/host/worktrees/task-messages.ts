@@ -1,7 +1,7 @@
 // What a worker's agent is told, and what is kept as evidence. Each message's start tells it from the person's own.
 import type { Task } from '../../api/model/tasks.ts';
 import type { Chore } from '../../api/model/worktrees.ts';
-import { fenced } from '../../base/markdown.ts';
+import { code, fenced } from '../../base/markdown.ts';
 import { lastPart } from './chores.ts';
 
 const EVIDENCE_OUTPUT_CHARS = 1500;
@@ -30,7 +30,7 @@ export function taskMessage(
     again &&
       'An earlier attempt at this was cut short. What it did is still in this folder: look first, then finish.',
     'Do only this task, here in its own git worktree. Do not merge or push, and do not use the task tools for it.',
-    check && `When your turn ends, this command decides whether it is done:\n${fenced(check)}`,
+    check && `When your turn ends, this command decides whether it is done: ${code(check)}`,
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -45,6 +45,6 @@ export function checkFailureMessage({ exitCode, output }: Chore): string {
 }
 
 export function evidenceOf({ command, exitCode, output }: Chore): string {
-  const ran = `\`${lastPart(command, EVIDENCE_COMMAND_CHARS)}\` exited with ${exitCode ?? 'a signal'}.`;
+  const ran = `${code(lastPart(command, EVIDENCE_COMMAND_CHARS))} exited with ${exitCode ?? 'a signal'}.`;
   return `${ran}\n${lastPart(output, EVIDENCE_OUTPUT_CHARS)}`.trimEnd();
 }

@@ -1,9 +1,11 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Places } from '../../agents/agent.ts';
 import { phrase, Refusal } from '../../api/language.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import {
+  type Holdings,
   holdsNothing,
   type Merged,
   type MergeState,
@@ -193,18 +195,20 @@ export class Worktrees {
     });
   }
 
-  remove(id: string, discard: boolean): Promise<Worktree> {
+  remove(id: string, { discard, seen }: { discard: boolean; seen?: Holdings }): Promise<Worktree> {
     return this.change(id, async (worktree) => {
       const { path, branch, base, ownsBranch, removed } = worktree;
       const project = this.projectOf(worktree);
       if (removed) throw new Refusal('The worktree {{path}} has been removed already.', { path });
-      const holds = discard ? null : await holdingsOf(project, worktree);
+      const holds = discard && !seen ? null : await holdingsOf(project, worktree);
       const busy = this.picklesIn(worktree).find(({ status }) => isBusy(status));
       if (busy)
         throw new Refusal('“{{title}}” is at work in that worktree. Stop it first.', {
           title: busy.summary().title,
         });
-      if (holds && !holdsNothing(holds))
+      if (discard && seen && !isDeepStrictEqual(holds, seen))
+        throw new Refusal('The worktree stays, because what it holds has just changed. Look again.');
+      if (!discard && holds && !holdsNothing(holds))
         throw new Refusal('The worktree stays, because it holds {{work}}.', { work: holdingsByName(holds) });
       await dropWorktree(project, path);
       this.save(path, { removed: true, prepared: {}, conflicts: null, chore: null });
@@ -235,7 +239,10 @@ export class Worktrees {
     const worktree = this.at(cwd);
     if (!worktree || this.picklesIn(worktree).length > 0) return;
     if (worktree.removed) this.forget(worktree.path);
-    else await this.remove(worktree.path, false).catch(() => this.save(worktree.path, { chore: null }));
+    else
+      await this.remove(worktree.path, { discard: false }).catch(() =>
+        this.save(worktree.path, { chore: null }),
+      );
   }
 
   private projectOf({ project }: WorktreeRecord): Checkout {

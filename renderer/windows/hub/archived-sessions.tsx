@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { t } from '../../../electron/api/language.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { homeRelative } from '../../../electron/api/wording/words.ts';
+import { worktreeLabel } from '../../../electron/api/wording/worktree-words.ts';
 import { call } from '../../host/bridge.ts';
 import { focusAfterPopup } from '../../ui/caret.ts';
 import { Button } from '../../ui/controls.tsx';
@@ -12,7 +13,7 @@ import { relativeTime } from '../../ui/time.ts';
 import { Group } from './parts.tsx';
 
 function DeleteButton({
-  pickle: { id, title, ownsFile, file, queued },
+  pickle: { id, title, ownsFile, file, queued, cwd },
 }: {
   pickle: PickleSummary;
 }): ReactNode {
@@ -30,7 +31,8 @@ function DeleteButton({
                 : t('Its session file was made by another program and stays where it is.'))}{' '}
             {queued > 0
               ? t('Its draft and its queued messages ({{queued}}) are discarded.', { queued })
-              : t('Any draft is discarded.')}
+              : t('Any draft is discarded.')}{' '}
+            {worktreeLabel(cwd) !== null && t('Its worktree stays if it holds any work.')}
           </AlertDialog.Description>
           <div className="button-row">
             <AlertDialog.Close render={<Button />}>{t('Cancel')}</AlertDialog.Close>
@@ -87,7 +89,8 @@ export function ArchivedSessions(): ReactNode {
             <div className="setting-words">
               <div className="truncate">{pickle.title}</div>
               <p className="muted truncate">
-                {homeRelative(pickle.cwd, shared.home)} · {relativeTime(pickle.updatedAt)}
+                {worktreeLabel(pickle.cwd) ?? homeRelative(pickle.cwd, shared.home)} ·{' '}
+                {relativeTime(pickle.updatedAt)}
               </p>
             </div>
             <Button onClick={() => attempt(call('restore', { id: pickle.id }))}>{t('Restore')}</Button>

@@ -1,12 +1,15 @@
-import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { type ReactNode, useCallback, useState } from 'react';
 import { t } from '../../../../electron/api/language.ts';
 import type { ActiveWorkspace } from '../../../../electron/api/model/tasks.ts';
-import { homeRelative } from '../../../../electron/api/wording/words.ts';
+import type { Worktree } from '../../../../electron/api/model/worktrees.ts';
+import { folderName, homeRelative } from '../../../../electron/api/wording/words.ts';
+import { worktreeLabel } from '../../../../electron/api/wording/worktree-words.ts';
 import { go, useAddress } from '../../../explore/address.ts';
 import { call, inBrowser } from '../../../host/bridge.ts';
 import { useHost } from '../../../host/host-store.ts';
 import { Failure } from '../sessions/parts.tsx';
 import { type Answer, useAnswer } from '../../../ui/use-answer.ts';
+import { usePolls, useVisits } from '../../../worktrees/use-polls.ts';
 import { AgentLinks } from './agent-links.tsx';
 import { GainChart } from './gain-chart.tsx';
 import { OpenWorkList, ReceiptList } from './work-lists.tsx';
@@ -15,27 +18,12 @@ import './checkpoints.css';
 /** Hooks and MCP servers write from other processes and tell nobody. */
 const POLL_MS = 3000;
 
+const askWorktrees = async (): Promise<Worktree[]> => (inBrowser ? [] : call('worktrees', {}));
 const askWorkspaces = (): Promise<ActiveWorkspace[]> => call('checkpointWorkspaces', {});
 
-/** `polls` rises while the page can be seen, and `visits` each time that the person comes back to it. */
 interface Activity {
   polls: number;
   visits: number;
-}
-
-function useActivity(): Activity {
-  const [polls, setPolls] = useState(0);
-  const [visits, setVisits] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || setPolls((count) => count + 1), POLL_MS);
-    const visit = (): void => setVisits((count) => count + 1);
-    window.addEventListener('focus', visit);
-    return () => {
-      clearInterval(timer);
-      window.removeEventListener('focus', visit);
-    };
-  }, []);
-  return { polls, visits };
 }
 
 function Answered<Value>({
@@ -68,12 +56,16 @@ function Project({ workspace, at, polls, visits }: ActiveWorkspace & Activity): 
     useCallback(() => call('gain', { workspace }), [workspace]),
     `${at} ${visits}`,
   );
+  const worktrees =
+    useAnswer(askWorktrees, polls).value?.filter(({ project }) => project === workspace) ?? [];
   return (
     <>
       <Answered answer={open}>
-        {(work) => <OpenWorkList workspace={workspace} work={work} onChange={open.retry} />}
+        {(work) => (
+          <OpenWorkList workspace={workspace} work={work} worktrees={worktrees} onChange={open.retry} />
+        )}
       </Answered>
-      <Answered answer={receipt}>{(value) => <ReceiptList receipt={value} />}</Answered>
+      <Answered answer={receipt}>{(value) => <ReceiptList receipt={value} worktrees={worktrees} />}</Answered>
       <Answered answer={gain}>{(value) => <GainChart gain={value} />}</Answered>
     </>
   );
@@ -100,7 +92,8 @@ function Projects({ known, ...activity }: Activity & { known: ActiveWorkspace[] 
               .sort()
               .map((workspace) => (
                 <option key={workspace} value={workspace}>
-                  {homeRelative(workspace, home)}
+                  {worktreeLabel(workspace)?.concat(' · ', folderName(workspace)) ??
+                    homeRelative(workspace, home)}
                 </option>
               ))}
           </select>
@@ -112,7 +105,7 @@ function Projects({ known, ...activity }: Activity & { known: ActiveWorkspace[] 
 }
 
 export function CheckpointsPage(): ReactNode {
-  const activity = useActivity();
+  const activity = { polls: usePolls(POLL_MS), visits: useVisits() };
   const workspaces = useAnswer(askWorkspaces, activity.polls);
   return (
     <div className="page checkpoints">

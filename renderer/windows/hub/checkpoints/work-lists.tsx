@@ -5,14 +5,18 @@ import { t } from '../../../../electron/api/language.ts';
 import type { Status } from '../../../../electron/api/model/session.ts';
 import { progressLabel, verdictLabel } from '../../../../electron/api/wording/task-words.ts';
 import type { CheckedTask, OpenWork, Receipt, Task } from '../../../../electron/api/model/tasks.ts';
-import { statusLabel } from '../../../../electron/api/wording/words.ts';
+import { folderName, statusLabel } from '../../../../electron/api/wording/words.ts';
 import { AGENT_NAMES } from '../../../../electron/api/model/agents.ts';
+import type { Worktree } from '../../../../electron/api/model/worktrees.ts';
+import { withinFolder } from '../../../conversation/edit-view.tsx';
 import { call, inBrowser } from '../../../host/bridge.ts';
 import { Button } from '../../../ui/controls.tsx';
 import { attempt } from '../../../ui/flash.tsx';
 import { StatusIcon } from '../../../ui/status.tsx';
 import { relativeTime } from '../../../ui/time.ts';
 import { Group } from '../parts.tsx';
+import { Item, OpenPickle } from './work-item.tsx';
+import { Crews, StartWorkers } from './workers.tsx';
 
 const FIRST_ROWS = 8;
 
@@ -27,34 +31,12 @@ const COMMAND_LOOK: Record<CommandStatus, Status> = {
 
 type Look = [shape: Status, label: string];
 
-function Item({
-  look: [shape, label],
-  title,
-  facts,
-  children,
-}: {
-  look: Look;
-  title: ReactNode;
-  facts: (string | null)[];
-  children: ReactNode;
-}): ReactNode {
+function Badge({ look: [shape, label] }: { look: Look }): ReactNode {
   return (
-    <li>
-      <details className="work-item">
-        <summary className="setting">
-          <ChevronRight size={13} aria-hidden />
-          <div className="setting-words">
-            <div className="truncate">{title}</div>
-            <p className="muted truncate">{facts.filter(Boolean).join(' · ')}</p>
-          </div>
-          <span className="status-badge" data-status={shape}>
-            <StatusIcon status={shape} />
-            {label}
-          </span>
-        </summary>
-        <div className="work-detail">{children}</div>
-      </details>
-    </li>
+    <span className="status-badge" data-status={shape}>
+      <StatusIcon status={shape} />
+      {label}
+    </span>
   );
 }
 
@@ -74,7 +56,11 @@ function TaskItem({
 }): ReactNode {
   const { title, workflow, agent, updatedAt, detail, note } = task;
   return (
-    <Item look={look} title={title} facts={[workflow, agentName(agent), relativeTime(updatedAt)]}>
+    <Item
+      badge={<Badge look={look} />}
+      title={title}
+      facts={[workflow, agentName(agent), relativeTime(updatedAt)]}
+    >
       {detail && <p className="plain-text muted">{detail}</p>}
       {note && <p className="plain-text">{note}</p>}
       {children}
@@ -83,14 +69,15 @@ function TaskItem({
 }
 
 function CommandItem({ checkpoint }: { checkpoint: CommandCheckpoint }): ReactNode {
-  const { command, status, exitCode, agent, startedAt, evidence } = checkpoint;
+  const { command, status, exitCode, agent, startedAt, evidence, cwd, workspace } = checkpoint;
+  const folder = cwd === workspace ? folderName(cwd) : withinFolder(cwd, workspace);
   const shape = COMMAND_LOOK[status];
   const exit = exitCode ? t('exit code {{code}}', { code: exitCode }) : null;
   return (
     <Item
-      look={[shape, status === 'unknown' ? t('Outcome unknown') : statusLabel(shape)]}
+      badge={<Badge look={[shape, status === 'unknown' ? t('Outcome unknown') : statusLabel(shape)]} />}
       title={<span className="mono">{command}</span>}
-      facts={[agentName(agent) ?? 'pickle run', exit, relativeTime(startedAt)]}
+      facts={[folder, agentName(agent) ?? 'pickle run', exit, relativeTime(startedAt)]}
     >
       <pre className="plain-text mono">{evidence || t('No output.')}</pre>
     </Item>
@@ -114,6 +101,10 @@ function Items({ items, empty }: { items: ReactNode[]; empty: string }): ReactNo
   );
 }
 
+function workerOf(taskId: number, worktrees: Worktree[]): string | undefined {
+  return worktrees.find(({ task }) => task === taskId)?.pickles[0];
+}
+
 function openLook({ status }: Task): Look {
   if (status === 'failed') return ['failed', statusLabel('failed')];
   return status === 'claimed' ? ['running', t('Claimed')] : ['idle', t('To do')];
@@ -122,10 +113,12 @@ function openLook({ status }: Task): Look {
 export function OpenWorkList({
   workspace,
   work,
+  worktrees,
   onChange,
 }: {
   workspace: string;
   work: OpenWork;
+  worktrees: Worktree[];
   onChange: () => void;
 }): ReactNode {
   const commands = work.openCommands.map((command) => (
@@ -135,26 +128,50 @@ export function OpenWorkList({
     <TaskItem key={task.id} task={task} look={openLook(task)}>
       {task.files.length > 0 && <p className="plain-text mono">{task.files.join('\n')}</p>}
       {!inBrowser && (
-        <Button onClick={() => attempt(call('dismissTask', { workspace, taskId: task.id }).then(onChange))}>
-          {t('Dismiss this task')}
-        </Button>
+        <div className="button-row">
+          <OpenPickle id={workerOf(task.id, worktrees)} />
+          <Button onClick={() => attempt(call('dismissTask', { workspace, taskId: task.id }).then(onChange))}>
+            {t('Dismiss this task')}
+          </Button>
+        </div>
       )}
     </TaskItem>
   ));
   return (
     <Group title={t('Open work')}>
-      {work.progress.total > 0 && <p className="setting muted">{progressLabel(work.progress)}</p>}
+      {work.progress.total > 0 && (
+        <div className="setting">
+          <span className="spacer muted">{progressLabel(work.progress)}</span>
+          {!inBrowser && tasks.length > 0 && (
+            <StartWorkers
+              workspace={workspace}
+              free={work.unfinished.filter(({ status }) => status === 'pending')}
+              lastCheck={worktrees.find(({ chore }) => chore?.kind === 'check')?.chore?.command ?? ''}
+              onChange={onChange}
+            />
+          )}
+        </div>
+      )}
+      {!inBrowser && <Crews workspace={workspace} revision={work} />}
       <Items items={[...commands, ...tasks]} empty={t('Nothing is unfinished or failed.')} />
     </Group>
   );
 }
 
-function checkedLook({ verdict }: CheckedTask): Look {
+function checkedLook({ verdict, files }: CheckedTask): Look {
+  if (verdict === 'confirmed' && files.some((file) => file.verdict === 'unmerged'))
+    return ['completed', t('Done, not merged')];
   if (verdict === 'confirmed') return ['completed', t('Confirmed by git')];
   return verdict === 'unconfirmed' ? ['waiting', t('Not confirmed')] : ['idle', t('Not checked')];
 }
 
-export function ReceiptList({ receipt: { done, commands, git } }: { receipt: Receipt }): ReactNode {
+export function ReceiptList({
+  receipt: { done, commands, git },
+  worktrees,
+}: {
+  receipt: Receipt;
+  worktrees: Worktree[];
+}): ReactNode {
   const tasks = done.map((task) => (
     <TaskItem key={task.id} task={task} look={checkedLook(task)}>
       {task.files.map(({ path, verdict }, index) => (
@@ -162,6 +179,7 @@ export function ReceiptList({ receipt: { done, commands, git } }: { receipt: Rec
           <span className="mono">{path}</span> <span className="muted">{verdictLabel(verdict)}</span>
         </p>
       ))}
+      <OpenPickle id={workerOf(task.id, worktrees)} />
     </TaskItem>
   ));
   const successes = commands.map((command) => (
