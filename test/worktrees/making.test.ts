@@ -197,10 +197,14 @@ test('a set-up command that fails, is stopped or is cut short keeps the message 
   }
   expect(model.requests).toEqual([]);
 
-  await save('true');
+  await save('sleep 100 & echo $!');
   await call('repeatChore', { id: tree.id });
   expect(await tree.wait()).toMatchObject({ status: 'completed', queued: 0 });
   expect([await tree.texts('user'), card(tree.id).problem]).toEqual([['Begin'], null]);
+  const service = Number((await chore()).output);
+  await restart();
+  expect(isAlive(service)).toBe(true);
+  process.kill(service);
   world.env.PICKLE_HUD_PICKLE = tree.id;
   expect((await world.cli('worktrees', '--set-up', 'true', '--project', main.root)).stderr).toContain(
     'Only the person',
@@ -270,5 +274,7 @@ test('a duplicate of a Pickle in a worktree starts from its commits, and belongs
   await copy.say('Try cents\nWRITE tax.txt cents');
   expect([checkoutAt(cwd, world).read('tax.txt'), tree.read('tax.txt')]).toEqual(['cents\n', 'ten']);
   expect(JSON.stringify(model.requests.at(-1))).toContain(`Change nothing in ${tree.root}`);
+  await copy.say('Told once');
+  expect(model.prompts().at(-1)).toBe('Told once');
   expect([(await copy.texts('user'))[0], await tree.texts('user')]).toEqual(['Add tax', ['Add tax']]);
 });

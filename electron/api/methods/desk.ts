@@ -10,7 +10,7 @@ import { command, type Reply, returning } from './table.ts';
 export const DRAG_HANDLES = ['move', 'n', 's', 'e', 'w', 'ne', 'nw', 'se', 'sw'] as const;
 export type DragHandle = (typeof DRAG_HANDLES)[number];
 
-export const HUB_PAGES = ['home', 'sessions', 'usage', 'checkpoints', 'settings'] as const;
+export const HUB_PAGES = ['home', 'sessions', 'usage', 'checkpoints', 'worktrees', 'settings'] as const;
 export type HubPage = (typeof HUB_PAGES)[number];
 
 export type Page =

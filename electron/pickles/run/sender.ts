@@ -67,7 +67,10 @@ export class Sender {
     requireAbility(model, item);
     const isCommand = shell !== undefined || run.isCommand(text);
     // A command works only at the start of a message.
-    const preface = isCommand || isSlashCommand(run, text) ? '' : await this.preface(run);
+    const preface =
+      isCommand || isSlashCommand(run, text)
+        ? ''
+        : [await this.preface(run), this.moveNote(run)].filter(Boolean).join('\n\n');
     const prompt: Prompt = { ...item, images, shell, text: preface ? addToPreface(preface, text) : text };
     const beginsTurn = model.state.activity.turn === 'none';
     const savesFilesFirst = isCommand || !model.runner.holdsTools;
@@ -135,6 +138,17 @@ export class Sender {
     if (this.current?.answer !== 'queued' || !(await run?.recall())) return false;
     this.model.apply({ type: 'send_ended' });
     return true;
+  }
+
+  /** A copied conversation is full of paths in the checkout that it came from, which the agent would go on using. */
+  private moveNote(run: Run): string {
+    const { record, transcript } = this.model.state;
+    const { movedFrom, cwd, createdAt } = record;
+    if (!movedFrom) return '';
+    const since = transcript?.rows.filter(({ at }) => (at ?? Infinity) >= createdAt) ?? [];
+    return hasAnsweredPlainly(run, since)
+      ? ''
+      : `You now work in ${cwd}, in a git worktree of your own. Change nothing in ${movedFrom}: its paths in the conversation so far mean the same files here, as they were last committed.`;
   }
 
   /** What the agent has to hear first: what other agents did, or what its last compaction may have dropped. */

@@ -8,6 +8,7 @@ import type { CardState, Model, PickleSummary, Problem } from '../../api/model/p
 import type { Row } from '../../api/model/session.ts';
 import { shortTitle } from '../../api/wording/titles.ts';
 import { excerpt, folderName } from '../../api/wording/words.ts';
+import { worktreeLabel } from '../../api/wording/worktree-words.ts';
 import { currentSegment, type PickleRecord } from '../../store/pickles.ts';
 import { isPaused } from '../queue/queue.ts';
 import { standingOf } from './standing.ts';
@@ -44,7 +45,8 @@ export function glanceOf(state: PickleState): Glance {
   return {
     title:
       (record.segments.length > 1 ? record.lastSeen?.title : transcript && titleOf(transcript)) ??
-      (excerpt(state.queue[0]?.text ?? '', TITLE_CHARS) || folderName(record.cwd)),
+      (excerpt(state.queue[0]?.text ?? '', TITLE_CHARS) ||
+        (worktreeLabel(record.cwd) ?? folderName(record.cwd))),
     status,
     updatedAt: new Date(
       transcript?.updatedAt ?? record.lastSeen?.updatedAt ?? record.createdAt,

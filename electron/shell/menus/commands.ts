@@ -32,6 +32,7 @@ function commandsOf(hud: Hud, pickle: PickleSummary | undefined): Command[] {
     page(t('Sessions'), 'sessions'),
     page(t('Usage'), 'usage'),
     page(t('Checkpoints'), 'checkpoints'),
+    page(t('Worktrees'), 'worktrees'),
     {
       label: t('Theme'),
       submenu: (['system', 'light', 'dark'] as const).map((theme) => setting(themes[theme], { theme })),

@@ -69,28 +69,36 @@ export async function tileItems(hud: Hud, pickle: PickleSummary): Promise<Item[]
 }
 
 /** Without an agent, for the default one. */
-function folderItems(hud: Hud, agent?: AgentId): Item[] {
+function folderItems(hud: Hud, agent?: AgentId, how: 'create' | 'createInWorktree' = 'create'): Item[] {
   const { call, shared } = hud.link;
   const chosen = async (): Promise<PickleSummary | null> => {
     const cwd = await chooseFolder(shared);
-    return cwd === null ? null : call('create', { cwd, agent });
+    return cwd === null ? null : call(how, { cwd, agent });
   };
   return [
     ...shared.settings.recentFolders.map((cwd) => ({
       label: literal(homeRelative(cwd, shared.home)),
-      click: () => hud.showNew(() => call('create', { cwd, agent })),
+      click: () => hud.showNew(() => call(how, { cwd, agent })),
     })),
     { label: t('Choose Folder…'), click: () => hud.showNew(chosen) },
   ];
 }
 
-function otherAgentItems(hud: Hud): Item[] {
+function otherAgentItems(hud: Hud, how?: 'createInWorktree'): Item[] {
   return hud.agents
     .filter((agent) => agent !== hud.link.shared.settings.newPickle.agent)
     .map((agent) => ({
       label: t('New Pickle with {{agent}} in', { agent: AGENT_NAMES[agent] }),
-      submenu: folderItems(hud, agent),
+      submenu: folderItems(hud, agent, how),
     }));
+}
+
+function worktreeItem(hud: Hud): Item {
+  const submenu = [
+    ...folderItems(hud, undefined, 'createInWorktree'),
+    ...otherAgentItems(hud, 'createInWorktree'),
+  ];
+  return { label: t('New Pickle in a Worktree'), submenu };
 }
 
 export async function newPickleItems(hud: Hud): Promise<Item[]> {
@@ -112,6 +120,7 @@ export async function newPickleItems(hud: Hud): Promise<Item[]> {
     ...folderItems(hud),
     SEPARATOR,
     ...otherAgentItems(hud),
+    worktreeItem(hud),
     {
       label: t('Open Pi Session'),
       submenu: [
@@ -140,6 +149,7 @@ export function appActions(hud: Hud): Item[] {
   return [
     { label: t('New Pickle in'), submenu: folderItems(hud) },
     ...otherAgentItems(hud),
+    worktreeItem(hud),
     archiveFinishedItem(hud),
     ...(hud.archiving.canUndo
       ? [{ label: t('Undo Archive'), click: () => hud.attempt(() => hud.undoArchive()) }]

@@ -12,6 +12,7 @@ import { attempt } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { useAgents } from '../../host/use-agents.ts';
 import { MenuAction, MenuGroup, MenuPopup, MenuRoot, MenuToggle, Submenu } from '../../ui/menu.tsx';
+import { DuplicateIntoWorktree, WorktreeMenuGroup } from '../../worktrees/card-menu-items.tsx';
 import { syncOrOfferBranches } from './branch-offer.tsx';
 import { id, pickRewind } from './card-store.ts';
 import { duplicate } from './commands.ts';
@@ -76,6 +77,7 @@ export function CardMenu({ pickle }: { pickle: PickleSummary }): ReactNode {
         </MenuGroup>
         <MenuGroup label={t('SESSION')}>
           {driven && item('duplicate', t('Duplicate'), duplicate)}
+          {driven && <DuplicateIntoWorktree pickle={pickle} />}
           {driven && item('compact', t('Compact'), () => call('compact', { id }))}
           {driven && (
             <MenuAction
@@ -89,6 +91,7 @@ export function CardMenu({ pickle }: { pickle: PickleSummary }): ReactNode {
           {driven && item('stop', t('Stop session'), () => call('stop', { id }))}
           {item('archive', t('Archive'), () => call('archive', { id }))}
         </MenuGroup>
+        <WorktreeMenuGroup pickle={pickle} />
       </MenuPopup>
     </MenuRoot>
   );

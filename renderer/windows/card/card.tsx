@@ -5,6 +5,7 @@ import { t } from '../../../electron/api/language.ts';
 import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { folderName, statusLabel } from '../../../electron/api/wording/words.ts';
+import { worktreeLabel } from '../../../electron/api/wording/worktree-words.ts';
 import { Conversation } from '../../conversation/conversation.tsx';
 import { call, desk } from '../../host/bridge.ts';
 import { PickleGlyph } from '../../ui/controls.tsx';
@@ -15,6 +16,7 @@ import { holdsCommand } from '../../host/keys.ts';
 import { StatusIcon } from '../../ui/status.tsx';
 import { dragWindow } from '../../host/window-drag.ts';
 import { QuestionForm } from '../../question/question-form.tsx';
+import { WorktreeNotices } from '../../worktrees/card-notices.tsx';
 import { BranchOffer } from './branch-offer.tsx';
 import { id, loadEarlierRows, setFindText, useCard } from './card-store.ts';
 import { attachFiles, Composer } from './composer.tsx';
@@ -58,7 +60,10 @@ function invitation({ status, driven, role, cwd, agent: agentId }: PickleSummary
   if (status === 'running') return t('Starting {{agent}}…', { agent });
   if (status === 'waiting') return statusLabel(status);
   if (role === 'main') return t('Ask Picky anything, or have it start a Pickle.');
-  return t('What should {{agent}} do in {{folder}}?', { agent, folder: folderName(cwd) });
+  return t('What should {{agent}} do in {{folder}}?', {
+    agent,
+    folder: worktreeLabel(cwd) ?? folderName(cwd),
+  });
 }
 
 function Transcript({ pickle }: { pickle: PickleSummary }): ReactNode {
@@ -144,7 +149,9 @@ export function Card(): ReactNode {
             keepWords={keepWords}
           />
         )}
-        <Notices pickle={pickle} card={card} />
+        <WorktreeNotices pickle={pickle} card={card}>
+          <Notices pickle={pickle} card={card} />
+        </WorktreeNotices>
         <BranchOffer pickle={pickle} />
         <Conflicts id={pickle.id} card={card} />
         <Continuations pickle={pickle} />

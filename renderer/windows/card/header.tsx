@@ -1,10 +1,11 @@
-import { Folder, GitBranch, Search, X } from 'lucide-react';
+import { Folder, FolderGit2, GitBranch, Search, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { can } from '../../../electron/api/model/availability.ts';
 import { t } from '../../../electron/api/language.ts';
 import { AGENT_NAMES, BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
 import type { CardState, PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { homeRelative, tokenCount } from '../../../electron/api/wording/words.ts';
+import { worktreeFolder } from '../../../electron/api/wording/worktree-words.ts';
 import { AgentMark } from '../../ui/agent-mark.tsx';
 import { call, desk } from '../../host/bridge.ts';
 import { IconButton } from '../../ui/controls.tsx';
@@ -76,6 +77,7 @@ function FindButton(): ReactNode {
 
 export function Header({ pickle, card }: { pickle: PickleSummary; card: CardState }): ReactNode {
   const home = useHost((host) => host.shared.home);
+  const inWorktree = worktreeFolder(pickle.cwd);
   const configurable = pickle.driven && can('configure', pickle);
   return (
     <header
@@ -109,9 +111,13 @@ export function Header({ pickle, card }: { pickle: PickleSummary; card: CardStat
         <ModePicker card={card} enabled={configurable} />
       </div>
       <div className="header-line place mono">
-        {pickle.cwd && <Folder size={11} aria-hidden />}
+        {inWorktree ? (
+          <FolderGit2 size={11} role="img" aria-label={t('In a worktree')} />
+        ) : (
+          pickle.cwd && <Folder size={11} aria-hidden />
+        )}
         <span className="truncate" title={pickle.cwd}>
-          {homeRelative(pickle.cwd, home)}
+          {inWorktree ?? homeRelative(pickle.cwd, home)}
         </span>
         {card.gitBranch && (
           <>

@@ -4,6 +4,7 @@ import { t } from '../../../electron/api/language.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { latestWords } from '../../../electron/api/wording/error-words.ts';
 import { homeRelative } from '../../../electron/api/wording/words.ts';
+import { worktreeLabel } from '../../../electron/api/wording/worktree-words.ts';
 import { bridge, call, desk } from '../../host/bridge.ts';
 import { useHost, usePickle } from '../../host/host-store.ts';
 import { AskedQuestion } from '../../question/asked-question.tsx';
@@ -70,7 +71,7 @@ export function Preview(): ReactNode {
       <Heading pickle={pickle} />
       <p>{latestWords(pickle) || t('No messages yet.')}</p>
       <footer>
-        <span className="truncate mono">{homeRelative(cwd, home)}</span>
+        <span className="truncate mono">{worktreeLabel(cwd) ?? homeRelative(cwd, home)}</span>
         <span>{queued ? t('{{queued}} queued', { queued }) : relativeTime(updatedAt)}</span>
       </footer>
     </main>

@@ -1,6 +1,7 @@
 import {
   ChartColumn,
   Flag,
+  FolderGit2,
   House,
   type LucideIcon,
   MessagesSquare,
@@ -14,6 +15,7 @@ import { bridge, inBrowser } from '../../host/bridge.ts';
 import { PickleGlyph } from '../../ui/controls.tsx';
 import { FlashLine } from '../../ui/flash.tsx';
 import { CheckpointsPage } from './checkpoints/checkpoints-page.tsx';
+import { WorktreesPage } from './checkpoints/worktrees-page.tsx';
 import { Home } from './home.tsx';
 import { SessionsPage } from './sessions/sessions-page.tsx';
 import { Settings } from './settings.tsx';
@@ -31,6 +33,7 @@ export function Hub(): ReactNode {
     sessions: { label: t('Sessions'), icon: MessagesSquare, content: <SessionsPage /> },
     usage: { label: t('Usage'), icon: ChartColumn, content: <UsagePage /> },
     checkpoints: { label: t('Checkpoints'), icon: Flag, content: <CheckpointsPage /> },
+    worktrees: { label: t('Worktrees'), icon: FolderGit2, content: <WorktreesPage /> },
     settings: { label: t('Settings'), icon: SettingsIcon, content: <Settings /> },
   };
   const offered = Object.entries(pages).filter(([name]) => oneOf(OFFERED, name));

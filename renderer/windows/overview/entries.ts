@@ -8,6 +8,7 @@ import type { SessionSummary } from '../../../electron/api/model/catalog.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { type Grouping, groupsOf } from '../../../electron/api/model/tile-groups.ts';
 import { attentionCount, folderName, inert } from '../../../electron/api/wording/words.ts';
+import { worktreeLabel } from '../../../electron/api/wording/worktree-words.ts';
 
 export type Entry = {
   key: string;
@@ -76,7 +77,7 @@ function contextOf(entry: Entry): string {
   if (entry.kind === 'command') return '';
   const { agent, cwd } = entry.kind === 'past' ? entry.session : entry.pickle;
   const more = entry.kind === 'pickle' ? [folderName(entry.pickle.project), entry.pickle.group] : [];
-  return [folderName(cwd ?? ''), ...more, AGENT_NAMES[agent]].join(' ');
+  return [worktreeLabel(cwd ?? '') ?? folderName(cwd ?? ''), ...more, AGENT_NAMES[agent]].join(' ');
 }
 
 /** The kind with the best match comes first. */

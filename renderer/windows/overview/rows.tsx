@@ -7,6 +7,7 @@ import { projectName } from '../../../electron/api/model/tile-groups.ts';
 import { latestWords } from '../../../electron/api/wording/error-words.ts';
 import { costLabel } from '../../../electron/api/wording/usage-words.ts';
 import { duration, folderName, statusLabel } from '../../../electron/api/wording/words.ts';
+import { worktreeLabel } from '../../../electron/api/wording/worktree-words.ts';
 import { StatusIcon } from '../../ui/status.tsx';
 import { relativeTime } from '../../ui/time.ts';
 import type { Entry } from './entries.ts';
@@ -48,7 +49,7 @@ function Cells({ entry, particulars, projects, now }: CellsProps): ReactNode {
       <>
         <Icon size={13} role="img" aria-label={archived ? t('Archived') : t('Past sessions')} />
         <Name entry={entry} />
-        <span className="truncate">{folderName(session.cwd ?? '')}</span>
+        <span className="truncate">{worktreeLabel(session.cwd ?? '') ?? folderName(session.cwd ?? '')}</span>
         <span className="truncate">{AGENT_NAMES[session.agent]}</span>
         <span className="figure">{relativeTime(session.updatedAt)}</span>
       </>

@@ -2,6 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { asObject, type JsonObject } from '../../../base/json.ts';
+import { mainWorkTreeOf } from '../../../base/linked-worktrees.ts';
 import { realFolder, withAncestors } from '../../../base/paths.ts';
 import { sideObject } from '../../kit/files/side-files.ts';
 import type { RunRequest } from '../../runner.ts';
@@ -36,7 +37,10 @@ export function guardFor({ cwd, places, trusted, trustedAt = 0 }: RunRequest): G
   const top = folders.findIndex((folder) => existsSync(join(folder, '.git')));
   const covering = top === -1 ? folders : folders.slice(0, top + 1);
   const { projects } = sideObject(join(places.env.CLAUDE_CONFIG_DIR || places.home, '.claude.json'));
-  const decisions = covering.map((folder) => asObject(asObject(projects)[folder]));
+  // To Claude Code, a worktree is trusted when its repository is.
+  const decisions = [...covering, ...covering.slice(-1).map(mainWorkTreeOf)].map((folder) =>
+    asObject(asObject(projects)[folder]),
+  );
   const own = (folder: string, names: string[]): string[] =>
     folder === realFolder(places.home) ? [] : names.map((name) => join(folder, '.claude', name));
   const settings = folders

@@ -37,10 +37,7 @@ function tellingLine(stderr: string): string {
 const WATCHDOG =
   'read _; kill -"$2" "$0"; for _ in $(seq "$1"); do sleep 1; kill -0 -"$0" || exit; done; kill -9 -"$0"';
 
-export function watchOver(
-  agent: ChildProcess,
-  { graceMs, leavesAtEndOfInput }: Pick<AgentLaunch, 'graceMs' | 'leavesAtEndOfInput'>,
-): void {
+function watchOver(agent: ChildProcess, { graceMs, leavesAtEndOfInput }: AgentLaunch): void {
   if (agent.pid === undefined || process.platform === 'win32') return;
   const args = [
     '-c',

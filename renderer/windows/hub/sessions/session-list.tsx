@@ -4,6 +4,7 @@ import type { SearchHit, SessionSummary } from '../../../../electron/api/model/c
 import { t } from '../../../../electron/api/language.ts';
 import type { SessionListing } from '../../../../electron/api/model/session-views.ts';
 import { folderName, inert } from '../../../../electron/api/wording/words.ts';
+import { worktreeLabel } from '../../../../electron/api/wording/worktree-words.ts';
 import { AgentMark } from '../../../ui/agent-mark.tsx';
 import { relativeTime, useMinute } from '../../../ui/time.ts';
 import { SessionStatus, SessionTitle } from './parts.tsx';
@@ -54,7 +55,9 @@ function Entry({ entry, selected }: { entry: SessionSummary | SearchHit; selecte
         </div>
         <div className="session-facts">
           <SessionStatus session={entry} />
-          <span className="truncate">{inert(folderName(entry.cwd ?? ''))}</span>
+          <span className="truncate">
+            {inert(worktreeLabel(entry.cwd ?? '') ?? folderName(entry.cwd ?? ''))}
+          </span>
           <time dateTime={entry.updatedAt}>{relativeTime(entry.updatedAt)}</time>
         </div>
         {'snippet' in entry && <Snippet hit={entry} />}
