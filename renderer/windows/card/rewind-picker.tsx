@@ -28,6 +28,10 @@ function Choices({
   const current = points.at(-1)?.id;
   const [chosen, setChosen] = useState(current ?? branches[0]?.id);
   const [files, setFiles] = useState(false);
+  // The list gives up room to the preview.
+  useEffect(() => {
+    document.querySelector('.choice:has(:checked)')?.scrollIntoView({ block: 'nearest' });
+  }, [files]);
   const isBranch = branches.some((branch) => branch.id === chosen);
 
   const confirm = (): void => {
@@ -56,7 +60,7 @@ function Choices({
 
   return (
     <>
-      <Dialog.Description className="muted">
+      <Dialog.Description className="muted" data-warns={running}>
         {isBranch
           ? t('Continue from the end of that branch. This one stays in the file.')
           : t('The message returns to the composer. What came after it stays in the file as a branch.')}{' '}
