@@ -20,6 +20,8 @@ const DISCOVERY = { restFactor: 20, minRestMs: 50 };
 const ANNOUNCING = { restFactor: 0, minRestMs: 20 };
 const PROGRESS_INTERVAL_MS = 100;
 const FILE_CLOCK_LAG_MS = 50;
+/** An open card asks this thread for the same new line, and someone is looking at that. */
+const CARDS_FIRST_MS = 10;
 
 export interface WatcherOptions {
   onEvent: Announce;
@@ -183,7 +185,7 @@ export class SessionWatcher {
     if (!fresh) this.suspect(source.agent);
     else if (fresh.stamp !== source.stamp) {
       indexer.found(fresh);
-      this.read([fresh]).catch(this.options.onError);
+      setTimeout(() => this.closed || void this.read([fresh]).catch(this.options.onError), CARDS_FIRST_MS);
     }
   }
 
