@@ -42,12 +42,9 @@ export class AttentionRound {
     this.current = { id, need: needOf(pickle) };
     this.movedAt = performance.now();
     this.dock.hideToast();
-    if (opened !== id) {
-      // First, so that the next card takes its place.
-      if (goesOn && opened) cards.close(opened);
-      this.opened = cards.has(id) ? undefined : id;
-    }
-    cards.show(id);
+    if (opened !== id) this.opened = cards.has(id) ? undefined : id;
+    if (goesOn && opened && opened !== id) cards.replace(opened, id);
+    else cards.show(id);
     return true;
   }
 

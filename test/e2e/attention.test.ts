@@ -59,7 +59,13 @@ test('the shortcut goes through what needs the person, and a crowded dock keeps 
     await expect.poll(active).toBe(thenActive);
   };
   // The failure has been read by the second round, and is still ahead of the result.
-  for (const title of ['Question', 'Failure', 'Result', 'Question']) await press(title);
+  const placeOf = async ({ id }: { id: string }) =>
+    (await app.call('snapshot', {})).shared.settings.openCards[id];
+  await press('Question');
+  const place = await placeOf(question);
+  await press('Failure');
+  expect(await placeOf(failure)).toMatchObject({ x: place.x, width: place.width });
+  for (const title of ['Result', 'Question']) await press(title);
   await expect.poll(() => app.pagesNamed('card', failure.id)).toEqual([]);
   await app.call('markUnread', result);
   await (await app.window('card', question.id)).getByRole('button', { name: 'Yes' }).click();

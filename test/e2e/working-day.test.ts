@@ -181,6 +181,8 @@ test.runIf(process.env.PICKLE_PICTURES)(
       );
       await desktop.xdotool('mousemove', 1100, 880);
       await photograph('day');
+      await overview.getByRole('option', { name: /Speed up search/ }).click();
+      await photograph('day-limit');
       await overview.getByRole('combobox').fill('re');
       await photograph('day-find');
       await inMain('toggleOverview');
@@ -190,6 +192,16 @@ test.runIf(process.env.PICKLE_PICTURES)(
       for (const { id } of [asking, limited, failed]) cards.push(await app.openCard(id));
       await photograph('day-cards');
       for (const { page } of cards) await page.close();
+      for (const [page, method] of [
+        ['changes', 'openChanges'],
+        ['handoff', 'openHandoff'],
+      ]) {
+        await inMain(method, { id: totals.id });
+        const window = await app.window(page);
+        await window.getByText('tax.js').first().waitFor();
+        await photograph(`day-${page}`);
+        await window.close();
+      }
       await inMain('openHub', { page: 'home' });
       const hub = await app.window('hub');
       for (const [index, page] of (await hub.locator('nav > :is(button, a)').all()).entries()) {

@@ -69,6 +69,14 @@ export class Cards {
     this.remember();
   }
 
+  /** Shows a card in the place of another, which closes. */
+  replace(otherId: string, id: string): void {
+    const other = this.open.get(otherId);
+    if (other && !this.open.has(id)) this.returning.set(id, other.bounds);
+    this.show(id);
+    other?.close();
+  }
+
   close(id: string): void {
     this.open.get(id)?.close();
   }
