@@ -67,8 +67,8 @@ test('cards share a confined process, and neither an error nor a crash in it cos
   }
 
   const rows = [
-    { id: 'bad', kind: 'user', text: null },
-    { id: 'good', kind: 'user', text: 'A sound row' },
+    { id: 'bad', kind: 'user', at: null, text: 'A broken row', images: {} },
+    { id: 'good', kind: 'user', at: null, text: 'A sound row' },
   ];
   await emit(app, card.id, { type: 'rows', reset: true, from: 0, rows });
   await card.sees('This could not be shown');

@@ -11,7 +11,7 @@ import { SpareCard } from './spare-card.ts';
 /** A page that fails to load must not keep the cards from coming back. */
 const TURN_DEADLINE_MS = 3000;
 /** A second crash within this time is no accident. */
-const RELAPSE_MS = 30_000;
+const RELAPSE_MS = 120_000;
 
 const onScreen = (bounds: Rectangle): Rectangle => within(screen.getDisplayMatching(bounds).workArea, bounds);
 

@@ -103,6 +103,8 @@ export class PageWindow {
       setTimeout(() => this.isOpen && this.load(), RELOAD_DELAY_MS);
     });
     if (floating) {
+      // A page that hangs has stopped the dock and every card with it.
+      webContents.on('unresponsive', () => webContents.forcefullyCrashRenderer());
       window.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true });
       this.place(window.getBounds());
     } else {
