@@ -1,11 +1,13 @@
 // What cards cost: to open, to bring back at a launch, and to keep open.
 import { setTimeout } from 'node:timers/promises';
-import { againstFloor, type Figure, inSeries, median, megabytes, withinTime } from './figures.ts';
+import { againstFloor, duration, type Figure, inSeries, median, megabytes, withinTime } from './figures.ts';
 import { idleProcessor, idleUse } from './idle.ts';
-import { paintedAt, timeFirstPaint } from './painted.ts';
+import { filledAt, paintedAt, timeFirstPaint } from './painted.ts';
 import { LAST_WORDS, type Running, type Stage, withSettledApp } from './stage.ts';
 
 export const CARDS = 6;
+/** The debugger would slow the cards that are still on their way. */
+const RESTORE_MS = 3000;
 const MAX_CARD_BYTES = 15e6;
 
 /** Each launch within `use` brings these cards back. */
@@ -26,9 +28,12 @@ async function withCardsLeftOpen<Result>(stage: Stage, ids: string[], use: () =>
   }
 }
 
-async function seeEveryCard({ attach }: Running, ids: string[]) {
+/** Fails unless each shows its last message. */
+async function everyCard({ attach }: Running, ids: string[]) {
   const app = await attach();
-  for (const id of ids) await paintedAt(await app.card(id), LAST_WORDS);
+  const cards = await Promise.all(ids.map(app.card));
+  for (const card of cards) await paintedAt(card, LAST_WORDS);
+  return cards;
 }
 
 export function openCard(stage: Stage): Promise<Figure[]> {
@@ -62,18 +67,22 @@ export function openCard(stage: Stage): Promise<Figure[]> {
 
 export async function launchWithCards(stage: Stage): Promise<Figure[]> {
   const ids = stage.pickles.short.slice(0, CARDS);
+  const timeLaunch = async (running: Running) => {
+    await setTimeout(RESTORE_MS);
+    const dock = await timeFirstPaint('page=dock')(running);
+    const cards = await everyCard(running, ids);
+    return { dock, cards: Math.max(...(await Promise.all(cards.map(filledAt)))) - running.startedAt };
+  };
   const rounds = await withCardsLeftOpen(stage, ids, () =>
     inSeries(9, async () => ({
       empty: await stage.withEmptyApp(timeFirstPaint('index.html')),
-      ours: await stage.withApp(async (running) => {
-        const ms = await timeFirstPaint('page=dock')(running);
-        await seeEveryCard(running, ids);
-        return ms;
-      }),
+      ...(await stage.withApp(timeLaunch)),
     })),
   );
-  const floor = { name: 'an empty window', ms: median(rounds.map(({ empty }) => empty)) };
-  return [againstFloor(`Launch with ${CARDS} cards`, median(rounds.map(({ ours }) => ours)), floor, 1.8)];
+  const usual = (time: 'empty' | 'dock' | 'cards') => median(rounds.map((round) => round[time]));
+  const floor = { name: 'an empty window', ms: usual('empty') };
+  const launch = againstFloor(`Launch with ${CARDS} cards → dock painted`, usual('dock'), floor, 1.8);
+  return [{ ...launch, figure: `${launch.figure}; the last card at ${duration(usual('cards'))}` }];
 }
 
 export async function idleWithCards(stage: Stage): Promise<Figure[]> {
@@ -81,7 +90,7 @@ export async function idleWithCards(stage: Stage): Promise<Figure[]> {
     withCardsLeftOpen(stage, ids, () =>
       stage.withApp(async (running) => {
         const used = await idleUse(running.pid);
-        await seeEveryCard(running, ids);
+        await everyCard(running, ids);
         return used;
       }),
     );

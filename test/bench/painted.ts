@@ -27,3 +27,15 @@ export const timeFirstPaint = (urlPart: string) => async (running: Running) => {
   );
   return painted - running.startedAt;
 };
+
+/** When a page painted its largest text, which in a card is a message. */
+export const filledAt = (page: Page) =>
+  page.evaluate(
+    () =>
+      new Promise<number>((resolve, reject) => {
+        window.setTimeout(reject, 10_000, new Error('Nothing was painted.'));
+        new PerformanceObserver((paints) =>
+          resolve(performance.timeOrigin + paints.getEntries().at(-1)!.startTime),
+        ).observe({ type: 'largest-contentful-paint', buffered: true });
+      }),
+  );
