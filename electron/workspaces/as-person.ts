@@ -24,7 +24,7 @@ export interface Errand {
   silenceMs?: number;
 }
 
-export function requireProgram(name: 'git' | 'gh', env: NodeJS.ProcessEnv): string {
+export function requireProgram(env: NodeJS.ProcessEnv, name: 'git' | 'gh'): string {
   const program = findProgram(name, env);
   if (!program) throw new Refusal('{{program}} is not installed, or is not on the PATH.', { program: name });
   return program;
@@ -38,7 +38,7 @@ export async function runAsPerson(
 ): Promise<ToolOutcome & { stdout: string }> {
   if (signal?.aborted) return { ok: false, output: t('Stopped'), stdout: '' };
   const inherited = Object.fromEntries(Object.entries(env).filter(([key]) => !NOT_INHERITED.test(key)));
-  const child = spawn(requireProgram(name, env), args, {
+  const child = spawn(requireProgram(env, name), args, {
     cwd,
     env: { ...inherited, ...NO_PROMPTS, ...(index && { GIT_INDEX_FILE: index }) },
     // A session of its own has no terminal, so whatever would ask on one fails at once.

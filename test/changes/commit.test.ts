@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { PICKLE_VARIABLE } from '../../electron/agents/runner.ts';
 import { runAsPerson } from '../../electron/workspaces/as-person.ts';
 import { workTree } from '../workspaces/work-tree.ts';
 import { inRepository, signed, TEN_LINES } from './repository.ts';
@@ -159,4 +160,6 @@ test('a push and a pull request go through the person’s git and gh, only when 
     ok: false,
     output: expect.stringContaining('rejected'),
   });
+  world.env[PICKLE_VARIABLE] = id;
+  expect((await world.cli('push', id)).stderr).toContain('must use git itself');
 });

@@ -87,7 +87,7 @@ it('opens from the card’s live count, and reviews by keyboard alone, losing no
   await second.press('Control+Shift+Enter');
   await expect
     .poll(async () => (await reopened.texts('user'))[1])
-    .toMatch(/tax.ts:6\n```\n {2}return Math.round.*\n```\nBanker’s rounding, not just "nearest"\.$/);
+    .toMatch(/tax.ts:7\n```\n {2}return Math.round.*\n```\nBanker’s rounding, not just "nearest"\.$/);
   await expect.poll(() => second.page.locator('.comment-box').count()).toBe(0);
 });
 

@@ -37,20 +37,24 @@ async function readCheckout(repository: Repository, last?: Checkout): Promise<Ch
   const gitFolder = last?.gitFolder ?? (await line('rev-parse', '--absolute-git-dir'));
   const files = ['HEAD', 'logs/HEAD'].map((name) => join(gitFolder, name));
   const stamps = new Map(files.map((file) => [file, stampOf(file)]));
-  const [commit, branch] = await Promise.all([commitAtHead(repository), line('branch', '--show-current')]);
+  // One process answers both, except before the first commit.
+  const [commit = null, branch] = await line('rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD', '--').then(
+    (both) => [both.split('\n')[0], /^refs\/heads\/(.+)/m.exec(both)?.[1]],
+    async () => [await commitAtHead(repository), await line('branch', '--show-current')],
+  );
   return {
     root,
     env,
     gitFolder,
     stamps,
-    branch: branch || null,
+    branch: branch ?? null,
     head: last?.head.commit === commit ? last.head : new CommitTree(repository, commit),
   };
 }
 
 export function checkoutOf(repository: Repository, last?: Checkout): Promise<Checkout> {
   return readCheckout(repository, last).catch((error: unknown) => {
-    requireProgram('git', repository.env);
+    requireProgram(repository.env, 'git');
     const [cause = ''] = String((error as { stderr?: Buffer }).stderr ?? causeOf(error)).split('\n');
     throw new Refusal('git cannot read {{folder}}: {{cause}}', { folder: repository.root, cause });
   });

@@ -10,6 +10,7 @@ import { git } from '../git.ts';
 import { mergeTexts } from '../line-edits.ts';
 import { readable, type TreePath } from '../snapshots/entry.ts';
 import { type Checkout, commitAtHead } from './checkout.ts';
+import type { CommitTree } from './commit-tree.ts';
 import type { Intake } from './file-review.ts';
 
 /** With one of these, a commit would conclude it with only some of its files. */
@@ -39,7 +40,12 @@ function listOf(lines: readonly string[]): Buffer {
   return Buffer.from(lines.map((line) => `${line}\0`).join(''), 'latin1');
 }
 
-async function stage(intakes: Map<TreePath, Intake>, errand: Errand, index: string): Promise<void> {
+async function stage(
+  head: CommitTree,
+  intakes: Map<TreePath, Intake>,
+  errand: Errand,
+  index: string,
+): Promise<void> {
   const whole: TreePath[] = [];
   const entries: string[] = [];
   for (const [path, intake] of intakes) {
@@ -47,7 +53,8 @@ async function stage(intakes: Map<TreePath, Intake>, errand: Errand, index: stri
     else {
       const args = ['hash-object', '-w', '--stdin', `--path=${readable(path)}`];
       const id = await orRefuse(args, errand, { input: intake.bytes });
-      entries.push(`${intake.isExecutable ? '100755' : '100644'} ${id}\t${path}`);
+      const isExecutable = (head.blobAt(path)?.mode === '100755') !== intake.flipsExecutable;
+      entries.push(`${isExecutable ? '100755' : '100644'} ${id}\t${path}`);
     }
   }
   const update = ['update-index', '--add', '--remove', '--replace', '-z'];
@@ -113,7 +120,7 @@ export async function commitFiles(
     // This starts from the person's index, whose times spare git reading every file, and does not write to it.
     const tree = head.commit ? ['--reset', head.commit] : ['--empty'];
     await orRefuse(['read-tree', `--index-output=${index}`, ...tree], errand);
-    await stage(intakes, { ...errand, signal }, index);
+    await stage(head, intakes, { ...errand, signal }, index);
     // On top of a later commit, this index would take that commit back.
     if ((await commitAtHead(checkout)) !== head.commit)
       throw new Refusal('Another commit was made meanwhile, so nothing was committed. Try again.');

@@ -27,7 +27,7 @@ export interface Shown {
 }
 
 /** What a commit takes: the file as it is, or these bytes where it holds other people's changes too. */
-export type Intake = 'file' | { bytes: Buffer; isExecutable: boolean };
+export type Intake = 'file' | { bytes: Buffer; flipsExecutable: boolean };
 
 export interface FileReview {
   all?: Shown;
@@ -172,7 +172,8 @@ async function reviewSteps(facts: FileFacts, logged: readonly Step[]): Promise<F
   const flags = { git, shared: !isAlone, overwritten: left.overwritten.length > 0 } as const;
   const all = await showAll(git, part.shared || !isAlone);
   const uncommitted = left === part ? all : await show(facts, later, stepsOf(left), flags);
-  const intake = merged && bytes ? { bytes, isExecutable: isExecutable(merged) } : 'file';
+  const intake =
+    merged && bytes ? { bytes, flipsExecutable: isExecutable(merged) !== isExecutable(head) } : 'file';
   // A file that was committed and then put back as it had been still has something to commit.
   return { all: all ?? uncommitted, uncommitted, intake };
 }

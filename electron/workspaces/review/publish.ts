@@ -27,7 +27,7 @@ export async function publish(
   if (!remote) throw new Refusal('This branch has no remote to push to.');
 
   if (pullRequest) {
-    requireProgram('gh', env);
+    requireProgram(env, 'gh');
     const prefix = `refs/remotes/${remote}/`;
     const theirs = (await ask('symbolic-ref', '--quiet', `${prefix}HEAD`)).slice(prefix.length);
     // The push that comes first would land the work with no review.

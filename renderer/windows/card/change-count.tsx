@@ -34,5 +34,6 @@ function LiveCount({ id }: { id: string }): ReactNode {
 
 /** "3 files +42 −7", which opens the Changes window. */
 export function ChangeCount({ pickle }: { pickle: PickleSummary }): ReactNode {
-  return pickle.status !== 'idle' && <LiveCount key={pickle.id} id={pickle.id} />;
+  const hasBegun = pickle.status !== 'idle' || pickle.file !== null || pickle.earlier.length > 0;
+  return hasBegun && <LiveCount key={pickle.id} id={pickle.id} />;
 }

@@ -17,7 +17,15 @@ import { CommitPanel } from './commit-panel.tsx';
 import { DiffPane } from './diff-pane.tsx';
 import { ErrandPanel } from './errand.tsx';
 import { FileList } from './file-list.tsx';
-import { chooseScope, HEADING, id, loadDraft, moveCursor, useReview } from './review-store.ts';
+import {
+  chooseScope,
+  HEADING,
+  id,
+  loadDraft,
+  moveCursor,
+  renumberComments,
+  useReview,
+} from './review-store.ts';
 import { useReviewKeys } from './use-review-keys.ts';
 import './changes.css';
 
@@ -83,6 +91,7 @@ function Review({ changes, pickle }: { changes: Shown; pickle?: PickleSummary })
   const { files, scope, isRepository } = changes;
   const isTurn = typeof scope === 'number';
   useReviewKeys(changes);
+  useLayoutEffect(() => (isTurn ? undefined : renumberComments(files)), [files, isTurn]);
   // The cursor is always on a file that is there: at first, and once its file has been reverted or committed.
   useLayoutEffect(() => {
     const { cursor } = useReview.getState();

@@ -1,5 +1,5 @@
 import { Trash2 } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import { t } from '../../../electron/api/language.ts';
 import { isWritten, type LineComment } from '../../../electron/api/model/changes.ts';
 import { holdsCommand, isComposing } from '../../host/keys.ts';
@@ -14,7 +14,7 @@ export function CommentBox({ comment }: { comment: LineComment }): ReactNode {
   const { id, text } = comment;
   const field = useRef<HTMLTextAreaElement>(null);
   // Also when the Pickle's next edit has moved the comment to another place in the page.
-  useEffect(() => {
+  useLayoutEffect(() => {
     const area = field.current;
     if (!area || useReview.getState().editing !== id) return;
     area.focus();

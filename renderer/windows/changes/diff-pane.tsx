@@ -1,4 +1,4 @@
-import { type ReactNode, useEffectEvent, useLayoutEffect, useMemo, useState } from 'react';
+import { type ReactNode, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { t } from '../../../electron/api/language.ts';
 import type { ChangedFile, Changes } from '../../../electron/api/model/changes.ts';
 import { CommentBox, placeName } from './comment-box.tsx';
@@ -47,7 +47,7 @@ function fileInView(pane: HTMLElement, selector: string): Anchor | undefined {
   const view = pane.getBoundingClientRect();
   const isInView = (element: Element): boolean => {
     const { top, bottom } = element.getBoundingClientRect();
-    return bottom > view.top + 1 && top < view.bottom;
+    return bottom > view.top + HEADING_PIXELS / 2 && top < view.bottom;
   };
   const file = [...pane.querySelectorAll(selector)].find(isInView)?.closest<HTMLElement>('.file-diff');
   return file
@@ -65,10 +65,12 @@ export function DiffPane({
   const [pane, setPane] = useState<HTMLElement | null>(null);
   const heights = useMemo(() => files.map(heightOf), [files]);
   const [cursor, comments] = [useReview((state) => state.cursor?.path), useReview((state) => state.comments)];
-  const [anchor, setAnchor] = useState<Anchor>();
+  const [anchor, setAnchor] = useState<string>();
+  const anchorOffset = useRef(0);
   const followScroll = (scrolled: HTMLElement): void => {
     const top = fileInView(scrolled, '.file-diff');
-    setAnchor(top);
+    setAnchor(top?.path);
+    anchorOffset.current = top?.offset ?? 0;
     // Once the cursor has been scrolled away, the file at the top is the one being read.
     const current = (fileInView(scrolled, '[data-cursor]') ?? top)?.path;
     if (current) useReview.setState({ current });
@@ -76,14 +78,17 @@ export function DiffPane({
   // A file that comes or goes further up, as the Pickle works, must not move what is being read.
   const holdAnchor = useEffectEvent(() => {
     const file = [...(pane?.querySelectorAll<HTMLElement>('.file-diff') ?? [])].find(
-      ({ dataset }) => dataset.path === anchor?.path,
+      ({ dataset }) => dataset.path === anchor,
     );
-    if (pane && file && anchor)
-      pane.scrollBy(0, file.getBoundingClientRect().top - pane.getBoundingClientRect().top - anchor.offset);
+    if (pane && file)
+      pane.scrollBy(
+        0,
+        file.getBoundingClientRect().top - pane.getBoundingClientRect().top - anchorOffset.current,
+      );
   });
   const paths = useMemo(() => files.map(({ path }) => path).join('\0'), [files]);
   useLayoutEffect(() => holdAnchor(), [paths]);
-  const kept = [cursor, anchor?.path, ...comments.map(({ path }) => path)].map((path) =>
+  const kept = [cursor, anchor, ...comments.map(({ path }) => path)].map((path) =>
     files.findIndex((file) => file.path === path),
   );
   return (

@@ -69,7 +69,9 @@ function TickAll({ files }: { files: readonly ChangedFile[] }): ReactNode {
   if (plain.length === 0) return null;
   return (
     <input
-      ref={(box) => void (box && (box.indeterminate = ticked > 0 && ticked < files.length))}
+      ref={(box) => {
+        if (box) box.indeterminate = ticked > 0 && ticked < files.length;
+      }}
       type="checkbox"
       aria-label={t('Commit all files')}
       checked={ticked === files.length}

@@ -45,7 +45,7 @@ function WhenNear({
   return (
     <div
       ref={box}
-      className={isDrawn ? undefined : 'undrawn'}
+      className={isDrawn ? 'near' : 'far'}
       style={isDrawn ? undefined : { height: lastHeight || height }}
     >
       {isDrawn && draw()}

@@ -7,9 +7,10 @@ import type {
   LineComment,
   ReviewDraft,
 } from '../../../electron/api/model/changes.ts';
-import type { CodeLine } from '../../diff/lines.ts';
+import { type CodeLine, isCode } from '../../diff/lines.ts';
 import { bridge, call, query } from '../../host/bridge.ts';
 import { announce, attempt } from '../../ui/flash.tsx';
+import { linesOf, placeOf } from './file-lines.ts';
 
 /** The `line` of a cursor that is on a file's heading. */
 export const HEADING = -1;
@@ -100,6 +101,18 @@ export function typeComment(commentId: string, text: string): void {
   changeComments((comments) => comments.map((one) => (one.id === commentId ? { ...one, text } : one)));
 }
 
+/** The agent is told where each comment's line is now. */
+export function renumberComments(files: readonly ChangedFile[]): void {
+  const { comments } = useReview.getState();
+  const moved = comments.map((comment) => {
+    const file = files.find(({ path }) => path === comment.path);
+    const found = file && linesOf(file)[placeOf(comment, file)];
+    const line = found && isCode(found) ? (found.after ?? found.before) : comment.line;
+    return line === comment.line ? comment : { ...comment, line };
+  });
+  if (moved.some((comment, at) => comment !== comments[at])) changeComments(() => moved);
+}
+
 export function dropComment(commentId: string): void {
   changeComments((comments) => comments.filter((one) => one.id !== commentId));
 }
@@ -108,6 +121,8 @@ export async function sendComments(): Promise<void> {
   const sent = useReview.getState().comments;
   await call('sendComments', { id });
   // One that was typed meanwhile stays.
-  changeComments((comments) => comments.filter((one) => !sent.includes(one)));
+  changeComments((comments) =>
+    comments.filter((one) => !sent.some((other) => other.id === one.id && other.text === one.text)),
+  );
   announce(phrase('Comments sent'));
 }

@@ -1,5 +1,5 @@
 import type Sqlite from 'better-sqlite3';
-import type { Change, Entry, TreePath } from '../entry.ts';
+import type { Change, Entry } from '../entry.ts';
 
 type Side = 'before' | 'after';
 
