@@ -147,6 +147,9 @@ function giveUp(error: unknown): void {
 
 app.setName('Pickle HUD');
 app.setPath('userData', join(folder, 'chromium'));
+// Even where no page checks spelling, Chromium would fetch a dictionary from Google. macOS has its own.
+if (process.platform !== 'darwin')
+  app.on('session-created', (session) => session.setSpellCheckerLanguages([]));
 // The dock is a window too, but the app must outlive a crash of it.
 app.on('window-all-closed', () => undefined);
 start().catch(giveUp);

@@ -14,10 +14,15 @@ const desktop = useDesktop();
 
 const FAKE_MICROPHONE = '--use-fake-device-for-media-stream';
 
-test('doctor --desktop tries each part of a desktop that works', async () => {
+test('doctor --desktop tries each part of a desktop that works, and the app asks the network for nothing', async () => {
   const world = await createWorld();
   world.env.TERMINAL = 'xterm';
-  await launchApp(world, desktop, [FAKE_MICROPHONE]);
+  const netLog = join(world.home, 'net-log.json');
+  const app = await launchApp(world, desktop, [
+    FAKE_MICROPHONE,
+    `--log-net-log=${netLog}`,
+    '--host-resolver-rules=MAP * ~NOTFOUND',
+  ]);
   expect(await world.json('doctor', '--desktop')).toEqual({
     ok: true,
     checks: ['keys', 'notification', 'microphone', 'screenshot', 'terminal'].map((name) => ({
@@ -37,6 +42,11 @@ test('doctor --desktop tries each part of a desktop that works', async () => {
   await expect.poll(() => shown).toMatch(/Press Shift\.\s+$/);
   await expect.poll(() => desktop.xdotool('key', 'shift').then(() => shown)).toContain('✓ key-press');
   expect(await exited).toEqual([0, null]);
+
+  await app.quit();
+  const log = readFileSync(netLog, 'utf8');
+  expect(log).toContain('"events"');
+  expect(log.match(/"url":"http[^"]*/g)).toBeNull();
 });
 
 test('it says what to fix on one that does not, as the Hub does for a banner', async () => {

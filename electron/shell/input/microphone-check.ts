@@ -22,9 +22,8 @@ export async function checkMicrophone(): Promise<void> {
   const forbidden = microphoneAdvice();
   if (!(await mayUseMicrophone())) throw new Refusal(forbidden.text, forbidden.values);
   const own = session.fromPartition('microphone-check');
-  own.setSpellCheckerEnabled(false);
   own.setPermissionRequestHandler((_contents, permission, decide) => decide(permission === 'media'));
-  const window = new BrowserWindow({ show: false, webPreferences: { session: own, spellcheck: false } });
+  const window = new BrowserWindow({ show: false, webPreferences: { session: own } });
   try {
     // Any file of ours makes a page that may ask for a device.
     await window.loadFile(appFile('assets', 'icons', 'tray.png'));
