@@ -117,8 +117,12 @@ export function LongList<Item>({
 
   const reach = useEffectEvent((edge: 'start' | 'end') => (edge === 'start' ? onReachStart : onReachEnd)?.());
   const [isAtStart, isAtEnd] = [drawn.start === from, drawn.end === all.end];
-  useEffect(() => void (isAtStart && reach('start')), [isAtStart, from]);
-  useEffect(() => void (isAtEnd && reach('end')), [isAtEnd, all.end]);
+  useEffect(() => {
+    if (isAtStart) reach('start');
+  }, [isAtStart, from]);
+  useEffect(() => {
+    if (isAtEnd) reach('end');
+  }, [isAtEnd, all.end]);
 
   return (
     <div ref={scroller} className={`long-list ${className}`} tabIndex={0} {...rest}>
