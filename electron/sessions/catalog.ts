@@ -20,7 +20,6 @@ import type { Mark } from '../api/model/marks.ts';
 import type { QuotaWindow, UsageFilter, UsageReport } from '../api/model/usage.ts';
 import { detailOf, readOrRefuse, type SessionDetail } from './detail.ts';
 import { projectTest } from './project-filter.ts';
-import type { EntryCache } from './index/entry-cache.ts';
 import { byAgeOfRecords } from './index/renewed-times.ts';
 import { Indexer, type UpdateOptions } from './index/indexer.ts';
 import { parseQuery } from './search/query.ts';
@@ -59,11 +58,12 @@ export interface ReadOptions {
 
 type OnProgress = (progress: IndexProgress) => void;
 
-/** The tree, and what it was made from. */
+/** The tree at one of the indexer's versions. */
 interface Arranged {
-  entries: EntryCache;
-  changes: number;
+  version: number;
   tree: ReadonlyMap<string, SessionNode>;
+  /** Unread files that may hold the parents of subagents. */
+  awaited: SessionSource[];
   topLevel?: SessionNode[];
 }
 
@@ -109,7 +109,7 @@ export class Catalog {
     return this.withSoundIndex(async () => {
       await this.update(filter, { onProgress, enough }, arrange);
       await this.selectListed(filter);
-      await this.indexer.update([...this.loaded().tree.values()].flatMap(({ awaits }) => awaits));
+      await this.indexer.update(this.loaded().awaited);
       return this.listIndexed(filter);
     });
   }
@@ -131,7 +131,7 @@ export class Catalog {
   /** From what is indexed so far, for search as you type. */
   async searchIndexed(query: string, options: SearchOptions = {}): Promise<SearchHit[]> {
     this.index.entries.all();
-    const nodes = await this.select(options);
+    const nodes = await this.select({ ...options, limit: undefined });
     await this.index.flush();
     const found = await searchAmong(nodes, this.index, query, options);
     const summarize = this.statuses.round();
@@ -277,21 +277,31 @@ export class Catalog {
 
   /** The sessions whose entries have been wanted so far. */
   private loaded(): Arranged {
-    const { entries } = this.index;
-    const changes = (): number => entries.changes + this.indexer.changes;
-    if (this.arranged?.entries !== entries || this.arranged.changes !== changes())
-      this.arranged = { tree: sessionTree(this.indexer.sources, entries), entries, changes: changes() };
+    const { indexer, index } = this;
+    if (this.arranged?.version !== indexer.version) {
+      const tree = sessionTree(indexer.sources, index.entries);
+      const awaited = [...tree.values()]
+        .filter(({ awaits }) => awaits.length > 0)
+        .flatMap(({ awaits }) => awaits);
+      this.arranged = { version: indexer.version, tree, awaited };
+    }
     return this.arranged;
   }
 
-  /** The loaded sessions that pass the filter, newest first, whatever its limit. */
-  private async select({ agent, project, status, statuses }: SessionFilter): Promise<SessionNode[]> {
+  /** The loaded sessions that pass the filter and are `wanted`, newest first. At least its limit, if there are so many. */
+  private async select(
+    { agent, project, status, statuses, limit }: SessionFilter,
+    wanted: (node: SessionNode) => boolean = () => true,
+  ): Promise<SessionNode[]> {
     const inProject = projectTest(project);
     const loaded = this.loaded();
-    loaded.topLevel ??= [...loaded.tree.values()].filter(isTopLevel).sort(newestFirst);
-    const nodes = loaded.topLevel.filter(
-      ({ facts, source }) => (agent ?? source.agent) === source.agent && inProject(source.agent, facts.cwd),
-    );
+    const nodes: SessionNode[] = [];
+    for (const node of (loaded.topLevel ??= [...loaded.tree.values()].filter(isTopLevel).sort(newestFirst))) {
+      if (status === undefined && nodes.length === limit) break;
+      const { facts, source } = node;
+      if ((agent ?? source.agent) === source.agent && inProject(source.agent, facts.cwd) && wanted(node))
+        nodes.push(node);
+    }
     if (status === undefined) return nodes;
     const summaries = await Promise.all(nodes.map(this.statuses.round()));
     return nodes.filter(({ facts }, at) => (statuses?.[facts.id] ?? summaries[at]?.status) === status);
@@ -302,13 +312,11 @@ export class Catalog {
     const { limit } = filter;
     if (limit !== undefined) {
       const since = this.index.entries.loadNewest(limit * CANDIDATES_PER_PLACE);
-      const nodes = (await this.select(filter)).filter(
-        (node) => isListed(node) && node.facts.updatedAt >= since,
-      );
+      const nodes = await this.select(filter, (node) => isListed(node) && node.facts.updatedAt >= since);
       if (nodes.length >= limit || since === -Infinity) return nodes;
     }
     this.index.entries.all();
-    return (await this.select(filter)).filter(isListed);
+    return this.select(filter, isListed);
   }
 
   private nodeOf(id: string): SessionNode {

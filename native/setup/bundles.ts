@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { basename, join, parse, relative } from 'node:path';
 import type { BuildOptions, OnResolveResult, Plugin } from 'esbuild';
 import manifest from '../../package.json' with { type: 'json' };
+import { packWords } from '../../electron/base/word-table.ts';
 import { appFile } from '../app-files.ts';
 import { CARRIED } from './carried-packages.ts';
 
@@ -98,6 +99,7 @@ const SELDOM_USED = [
   'jsonc-parser',
   'node-notifier',
   'smol-toml',
+  'write-file-atomic',
 ];
 
 /**
@@ -171,6 +173,19 @@ function loadOnUse(...names: string[]): Plugin {
   return { name: namespace, setup };
 }
 
+/** The tokenizer's vocabulary, as `handoff/brief/tokens.ts` loads it. */
+async function makeVocabulary(): Promise<Output[]> {
+  const { default: tokens } = await import('gpt-tokenizer/bpeRanks/cl100k_base');
+  const words = tokens.map((token) => (typeof token === 'string' ? token : ''));
+  const bytes = [...tokens.entries()].filter(
+    ([, token]) => typeof token !== 'string' || Buffer.byteLength(token) === 1,
+  );
+  return [
+    { path: 'cl100k-words.bin', contents: packWords(words) },
+    { path: 'cl100k-bytes.json', contents: JSON.stringify(Object.fromEntries(bytes)) },
+  ];
+}
+
 async function makeRenderer(): Promise<Output[]> {
   const { build } = await import('vite');
   // Vite picks React's build by NODE_ENV, which a test runner sets; tests must run what people run.
@@ -229,6 +244,7 @@ export function bundles(): Bundle[] {
     script('electron/host/handoff/worker.ts', 'handoff-worker'),
     script('native/speech/worker.ts', 'speech-worker'),
     script('native/setup/install-electron.ts', 'install-electron'),
+    { make: makeVocabulary },
     { make: makeRenderer },
   ];
 }

@@ -1,15 +1,19 @@
 // The rows that run the built `pickle` command. Each checks the answer that it timed.
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { againstFloor, type Figure, megabytes } from './figures.ts';
 import { RARE_WORDS } from './history.ts';
 import { type Lab, PICKLE } from './lab.ts';
 
 const PAGE = 20;
-const INDEX_BYTES = 300e6;
+const INDEX_BYTES = 400e6;
 const HOOK_ROUNDS = 31;
+const HOST_PATIENCE_SECONDS = 60;
 
 const dropData = (lab: Lab) => rmSync(lab.dataFolder, { recursive: true, force: true });
 
@@ -38,9 +42,21 @@ export function settleIn(lab: Lab) {
   timeSessions(lab, ['list', '--all'], lab.history.sessions);
 }
 
-function firstList(lab: Lab): Figure[] {
+function firstList(lab: Lab, work = 'First `pickle list`, no index yet'): Figure[] {
   const times = lab.inTurns('parse', 3, () => (dropData(lab), timeSessions(lab, ['list'], PAGE)));
-  return [againstFloor('First `pickle list`, no index yet', ...times, 0.25)];
+  return [againstFloor(work, ...times, 0.25)];
+}
+
+function restoredList(lab: Lab): Figure[] {
+  const files = readdirSync(lab.home, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.jsonl'))
+    .map((name) => ({ file: join(lab.home, name), stats: statSync(join(lab.home, name)) }));
+  for (const { file } of files) utimesSync(file, new Date(), new Date());
+  try {
+    return firstList(lab, 'The same, with every file’s time renewed');
+  } finally {
+    for (const { file, stats } of files) utimesSync(file, stats.atime, stats.mtime);
+  }
 }
 
 function fullIndex(lab: Lab): Figure[] {
@@ -57,7 +73,7 @@ function fullIndex(lab: Lab): Figure[] {
     return took;
   });
   return [
-    againstFloor('Full index, search included', ...times, 2),
+    againstFloor('Full index, search included', ...times, 1.3),
     {
       work: 'Full index, peak memory',
       figure: megabytes(peak),
@@ -70,7 +86,7 @@ function fullIndex(lab: Lab): Figure[] {
 function list(lab: Lab): Figure[] {
   settleIn(lab);
   const times = lab.inTurns('stat', 21, () => timeSessions(lab, ['list'], PAGE));
-  return [againstFloor('`pickle list`, indexed', ...times, 2)];
+  return [againstFloor('`pickle list`, indexed', ...times, 1.3)];
 }
 
 function search(lab: Lab): Figure[] {
@@ -78,7 +94,47 @@ function search(lab: Lab): Figure[] {
   const times = lab.inTurns('stat', 21, () =>
     timeSessions(lab, ['search', RARE_WORDS], lab.history.withRareWords),
   );
-  return [againstFloor('`pickle search`, indexed', ...times, 2.5)];
+  return [againstFloor('`pickle search`, indexed', ...times, 2)];
+}
+
+/** A host that is still starting leaves a command to open the index itself, which loads SQLite's addon. */
+async function untilHostAnswers(lab: Lab) {
+  const probe = join(lab.scratch, 'addon.cjs');
+  writeFileSync(
+    probe,
+    `process.on('exit', () => console.log(Object.keys(require.cache).some((file) => file.endsWith('.node'))));`,
+  );
+  for (let waited = 0; waited < HOST_PATIENCE_SECONDS; waited++) {
+    await setTimeout(1000);
+    if (lab.node(['--require', probe, PICKLE, 'list']).output.endsWith('false\n')) return;
+  }
+  assert.fail('the host does not answer');
+}
+
+async function withHost(lab: Lab): Promise<Figure[]> {
+  settleIn(lab);
+  const host = spawn(process.execPath, [PICKLE, 'serve'], {
+    cwd: lab.project,
+    env: lab.env,
+    stdio: 'ignore',
+  });
+  const exited = once(host, 'exit');
+  const kill = () => host.kill();
+  process.on('exit', kill);
+  try {
+    await untilHostAnswers(lab);
+    const time = (args: string[], expected: number) =>
+      againstFloor(
+        `\`pickle ${args[0]}\`, with a host`,
+        ...lab.inTurns('start', 21, () => timeSessions(lab, args, expected)),
+        3,
+      );
+    return [time(['list'], PAGE), time(['search', RARE_WORDS], lab.history.withRareWords)];
+  } finally {
+    kill();
+    await exited;
+    process.off('exit', kill);
+  }
 }
 
 function hook(lab: Lab): Figure[] {
@@ -89,8 +145,8 @@ function hook(lab: Lab): Figure[] {
   db.close();
   assert.equal(recorded, HOOK_ROUNDS, 'not every command was recorded');
   return [
-    againstFloor('`pickle hook`, before a command', ...before, 2),
-    againstFloor('`pickle hook`, after a command', ...after, 2),
+    againstFloor('`pickle hook`, before a command', ...before, 1.5),
+    againstFloor('`pickle hook`, after a command', ...after, 1.5),
   ];
 }
 
@@ -112,4 +168,13 @@ function handoff(lab: Lab): Figure[] {
   return [againstFloor('Handoff of a 23 MB session', ...times, 10)];
 }
 
-export const COMMAND_ROWS = { 'first-list': firstList, index: fullIndex, list, search, hook, handoff };
+export const COMMAND_ROWS = {
+  'first-list': firstList,
+  restored: restoredList,
+  index: fullIndex,
+  list,
+  search,
+  host: withHost,
+  hook,
+  handoff,
+};

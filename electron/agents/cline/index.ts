@@ -18,7 +18,7 @@ function dataFolder({ env, home }: Places): string {
 }
 
 function sessionsFolder(places: Places): string {
-  return places.env.CLINE_SESSION_DATA_DIR || join(dataFolder(places), 'sessions');
+  return join(places.env.CLINE_SESSION_DATA_DIR || join(dataFolder(places), 'sessions'));
 }
 
 /** The JetBrains plugin and the first CLI keep the extension's tasks in the data folder. */

@@ -21,7 +21,7 @@ function sessionDirSetting(places: Places): string | undefined {
 
 function roots(places: Places): string[] {
   const chosen = [places.env.PI_CODING_AGENT_SESSION_DIR, sessionDirSetting(places)];
-  const folders = chosen.flatMap((folder) => (folder ? expandHome(folder, places) : []));
+  const folders = chosen.flatMap((folder) => (folder ? join(expandHome(folder, places)) : []));
   return [...new Set([join(piFolder(places), 'sessions'), ...folders])];
 }
 

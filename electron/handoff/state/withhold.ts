@@ -20,6 +20,8 @@ const LEADING_SETTINGS = /^\s*(?:\w+=[\w-]*\s+)+/;
 const WRITES = /<<|(?<![\d&])>|\btee\b|\s-[a-z]*[ice]\b/;
 /** As `grep -r` and `diff` print them. */
 const LINE_OF_FILE = /^([^\s:]{1,200}?)(?::|-\d+-)/;
+/** Finds those lines in a whole output, far sooner than trying each. */
+const LINES_OF_FILES = new RegExp(`${LINE_OF_FILE.source}.*`, 'gm');
 const FOUND_LINE = /^([^\s:]{1,200}):(?:\d+:)?(.*)/gm;
 const DIFF_HEADER = /^(?:\+\+\+|---) (?:[ab]\/)?(\S+)/gm;
 const SETTING = /\b\w+=(?:"[^"\n]*"|[^\s`]*[^\s`,.;)])/g;
@@ -96,7 +98,7 @@ export function filesTouched({ actions, session }: WorkingState): string[][] {
 export function filesQuoted({ actions, session }: WorkingState): string[] {
   return actions.flatMap(
     ({ output, cwd = session.cwd }) =>
-      output?.split('\n').flatMap((line) => fileOfLine(line, cwd) ?? []) ?? [],
+      output?.match(LINES_OF_FILES)?.flatMap((line) => fileOfLine(line, cwd) ?? []) ?? [],
   );
 }
 
@@ -156,7 +158,7 @@ export function withoutPrivateContent(
       seen.size === 0 ? text : text.replace(/[^\n`]+/g, (part) => (seen.has(bare(part)) ? WITHHELD : part)),
     );
   const withoutQuotes = (output: string, cwd = state.session.cwd): string =>
-    withoutSettings(output).replace(/.+/g, (line) => {
+    withoutSettings(output).replace(LINES_OF_FILES, (line) => {
       const file = fileOfLine(line, cwd);
       return file !== undefined && isPrivate(file)
         ? `${LINE_OF_FILE.exec(line)?.[0] ?? ''} ${WITHHELD}`

@@ -24,17 +24,26 @@ export interface Block {
 
 /** A block as SQLite takes it, so that the thread that writes it has no text to work on. */
 export interface EncodedBlock extends Omit<Block, 'text'> {
-  text: Uint8Array<ArrayBuffer>;
-  /** What FTS5 is given, for a searchable block. */
-  words: Uint8Array<ArrayBuffer> | null;
+  text: Uint8Array;
+  words: Uint8Array | null;
 }
 
-const utf8 = new TextEncoder();
+/** What FTS5 is given. Null for a block that is not searchable. */
+export function wordsToIndex({ slot, text }: Block): string | null {
+  return slot < TEXT_SLOTS ? indexedText(text) : null;
+}
 
-export function encoded(block: Block): EncodedBlock {
-  const text = utf8.encode(block.text);
-  const words = block.slot < TEXT_SLOTS ? indexedText(block.text) : null;
-  return { ...block, text, words: words === null ? null : words === block.text ? text : utf8.encode(words) };
+/** Their bytes share one buffer, since each buffer is dear to hand to another thread. */
+export function encoded(blocks: readonly Block[]): EncodedBlock[] {
+  const words = blocks.map(wordsToIndex);
+  const texts = blocks.flatMap(({ text }, at) => (words[at] === text ? text : [text, words[at] ?? '']));
+  const bytes = Buffer.allocUnsafeSlow(texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0));
+  let used = 0;
+  const put = (text: string): Uint8Array => bytes.subarray(used, (used += bytes.write(text, used)));
+  return blocks.map((block, at) => {
+    const [text, indexed = null] = [put(block.text), words[at]];
+    return { ...block, text, words: indexed === null ? null : indexed === block.text ? text : put(indexed) };
+  });
 }
 
 export function blockOf(

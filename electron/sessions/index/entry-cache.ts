@@ -4,11 +4,13 @@ import type { IndexStore } from './index-store.ts';
 
 type Read = <Result>(query: (store: IndexStore) => Result) => Result | undefined;
 
+let clock = 0;
+
 export class EntryCache {
   /** Of every source that the index has. */
   readonly stamps: Map<string, string | null>;
-  /** Counts what has been loaded, set and deleted. */
-  changes = 0;
+  /** Rises whenever an entry is loaded, set or deleted, and from one cache to the next. */
+  version = ++clock;
 
   private readonly loaded = new Map<string, Entry>();
   /** The sessions whose copies, parent and subagents are loaded. */
@@ -30,13 +32,13 @@ export class EntryCache {
   set(key: string, entry: Entry): void {
     this.stamps.set(key, entry.stamp);
     this.loaded.set(key, entry);
-    this.changes++;
+    this.version = ++clock;
   }
 
   delete(key: string): void {
     this.stamps.delete(key);
     this.loaded.delete(key);
-    this.changes++;
+    this.version = ++clock;
   }
 
   all(): ReadonlyMap<string, Entry> {

@@ -15,17 +15,15 @@ async function read({ source, before }: HelperRequest): Promise<HelperAnswer['re
   const reader = agentById(source.agent)?.open(source, places);
   if (!reader) return null;
   const { session, blocks } = readingOf(source, await forIndexOnly(() => reader.read()), before);
-  return { session, blocks: blocks.map(encoded) };
+  return { session, blocks: encoded(blocks) };
 }
 
 parentPort?.on('message', (request: HelperRequest | 'exit') => {
   if (request === 'exit') process.exit();
   void queue.run(async () => {
     const reading = await read(request).catch(() => null);
-    const bytes = new Set(
-      reading?.blocks.flatMap(({ text, words }) => [text.buffer, (words ?? text).buffer]),
-    );
-    parentPort?.postMessage({ id: request.id, reading } satisfies HelperAnswer, [...bytes]);
+    const bytes = reading?.blocks[0]?.text.buffer as ArrayBuffer | undefined;
+    parentPort?.postMessage({ id: request.id, reading } satisfies HelperAnswer, bytes ? [bytes] : []);
   });
 });
 parentPort?.postMessage('ready');

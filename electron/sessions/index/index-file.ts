@@ -1,7 +1,6 @@
 // Opens index.db. It is only a cache, so whatever is wrong with it is mended by starting afresh.
 import { closeSync, mkdirSync, openSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { crc32 } from 'node:zlib';
 import Database from 'better-sqlite3';
 import app from '../../../package.json' with { type: 'json' };
 
@@ -26,8 +25,10 @@ const SCHEMA = `
   CREATE VIRTUAL TABLE vocabulary USING fts5vocab(words, row);
   INSERT INTO words (words, rank) VALUES ('automerge', 16), ('crisismerge', 64), ('hashsize', 4000000);
 `;
-/** Each release rebuilds, since its readers may find more in the same files. */
-const VERSION = crc32(`${app.version} ${READING} ${SCHEMA}`) >>> 1;
+/** Each release rebuilds, since its readers may find more in the same files. Loading zlib's checksum would slow a list. */
+const VERSION = Buffer.from(`${app.version} ${READING} ${SCHEMA}`).reduce(
+  (sum, byte) => (sum * 257 + byte) % 0x7fffffff,
+);
 /** Every write is short, so a lock held longer belongs to a suspended process. */
 const BUSY_TIMEOUT_MS = 4_000;
 

@@ -1,6 +1,6 @@
 // The index's SQL. Several processes share the file, so writing goes in steps of one short transaction.
 import type Database from 'better-sqlite3';
-import { type Block, encoded, type EncodedBlock, SLOTS, TEXT_SLOTS } from '../blocks/blocks.ts';
+import { type Block, type EncodedBlock, SLOTS, TEXT_SLOTS, wordsToIndex } from '../blocks/blocks.ts';
 import type { Entry } from './entry.ts';
 
 /** What a row costs to write or delete, and a page of words to merge, in characters of text. */
@@ -206,11 +206,13 @@ export class IndexStore {
       if ((this.budget -= ROW_COST * 5) <= 0) return false;
     }
     for (const block of changed) {
-      const { slot, digest, text, words, rowIds } = 'words' in block ? block : encoded(block);
+      const { slot, digest, text, rowIds } = block;
+      const words = 'words' in block ? block.words : wordsToIndex(block);
       const id = BigInt(base + slot);
       this.sql('INSERT INTO blocks (id, digest) VALUES (?, ?)').run(id, digest);
       this.sql('INSERT INTO texts (id, rowIds, text) VALUES (?, ?, CAST(? AS TEXT))').run(id, rowIds, text);
-      if (words) this.sql('INSERT INTO words (rowid, text) VALUES (?, CAST(? AS TEXT))').run(id, words);
+      if (words !== null)
+        this.sql('INSERT INTO words (rowid, text) VALUES (?, CAST(? AS TEXT))').run(id, words);
       if ((this.budget -= ROW_COST + text.length) <= 0) return block === changed.at(-1);
     }
     return true;

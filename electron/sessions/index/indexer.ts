@@ -49,15 +49,18 @@ function unlessFaulty<Result>(discover: () => Result): Result | null {
 }
 
 export class Indexer {
-  /** Counts the changes to `sources`. */
-  changes = 0;
   /** Null when the agent's sources are as `sources` has them. */
   sourcesOf = (agent: Agent, places: Places): SessionSource[] | null => agent.discover(places);
   /** Set while watching: a source first found after this time was seen to appear. */
   watchingSince = Infinity;
 
   private readonly onDisk = new Map<string, SessionSource>();
-  private readonly discovered = new Set<AgentId>();
+  private changes = 0;
+  /** The keys of each agent that was discovered in full. */
+  private readonly discovered = new Map<AgentId, Set<string>>();
+  private readonly sweptAt = new Map<AgentId, number>();
+  private freshAt: number | undefined;
+  private folders: { version: number; all: string[] } | undefined;
   private readonly live = new Map<string, LiveReader>();
   private readonly reading = new Map<string, Promise<void>>();
   /** Stamps that failed for a passing cause, which are tried again after the next discovery. */
@@ -83,12 +86,16 @@ export class Indexer {
     return this.onDisk;
   }
 
+  /** Rises with every change to the sources or the entries, so that work on all of them need not be repeated. */
+  get version(): number {
+    return this.changes + this.index.entries.version;
+  }
+
   /** The working folder of every known session counts as a project. */
   get places(): Places {
-    return {
-      ...this.givenPlaces,
-      projects: [...new Set([...this.givenPlaces.projects, ...this.index.folders()])],
-    };
+    const { version, givenPlaces } = this;
+    if (this.folders?.version !== version) this.folders = { version, all: this.index.folders() };
+    return { ...givenPlaces, projects: [...new Set([...givenPlaces.projects, ...this.folders.all])] };
   }
 
   agent(id: AgentId): Agent {
@@ -109,30 +116,12 @@ export class Indexer {
     this.index.sync();
     this.tried.clear();
     const { places } = this;
-    const searched = new Map<string, Agent>();
-    const found = new Set<string>();
-    for (const agent of agents) {
+    const searched = agents.filter((agent) => {
       const sources = unlessFaulty(() => this.sourcesOf(agent, places));
-      if (!sources) continue;
-      searched.set(agent.id, agent);
-      this.discovered.add(agent.id);
-      for (const source of sources) {
-        const key = entryKey(source);
-        found.add(key);
-        this.found(source, key);
-      }
-    }
-    this.onDisk.forEach(({ agent }, key) => {
-      if (searched.has(agent) && !found.has(key) && this.onDisk.delete(key)) this.changes++;
+      if (sources) this.replaceSources(agent.id, sources);
+      return sources;
     });
-    const { entries } = this.index;
-    entries.stamps.forEach((_, key) => {
-      const agent = this.onDisk.has(key) ? undefined : searched.get(agentOfKey(key));
-      const file = agent && entries.get(key)?.file;
-      // A process with other folder variables shares the index, and what only it can see stays.
-      if (file && (!existsSync(file) || agent.roots(places).some((root) => isWithin(root, file))))
-        this.index.remove(key);
-    });
+    if (searched.some(({ id }) => this.sweptAt.get(id) !== this.version)) this.sweep(searched, places);
     this.dropIdleReaders();
   }
 
@@ -161,9 +150,11 @@ export class Indexer {
   /** Newest first. */
   stale(): SessionSource[] {
     const stale: SessionSource[] = [];
+    if (this.freshAt === this.version) return stale;
     this.sources.forEach((source, key) => {
       if (this.isStale(source, key)) stale.push(source);
     });
+    if (stale.length === 0 && this.tried.size === 0) this.freshAt = this.version;
     return stale.sort((a, b) => b.modifiedAt - a.modifiedAt);
   }
 
@@ -223,6 +214,31 @@ export class Indexer {
 
   stop(): void {
     this.stopped = true;
+  }
+
+  private replaceSources(agent: AgentId, sources: readonly SessionSource[]): void {
+    const keys = new Set<string>();
+    for (const source of sources) {
+      const key = entryKey(source);
+      keys.add(key);
+      this.found(source, key);
+    }
+    for (const key of this.discovered.get(agent) ?? [])
+      if (!keys.has(key) && this.onDisk.delete(key)) this.changes++;
+    this.discovered.set(agent, keys);
+  }
+
+  /** Removes from the index what these agents no longer have. */
+  private sweep(agents: readonly Agent[], places: Places): void {
+    const { entries } = this.index;
+    entries.stamps.forEach((_, key) => {
+      const agent = this.onDisk.has(key) ? undefined : agents.find(({ id }) => id === agentOfKey(key));
+      const file = agent && entries.get(key)?.file;
+      // A process with other folder variables shares the index, and what only it can see stays.
+      if (file && (!existsSync(file) || agent.roots(places).some((root) => isWithin(root, file))))
+        this.index.remove(key);
+    });
+    for (const { id } of agents) this.sweptAt.set(id, this.version);
   }
 
   private async refresh(key: string, helper?: Helper): Promise<void> {

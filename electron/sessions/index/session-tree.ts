@@ -27,7 +27,7 @@ export function newestFirst(a: SessionNode, b: SessionNode): number {
 
 /** The session, then everything under it. */
 export function familyOf(node: SessionNode): SessionNode[] {
-  return [node, ...node.subagents.flatMap(familyOf)];
+  return node.subagents.length === 0 ? [node] : [node, ...node.subagents.flatMap(familyOf)];
 }
 
 /** A subagent whose parent is gone stands on its own. */

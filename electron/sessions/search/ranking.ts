@@ -35,19 +35,19 @@ function weightOf({ kind, inSubagent }: MatchedPassage): number {
 export function rank<Session extends Candidate<MatchedPassage>>(
   sessions: readonly Session[],
   required: readonly boolean[],
+  /** What was searched, matching or not. */
+  all: { sessions: number; passages: number },
 ): [Session, Session['passages'][number]][] {
-  const meanLength = sum(sessions, ({ length }) => length) / sessions.length || 1;
-  const matched = sessions
-    .filter(({ passages }) => passages.length > 0)
-    .map((session) => ({
-      session,
-      counts: required.map((_, term) =>
-        sum(session.passages, (one) => weightOf(one) * (one.strengths[term] ?? 0)),
-      ),
-    }));
+  const meanLength = all.passages / all.sessions || 1;
+  const matched = sessions.map((session) => ({
+    session,
+    counts: required.map((_, term) =>
+      sum(session.passages, (one) => weightOf(one) * (one.strengths[term] ?? 0)),
+    ),
+  }));
   const rarities = required.map((_, term) => {
     const holders = matched.filter(({ counts }) => counts[term]).length;
-    return Math.log(1 + (sessions.length - holders + 0.5) / (holders + 0.5));
+    return Math.log(1 + (all.sessions - holders + 0.5) / (holders + 0.5));
   });
   const weighed = (values: readonly number[]): number =>
     sum(values, (value, term) => value * (rarities[term] ?? 0));

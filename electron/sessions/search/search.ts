@@ -90,7 +90,9 @@ export async function searchAmong(
   const find = finderOf(marks);
   const blocks = bySource(index, strengths);
 
-  const candidates = nodes.map((node) => {
+  let allPassages = 0;
+  const candidates: { node: SessionNode; length: number; passages: Passage[] }[] = [];
+  for (const node of nodes) {
     const passages: Passage[] = [];
     let length = 0;
     for (const holder of familyOf(node)) {
@@ -104,12 +106,14 @@ export async function searchAmong(
       const strengths = typed.map((_, at) => Number(inTitle.some(({ term }) => term === at)));
       passages.push({ kind: 'title', inSubagent: false, strengths, holder: node, at: plain(given) });
     }
-    return { node, length, passages };
-  });
+    allPassages += length;
+    if (passages.length > 0) candidates.push({ node, length, passages });
+  }
 
   const ranked = rank(
     candidates,
     typed.map(({ quoted }) => quoted),
+    { sessions: nodes.length, passages: allPassages },
   );
   return ranked.slice(0, limit).map(([{ node }, { holder, at }]) => {
     const [stored = '', rowIds = '[]'] =

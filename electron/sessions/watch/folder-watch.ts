@@ -1,7 +1,7 @@
 import { type FSWatcher, statSync, watch } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { reportsEveryWrite } from '../../../native/os/file-events.ts';
-import { statOf } from '../../agents/kit/files/trail.ts';
+import { statOf } from '../../agents/kit/files/stamps.ts';
 
 export interface FolderListener {
   /** Something directly inside `folder` was written, added or removed. */

@@ -48,7 +48,7 @@ export class SessionWatcher {
   private readonly ticker: NodeJS.Timeout;
   private watched = new Map<string, AgentId>();
   private polled = new Map<string, string | undefined>();
-  /** The indexer's count of changes when the folders were last chosen. */
+  /** The indexer's version when the folders were last chosen. */
   private chosenAt = -1;
   private progressAt = 0;
   private closed = false;
@@ -118,7 +118,7 @@ export class SessionWatcher {
     this.hot.setRoots(
       new Map(agents.flatMap((agent) => agent.roots(givenPlaces).map((root) => [root, agent.id]))),
     );
-    if (this.chosenAt !== this.catalog.indexer.changes) this.chooseFolders();
+    if (this.chosenAt !== this.catalog.indexer.version) this.chooseFolders();
     await scan;
     this.announcing.request();
   }
@@ -151,9 +151,9 @@ export class SessionWatcher {
 
   private chooseFolders(): void {
     if (this.closed) return;
-    const { changes, sources } = this.catalog.indexer;
+    const { version, sources } = this.catalog.indexer;
     const chosen = this.hot.choose(sources.values());
-    this.chosenAt = changes;
+    this.chosenAt = version;
     // Whose folder it is must be known both of a watch that begins and of one that ends.
     this.watched = new Map([...this.watched, ...chosen]);
     this.folderWatch.keep(new Set(chosen.keys()));

@@ -2,9 +2,13 @@
 import type { Places, SessionAddress, SessionSource } from '../../agents/agent.ts';
 import { sessionId } from '../../agents/kit/describe.ts';
 import { drivingFactsIn } from '../../agents/kit/driving-facts.ts';
+import { restamp } from '../../agents/kit/files/discovery.ts';
 import { agentById } from '../../agents/registry.ts';
 import type { AgentId, Transcript } from '../../api/model/session.ts';
 import { Follower } from '../follower.ts';
+
+/** A watched session that is silent for this long will probably stay so. */
+const DORMANT_MS = 10 * 60_000;
 
 export interface FollowRequest extends SessionAddress {
   agent: AgentId;
@@ -26,7 +30,14 @@ interface Finder {
   sourceOf(sessionId: string): Promise<SessionSource>;
 }
 
+/** What is kept of a dormant session in place of its reader, which holds a second copy of every row. */
+interface Dormant {
+  stamp: string;
+  unchanged: TranscriptUpdate;
+}
+
 export class Followers {
+  private readonly dormant = new Map<string, Dormant>();
   private readonly followers = new Map<string, Follower>();
 
   constructor(
@@ -40,9 +51,16 @@ export class Followers {
     const source = request.driven
       ? agent?.runner?.sourceOf(request, this.places)
       : await this.catalog?.sourceOf(sessionId(request.agent, request.nativeId));
-    const known = this.followers.get(key);
-    this.followers.delete(key);
+    const [known, dormant] = [this.followers.get(key), this.dormant.get(key)];
+    void this.unfollow(key);
     if (!agent || !source) return null;
+    // The catalog may not have heard of the latest write yet.
+    const fresh = request.driven ? null : restamp(source);
+    const stamp = fresh && `${fresh.key} ${fresh.stamp}`;
+    if (dormant?.stamp === stamp && !request.afresh) {
+      this.dormant.set(key, dormant);
+      return dormant.unchanged;
+    }
     // Some agents move a session to another file when it is rewound.
     const follower =
       known?.source.key === source.key && !request.afresh ? known : new Follower(agent, source, this.places);
@@ -51,16 +69,25 @@ export class Followers {
     if (!growth) return null;
     const { from, transcript } = growth;
     const driving = { ...drivingFactsIn(transcript), ...transcript.driving };
-    return {
-      from,
-      transcript: { ...transcript, rows: transcript.rows.slice(from), samples: [], driving },
+    const update = (first: number): TranscriptUpdate => ({
+      from: first,
+      transcript: { ...transcript, rows: transcript.rows.slice(first), samples: [], driving },
       contextTokens: driving.contextTokens,
       file: source.file,
-    };
+    });
+    // One that has changed since its first read is awake, whatever its records say.
+    const isSilent =
+      !known && !dormant && Date.now() - (transcript.updatedAt ?? source.modifiedAt) > DORMANT_MS;
+    if (stamp !== null && isSilent) {
+      this.followers.delete(key);
+      this.dormant.set(key, { stamp, unchanged: update(transcript.rows.length) });
+    }
+    return update(from);
   }
 
   unfollow(key: string): Promise<void> {
     this.followers.delete(key);
+    this.dormant.delete(key);
     return Promise.resolve();
   }
 }

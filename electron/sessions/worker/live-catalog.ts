@@ -9,6 +9,8 @@ import { causeOf, Refusal } from '../../api/language.ts';
 import type { IndexProgress, SessionEvent } from '../../api/model/catalog.ts';
 import type { WorkerEvents, WorkerMethods, WorkerStart } from './index-worker.ts';
 
+/** Left alone, the space for new objects grows to tens of megabytes and stays so while the app is idle. */
+const HEAP = { maxYoungGenerationSizeMb: 6 };
 /** A call that outlives this many workers may be what kills them. */
 const MAX_ATTEMPTS = 3;
 const EXIT_DEADLINE_MS = 15_000;
@@ -112,7 +114,7 @@ export class LiveCatalog extends EventEmitter<LiveCatalogEvents> {
   private spawn(): void {
     const startedAt = Date.now();
     let cause: string | undefined;
-    this.worker = new Worker(this.workerFile, { workerData: this.start })
+    this.worker = new Worker(this.workerFile, { workerData: this.start, resourceLimits: HEAP })
       .on('error', (error) => (cause = causeOf(error)))
       .on('exit', (code) => this.exited(cause ?? `exit code ${code}`, Date.now() - startedAt));
     this.calls = connectThread(this.worker, this.workerEvents());

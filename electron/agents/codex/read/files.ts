@@ -8,7 +8,7 @@ import { filesUnder, sideText, stampOf } from '../../kit/files/side-files.ts';
 import { statOf } from '../../kit/files/stamps.ts';
 
 const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}';
-const ROLLOUT = /^rollout-(.+)\.(jsonl|jsonl\.zst|json)$/;
+const ROLLOUT = /(?:^|[\\/])rollout-([^\\/]+)\.(?:jsonl|jsonl\.zst|json)$/;
 const IDS = new RegExp(`(${UUID})(?:_(${UUID}))?$`);
 /** Folders are named by local dates. */
 const ZONE_SLACK_MS = 24 * 60 * 60_000;
@@ -33,7 +33,7 @@ export function roots(places: Places): string[] {
 }
 
 export function rolloutFile(file: string): RolloutFile {
-  const name = ROLLOUT.exec(basename(file))?.[1] ?? basename(file);
+  const name = ROLLOUT.exec(file)?.[1] ?? basename(file);
   const [, threadId = name, segmentId = threadId] = IDS.exec(name) ?? [];
   return { file, threadId, segmentId };
 }
@@ -41,7 +41,7 @@ export function rolloutFile(file: string): RolloutFile {
 /** A compressed file comes before its plain twin, which is the one still written to. */
 function rolloutsAmong(files: string[]): RolloutFile[] {
   return files
-    .filter((file) => ROLLOUT.test(basename(file)))
+    .filter((file) => ROLLOUT.test(file))
     .sort((a, b) => Number(b.endsWith('.zst')) - Number(a.endsWith('.zst')))
     .map(rolloutFile);
 }

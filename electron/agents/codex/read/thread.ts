@@ -89,15 +89,15 @@ interface History {
   complete: boolean;
 }
 
+function gapRow(): Row {
+  const text = t('The start of this session was in a file that is gone or cannot be read.');
+  return { kind: 'system', id: 'missing-history', at: null, text };
+}
+
 /** A thread: its newest rollout, behind the parts of earlier ones that a rewind or fork refers to. */
 export class ThreadReader implements SessionReader {
   private readonly readHead: () => Promise<Rollout>;
-  private readonly gap: Row = {
-    kind: 'system',
-    id: 'missing-history',
-    at: null,
-    text: t('The start of this session was in a file that is gone or cannot be read.'),
-  };
+  private gap: Row | undefined;
   /** Read once: what a rollout refers to never changes. */
   private history: (History & { of: Rollout }) | undefined;
 
@@ -117,7 +117,7 @@ export class ThreadReader implements SessionReader {
     if (this.history?.of !== head) this.history = { of: head, ...(await this.readHistory(head.base)) };
     const { parts, facts, complete } = this.history;
     const whole = [...parts, own].reduce(continuing);
-    const rows = complete ? whole.rows : [this.gap, ...whole.rows];
+    const rows = complete ? whole.rows : [(this.gap ??= gapRow()), ...whole.rows];
     return withDriving({ ...whole, title, rows }, [...facts, head.facts()]);
   }
 

@@ -1,5 +1,5 @@
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { sep } from 'node:path';
 import type { SessionSource } from '../../agent.ts';
 import type { AgentId } from '../../../api/model/session.ts';
 import { noteLook } from './trail.ts';
@@ -24,7 +24,7 @@ function entriesOf(folder: string): Dirent[] {
 
 /** The folders, and the files that end in `suffix`. A link counts as both: people move large histories to another disk. */
 export function contentsOf(folder: string, suffix: string): { folders: string[]; files: string[] } {
-  const base = join(folder, sep);
+  const base = folder.endsWith(sep) ? folder : folder + sep;
   const folders: string[] = [];
   const files: string[] = [];
   for (const entry of entriesOf(folder)) {

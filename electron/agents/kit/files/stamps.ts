@@ -1,7 +1,11 @@
+import type { Stats } from 'node:fs';
 import { stampOfStats } from './discovery.ts';
-import { statOf } from './trail.ts';
+import { noteLook, quietStat } from './trail.ts';
 
-export { statOf };
+export function statOf(path: string): Stats | undefined {
+  noteLook(path);
+  return quietStat(path);
+}
 
 /** Differs whenever one of these files or folders was written, made or removed. */
 export function stampOfAll(paths: readonly string[]): string {

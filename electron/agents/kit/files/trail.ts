@@ -6,17 +6,13 @@ const SETTLING_MS = 2_000;
 
 let recording: Trail | undefined;
 
-export function statOf(path: string): Stats | undefined {
-  recording?.note(path);
-  return quietStat(path);
-}
-
-/** For a path that is about to be looked at in some other way than `statOf`. */
+/** Discovery calls this before it looks at a path. */
 export function noteLook(path: string): void {
   recording?.note(path);
 }
 
-function quietStat(path: string): Stats | undefined {
+/** Undefined for whatever cannot be looked at. */
+export function quietStat(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch {

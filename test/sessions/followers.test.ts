@@ -1,0 +1,26 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { pi } from '../../electron/agents/pi/index.ts';
+import { Followers } from '../../electron/sessions/worker/followers.ts';
+import { agentHome } from '../support/agent-home.ts';
+import { append, openCatalog, turn, writeSession } from './history.ts';
+
+test('a dormant session keeps no reader, and is followed again from its next write', async () => {
+  const places = agentHome();
+  const file = writeSession(places, 'one', turn('first'));
+  const catalog = openCatalog(places);
+  await catalog.list();
+  const open = vi.spyOn(pi, 'open');
+  onTestFinished(() => open.mockRestore());
+  const followers = new Followers(places, catalog);
+  const follow = async (afresh = false) => {
+    const request = { agent: 'pi', nativeId: 'one', file, cwd: null, driven: false, afresh } as const;
+    const { from, transcript } = (await followers.follow('key', request))!;
+    return { from, rows: transcript.rows.length, readers: open.mock.calls.length };
+  };
+  expect(await follow(true)).toEqual({ from: 0, rows: 2, readers: 1 });
+  expect(await follow()).toEqual({ from: 2, rows: 0, readers: 1 });
+  append(file, turn('second'));
+  expect(await follow()).toEqual({ from: 0, rows: 4, readers: 2 });
+  append(file, turn('third'));
+  expect(await follow()).toEqual({ from: 4, rows: 2, readers: 2 });
+});
