@@ -45,7 +45,9 @@ function onKey(event: KeyboardEvent): void {
     event.preventDefault();
     event.stopPropagation();
   }
-  if (!isTyping(event) || target.matches(TEXT_FIELD) || isOpen('.dialog')) return;
+  // A menu that has closed keeps the focus in its filter for another frame.
+  const isInField = target.matches(TEXT_FIELD) && !target.closest('.menu[data-closed]');
+  if (!isTyping(event) || isInField || isOpen('.dialog')) return;
   // Only Tab leaves the focus on a button, and then a space is meant for it.
   if (event.key === ' ' && target.matches('button') && !isOpen('.menu')) return;
   // The character lands in whatever has the focus after this event.
