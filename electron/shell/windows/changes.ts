@@ -39,6 +39,7 @@ export class ChangesWindows {
       height: 720,
       minWidth: 680,
       minHeight: 440,
+      isLight: true,
       query: { id },
     });
     this.windows.set(id, page);

@@ -25,6 +25,8 @@ export interface PageOptions extends BrowserWindowConstructorOptions {
   floating?: boolean;
   /** In a process of its own, which costs half a second and 70 MB. */
   alone?: boolean;
+  /** It draws little at a time, so it may share the floating windows' process, which is already running. */
+  isLight?: boolean;
   query?: Record<string, string>;
 }
 
@@ -69,7 +71,7 @@ export class PageWindow {
 
   constructor(
     readonly page: Page,
-    { floating = false, alone = false, query = {}, ...options }: PageOptions,
+    { floating = false, alone = false, isLight = floating, query = {}, ...options }: PageOptions,
   ) {
     this.query = query;
     this.window = new BrowserWindow({
@@ -80,7 +82,7 @@ export class PageWindow {
       ...options,
       webPreferences: {
         preload: appFile('dist', 'preload.cjs'),
-        partition: partitionOf({ floating, alone }),
+        partition: partitionOf({ isLight, alone }),
         sandbox: true,
         contextIsolation: true,
         // Elsewhere it would download dictionaries.

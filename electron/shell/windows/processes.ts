@@ -9,7 +9,7 @@ const features = [app.commandLine.getSwitchValue('enable-features'), 'NetworkSer
 app.commandLine.appendSwitch('enable-features', features.filter(Boolean).join());
 
 /** The Hub and its kind draw whole histories, and must not hold up the dock or a card. */
-export function partitionOf({ floating, alone }: { floating: boolean; alone: boolean }): string | undefined {
+export function partitionOf({ isLight, alone }: { isLight: boolean; alone: boolean }): string | undefined {
   if (alone) return randomUUID();
-  return floating ? undefined : 'documents';
+  return isLight ? undefined : 'documents';
 }
