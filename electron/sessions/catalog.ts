@@ -23,6 +23,7 @@ import { projectTest } from './project-filter.ts';
 import { byAgeOfRecords } from './index/renewed-times.ts';
 import { Indexer, type UpdateOptions } from './index/indexer.ts';
 import { parseQuery } from './search/query.ts';
+import { Scope } from './search/scope.ts';
 import { marksOf, searchAmong } from './search/search.ts';
 import { SessionIndex } from './index/session-index.ts';
 import {
@@ -65,6 +66,7 @@ interface Arranged {
   /** Unread files that may hold the parents of subagents. */
   awaited: SessionSource[];
   topLevel?: SessionNode[];
+  everything?: Scope;
 }
 
 /** Some of the newest sessions are blank, copies or of another agent. */
@@ -130,10 +132,9 @@ export class Catalog {
 
   /** From what is indexed so far, for search as you type. */
   async searchIndexed(query: string, options: SearchOptions = {}): Promise<SearchHit[]> {
-    this.index.entries.all();
-    const nodes = await this.select({ ...options, limit: undefined });
+    const scope = await this.scopeOf(options);
     await this.index.flush();
-    const found = await searchAmong(nodes, this.index, query, options);
+    const found = await searchAmong(scope, this.index, query, options);
     const summarize = this.statuses.round();
     return Promise.all(found.map(async ([node, match]) => ({ ...(await summarize(node)), ...match })));
   }
@@ -305,6 +306,15 @@ export class Catalog {
     if (status === undefined) return nodes;
     const summaries = await Promise.all(nodes.map(this.statuses.round()));
     return nodes.filter(({ facts }, at) => (statuses?.[facts.id] ?? summaries[at]?.status) === status);
+  }
+
+  private async scopeOf({ agent, project, status, statuses }: SessionFilter): Promise<Scope> {
+    const { entries } = this.index;
+    entries.all();
+    const loaded = this.loaded();
+    const make = async (): Promise<Scope> =>
+      new Scope(await this.select({ agent, project, status, statuses }), loaded.tree, entries);
+    return (agent ?? project ?? status) ? make() : (loaded.everything ??= await make());
   }
 
   /** At least the filter's page, for which the newest entries are usually enough. */

@@ -33,7 +33,7 @@ function quotaLines(quotas: QuotaWindow[]): string {
 export async function printUsage({ since, by, quota }: UsageOptions, command: Command): Promise<void> {
   const report = await withCatalog(async (catalog) => {
     await withProgress((onProgress) => catalog.catchUp({}, { onProgress }));
-    return catalog.usage({ since });
+    return catalog.usage(quota ? { sessions: [] } : { since });
   });
   const { quotas } = report;
   if (quota) print(command, quotas, () => quotaLines(quotas) || 'No agent has recorded a current quota.');

@@ -8,6 +8,7 @@ import { familyOf, type SessionNode } from '../index/session-tree.ts';
 import { excerptOf } from './excerpt.ts';
 import { literalMarks, parseQuery, termOf, type Typed } from './query.ts';
 import { type MatchedPassage, rank } from './ranking.ts';
+import { passagesIn, type Scope } from './scope.ts';
 import { plain } from '../blocks/words.ts';
 
 const LOOSE_STRENGTH = 0.4;
@@ -72,9 +73,9 @@ function bySource(index: SessionIndex, terms: Map<number, number>[]): Map<string
   return new Map(keys.map(([source, key]) => [key, sources.get(source) ?? new Map<number, number[]>()]));
 }
 
-/** The best of `nodes` first. A subagent's words count for its session. */
+/** The best first. A subagent's words count for its session. */
 export async function searchAmong(
-  nodes: readonly SessionNode[],
+  scope: Scope,
   index: SessionIndex,
   query: string,
   { limit, titles = {} }: SearchOptions,
@@ -90,13 +91,9 @@ export async function searchAmong(
   const find = finderOf(marks);
   const blocks = bySource(index, strengths);
 
-  let allPassages = 0;
-  const candidates: { node: SessionNode; length: number; passages: Passage[] }[] = [];
-  for (const node of nodes) {
+  const candidates = scope.among(Object.keys(titles), [...blocks.keys()]).flatMap((node) => {
     const passages: Passage[] = [];
-    let length = 0;
     for (const holder of familyOf(node)) {
-      length += holder.facts.passageCount;
       for (const [at, strengths] of blocks.get(holder.key) ?? [])
         passages.push({ kind: kindOf(at) as TextKind, inSubagent: holder !== node, strengths, holder, at });
     }
@@ -106,14 +103,13 @@ export async function searchAmong(
       const strengths = typed.map((_, at) => Number(inTitle.some(({ term }) => term === at)));
       passages.push({ kind: 'title', inSubagent: false, strengths, holder: node, at: plain(given) });
     }
-    allPassages += length;
-    if (passages.length > 0) candidates.push({ node, length, passages });
-  }
+    return passages.length > 0 ? { node, length: passagesIn(node), passages } : [];
+  });
 
   const ranked = rank(
     candidates,
     typed.map(({ quoted }) => quoted),
-    { sessions: nodes.length, passages: allPassages },
+    scope.size,
   );
   return ranked.slice(0, limit).map(([{ node }, { holder, at }]) => {
     const [stored = '', rowIds = '[]'] =

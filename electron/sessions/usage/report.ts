@@ -46,8 +46,9 @@ function identityOf({ id, at, input, output, cacheRead }: UsageSample): string |
   return id ?? (at === null ? undefined : `${at} ${input} ${output} ${cacheRead}`);
 }
 
-async function responsesOf(nodes: readonly SessionNode[], index: SessionIndex): Promise<Iterable<Response>> {
-  const responses = new Map<unknown, Response>();
+async function responsesOf(nodes: readonly SessionNode[], index: SessionIndex): Promise<Response[]> {
+  const responses: Response[] = [];
+  const byAgent = new Map<string, Map<string, Response>>();
   let sinceTurn = 0;
   // A response belongs to the session that had it first.
   const oldestFirst = nodes.toSorted(
@@ -55,18 +56,23 @@ async function responsesOf(nodes: readonly SessionNode[], index: SessionIndex): 
   );
   for (const node of oldestFirst) {
     const spending = index.read((store) => spendingOf(store.usageBlocks(node.key)));
+    const seen = byAgent.get(node.source.agent) ?? new Map<string, Response>();
+    byAgent.set(node.source.agent, seen);
     for (const sample of spending ? samplesOf(spending) : []) {
       const identity = identityOf(sample);
-      const key = identity === undefined ? sample : `${node.source.agent} ${identity}`;
-      const first = responses.get(key);
-      if (!first) responses.set(key, { sample, node });
+      const first = identity === undefined ? undefined : seen.get(identity);
+      if (!first) {
+        const response = { sample, node };
+        responses.push(response);
+        if (identity !== undefined) seen.set(identity, response);
+      }
       // A copy may have been made while the response still streamed.
       else if (tokensOf(sample) > tokensOf(first.sample)) first.sample = sample;
       sinceTurn++;
     }
     if (sinceTurn > RESPONSES_PER_TURN) sinceTurn = await nextTurn(0);
   }
-  return responses.values();
+  return responses;
 }
 
 function emptyRow(key: string): UsageRow {

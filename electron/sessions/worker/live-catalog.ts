@@ -10,7 +10,7 @@ import type { IndexProgress, SessionEvent } from '../../api/model/catalog.ts';
 import type { WorkerEvents, WorkerMethods, WorkerStart } from './index-worker.ts';
 
 /** Left alone, the space for new objects grows to tens of megabytes and stays so while the app is idle. */
-const HEAP = { maxYoungGenerationSizeMb: 6 };
+const HEAP = { maxYoungGenerationSizeMb: 12 };
 /** A call that outlives this many workers may be what kills them. */
 const MAX_ATTEMPTS = 3;
 const EXIT_DEADLINE_MS = 15_000;
