@@ -3,6 +3,7 @@ import { Bot } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { say, t } from '../../electron/api/language.ts';
 import { isBusy } from '../../electron/api/model/availability.ts';
+import type { Row } from '../../electron/api/model/session.ts';
 import type { Subagent, SubagentsByCall } from '../../electron/api/model/steps.ts';
 import { inert, statusLabel } from '../../electron/api/wording/words.ts';
 import { Button } from '../ui/controls.tsx';
@@ -14,6 +15,8 @@ import { type Source, SourceContext } from './source.ts';
 import { stepCount, StepsLine } from './steps-line.tsx';
 import { useRows } from './use-rows.ts';
 import { useSubagents } from './use-subagents.ts';
+
+const NO_ROWS: Row[] = [];
 
 interface EntryProps {
   entry: Entry;
@@ -31,7 +34,7 @@ function SubagentConversation({
   const { value: held, failure, extend } = useRows(id, undefined, `${status} ${updatedAt}`);
   const source = useMemo<Source>(() => ({ kind: 'session', id, cwd: cwd ?? '' }), [id, cwd]);
   const [choices, setChoices] = useState(NO_CHOICES);
-  const subagents = useSubagents(source, held?.rows ?? [], isBusy(status));
+  const subagents = useSubagents(source, held?.rows ?? NO_ROWS, isBusy(status));
   if (!held) return <p className="muted">{failure ? say(failure) : t('Reading the session…')}</p>;
   return (
     <SourceContext value={source}>

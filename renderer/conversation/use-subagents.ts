@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useState } from 'react';
+import { useCallback, useEffect, useMemo, useState } from 'react';
 import { isBusy } from '../../electron/api/model/availability.ts';
 import type { Row } from '../../electron/api/model/session.ts';
 import type { SubagentsByCall } from '../../electron/api/model/steps.ts';
@@ -24,7 +24,10 @@ export function useSubagents(
     [kind, id, mayHaveAny],
   );
   const [polls, setPolls] = useState(0);
-  const byCall = useAnswer(ask, `${calls} ${isWorking} ${polls}`).value ?? NONE;
+  // A running turn's rows change with every word.
+  const seen = isWorking ? calls : rows;
+  const revision = useMemo(() => [seen, polls], [seen, polls]);
+  const byCall = useAnswer(ask, revision).value ?? NONE;
   const isLive =
     (mayHaveAny && isWorking) ||
     Object.values(byCall).some((all) => all?.some(({ status }) => isBusy(status)));

@@ -30,6 +30,7 @@ test('a screenshot is cropped to the last region that was dragged or keyed', asy
   const near = (size: number) => expect.closeTo(size, -1);
   await expect.poll(attachedSize).toEqual([near(SCREEN.width / 2), near(SCREEN.height / 2)]);
 
+  await expect.poll(() => sketch.isClosed()).toBe(true);
   const [half] = await attachedSize();
   sketch = await edit(half);
   for (const key of ['c', ...Array(5).fill('Shift+ArrowRight'), ...Array(5).fill('Shift+ArrowDown')])

@@ -42,12 +42,12 @@ test('a finished turn folds, and its answer is copied, opened as a report and le
 
   await card.type('Round the tax');
   await card.sees('Rounding');
-  expect(await page.locator('.row[data-kind=action]').count()).toBe(3);
+  await expect.poll(() => page.locator('.row[data-kind=action]').count()).toBe(3);
   model.release();
   const steps = page.getByRole('button', { name: '3 steps · 1 file · tests pass' });
   await steps.waitFor();
   expect(await page.locator('.row[data-kind=action]').count()).toBe(0);
-  expect(await page.locator('.row time').count()).toBe(2);
+  await expect.poll(() => page.locator('.row time').count()).toBe(2);
   await page.getByText('Tax is').hover();
   await app.photograph('reading-folded');
 
