@@ -20,7 +20,7 @@ test('a dormant session keeps no reader, and is followed again from its next wri
   expect(await follow(true)).toEqual({ from: 0, rows: 2, readers: 1 });
   expect(await follow()).toEqual({ from: 2, rows: 0, readers: 1 });
   append(file, turn('second'));
-  expect(await follow()).toEqual({ from: 0, rows: 4, readers: 2 });
+  expect(await follow()).toEqual({ from: 2, rows: 2, readers: 2 });
   append(file, turn('third'));
   expect(await follow()).toEqual({ from: 4, rows: 2, readers: 2 });
 });

@@ -1,13 +1,14 @@
 // The sessions of Pickles. They are read in the worker, and only what changed crosses to the main thread.
+import { crc32 } from 'node:zlib';
 import type { Places, SessionAddress, SessionSource } from '../../agents/agent.ts';
 import { sessionId } from '../../agents/kit/describe.ts';
 import { drivingFactsIn } from '../../agents/kit/driving-facts.ts';
 import { restamp } from '../../agents/kit/files/discovery.ts';
 import { agentById } from '../../agents/registry.ts';
-import type { AgentId, Transcript } from '../../api/model/session.ts';
+import type { AgentId, Row, Transcript } from '../../api/model/session.ts';
 import { Follower } from '../follower.ts';
 
-/** A watched session that is silent for this long will probably stay so. */
+/** A session that is silent for this long will probably stay so. */
 const DORMANT_MS = 10 * 60_000;
 
 export interface FollowRequest extends SessionAddress {
@@ -34,6 +35,17 @@ interface Finder {
 interface Dormant {
   stamp: string;
   unchanged: TranscriptUpdate;
+  /** They tell which rows still stand once it is read again. */
+  digests: Uint32Array;
+}
+
+function digestOf(row: Row): number {
+  return crc32(JSON.stringify(row));
+}
+
+function rowsKept(rows: readonly Row[], { digests }: Dormant): number {
+  const changed = rows.findIndex((row, at) => digestOf(row) !== digests[at]);
+  return changed === -1 ? rows.length : changed;
 }
 
 export class Followers {
@@ -55,7 +67,7 @@ export class Followers {
     void this.unfollow(key);
     if (!agent || !source) return null;
     // The catalog may not have heard of the latest write yet.
-    const fresh = request.driven ? null : restamp(source);
+    const fresh = restamp(source);
     const stamp = fresh && `${fresh.key} ${fresh.stamp}`;
     if (dormant?.stamp === stamp && !request.afresh) {
       this.dormant.set(key, dormant);
@@ -80,9 +92,13 @@ export class Followers {
       !known && !dormant && Date.now() - (transcript.updatedAt ?? source.modifiedAt) > DORMANT_MS;
     if (stamp !== null && isSilent) {
       this.followers.delete(key);
-      this.dormant.set(key, { stamp, unchanged: update(transcript.rows.length) });
+      this.dormant.set(key, {
+        stamp,
+        unchanged: update(transcript.rows.length),
+        digests: Uint32Array.from(transcript.rows, digestOf),
+      });
     }
-    return update(from);
+    return update(dormant && !request.afresh ? rowsKept(transcript.rows, dormant) : from);
   }
 
   unfollow(key: string): Promise<void> {
