@@ -73,7 +73,7 @@ test('the check decides, its output goes back once, and nothing is merged', asyn
 
   const verdicts = async () => (await world.json('receipt', '--project', main.root)).done.at(-1).files;
   expect(await verdicts()).toEqual([{ path: 'tax.txt', verdict: 'unmerged' }]);
-  checkoutAt((await pickles[0].show()).cwd, world).commit({ 'tax.txt': 'ten' });
+  await world.json('commit', pickles[0].id, '-m', 'Add tax');
   await call('mergeWorktree', { id: pickles[0].id });
   expect(await verdicts()).toEqual([{ path: 'tax.txt', verdict: 'committed' }]);
 
@@ -206,4 +206,31 @@ test('bad input claims nothing', async () => {
   ])
     expect(await work(...args)).toMatchObject({ code: 2 });
   expect(queue.events(1)).toEqual(['queued']);
+});
+
+test('a task that its agent never got is not done by a talk with the person, nor by a check that passes anyway', async () => {
+  const { world, call, queue, start } = await setUpWork({ Tax: 'WRITE tax.txt ten' });
+  await call('saveSetUpCommand', { cwd: world.project, command: 'test -e ~/fixed' });
+  const { over, first } = await start({ check: 'true' });
+  expect((await over()).tasks).toMatchObject([
+    { status: 'pending', note: expect.stringContaining('set-up command failed') },
+  ]);
+  const worker = await first();
+  await worker.say('Why did that fail?');
+  world.write('fixed', '');
+  expect((await (await start({ check: 'true' })).over()).tasks).toMatchObject([
+    { status: 'done', pickle: worker.id },
+  ]);
+  expect(queue.task(1).files).toBe('["tax.txt"]');
+});
+
+test('quitting frees the tasks under way, and the next start begins no worker', async () => {
+  const { world, model, call, restart, queue, start } = await setUpWork({ First: 'HOLD', Second: '' });
+  const { first } = await start({ check: 'true' });
+  await expect.poll(model.held).toBe(1);
+  const worker = await first();
+  await restart();
+  expect(await worker.wait()).toMatchObject({ status: 'interrupted' });
+  expect([queue.events(1), queue.events(2)]).toEqual([['queued', 'claimed', 'released'], ['queued']]);
+  expect([await call('crews', { workspace: world.project }), model.requests.length]).toEqual([[], 1]);
 });

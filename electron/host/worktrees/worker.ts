@@ -28,6 +28,10 @@ export interface Orders {
   trust?: boolean;
 }
 
+function promptsOf({ state }: Pickle): string[] {
+  return state.rows.flatMap((row) => (row.kind === 'user' && !row.answers && !row.takenBack ? row.text : []));
+}
+
 /**
  * One claimed task, from its worktree to its verdict. It keeps no progress of its own: where an earlier attempt
  * stopped is read from that attempt's Pickle, so a crash at any point repeats no turn that finished.
@@ -64,8 +68,11 @@ export class Worker {
       const pickle = (await this.earlierPickle()) ?? (await this.newPickle());
       if (this.orders.trust) await pickle.warm();
       if (this.orders.trust && pickle.card().asksTrust) await pickle.trust(true);
-      if (pickle.status !== 'completed' || this.prompts(pickle).length === 0) await this.assign(pickle);
-      const retry = await this.judge(pickle, !this.prompts(pickle).some(isCheckFailure));
+      // A turn that answered the person says nothing of the task.
+      const hasFinished =
+        pickle.status === 'completed' && isOurs(promptsOf(pickle).at(-1) ?? '', this.task.id);
+      if (!hasFinished) await this.assign(pickle);
+      const retry = await this.judge(pickle, !promptsOf(pickle).some(isCheckFailure));
       if (retry === null) return;
       await this.turn(pickle, retry);
       await this.judge(pickle, false);
@@ -75,7 +82,7 @@ export class Worker {
   /** For a task that the person has helped along since its check failed. */
   checkAgain(pickle: Pickle): Promise<void> {
     this.adopt(pickle);
-    return this.underLease(async () => void (await this.judge(pickle, false)));
+    return this.underLease(() => this.judge(pickle, false));
   }
 
   private get actor(): Actor {
@@ -84,7 +91,7 @@ export class Worker {
   }
 
   /** Never rejects. Whatever keeps the task from a verdict frees it again. */
-  private async underLease(work: () => Promise<void>): Promise<void> {
+  private async underLease(work: () => Promise<unknown>): Promise<void> {
     const { db } = this.core.store;
     const renewing = setInterval(() => this.renew(), RENEW_MS);
     try {
@@ -133,8 +140,8 @@ export class Worker {
     return this.core.worktrees.find(id);
   }
 
-  private prompts({ state }: Pickle): string[] {
-    return state.rows.flatMap((row) => (row.kind === 'user' ? row.text : []));
+  private timesAsked(pickle: Pickle): number {
+    return promptsOf(pickle).filter((text) => isOurs(text, this.task.id)).length;
   }
 
   private async newPickle(): Promise<Pickle> {
@@ -163,7 +170,7 @@ export class Worker {
     await this.rest(pickle);
     for (const { id, text } of pickle.state.queue)
       if (isOurs(text, this.task.id)) await pickle.queue.remove(id);
-    const needsSetUp = this.prompts(pickle).length === 0 && worktree.chore?.outcome !== 'ok';
+    const needsSetUp = this.timesAsked(pickle) === 0 && worktree.chore?.outcome !== 'ok';
     if (needsSetUp && !(await worktrees.chores.setUp(pickle, worktree))) throw this.cutShort(pickle);
     return pickle;
   }
@@ -171,7 +178,7 @@ export class Worker {
   private async assign(pickle: Pickle): Promise<void> {
     const { agent = pickle.segment.agent, model, check } = this.orders;
     const { redactor } = this;
-    const again = this.prompts(pickle).length > 0;
+    const again = this.timesAsked(pickle) > 0;
     if (agent !== pickle.segment.agent || (again && model)) await pickle.switchTo(agent, { model });
     const task = { ...redactor.task(this.task), files: this.task.files.map(redactor.redact) };
     await this.turn(pickle, taskMessage(task, check && redactor.redact(check), again));
@@ -179,9 +186,12 @@ export class Worker {
 
   private async turn(pickle: Pickle, text: string): Promise<void> {
     this.over.throwIfAborted();
+    const asked = this.timesAsked(pickle);
     await pickle.send({ text, images: [], mode: 'followUp' });
     await this.rest(pickle);
     if (pickle.status !== 'completed') throw this.cutShort(pickle);
+    if (this.timesAsked(pickle) <= asked)
+      throw new Refusal('Its message was taken back before the agent had it.');
   }
 
   /** A question is the person's to answer, however long that takes. */
