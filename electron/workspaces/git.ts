@@ -12,8 +12,7 @@ const QUICK_TIMEOUT_MS = 5_000;
 const OPTIONS = ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false'];
 
 /** These say how git is set up. Any other `GIT_` variable may come from a git hook, and point at its repository. */
-const SET_UP =
-  /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)|EXEC_PATH|(AUTHOR|COMMITTER)_(NAME|EMAIL))$/;
+const SET_UP = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)|EXEC_PATH)$/;
 
 function andAbove(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))];

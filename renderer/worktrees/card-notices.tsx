@@ -83,7 +83,7 @@ function InWorktree({ pickle, card: { problem }, children }: CardProps): ReactNo
   );
   if (isLive !== (worktree?.chore?.outcome === 'running')) setLive(!isLive);
   if (!worktree) return children;
-  const { path, state, chore, base, ahead } = worktree;
+  const { state, chore, base, ahead } = worktree;
   const isChoreProblem = problem?.kind === 'chore' && chore?.outcome === 'failed';
   return (
     <>
@@ -94,7 +94,7 @@ function InWorktree({ pickle, card: { problem }, children }: CardProps): ReactNo
       {base !== null && ahead > 0 && <Merging {...worktree} id={id} base={base} />}
       {removing && (
         <RemoveDialog
-          path={path}
+          worktree={worktree}
           onClose={() => useCardWorktree.setState({ removing: false })}
           onRemoved={worktreeChanged}
         />

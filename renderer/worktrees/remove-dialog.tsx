@@ -1,7 +1,7 @@
 import { AlertDialog } from '@base-ui/react/alert-dialog';
 import { type ReactNode, useCallback } from 'react';
 import { phrase, say, t } from '../../electron/api/language.ts';
-import { type Holdings, holdsNothing } from '../../electron/api/model/worktrees.ts';
+import { type Holdings, holdsNothing, type Worktree } from '../../electron/api/model/worktrees.ts';
 import { holdingKinds } from '../../electron/api/wording/worktree-words.ts';
 import { call } from '../host/bridge.ts';
 import { focusAfterPopup } from '../ui/caret.ts';
@@ -24,18 +24,20 @@ export function HoldingsList({ holds }: { holds: Holdings }): ReactNode {
 }
 
 interface RemoveProps {
-  path: string;
+  worktree: Worktree;
   onClose: () => void;
   onRemoved: () => void;
 }
 
 /** Looks afresh at what the worktree holds. The host discards only what was shown here. */
-export function RemoveDialog({ path, onClose, onRemoved }: RemoveProps): ReactNode {
-  const { value, failure } = useAnswer(useCallback(() => call('worktreeContents', { id: path }), [path]));
-  const discard = value !== undefined && !holdsNothing(value.holds);
+export function RemoveDialog({ worktree: { path, branch }, onClose, onRemoved }: RemoveProps): ReactNode {
+  const { value: holds, failure } = useAnswer(
+    useCallback(() => call('worktreeHoldings', { id: path }), [path]),
+  );
+  const discard = holds !== undefined && !holdsNothing(holds);
   const remove = (): void =>
     attempt(
-      call('removeWorktree', { id: path, discard, seen: value?.holds }).finally(onRemoved),
+      call('removeWorktree', { id: path, discard, seen: holds }).finally(onRemoved),
       phrase('The worktree was removed.'),
     );
   const outlook = discard
@@ -48,17 +50,17 @@ export function RemoveDialog({ path, onClose, onRemoved }: RemoveProps): ReactNo
         <AlertDialog.Popup className="dialog" finalFocus={focusAfterPopup}>
           <AlertDialog.Title>{t('Remove this worktree?')}</AlertDialog.Title>
           <AlertDialog.Description className="muted">
-            {value && <span className="mono worktree-name">{value.branch}</span>}
-            {value ? outlook : failure ? say(failure) : t('Looking at what it holds…')}
+            <span className="mono worktree-name">{branch}</span>
+            {holds ? outlook : failure ? say(failure) : t('Looking at what it holds…')}
           </AlertDialog.Description>
           {discard && (
             <div className="holdings" tabIndex={0} role="group" aria-label={t('What would be lost')}>
-              <HoldingsList holds={value.holds} />
+              <HoldingsList holds={holds} />
             </div>
           )}
           <div className="button-row">
             <AlertDialog.Close render={<Button autoFocus />}>{t('Cancel')}</AlertDialog.Close>
-            <AlertDialog.Close render={<Button look="danger" disabled={!value} />} onClick={remove}>
+            <AlertDialog.Close render={<Button look="danger" disabled={!holds} />} onClick={remove}>
               {discard ? t('Discard and remove') : t('Remove')}
             </AlertDialog.Close>
           </div>

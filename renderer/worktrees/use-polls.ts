@@ -9,14 +9,3 @@ export function usePolls(everyMs: number): number {
   }, [everyMs]);
   return polls;
 }
-
-/** Rises each time that the person comes back to the window. */
-export function useVisits(): number {
-  const [visits, setVisits] = useState(0);
-  useEffect(() => {
-    const visit = (): void => setVisits((count) => count + 1);
-    window.addEventListener('focus', visit);
-    return () => window.removeEventListener('focus', visit);
-  }, []);
-  return visits;
-}

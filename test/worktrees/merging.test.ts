@@ -102,3 +102,17 @@ test('conflicts change nothing, are named, and can be sent to the Pickle to reso
   await merge();
   expect(main.read('cart.txt')).toBe('both\n');
 });
+
+test('nothing is merged from or into a rebase that is under way', async () => {
+  const { main, tree, refusal } = await setUpMerge();
+  tree.commit({ 'tax.txt': 'ten' });
+  main.commit({ 'ship.txt': 'free' });
+  for (const [checkout, cause] of [
+    [tree, 'as during a rebase'],
+    [main, /refusing to fetch/],
+  ] as const) {
+    expect(() => checkout.git('rebase', '--exec', 'false', 'HEAD~1')).toThrow();
+    await refusal(cause);
+    checkout.git('rebase', '--abort');
+  }
+});

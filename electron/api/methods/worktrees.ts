@@ -4,6 +4,7 @@ import { MAX_MESSAGE_CHARS } from '../model/limits.ts';
 import type { PickleSummary } from '../model/pickle.ts';
 import {
   type CrewState,
+  type Holdings,
   MAX_COMMAND_CHARS,
   MAX_WORKERS,
   type Merged,
@@ -38,6 +39,7 @@ export const worktreeMethods = {
   worktrees: returning<Worktree[]>()(z.object({})),
   /** Reads every file's size, so it takes a while. */
   worktreeContents: returning<Worktree & WorktreeContents>()(named),
+  worktreeHoldings: returning<Holdings>()(named),
   mergeWorktree: returning<Merged>()(named),
   /** Asks the Pickle to resolve the conflicts of the last merge. */
   sendConflicts: returning<PickleSummary>()(named),

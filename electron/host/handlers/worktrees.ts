@@ -92,6 +92,7 @@ export function worktreeHandlers(core: Core, crews: Crews): Handlers<WorktreeMet
     },
     worktrees: () => store.worktrees.all().flatMap((one) => (one.removed ? [] : worktrees.viewOf(one))),
     worktreeContents: ({ id }) => worktrees.contentsOf(worktrees.find(id)),
+    worktreeHoldings: ({ id }) => worktrees.holdingsOf(worktrees.find(id)),
     mergeWorktree: ({ id }) => worktrees.merge(id),
     sendConflicts: async ({ id }) => {
       const [pickle, worktree] = [fleet.find(id), worktrees.find(id)];
@@ -106,15 +107,10 @@ export function worktreeHandlers(core: Core, crews: Crews): Handlers<WorktreeMet
     remakeWorktree: ({ id }) => worktrees.remake(id),
     repeatChore: async ({ id }) => {
       const [pickle, worktree] = [fleet.find(id), worktrees.find(id)];
-      const { chore, task, project, path } = worktree;
+      const { chore, task } = worktree;
       pickle.require('retry');
       if (chore?.kind === 'check' && task !== null) return crews.checkAgain(pickle, task, chore.command);
-      // The person may have taken the command away since it failed.
-      if (store.worktrees.setUpCommands().has(project)) void worktrees.chores.setUp(pickle, worktree);
-      else
-        await pickle.hold(() =>
-          Promise.resolve(store.write(() => store.worktrees.change(path, { chore: null }))),
-        );
+      void worktrees.chores.setUp(pickle, worktree);
       pickle.queue.resume();
     },
 

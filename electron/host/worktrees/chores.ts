@@ -68,7 +68,12 @@ export class Chores {
     const { store } = this;
     const { path, project } = worktree;
     const command = store.worktrees.setUpCommands().get(project);
-    if (!command) return true;
+    if (!command) {
+      if (worktree.chore?.kind !== 'setUp') return true;
+      // The person has taken the command away since. A hold clears its failure from the Pickle.
+      store.writeIfPossible(() => store.worktrees.change(path, { chore: null }));
+      return pickle.hold(() => Promise.resolve(true)).catch(() => false);
+    }
     const work = async (stopped: AbortSignal): Promise<boolean> => {
       const checkout = new Checkout(project, this.places.env);
       // A second run must not make earlier work pass for its own.

@@ -11,7 +11,8 @@ const GRACE_MS = 2000;
 const DRAIN_MS = 300;
 
 /** Descriptor 3 is a pipe from the host. If that closes with no line, the host has died, and the command dies too. */
-const WITH_WATCHDOG = '( (read _ <&3 || kill -KILL 0) >/dev/null 2>&1 & ); exec /bin/sh -c "$0" 3<&-';
+const WITH_WATCHDOG =
+  '( (trap "" TERM; read _ <&3 || kill -KILL 0) >/dev/null 2>&1 & ); exec /bin/sh -c "$0" 3<&-';
 const HAS_GROUPS = process.platform !== 'win32';
 
 function start(command: string, cwd: string, env: NodeJS.ProcessEnv): ChildProcess {

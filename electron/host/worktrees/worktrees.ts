@@ -85,14 +85,22 @@ export class Worktrees {
   async mergeStateOf(worktree: WorktreeRecord): Promise<MergeState & Pick<Worktree, 'branch'>> {
     const { tip, branch, ahead } = await standingOf(this.projectOf(worktree), worktree);
     const { conflicts } = worktree;
-    return { branch, ahead, conflicts: ahead > 0 && conflicts?.tip === tip ? conflicts.paths : [] };
+    return {
+      branch: branch ?? worktree.branch,
+      ahead,
+      conflicts: ahead > 0 && conflicts?.tip === tip ? conflicts.paths : [],
+    };
+  }
+
+  holdingsOf(worktree: WorktreeRecord): Promise<Holdings> {
+    return holdingsOf(this.projectOf(worktree), worktree);
   }
 
   contentsOf(worktree: WorktreeRecord): Promise<Worktree & WorktreeContents> {
     return this.measuring.run(async () => ({
       ...this.viewOf(worktree),
       ...(await this.mergeStateOf(worktree)),
-      holds: await holdingsOf(this.projectOf(worktree), worktree),
+      holds: await this.holdingsOf(worktree),
       bytes: await bytesIn(worktree.path),
     }));
   }
@@ -174,6 +182,8 @@ export class Worktrees {
       if (into === null)
         throw new Refusal('This worktree started from a detached HEAD, so it has no branch to merge into.');
       const { tip, branch, ahead } = await standingOf(project, worktree);
+      if (branch === null)
+        throw new Refusal('The worktree is on no branch, as during a rebase. Finish that, then merge.');
       const changed = isRepository(path) ? (await project.at(path).status()).changed : [];
       if (!tip || ahead === 0) {
         throw changed.length > 0
@@ -200,7 +210,7 @@ export class Worktrees {
       const { path, branch, base, ownsBranch, removed } = worktree;
       const project = this.projectOf(worktree);
       if (removed) throw new Refusal('The worktree {{path}} has been removed already.', { path });
-      const holds = discard && !seen ? null : await holdingsOf(project, worktree);
+      const holds = discard && !seen ? null : await this.holdingsOf(worktree);
       const busy = this.picklesIn(worktree).find(({ status }) => isBusy(status));
       if (busy)
         throw new Refusal('“{{title}}” is at work in that worktree. Stop it first.', {

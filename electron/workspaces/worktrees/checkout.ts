@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { causeOf, Refusal } from '../../api/language.ts';
+import { requireProgram, runAsPerson } from '../as-person.ts';
 import { git } from '../git.ts';
 
 /** Checking out or deleting a large tree is slow. */
@@ -23,6 +25,11 @@ export const branchRef = (branch: string): string => `refs/heads/${branch}`;
 
 export const fieldsOf = (output: string): string[] => output.split('\0').filter(Boolean);
 
+function refusalFrom(output: string): Refusal {
+  const cause = /^(?:fatal|error): (.*)/m.exec(output)?.[1] ?? output.split('\n', 1).join('');
+  return new Refusal('git refused: {{cause}}', { cause });
+}
+
 /** One work tree, to run git in. A failure is a refusal of one line. */
 export class Checkout {
   constructor(
@@ -37,7 +44,7 @@ export class Checkout {
       const isPlain = /not a git repository|in a work tree/.test(causeOf(error));
       throw isPlain ? new Refusal('{{folder}} is not in a git repository.', { folder: cwd }) : error;
     });
-    return new Checkout(root, env);
+    return new Checkout(resolve(root), env);
   }
 
   at(root: string): Checkout {
@@ -47,6 +54,13 @@ export class Checkout {
   /** Its output, without the last line break. */
   run(...args: string[]): Promise<string> {
     return this.output(args).catch((error: unknown) => this.refuse(error));
+  }
+
+  /** For a command that may sign or run a hook. */
+  async runAsPerson(...args: string[]): Promise<string> {
+    const { ok, output, stdout } = await runAsPerson(['git', ...args], { cwd: this.root, env: this.env });
+    if (!ok) throw refusalFrom(output);
+    return stdout.trim();
   }
 
   /** For a command whose exit code 1 is an answer. */
@@ -107,9 +121,7 @@ export class Checkout {
     const { code, stderr = '' } = error as GitFailure;
     if (!existsSync(this.root))
       throw new Refusal('The folder {{folder}} does not exist.', { folder: this.root });
-    if (code === 'ENOENT') throw new Refusal('git is not installed, or not on the PATH.');
-    const lines = stderr.toString().trim().split('\n');
-    const cause = lines.find((line) => /^(fatal|error):/.test(line)) ?? (lines[0] || causeOf(error));
-    throw new Refusal('git refused: {{cause}}', { cause: cause.replace(/^(fatal|error): /, '') });
+    if (code === 'ENOENT') requireProgram(this.env, 'git');
+    throw refusalFrom(stderr.toString().trim() || causeOf(error));
   }
 }

@@ -1,4 +1,5 @@
 // Where a worktree stands. Its agent may have left the branch that we made, and its folder may be gone.
+import { resolve } from 'node:path';
 import { isRepository } from '../../base/paths.ts';
 import { branchRef, Checkout, fieldsOf } from './checkout.ts';
 import type { Plan } from './plan.ts';
@@ -10,7 +11,7 @@ export async function registrationOf(
 ): Promise<{ commit: string | null; branch: string | null } | null> {
   if (!isRepository(project.root)) return null;
   const entries = (await project.run('worktree', 'list', '--porcelain')).normalize().split('\n\n');
-  const entry = entries.find((one) => one.startsWith(`worktree ${path.normalize()}\n`));
+  const entry = entries.find((one) => resolve(/^worktree (.*)/.exec(one)?.[1] ?? '') === path.normalize());
   if (!entry) return null;
   return {
     commit: /^HEAD (?!0+$)(\w+)$/m.exec(entry)?.[1] ?? null,
@@ -18,17 +19,17 @@ export async function registrationOf(
   };
 }
 
-/** The commit that a merge would land, and how many of its commits the base lacks. */
+/** The commit that a merge would land, and how many of its commits the base lacks. `branch` is null when detached. */
 export async function standingOf(
   project: Checkout,
   { path, branch, base, start }: Plan,
-): Promise<{ tip: string | null; branch: string; ahead: number }> {
+): Promise<{ tip: string | null; branch: string | null; ahead: number }> {
   const head = await registrationOf(project, path);
   const tip = head?.commit ?? (isRepository(project.root) ? await project.commitOf(branchRef(branch)) : null);
   if (!tip) return { tip, branch, ahead: 0 };
   const from = (base && (await project.commitOf(branchRef(base)))) ?? start;
   const ahead = Number(await project.run('rev-list', '--count', `${from}..${tip}`, '--'));
-  return { tip, branch: head?.branch ?? branch, ahead };
+  return { tip, branch: head?.commit ? head.branch : branch, ahead };
 }
 
 /** The files that it has changed, committed or not, and that its base has not been given. */

@@ -1,5 +1,5 @@
 // What would be lost with a worktree. Whatever we cannot show to be elsewhere, or ours to make again, counts.
-import { createHash } from 'node:crypto';
+import { createHash, type Hash } from 'node:crypto';
 import { existsSync, type Stats } from 'node:fs';
 import { lstat, readdir, readFile, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -41,7 +41,7 @@ export async function bytesIn(folder: string): Promise<number> {
 
 /** Null for a folder with no file in it. */
 async function digestOf(folder: string): Promise<string | null> {
-  let hash;
+  let hash: Hash | undefined;
   for await (const [path, { size, mtimeMs }] of filesUnder(Buffer.from(folder)))
     (hash ??= createHash('sha256')).update(path).update(`\0${size} ${mtimeMs}\0`);
   return hash?.digest('hex') ?? null;

@@ -5,15 +5,7 @@ import { firstFew } from '../../api/wording/worktree-words.ts';
 import { branchRef, type Checkout, fieldsOf } from './checkout.ts';
 
 export class MergeConflict extends Refusal {
-  constructor(
-    into: string,
-    readonly paths: string[],
-  ) {
-    super('Merging into {{into}} conflicts in {{paths}}. Nothing was changed.', {
-      into,
-      paths: firstFew(paths),
-    });
-  }
+  paths: string[] = [];
 }
 
 export interface Merge {
@@ -43,9 +35,15 @@ async function mergedCommit(
     ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages'].concat(target, tip),
   );
   const [tree = '', ...conflicts] = fieldsOf(output);
-  if (!yes) throw new MergeConflict(into, conflicts);
+  if (!yes) {
+    const conflict = new MergeConflict('Merging into {{into}} conflicts in {{paths}}. Nothing was changed.', {
+      into,
+      paths: firstFew(conflicts),
+    });
+    throw Object.assign(conflict, { paths: conflicts });
+  }
   const signing = (await project.setting('commit.gpgSign', 'bool')) === 'true' ? ['-S'] : [];
-  return project.run(
+  return project.runAsPerson(
     'commit-tree',
     ...signing,
     '-p',
@@ -83,7 +81,7 @@ export async function mergeInto(project: Checkout, merge: Merge): Promise<string
     await requireRoomIn(checkout, target, commit);
     // Left to itself, git overwrites an ignored file, and `mergeOptions` may ask for a squash.
     const guards = ['--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore'];
-    await checkout.run('merge', '--quiet', ...guards, commit);
+    await checkout.runAsPerson('merge', '--quiet', ...guards, commit);
   } else {
     // Unlike `update-ref`, this refuses a branch that is being rebased.
     const quietly = ['--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];

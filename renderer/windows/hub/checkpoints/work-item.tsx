@@ -11,14 +11,15 @@ interface ItemProps {
   title: ReactNode;
   facts: (string | null)[];
   badge: ReactNode;
+  onOpen?: () => void;
   children: ReactNode;
 }
 
 /** A row that unfolds. */
-export function Item({ title, facts, badge, children }: ItemProps): ReactNode {
+export function Item({ title, facts, badge, onOpen, children }: ItemProps): ReactNode {
   return (
     <li>
-      <details className="work-item">
+      <details className="work-item" onToggle={({ currentTarget }) => currentTarget.open && onOpen?.()}>
         <summary className="setting">
           <ChevronRight size={13} aria-hidden />
           <div className="setting-words">

@@ -11,7 +11,7 @@ import { relativeTime } from '../../../ui/time.ts';
 import { useAnswer } from '../../../ui/use-answer.ts';
 import { HoldingsList, RemoveDialog } from '../../../worktrees/remove-dialog.tsx';
 import { SlowButton } from '../../../worktrees/slow-button.tsx';
-import { usePolls, useVisits } from '../../../worktrees/use-polls.ts';
+import { usePolls } from '../../../worktrees/use-polls.ts';
 import { Group, TextSetting } from '../parts.tsx';
 import { Failure } from '../sessions/parts.tsx';
 import { Item, OpenPickle } from './work-item.tsx';
@@ -21,23 +21,15 @@ const POLL_MS = 3000;
 const askAll = (): Promise<[Worktree[], Record<string, string>]> =>
   Promise.all([call('worktrees', {}), call('setUpCommands', {})]);
 
-function WorktreeItem({
-  worktree,
-  visits,
-  onChange,
-}: {
-  worktree: Worktree;
-  visits: number;
-  onChange: () => void;
-}): ReactNode {
+function WorktreeItem({ worktree, onChange }: { worktree: Worktree; onChange: () => void }): ReactNode {
   const { path, base, state, createdAt, pickles } = worktree;
   const home = useHost(({ shared }) => shared.home);
   const pickle = usePickle(pickles[0]);
   const [removing, setRemoving] = useState(false);
-  // It reads every file's size, so it waits for a sign that something has changed.
+  // It reads every file's size, so it waits for a sign of change, or for the row to be opened.
   const contents = useAnswer(
     useCallback(() => call('worktreeContents', { id: path }), [path]),
-    `${visits} ${state} ${pickle?.status ?? ''}`,
+    `${state} ${pickle?.status ?? ''}`,
   );
   const { value, failure } = contents;
   const size = state === 'missing' ? t('Its folder is gone') : value && sizeLabel(value.bytes);
@@ -53,6 +45,7 @@ function WorktreeItem({
   };
   return (
     <Item
+      onOpen={contents.retry}
       title={<span className="mono">{value?.branch ?? worktree.branch}</span>}
       facts={[size ?? null, relativeTime(createdAt), owner]}
       badge={
@@ -80,14 +73,15 @@ function WorktreeItem({
           {t('Remove…')}
         </Button>
       </div>
-      {removing && <RemoveDialog path={path} onClose={() => setRemoving(false)} onRemoved={onChange} />}
+      {removing && (
+        <RemoveDialog worktree={value ?? worktree} onClose={() => setRemoving(false)} onRemoved={onChange} />
+      )}
     </Item>
   );
 }
 
 export function WorktreesPage(): ReactNode {
   const home = useHost(({ shared }) => shared.home);
-  const visits = useVisits();
   const answer = useAnswer(askAll, usePolls(POLL_MS));
   const [worktrees, commands] = answer.value ?? [[], {}];
   const byProject = Map.groupBy(worktrees, ({ project }) => project);
@@ -109,7 +103,7 @@ export function WorktreesPage(): ReactNode {
         <Group key={project} title={homeRelative(project, home)}>
           <ul className="work-items">
             {byProject.get(project)?.map((worktree) => (
-              <WorktreeItem key={worktree.path} worktree={worktree} visits={visits} onChange={answer.retry} />
+              <WorktreeItem key={worktree.path} worktree={worktree} onChange={answer.retry} />
             ))}
           </ul>
           <TextSetting
