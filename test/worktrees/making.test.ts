@@ -24,6 +24,11 @@ test('a Pickle works on a branch of its own, outside the checkout, and counts un
   const preview = await call('previewFiles', { id: tree.id, messageId: points[0].id });
   expect(preview?.changes).toMatchObject([{ path: 'app/tax.txt' }]);
 
+  expect((await world.cli('handoff', '--project', main.root, '--stdout')).stderr).toContain(
+    'No session was found',
+  );
+  expect((await world.cli('handoff', '--project', tree.root, '--stdout')).stdout).toContain('Add sales tax');
+
   await call('removeWorktree', { id: tree.id, discard: true });
   expect(await call('summary', { id: tree.id })).toMatchObject({ project: main.root });
   expect(await world.json('list', '--project', main.root)).toMatchObject([{ id: tree.id }]);
@@ -277,4 +282,18 @@ test('a duplicate of a Pickle in a worktree starts from its commits, and belongs
   await copy.say('Told once');
   expect(model.prompts().at(-1)).toBe('Told once');
   expect([(await copy.texts('user'))[0], await tree.texts('user')]).toEqual(['Add tax', ['Add tax']]);
+});
+
+test('taking a failed set-up command away lets the Pickle go on without it', async () => {
+  const { main, call, card, inWorktree } = await setUpRepository();
+  await call('saveSetUpCommand', { cwd: main.root, command: 'false' });
+  const tree = await inWorktree();
+  expect(await tree.wait()).toMatchObject({ status: 'failed' });
+  await call('saveSetUpCommand', { cwd: main.root, command: '' });
+  await call('repeatChore', { id: tree.id });
+  expect([(await tree.wait()).status, card(tree.id).problem, (await tree.about()).chore]).toEqual([
+    'idle',
+    null,
+    null,
+  ]);
 });
