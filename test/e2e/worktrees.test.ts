@@ -56,6 +56,15 @@ test('a Pickle moves to a worktree, is set up, meets a conflict, merges, and los
   await card.sees('Merged 2 commits into main.');
   expect(main.read('cart.txt')).toBe('tax\n');
 
+  await press('Pickle menu');
+  await card.page.getByRole('menuitem', { name: 'Duplicate into a worktree' }).press('ArrowRight');
+  await app.photograph('worktree-menu');
+  await card.page.getByRole('menuitem', { name: 'Pi', exact: true }).click();
+  const copy = async () =>
+    (await app.call('snapshot', {})).pickles.find(({ title }) => title.endsWith('(copy)'));
+  await expect.poll(copy).toMatchObject({ project: main.root });
+  await app.window('card', (await copy())!.id);
+
   tree.write({ 'draft.md': 'half' });
   await card.pick('Remove…');
   await card.page.getByRole('alertdialog').getByText('draft.md').waitFor();
@@ -68,7 +77,7 @@ test('a Pickle moves to a worktree, is set up, meets a conflict, merges, and los
   await app.choose('New Pickle in a Worktree', '~/shop');
   await expect
     .poll(() => app.call('worktrees', {}))
-    .toMatchObject([{ project: main.root, state: 'present' }]);
+    .toMatchObject(Array(2).fill({ project: main.root, state: 'present' }));
 });
 
 test('the Hub starts workers, leads to their Pickles, and lists what each worktree holds', async () => {

@@ -71,7 +71,8 @@ test('the check decides, its output goes back once, and nothing is merged', asyn
   expect(queue.task(1).note).toBe(`pickle/task-1-add-tax: \`${check}\` exited with 0.\nten`);
   expect([main.head(), main.has('tax.txt'), queue.task(4).status]).toEqual([head, false, 'pending']);
 
-  const verdicts = async () => (await world.json('receipt', '--project', main.root)).done.at(-1).files;
+  const verdicts = async () =>
+    (await world.json('receipt', '--project', main.root)).done.find(({ id }) => id === 1).files;
   expect(await verdicts()).toEqual([{ path: 'tax.txt', verdict: 'unmerged' }]);
   await world.json('commit', pickles[0].id, '-m', 'Add tax');
   await call('mergeWorktree', { id: pickles[0].id });
