@@ -92,6 +92,7 @@ const DAY: Work[] = [
     'running',
   ],
 ];
+const IN_WORKTREES = ['Shrink the bundle', 'Fix invoice emails'];
 /** The first of the day's results have been read. */
 const READ = 10;
 
@@ -135,7 +136,7 @@ test.runIf(process.env.PICKLE_PICTURES)(
       '-bg',
       '#14181c',
       '-fg',
-      '#6f7f8c',
+      '#56636e',
       '-geometry',
       '170x52+0+-24',
     ];
@@ -148,7 +149,11 @@ test.runIf(process.env.PICKLE_PICTURES)(
     for (const [agent, repository, text, script, reply, status] of DAY) {
       world.model.scripts.set(text, script);
       world.model.replies.set(text, reply);
-      const { id } = await app.call('create', { cwd: `${world.home}/${repository}`, agent, text });
+      const { id } = await app.call(IN_WORKTREES.includes(text) ? 'createInWorktree' : 'create', {
+        cwd: `${world.home}/${repository}`,
+        agent,
+        text,
+      });
       const pickle = pickleOn(app.call, id);
       await (status === 'running'
         ? expect.poll(async () => (await pickle.show()).actions.length).toBe(1)
@@ -177,7 +182,7 @@ test.runIf(process.env.PICKLE_PICTURES)(
       await overview.getByText('fix/rounding').first().waitFor();
       // Side by side, for the picture.
       await app.electron.evaluate(({ BrowserWindow }) =>
-        BrowserWindow.getFocusedWindow()?.setBounds({ x: 10, y: 10, width: 906, height: 880 }),
+        BrowserWindow.getFocusedWindow()?.setBounds({ x: 10, width: 906 }),
       );
       await desktop.xdotool('mousemove', 1100, 880);
       await photograph('day');

@@ -1,6 +1,16 @@
 import fuzzysort from 'fuzzysort';
 import { Search } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from 'react';
+import {
+  type KeyboardEvent,
+  lazy,
+  type ReactNode,
+  Suspense,
+  useCallback,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import { t } from '../../../electron/api/language.ts';
 import type { Particulars } from '../../../electron/api/methods/overview.ts';
 import { isFinished } from '../../../electron/api/model/attention.ts';
@@ -12,7 +22,6 @@ import { CARET_HOME } from '../../ui/caret.ts';
 import { Button } from '../../ui/controls.tsx';
 import { attempt, FlashLine } from '../../ui/flash.tsx';
 import { useAnswer } from '../../ui/use-answer.ts';
-import { Detail } from './detail.tsx';
 import { type Entry, everyPickle, matching, pastEntries } from './entries.ts';
 import { EntryRow, rowIdOf } from './rows.tsx';
 import { useSelection } from './use-selection.ts';
@@ -22,6 +31,9 @@ const MAX_SESSIONS = 20_000;
 /** Branches and costs are asked for this often. */
 const PARTICULARS_MS = 10_000;
 const STEPS: Record<string, number | undefined> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 };
+
+/** It brings Markdown and the diff view, which the list need not wait for. */
+const Detail = lazy(async () => ({ default: (await import('./detail.tsx')).Detail }));
 
 const askParticulars = (): Promise<Record<string, Particulars>> => call('particulars', {});
 
@@ -145,7 +157,11 @@ export function Finder({ commands }: { commands: string[] }): ReactNode {
               : t('Looking for sessions…')}
         </p>
       )}
-      {selected?.kind === 'pickle' && <Detail key={selected.key} pickle={selected.pickle} onType={hold} />}
+      {selected?.kind === 'pickle' && (
+        <Suspense fallback={<div className="detail" />}>
+          <Detail key={selected.key} pickle={selected.pickle} onType={hold} />
+        </Suspense>
+      )}
       <FlashLine />
       <footer className="muted">
         {t('↑↓ choose · {{enter}} opens · Tab answers here · Esc closes', { enter: keyName('↩') })}
