@@ -96,14 +96,15 @@ export async function build(): Promise<void> {
   const inputs = fingerprintInputs();
   if (isBuiltFrom(inputs)) return;
 
+  const carried = carryPackages();
   // Every bundle gets its turn, so one run reports every error.
   const results = await Promise.allSettled([
-    ...bundles().map(writeBundle),
+    ...bundles(carried).map(writeBundle),
     writeSpeechModel(),
-    carryPackages(),
+    carried,
   ]);
   const failures = results.flatMap((result) => (result.status === 'rejected' ? [String(result.reason)] : []));
-  if (failures.length > 0) throw new Error(failures.join('\n'));
+  if (failures.length > 0) throw new Error([...new Set(failures)].join('\n'));
 
   const outputs = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
   replace({ path: RECORD, contents: JSON.stringify({ inputs, outputs } satisfies BuildRecord) });

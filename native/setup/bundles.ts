@@ -173,9 +173,11 @@ function loadOnUse(...names: string[]): Plugin {
   return { name: namespace, setup };
 }
 
-/** The tokenizer's vocabulary, as `handoff/brief/tokens.ts` loads it. */
-async function makeVocabulary(): Promise<Output[]> {
-  const { default: tokens } = await import('gpt-tokenizer/bpeRanks/cl100k_base');
+/** The tokenizer's vocabulary, as `handoff/brief/tokens.ts` loads it. `npm start` has only the carried copy. */
+function makeVocabulary(): Output[] {
+  const { default: tokens } = createRequire(appFile('dist', 'main.cjs'))(
+    'gpt-tokenizer/bpeRanks/cl100k_base',
+  ) as { default: (string | number[])[] };
   const words = tokens.map((token) => (typeof token === 'string' ? token : ''));
   const bytes = [...tokens.entries()].filter(
     ([, token]) => typeof token !== 'string' || Buffer.byteLength(token) === 1,
@@ -207,7 +209,7 @@ async function makeRenderer(): Promise<Output[]> {
 }
 
 /** Scripts and their chunks land directly in dist/, which `appFile` relies on. */
-export function bundles(): Bundle[] {
+export function bundles(carried: Promise<unknown>): Bundle[] {
   return [
     script('electron/shell/entry.ts', 'main', COMMON_JS),
     script('electron/shell/main.ts', 'app', {
@@ -244,7 +246,7 @@ export function bundles(): Bundle[] {
     script('electron/host/handoff/worker.ts', 'handoff-worker'),
     script('native/speech/worker.ts', 'speech-worker'),
     script('native/setup/install-electron.ts', 'install-electron'),
-    { make: makeVocabulary },
+    { make: () => carried.then(makeVocabulary) },
     { make: makeRenderer },
   ];
 }

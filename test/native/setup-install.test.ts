@@ -1,7 +1,10 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { build } from 'esbuild';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { appFile } from '../../native/app-files.ts';
 import { electronLaunch } from '../../native/electron-runtime.ts';
 import { environmentBeforeNpm } from '../../native/setup/environment.ts';
 import { hasLockedPackages, manifestForRunning } from '../../native/setup/locked-packages.js';
@@ -46,6 +49,21 @@ test('running the app needs only its own part of the lockfile', () => {
   expect(hasLockedPackages(root)).toBe(false);
   expect(suffices(packages(['dill', 'brine']))).toBe(false);
   expect(suffices({ ...packages(needed), ...packages(['brine'], '0.9.0') })).toBe(false);
+});
+
+test('the build imports only packages that the first npm start installs', async () => {
+  const { metafile } = await build({
+    entryPoints: [appFile('native', 'setup', 'main.ts')],
+    ...{ bundle: true, platform: 'node', format: 'esm', packages: 'external', metafile: true, write: false },
+    // Only packaging loads it.
+    external: ['*/vsix.ts'],
+  });
+  const { dependencies, devDependencies } = manifestForRunning(appFile());
+  const imported = Object.values(metafile.outputs)
+    .flatMap(({ imports }) => imports)
+    .flatMap(({ path }) => (isBuiltin(path) ? [] : (/^(@[^/]+\/)?\w[^/]*/.exec(path)?.[0] ?? [])));
+  expect(imported).toContain('vite');
+  expect(imported.filter((name) => !(name in dependencies || name in devDependencies))).toEqual([]);
 });
 
 test('missing system packages are named as this release of Debian names them', () => {
