@@ -55,6 +55,8 @@ export class Followers {
   constructor(
     private readonly places: Places,
     private readonly catalog?: Finder,
+    /** A session's reader was let go as soon as it had read it. */
+    private readonly onDormant?: () => void,
   ) {}
 
   /** What is new since the last call with this key, or null while there is no session. Such calls must not overlap. */
@@ -97,6 +99,7 @@ export class Followers {
         unchanged: update(transcript.rows.length),
         digests: Uint32Array.from(transcript.rows, digestOf),
       });
+      this.onDormant?.();
     }
     return update(dormant && !request.afresh ? rowsKept(transcript.rows, dormant) : from);
   }

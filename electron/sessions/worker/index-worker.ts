@@ -1,6 +1,7 @@
 // The host's index worker: a catalog and its watcher, off the main thread. LiveCatalog starts it.
 import { parentPort, workerData } from 'node:worker_threads';
 import { connectThread } from '../../../native/workers/calls.ts';
+import { tidyHeapWhenQuiet } from '../../../native/workers/tidy-heap.ts';
 import type { Places } from '../../agents/agent.ts';
 import type {
   IndexProgress,
@@ -39,6 +40,7 @@ export type WorkerMethods = Public<Catalog> & Public<Followers> & typeof own;
 const { dataFolder, places, known } = workerData as WorkerStart;
 
 const catalog = new Catalog({ dataFolder, places });
+const followers = new Followers(places, catalog, tidyHeapWhenQuiet);
 const own = {
   exit: (): void => process.exit(),
   /** Null when the command has to look for itself. */
@@ -48,7 +50,7 @@ const own = {
     return query === undefined ? catalog.list(options) : catalog.search(query, options);
   },
 };
-const host = connectThread<WorkerEvents>(parentPort, catalog, new Followers(places, catalog), own);
+const host = connectThread<WorkerEvents>(parentPort, catalog, followers, own);
 const watcher: SessionWatcher = new SessionWatcher(catalog, {
   known,
   onEvent: (event, announced) => void host.session.asEvent(event, announced),
@@ -58,4 +60,7 @@ const watcher: SessionWatcher = new SessionWatcher(catalog, {
     throw error;
   },
 });
-void watcher.ready.then(() => host.ready.asEvent());
+void watcher.ready.then(() => {
+  tidyHeapWhenQuiet();
+  return host.ready.asEvent();
+});

@@ -10,9 +10,8 @@ const SEAM_BYTES = 256;
 /** Tool output is kept in full for this much of a file's end, and only in brief before it. */
 export const FULL_OUTPUT_BYTES = 32 * 1024 * 1024;
 
-/** Used again, because a buffer for each file of a history keeps the garbage collector busy. */
-const spareBuffers: Buffer[] = [];
-const MAX_SPARE_BUFFERS = 4;
+/** Shared, because a buffer for each file of a history keeps the garbage collector busy. Nothing keeps a slice of it. */
+let buffer: Buffer | undefined;
 
 /** Folds a log's records into whatever its reader keeps. */
 export interface RecordSink {
@@ -90,7 +89,7 @@ export class JsonlTail<Sink extends RecordSink> {
 
   /** Reads on this thread, since handing each read to another costs more than it does. */
   private async readTo(descriptor: number, size: number): Promise<void> {
-    const buffer = spareBuffers.pop() ?? Buffer.allocUnsafe(SLICE_BYTES);
+    buffer ??= Buffer.allocUnsafe(SLICE_BYTES);
     while (this.offset < size) {
       await nextTurn();
       const bytesRead = readSync(
@@ -107,7 +106,6 @@ export class JsonlTail<Sink extends RecordSink> {
       if (size - this.offset > FULL_OUTPUT_BYTES) withBriefOutputs(() => this.splitter.push(slice));
       else this.splitter.push(slice);
     }
-    if (spareBuffers.length < MAX_SPARE_BUFFERS) spareBuffers.push(buffer);
     // Editors drop the final line feed. A last line that parses is whole; any other is still being written.
     const last = this.splitter.unfinished();
     if (!parseObject(last) && !parseObject(last.split(RECORD_START).at(-1) ?? '')) return;

@@ -1,0 +1,15 @@
+import { Session } from 'node:inspector';
+
+const QUIET_MS = 10_000;
+
+let timer: NodeJS.Timeout | undefined;
+
+/** V8 collects only as a thread allocates, so one that goes idle after heavy work would keep that work's memory. */
+export function tidyHeapWhenQuiet(): void {
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    const session = new Session();
+    session.connect();
+    session.post('HeapProfiler.collectGarbage', () => setImmediate(() => session.disconnect()));
+  }, QUIET_MS).unref();
+}
