@@ -75,12 +75,7 @@ export function absolutePath(cwd: string | null, path: string): string {
 /** The diff of a replacement, for agents that record only the two texts. */
 export function replacementDiff(before: string, after: string): string {
   const marked = (text: string, mark: string): string[] =>
-    text
-      ? text
-          .replace(/\n$/, '')
-          .split('\n')
-          .map((line) => mark + line)
-      : [];
+    text ? [mark + text.replace(/\n$/, '').replaceAll('\n', `\n${mark}`)] : [];
   return clip([...marked(before, '-'), ...marked(after, '+')].join('\n'));
 }
 

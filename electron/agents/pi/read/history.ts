@@ -6,6 +6,8 @@ type Entries = ReadonlyMap<string, Entry>;
 
 /** Newest first. Tips that differ only by bookkeeping count once, and a mere prefix of another is no branch. */
 export function earlierBranches(entries: Entries, leaf: Entry | null): EarlierBranch[] {
+  const activePath = pathTo(leaf);
+  if (activePath.length === entries.size) return [];
   const lastSpoken = new Map<Entry | null, Entry | null>();
   const continued = new Set<Entry | null>();
   const tips = new Map<Entry, Entry>();
@@ -18,7 +20,7 @@ export function earlierBranches(entries: Entries, leaf: Entry | null): EarlierBr
     if (spoken) tips.set(spoken, entry);
   }
 
-  const active = new Set(pathTo(leaf));
+  const active = new Set(activePath);
   return [...tips]
     .filter(([spoken]) => !continued.has(spoken) && !active.has(spoken))
     .map(([spoken, tip]) => {
