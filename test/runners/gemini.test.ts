@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { runnerContract } from '../pickles/contract/index.ts';
 import { realAgent } from '../support/agents/real-agent.ts';
@@ -7,6 +7,17 @@ import { PNG } from '../support/world.ts';
 import { acpTests, ALL_RUNNERS, setUpAsking, setUpWith, shortTest } from './acp-shared.ts';
 
 shortTest('gemini');
+
+test('a turn that it gives up is failed, with the cause', async () => {
+  const { pickle, world, restart } = await setUp({ agent: 'gemini' });
+  const settings = JSON.parse(readFileSync(`${world.home}/.gemini/settings.json`, 'utf8'));
+  settings.model = { ...settings.model, maxSessionTurns: 1 };
+  world.write('.gemini/settings.json', JSON.stringify(settings));
+  await restart();
+  await pickle.say('one\nRUN true');
+  expect(await pickle.status()).toBe('failed');
+  expect(await pickle.texts('error')).toEqual([expect.stringContaining('too many steps')]);
+});
 
 describe.runIf(ALL_RUNNERS)('at length', () => {
   runnerContract('gemini');

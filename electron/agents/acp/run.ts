@@ -24,7 +24,7 @@ import { guarded, isPrompt } from './messages.ts';
 import type { AcpProfile, SideServer } from './profile.ts';
 import { Requests } from './requests.ts';
 import { type OpenedSession, Settings } from './settings.ts';
-import { Turn, type TurnKind } from './turn.ts';
+import { refuseIfCutShort, Turn, type TurnKind } from './turn.ts';
 
 /** Some agents announce their commands just after the session has opened. */
 const COMMANDS_MS = 2000;
@@ -271,6 +271,7 @@ export class AcpRun implements Run {
     const { stopReason } = await this.call<PromptResponse>('session/prompt', { prompt });
     if (turn.cancelled || turn.reasons.length === 0) {
       turn.cancelled ||= stopReason === 'cancelled';
+      if (!turn.refused) refuseIfCutShort(stopReason);
       return undefined;
     }
     const reasons = turn.reasons.splice(0);

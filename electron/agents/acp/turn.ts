@@ -1,5 +1,11 @@
 // One prompt in flight, and all that the agent says and asks until it has answered.
-import type { RequestPermissionRequest, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type {
+  RequestPermissionRequest,
+  SessionUpdate,
+  StopReason,
+  ToolCallUpdate,
+} from '@agentclientprotocol/sdk';
+import { Refusal } from '../../api/language.ts';
 import { asObject } from '../../base/json.ts';
 import type { RunEvent } from '../runner.ts';
 import type { AcpProfile } from './profile.ts';
@@ -10,6 +16,15 @@ import { actionOf } from './tool-calls.ts';
 export type TurnKind = 'message' | 'command' | 'compaction';
 
 const USUAL_RETRIES = 5;
+
+/** An agent gives these as results, not as errors, and may write nothing of them. */
+export function refuseIfCutShort(reason: StopReason | undefined): void {
+  if (reason === 'max_tokens')
+    throw new Refusal('The turn was cut short: the context is full, or the reply grew too long.');
+  if (reason === 'max_turn_requests')
+    throw new Refusal('The turn was cut short: the agent took too many steps, or was going in circles.');
+  if (reason === 'refusal') throw new Refusal('The turn was cut short: the model refused to go on.');
+}
 
 export class Turn {
   readonly replies = new Replies();
