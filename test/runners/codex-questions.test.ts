@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { typedCommand } from '../../electron/agents/codex/run/items.ts';
+import { askForServer, askToRun } from '../../electron/agents/codex/run/questions.ts';
 import { escalated, setUpCodex } from './codex-support.ts';
 
 test('a command waits for the person, who can refuse it with a reason, allow it once or always', async () => {
@@ -118,4 +119,34 @@ test('an MCP tool needs leave, and its form is asked field by field', async () =
   for (const value of [true, 'two', '2', 'L']) await answer({ value });
   await pickle.wait();
   expect(heard()).toContain('Ordered 3L');
+});
+
+test('a form shows its options by their titles, and an optional field may stay empty', async () => {
+  const properties = {
+    team: { type: 'string', oneOf: [{ const: 't-17', title: 'Billing' }] },
+    tags: { type: 'array', items: { anyOf: [{ const: 'g-1', title: 'Urgent' }] } },
+    size: { type: 'string', enum: ['s'], enumNames: ['Small'] },
+    count: { type: 'integer' },
+    note: { type: 'string' },
+    days: { type: 'integer' },
+  };
+  const values = [true, 'Billing', ['Urgent'], 'Small', '', '', '', '1.5', '2'];
+  const offered: unknown[] = [];
+  const reply = await askForServer({ requestedSchema: { properties, required: ['days'] } }, ({ options }) => {
+    offered.push(...(options ?? []));
+    return Promise.resolve(values.shift() ?? null);
+  });
+  expect(offered).toEqual(['Billing', 'Urgent', 'Small']);
+  expect(reply).toEqual({
+    action: 'accept',
+    content: { team: 't-17', tags: ['g-1'], size: 's', days: 2 },
+    _meta: null,
+  });
+});
+
+test('input for a running command does not pass for a command', async () => {
+  const titles: string[] = [];
+  const request = { kind: 'writeStdin', command: `write_stdin --session-id 7 'yes\n'` };
+  await askToRun(request, ({ title }) => (titles.push(title), Promise.resolve(true)), null);
+  expect(titles).toEqual(['Send this input to a running command?']);
 });

@@ -65,8 +65,10 @@ export function askToRun(params: JsonObject, ask: Ask, cwd: string | null): Prom
   });
   const host = asString(asObject(params.networkApprovalContext).host);
   const [command, folder] = [asString(params.command), asString(params.cwd)];
+  const title =
+    params.kind === 'writeStdin' ? t('Send this input to a running command?') : t('Run this command?');
   const question = {
-    title: host ? t('Allow a connection to {{host}}?', { host }) : t('Run this command?'),
+    title: host ? t('Allow a connection to {{host}}?', { host }) : title,
     message: lines(
       params.reason,
       folder && folder !== cwd && t('In {{folder}}', { folder }),
@@ -122,20 +124,31 @@ export async function askQuestions({ questions }: JsonObject, ask: Ask): Promise
   return { answers: Object.fromEntries(answers) };
 }
 
-/** Null when the person cancels. */
-async function askForField(name: string, field: JsonObject, ask: Ask): Promise<unknown> {
+/** Each value by what the person is shown of it. */
+function choicesOf({ enum: plain, enumNames, oneOf, anyOf }: JsonObject): Choices<string> {
+  const titled = asObjects(oneOf ?? anyOf);
+  const values = stringsIn(plain ?? titled.map((option) => option.const));
+  const titles = stringsIn(enumNames ?? titled.map(({ title }) => title));
+  const areTelling = new Set(titles).size === values.length;
+  return new Map(values.map((value, at) => [(areTelling && titles[at]) || value, value]));
+}
+
+/** Null when the person cancels, and undefined for an optional field that they leave empty. */
+async function askForField(name: string, field: JsonObject, isRequired: boolean, ask: Ask): Promise<unknown> {
   const about = { title: asString(field.title) ?? name, message: asString(field.description) };
   if (field.type === 'boolean') return ask({ ...about, kind: 'confirm' });
   const multiple = field.type === 'array';
-  const { enum: plain, oneOf, anyOf } = multiple ? asObject(field.items) : field;
-  const options = stringsIn(plain ?? asObjects(oneOf ?? anyOf).map((option) => option.const));
+  const choices = choicesOf(multiple ? asObject(field.items) : field);
+  const options = [...choices.keys()];
   const value = await ask(
     options.length > 0 ? { ...about, kind: 'select', options, multiple } : { ...about, kind: 'input' },
   );
   if (value === null) return null;
-  if (multiple) return stringsIn(value);
-  if (field.type !== 'number' && field.type !== 'integer') return value;
-  return /^\s*-?\d+(\.\d+)?\s*$/.test(String(value)) ? Number(value) : askForField(name, field, ask);
+  if (value === '' && !isRequired) return undefined;
+  const given = stringsIn(value).map((label) => choices.get(label) ?? label);
+  if (field.type !== 'number' && field.type !== 'integer') return multiple ? given : given[0];
+  const form = field.type === 'integer' ? /^\s*-?\d+\s*$/ : /^\s*-?\d+(\.\d+)?\s*$/;
+  return form.test(String(value)) ? Number(value) : askForField(name, field, isRequired, ask);
 }
 
 /** An MCP server's form or link. Codex asks leave to call an MCP tool in this way too, as a form without fields. */
@@ -159,10 +172,11 @@ export async function askForServer(params: JsonObject, ask: Ask): Promise<object
   });
   if (!value) return { action: value === null ? 'cancel' : 'decline' };
   const content: [string, unknown][] = [];
-  for (const [name, field] of Object.entries(asObject(asObject(params.requestedSchema).properties))) {
-    const given = await askForField(name, asObject(field), ask);
+  const { properties, required } = asObject(params.requestedSchema);
+  for (const [name, field] of Object.entries(asObject(properties))) {
+    const given = await askForField(name, asObject(field), stringsIn(required).includes(name), ask);
     if (given === null) return { action: 'cancel' };
-    content.push([name, given]);
+    if (given !== undefined) content.push([name, given]);
   }
   const scope = choices.get(String(value));
   return { action: 'accept', content: Object.fromEntries(content), _meta: scope ? { persist: scope } : null };
