@@ -111,6 +111,28 @@ export interface MarkedProcess extends Pick<RunningProcess, 'pid' | 'parentPid' 
   group: number;
 }
 
+/**
+ * From the table of `ps -E`. macOS hides the environment of its own programs, such as zsh, so one of those counts
+ * when its parent does, or when it leads the group of a process that has the mark.
+ */
+export function markedIn(table: string, mark: string): MarkedProcess[] {
+  const rows = table.split('\n').map((line) => {
+    const [pid, parentPid, group, elapsed = '', ...words] = line.trim().split(/\s+/);
+    const ids = { pid: Number(pid), parentPid: Number(parentPid), group: Number(group) };
+    return { ...ids, startedAt: Date.now() - elapsedMs(elapsed), words };
+  });
+  const found = new Set(rows.filter(({ words }) => words.includes(mark)));
+  const groups = new Set([...found].map(({ group }) => group));
+  const hidden = rows.filter(
+    ({ pid, words }) => pid > 1 && !words.some((word) => /^(HOME|PATH)=/.test(word)),
+  );
+  for (const row of hidden) if (groups.has(row.pid)) found.add(row);
+  for (const { pid } of found) for (const row of hidden) if (row.parentPid === pid) found.add(row);
+  return rows
+    .filter((row) => found.has(row))
+    .map(({ pid, parentPid, group, startedAt }) => ({ pid, parentPid, group, startedAt }));
+}
+
 /** The processes that have `NAME=value` in their environment, which they inherit whoever their parent is by now. */
 export async function findMarked(mark: string): Promise<MarkedProcess[]> {
   if (process.platform === 'win32') return [];
@@ -126,12 +148,7 @@ export async function findMarked(mark: string): Promise<MarkedProcess[]> {
     });
   }
   const columns = ['pid=', 'ppid=', 'pgid=', 'etime=', 'args='].flatMap((column) => ['-o', column]);
-  const table = await outputOf('/bin/ps', ['-axwwE', ...columns]);
-  return table.split('\n').flatMap((line) => {
-    const [pid, parentPid, group, elapsed = '', ...words] = line.trim().split(/\s+/);
-    const ids = { pid: Number(pid), parentPid: Number(parentPid), group: Number(group) };
-    return words.includes(mark) ? { ...ids, startedAt: Date.now() - elapsedMs(elapsed) } : [];
-  });
+  return markedIn(await outputOf('/bin/ps', ['-axwwE', ...columns]), mark);
 }
 
 export function isAlive(pid: number): boolean {

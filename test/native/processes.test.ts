@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { findProcesses, findWithPs, isAlive, programName } from '../../native/os/processes.ts';
+import { findProcesses, findWithPs, isAlive, markedIn, programName } from '../../native/os/processes.ts';
 import { agentHome } from '../support/agent-home.ts';
 import { IDLE, standIn } from './stand-in.ts';
 
@@ -59,4 +59,19 @@ test.runIf(process.platform === 'linux')('a zombie is not alive', async () => {
   process.kill(pid);
   await expect.poll(() => isAlive(pid)).toBe(false);
   expect(existsSync(`/proc/${pid}`)).toBe(true);
+});
+
+test('on macOS, a shell whose environment is hidden has the mark of its family', () => {
+  const table = [
+    '10  1 10 09:00 tmux HOME=/Users/a MARK=1',
+    '11 10 11 08:00 -zsh',
+    '12 11 12 00:01 nvim HOME=/Users/a MARK=1',
+    '20  1 20 00:02 /bin/zsh -c make; make install',
+    '21 20 20 00:02 node build.js HOME=/Users/a MARK=1',
+    '22 20 20 00:02 /usr/bin/tee log',
+    '30 10 30 00:01 claude HOME=/Users/a MARK=2',
+    '31 30 31 00:01 /bin/zsh -c ls',
+    '40  1 40 00:01 -zsh',
+  ].join('\n');
+  expect(markedIn(table, 'MARK=1').map(({ pid }) => pid)).toEqual([10, 11, 12, 20, 21, 22]);
 });
