@@ -1,7 +1,7 @@
 // Starts an agent and greets it. Each way of failing names its cure.
 import { execFile } from 'node:child_process';
 import type { InitializeResponse } from '@agentclientprotocol/sdk';
-import { findProgram } from '../../../native/os/programs.ts';
+import { findProgram, spawnable } from '../../../native/os/programs.ts';
 import { Refusal } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { finishesWithin } from '../../base/timing.ts';
@@ -66,7 +66,7 @@ export class Launch {
   private isOlder(): Promise<boolean> {
     const options = { env: this.where.places.env, cwd: this.where.places.home, timeout: VERSION_MS };
     return new Promise((resolve) => {
-      execFile(this.program, ['--version'], options, (_error, stdout) => {
+      execFile(...spawnable(this.program, ['--version'], options.env), options, (_error, stdout) => {
         const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0] ?? this.profile.version;
         resolve(version.localeCompare(this.profile.version, 'en', { numeric: true }) < 0);
       }).stdin?.end();

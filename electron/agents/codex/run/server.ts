@@ -1,6 +1,6 @@
 // Codex's app server: JSON-RPC without the `jsonrpc` field. `codex app-server generate-ts` describes the messages.
 import { execFile } from 'node:child_process';
-import { findProgram } from '../../../../native/os/programs.ts';
+import { findProgram, spawnable } from '../../../../native/os/programs.ts';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { Refusal } from '../../../api/language.ts';
 import { asObject, asString, isObject, type JsonObject } from '../../../base/json.ts';
@@ -98,7 +98,8 @@ export class OwnServer implements Server {
   private version(): Promise<string> {
     const options = { env: this.env, timeout: VERSION_TIMEOUT_MS, killSignal: 'SIGKILL' as const };
     return new Promise((resolve) => {
-      execFile(this.program, ['--version'], options, (_error, stdout) => resolve(stdout)).stdin?.end();
+      const command = spawnable(this.program, ['--version'], this.env);
+      execFile(...command, options, (_error, stdout) => resolve(stdout)).stdin?.end();
     });
   }
 }

@@ -1,6 +1,7 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { findProcesses, isAlive } from '../../../../native/os/processes.ts';
+import { spawnable } from '../../../../native/os/programs.ts';
 import { causeOf } from '../../../api/language.ts';
 import { excerpt, inert } from '../../../api/wording/words.ts';
 import { type JsonObject, parseObject } from '../../../base/json.ts';
@@ -81,7 +82,7 @@ export class AgentProcess {
   ) {
     const { name, program, args, cwd, env } = launch;
     // Its own process group, so that Control-C on the host lets the host end it in order.
-    this.child = spawn(program, args, {
+    this.child = spawn(...spawnable(program, args, env), {
       cwd,
       env,
       detached: process.platform !== 'win32',
