@@ -11,6 +11,7 @@ import { Requests, tellModel } from './requests.ts';
 import { type Message, OwnServer } from './server.ts';
 import { Settings } from './settings.ts';
 import { Steering } from './steering.ts';
+import { Subagents } from './subagents.ts';
 import {
   listAll,
   openThread,
@@ -42,6 +43,7 @@ export class CodexRun implements Run {
   slashCommands: SlashCommand[] = [];
   private readonly server: OwnServer;
   private readonly requests: Requests;
+  private readonly subagents: Subagents;
   private readonly translator: EventTranslator;
   private readonly steering = new Steering((prompt) => this.steer(prompt));
   private readonly answers = new Map<string, (answer: Answer) => void>();
@@ -60,12 +62,17 @@ export class CodexRun implements Run {
     this.translator = new EventTranslator(cwd);
     this.server = new OwnServer(cwd, places.env, (message) => this.receive(message));
     this.requests = new Requests(this.server, { cwd, ask: (question, gone) => this.ask(question, gone) });
+    this.subagents = new Subagents(this.server);
     void this.server.child.exited.then((exit) => onEvent({ type: 'exit', exit }));
     this.ready = this.open();
   }
 
   get pid(): number | null {
     return this.server.child.pid;
+  }
+
+  get worksInBackground(): boolean {
+    return this.subagents.areAtWork;
   }
 
   status(): Promise<RunStatus> {
@@ -125,6 +132,7 @@ export class CodexRun implements Run {
       if (this.turn === turn) this.call('turn/interrupt', { turnId }).catch(() => undefined);
       await this.unlessGone(turn.ended.promise);
     }
+    await this.unlessGone(this.subagents.stop());
     // An interrupt leaves the command running.
     await this.call('thread/backgroundTerminals/clean');
   }
@@ -299,7 +307,10 @@ export class CodexRun implements Run {
     const isOurs = params.threadId === this.thread.nativeId;
     const events = isOurs ? this.translator.translate(message) : this.translator.toolEvents(message);
     for (const event of events) this.request.onEvent(event);
-    if (!isOurs) return;
+    if (!isOurs) {
+      this.subagents.take(message);
+      return;
+    }
     if (method === 'turn/started') this.turnStarted(asObject(params.turn));
     if (!this.turn) return;
     if (this.turn.purpose === 'conversation') this.steering.take(message);
@@ -316,6 +327,7 @@ export class CodexRun implements Run {
     // Codex begins turns of its own, as towards a goal.
     this.turn ??= newTurn('conversation');
     this.turn.id.resolve(asString(id));
+    this.subagents.allow();
     this.stopPlanning();
     if (this.turn.purpose === 'conversation') this.request.onEvent({ type: 'turn_started' });
   }
