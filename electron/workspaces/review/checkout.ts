@@ -35,7 +35,7 @@ async function readCheckout(repository: Repository, last?: Checkout): Promise<Ch
   const { root, env } = repository;
   const line = async (...args: string[]): Promise<string> => String(await git(root, env, args)).slice(0, -1);
   const gitFolder = last?.gitFolder ?? (await line('rev-parse', '--absolute-git-dir'));
-  const files = ['HEAD', 'logs/HEAD'].map((name) => join(gitFolder, name));
+  const files = ['HEAD', 'logs/HEAD', 'reftable/tables.list'].map((name) => join(gitFolder, name));
   const stamps = new Map(files.map((file) => [file, stampOf(file)]));
   // One process answers both, except before the first commit.
   const [commit = null, branch] = await line('rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD', '--').then(

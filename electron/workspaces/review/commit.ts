@@ -6,7 +6,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { Refusal, t } from '../../api/language.ts';
 import type { ToolOutcome } from '../../api/model/changes.ts';
 import { type Errand, runAsPerson } from '../as-person.ts';
-import { git } from '../git.ts';
+import { git, gitText } from '../git.ts';
 import { mergeTexts } from '../line-edits.ts';
 import { readable, type TreePath } from '../snapshots/entry.ts';
 import { type Checkout, commitAtHead } from './checkout.ts';
@@ -34,6 +34,17 @@ async function orRefuse(args: string[], errand: Errand, options?: Options): Prom
   const { ok, output, stdout } = await runAsPerson(['git', ...args], errand, options);
   if (!ok) throw new Refusal('Nothing was committed: {{cause}}', { cause: output.split('\n')[0] ?? '' });
   return stdout.trim();
+}
+
+async function operationIn({ root, env, gitFolder }: Checkout): Promise<string | undefined> {
+  // A reftable repository keeps some of them as refs.
+  const hasTable = existsSync(join(gitFolder, 'reftable'));
+  for (const [name, operation] of Object.entries(UNDER_WAY)) {
+    const isRef = hasTable && name.endsWith('_HEAD');
+    if (existsSync(join(gitFolder, name))) return operation;
+    if (isRef && (await gitText(root, env, ['rev-parse', '--verify', '--quiet', name]))) return operation;
+  }
+  return undefined;
 }
 
 function listOf(lines: readonly string[]): Buffer {
@@ -111,7 +122,7 @@ export async function commitFiles(
   signal: AbortSignal,
 ): Promise<ToolOutcome & { commit: string | null }> {
   const { root, env, gitFolder, head } = checkout;
-  const [, operation] = Object.entries(UNDER_WAY).find(([name]) => existsSync(join(gitFolder, name))) ?? [];
+  const operation = await operationIn(checkout);
   if (operation)
     throw new Refusal('A {{operation}} is under way in this repository. Finish it first.', { operation });
   const errand = { cwd: root, env };

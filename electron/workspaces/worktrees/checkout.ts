@@ -6,6 +6,8 @@ import { git } from '../git.ts';
 
 /** Checking out or deleting a large tree is slow. */
 const TIMEOUT_MS = 10 * 60_000;
+/** With this, git says that it does not know an option. */
+const USAGE_EXIT = 129;
 const SUBMODULE_MODE = '160000';
 
 interface GitFailure {
@@ -122,6 +124,7 @@ export class Checkout {
     if (!existsSync(this.root))
       throw new Refusal('The folder {{folder}} does not exist.', { folder: this.root });
     if (code === 'ENOENT') requireProgram(this.env, 'git');
+    if (code === USAGE_EXIT) throw new Refusal('This git is too old for that. Update it to 2.38 or later.');
     throw refusalFrom(stderr.toString().trim() || causeOf(error));
   }
 }
