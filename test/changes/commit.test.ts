@@ -4,9 +4,7 @@ import { expect, test } from 'vitest';
 import { PICKLE_VARIABLE } from '../../electron/agents/runner.ts';
 import { runAsPerson } from '../../electron/workspaces/as-person.ts';
 import { workTree } from '../workspaces/work-tree.ts';
-import { inRepository, signed, TEN_LINES } from './repository.ts';
-
-const linesOf = (patch: string) => signed(patch.replace(/^(---|\+\+\+) .*/gm, ''));
+import { inRepository, linesOf, TEN_LINES } from './repository.ts';
 
 test('a commit takes only the chosen files, and leaves the person’s staging as it was', async () => {
   const { pickle, id, world, git, write, edit } = await inRepository({

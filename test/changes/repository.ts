@@ -44,6 +44,9 @@ export function repositoryIn(world: World, files: Record<string, string | Buffer
 /** The changed lines of a diff. */
 export const signed = (diff: string) => diff.match(/^[-+].*/gm)?.join(' ') ?? '';
 
+/** The same of a patch with headers. */
+export const linesOf = (patch: string) => signed(patch.replace(/^(---|\+\+\+) .*/gm, ''));
+
 export async function inRepository(
   files: Record<string, string | Buffer> = {},
   options?: Parameters<typeof setUp>[0],

@@ -35,7 +35,11 @@ export const changeMethods = {
 
   /** `paths` are relative to the workspace, or else to `cwd`. `commit` is null when git or a hook refused. */
   commit: returning<ToolOutcome & { commit: string | null }>()(
-    session.extend({ message: text, paths: z.array(z.string()).optional(), cwd: z.string().optional() }),
+    session.extend({
+      message: text,
+      paths: z.array(z.string().min(1)).optional(),
+      cwd: z.string().optional(),
+    }),
   ),
   push: returning<ToolOutcome & { url: string | null }>()(
     session.extend({ pullRequest: z.boolean().default(false) }),

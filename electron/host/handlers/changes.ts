@@ -8,8 +8,6 @@ import { realFolder } from '../../base/paths.ts';
 import { SerialQueue } from '../../base/timing.ts';
 import { ReviewDrafts } from '../../store/review-drafts.ts';
 import { checkoutOf, noRepository } from '../../workspaces/review/checkout.ts';
-import { intakesOf } from '../../workspaces/review/choice.ts';
-import { commitFiles } from '../../workspaces/review/commit.ts';
 import type { Subject } from '../../workspaces/review/history.ts';
 import { publish } from '../../workspaces/review/publish.ts';
 import { Reviewer } from '../../workspaces/review/reviewer.ts';
@@ -90,17 +88,10 @@ export function changeHandlers(core: Core): Handlers<ChangeMethods, Client> {
       });
     },
 
-    commit: ({ id, message, paths, cwd }) =>
-      inRepository(id, async (subject, root, signal) => {
-        if (!message.trim()) throw new Refusal('A commit needs a message.');
-        const { review, shown } = await reviewer.read(subject, 'all', 'uncommitted');
-        if (!review.checkout) throw noRepository(root);
-        const outcome = await commitFiles(
-          review.checkout,
-          intakesOf(review, shown, paths, cwd),
-          message,
-          signal,
-        );
+    commit: ({ id, ...choice }) =>
+      inRepository(id, async (subject, _root, signal) => {
+        const { message } = choice;
+        const outcome = await reviewer.commit(subject, choice, signal);
         const kept = drafts.of(subject.id).message;
         if (outcome.commit ? kept === message : !kept)
           store.writeIfPossible(() =>

@@ -7,13 +7,16 @@ import { type TreePath, treePath } from '../snapshots/entry.ts';
 import type { Intake, Shown } from './file-review.ts';
 import type { Review } from './review.ts';
 
-/** A file that can only be committed whole must be named itself. `names` are relative to the workspace, or else to `cwd`. */
+/**
+ * A file that can only be committed whole must be named itself, and is listed in `whole`. `names` are relative to the
+ * workspace, or else to `cwd`.
+ */
 export function intakesOf(
   { root, files, leftOut }: Review,
   shown: readonly Shown[],
   names: readonly string[] | undefined,
   cwd: string = root,
-): Map<TreePath, Intake> {
+): { intakes: Map<TreePath, Intake>; whole: Set<string> } {
   const open = shown.filter(({ file }) => isCommittable(file));
   const byPath = Map.groupBy(
     open.flatMap((one) => [one.file.path, one.file.renamedFrom ?? []].flat().map((path) => ({ path, one }))),
@@ -52,5 +55,8 @@ export function intakesOf(
     }
   }
   if (intakes.size === 0) throw new Refusal('This Pickle has no uncommitted changes.');
-  return intakes;
+  return {
+    intakes,
+    whole: new Set([...named].flatMap(({ file }) => (file.git === 'mixed' ? file.path : []))),
+  };
 }

@@ -1,7 +1,6 @@
 // What a commit holds. It is read with plumbing, so no filter or hook that the repository names is run.
 import { git } from '../git.ts';
 import { isUtf8, readable, type TreePath } from '../snapshots/entry.ts';
-import { type Contents, isExecutable, type Version } from './contents.ts';
 
 const MAX_BLOB_BYTES = 20 * 1024 * 1024;
 /** Below what `git` returns at most. */
@@ -9,9 +8,6 @@ const BATCH_BYTES = 40 * 1024 * 1024;
 /** Within the length of a command line on Windows. */
 const PATHS_PER_LISTING = 250;
 const LISTED = /(\d+) \w+ (\w+) +(\S+)\t([^\0]*)\0/g;
-const LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:(\w{64})\n/;
-const LINK_MODE = '120000';
-const SUBMODULE_MODE = '160000';
 
 export interface Blob {
   mode: string;
@@ -76,29 +72,4 @@ export async function readBlobs(
     }
   }
   return read;
-}
-
-/** A blob as it would be checked out, going by `like`: versions of the same file from the work tree. */
-export async function versionOf(
-  blob: Blob | undefined,
-  bytes: Buffer | undefined,
-  like: readonly Version[],
-  contents: Contents,
-): Promise<Version> {
-  if (!blob) return null;
-  if (!bytes) return { kind: blob.mode === SUBMODULE_MODE ? 'repository' : 'large', mode: 0, hash: null };
-  if (blob.mode === LINK_MODE) return { kind: 'link', mode: 0, hash: await contents.save(bytes) };
-  const files = like.filter((version) => version?.kind === 'file');
-  const executable = blob.mode === '100755';
-  const sample = files.find((file) => isExecutable(file) === executable) ?? files[0] ?? null;
-  // Where no version has its executable bit, the file system does not keep one.
-  const mode = sample?.mode ?? (executable ? 0o755 : 0o644);
-  const [, pointedAt] = LFS_POINTER.exec(bytes.toString('latin1', 0, 200)) ?? [];
-  if (pointedAt) return { kind: 'file', mode, hash: Buffer.from(pointedAt, 'hex').toString('base64') };
-  const [text = ''] = (!bytes.includes('\r') && (await contents.textsOf(sample))) || [];
-  const hasReturns = text.includes('\r\n') && !/(?<!\r)\n/.test(text);
-  const checkedOut = hasReturns
-    ? Buffer.from(bytes.toString('latin1').replaceAll('\n', '\r\n'), 'latin1')
-    : bytes;
-  return { kind: 'file', mode, hash: await contents.save(checkedOut) };
 }

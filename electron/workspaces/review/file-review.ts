@@ -12,7 +12,7 @@ import {
   type Version,
 } from './contents.ts';
 import type { FileHistory, RecordedEdit } from './history.ts';
-import { notIn, onTopOf, ownPart, type Step, stepsOf, withoutUndone } from './own-part.ts';
+import { notIn, onTopOf, ownPart, type Step, stepsOf, withoutSetAside, withoutUndone } from './own-part.ts';
 
 /** A line this long is minified code or data, and would take seconds to wrap. */
 const HUGE_LINE = /^.{20000}/m;
@@ -152,7 +152,8 @@ async function reviewUnsaved(facts: FileFacts, steps: readonly Step[]): Promise<
 async function reviewSteps(facts: FileFacts, logged: readonly Step[]): Promise<FileReview> {
   const { present, head, contents } = facts;
   if (logged.some(lacksCopy) || (present && !isSaved(present))) return reviewUnsaved(facts, logged);
-  const steps = present === undefined ? logged : withoutUndone(logged, present);
+  const written = await withoutSetAside(logged, contents);
+  const steps = present === undefined ? written : withoutUndone(written, present);
   const part = await ownPart(steps, contents, present);
   const showAll = (git: Flags['git'], shared: boolean = part.shared): Promise<Shown | undefined> =>
     show(facts, steps, stepsOf(part), { git, shared, overwritten: part.overwritten.length > 0 });

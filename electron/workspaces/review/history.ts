@@ -100,7 +100,11 @@ export function historyOf(
   };
   const seen = new Set<string>();
   let latest = -1;
-  for (const { owner, snapshot, path, before, after } of vault?.changes.since(0, id, reverterFor(id)) ?? []) {
+  for (const { owner, snapshot, path, before, after, resets } of vault?.changes.since(
+    0,
+    id,
+    reverterFor(id),
+  ) ?? []) {
     while ((snapshots[latest + 1]?.id ?? Infinity) <= snapshot) latest++;
     const turn = (owner === id ? turnOfKey.get(snapshots[latest]?.key ?? '') : null) ?? null;
     if (before?.kind === 'outside') outside.add(readable(path));
@@ -109,7 +113,8 @@ export function historyOf(
       seen.add(`${turn} ${path}`);
       const isIdle = owner === id && isSame(before, after) && (!before || isSaved(before));
       // On its own branch a revert takes back other people's lines too, which is no change of the Pickle's.
-      if (!isIdle) at(path).steps.push({ turn, before: ownBranch && owner !== id ? after : before, after });
+      if (!isIdle)
+        at(path).steps.push({ turn, before: ownBranch && owner !== id ? after : before, after, resets });
     }
   }
 

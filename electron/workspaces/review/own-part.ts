@@ -4,7 +4,7 @@ import { type Change, isSame } from '../snapshots/entry.ts';
 import { type Contents, isExecutable, isSameToGit, type Version } from './contents.ts';
 import { liesBetween } from '../line-edits.ts';
 
-export type Step = Pick<Change, 'before' | 'after'>;
+export type Step = Pick<Change, 'before' | 'after' | 'resets'>;
 
 export interface OwnPart {
   /** From the latest version without the Pickle's changes to that version. */
@@ -31,6 +31,32 @@ export function withoutUndone(steps: readonly Step[], present: Version): Step[] 
     led.set(keyOf(step.after), kept);
   }
   return led.get(keyOf(present)) ?? kept;
+}
+
+/** What is left of `step` if it brings back what `reset` took away. */
+async function beyondReturn(reset: Step, step: Step, contents: Contents): Promise<Step[] | undefined> {
+  const returned = await contents.merge(reset.after, step.before, reset.before);
+  if (returned === undefined || isSameToGit(returned, step.before)) return undefined;
+  if (isSameToGit(returned, step.after)) return [];
+  const texts = await contents.textsOf(step.before, returned, step.after);
+  return texts && liesBetween(...texts) ? [{ before: returned, after: step.after }] : undefined;
+}
+
+/** Lines that the Pickle put aside and brought back, as with `git stash`, belong to whoever wrote them. */
+export async function withoutSetAside(steps: readonly Step[], contents: Contents): Promise<Step[]> {
+  const kept: Step[] = [];
+  const waiting = [...steps];
+  for (let step = waiting.shift(); step; step = waiting.shift()) {
+    let rest: Step[] | undefined;
+    for (const [at, later] of step.resets ? waiting.entries() : []) {
+      rest = await beyondReturn(step, later, contents);
+      if (!rest) continue;
+      waiting.splice(at, 1, ...rest);
+      break;
+    }
+    if (!rest) kept.push(step);
+  }
+  return kept;
 }
 
 /** Once someone else has made the file into `next`. */
@@ -100,6 +126,20 @@ export async function onTopOf(
   const texts = merged && (await contents.textsOf(head, merged, after));
   // Neighbouring changes can merge into a text that nobody wrote.
   return texts && !liesBetween(...texts) ? undefined : merged;
+}
+
+/** `version` with those of the steps that it lacks, as far as they fit. */
+export async function caughtUp(
+  version: Version,
+  steps: readonly Step[],
+  contents: Contents,
+): Promise<Version> {
+  let latest = version;
+  for (const { before, after } of await notIn(version, steps, contents)) {
+    const merged = await contents.merge(before, latest, after);
+    if (merged !== undefined) latest = merged;
+  }
+  return latest;
 }
 
 /** `present` with the steps taken back. Undefined when someone has changed their lines since. */

@@ -1,5 +1,7 @@
 // A file that went and one that came are a rename when at least half of their lines are the same, as for git.
+import { treePath } from '../snapshots/entry.ts';
 import type { Vault } from '../snapshots/vault/vault.ts';
+import type { CommitTree } from './commit-tree.ts';
 import { Contents } from './contents.ts';
 import { diffOf, type Shown } from './file-review.ts';
 import type { Step } from './own-part.ts';
@@ -22,10 +24,13 @@ function likeness(gone: Side, come: Side): number {
   return [...a].filter((line) => b.has(line)).length / Math.max(a.size, b.size, 1);
 }
 
-async function renamed(gone: Side, come: Side, vault?: Vault): Promise<Shown> {
+async function renamed(gone: Side, come: Side, head?: CommitTree, vault?: Vault): Promise<Shown> {
   const [from, to] = [gone.shown.file, come.shown.file];
   const copies = [...gone.shown.copies, ...come.shown.copies];
   const isAlike = gone.step.before?.hash === come.step.after?.hash;
+  // Git has the file under neither name, so a commit would add lines that someone else wrote.
+  const isUntracked =
+    from.git === 'committed' && to.git === 'uncommitted' && !head?.blobAt(treePath(to.path));
   return {
     file: {
       ...to,
@@ -36,13 +41,18 @@ async function renamed(gone: Side, come: Side, vault?: Vault): Promise<Shown> {
       renamedFrom: from.path,
       shared: from.shared || to.shared,
       git: MOST_PRESSING_FIRST.find((state) => state === from.git || state === to.git) ?? to.git,
+      ...(isUntracked && { shared: true, git: 'mixed' }),
     },
     steps: new Map([...gone.shown.steps, ...come.shown.steps]),
     copies,
   };
 }
 
-export async function withRenames(files: readonly Shown[], vault?: Vault): Promise<Shown[]> {
+export async function withRenames(
+  files: readonly Shown[],
+  head?: CommitTree,
+  vault?: Vault,
+): Promise<Shown[]> {
   const sides = (status: 'added' | 'deleted'): Side[] =>
     files.flatMap((shown) => {
       const [step, another] = [...shown.steps.values()].flat();
@@ -58,7 +68,7 @@ export async function withRenames(files: readonly Shown[], vault?: Vault): Promi
   const join = async (from: Side, to: Side): Promise<void> => {
     gone.delete(from);
     for (const { shown } of [from, to]) result.delete(shown);
-    result.add(await renamed(from, to, vault));
+    result.add(await renamed(from, to, head, vault));
   };
 
   const byHash = Map.groupBy(gone, ({ step }) => step.before?.hash);

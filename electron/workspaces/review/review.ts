@@ -19,8 +19,9 @@ import {
 import { Disk } from '../snapshots/scan/disk.ts';
 import { reverterFor, type Vault } from '../snapshots/vault/vault.ts';
 import { type BranchWork, type Checkout, ignoredAmong } from './checkout.ts';
-import { type Blob, readBlobs, versionOf } from './commit-tree.ts';
-import { Contents, isSameToGit } from './contents.ts';
+import { checkedOut, Conversions } from './checked-out.ts';
+import { type Blob, readBlobs } from './commit-tree.ts';
+import { Contents, isSameToGit, type Version } from './contents.ts';
 import { type FileFacts, type FileReview, reviewFile, type Shown, showTurn } from './file-review.ts';
 import { type FileHistory, type History, historyOf, type Subject } from './history.ts';
 import { withRenames } from './renames.ts';
@@ -52,6 +53,13 @@ export interface Review extends Place {
   shown: Map<ChangeScope, Shown[]>;
 }
 
+/** What was asked of git for several files at once. */
+interface Batch {
+  blobs: Map<string, Buffer>;
+  ignored: Set<TreePath>;
+  conversions: Conversions | undefined;
+}
+
 const NO_HISTORY: FileHistory = { steps: [], edits: [] };
 
 /** Lets the host's other work in between files. */
@@ -68,15 +76,18 @@ async function reviewPath(
   { root, checkout, branchWork }: Place,
   path: TreePath,
   history: FileHistory,
-  { blobs, ignored, vault }: { blobs: Map<string, Buffer>; ignored: Set<TreePath>; vault?: Vault },
+  { blobs, ignored, conversions }: Batch,
+  vault?: Vault,
 ): Promise<FileReview> {
   const contents = new Contents(vault);
   const disk = new Disk(root, contents);
   const found = disk.look(`${path}/.git`) ? unsaved('repository') : contentOf(await disk.save(path));
   const present = existsSync(root) ? found : undefined;
-  const like = [...history.steps.flatMap(({ before, after }) => [before, after]), present ?? null];
-  const versionIn = (blob?: Blob): ReturnType<typeof versionOf> =>
-    versionOf(blob, blob && blobs.get(blob.id), like, contents);
+  const versions = [...history.steps.flatMap(({ before, after }) => [before, after]), present ?? null];
+  const versionIn = async (blob?: Blob): Promise<Version> =>
+    conversions
+      ? checkedOut(blob, blob && blobs.get(blob.id), { path, versions, contents, conversions })
+      : null;
   const blob = checkout?.head.blobAt(path);
   // A submodule's files are for its own commits.
   const isNested = [...foldersAbove(path)].some((folder) => isRepository(join(root, readable(folder))));
@@ -146,9 +157,18 @@ export async function readReview(
     const batch = stale.splice(0, FILES_PER_BATCH);
     const wanted = batch.flatMap(([path]) => blobsAt(path));
     const blobs = checkout ? await readBlobs(checkout, wanted) : new Map<string, Buffer>();
+    const conversions =
+      checkout &&
+      new Conversions(
+        checkout,
+        batch.map(([path]) => path),
+      );
     for (const [path, key] of batch) {
       const own = history.files.get(path) ?? NO_HISTORY;
-      files.set(path, { ...(await reviewPath(place, path, own, { blobs, ignored, vault })), key });
+      files.set(path, {
+        ...(await reviewPath(place, path, own, { blobs, ignored, conversions }, vault)),
+        key,
+      });
       await pace();
     }
   }
@@ -189,6 +209,7 @@ export async function shownIn(review: Review, scope: ChangeScope, vault?: Vault)
 
   const shown = await withRenames(
     found.filter((one) => one !== undefined),
+    review.checkout?.head,
     vault,
   );
   review.shown.set(

@@ -1,15 +1,22 @@
-import { Refusal } from '../../api/language.ts';
-import type { ChangedFile, Changes, ChangeScope } from '../../api/model/changes.ts';
+import { inert } from '../../api/inert.ts';
+import { Refusal, t } from '../../api/language.ts';
+import type { ChangedFile, Changes, ChangeScope, ToolOutcome } from '../../api/model/changes.ts';
 import { keptBecause, type RestoreOutcome } from '../../api/model/file-restore.ts';
 import { realPath } from '../roots.ts';
-import { contentOf, isSaved, type Saved, type TreePath } from '../snapshots/entry.ts';
+import { contentOf, isSaved, type Saved, type Step, type TreePath } from '../snapshots/entry.ts';
 import type { FileSnapshots } from '../snapshots/file-snapshots.ts';
-import { branchWorkOf, checkoutOf } from './checkout.ts';
+import type { Disk } from '../snapshots/scan/disk.ts';
+import type { Vault } from '../snapshots/vault/vault.ts';
+import { checkedOut, Conversions } from './checked-out.ts';
+import { branchWorkOf, checkoutOf, noRepository } from './checkout.ts';
+import { intakesOf } from './choice.ts';
+import { commitFiles } from './commit.ts';
 import { Contents } from './contents.ts';
 import type { Shown } from './file-review.ts';
 import type { Subject } from './history.ts';
-import { takenBack } from './own-part.ts';
+import { caughtUp, takenBack, withoutSetAside } from './own-part.ts';
 import { readReview, type Review, shownIn } from './review.ts';
+import type { CatchUp } from './staging.ts';
 import { stampOf, untilChanged } from './stamps.ts';
 
 const FORGET_MS = 5 * 60_000;
@@ -33,7 +40,26 @@ function refuseIfKept({ kept: [first] }: RestoreOutcome): void {
     });
 }
 
-/** Answers what each Pickle changed, and takes a file's changes back. It remembers its last review of each. */
+/** The files with a revert's steps taken back, and what was written since kept. Undefined unless all of them merge. */
+async function withoutRevert(
+  steps: readonly Step[],
+  vault: Vault,
+  disk: Disk,
+): Promise<Map<TreePath, Saved | null> | undefined> {
+  const contents = new Contents(vault);
+  const wanted = new Map(steps.map(({ path, before }) => [path, before]));
+  for (const { path, before, after } of steps) {
+    if (before?.kind === 'folder' || after?.kind === 'folder') continue;
+    const version = await takenBack([{ before, after }], contentOf(await disk.save(path)), contents);
+    const bytes = version && (await contents.bytesOf(version));
+    if (version === undefined || (version && !isSaved(version))) return undefined;
+    if (bytes) await vault.save(bytes);
+    wanted.set(path, version);
+  }
+  return wanted;
+}
+
+/** Answers what each Pickle changed, and commits that or takes it back. It remembers its last review of each. */
 export class Reviewer {
   private readonly last = new Map<string, { review: Review; forgetting: NodeJS.Timeout }>();
 
@@ -94,6 +120,33 @@ export class Reviewer {
     if (review?.revision === revision) await untilChanged(review.stamps, signal);
   }
 
+  async commit(
+    subject: Subject,
+    { message, paths, cwd }: { message: string; paths?: string[]; cwd?: string },
+    signal: AbortSignal,
+  ): Promise<ToolOutcome & { commit: string | null }> {
+    if (!message.trim()) throw new Refusal('A commit needs a message.');
+    const { review, shown } = await this.read(subject, 'all', 'uncommitted');
+    const { root, checkout, history } = review;
+    if (!checkout) throw noRepository(root);
+    const { intakes, whole } = intakesOf(review, shown, paths, cwd);
+    const conversions = new Conversions(checkout, [...intakes.keys()]);
+    const catchUp: CatchUp = (path, staged) =>
+      this.snapshots.read(root, async (vault) => {
+        const contents = new Contents(vault);
+        const steps = await withoutSetAside(history.files.get(path)?.steps ?? [], contents);
+        const versions = steps.flatMap(({ before, after }) => [before, after]);
+        const version = await checkedOut(staged, staged?.bytes, { path, versions, contents, conversions });
+        const latest = await caughtUp(version, steps, contents);
+        return latest === version ? undefined : latest && contents.bytesOf(latest);
+      });
+    const outcome = await commitFiles(checkout, intakes, { message, catchUp, signal });
+    const notes = [...(outcome.commit ? whole : [])].map((path) =>
+      t('{{path}} was committed whole, with any changes that are not this Pickle’s.', { path: inert(path) }),
+    );
+    return { ...outcome, output: [outcome.output, ...notes].join('\n') };
+  }
+
   async revert(subject: Subject, scope: ChangeScope, path: string): Promise<void> {
     const { review, shown } = await this.read(subject, scope);
     const chosen = shown.find(({ file }) => file.path === path);
@@ -121,7 +174,7 @@ export class Reviewer {
   }
 
   async undoRevert(id: string): Promise<void> {
-    refuseIfKept(await this.snapshots.undoRevert(id));
+    refuseIfKept(await this.snapshots.undoRevert(id, withoutRevert));
   }
 
   private forget(id: string): void {

@@ -37,6 +37,8 @@ export interface Change {
   path: TreePath;
   before: Entry | null;
   after: Entry | null;
+  /** Its command can take a file back to what git has, as `git stash` does. */
+  resets?: boolean;
 }
 
 export function unsaved(kind: Unsaved['kind']): Unsaved {

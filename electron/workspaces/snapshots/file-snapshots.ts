@@ -14,7 +14,7 @@ import { apply } from './restore/apply.ts';
 import type { Claimant } from './changes/claims.ts';
 import { diffOf } from './restore/diff.ts';
 import { Disk } from './scan/disk.ts';
-import { contentOf, isSame, readable, type Saved, type TreePath } from './entry.ts';
+import { contentOf, isSame, readable, type Saved, type Step, type TreePath } from './entry.ts';
 import type { JournalEntry } from './vault/journal.ts';
 import { goalOfOwn } from './restore/own-goal.ts';
 import { type Plan, planFor } from './restore/plan.ts';
@@ -43,6 +43,13 @@ export interface RestorePoint extends Turn {
   root: string;
   turns: readonly PastTurn[];
 }
+
+/** What should be at each path for these steps to be undone and later edits kept, if that can be. */
+type Merger = (
+  steps: readonly Step[],
+  vault: Vault,
+  disk: Disk,
+) => Promise<Map<TreePath, Saved | null> | undefined>;
 
 export function noSnapshot(): Refusal {
   return new Refusal('There is no snapshot of the files from before that message.');
@@ -151,8 +158,8 @@ export class FileSnapshots {
     return this.takeBack(owner, found);
   }
 
-  async undoRevert(owner: string): Promise<UndoOutcome> {
-    return this.takeBack(owner, await this.lastRestoreOf(reverterFor(owner)));
+  async undoRevert(owner: string, merge: Merger): Promise<UndoOutcome> {
+    return this.takeBack(owner, await this.lastRestoreOf(reverterFor(owner)), merge);
   }
 
   /** The file that changes whenever anything is recorded for that work tree. */
@@ -226,32 +233,45 @@ export class FileSnapshots {
     );
   }
 
-  private takeBack(owner: string, found?: JournalEntry & { root: string }): Promise<UndoOutcome> {
+  private takeBack(
+    owner: string,
+    found?: JournalEntry & { root: string },
+    merge?: Merger,
+  ): Promise<UndoOutcome> {
     const nothing = new Refusal('There is no restore of files to undo.');
     if (!found) throw nothing;
     return this.inTree(found.root, async (tree) => {
       const { root, vault } = tree;
       const last = vault.journal.lastOf(found.owner);
       if (!last) throw nothing;
-      const wanted = new Map(last.steps.map(({ path, before }) => [path, before]));
-      const plan = await vault.atomically(async () => {
-        const planned = await planFor(new Disk(root, vault), { wanted, kept: new Map() });
-        if (replacesEdits(planned, last)) vault.journal.addUndoOf(last, planned.steps);
-        return planned;
+      const { plan, savedEdits, keptEdits } = await vault.atomically(async () => {
+        const disk = new Disk(root, vault);
+        const wanted = new Map(last.steps.map(({ path, before }) => [path, before]));
+        const exact = await planFor(disk, { wanted, kept: new Map() });
+        const isEdited = replacesEdits(exact, last);
+        const merged = isEdited && last.kind === 'restore' && (await merge?.(last.steps, vault, disk));
+        if (merged)
+          return {
+            plan: await planFor(disk, { wanted: merged, kept: new Map() }),
+            savedEdits: false,
+            keptEdits: true,
+          };
+        if (isEdited) vault.journal.addUndoOf(last, exact.steps);
+        return { plan: exact, savedEdits: isEdited, keptEdits: false };
       });
-      const done = await this.carryOut(tree, plan, owner);
+      const done = await this.carryOut(tree, plan, owner, keptEdits);
       // While a file could not be put back, the journal holds its only copy.
       if (done.kept.size === 0) vault.journal.dropLastOf(last.owner);
-      return { ...outcomeOf(done), savedEdits: replacesEdits(plan, last) };
+      return { ...outcomeOf(done), savedEdits };
     });
   }
 
-  /** For reviews, it logs a revert as a change of the Pickle's, and of anything else the version that it went back to. */
+  /** For reviews, it logs a change of the Pickle's own lines as such, and of anything else the version that it went back to. */
   private async carryOut(
     tree: WorkTree,
     plan: Plan,
     owner: string,
-    isRevert: boolean = false,
+    isOwnLines: boolean = false,
   ): Promise<Plan> {
     const { root, vault } = tree;
     mkdirSync(root, { recursive: true });
@@ -261,7 +281,7 @@ export class FileSnapshots {
       for (const { path, ...step } of done.steps) {
         const [before, after] = [contentOf(step.before), contentOf(step.after)];
         if (before ?? after)
-          vault.changes.add(reverterFor(owner), { path, before: isRevert ? before : after, after });
+          vault.changes.add(reverterFor(owner), { path, before: isOwnLines ? before : after, after });
       }
       return Promise.resolve();
     });

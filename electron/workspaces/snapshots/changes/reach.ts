@@ -11,11 +11,12 @@ const PLAIN =
 const CHECKS =
   /^((npm|pnpm|yarn|bun)( run)? (test|lint|typecheck)|(go|cargo) (test|vet|check|clippy)|pytest|vitest|jest|eslint)( |$)/;
 const REWRITES = / (-u|-delete|-exec|--(\w+-)?(update|fix|write|output))/;
+const RESETS = /\bgit\b[^;&|\n]* (stash|restore|reset|show|checkout(?! -[bB]))\b/;
 
 export type Reach =
   | { kind: 'edit'; paths: string[] }
   /** `names` are the last parts of the paths that it writes to. An `open` one may write anywhere else too. */
-  | { kind: 'command'; names: string[]; open: boolean };
+  | { kind: 'command'; names: string[]; open: boolean; resets?: true };
 
 function commandReach(command: string): Reach | null {
   const { files, touched, unnamed } = writesOf(command);
@@ -23,7 +24,8 @@ function commandReach(command: string): Reach | null {
   const open =
     unnamed || /\$\(|`/.test(command) || !stepsOf(command).every(({ bare }) => isKnown(bare.join(' ')));
   const names = [...files, ...touched].map((path) => basename(path));
-  return open || names.length > 0 ? { kind: 'command', names, open } : null;
+  if (!open && names.length === 0) return null;
+  return { kind: 'command', names, open, ...(RESETS.test(command) && { resets: true }) };
 }
 
 /** Null for a call that only looks. */

@@ -19,12 +19,27 @@ interface Unclaimed {
   wasWrittenAfter(time: number): boolean;
 }
 
+function resets({ reach }: Claimant): boolean {
+  return reach.kind === 'command' && reach.resets === true;
+}
+
+/** Once an edit has begun, its files can no longer be saved first, so it goes by snapshots as a command does. */
+function asCommand(call: Claimant): Claimant {
+  const { reach } = call;
+  if (reach.kind === 'command') return call;
+  return {
+    ...call,
+    reach: { kind: 'command', names: reach.paths.map((path) => basename(path)), open: false },
+  };
+}
+
 /**
  * Keeps account of who changes what in one work tree. A command has a snapshot at each end, so the same commands
  * are under way from any snapshot to the next. An edit needs only its own files.
  */
 export class Recorder {
-  private readonly commands = new Set<Claimant>();
+  /** What each call under way can claim at the next snapshot. */
+  private readonly commands = new Map<Claimant, Claimant>();
   /** The change that each edit under way has begun, by path. */
   private readonly edits = new Map<Claimant, Map<TreePath, number>>();
   private readonly editedSinceSnapshot = new Set<TreePath>();
@@ -48,12 +63,14 @@ export class Recorder {
 
     const moved = this.head && this.commands.size > 0 ? await pathsMovedSince(root, env, this.head) : [];
     const accountedFor = new Set([...edited, ...moved]);
+    const claimants = [...this.commands.values()];
     for (const change of changesIn(difference)) {
       if (accountedFor.has(change.path)) continue;
-      const owner = ownerOf(root, change.path, [...this.commands], this.editedElsewhere);
+      const owner = ownerOf(root, change.path, claimants, this.editedElsewhere);
       const entry = difference.after.get(change.path);
       const wasWrittenAfter = (time: number): boolean => !!entry && changedAfter(entry, seenAt, time);
-      if (owner) vault.changes.add(owner, change);
+      const isReset = claimants.some((call) => call.owner === owner && resets(call));
+      if (owner) vault.changes.add(owner, { ...change, resets: isReset });
       else this.unclaimed.push({ change, seenAt, wasWrittenAfter });
     }
     return id;
@@ -65,15 +82,14 @@ export class Recorder {
   }
 
   async begin(tree: WorkTree, call: Claimant): Promise<void> {
-    const { root, env, vault } = tree;
+    const { root, vault } = tree;
     const { owner, reach } = call;
     // A snapshot now could catch the file half written, and the diffs tell at the end whose change it is.
     if (call.diffs) return;
-    if (call.since !== undefined) return this.claimLate(tree, call, call.since);
-    if (reach.kind === 'command') {
-      const [, head] = await Promise.all([this.snapshot(tree), markHead(root, env)]);
-      this.head = head;
-      this.commands.add(call);
+    if (call.since !== undefined || reach.kind === 'command') {
+      await this.snapshotBefore(tree, call);
+      if (call.since !== undefined) await this.claimLate(tree, asCommand(call), call.since);
+      this.commands.set(call, asCommand(call));
       return;
     }
     const rows = new Map<TreePath, number>();
@@ -91,7 +107,10 @@ export class Recorder {
   }
 
   async end(tree: WorkTree, call: Claimant): Promise<void> {
-    if (call.diffs) return this.claimLate(tree, call, call.since ?? 0);
+    if (call.diffs) {
+      await this.snapshotBefore(tree, call);
+      return this.claimLate(tree, asCommand(call), call.since ?? 0);
+    }
     if (this.commands.has(call)) await this.snapshot(tree);
     for (const [path, row] of this.edits.get(call) ?? []) {
       this.editedSinceSnapshot.add(path);
@@ -105,16 +124,15 @@ export class Recorder {
     this.edits.delete(call);
   }
 
+  private async snapshotBefore(tree: WorkTree, { since }: Claimant): Promise<void> {
+    const saving = this.snapshot(tree, undefined, since !== undefined);
+    [, this.head] = await Promise.all([saving, markHead(tree.root, tree.env)]);
+  }
+
   /** What it may have done already is in the last snapshots: the files that it names, and those written since. */
   private async claimLate(tree: WorkTree, call: Claimant, since: number): Promise<void> {
     const { root, env, vault } = tree;
-    const { reach } = call;
-    // An edit's files can no longer be saved first, so it goes by snapshots as a command does.
-    if (reach.kind === 'edit')
-      call.reach = { kind: 'command', names: reach.paths.map((path) => basename(path)), open: false };
-    const [, head] = await Promise.all([this.snapshot(tree, undefined, true), markHead(root, env)]);
-    this.head = head;
-    this.commands.add(call);
+    const { head } = this;
     const moved = new Set(head ? await pathsMovedAfter(root, env, head, since) : []);
     const byName = { ...call, reach: { ...call.reach, open: false } };
     const candidates = this.unclaimed.filter((found) => {
@@ -131,6 +149,7 @@ export class Recorder {
         path,
         before: steps[0]?.change.before ?? null,
         after: steps.at(-1)?.change.after ?? null,
+        resets: resets(call),
       };
       if (call.diffs && !(await isExplainedBy(call.diffs, whole, vault))) continue;
       vault.changes.add(call.owner, whole);

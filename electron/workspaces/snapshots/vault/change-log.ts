@@ -1,24 +1,30 @@
 import type Sqlite from 'better-sqlite3';
 import type { Change, Entry } from '../entry.ts';
 
-type Side = 'before' | 'after';
-
 export interface LoggedChange extends Change {
   owner: string;
   /** The latest one at the time. */
   snapshot: number;
 }
 
+type Row = Omit<LoggedChange, 'before' | 'after' | 'resets'> & {
+  before: string;
+  after: string;
+  resets: number;
+};
+
 /** What each Pickle changed in a work tree, in order. */
 export class ChangeLog {
   constructor(private readonly db: Sqlite.Database) {}
 
   /** Returns its row. */
-  add(owner: string, { path, before, after }: Change): number {
+  add(owner: string, { path, before, after, resets = false }: Change): number {
     const insert = this.db.prepare(
-      'INSERT INTO changes VALUES (NULL, ?, (SELECT coalesce(max(id), 0) FROM snapshots), ?, ?, ?)',
+      'INSERT INTO changes VALUES (NULL, ?, (SELECT coalesce(max(id), 0) FROM snapshots), ?, ?, ?, ?)',
     );
-    return Number(insert.run(owner, path, entryJson(before), entryJson(after)).lastInsertRowid);
+    return Number(
+      insert.run(owner, path, entryJson(before), entryJson(after), Number(resets)).lastInsertRowid,
+    );
   }
 
   finish(row: number, after: Entry | null): void {
@@ -26,12 +32,13 @@ export class ChangeLog {
   }
 
   since(snapshot: number, ...owners: string[]): LoggedChange[] {
-    const query = this.db.prepare<[string, number], Omit<LoggedChange, Side> & Record<Side, string>>(
-      `SELECT owner, snapshot, path, before, after FROM changes
+    const query = this.db.prepare<[string, number], Row>(
+      `SELECT owner, snapshot, path, before, after, resets FROM changes
        WHERE owner IN (SELECT value FROM json_each(?)) AND snapshot >= ? ORDER BY position`,
     );
-    return query.all(JSON.stringify(owners), snapshot).map(({ before, after, ...change }) => ({
+    return query.all(JSON.stringify(owners), snapshot).map(({ before, after, resets, ...change }) => ({
       ...change,
+      resets: resets === 1,
       before: JSON.parse(before) as Entry | null,
       after: JSON.parse(after) as Entry | null,
     }));

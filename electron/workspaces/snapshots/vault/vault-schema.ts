@@ -34,4 +34,5 @@ export const VAULT_MIGRATIONS: readonly string[] = [
 
   CREATE TABLE work_tree (root TEXT PRIMARY KEY) STRICT;
 `,
+  'ALTER TABLE changes ADD resets INTEGER NOT NULL DEFAULT 0',
 ];
