@@ -10,8 +10,16 @@ import { duration, inSeries, median, percentile, tableLine, withinTime } from '.
 const REPOSITORY_FILES = 20_000;
 const ROUNDS = Number(process.env.PICKLE_BENCH_ROUNDS ?? 5);
 const OPEN_MS = 300;
-/** From the pointer reaching the count to the click. The window loads meanwhile. */
-const HOVER_MS = 400;
+/** The person reads or types in the card for this long first. */
+const BEFORE_MS = 2000;
+const KEY_MS = 200;
+/** `hoverMs` is from the pointer reaching the count to the click. */
+const APPROACHES = {
+  'by key, after reading': { isTyping: false, hoverMs: 0 },
+  'by pointer': { isTyping: true, hoverMs: 400 },
+  'by key, straight from typing': { isTyping: true, hoverMs: 0 },
+};
+type Approach = (typeof APPROACHES)['by pointer'];
 const SCROLLED_FRAMES = 300;
 const PIXELS_PER_FRAME = 50;
 const FRAME_MS = 1000 / 60;
@@ -38,22 +46,30 @@ async function timed(work: () => unknown) {
 }
 
 /** Until the window is shown and a frame with lines in it has been drawn. */
-async function openOnce(app: App, card: Page, id: string, hoverMs: number) {
+async function openOnce(app: App, card: Page, id: string, { isTyping, hoverMs }: Approach) {
+  await card.bringToFront();
   const shown = app.electron.evaluate(
-    ({ app: electron }) =>
-      new Promise<number>((resolve) =>
-        electron.once('browser-window-created', (_event, window) =>
+    ({ app: electron, BrowserWindow }) =>
+      new Promise<number>((resolve) => {
+        const watch = (window: Electron.BrowserWindow) =>
           window.once('show', async () => {
             await window.webContents.executeJavaScript(`(async () => {
               do await new Promise(requestAnimationFrame); while (!document.querySelector('.diff-line'));
               await new Promise((done) => setTimeout(done));
             })()`);
             resolve(Date.now());
-          }),
-        ),
-      ),
+          });
+        const loaded = BrowserWindow.getAllWindows().find(({ webContents }) =>
+          webContents.getURL().includes('page=changes'),
+        );
+        if (loaded) watch(loaded);
+        else electron.once('browser-window-created', (_event, window) => watch(window));
+      }),
   );
-  await setTimeout(1000);
+  for (let waited = 0; waited < BEFORE_MS; waited += KEY_MS) {
+    if (isTyping || waited === 0) await card.keyboard.press('Shift');
+    await setTimeout(KEY_MS);
+  }
   const clickedAt = await card.evaluate(
     async (asked) => {
       if (asked.hoverMs > 0) void window.pickle.call('desk', 'expectChanges', asked);
@@ -108,19 +124,16 @@ it.for(Object.entries(SHAPES))('%s', { timeout: 600_000 }, async ([shape, { file
     `| Live count after a save, ${shape} | ${duration(median(counts))} | git status: ${duration(floor)} |`,
   ];
 
-  for (const [way, hoverMs] of [
-    ['by pointer', HOVER_MS],
-    ['by key', 0],
-  ] as const) {
+  for (const [way, approach] of Object.entries(APPROACHES)) {
     const opens = await inSeries(ROUNDS, async () => {
-      const { ms, page } = await openOnce(app, card.page, id, hoverMs);
+      const { ms, page } = await openOnce(app, card.page, id, approach);
       await page.close();
       return ms;
     });
     rows.push(tableLine(withinTime(`Open ${way}, ${shape}`, median(opens), OPEN_MS)));
   }
 
-  const { page } = await openOnce(app, card.page, id, 0);
+  const { page } = await openOnce(app, card.page, id, APPROACHES['by pointer']);
   await setTimeout(1000);
   const frames = await frameTimes(page);
   const dropped = frames.filter((ms) => ms > 1.5 * FRAME_MS).length;

@@ -218,7 +218,9 @@ test('a folder that is no repository gets one line with the cause', async () => 
   const cause = `pickle: ${world.project} is not in a git repository.\n`;
   expect(await world.cli('changes', id)).toMatchObject({ code: 1, stderr: cause });
   await pickle.say('go\nWRITE a.js a');
-  expect((await world.json('changes', id)).files).toMatchObject([
+  expect(await world.cli('changes', id, '--json')).toEqual({ code: 1, stdout: '', stderr: cause });
+  // The window says the same, above what the transcript records.
+  expect((await call('changes', { id }))!.files).toMatchObject([
     { path: 'a.js', source: 'transcript', added: 1 },
   ]);
   expect(await world.cli('commit', id, '-m', 'x')).toMatchObject({ code: 1, stderr: cause });

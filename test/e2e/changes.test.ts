@@ -91,12 +91,28 @@ it('opens from the card’s live count, and reviews by keyboard alone, losing no
   await expect.poll(() => second.page.locator('.comment-box').count()).toBe(0);
 });
 
+it('does not commit a ticked file once the person’s lines have become mixed into it', async () => {
+  const { app, card, edit } = await reviewing();
+  await card.page.getByTitle('Review changes').click();
+  const { page } = await changesWindow(app);
+  const box = page.getByLabel('Commit src/billing/tax.ts');
+  await box.uncheck();
+  await box.check();
+  edit('src/billing/tax.ts', 'Math.round', 'Math.ceil');
+  await page.getByText('A commit would take this file whole').waitFor();
+  expect(await box.isChecked()).toBe(false);
+});
+
 it('shows one turn, commits the chosen files, shows a hook’s refusal, and pushes', async () => {
   const { app, card, git, hook, addRemote } = await reviewing();
   const remote = addRemote();
   await card.say('Note it\nWRITE NOTES.md Rounded.');
   await card.composer.focus();
   await app.photograph('changes-card');
+  // It loads out of sight while the person reads the card.
+  await expect
+    .poll(() => app.electron.windows().some((one) => one.url().includes('page=changes')))
+    .toBe(true);
   await desktop.xdotool('key', 'ctrl+d');
   const { page, press, listed } = await changesWindow(app);
   await page.getByLabel('Show').selectOption('2');

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { PICKLE_VARIABLE } from '../../agents/runner.ts';
 import { Refusal, t } from '../../api/language.ts';
@@ -46,18 +47,11 @@ async function showChanges(id: string, options: ChangesOptions, command: Command
   const scope = options.turn ?? (options.uncommitted ? 'uncommitted' : 'all');
   const changes = (await withHost((host) => host.call('changes', { id, scope }))) as Changes;
   const { workspace: folder, isRepository, files, leftOut } = changes;
-  // With no snapshots, an empty list would not mean that nothing changed.
-  if (!isRepository && files.length === 0)
+  // A script would take what the transcript records for all that changed. Of a folder that is gone, it is all there is.
+  if (!isRepository && (files.length === 0 || existsSync(folder)))
     throw new Refusal('{{folder}} is not in a git repository.', { folder });
-  if (files.some(({ source }) => source === 'transcript')) {
-    warn(
-      isRepository
-        ? t('Some of this comes from the transcript, which lacks what commands changed.')
-        : t('{{folder}} is not in a git repository, so this is only what the transcript records.', {
-            folder,
-          }),
-    );
-  }
+  if (files.some(({ source }) => source === 'transcript'))
+    warn(t('Some of this comes from the transcript, which lacks what commands changed.'));
   if (leftOut > 0) warn(t('Files that are not listed: {{total}}.', { total: leftOut }));
   print(command, changes, options.diff ? () => files.map(patchText).join('\n') : listText);
 }

@@ -38,11 +38,11 @@ export class Subjects {
       return { id: detail.summary.id, cwd: detail.summary.cwd ?? '', rows, receipts: {}, createdAt: 0 };
     }
     const { state, record } = pickle;
-    const { cwd, createdAt, driven, segments } = record;
+    const { cwd, createdAt, segments } = record;
     return {
       id: record.id,
       cwd,
-      rows: driven ? state.rows : withRows(state.rows, await this.delegatedBy(pickle)),
+      rows: withRows(state.rows, await this.delegatedBy(pickle)),
       receipts: receiptsOf(state),
       ownBranch: this.ownWorktreeOf(pickle),
       // A session that another program began is older than its Pickle, and no copy.
@@ -59,14 +59,20 @@ export class Subjects {
     return worktree && !isShared(worktree.path) ? worktree : undefined;
   }
 
-  /** That means reading the session again, so it waits for the turn to end. */
+  /** In the sessions that another program has run. That means reading them again, so it waits for the turn to end. */
   private async delegatedBy(pickle: Pickle): Promise<Row[]> {
+    const watched = new Set(pickle.record.segments.filter(({ ownsFile }) => !ownsFile).map(sessionIdOf));
+    if (watched.size === 0 || !actionsOf(pickle.state.rows).some(({ action }) => action === 'other'))
+      return [];
     const { status, updatedAt } = pickle.summary();
     const known = this.delegated.get(pickle);
-    const mayDelegate = actionsOf(pickle.state.rows).some(({ action }) => action === 'other');
-    if (!mayDelegate || isBusy(status) || known?.at === updatedAt) return known?.rows ?? [];
-    const detail = await this.core.catalog.read(sessionIdOf(pickle.segment));
-    const rows = await this.writesOfSubagents(detail);
+    if (known && (isBusy(status) || known.at === updatedAt)) return known.rows;
+    const rows: Row[] = [];
+    for (const session of watched) {
+      // Its agent may have deleted an earlier session, which must not hide the rest.
+      const detail = await this.core.catalog.read(session).catch(() => undefined);
+      if (detail) rows.push(...(await this.writesOfSubagents(detail)));
+    }
     this.delegated.set(pickle, { at: updatedAt, rows });
     return rows;
   }

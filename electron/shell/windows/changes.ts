@@ -1,6 +1,7 @@
+import { BrowserWindow } from 'electron';
 import { PageWindow } from './page-window.ts';
 
-/** A window that was loaded for a click that never came is closed after this. */
+/** A window that was loaded in vain is closed after this, once the focus has left the one that expected it. */
 const EXPECTED_MS = 15_000;
 
 /** One Changes window for a Pickle, so that its comments have one writer. */
@@ -12,7 +13,11 @@ export class ChangesWindows {
   expect(id: string): void {
     if (this.windows.has(id)) return;
     this.dropExpected()?.close();
-    const timer = setTimeout(() => this.dropExpected()?.close(), EXPECTED_MS);
+    const asker = BrowserWindow.getFocusedWindow();
+    const timer: NodeJS.Timeout = setTimeout(() => {
+      if (asker && asker === BrowserWindow.getFocusedWindow()) timer.refresh();
+      else this.dropExpected()?.close();
+    }, EXPECTED_MS);
     this.expected = { window: this.windowFor(id), timer };
   }
 

@@ -1,6 +1,7 @@
 import { Check } from 'lucide-react';
-import { type ReactNode, useCallback } from 'react';
+import { type ReactNode, useCallback, useEffect } from 'react';
 import { t } from '../../../electron/api/language.ts';
+import { isBusy } from '../../../electron/api/model/availability.ts';
 import { fileCount } from '../../../electron/api/model/changes.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { LineCount } from '../../diff/line-count.tsx';
@@ -9,11 +10,38 @@ import { useLiveChanges } from '../../host/use-live-changes.ts';
 import { attempt } from '../../ui/flash.tsx';
 import './change-count.css';
 
-function LiveCount({ id }: { id: string }): ReactNode {
+/** Loading a window holds up the card for a moment, so it waits for a pause in the typing. */
+const PAUSE_MS = 1000;
+
+function expectChanges(id: string): void {
+  attempt(desk('expectChanges', { id }));
+}
+
+/** No pointer announces the key that opens Changes, so it is expected while the person reads a card with work to review. */
+function useExpectation(id: string, isLikely: boolean): void {
+  useEffect(() => {
+    if (!isLikely) return undefined;
+    let timer: number | undefined;
+    const wait = (): void => {
+      clearTimeout(timer);
+      timer = window.setTimeout(() => document.hasFocus() && expectChanges(id), PAUSE_MS);
+    };
+    const listening = new AbortController();
+    for (const name of ['focus', 'keydown']) addEventListener(name, wait, { signal: listening.signal });
+    wait();
+    return () => {
+      listening.abort();
+      clearTimeout(timer);
+    };
+  }, [id, isLikely]);
+}
+
+function LiveCount({ id, isAtRest }: { id: string; isAtRest: boolean }): ReactNode {
   const ask = useCallback(() => call('changeCount', { id }), [id]);
   const { value: count, failure } = useLiveChanges(id, ask);
+  useExpectation(id, isAtRest && !!count?.files && !count.allCommitted);
   if (!count?.files || failure) return null;
-  const expect = (): void => attempt(desk('expectChanges', { id }));
+  const expect = (): void => expectChanges(id);
   return (
     <button
       type="button"
@@ -35,5 +63,5 @@ function LiveCount({ id }: { id: string }): ReactNode {
 /** "3 files +42 −7", which opens the Changes window. */
 export function ChangeCount({ pickle }: { pickle: PickleSummary }): ReactNode {
   const hasBegun = pickle.status !== 'idle' || pickle.file !== null || pickle.earlier.length > 0;
-  return hasBegun && <LiveCount key={pickle.id} id={pickle.id} />;
+  return hasBegun && <LiveCount key={pickle.id} id={pickle.id} isAtRest={!isBusy(pickle.status)} />;
 }

@@ -50,6 +50,16 @@ async function askAfter(last: Shown | undefined, scope: ChangeScope): Promise<Sh
   return { ...changes, files, scope };
 }
 
+// Asked as the page loads, so that the host compares the files while the first frame is drawn.
+let early: Promise<Shown> | undefined = askAfter(undefined, 'all');
+early.catch(() => undefined);
+
+function nextAnswer(last: Shown | undefined, scope: ChangeScope): Promise<Shown> {
+  const answer = (scope === 'all' ? early : undefined) ?? askAfter(last, scope);
+  early = undefined;
+  return answer;
+}
+
 function NoChanges({ scope }: { scope: ChangeScope }): ReactNode {
   if (scope === 'all') {
     return (
@@ -123,7 +133,7 @@ export function ChangesWindow(): ReactNode {
   const pickle = usePickle(id);
   const scope = useReview((state) => state.scope);
   const last = useRef<Shown>(undefined);
-  const ask = useCallback(async () => (last.current = await askAfter(last.current, scope)), [scope]);
+  const ask = useCallback(async () => (last.current = await nextAnswer(last.current, scope)), [scope]);
   const live = useLiveChanges(id, ask);
   const draft = useAnswer(loadDraft);
   const { failure, retry } = draft.failure ? draft : live;

@@ -31,7 +31,7 @@ interface ReviewState extends ReviewDraft {
   /** The comment that has the caret. */
   editing: string | null;
   /** Where the person has overruled what is chosen for a commit. */
-  ticks: ReadonlyMap<string, boolean>;
+  ticks: ReadonlyMap<string, ChangedFile['git'] | false>;
 }
 
 export const id = query('id');
@@ -63,13 +63,14 @@ export function moveCursor(cursor: Cursor, reveal: ReviewState['reveal'] = 'focu
   useReview.setState({ cursor, reveal, current: cursor.path });
 }
 
+/** A choice holds for the file as it was then, so one that has since become `mixed` must be ticked again. */
 export function isTicked({ path, git }: ChangedFile, ticks: ReviewState['ticks']): boolean {
-  return git === 'mixed' ? ticks.get(path) === true : git === 'uncommitted' && ticks.get(path) !== false;
+  return git === 'mixed' ? ticks.get(path) === git : git === 'uncommitted' && ticks.get(path) !== false;
 }
 
 export function tick(files: readonly ChangedFile[], isOn: boolean): void {
   useReview.setState(({ ticks }) => ({
-    ticks: new Map([...ticks, ...files.map(({ path }) => [path, isOn] as const)]),
+    ticks: new Map([...ticks, ...files.map(({ path, git }) => [path, isOn && git] as const)]),
   }));
 }
 

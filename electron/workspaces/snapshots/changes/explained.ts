@@ -2,19 +2,29 @@
 import type { Change, Entry } from '../entry.ts';
 import type { Vault } from '../vault/vault.ts';
 
-function linesOf(text: string): Set<string> {
-  return new Set(text.split('\n').map((line) => line.trim()));
+function linesOf(text: string): Map<string, string[]> {
+  return Map.groupBy(text.split('\n'), (line) => line.trim());
 }
 
-/** Each line that differs must be in `diffs`, whole or in the part that was replaced. */
+/** Each line that differs must be in `diffs`. If only parts of it are, its rest must be on the other side too. */
 export function explains(diffs: string, oldText: string, newText: string): boolean {
   const [before, after] = [linesOf(oldText), linesOf(newText)];
-  const edited = diffs.split('\n').flatMap((line) => (/^[+-]/.test(line) && line.slice(1).trim()) || []);
-  const whole = new Set(edited);
-  const differing = [...before, ...after].filter((line) => before.has(line) !== after.has(line));
-  return differing.every(
-    (line) => line === '' || whole.has(line) || edited.some((part) => /\w/.test(part) && line.includes(part)),
+  const edited = new Set(
+    diffs.split('\n').flatMap((line) => (/^[+-]/.test(line) && line.slice(1).trim()) || []),
   );
+  const parts = [...edited].filter((part) => /\w/.test(part)).sort((a, b) => b.length - a.length);
+  const surplus = (side: typeof before, other: typeof before): string[] =>
+    [...side].flatMap(([line, copies]) =>
+      line && copies.length > (other.get(line)?.length ?? 0) ? line : [],
+    );
+  const areExplained = (lines: string[], opposite: string[]): boolean =>
+    lines.every((line) => {
+      if (edited.has(line)) return true;
+      const rest = parts.reduce((pieces, part) => pieces.flatMap((piece) => piece.split(part)), [line]);
+      return rest.length > 1 && rest.every((piece) => opposite.some((other) => other.includes(piece.trim())));
+    });
+  const [removed, added] = [surplus(before, after), surplus(after, before)];
+  return areExplained(removed, added) && areExplained(added, removed);
 }
 
 export async function isExplainedBy(
