@@ -47,7 +47,6 @@ async function timed(work: () => unknown) {
 
 /** Until the window is shown and a frame with lines in it has been drawn. */
 async function openOnce(app: App, card: Page, id: string, { isTyping, hoverMs }: Approach) {
-  await card.bringToFront();
   const shown = app.electron.evaluate(
     ({ app: electron, BrowserWindow }) =>
       new Promise<number>((resolve) => {
@@ -59,11 +58,9 @@ async function openOnce(app: App, card: Page, id: string, { isTyping, hoverMs }:
             })()`);
             resolve(Date.now());
           });
-        const loaded = BrowserWindow.getAllWindows().find(({ webContents }) =>
-          webContents.getURL().includes('page=changes'),
-        );
-        if (loaded) watch(loaded);
-        else electron.once('browser-window-created', (_event, window) => watch(window));
+        // It may have been loaded already.
+        for (const window of BrowserWindow.getAllWindows()) if (!window.isVisible()) watch(window);
+        electron.once('browser-window-created', (_event, window) => watch(window));
       }),
   );
   for (let waited = 0; waited < BEFORE_MS; waited += KEY_MS) {
