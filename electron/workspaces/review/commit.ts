@@ -35,15 +35,17 @@ const UNDER_WAY = {
 /**
  * Git goes on if the host dies, and an index left behind would take the commit back with the person's next one. So
  * the shell that commits also moves the index, unless someone has changed it: as planned, then by what hooks rewrote.
- * Its arguments are our folder and the planned tree. As an alias it runs in the shell that git has on every system.
+ * Its arguments are our folder, the former commit and the planned tree. An alias runs in git's shell on any system.
  */
 const COMMIT = `alias.pickle-commit=!run() {
   GIT_INDEX_FILE="$1/index" git commit --file=-
   code=$?
-  GIT_INDEX_FILE="$1/index" git diff-index --cached --quiet HEAD -- 2>/dev/null &&
+  exec 2>/dev/null
+  [ "$(git rev-parse HEAD)" != "$2" ] &&
+    GIT_INDEX_FILE="$1/index" git diff-index --cached --quiet HEAD -- &&
     git ls-files -z -v --stage | cmp -s - "$1/staged" &&
-    git update-index --replace -z --index-info <"$1/plan" 2>/dev/null &&
-    git read-tree -i -m "$2" HEAD 2>/dev/null
+    git update-index --replace -z --index-info <"$1/plan" &&
+    git read-tree -i -m "$3" HEAD
   return $code
 }; run`;
 
@@ -119,7 +121,7 @@ export async function commitFiles(
       throw new Refusal('Another commit was made meanwhile, so nothing was committed. Try again.');
 
     const { ok, output } = await runAsPerson(
-      ['git', '-c', COMMIT, 'pickle-commit', folder, tree],
+      ['git', '-c', COMMIT, 'pickle-commit', folder, from, tree],
       { ...errand, signal },
       { input: message },
     );
