@@ -60,7 +60,16 @@ test('the person’s lines do not become the Pickle’s when it puts them aside 
   expect(await listed(pickle, 'uncommitted')).toEqual([]);
 });
 
-test('nor does their change of mode or line endings, or a file of theirs that it moved', async () => {
+test('a stash that came back with a conflict cannot be told from the Pickle’s lines', async () => {
+  const { pickle, call, id, edit } = await inRepository(tenLinesIn('a'));
+  edit('a', 'one', 'mine');
+  await pickle.say(
+    'go\nRUN git stash\nEDIT a one 1\nRUN git commit -am One\nRUN git stash pop\nRUN sed -i "/^[<=>]/d" a; git add a',
+  );
+  await expect(call('commit', { id, message: 'x' })).rejects.toThrow('can only be committed whole');
+});
+
+test('the person’s change of mode or line endings, and a file of theirs that it moved, stay theirs', async () => {
   const { pickle, call, id, git, at, write, listed } = await inRepository(tenLinesIn('a', 'b'));
   chmodSync(at('a'), 0o755);
   write('b', TEN_LINES.replaceAll('\n', '\r\n'));

@@ -165,9 +165,14 @@ async function reviewSteps(facts: FileFacts, logged: readonly Step[]): Promise<F
   if (stepsOf(left).length === 0)
     return { all: await showAll('committed', part.shared || !isSameToGit(head, present)) };
 
-  const isAlone = left.overwritten.length === 0 && isSameToGit(left.standing.before, head);
+  // What was put aside may have come back in another form, as after a conflict.
+  const mayBeReturned = [steps.slice(0, -later.length), later].every((some) =>
+    some.some(({ resets }) => resets),
+  );
+  const isAlone = !mayBeReturned && left.overwritten.length === 0 && isSameToGit(left.standing.before, head);
   // Some lines of a file that git does not have yet would make no sense without the rest.
-  const merged = !isAlone && (head || !later[0]?.before) && (await onTopOf(head, left, contents));
+  const merged =
+    !isAlone && !mayBeReturned && (head || !later[0]?.before) && (await onTopOf(head, left, contents));
   const bytes = merged && (await contents.bytesOf(merged));
   const git = isAlone || bytes ? 'uncommitted' : 'mixed';
   const flags = { git, shared: !isAlone, overwritten: left.overwritten.length > 0 } as const;

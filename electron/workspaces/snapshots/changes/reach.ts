@@ -11,7 +11,7 @@ const PLAIN =
 const CHECKS =
   /^((npm|pnpm|yarn|bun)( run)? (test|lint|typecheck)|(go|cargo) (test|vet|check|clippy)|pytest|vitest|jest|eslint)( |$)/;
 const REWRITES = / (-u|-delete|-exec|--(\w+-)?(update|fix|write|output))/;
-const RESETS = /\bgit\b[^;&|\n]* (stash|restore|reset|show|checkout(?! -[bB]))\b/;
+const RESETS = /\bgit\b[^;&|\n]* (stash|restore|reset|show \S+:\S*|checkout(?! -[bB]))\b/;
 
 export type Reach =
   | { kind: 'edit'; paths: string[] }
