@@ -65,6 +65,7 @@ test('a request in a terminal can be answered on either side, and the first answ
 
   await terminal.type(`two\n${escalated('touch other')}`);
   expect(await question(id)).toMatchObject({ command: 'touch other' });
+  await terminal.sees('requestApproval');
   terminal.answer('decline');
   await expect.poll(() => card(id).questions).toEqual([]);
   await terminal.sees('turn/completed');
