@@ -9,7 +9,5 @@ import { WORKTREE_TABLES } from './schema/worktrees.ts';
 /** Step N takes a store from format N to N + 1. A released step never changes, nor does anything in schema/. */
 export const MIGRATIONS: readonly string[] = [
   PICKLE_TABLES + CURATION_TABLES + CHECKPOINT_TABLES + TASK_TABLES,
-  FACT_TABLES + HOOK_TABLES,
-  'ALTER TABLE agent_links ADD mcp INTEGER NOT NULL DEFAULT 1;',
-  WORKTREE_TABLES,
+  FACT_TABLES + HOOK_TABLES + WORKTREE_TABLES,
 ];

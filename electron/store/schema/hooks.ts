@@ -8,4 +8,7 @@ export const HOOK_TABLES = `
 
   -- 0 until its text has been through every rule, and the values of all the workspace's private files.
   ALTER TABLE commands ADD COLUMN fullyRedacted INTEGER NOT NULL DEFAULT 1;
+
+  -- 0 for a link that was made without the MCP server.
+  ALTER TABLE agent_links ADD COLUMN mcp INTEGER NOT NULL DEFAULT 1;
   `;
