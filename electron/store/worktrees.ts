@@ -7,7 +7,7 @@ export interface WorktreeRecord extends Omit<Worktree, 'state' | 'pickles'> {
   ownsBranch: boolean;
   /** The commit that it began at. */
   start: string;
-  /** A digest of each ignored folder that we copied or the set-up command made, as it was then. */
+  /** A digest of each tool's ignored folder that we copied or the set-up command made, as it was then. */
   prepared: Record<string, string>;
   /** Of the last merge, which was of the commit `tip`. */
   conflicts: { tip: string; paths: string[] } | null;

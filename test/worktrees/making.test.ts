@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../native/os/processes.ts';
@@ -296,4 +296,26 @@ test('taking a failed set-up command away lets the Pickle go on without it', asy
     null,
     null,
   ]);
+});
+
+test('nothing is copied through a link, or to where a commit would take it', async () => {
+  const { world, main, inWorktree } = await setUpRepository();
+  mkdirSync(join(world.home, 'outside'));
+  const links = { out: 'outside', gone: 'nowhere' };
+  for (const [name, to] of Object.entries(links)) symlinkSync(join(world.home, to), join(main.root, name));
+  main.git('add', '.');
+  main.git('commit', '-m', 'Link');
+  main.git('rm', '--quiet', 'out', 'gone');
+  main.write({ '.worktreeinclude': '.env\nkey.pem', '.gitignore': '.env\nkey.pem' });
+  main.write({ '.env': 'A=1', 'out/.env': 'B=2', 'gone/.env': 'C=3', 'key.pem': 'secret' });
+  const tree = await inWorktree();
+  expect(['.env', 'out/.env', 'gone/.env', 'key.pem'].filter(tree.has)).toEqual(['.env']);
+});
+
+test('no hook runs when a worktree is made or removed', async () => {
+  const { world, main, call, inWorktree } = await setUpRepository();
+  for (const name of ['reference-transaction', 'post-index-change'])
+    chmodSync(world.write(`shop/.git/hooks/${name}`, '#!/bin/sh\ntouch ~/hooked\n'), 0o755);
+  await call('removeWorktree', { id: (await inWorktree()).id });
+  expect([existsSync(join(world.home, 'hooked')), main.branches()]).toEqual([false, ['main']]);
 });

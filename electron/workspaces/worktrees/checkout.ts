@@ -9,6 +9,8 @@ const TIMEOUT_MS = 10 * 60_000;
 /** With this, git says that it does not know an option. */
 const USAGE_EXIT = 129;
 const SUBMODULE_MODE = '160000';
+/** A hook may be a file of the repository, so it runs only for what is done as the person. */
+const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 
 interface GitFailure {
   code?: unknown;
@@ -26,6 +28,10 @@ export interface Status {
 export const branchRef = (branch: string): string => `refs/heads/${branch}`;
 
 export const fieldsOf = (output: string): string[] => output.split('\0').filter(Boolean);
+
+/** For `a/b/c`, these are `a` and `a/b`. */
+export const foldersAbove = (path: string): string[] =>
+  [...path.matchAll(/\/(?!$)/g)].map(({ index }) => path.slice(0, index));
 
 function refusalFrom(output: string): Refusal {
   const cause = /^(?:fatal|error): (.*)/m.exec(output)?.[1] ?? output.split('\n', 1).join('');
@@ -115,7 +121,7 @@ export class Checkout {
   }
 
   private async output(args: string[], input?: string): Promise<string> {
-    const output = await git(this.root, this.env, args, { input, timeout: TIMEOUT_MS });
+    const output = await git(this.root, this.env, [...NO_HOOKS, ...args], { input, timeout: TIMEOUT_MS });
     return output.toString().replace(/\n$/, '');
   }
 

@@ -2,7 +2,7 @@
 import { createHash, type Hash } from 'node:crypto';
 import { existsSync, type Stats } from 'node:fs';
 import { lstat, readdir, readFile, readlink } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import type { Holdings } from '../../api/model/worktrees.ts';
 import { isRepository } from '../../base/paths.ts';
 import { realPath } from '../roots.ts';
@@ -13,7 +13,11 @@ import type { Plan } from './plan.ts';
 const MAX_COMPARED_BYTES = 64 * 1024 * 1024;
 const SLASH = Buffer.from('/');
 
-/** A digest for each ignored folder. */
+/** Folders that only a package manager or a compiler writes into, by their name or by a file in them. */
+const TOOL_FOLDER = /^(node_modules|vendor|__pycache__|Pods|\.gradle|\.dart_tool|.+\.egg-info)$/;
+const TOOL_MARKS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
+
+/** A digest for each ignored folder of a tool's. */
 type Prepared = Record<string, string>;
 
 function unlessGone(error: unknown): null {
@@ -61,12 +65,18 @@ async function isCopyOf(file: string, original: string): Promise<boolean> {
   return (await readFile(file)).equals(await readFile(original));
 }
 
-/** The ignored folders as they are now, but for those in `except`. */
+/** Nothing shows who wrote a file while the set-up command ran, so no other folder can pass for its output. */
+function isToolFolder(folder: string): boolean {
+  return TOOL_FOLDER.test(basename(folder)) || TOOL_MARKS.some((mark) => existsSync(join(folder, mark)));
+}
+
+/** The tools' ignored folders as they are now, but for those in `except`. */
 export async function preparedIn(worktree: Checkout, except: readonly string[] = []): Promise<Prepared> {
   const prepared: Prepared = {};
   for (const path of (await worktree.status()).ignored) {
+    const folder = join(worktree.root, path);
     const digest =
-      path.endsWith('/') && !except.includes(path) && (await digestOf(join(worktree.root, path)));
+      path.endsWith('/') && !except.includes(path) && isToolFolder(folder) && (await digestOf(folder));
     if (digest) prepared[path] = digest;
   }
   return prepared;
@@ -78,10 +88,15 @@ async function isIgnoredWork(
   path: string,
   prepared: Prepared,
 ): Promise<boolean> {
-  if (!path.endsWith('/')) return !(await isCopyOf(join(root, path), join(original, path)));
-  const digest = await digestOf(join(root, path));
-  if (digest === null) return !existsSync(join(root, path));
-  return digest !== prepared[path];
+  const ours = join(root, path);
+  if (!path.endsWith('/')) return !(await isCopyOf(ours, join(original, path)));
+  if (path in prepared) return (await digestOf(ours)) !== prepared[path];
+  for await (const [name] of filesUnder(Buffer.from(ours))) {
+    const file = name.toString();
+    if (!(await isCopyOf(file, join(original, relative(root, file))))) return true;
+  }
+  // A name that is not UTF-8 finds no folder.
+  return !existsSync(ours);
 }
 
 async function subjectsOf(checkout: Checkout, revisions: string[]): Promise<string[]> {

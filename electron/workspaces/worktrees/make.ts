@@ -1,20 +1,25 @@
 // Puts a worktree on the disk, and takes it off again.
-import { constants, existsSync } from 'node:fs';
+import { constants, existsSync, lstatSync } from 'node:fs';
 import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { WorktreePlace } from '../../api/model/worktrees.ts';
 import { isRepository, isWithin } from '../../base/paths.ts';
 import { realPath } from '../roots.ts';
 import { PROJECT_FILE } from '../worktree-paths.ts';
-import { branchRef, type Checkout, fieldsOf } from './checkout.ts';
+import { branchRef, type Checkout, fieldsOf, foldersAbove } from './checkout.ts';
 import { registrationOf } from './head.ts';
 import type { Plan } from './plan.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
-/** A `post-checkout` hook may be a file of the repository, and nobody has asked for it to run. */
-const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 
-/** The files that git ignores and `.worktreeinclude` matches. */
+async function ignoredAmong(checkout: Checkout, files: string[]): Promise<string[]> {
+  // With the prefix, a name that begins with a colon is no pathspec.
+  const names = files.map((file) => `./${file}\0`).join('');
+  const { output } = await checkout.ask(['check-ignore', '--no-index', '-z', '--stdin'], names);
+  return fieldsOf(output).map((name) => name.slice('./'.length));
+}
+
+/** The files that `.worktreeinclude` matches and both sides ignore: a commit would take any other. */
 async function copyIncluded(source: Checkout, path: string): Promise<void> {
   if (!existsSync(join(source.root, INCLUDE_FILE))) return;
   const matching = await source.run(
@@ -24,13 +29,13 @@ async function copyIncluded(source: Checkout, path: string): Promise<void> {
     '--ignored',
     `--exclude-from=${INCLUDE_FILE}`,
   );
-  // With the prefix, a name that begins with a colon is no pathspec.
-  const names = fieldsOf(matching).map((file) => `./${file}\0`);
-  const { output } = await source.ask(['check-ignore', '-z', '--stdin'], names.join(''));
-  for (const file of fieldsOf(output)) {
+  // The commit may have a link or a file where the checkout has a folder.
+  const isBlocked = (folder: string): boolean =>
+    lstatSync(join(path, folder), { throwIfNoEntry: false })?.isDirectory() === false;
+  const wanted = await ignoredAmong(source, fieldsOf(matching));
+  const placeable = wanted.filter((file) => !foldersAbove(file).some(isBlocked));
+  for (const file of await ignoredAmong(source.at(path), placeable)) {
     const [from, to] = [join(source.root, file), join(path, file)];
-    // The commit may have a link where the checkout has a folder.
-    if (!isWithin(path, realPath(to))) continue;
     await cp(from, to, {
       recursive: true,
       force: false,
@@ -48,7 +53,7 @@ async function cloneSubmodules(source: Checkout, made: Checkout): Promise<void> 
     const [from, to] = [source.at(join(source.root, path)), made.at(join(made.root, path))];
     if (!isRepository(from.root) || !(await from.commitOf(commit))) continue;
     await made.run('clone', '--quiet', '--no-checkout', '--origin=origin', '--', from.root, to.root);
-    await to.run(...NO_HOOKS, 'checkout', '--quiet', '--detach', commit);
+    await to.run('checkout', '--quiet', '--detach', commit);
     const { output: url } = await from.ask(['config', 'remote.origin.url']);
     if (url) await to.run('config', 'remote.origin.url', url);
     await cloneSubmodules(from, to);
@@ -64,7 +69,7 @@ export async function addWorktree(
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   const marker = join(dirname(path), PROJECT_FILE);
   if (!existsSync(marker)) await writeFile(marker, project, { flush: true });
-  await source.run(...NO_HOOKS, 'worktree', 'add', '--quiet', '--', path, target);
+  await source.run('worktree', 'add', '--quiet', '--', path, target);
   await cloneSubmodules(source, source.at(path));
   await copyIncluded(source, path);
 }
