@@ -14,7 +14,9 @@ async function setUpMerge() {
     await expect(merge()).rejects.toThrow(cause);
     expect(picture()).toEqual(before);
   }
-  return { ...all, tree, merge, refusal };
+  const hook = (name: string, script: string) =>
+    chmodSync(all.world.write(`shop/.git/hooks/${name}`, `#!/bin/sh\n${script}\n`), 0o755);
+  return { ...all, tree, merge, refusal, hook };
 }
 
 test('merge fast-forwards where it can, and the worktree is then free to go', async () => {
@@ -38,7 +40,12 @@ test('a merge commit leaves the person’s other edits and their staging as they
   const parents = `${main.head()} ${tree.head()}`;
   main.write({ 'cart.txt': 'staged', 'app/page.txt': 'edited' });
   main.git('add', 'cart.txt');
-  expect(await merge()).toEqual({ commit: main.head(), into: 'main', commits: 1, uncommitted: 1 });
+  expect(await merge()).toEqual({
+    commit: main.head(),
+    into: 'main',
+    commits: 1,
+    uncommitted: ['draft.txt'],
+  });
   expect(main.git('log', '-1', '--format=%P %s')).toBe(`${parents} Merge branch 'tax'`);
   expect(main.git('status', '--porcelain')).toBe(' M app/page.txt\nM  cart.txt');
   expect(main.read('tax.txt')).toBe('ten');
@@ -59,7 +66,7 @@ test('a checkout that is dirty in the same files, even ignored ones, is left as 
   main.git('config', 'merge.autoStash', 'true');
   tree.commit({ 'cart.txt': 'theirs', '.env': 'theirs', 'build/a.js': 'theirs' });
   main.write({ 'build/a.js': 'mine' });
-  await refusal(/would be overwritten/);
+  await refusal('has uncommitted changes to build/a.js');
   main.write({ 'cart.txt': 'mine', '.env': 'mine' });
   await refusal('has uncommitted changes to cart.txt, .env');
 });
@@ -115,4 +122,59 @@ test('nothing is merged from or into a rebase that is under way', async () => {
     await refusal(cause);
     checkout.git('rebase', '--abort');
   }
+});
+
+test('the person’s hooks see the merged files, and one that refuses is heard and changes nothing', async () => {
+  const { main, tree, merge, refusal, hook } = await setUpMerge();
+  tree.git('rm', '--quiet', 'app/page.txt');
+  tree.git('commit', '-m', 'Drop the page');
+  tree.commit({ 'tax.txt': 'ten' });
+  main.commit({ 'ship.txt': 'free' });
+  main.write({ 'cart.txt': 'edited' });
+  hook('pre-merge-commit', 'echo Checking; echo "$(cat tax.txt) on $(git branch --show-current)"; exit 1');
+  await refusal('Checking ten on main');
+  hook('pre-merge-commit', 'true');
+  hook('commit-msg', 'echo No ticket >&2; exit 1');
+  await refusal('No ticket');
+  hook('commit-msg', 'echo "Ticket 7" > "$1"');
+
+  main.git('add', 'cart.txt');
+  await refusal('with nothing staged');
+  main.git('reset', '--quiet');
+  main.git('switch', '-c', 'other');
+  await refusal('Check out main');
+  main.git('switch', 'main');
+  expect((await merge()).commit).toBe(main.head());
+  expect([main.git('log', '-1', '--format=%s'), main.git('status', '--porcelain')]).toEqual([
+    'Ticket 7',
+    ' M cart.txt',
+  ]);
+});
+
+test('a merge with hooks overwrites nothing ignored, and leaves the person’s own merge alone', async () => {
+  const { main, tree, refusal, hook } = await setUpMerge();
+  tree.commit({ 'build/a.js': 'theirs', 'build/b/c.js': 'theirs', '.env.d': 'theirs', '.env/a': 'theirs' });
+  main.git('switch', '-c', 'mine');
+  main.git('commit', '--allow-empty', '-m', 'Mine');
+  main.git('switch', 'main');
+  main.commit({ 'ship.txt': 'free' });
+  hook('commit-msg', 'true');
+  main.git('merge', '--no-commit', 'mine');
+  await refusal('Check out main');
+  main.git('commit', '--no-edit');
+  main.write({ 'build/a.js': 'mine', 'build/b': 'mine', '.env.d/key': 'mine', '.env': 'mine' });
+  await refusal('has uncommitted changes to .env, .env.d/, build/a.js, build/b/c.js.');
+});
+
+test('only the person merges, and is told which files were not committed', async () => {
+  const { world, main, tree } = await setUpMerge();
+  tree.commit({ 'tax.txt': 'ten' });
+  tree.write({ 'draft.txt': 'half' });
+  world.env.PICKLE_HUD_PICKLE = tree.id;
+  expect((await world.cli('merge', tree.id)).stderr).toContain('Only the person');
+  expect(main.has('tax.txt')).toBe(false);
+  delete world.env.PICKLE_HUD_PICKLE;
+  const words = 'Not committed, and so not merged: draft.txt';
+  expect(await world.cli('merge', tree.id)).toMatchObject({ code: 0, stderr: `pickle: ${words}\n` });
+  expect(await tree.texts('system')).toContain(words);
 });

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Worktrees } from '../../electron/host/worktrees/worktrees.ts';
 import { pictureOf } from '../workspaces/work-tree.ts';
 import { setUpRepository } from './support.ts';
 
@@ -43,7 +44,8 @@ test('what we copied or the set-up command made is no work, until it changes or 
   const { main, call, inWorktree } = await setUpRepository();
   main.commit({ '.worktreeinclude': '.env' });
   main.write({ '.env': 'A=1' });
-  await call('saveSetUpCommand', { cwd: main.root, command: 'mkdir -p build && echo 12345 > build/lib.js' });
+  const command = 'mkdir -p build && echo 12345 > build/CACHEDIR.TAG';
+  await call('saveSetUpCommand', { cwd: main.root, command });
   const [untouched, tree] = [await inWorktree(), await inWorktree()];
   await Promise.all([untouched.wait(), tree.wait()]);
   expect(await call('removeWorktree', { id: untouched.id })).toMatchObject({ state: 'removed' });
@@ -106,4 +108,35 @@ test('a worktree stays while a Pickle is at work in it; a pushed branch outlives
   await call('remakeWorktree', { id: tree.id });
   await tree.say('More\nRUN cat tax.txt > more.txt');
   expect(tree.read('more.txt')).toBe('ten');
+});
+
+test('a file written by hand during set-up is work, and so is a copied folder that the checkout has lost', async () => {
+  const { world, main, call, inWorktree } = await setUpRepository();
+  main.commit({ '.gitignore': 'build/\nkeys/\nnode_modules/\n', '.worktreeinclude': 'keys/' });
+  main.write({ 'keys/a.pem': 'key' });
+  const command = 'mkdir -p node_modules; echo 1 > node_modules/a.js; until [ -e ~/go ]; do sleep 0.05; done';
+  await call('saveSetUpCommand', { cwd: main.root, command });
+  const tree = await inWorktree();
+  await expect.poll(() => tree.has('node_modules/a.js')).toBe(true);
+  tree.write({ 'build/notes.md': 'mine' });
+  world.write('go', '');
+  await tree.wait();
+  const ignored = async () => (await call('worktreeHoldings', { id: tree.id })).ignored;
+  expect(await ignored()).toEqual(['build/']);
+  rmSync(join(main.root, 'keys'), { recursive: true });
+  expect(await ignored()).toEqual(['build/', 'keys/']);
+});
+
+test('a turn that ends while a removal looks at the worktree loses nothing', async () => {
+  const { model, call, inWorktree } = await setUpRepository();
+  const tree = await inWorktree({ text: 'Long job\nHOLD' });
+  await expect.poll(model.held).toBe(1);
+  const look = vi.spyOn(Worktrees.prototype, 'holdingsOf').mockImplementationOnce(async () => {
+    tree.write({ 'late.txt': 'work' });
+    model.release();
+    await tree.wait();
+    return { commits: [], uncommitted: [], ignored: [] };
+  });
+  onTestFinished(() => look.mockRestore());
+  await expect(call('removeWorktree', { id: tree.id })).rejects.toThrow('is at work');
 });

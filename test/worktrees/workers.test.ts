@@ -56,6 +56,7 @@ test('the check decides, its output goes back once, and nothing is merged', asyn
     { id: 3, status: 'failed' },
   ]);
   expect([code, stderr]).toEqual([1, expect.stringMatching(/Tasks not done: #3\.\n$/)]);
+  expect(stderr).toMatch(/pickle changes.*pickle commit.*pickle merge/);
   const pickles = tasks.map(({ pickle }) => pickleOn(call, pickle));
   const prompts = await Promise.all(pickles.map((pickle) => pickle.texts('user')));
   expect(prompts.map(({ length }) => length)).toEqual([1, 2, 2]);

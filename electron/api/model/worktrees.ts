@@ -64,8 +64,8 @@ export interface Merged {
   commit: string;
   into: string;
   commits: number;
-  /** How many files of the worktree were not committed, and so not merged. */
-  uncommitted: number;
+  /** The worktree's files that were not committed, and so not merged. */
+  uncommitted: string[];
 }
 
 export function holdsNothing({ commits, uncommitted, ignored }: Holdings): boolean {

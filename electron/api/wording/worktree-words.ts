@@ -1,5 +1,5 @@
 // Wording of worktrees, which windows and the CLI share.
-import { t } from '../language.ts';
+import { type Phrase, phrase, t } from '../language.ts';
 import { type Holdings, WORKTREE_PATH } from '../model/worktrees.ts';
 
 const NAMED = 5;
@@ -20,6 +20,10 @@ export function firstFew(names: readonly string[]): string {
   const named = names.slice(0, NAMED).join(', ');
   const more = names.length - NAMED;
   return more > 0 ? t('{{named}} and {{more}} more', { named, more }) : named;
+}
+
+export function notMerged(paths: readonly string[]): Phrase {
+  return phrase('Not committed, and so not merged: {{paths}}', { paths: firstFew(paths) });
 }
 
 export function commitCount(count: number): string {

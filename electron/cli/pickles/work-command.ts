@@ -84,6 +84,12 @@ async function work(host: HostClient, command: Command, { project, ...options }:
     warn(t('Without --check, a task counts as done when its agent ends its turn.'));
   const { tasks, gaveUp } = await untilOver(host, id);
   print(command, { tasks }, tasksText);
+  if (tasks.some(({ status }) => status === 'done'))
+    warn(
+      t(
+        'Each task’s work is in its Pickle’s worktree. To land it: pickle changes ID, pickle commit ID -m MESSAGE, pickle merge ID',
+      ),
+    );
   if (gaveUp !== null) throw new Error(gaveUp);
   const left = tasks.filter(({ status }) => status === 'failed' || status === 'pending');
   if (left.length > 0)

@@ -1,8 +1,14 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { t } from '../../api/language.ts';
+import { say, t } from '../../api/language.ts';
 import type { Worktree, WorktreeContents } from '../../api/model/worktrees.ts';
-import { commitCount, holdingKinds, holdingsInShort, sizeLabel } from '../../api/wording/worktree-words.ts';
+import {
+  commitCount,
+  holdingKinds,
+  holdingsInShort,
+  notMerged,
+  sizeLabel,
+} from '../../api/wording/worktree-words.ts';
 import type { HostClient } from '../../host/transport/socket-client.ts';
 import { withHost } from '../kit/host-access.ts';
 import { print, sessionLine, warn } from '../kit/output.ts';
@@ -56,9 +62,10 @@ async function worktree(
 }
 
 async function merge(host: HostClient, command: Command, id: string): Promise<void> {
+  requirePerson();
   const merged = await host.call('mergeWorktree', { id });
   const { commit, into, commits, uncommitted } = merged;
-  if (uncommitted > 0) warn(t('Uncommitted files stay in the worktree: {{uncommitted}}.', { uncommitted }));
+  if (uncommitted.length > 0) warn(say(notMerged(uncommitted)));
   const words = t('Merged {{commits}} into {{into}}.', { commits: commitCount(commits), into });
   print(command, merged, () => `${commit.slice(0, SHORT_COMMIT)}  ${words}`);
 }

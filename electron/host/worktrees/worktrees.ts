@@ -13,7 +13,7 @@ import {
   type WorktreeContents,
 } from '../../api/model/worktrees.ts';
 import { homeRelative } from '../../api/wording/words.ts';
-import { commitCount, firstFew, holdingsByName } from '../../api/wording/worktree-words.ts';
+import { commitCount, firstFew, holdingsByName, notMerged } from '../../api/wording/worktree-words.ts';
 import { isRepository, isWithin, realFolder } from '../../base/paths.ts';
 import { SerialQueue } from '../../base/timing.ts';
 import { type Fleet, requireFolder } from '../../pickles/fleet.ts';
@@ -200,8 +200,9 @@ export class Worktrees {
       for (const pickle of this.picklesIn(worktree)) {
         await pickle.whenLoaded().catch(() => undefined);
         pickle.note(phrase('Merged {{commits}} into {{into}}.', { commits: commitCount(ahead), into }));
+        if (changed.length > 0) pickle.note(notMerged(changed));
       }
-      return { commit, into, commits: ahead, uncommitted: changed.length };
+      return { commit, into, commits: ahead, uncommitted: changed };
     });
   }
 
@@ -210,12 +211,10 @@ export class Worktrees {
       const { path, branch, base, ownsBranch, removed } = worktree;
       const project = this.projectOf(worktree);
       if (removed) throw new Refusal('The worktree {{path}} has been removed already.', { path });
+      // Before the look too, since a turn that ends during it may write what it has passed.
+      this.requireRest(worktree);
       const holds = discard && !seen ? null : await this.holdingsOf(worktree);
-      const busy = this.picklesIn(worktree).find(({ status }) => isBusy(status));
-      if (busy)
-        throw new Refusal('“{{title}}” is at work in that worktree. Stop it first.', {
-          title: busy.summary().title,
-        });
+      this.requireRest(worktree);
       if (discard && seen && !isDeepStrictEqual(holds, seen))
         throw new Refusal('The worktree stays, because what it holds has just changed. Look again.');
       if (!discard && holds && !holdsNothing(holds))
@@ -253,6 +252,14 @@ export class Worktrees {
       await this.remove(worktree.path, { discard: false }).catch(() =>
         this.save(worktree.path, { chore: null }),
       );
+  }
+
+  private requireRest(worktree: WorktreeRecord): void {
+    const busy = this.picklesIn(worktree).find(({ status }) => isBusy(status));
+    if (busy)
+      throw new Refusal('“{{title}}” is at work in that worktree. Stop it first.', {
+        title: busy.summary().title,
+      });
   }
 
   private projectOf({ project }: WorktreeRecord): Checkout {

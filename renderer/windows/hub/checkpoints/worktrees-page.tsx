@@ -2,11 +2,11 @@ import { type ReactNode, useCallback, useState } from 'react';
 import { say, t } from '../../../../electron/api/language.ts';
 import { holdsNothing, type Worktree } from '../../../../electron/api/model/worktrees.ts';
 import { homeRelative } from '../../../../electron/api/wording/words.ts';
-import { holdingsInShort, sizeLabel } from '../../../../electron/api/wording/worktree-words.ts';
+import { holdingsInShort, notMerged, sizeLabel } from '../../../../electron/api/wording/worktree-words.ts';
 import { call } from '../../../host/bridge.ts';
 import { useHost, usePickle } from '../../../host/host-store.ts';
 import { Button } from '../../../ui/controls.tsx';
-import { attempt } from '../../../ui/flash.tsx';
+import { announce, attempt } from '../../../ui/flash.tsx';
 import { relativeTime } from '../../../ui/time.ts';
 import { useAnswer } from '../../../ui/use-answer.ts';
 import { HoldingsList, RemoveDialog } from '../../../worktrees/remove-dialog.tsx';
@@ -43,6 +43,10 @@ function WorktreeItem({ worktree, onChange }: { worktree: Worktree; onChange: ()
     contents.retry();
     onChange();
   };
+  const merge = async (): Promise<void> => {
+    const { uncommitted } = await call('mergeWorktree', { id: path }).finally(changed);
+    if (uncommitted.length > 0) announce(notMerged(uncommitted));
+  };
   return (
     <Item
       onOpen={contents.retry}
@@ -60,9 +64,7 @@ function WorktreeItem({ worktree, onChange }: { worktree: Worktree; onChange: ()
       <div className="button-row">
         {pickle && <OpenPickle id={pickle.id} />}
         {base !== null && Boolean(value?.ahead) && (
-          <SlowButton act={() => call('mergeWorktree', { id: path }).finally(changed)}>
-            {t('Merge into {{base}}', { base })}
-          </SlowButton>
+          <SlowButton act={merge}>{t('Merge into {{base}}', { base })}</SlowButton>
         )}
         {state === 'missing' && (
           <SlowButton act={() => call('remakeWorktree', { id: path }).finally(changed)}>
