@@ -40,9 +40,10 @@ const PARAMETERS: Record<keyof Arguments, object> = {
   agent: {
     type: 'string',
     enum: AGENT_IDS,
-    description: 'One of the agents that pickle_list names; pi unless the person asks for another',
+    description:
+      'One of the agents that pickle_list names, only if the person asks for it; otherwise their default',
   },
-  model: { type: 'string', description: "Only if the person names one; otherwise the agent's own choice" },
+  model: { type: 'string', description: 'Only if the person names one; otherwise their default' },
   report: { type: 'boolean', description: 'Whether its completion is reported to you; true by default' },
   steer: { type: 'boolean', description: 'Deliver within its running turn instead of after it' },
 };

@@ -128,6 +128,14 @@ test('escapes in a transcript never reach the terminal', async () => {
   }
 });
 
+test('detect counts the included Pi as installed in an empty home', async () => {
+  const world = await createWorld();
+  world.env.PATH = `${world.home}/bin`;
+  expect(await world.json('detect')).toContainEqual(
+    expect.objectContaining({ agent: 'pi', installed: true }),
+  );
+});
+
 test('detect and info say what is installed, where, and what cannot be read', async () => {
   const { world } = await worldWithHistory();
   const program = world.write('bin/codex', '');

@@ -27,6 +27,7 @@ test('a Pickle works on a branch of its own, outside the checkout, and counts un
   expect((await world.cli('handoff', '--project', main.root, '--stdout')).stderr).toContain(
     'No session was found',
   );
+  expect(await world.json('status')).toMatchObject({ session: null });
   expect((await world.cli('handoff', '--project', tree.root, '--stdout')).stdout).toContain('Add sales tax');
 
   await call('removeWorktree', { id: tree.id, discard: true });

@@ -19,9 +19,7 @@ import {
   withSources,
 } from '../../host/handoff/source.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
-import type { SessionSummary } from '../../api/model/catalog.ts';
-import { realFolder } from '../../base/paths.ts';
-import { worktreeAt } from '../../workspaces/worktree-paths.ts';
+import { latestIn } from '../kit/latest-session.ts';
 import { actionLine, chooseExclusions } from './actions.ts';
 import { launchHere } from './launch.ts';
 import { jsonText, print, wantsJson, warn } from '../kit/output.ts';
@@ -63,12 +61,7 @@ async function readCapture(file: string): Promise<FoundState> {
 
 async function latestId({ catalog }: Sources, { source, project = '.' }: CaptureFlags): Promise<string> {
   const folder = resolve(project);
-  // A worktree's session counts under the project, but its files are not here.
-  const isHere = ({ cwd }: SessionSummary): boolean =>
-    worktreeAt(cwd ?? '')?.path === worktreeAt(realFolder(folder))?.path;
-  const filter = { agent: source, project: folder };
-  const latest =
-    (await catalog.list({ ...filter, limit: 1 })).find(isHere) ?? (await catalog.list(filter)).find(isHere);
+  const latest = await latestIn(folder, (limit) => catalog.list({ agent: source, project: folder, limit }));
   if (!latest)
     throw new Refusal('No session was found in {{folder}}. “pickle list” shows those of every project.', {
       folder,

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { dataFolder } from '../../../native/os/data-folder.ts';
 import { isHostSilent, withHost, withHostIfAnswering } from '../kit/host-access.ts';
+import { latestIn } from '../kit/latest-session.ts';
 import { print, sessionLine } from '../kit/output.ts';
 
 export function addHostCommands(program: Command): void {
@@ -38,7 +39,8 @@ export function addHostCommands(program: Command): void {
       const answering = info !== undefined;
       const running = answering || isHostSilent();
       const otherwise = running ? 'Running, but not answering.' : 'Not running.';
-      const [session = null] = await listSessions({ project: process.cwd(), limit: 1 });
+      const project = process.cwd();
+      const session = (await latestIn(project, (limit) => listSessions({ project, limit }))) ?? null;
       print(command, { running, answering, ...info, dataFolder: dataFolder(), session }, () =>
         [
           info ? `Running (pid ${info.pid}), with ${info.pickles} in the dock.` : otherwise,

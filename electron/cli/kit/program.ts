@@ -18,7 +18,7 @@ export async function runProgram(
   );
 
   const program = new Command('pickle')
-    .description('Drive Pi sessions, and read those of every other coding agent.')
+    .description('Drive coding agents, and search and hand off their sessions.')
     .option('-V, --version', 'print the version')
     // Otherwise `-V` would be ours anywhere on the line, even in `send ID "-Very slow"`.
     .enablePositionalOptions()

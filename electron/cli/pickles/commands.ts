@@ -151,7 +151,7 @@ export function addPickleCommands(program: Command): void {
     .description('Start a Pickle')
     .option('--cwd <dir>', 'its folder', '.')
     .addOption(new Option('--agent <agent>', 'the agent to run').choices(AGENT_IDS))
-    .option('--model <model>', 'instead of the agent’s own default')
+    .option('--model <model>', 'instead of the default')
     .addOption(worktreeOption())
     .addOption(stdinOption())
     .action(async (given: string | undefined, options: NewOptions, command: Command) => {

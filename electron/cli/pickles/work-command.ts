@@ -103,7 +103,7 @@ export function addWorkCommand(program: Command): void {
     .option('--workflow <name>', 'only this workflow’s tasks')
     .option('--project <dir>', 'whose queue', '.')
     .addOption(new Option('--agent <agent>', 'the agent to run').choices(AGENT_IDS))
-    .option('--model <model>', 'instead of the agent’s own default')
+    .option('--model <model>', 'instead of the default')
     .option('--parallel <n>', 'how many at a time', workerCount, 1)
     .option('--check <command>', 'run in the worktree; exit code 0 means done', checkCommand)
     .option('--trust', 'answer “Trust this folder?” with yes in each worktree')

@@ -6,6 +6,7 @@ import { dataFolder } from '../../../native/os/data-folder.ts';
 import type { Agent } from '../../agents/agent.ts';
 import { AGENTS } from '../../agents/registry.ts';
 import { say } from '../../api/language.ts';
+import { BUNDLED_AGENT } from '../../api/model/agents.ts';
 import type { AgentId } from '../../api/model/session.ts';
 import { installedLaunchMethod } from '../../handoff/launch/targets.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
@@ -26,7 +27,7 @@ interface Installation {
 }
 
 export interface Detection extends Installation {
-  /** It has a program, a session folder or a session here. */
+  /** It comes with us, or has a program, a session folder or a session here. */
   installed: boolean;
   sessions: number;
   active: number;
@@ -61,7 +62,11 @@ export function detectAgents(): Promise<Detection[]> {
       const own = all.filter(({ agent }) => agent === found.agent);
       return {
         ...found,
-        installed: found.program !== null || own.length > 0 || found.paths.some(({ exists }) => exists),
+        installed:
+          found.agent === BUNDLED_AGENT ||
+          found.program !== null ||
+          own.length > 0 ||
+          found.paths.some(({ exists }) => exists),
         sessions: own.length,
         active: own.filter(({ status }) => isActive(status)).length,
         limited: own.filter(({ status }) => status === 'limited').length,
