@@ -33,13 +33,17 @@ export function placeNamed(word: string): FilePlace | undefined {
   return isFile ? place : undefined;
 }
 
-/** For the target of a Markdown link, which is a path unless it is a URL or an anchor. */
-export function placeLinked(href: string): FilePlace | undefined {
-  const { path, line } = withLine(href.replace(/^file:\/\/(?=\/)/, ''));
-  if (!path || /^(#|[\\/]{2}|[a-z][\w+.-]+:)/i.test(path)) return undefined;
+function decoded(path: string): string {
   try {
-    return { path: decodeURIComponent(path), line };
+    return decodeURIComponent(path);
   } catch {
-    return { path, line };
+    return path;
   }
+}
+
+/** For the target of a Markdown link, which is a path unless it is a URL, an anchor or on another machine. */
+export function placeLinked(href: string): FilePlace | undefined {
+  const { path: written, line } = withLine(href.replace(/^file:\/\/(?=\/)/, ''));
+  const path = decoded(written);
+  return !path || /^(#|[\\/]{2}|[a-z][\w+.-]+:)/i.test(path) ? undefined : { path, line };
 }

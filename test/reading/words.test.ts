@@ -29,12 +29,20 @@ test('a path is told from code and from web addresses', () => {
   ];
   expect(others.filter(placeNamed)).toEqual([]);
   expect(
-    ['file:///a%20b/c.go:4', 'c.go:4', '100%.md', '#top', 'javascript:a.js', '//host/a.js'].map(placeLinked),
+    [
+      'file:///a%20b/c.go:4',
+      'c.go:4',
+      '100%.md',
+      '#top',
+      'javascript:a.js',
+      '//host/a.js',
+      '%5C%5Chost%5Ca.js',
+    ].map(placeLinked),
   ).toEqual([
     { path: '/a b/c.go', line: 4 },
     { path: 'c.go', line: 4 },
     { path: '100%.md' },
-    ...Array(3).fill(undefined),
+    ...Array(4).fill(undefined),
   ]);
 });
 
