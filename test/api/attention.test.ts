@@ -135,6 +135,14 @@ test.each([
   ],
 ])('tiles for %j are told apart', (titles, labels) => expect(tileLabels(titles)).toEqual(labels));
 
+test('a label changes only when another title gains its word', () => {
+  const [totals, emails] = ['Fix invoice totals', 'Fix invoice emails'];
+  expect(tileLabels([totals, emails], tileLabels([totals]))).toEqual(['totals', 'emails']);
+  expect(tileLabels([totals], ['totals'])).toEqual(['totals']);
+  expect(tileLabels(['shop', 'shop'], ['shop 2', 'shop'])).toEqual(['shop 2', 'shop']);
+  expect(tileLabels(['shop', 'shop'], [undefined, 'shop'])).toEqual(['shop 2', 'shop']);
+});
+
 test.each([
   ['Hey, could you please fix the rounding, thanks!', 'Fix the rounding'],
   ['Review https://example.com/shop/shop/pull/412 today', 'Review pull/412 today'],

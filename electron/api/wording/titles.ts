@@ -56,16 +56,23 @@ function labelsFor(title: string): { label: string; weak: boolean }[] {
   return labels.sort((a, b) => rankOf(a.label) - rankOf(b.label));
 }
 
-/** A label for each title: itself if it fits, else its most telling word that the fewest others have. No two look alike. */
-export function tileLabels(titles: readonly string[]): string[] {
+/**
+ * A label for each title: itself if it fits, else its most telling word that the fewest others have. No two look
+ * alike. The one that it had `before` stays, unless other titles have gained that word and it has a better one.
+ */
+export function tileLabels(
+  titles: readonly string[],
+  before: readonly (string | undefined)[] = [],
+): string[] {
   const distinct = [...new Set(titles)].map((title) => ({ title, labels: labelsFor(title) }));
   const uses = Map.groupBy(
     distinct.flatMap(({ labels }) => [...new Set(labels.map(({ label }) => lookOf(label)))]),
     (look) => look,
   );
+  const usesOf = (label: string): number => uses.get(lookOf(label))?.length ?? 0;
   // A weak word of its own still does better than one that another title has.
   const sharing = ({ label, weak }: { label: string; weak: boolean }): number =>
-    (uses.get(lookOf(label))?.length ?? 0) + (weak ? 0.5 : 0);
+    usesOf(label) + (weak ? 0.5 : 0);
   const best = new Map(
     distinct.map(({ title, labels }) => [
       title,
@@ -74,8 +81,13 @@ export function tileLabels(titles: readonly string[]): string[] {
         : (labels.toSorted((a, b) => sharing(a) - sharing(b))[0]?.label ?? title),
     ]),
   );
-  const taken = new Set<string>();
-  return titles.map((title) => {
+  const kept = titles.map((title, index) => {
+    const label = before[index];
+    return label && usesOf(label) <= Math.max(1, usesOf(best.get(title) ?? title)) ? label : undefined;
+  });
+  const taken = new Set(kept.flatMap((label) => (label ? lookOf(label) : [])));
+  return titles.map((title, index) => {
+    if (kept[index]) return kept[index];
     const wanted = best.get(title) ?? title;
     let label = wanted;
     for (let copy = 2; taken.has(lookOf(label)); copy++)

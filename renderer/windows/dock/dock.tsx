@@ -1,5 +1,5 @@
 import { LayoutList, Plus } from 'lucide-react';
-import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { t } from '../../../electron/api/language.ts';
 import { docked } from '../../../electron/api/methods/snapshot.ts';
 import { BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
@@ -30,14 +30,19 @@ const UNUSED_PICKY = {
   conflict: false,
 } as const;
 
-/** Kept while no title changes, which is nearly always. */
+/** By id. People find a tile by its label, so each round starts from the last. */
 function useLabels(groups: TileGroup[]): Map<string, string> {
-  const titles = JSON.stringify(groups.flatMap(({ pickles }) => pickles.map(({ id, title }) => [id, title])));
-  return useMemo(() => {
-    const tiles = JSON.parse(titles) as [id: string, title: string][];
-    const labels = tileLabels(tiles.map(([, title]) => title));
-    return new Map(tiles.map(([id], index) => [id, labels[index] ?? '']));
-  }, [titles]);
+  const tiles = groups.flatMap(({ pickles }) => pickles);
+  const [last, setLast] = useState({ titles: new Map<string, string>(), labels: new Map<string, string>() });
+  const isKnown = ({ id, title }: { id: string; title: string }): boolean => last.titles.get(id) === title;
+  if (tiles.length === last.titles.size && tiles.every(isKnown)) return last.labels;
+  const found = tileLabels(
+    tiles.map(({ title }) => title),
+    tiles.map((tile) => (isKnown(tile) ? last.labels.get(tile.id) : undefined)),
+  );
+  const labels = new Map(tiles.map(({ id }, index) => [id, found[index] ?? '']));
+  setLast({ titles: new Map(tiles.map(({ id, title }) => [id, title])), labels });
+  return labels;
 }
 
 export function Dock(): ReactNode {
