@@ -61,7 +61,7 @@ test('a finished turn folds, and its answer is copied, opened as a report and le
   await page.getByRole('button', { name: /^edit src\/tax\.js/ }).click();
   await page.getByRole('link', { name: 'src/tax.js:9:3' }).click();
   await expect.poll(opened).toBe(`${world.project}/src/tax.js 9`);
-  expect(await page.locator('.diff-line mark').allInnerTexts()).toEqual(['floor', 'round']);
+  await expect.poll(() => page.locator('.diff-line mark').allInnerTexts()).toEqual(['floor', 'round']);
   expect(await accessibilityFaults(page)).toEqual([]);
   await app.photograph('reading-unfolded');
 
@@ -142,11 +142,9 @@ test('a subagent shows under its call, and a patch names each of its files', asy
   await hub.getByRole('tab', { name: 'Timeline' }).click();
   await hub.getByRole('button', { name: '3 files src/cart.js, coupon.js, old.js' }).click();
   await hub.getByRole('button', { name: '3 files: cart.js, coupon.js, old.js' }).waitFor();
-  expect(await hub.locator('.edited-file').allTextContents()).toEqual([
-    'src/cart.js',
-    'coupon.jsnew file',
-    'old.jsdeleted',
-  ]);
+  await expect
+    .poll(() => hub.locator('.edited-file').allTextContents())
+    .toEqual(['src/cart.js', 'coupon.jsnew file', 'old.jsdeleted']);
   await app.photograph('reading-patch');
 
   await hub.getByRole('option', { name: 'Fix the totals' }).click();
@@ -185,6 +183,8 @@ test('commands do their job, a stray one is held back, and ↑ recalls', async (
   await card.type('/tmp is full');
   await sent('/tmp is full');
 
+  await card.type('/thinking high');
+  await card.sees('Switched to high');
   await card.type('/model sma');
   await page.getByRole('button', { name: 'Model: Small' }).waitFor();
   await card.type('/model opus');
@@ -216,6 +216,9 @@ test('commands do their job, a stray one is held back, and ↑ recalls', async (
   }
   expect(await composer.evaluate((field) => field.selectionStart)).toBeLessThan(11);
 
+  await card.sees('Done: /api fails');
+  await card.type('/copy');
+  await expect.poll(desktop.clipboard).toMatch(/^Done: \/api fails/);
   await card.type('/clear');
   await card.sees('What should Pi do in shop?');
   await card.type('!seq 100; until [ -e go ]; do sleep 0.05; done; seq 200');
@@ -231,6 +234,14 @@ test('commands do their job, a stray one is held back, and ↑ recalls', async (
   const pickles = async () =>
     (await app.call('snapshot', {})).pickles.filter(({ role, archived }) => role === 'pickle' && !archived);
   await expect.poll(pickles).toMatchObject([{ id: card.id }, { cwd: world.project }]);
-  await app.window('card', (await pickles())[1].id);
+  const fresh = await app.window('card', (await pickles())[1].id);
+  await fresh.getByRole('textbox', { name: 'Message', exact: true }).waitFor();
+  await card.type('/resume');
+  await (await app.window('hub')).getByRole('searchbox').first().waitFor();
+  await composer.fill('/quit');
+  // The page may close before it has acknowledged the key.
+  await composer.press('Enter').catch(() => undefined);
+  await expect.poll(() => page.isClosed()).toBe(true);
+  expect((await card.show()).draft).toBe('');
   expect(model.requests).toHaveLength(2);
 });
