@@ -5,10 +5,7 @@ import { attempt } from '../ui/flash.tsx';
 import { QuestionForm } from './question-form.tsx';
 
 /** The first waiting question, for a window that has only the Pickle's summary. Give it that question's id as a key. */
-export function AskedQuestion(props: {
-  pickle: PickleSummary;
-  keepWords?: (text: string) => void;
-}): ReactNode {
+export function AskedQuestion(props: { pickle: PickleSummary; takesKeys?: boolean }): ReactNode {
   const { id } = props.pickle;
   const [[question, ...more], setQuestions] = useState<Question[]>([]);
   useEffect(() => attempt(call('questions', { id }).then(setQuestions)), [id]);

@@ -10,6 +10,7 @@ import { EditView } from '../conversation/edit-view.tsx';
 import { Markdown } from '../conversation/markdown.tsx';
 import { call } from '../host/bridge.ts';
 import { useHost } from '../host/host-store.ts';
+import { addToDraft, useUnsent } from '../input/use-unsent.ts';
 import { showFailure } from '../ui/flash.tsx';
 import { Approval, Choices, Words } from './answers.tsx';
 import '../conversation/conversation.css';
@@ -23,8 +24,8 @@ interface QuestionProps {
   question: Question;
   /** How many more wait behind it. */
   more: number;
-  /** Gets what was typed and never sent. A window that cannot take keys has none, and shows no field. */
-  keepWords?: (text: string) => void;
+  /** A window that cannot take keys shows no field. */
+  takesKeys?: boolean;
 }
 
 /** A series of clicks was aimed by its first, so the time counts from its last. */
@@ -64,40 +65,32 @@ function Subject({
 }
 
 /** It never takes the focus: a Return meant for the composer must not approve something. Give it a key. */
-export function QuestionForm({ pickle, question, more, keepWords }: QuestionProps): ReactNode {
+export function QuestionForm({ pickle, question, more, takesKeys }: QuestionProps): ReactNode {
   const { kind, title, prefill = '' } = question;
   const home = useHost((host) => host.shared.home);
   const [text, setText] = useState(prefill);
-  const unsent = useRef('');
+  const setUnsent = useUnsent(pickle.id);
   const form = useRef<HTMLElement>(null);
   const isTyped = kind === 'input' || kind === 'editor';
   const isReady = useHasBeenSeen() || isTyped;
 
   useEffect(() => {
     form.current?.scrollIntoView({ block: 'start' });
-    const keep = (): void => {
-      if (unsent.current.trim()) keepWords?.(unsent.current);
-      unsent.current = '';
-    };
-    addEventListener('beforeunload', keep);
-    return () => {
-      removeEventListener('beforeunload', keep);
-      keep();
-    };
-  }, [keepWords]);
+  }, []);
 
+  // A secret must not end up in the draft, which is shown and stored.
   const answer = (given: Answer): void => {
-    const typed = unsent.current;
-    if ([given.value, given.reason].flat().includes(typed)) unsent.current = '';
+    const sendsWords =
+      !question.secret && text !== prefill && [given.value, given.reason].flat().includes(text);
+    if (sendsWords) setUnsent('');
     call('answer', { id: pickle.id, questionId: question.id, ...given }).catch((error: unknown) => {
-      if (typed && !unsent.current) keepWords?.(typed);
+      if (sendsWords && text) addToDraft(pickle.id, text);
       showFailure(error);
     });
   };
   const type = (typed: string): void => {
     setText(typed);
-    // A secret must not end up in the draft, which is shown and stored.
-    if (!question.secret) unsent.current = typed;
+    if (!question.secret) setUnsent(typed === prefill ? '' : typed);
   };
   // The folder is named on the next line.
   const heading = kind === 'permission' && pickle.cwd ? title.replace(` ${pickle.cwd}/`, ' ') : title;
@@ -119,7 +112,7 @@ export function QuestionForm({ pickle, question, more, keepWords }: QuestionProp
       )}
       <Subject question={question} cwd={pickle.cwd} />
       <fieldset disabled={!isReady}>
-        <Answers question={question} answer={answer} text={text} onType={keepWords && type} />
+        <Answers question={question} answer={answer} text={text} onType={takesKeys ? type : undefined} />
       </fieldset>
       <div className="more-below muted" aria-hidden>
         <ArrowDown size={12} />

@@ -100,7 +100,7 @@ test('the overview answers in place, keeps unsent words, and finds Pickles, past
   await card.say('Invoice totals');
   const old = await start(app, world.project, 'Coupon codes', 'Hello');
   await app.call('archive', old);
-  const asking = await start(app, world.project, 'Deploy', 'Go\nRUN echo guarded');
+  await start(app, world.project, 'Deploy', 'Go\nRUN echo guarded');
   const message = { role: 'user', content: 'Shipping labels' };
   const entry = {
     type: 'user',
@@ -127,7 +127,8 @@ test('the overview answers in place, keeps unsent words, and finds Pickles, past
   await expect.poll(() => page.getByRole('button', { name: 'Yes' }).isEnabled()).toBe(true);
   await app.photograph('overview');
   await desktop.xdotool('key', 'Tab', 'Return');
-  await expect.poll(asking.status).toBe('completed');
+  // The rows move until the turn has ended.
+  await page.getByRole('option', { name: /^Completed Deploy/ }).waitFor();
   await page.getByRole('option', { name: /Invoice totals/ }).click();
   await page.getByRole('region', { name: 'Invoice totals' }).getByText('The end.').waitFor();
   await app.photograph('overview-reply');
@@ -188,6 +189,17 @@ test('tiles group by project or by name, a folded group shows its worst, and arc
   await app.click(toast.getByRole('button', { name: 'Undo' }));
   await expect.poll(shown).toEqual(['Release', 'Totals', 'blog']);
   await expect.poll(post.show).toMatchObject({ archived: false, unread: true });
+
+  // The second click of a double-click lands on the next Pickle's button.
+  await app.dock.evaluate(() => window.pickle.call('desk', 'toggleOverview', {}));
+  const dismiss = (name: string) =>
+    page.getByRole('region', { name }).getByRole('button', { name: 'Dismiss' });
+  await dismiss('Feed').click();
+  await dismiss('Post').hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await page.evaluate(() => window.pickle.call('host', 'snapshot', {}));
+  expect(await post.show()).toMatchObject({ unread: true });
 });
 
 test('the settings take effect, and a reply in a toast keeps its Markdown', async () => {

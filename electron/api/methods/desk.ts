@@ -98,6 +98,10 @@ export const deskMethods = {
   appMenu: command(nothing),
   toggleOverview: command(nothing),
   runCommand: command(z.object({ index: z.int().min(0) })),
+  /** What a field other than the composer holds for that Pickle. Empty once it is sent or dropped. */
+  noteUnsent: command(pickle.extend({ field: z.string(), text: z.string() })),
+  /** That field has gone, so its words join the Pickle's draft. */
+  keepUnsent: command(z.object({ field: z.string() })),
   attendNext: command(nothing),
   archiveFinished: command(nothing),
   undoArchive: command(nothing),

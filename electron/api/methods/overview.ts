@@ -1,7 +1,6 @@
 // Looking over all Pickles, and tidying the dock.
 import * as z from 'zod';
 import { MAX_GROUP_CHARS } from '../model/tile-groups.ts';
-import { MAX_MESSAGE_CHARS } from '../model/limits.ts';
 import type { UsageRow } from '../model/usage.ts';
 import { command, returning } from './table.ts';
 
@@ -24,7 +23,7 @@ export const overviewMethods = {
   markUnread: command(pickle),
   /** An empty name takes them out of the person's groups. */
   regroup: command(z.object({ ids: z.array(z.string()), group: z.string().trim().max(MAX_GROUP_CHARS) })),
-  /** For words that were typed outside its card and not sent. */
-  addToDraft: command(pickle.extend({ text: z.string().max(MAX_MESSAGE_CHARS) })),
+  /** For words that were typed outside its composer and not sent. */
+  addToDraft: command(pickle.extend({ text: z.string() })),
 };
 export type OverviewMethods = typeof overviewMethods;

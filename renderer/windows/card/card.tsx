@@ -20,7 +20,6 @@ import { WorktreeNotices } from '../../worktrees/card-notices.tsx';
 import { BranchOffer } from './branch-offer.tsx';
 import { id, loadEarlierRows, setFindText, useCard } from './card-store.ts';
 import { attachFiles, Composer } from './composer.tsx';
-import { keepWords } from './draft-store.ts';
 import { useFind } from './find.tsx';
 import { Header } from './header.tsx';
 import { Notices, retry } from './notices.tsx';
@@ -141,13 +140,7 @@ export function Card(): ReactNode {
       <div className="tray">
         <UnderWay queue={card.queue} />
         {question && (
-          <QuestionForm
-            key={question.id}
-            pickle={pickle}
-            question={question}
-            more={more.length}
-            keepWords={keepWords}
-          />
+          <QuestionForm key={question.id} pickle={pickle} question={question} more={more.length} takesKeys />
         )}
         <WorktreeNotices pickle={pickle} card={card}>
           <Notices pickle={pickle} card={card} />

@@ -21,11 +21,6 @@ export function editDraft(change: Partial<DraftContent>): void {
   attempt(call('saveDraft', { id, text, images, seenInserts: seenInserts ?? 0 }));
 }
 
-/** For what was typed into something that has gone. */
-export function keepWords(text: string): void {
-  editDraft(withInsert(useDraft.getState(), { text, images: [] }));
-}
-
 useCard.subscribe(({ card }) => {
   const { seenInserts, ...content } = useDraft.getState();
   if (!card || seenInserts === card.draft.inserts.length) return;

@@ -1,5 +1,5 @@
 import { CornerDownRight, ListEnd, Pause, Pencil, X } from 'lucide-react';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { parseComposer } from '../../../electron/api/model/draft.ts';
 import { t } from '../../../electron/api/language.ts';
 import type { CardState, PauseReason } from '../../../electron/api/model/pickle.ts';
@@ -8,10 +8,10 @@ import { Button, IconButton } from '../../ui/controls.tsx';
 import { attempt, showFailure } from '../../ui/flash.tsx';
 import { refuseStrayCommand } from '../../input/stray-command.ts';
 import { InlineEditor } from '../../input/inline-editor.tsx';
+import { addToDraft, useUnsent } from '../../input/use-unsent.ts';
 import { optionKey } from '../../host/keys.ts';
 import { StatusIcon } from '../../ui/status.tsx';
 import { id } from './card-store.ts';
-import { editDraft, useDraft } from './draft-store.ts';
 
 type Item = CardState['queue'][number];
 
@@ -25,36 +25,25 @@ function pauseLabel(reason: PauseReason): string {
   return labels[reason];
 }
 
-/** An edit that came too late is not thrown away. */
-function keepInComposer(text: string): void {
-  editDraft({ text: [useDraft.getState().text, text].filter(Boolean).join('\n\n') });
-}
-
 function QueueRow({ item }: { item: Item }): ReactNode {
   const [editing, setEditing] = useState(false);
-  const unsaved = useRef<string>(null);
   // The item may be delivered while it is being edited.
-  useEffect(
-    () => () => {
-      if (unsaved.current !== null) keepInComposer(unsaved.current);
-    },
-    [],
-  );
+  const setUnsent = useUnsent(id);
 
   const finish = (text: string | null): void => {
-    unsaved.current = null;
+    setUnsent('');
     setEditing(false);
     if (text === null) return;
     refuseStrayCommand(id, text)
       .then(() => call('editQueued', { id, itemId: item.id, text }))
       .catch((error: unknown) => {
-        keepInComposer(text);
+        addToDraft(id, text);
         showFailure(error);
       });
   };
   const Icon = item.paused ? Pause : item.mode === 'steer' ? CornerDownRight : ListEnd;
   return (
-    <li onInput={({ target }) => (unsaved.current = (target as HTMLTextAreaElement).value)}>
+    <li onInput={({ target }) => setUnsent((target as HTMLTextAreaElement).value)}>
       <Icon size={12} role="img" aria-label={item.mode === 'steer' ? t('Steer') : t('Follow-up')} />
       {editing ? (
         <InlineEditor multiline label={t('Queued message')} initial={item.text} onDone={finish} />

@@ -1,5 +1,5 @@
 // The chosen Pickle, with all that it takes to answer it here.
-import { type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
+import { type MouseEvent, type ReactNode, useCallback, useRef } from 'react';
 import { t } from '../../../electron/api/language.ts';
 import { alternativeLabel } from '../../../electron/api/model/alternatives.ts';
 import { isDismissible } from '../../../electron/api/model/attention.ts';
@@ -11,57 +11,60 @@ import { call } from '../../host/bridge.ts';
 import { isComposing } from '../../host/keys.ts';
 import { AskedQuestion } from '../../question/asked-question.tsx';
 import { refuseStrayCommand } from '../../input/stray-command.ts';
+import { addToDraft, useUnsent } from '../../input/use-unsent.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt, showFailure } from '../../ui/flash.tsx';
+import { attempt } from '../../ui/flash.tsx';
 import { StatusBadge } from '../../ui/status.tsx';
 import { useAnswer } from '../../ui/use-answer.ts';
 
-interface ReplyProps {
+interface DetailProps {
   pickle: PickleSummary;
-  keepWords: (text: string) => void;
-  onType: () => void;
+  /** The caret has entered Reply. */
+  onReply: () => void;
 }
 
 /** What is typed and not sent goes to the Pickle's composer. */
-function Reply({ pickle: { id, status }, keepWords, onType }: ReplyProps): ReactNode {
-  const [text, setText] = useState('');
-  const unsent = useRef('');
-  const type = (typed: string): void => setText((unsent.current = typed));
-  useEffect(
-    () => () => {
-      if (unsent.current.trim()) keepWords(unsent.current);
-    },
-    [keepWords],
-  );
-  const send = async (): Promise<void> => {
-    type('');
+function Reply({ pickle: { id, status }, onReply }: DetailProps): ReactNode {
+  const field = useRef<HTMLTextAreaElement>(null);
+  const setUnsent = useUnsent(id);
+  const show = (text: string): void => {
+    if (field.current) field.current.value = text;
+    setUnsent(text);
+  };
+  const send = async (text: string): Promise<void> => {
+    show('');
     try {
       await refuseStrayCommand(id, text);
       await call('send', { id, text });
-      if (!isBusy(status)) await call('markRead', { id });
     } catch (error) {
-      keepWords(text);
-      showFailure(error);
+      if (field.current) show([text, field.current.value].filter(Boolean).join('\n\n'));
+      else addToDraft(id, text);
+      throw error;
     }
+    if (!isBusy(status)) await call('markRead', { id });
   };
   return (
     <textarea
+      ref={field}
       className="field spacer"
       rows={1}
       aria-label={t('Reply')}
       placeholder={t('Reply')}
-      value={text}
-      onChange={({ target }) => {
-        onType();
-        type(target.value);
-      }}
+      onFocus={onReply}
+      onChange={({ target }) => setUnsent(target.value)}
       onKeyDown={(event) => {
         if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
         event.preventDefault();
-        if (text.trim()) void send();
+        const { value } = event.currentTarget;
+        if (value.trim()) attempt(send(value));
       }}
     />
   );
+}
+
+/** The first click has brought up the next Pickle, whose buttons the second was not aimed at. */
+function dropDoubleClick(click: MouseEvent): void {
+  if (click.detail > 1) click.stopPropagation();
 }
 
 function PastTheLimit({ id }: { id: string }): ReactNode {
@@ -83,9 +86,8 @@ function LastWords({ pickle }: { pickle: PickleSummary }): ReactNode {
   return <p className="plain-text">{latestWords(pickle) || t('No messages yet.')}</p>;
 }
 
-export function Detail({ pickle, onType }: { pickle: PickleSummary; onType: () => void }): ReactNode {
+export function Detail({ pickle, onReply }: DetailProps): ReactNode {
   const { id, title, status, question } = pickle;
-  const keepWords = useCallback((text: string) => attempt(call('addToDraft', { id, text })), [id]);
   const action = (label: string, name: 'retry' | 'stop' | 'dismiss'): ReactNode => (
     <Button onClick={() => attempt(call(name, { id }))}>{label}</Button>
   );
@@ -97,13 +99,13 @@ export function Detail({ pickle, onType }: { pickle: PickleSummary; onType: () =
       </header>
       <div className="detail-words" tabIndex={-1}>
         {question ? (
-          <AskedQuestion key={question.id} pickle={pickle} keepWords={keepWords} />
+          <AskedQuestion key={question.id} pickle={pickle} takesKeys />
         ) : (
           <LastWords pickle={pickle} />
         )}
       </div>
-      <div className="button-row" data-asking={question !== null}>
-        {can('send', pickle) && <Reply {...{ pickle, keepWords, onType }} />}
+      <div className="button-row" data-asking={question !== null} onClickCapture={dropDoubleClick}>
+        {can('send', pickle) && <Reply {...{ pickle, onReply }} />}
         {status === 'failed' && can('retry', pickle) && action(t('Retry'), 'retry')}
         {status === 'interrupted' && can('retry', pickle) && action(t('Continue'), 'retry')}
         {status === 'limited' && <PastTheLimit id={id} />}

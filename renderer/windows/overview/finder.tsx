@@ -159,7 +159,7 @@ export function Finder({ commands }: { commands: string[] }): ReactNode {
       )}
       {selected?.kind === 'pickle' && (
         <Suspense fallback={<div className="detail" />}>
-          <Detail key={selected.key} pickle={selected.pickle} onType={hold} />
+          <Detail key={selected.key} pickle={selected.pickle} onReply={hold} />
         </Suspense>
       )}
       <FlashLine />

@@ -3,7 +3,6 @@ import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import type { OverviewView } from '../../../electron/api/methods/desk.ts';
 import { bridge, desk } from '../../host/bridge.ts';
-import { saveOnQuit } from '../../host/quitting.ts';
 import { dismissFlash } from '../../ui/flash.tsx';
 import { Finder } from './finder.tsx';
 import { GroupName } from './group-name.tsx';
@@ -20,7 +19,6 @@ function show(view: OverviewView | null): void {
 }
 
 bridge.listen((event) => event.type === 'overview' && show(event.view));
-saveOnQuit(() => Promise.resolve(null).then(show));
 
 export function Overview(): ReactNode {
   const { view, opening } = useOverview();
