@@ -55,9 +55,10 @@ export function deskHandlers(
     },
     dockLength: ({ length }) => dock.settle(length),
     toggleCard: async ({ id, at }) => cards.toggle((await link.call('summary', { id })).id, at),
-    showPreview: ({ id, at }) => {
+    showPreview: async ({ id, at }) => {
       cards.expect(id);
-      return cards.has(id) ? dock.hidePreview() : dock.showPreview(id, at);
+      if (cards.has(id)) dock.hidePreview();
+      else await dock.showPreview(id, at);
     },
     hidePreview: () => dock.leavePreview(),
     previewHeight: ({ height }) => dock.fitPreview(height),
