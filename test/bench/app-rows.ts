@@ -86,7 +86,8 @@ async function append(stage: Stage): Promise<Figure[]> {
     return { ...session, bytes: size };
   });
   const measure = async (app: Attached, session: (typeof sessions)[number]) => {
-    const { id } = await app.call('keepSession', { id: session.id });
+    const { id, updatedAt } = await app.call('keepSession', { id: session.id });
+    const isIndexed = async () => (await app.call('summary', { id })).updatedAt !== updatedAt;
     const samples = await withCard(app, id, async (card) => {
       await paintedAt(card, LAST_WORDS);
       return inSeries(40, async (round) => {
@@ -95,7 +96,10 @@ async function append(stage: Stage): Promise<Figure[]> {
         await setTimeout(50 + words.below(150));
         const writtenAt = Date.now();
         session.append(session.format.prompt(text));
-        return (await painted) - writtenAt;
+        const ms = (await painted) - writtenAt;
+        // The first line after a long rest makes the index read the whole file again.
+        if (round === 0) await until('the index', isIndexed);
+        return ms;
       });
     });
     await app.call('archive', { id });
