@@ -8,8 +8,14 @@ let timer: NodeJS.Timeout | undefined;
 export function tidyHeapWhenQuiet(): void {
   clearTimeout(timer);
   timer = setTimeout(() => {
+    timer = undefined;
     const session = new Session();
     session.connect();
     session.post('HeapProfiler.collectGarbage', () => setImmediate(() => session.disconnect()));
   }, QUIET_MS).unref();
+}
+
+/** Collecting stops the thread, for half a second if it holds a very long session. */
+export function postponeTidying(): void {
+  timer?.refresh();
 }

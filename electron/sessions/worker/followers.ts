@@ -51,6 +51,8 @@ function rowsKept(rows: readonly Row[], { digests }: Dormant): number {
 export class Followers {
   private readonly dormant = new Map<string, Dormant>();
   private readonly followers = new Map<string, Follower>();
+  /** A watched log is asked for several times after each write, and a read walks all its rows. */
+  private readonly lastRead = new WeakMap<Follower, Omit<Dormant, 'digests'>>();
 
   constructor(
     private readonly places: Places,
@@ -78,6 +80,12 @@ export class Followers {
     // Some agents move a session to another file when it is rewound.
     const follower =
       known?.source.key === source.key && !request.afresh ? known : new Follower(agent, source, this.places);
+    const last = this.lastRead.get(follower);
+    if (last?.stamp === stamp && !request.driven) {
+      this.followers.set(key, follower);
+      return last.unchanged;
+    }
+    this.lastRead.delete(follower);
     const growth = await follower.read();
     this.followers.set(key, follower);
     if (!growth) return null;
@@ -89,6 +97,8 @@ export class Followers {
       contextTokens: driving.contextTokens,
       file: source.file,
     });
+    if (stamp !== null && source.file.endsWith('.jsonl'))
+      this.lastRead.set(follower, { stamp, unchanged: update(transcript.rows.length) });
     // One that has changed since its first read is awake, whatever its records say.
     const isSilent =
       !known && !dormant && Date.now() - (transcript.updatedAt ?? source.modifiedAt) > DORMANT_MS;

@@ -1,7 +1,7 @@
 // The host's index worker: a catalog and its watcher, off the main thread. LiveCatalog starts it.
 import { parentPort, workerData } from 'node:worker_threads';
 import { connectThread } from '../../../native/workers/calls.ts';
-import { tidyHeapWhenQuiet } from '../../../native/workers/tidy-heap.ts';
+import { postponeTidying, tidyHeapWhenQuiet } from '../../../native/workers/tidy-heap.ts';
 import type { Places } from '../../agents/agent.ts';
 import type {
   IndexProgress,
@@ -53,7 +53,10 @@ const own = {
 const host = connectThread<WorkerEvents>(parentPort, catalog, followers, own);
 const watcher: SessionWatcher = new SessionWatcher(catalog, {
   known,
-  onEvent: (event, announced) => void host.session.asEvent(event, announced),
+  onEvent(event, announced) {
+    postponeTidying();
+    void host.session.asEvent(event, announced);
+  },
   onProgress: (progress) => void host.progress.asEvent(progress),
   // Ends the worker, and the host starts a sound one.
   onError(error) {
