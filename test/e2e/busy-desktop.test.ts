@@ -69,6 +69,9 @@ test('over another app, each Pickle shows its own status while one is steered', 
     await pickleOn(app.call, id).wait();
   }
   await card.say(question);
+  // The terminal took the focus if it was slow to start, and a result is read only in a focused card.
+  await expect.poll(() => desktop.xdotool('search', '--onlyvisible', '--class', 'xterm')).not.toBe('');
+  await app.call('open', { id: card.id });
   await card.type('Good. Add a test for 4.99.');
   await card.sees('The test is in.');
   await card.type('Then update the changelog', 'Alt+Enter');

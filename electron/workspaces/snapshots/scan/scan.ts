@@ -13,7 +13,8 @@ import type { Turn, Vault } from '../vault/vault.ts';
 
 const MAX_FILES = 200_000;
 const MAX_NEW_GIB = 1;
-const LOOKS_PER_BREATH = 1000;
+/** Under a frame's worth. */
+const LOOKS_PER_BREATH = 2000;
 const READS_PER_BREATH = 20;
 
 const LEFT_OUT: Record<LeftOut, number> = { ignored: -1, repository: -2, unreadable: -3 };
@@ -72,7 +73,7 @@ async function checkIndex(disk: Disk, vault: Vault): Promise<Map<TreePath, Known
   const { paths, stamps } = vault.stamps();
   const index = new Map<TreePath, Known>();
   for (let from = 0; from < paths.length; from += LOOKS_PER_BREATH) {
-    await breathe();
+    if (from > 0) await breathe();
     paths.slice(from, from + LOOKS_PER_BREATH).forEach((path, offset) => {
       const stamp = stamps[from + offset] ?? NO_STAMP;
       const sight = stamp > NO_STAMP ? disk.look(path) : null;
@@ -120,7 +121,7 @@ export async function snapshot(tree: WorkTree, turn?: Turn): Promise<{ id: numbe
 
   const stale = new Map<TreePath, Stats>();
   for (const [at, path] of doubtful.entries()) {
-    if (at % LOOKS_PER_BREATH === 0) await breathe();
+    if ((at + 1) % LOOKS_PER_BREATH === 0) await breathe();
     const sight = disk.look(path);
     if (sight === 'unreadable') left.set(path, 'unreadable');
     else if (sight?.isDirectory() && !folders.has(path) && disk.look(`${path}/.git`))
