@@ -13,7 +13,9 @@ export function useLiveChanges<Value extends { revision: string }>(
 ): Answer<Value> {
   const pickle = usePickle(id);
   const [moves, move] = useReducer((count: number) => count + 1, 0);
-  const answer = useAnswer(ask, [moves, pickle?.status, pickle?.updatedAt, pickle?.cwd].join());
+  // Not at every line of the session: an answer goes through all its calls.
+  const work = [pickle?.status, pickle?.actionCount, pickle?.doing, pickle?.cwd];
+  const answer = useAnswer(ask, [moves, ...work].join());
   const { value } = answer;
   useEffect(() => {
     if (!value) return undefined;

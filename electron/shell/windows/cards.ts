@@ -116,13 +116,12 @@ export class Cards {
     return Object.fromEntries([...open, ...this.returning]);
   }
 
-  /** After the dock and one at a time, because they share its process. */
+  /** After the dock, because they share its process. */
   private async restore(): Promise<void> {
     await finishesWithin(TURN_DEADLINE_MS, this.dock.rail.painted());
-    for (const [id, bounds] of this.returning) {
-      if (this.quitting) return;
-      await finishesWithin(TURN_DEADLINE_MS, this.create(id, bounds).reveal(false));
-    }
+    if (this.quitting) return;
+    const cards = [...this.returning].map(([id, bounds]) => this.create(id, bounds));
+    for (const card of cards) await finishesWithin(TURN_DEADLINE_MS, card.reveal(false));
     this.spare.prepareSoon();
   }
 
