@@ -20,7 +20,7 @@ import { Words } from './words.ts';
 
 const PATIENCE_MS = 60_000;
 /** Seldom, because looking takes time from the launch. */
-const LAUNCH_POLL_MS = 400;
+const LAUNCH_POLL_MS = 1000;
 export const LAST_WORDS = 'That was the last of it.';
 
 const EMPTY_APP = `const { app, BrowserWindow } = require('electron');
