@@ -51,6 +51,8 @@ it.runIf(process.platform === 'linux')(
     const other = terminal.open(...codex, 'Second');
     const second = { id: await tileOf('Second') };
     await expect.poll(() => call('goToTerminal', second).then(terminal.shown)).toBe(other.id);
+    // Until its spinner has gone, Codex would write the title again.
+    await expect.poll(() => terminal.tmux('display', '-pt', other.id, '#{pane_title}')).toBe('Second | shop');
     terminal.tmux('select-pane', '-t', other.id, '-T', 'shop');
     await expect(call('goToTerminal', second)).rejects.toThrow('several terminals');
 

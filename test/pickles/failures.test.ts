@@ -10,7 +10,10 @@ test("Pi's own retry makes one banner, a limit has its own status, and the toggl
   await call('configure', { id, notify: false });
   await pickle.say('quiet', 'costly\nLIMIT');
   expect(await pickle.status()).toBe('limited');
-  expect(banners.map(({ title }) => title)).toEqual(['Completed: flaky', 'At a limit: flaky']);
+  // A limit's banner waits for the list of what it can offer.
+  await expect
+    .poll(() => banners.map(({ title }) => title))
+    .toEqual(['Completed: flaky', 'At a limit: flaky']);
 });
 
 test('a Pi that cannot start says why', async () => {

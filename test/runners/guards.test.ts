@@ -52,8 +52,18 @@ test('an agent that hangs does not outlive its host', async () => {
   await expect.poll(world.model.held, { timeout: 90_000 }).toBe(1);
   const ours = () => findMarked(`${PICKLE_VARIABLE}=${id}`);
   const hung = await ours();
-  world.onCleanup(() => hung.forEach(({ pid }) => isAlive(pid) && process.kill(pid, 'SIGKILL')));
-  for (const { pid } of hung) process.kill(pid, 'SIGSTOP');
+  function signalAll(signal: NodeJS.Signals) {
+    for (const { pid } of hung) {
+      try {
+        process.kill(pid, signal);
+      } catch (error) {
+        // The agent's short-lived helpers carry the mark too.
+        if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+      }
+    }
+  }
+  world.onCleanup(() => signalAll('SIGKILL'));
+  signalAll('SIGSTOP');
   host.kill('SIGKILL');
   await expect.poll(ours, { timeout: 15_000 }).toEqual([]);
 });
