@@ -2,16 +2,18 @@ import { applyPatch } from 'diff';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hunksBetween, mergeTexts } from '../../electron/workspaces/line-edits.ts';
+import { FUZZ } from '../support/reader-properties.ts';
 
 const applied = (before: string, after: string) => applyPatch(before, hunksBetween(before, after));
 
-test('hunks turn any text into any other', () => {
+test('hunks turn any text into any other', async () => {
   const text = fc.array(fc.constantFrom('a\n', 'b\n', 'c\n', '\n', 'd'), { maxLength: 30, size: 'max' });
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (a, b) => {
       const [before, after] = [a.join(''), b.join('')];
       expect(before === after ? after : applied(before, after)).toBe(after);
     }),
+    FUZZ,
   );
 });
 

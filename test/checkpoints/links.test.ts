@@ -19,6 +19,7 @@ import { say } from '../../electron/api/language.ts';
 import { agentLinks } from '../../electron/checkpoints/install/inspect.ts';
 import { append, nodeAt, remove, treeOf } from '../../electron/checkpoints/install/json-text.ts';
 import { fails, hookWorld } from './hook-support.ts';
+import { FUZZ } from '../support/reader-properties.ts';
 
 const read = (file: string) => readFileSync(file, 'utf8');
 const THEIRS = '{"matcher": "Bash", "hooks": [{"type": "command", "command": "guard.sh"}]}';
@@ -95,6 +96,7 @@ describe('JSON settings', () => {
         expect(JSON.parse(added)).toEqual(JSON.parse(JSON.stringify({ ...settings, 'our own key': value })));
         expect(remove(added, nodeAt(treeOf(added), ['our own key'])!)).toBe(text);
       }),
+      FUZZ,
     );
   });
 

@@ -3,6 +3,7 @@ import { encode } from 'gpt-tokenizer/encoding/cl100k_base';
 import { describe, expect, it } from 'vitest';
 import { type BriefOptions, SECTION_IDS } from '../../electron/api/model/handoff.ts';
 import { withCuration } from '../../electron/handoff/state/working-state.ts';
+import { FUZZ } from '../support/reader-properties.ts';
 import { briefOf, CWD, edited, ran, reply, sectionOf, stateOf, user } from './states.ts';
 
 const tokensIn = (text: string) => encode(text, { disallowedSpecial: new Set() }).length;
@@ -52,7 +53,7 @@ describe('the budget', () => {
           expect(brief.text).toContain('Rebuild the checkout');
         },
       ),
-      { numRuns: 40 },
+      { seed: FUZZ.seed, numRuns: 40 },
     );
   });
 

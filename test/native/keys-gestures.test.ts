@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { DEFAULT_BINDINGS, MODIFIERS, type Modifier } from '../../electron/api/settings/shortcuts.ts';
 import { GestureRecogniser, type Gesture, type KeyInput } from '../../native/keys/gestures.ts';
+import { FUZZ } from '../support/reader-properties.ts';
 
 /** Steps are `+Modifier`, `-Modifier`, `escape`, `other`, `scroll`, or a wait in milliseconds. */
 function play(script: string) {
@@ -85,6 +86,6 @@ it('closes every hold once and still works after any jumble of events', async ()
         /^(doubleTap |holdStart (holdEnd|escape|interrupted) )*doubleTap holdStart holdEnd$/,
       );
     }),
-    { numRuns: 2000 },
+    { seed: FUZZ.seed, numRuns: 2000 },
   );
 });

@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { Refusal } from '../../electron/api/language.ts';
 import { readWav, writeWav } from '../../native/speech/wav.ts';
 import { silence, synthWav } from './speech-sounds.ts';
+import { FUZZ } from '../support/reader-properties.ts';
 
 const TONE = '0.5 sine 440 vol 0.5';
 const tone = Float32Array.from(
@@ -90,6 +91,6 @@ it('reads or refuses a file with any damage to its header', async () => {
         return error instanceof Refusal;
       }
     }),
-    { numRuns: 500 },
+    { seed: FUZZ.seed, numRuns: 500 },
   );
 });

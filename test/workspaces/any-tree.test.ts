@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { workTree } from './work-tree.ts';
+import { FUZZ } from '../support/reader-properties.ts';
 
 // Few names, so that files, links and folders often take each other's places. One is not UTF-8.
 const NAMES = ['a', 'b', 'a b\n"', '-\xed\x95\x9c*', ...(process.platform === 'linux' ? ['\xff'] : [])];
@@ -84,7 +85,7 @@ test('restore then undo returns any tree byte for byte', () =>
       expect(await snapshots.undo()).toMatchObject({ kept: [], savedEdits: false });
       expect(picture()).toEqual(present);
     }),
-    { numRuns },
+    { seed: FUZZ.seed, numRuns },
   ));
 
 test('with nothing ignored, a restore returns every file and link, as its preview said', () =>
@@ -97,5 +98,5 @@ test('with nothing ignored, a restore returns every file and link, as its previe
       const files = (all: object) => Object.entries(all).filter(([, what]) => !what.startsWith('folder'));
       expect(files(picture()).sort()).toEqual(files(past).sort());
     }),
-    { numRuns },
+    { seed: FUZZ.seed, numRuns },
   ));
