@@ -50,7 +50,9 @@ test('permissions, choices and plans are answered on the card, the tile and its 
   expect([made('b'), heard().includes('Not in this folder')]).toEqual([false, true]);
 
   await card.page.getByRole('textbox', { name: 'Reason for refusing' }).fill('Half a thought');
-  await button('Close card').click();
+  await app.click(button('Close card'));
+  // A tile whose card is open has no preview.
+  await expect.poll(() => card.page.isClosed()).toBe(true);
   await desktop.closeBanners();
   await app.hover(app.tile('Set up'));
   const preview = await app.window('preview');

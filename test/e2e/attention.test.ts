@@ -246,7 +246,7 @@ test('a continuation names its source, an idle composer its agent, and a rewind 
   const { world, app, card } = await appWithCard(desktop);
   execFileSync('git', ['init', '-q'], { cwd: world.project, env: world.env });
   await card.say('Add tax\nWRITE tax.js one', 'Round it\nWRITE tax.js two');
-  expect(await card.composer.getAttribute('placeholder')).toMatch(/^Message Pi/);
+  await expect.poll(() => card.composer.getAttribute('placeholder')).toMatch(/^Message Pi/);
   await card.pick('Rewind message…');
   const dialog = card.page.getByRole('dialog');
   await dialog.getByText('Also restore files').click();

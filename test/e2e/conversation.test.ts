@@ -37,7 +37,7 @@ test('a turn shows streamed Markdown, folded thinking, tool lines, images and it
   expect(await page.locator('th').allInnerTexts()).toEqual(['Net', 'Tax', 'Gross']);
   expect(await page.locator('.hljs-keyword').allInnerTexts()).toEqual(['export', 'const']);
   await page.getByRole('button', { name: '3 steps' }).click();
-  expect(await page.locator('.picture img').evaluate((image) => image.naturalWidth)).toBe(1);
+  await expect.poll(() => page.locator('.picture img').evaluate((image) => image.naturalWidth)).toBe(1);
   await card.sees('tax-rounding');
   expect(await page.locator('.place').innerText()).toContain('~/shop');
   expect(await page.locator('.cost').innerText()).toMatch(/\$0\.0\d/);

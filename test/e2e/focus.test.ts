@@ -204,6 +204,7 @@ test('the Hub and Quick Input give the caret back too', async () => {
 
   await press('--delay', '40', 'ctrl', 'ctrl');
   const quick = await app.window('quick');
+  await app.focused(quick);
   const recipient = quick.getByRole('combobox');
   await recipient.focus();
   await type('show old');

@@ -11,6 +11,7 @@ test('from any app, the keyboard reaches dock slots, menus, tile order, card siz
   const { world, app, card } = await appWithCard(desktop);
   const second = await app.call('create', { cwd: world.project, title: 'Second' });
   await card.composer.press('Escape').catch(() => expect(card.page.isClosed()).toBe(true));
+  await expect.poll(() => card.page.isClosed()).toBe(true);
   await app.dock.evaluate(() => window.pickle.call('desk', 'inputReport', {}));
   const press = async (keys: string, thenActive: string) => {
     await desktop.xdotool('key', keys);

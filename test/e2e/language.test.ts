@@ -11,6 +11,7 @@ test('a change of language reaches every window, native menu and banner at once,
   await app.click(app.dock.locator('.grip'));
   await app.choose('Settings…');
   const hub = await app.window('hub');
+  await app.focused(hub);
   await hub.getByRole('combobox', { name: 'Language' }).selectOption('ko');
 
   await hub.getByRole('tab', { name: korean['Pickles and workspace'] }).waitFor();

@@ -46,14 +46,16 @@ async function inAnotherApp(world: World, app: App) {
 async function quickInput(app: App, keys = ['key', '--delay', '40', 'ctrl', 'ctrl']) {
   await desktop.xdotool(...keys);
   const page = await app.window('quick');
+  await app.focused(page);
   await expect
     .poll(() => page.evaluate(() => document.hasFocus() && document.activeElement?.tagName))
     .toBe('TEXTAREA');
   return page;
 }
 
+/** The focus leaves a moment later, and until then the shortcut would hide it again. */
 const hidden = (app: App, page) =>
-  expect.poll(async () => (await app.nativeState(page))?.visible).toBe(false);
+  expect.poll(() => app.nativeState(page)).toMatchObject({ visible: false, focused: false });
 
 test('Quick Input reaches Picky, who starts a Pickle and gets its report', async () => {
   const { world, model, app, card } = await appWithCard(desktop);

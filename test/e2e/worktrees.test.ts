@@ -27,7 +27,9 @@ test('a Pickle moves to a worktree, is set up, meets a conflict, merges, and los
   await press('Use a worktree');
   await card.sees('Uncommitted changes stayed behind in ~/shop: notes.txt');
   await card.sees('Set-up failed');
-  expect(await card.page.locator('.chore pre').innerText()).toMatch(/20\n<b>No such package<\/b>$/);
+  await expect
+    .poll(() => card.page.locator('.chore pre').innerText())
+    .toMatch(/20\n<b>No such package<\/b>$/);
   await app.photograph('worktree-set-up');
   expect(await accessibilityFaults(card.page)).toEqual([]);
   world.write('fixed', '');

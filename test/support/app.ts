@@ -101,11 +101,18 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
 
   /** Where an element's middle is on the screen, once its window has caught up with it. */
   async function pointOf(target: Locator) {
+    const page = target.page();
+    // The dock moves as tiles come and go. Once it has this answer, it has asked for its new length.
+    if (page === dock) await dock.evaluate('window.pickle.call("host", "snapshot", {}).then(() => {})');
     let point = { x: 0, y: 0 };
     await expect
       .poll(async () => {
         const before = point;
-        const [box, frame] = [(await target.boundingBox())!, (await nativeState(target.page()))!];
+        const [box, frame] = [(await target.boundingBox())!, (await nativeState(page))!];
+        // While the window manager takes a new window over, it reads as at 0,0.
+        if (frame.x === 0 && frame.y === 0) return false;
+        const fillsFrame = `innerWidth === ${frame.width} && innerHeight === ${frame.height}`;
+        if (page === dock && !(await dock.evaluate(fillsFrame))) return false;
         const inside = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
         point = { x: Math.round(frame.x + inside.x), y: Math.round(frame.y + inside.y) };
         return (
@@ -144,6 +151,8 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
     /** A test that expects some takes them out. */
     pageErrors,
     nativeState,
+    /** A window is visible before it has the keys, and Playwright tells every page that it has them. */
+    focused: (page: Page) => expect.poll(() => nativeState(page)).toMatchObject({ focused: true }),
     pointOf,
     hover,
     call: host.call,
@@ -291,6 +300,8 @@ export async function appWithCard(
   const { id } = await createBeforeLaunch(world);
   const app = await launchApp(world, desktop, options?.args);
   const card = await app.openCard(id);
+  // Otherwise it could take the focus from a window that the test opens next.
+  await app.focused(card.page);
   const holdTurn = async (text = 'Long job') => {
     await card.type(`${text}\nHOLD`);
     await expect.poll(world.model.held).toBe(1);
