@@ -20,20 +20,21 @@ async function startApp(world: World) {
   const liveCard = () =>
     electron.evaluate(async ({ webContents }) => {
       const card = webContents.getAllWebContents().find((each) => each.getURL().includes('page=card&id'));
-      const drawn =
-        card &&
-        !card.isCrashed() &&
-        !card.isLoading() &&
-        (await card.executeJavaScript('!!document.querySelector("textarea")'));
-      return drawn ? card.getOSProcessId() : 0;
+      if (!card || card.isCrashed() || card.isLoading()) return 0;
+      const pid = card.getOSProcessId();
+      // A card that crashes twice is replaced, and a script in a page that has gone never answers.
+      const gone = new Promise((resolve) => card.once('destroyed', () => resolve(false)));
+      const drawn = card.executeJavaScript('!!document.querySelector("textarea")');
+      return (await Promise.race([drawn, gone])) ? pid : 0;
     });
   let killedRenderer = 0;
 
   const parts = {
     async renderer(id: string) {
       await call('open', { id });
-      await expect.poll(async () => [0, killedRenderer].includes(await liveCard())).toBe(false);
-      killedRenderer = await liveCard();
+      let pid = 0;
+      await expect.poll(async () => [0, killedRenderer].includes((pid = await liveCard()))).toBe(false);
+      killedRenderer = pid;
       process.kill(killedRenderer, 'SIGKILL');
       const rendererPids = () =>
         electron.evaluate(({ webContents }) =>
