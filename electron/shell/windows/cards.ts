@@ -153,14 +153,18 @@ export class Cards {
   /** A card whose content kills the shared process would take the dock and the others with it for ever. */
   private isolateOnRelapse(id: string, card: PageWindow): void {
     let crashedAt = -Infinity;
-    const isolate = (): void => {
-      if (!card.isOpen || this.quitting) return;
-      void this.create(id, card.bounds, true).reveal(card.window.isFocused());
+    const isolate = async (): Promise<void> => {
+      if (!card.isOpen) return;
+      const [bounds, focus] = [card.bounds, card.window.isFocused()];
+      this.returning.set(id, bounds);
       card.window.destroy();
+      // Electron can crash if a process of its own is asked for while the other pages are dead.
+      await this.dock.rail.ready;
+      if (this.returning.has(id) && !this.quitting) await this.create(id, bounds, true).reveal(focus);
     };
     card.window.webContents.on('render-process-gone', () => {
       // Chromium is still telling the other windows.
-      if (performance.now() - crashedAt < RELAPSE_MS) setImmediate(isolate);
+      if (performance.now() - crashedAt < RELAPSE_MS) setImmediate(() => void isolate());
       crashedAt = performance.now();
     });
   }
