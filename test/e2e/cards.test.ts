@@ -94,10 +94,9 @@ test('cards share a confined process, and neither an error nor a crash in it cos
   };
   const [again, same] = await cardsAfterCrashOf(shared);
   expect(same).toBe(again);
-  // One of them may be the cause, so now each gets a process of its own.
-  const apart = await cardsAfterCrashOf(again);
+  const third = await cardsAfterCrashOf(again);
   await expect.poll(async () => (await windowNamed('dock')).text).toContain('Picky');
-  expect(new Set([...apart, await pidOf('dock')]).size).toBe(3);
+  expect(new Set([...third, await pidOf('dock')]).size).toBe(1);
   expect(Object.keys((await app.call('snapshot', {})).shared.settings.openCards)).toHaveLength(2);
 });
 

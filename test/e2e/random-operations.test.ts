@@ -22,7 +22,7 @@ async function startApp(world: World) {
       const card = webContents.getAllWebContents().find((each) => each.getURL().includes('page=card&id'));
       if (!card || card.isCrashed() || card.isLoading()) return 0;
       const pid = card.getOSProcessId();
-      // A card that crashes twice is replaced, and a script in a page that has gone never answers.
+      // A script in a page that has gone never answers.
       const gone = new Promise((resolve) => card.once('destroyed', () => resolve(false)));
       const drawn = card.executeJavaScript('!!document.querySelector("textarea")');
       return (await Promise.race([drawn, gone])) ? pid : 0;

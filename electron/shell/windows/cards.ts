@@ -10,8 +10,6 @@ import { SpareCard } from './spare-card.ts';
 
 /** A page that fails to load must not keep the cards from coming back. */
 const TURN_DEADLINE_MS = 3000;
-/** A second crash within this time is no accident. */
-const RELAPSE_MS = 120_000;
 
 const onScreen = (bounds: Rectangle): Rectangle => within(screen.getDisplayMatching(bounds).workArea, bounds);
 
@@ -125,11 +123,10 @@ export class Cards {
     this.spare.prepareSoon();
   }
 
-  private create(id: string, wanted: Rectangle, alone: boolean = false): PageWindow {
+  private create(id: string, wanted: Rectangle): PageWindow {
     const bounds = onScreen(wanted);
     const card =
-      (alone ? undefined : this.spare.take(id, bounds)) ??
-      new PageWindow('card', { floating: true, alone, query: { id }, ...bounds });
+      this.spare.take(id, bounds) ?? new PageWindow('card', { floating: true, query: { id }, ...bounds });
     this.returning.delete(id);
     this.open.set(id, card);
     this.spare.prepareSoon();
@@ -146,27 +143,7 @@ export class Cards {
         if (this.open.get(id) === card) this.open.delete(id);
         this.remember();
       });
-    if (!alone) this.isolateOnRelapse(id, card);
     return card;
-  }
-
-  /** A card whose content kills the shared process would take the dock and the others with it for ever. */
-  private isolateOnRelapse(id: string, card: PageWindow): void {
-    let crashedAt = -Infinity;
-    const isolate = async (): Promise<void> => {
-      if (!card.isOpen) return;
-      const [bounds, focus] = [card.bounds, card.window.isFocused()];
-      this.returning.set(id, bounds);
-      card.window.destroy();
-      // Electron can crash if a process of its own is asked for while the other pages are dead.
-      await this.dock.rail.ready;
-      if (this.returning.has(id) && !this.quitting) await this.create(id, bounds, true).reveal(focus);
-    };
-    card.window.webContents.on('render-process-gone', () => {
-      // Chromium is still telling the other windows.
-      if (performance.now() - crashedAt < RELAPSE_MS) setImmediate(() => void isolate());
-      crashedAt = performance.now();
-    });
   }
 
   /** An open card is not being read while the person works elsewhere. */

@@ -23,8 +23,6 @@ const mac = process.platform === 'darwin';
 export interface PageOptions extends BrowserWindowConstructorOptions {
   /** Frameless, rounded and above other apps. */
   floating?: boolean;
-  /** In a process of its own, which costs half a second and 70 MB. */
-  alone?: boolean;
   /** It draws little at a time, so it may share the floating windows' process, which is already running. */
   isLight?: boolean;
   query?: Record<string, string>;
@@ -71,7 +69,7 @@ export class PageWindow {
 
   constructor(
     readonly page: Page,
-    { floating = false, alone = false, isLight = floating, query = {}, ...options }: PageOptions,
+    { floating = false, isLight = floating, query = {}, ...options }: PageOptions,
   ) {
     this.query = query;
     this.window = new BrowserWindow({
@@ -82,7 +80,7 @@ export class PageWindow {
       ...options,
       webPreferences: {
         preload: appFile('dist', 'preload.cjs'),
-        partition: partitionOf({ isLight, alone }),
+        partition: partitionOf(isLight),
         sandbox: true,
         contextIsolation: true,
         // Elsewhere it would download dictionaries.

@@ -1,5 +1,4 @@
 // Which windows share a renderer process. Each still has its own page and scripts, and shares no state.
-import { randomUUID } from 'node:crypto';
 import { app } from 'electron';
 
 // All our pages are one site, so each partition gets one process. It has to be said before the app is ready.
@@ -9,7 +8,6 @@ const features = [app.commandLine.getSwitchValue('enable-features'), 'NetworkSer
 app.commandLine.appendSwitch('enable-features', features.filter(Boolean).join());
 
 /** The Hub and its kind draw whole histories, and must not hold up the dock or a card. */
-export function partitionOf({ isLight, alone }: { isLight: boolean; alone: boolean }): string | undefined {
-  if (alone) return randomUUID();
+export function partitionOf(isLight: boolean): string | undefined {
   return isLight ? undefined : 'documents';
 }
