@@ -130,7 +130,9 @@ test('the rewind picker previews a restore of files, which can be undone', async
   await app.photograph('card-rewind-files');
   await card.page.setViewportSize({ width: 360, height: 320 });
   const rewind = card.page.getByRole('button', { name: 'Rewind', exact: true });
-  await expect.poll(() => rewind.evaluate((button) => button.getBoundingClientRect().bottom)).toBeLessThan(320);
+  await expect
+    .poll(() => rewind.evaluate((button) => button.getBoundingClientRect().bottom))
+    .toBeLessThan(320);
   await rewind.click();
   await expect.poll(tax).toBe('floor\n');
   await card.page.getByRole('button', { name: 'Undo file restore' }).click();
