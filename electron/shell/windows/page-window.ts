@@ -144,10 +144,12 @@ export class PageWindow {
   /** Whether another window of ours that can be worked in lies over it. */
   get isCovered(): boolean {
     const stack = [...PageWindow.all.values()];
-    return stack
+    const floating = stack
       .slice(stack.indexOf(this) + 1)
-      .filter(({ window }) => window.isVisible() && window.isFocusable() && window.isAlwaysOnTop())
-      .some(({ bounds }) => overlap(bounds, this.bounds));
+      .filter(({ window }) => window.isVisible() && window.isFocusable() && window.isAlwaysOnTop());
+    // The focused one is in front, in whatever order the window manager's events came.
+    const focused = stack.filter((page) => page !== this && page.window.isFocused());
+    return [...floating, ...focused].some(({ bounds }) => overlap(bounds, this.bounds));
   }
 
   markReady(): void {

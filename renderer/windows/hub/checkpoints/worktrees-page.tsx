@@ -85,7 +85,7 @@ function WorktreeItem({ worktree, onChange }: { worktree: Worktree; onChange: ()
 export function WorktreesPage(): ReactNode {
   const home = useHost(({ shared }) => shared.home);
   const answer = useAnswer(askAll, usePolls(POLL_MS));
-  const [worktrees, commands] = answer.value ?? [[], {}];
+  const [worktrees, commands]: [Worktree[], Record<string, string>] = answer.value ?? [[], {}];
   const byProject = Map.groupBy(worktrees, ({ project }) => project);
   const projects = [...new Set([...byProject.keys(), ...Object.keys(commands)])];
   return (
