@@ -1,73 +1,68 @@
-// Replays files that the real agents wrote. The recordings are kept beside the checkout.
+// Sessions that agents write outside the app, as it follows them.
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { appFile } from '../../native/app-files.ts';
+import { claudeCode, codex, type Format, type Place } from '../bench/formats.ts';
+import { jsonl } from '../support/agent-home.ts';
 import { appWithCard, useDesktop } from '../support/app.ts';
 import type { World } from '../support/world.ts';
 
-const RECORDINGS = appFile('..', 'shared', 'recordings');
 const desktop = useDesktop();
 
-/** Writes a recording into the scratch home as if it were happening now, in the scratch project. */
-function replay(world: World, agent: string, scenario: string) {
-  const expected = JSON.parse(readFileSync(join(RECORDINGS, agent, 'expected.json'), 'utf8')).find(
-    (entry) => entry.scenario === scenario,
-  );
-  const lines = readFileSync(join(RECORDINGS, agent, 'home', expected.file), 'utf8')
-    .replaceAll(expected.cwd, world.project)
-    .split(/(?<=\n)/);
-  const file = world.write(expected.file, '');
-  const write = (count: number) =>
-    appendFileSync(
-      file,
-      lines
-        .splice(0, count)
-        .join('')
-        .replace(/20\d\d-\d\d-\d\dT[\d:.]+Z/g, new Date().toISOString()),
-    );
+const STEP = { said: 'First the tests.', command: 'npm test', output: '3 passed' };
+
+function gemini({ id, uuid, now }: Place): Format {
+  const message = (type: string, content: unknown) => ({ id: uuid(), timestamp: now(), type, content });
   return {
-    expected,
-    /** Up to the line where a tool is first called. */
-    begin: (marker: RegExp) => write(lines.findIndex((line) => marker.test(line)) + 1),
-    finish: () => write(lines.length),
+    file: `.gemini/tmp/shop/chats/session-${id}.jsonl`,
+    header: [{ sessionId: id, startTime: now() }],
+    prompt: (text) => [message('user', [{ text }])],
+    step({ said, output, ...args }) {
+      const reply = message('gemini', said);
+      const call = { id: uuid(), name: 'run_shell_command', args };
+      const result = [{ functionResponse: { response: { output } } }];
+      return [
+        { ...reply, toolCalls: [{ ...call, status: 'executing' }] },
+        { ...reply, toolCalls: [{ ...call, status: 'success', result }] },
+      ];
+    },
+    reply: (text) => [message('gemini', text)],
   };
 }
 
-test.skipIf(!existsSync(RECORDINGS))('tiles and cards follow three agents as they write', async () => {
+/** A session in the scratch project that is happening now. */
+function startSession(world: World, formatOf: (place: Place) => Format) {
+  const id = randomUUID();
+  const format = formatOf({ id, cwd: world.project, uuid: randomUUID, now: () => new Date().toISOString() });
+  const file = world.write(format.file, jsonl(format.header));
+  return { ...format, id, write: (...records: object[]) => appendFileSync(file, jsonl(records)) };
+}
+
+test('tiles and cards follow three agents as they write', async () => {
   const { world, app } = await appWithCard(desktop);
+  world.write('.gemini/tmp/shop/.project_root', world.project);
   const agents = [
-    {
-      name: 'Claude Code',
-      session: replay(world, 'claude-code', 'task'),
-      marker: /"type":"tool_use"/,
-      resume: /claude --resume/,
-    },
-    {
-      name: 'Codex',
-      session: replay(world, 'codex', 'task'),
-      marker: /"type":"(CommandExecution|FileChange)"/,
-      resume: /codex resume/,
-    },
-    {
-      name: 'Gemini CLI',
-      session: replay(world, 'gemini', 'task'),
-      marker: /"toolCalls"/,
-      resume: /gemini --resume/,
-    },
-  ];
+    { name: 'Claude Code', format: claudeCode, resume: /claude --resume/ },
+    { name: 'Codex', format: codex, resume: /codex resume/ },
+    { name: 'Gemini CLI', format: gemini, resume: /gemini --resume/ },
+  ].map(({ name, format, resume }, number) => {
+    const session = startSession(world, format);
+    const [prompt, reply] = [`Fix the totals of invoice ${number}`, `Invoice ${number} adds up now.`];
+    const begun = [...session.prompt(prompt), ...session.step(STEP)];
+    const toolResult = begun.pop()!;
+    session.write(...begun);
+    const finish = () => session.write(toolResult, ...session.reply(reply));
+    return { name, resume, session, prompt, reply, finish };
+  });
   const tile = (name: string, status: string) =>
     app.dock.getByRole('button', { name: new RegExp(`, ${name}, ${status}`) });
-  for (const { session, marker } of agents) session.begin(marker);
   for (const { name } of agents) await tile(name, 'Running').waitFor({ timeout: 90_000 });
 
-  for (const { name, session, resume } of agents) {
-    const { id } = (await app.call('snapshot', {})).pickles.find(
-      ({ nativeId }) => nativeId === session.expected.id,
-    )!;
+  for (const { name, resume, session, prompt, reply, finish } of agents) {
+    const { id } = (await app.call('snapshot', {})).pickles.find(({ nativeId }) => nativeId === session.id)!;
     const card = await app.openCard(id);
-    await card.sees(session.expected.userMessages[0]);
+    await card.sees(prompt);
     for (const button of ['Go to terminal', 'Open in terminal', 'Hand off…'])
       await card.page.getByRole('button', { name: button }).waitFor();
     expect(await card.composer.count()).toBe((await card.show()).capabilities ? 1 : 0);
@@ -75,10 +70,10 @@ test.skipIf(!existsSync(RECORDINGS))('tiles and cards follow three agents as the
       (await desktop.banners()).filter(({ summary }) => summary.startsWith('Completed')).length;
     const before = await banners();
     await app.whileAway(async () => {
-      session.finish();
+      finish();
       await expect.poll(banners).toBe(before + 1);
     });
-    await card.sees(session.expected.lastAssistantText);
+    await card.sees(reply);
     await tile(name, 'Completed').waitFor();
     await card.pick('Copy resume command');
     await expect.poll(desktop.clipboard).toMatch(resume);
@@ -90,32 +85,36 @@ test.skipIf(!existsSync(RECORDINGS))('tiles and cards follow three agents as the
   await app.photograph('watching');
 });
 
-test.skipIf(!existsSync(RECORDINGS))(
-  'one click takes a rate-limited Claude Code session on to Pi, in the same tile',
-  async () => {
-    const { world, model, app } = await appWithCard(desktop);
-    const session = replay(world, 'claude-code', 'usage-limit');
-    session.finish();
-    await app.dock.getByRole('button', { name: /Claude Code, At a limit/ }).waitFor({ timeout: 90_000 });
-    await expect
-      .poll(desktop.banners)
-      .toContainEqual({ summary: expect.stringMatching(/^At a limit/), body: expect.any(String) });
-    const limited = await app.openCard(
-      (await app.call('snapshot', {})).pickles.find(({ driven }) => !driven)!.id,
-    );
-    await limited.sees(/^Claude Code.* has reached a limit/);
-    await app.photograph('card-limit');
-    expect(model.requests).toEqual([]);
+test('one click takes a rate-limited Claude Code session on to Pi, in the same tile', async () => {
+  const { world, model, app } = await appWithCard(desktop);
+  const session = startSession(world, claudeCode);
+  const prompts = ['Fix the totals', 'Now add a test for the rounding'];
+  const first = [...session.prompt(prompts[0]), ...session.step(STEP), ...session.reply('They add up now.')];
+  session.write(...first, ...session.prompt(prompts[1]), {
+    ...session.reply("You've hit your limit")[0],
+    isApiErrorMessage: true,
+    error: 'rate_limit',
+    quotaLimits: { resetsAt: Math.round(Date.now() / 1000) + 7200 },
+  });
+  await app.dock.getByRole('button', { name: /Claude Code, At a limit/ }).waitFor({ timeout: 90_000 });
+  await expect
+    .poll(desktop.banners)
+    .toContainEqual({ summary: expect.stringMatching(/^At a limit/), body: expect.any(String) });
+  const limited = await app.openCard(
+    (await app.call('snapshot', {})).pickles.find(({ driven }) => !driven)!.id,
+  );
+  await limited.sees(/^Claude Code.* has reached a limit/);
+  await app.photograph('card-limit');
+  expect(model.requests).toEqual([]);
 
-    await limited.page.getByRole('button', { name: 'Continue with Pi' }).click();
-    await expect.poll(() => model.prompts()[0]).toContain(session.expected.userMessages[0]);
-    expect(model.prompts()[0]).toContain(session.expected.userMessages[1]);
-    await limited.page.getByRole('separator', { name: 'Continued with Pi' }).waitFor();
-    await expect.poll(limited.shownStatus).toBe('Completed');
-    expect(await app.dock.locator('.tiles .tile').count()).toBe(2);
-    await app.photograph('card-continued');
-  },
-);
+  await limited.page.getByRole('button', { name: 'Continue with Pi' }).click();
+  await expect.poll(() => model.prompts()[0]).toContain(prompts[0]);
+  expect(model.prompts()[0]).toContain(prompts[1]);
+  await limited.page.getByRole('separator', { name: 'Continued with Pi' }).waitFor();
+  await expect.poll(limited.shownStatus).toBe('Completed');
+  expect(await app.dock.locator('.tiles .tile').count()).toBe(2);
+  await app.photograph('card-continued');
+});
 
 test('the rewind picker previews a restore of files, which can be undone', async () => {
   const { world, app, card } = await appWithCard(desktop);
