@@ -6,7 +6,6 @@ import { SCREEN } from '../support/desktop.ts';
 import { pickleOn } from '../support/host.ts';
 
 const desktop = useDesktop();
-const active = () => desktop.xdotool('getactivewindow', 'getwindowname').catch(() => '');
 const shortcutsReady = (app: App) => app.dock.evaluate(() => window.pickle.call('desk', 'inputReport', {}));
 
 async function start(app: App, cwd: string, title: string, text?: string) {
@@ -19,7 +18,7 @@ test('the shortcut goes through what needs the person, and a crowded dock keeps 
   const { world, app, card } = await appWithCard(desktop);
   world.installExtension();
   for (let number = 410; number < 434; number++) await start(app, world.project, `Review PR ${number}`);
-  await expect.poll(active).toBe('shop');
+  await expect.poll(desktop.activeTitle).toBe('shop');
   await card.say('In front');
   const result = await start(app, world.project, 'Result', 'Hello');
   const failure = await start(app, world.project, 'Failure', 'Break\nFAIL');
@@ -56,7 +55,7 @@ test('the shortcut goes through what needs the person, and a crowded dock keeps 
   await shortcutsReady(app);
   const press = async (thenActive: string) => {
     await desktop.xdotool('key', 'ctrl+alt+shift+0');
-    await expect.poll(active).toBe(thenActive);
+    await expect.poll(desktop.activeTitle).toBe(thenActive);
   };
   // The failure has been read by the second round, and is still ahead of the result.
   const placeOf = async ({ id }: { id: string }) =>
@@ -82,7 +81,7 @@ test('the shortcut goes through what needs the person, and a crowded dock keeps 
       .toContain(text);
   await offered('Next: “Failure” · Failed');
   await app.photograph('next');
-  expect(await active()).toBe('Question');
+  expect(await desktop.activeTitle()).toBe('Question');
   await question.wait();
   await press('Failure');
   await desktop.xdotool('key', 'Escape');
@@ -114,7 +113,7 @@ test('the overview answers in place, keeps unsent words, and finds Pickles, past
   await app.call('updateSettings', { unwatchedAgents: ['claude-code'] });
   await expect.poll(() => app.call('sessions', { agent: 'claude-code' })).toHaveLength(1);
 
-  await expect.poll(active).toBe('Invoice totals');
+  await expect.poll(desktop.activeTitle).toBe('Invoice totals');
   await desktop.xdotool('key', 'ctrl+k');
   const page = await app.window('overview');
   const rows = () => page.getByRole('option').allInnerTexts();
@@ -155,7 +154,7 @@ test('the overview answers in place, keeps unsent words, and finds Pickles, past
     ['shiplab', 'Shipping labels'],
   ]) {
     await find(typed, title);
-    await expect.poll(active).toBe(title);
+    await expect.poll(desktop.activeTitle).toBe(title);
   }
   await find('theme dark', 'Theme › Dark');
   expect((await app.call('snapshot', {})).shared.settings.theme).toBe('dark');

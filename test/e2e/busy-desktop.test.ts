@@ -1,7 +1,7 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { appFile } from '../../native/app-files.ts';
 import { appWithCard, useDesktop } from '../support/app.ts';
+import { showBackdrop } from '../support/backdrop.ts';
 import { pickleOn } from '../support/host.ts';
 
 const desktop = useDesktop();
@@ -19,34 +19,7 @@ export const tax = (cents) => Math.round(cents * VAT);
 
 test('over another app, each Pickle shows its own status while one is steered', async () => {
   const { world, model, app, card } = await appWithCard(desktop);
-  const look = [
-    '-fa',
-    'DejaVu Sans Mono',
-    '-fs',
-    '11',
-    '-bg',
-    '#14181c',
-    '-fg',
-    '#9fb0bf',
-    '-geometry',
-    '170x50+0+0',
-  ];
-  world.own(
-    spawn(
-      'xterm',
-      [
-        ...look,
-        '-e',
-        'sh',
-        '-c',
-        'cat -n "$0" | head -48; exec cat',
-        appFile('electron', 'pickles', 'pickle.ts'),
-      ],
-      {
-        env: world.env,
-      },
-    ),
-  );
+  await showBackdrop(world, desktop);
   execFileSync('git', ['init', '-q', '-b', 'fix/rounding'], { cwd: world.project, env: world.env });
   world.write(
     'shop/src/tax.js',
@@ -69,8 +42,7 @@ test('over another app, each Pickle shows its own status while one is steered', 
     await pickleOn(app.call, id).wait();
   }
   await card.say(question);
-  // The terminal took the focus if it was slow to start, and a result is read only in a focused card.
-  await expect.poll(() => desktop.xdotool('search', '--onlyvisible', '--class', 'xterm')).not.toBe('');
+  // A result is read only in a focused card.
   await app.call('open', { id: card.id });
   await card.type('Good. Add a test for 4.99.');
   await card.sees('The test is in.');
@@ -87,7 +59,7 @@ test('over another app, each Pickle shows its own status while one is steered', 
       'Deploy, Needs an answer, unread',
     ]);
   await app.call('open', { id: card.id });
-  await expect.poll(() => desktop.xdotool('getactivewindow', 'getwindowname')).toBe('Totals');
+  await expect.poll(desktop.activeTitle).toBe('Totals');
   await desktop.xdotool('key', 'ctrl+alt+shift+Down');
   await expect.poll(() => app.nativeState(card.page)).toMatchObject({ height: 620 });
   await desktop.closeBanners();

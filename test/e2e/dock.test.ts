@@ -54,8 +54,7 @@ test('tiles show status and unread without taking the focus; hover previews, and
   await app.click(app.tile('shop'));
   await expect.poll(() => card.page.isClosed()).toBe(true);
   world.own(spawn('xterm', ['-T', 'editor', '-geometry', '80x24+400+400', '-e', 'cat'], { env: world.env }));
-  const active = () => desktop.xdotool('getactivewindow', 'getwindowname').catch(() => '');
-  await expect.poll(active).toBe('editor');
+  await expect.poll(desktop.activeTitle).toBe('editor');
 
   await card.say('Fix the totals');
   const tile = app.dock.getByRole('button', { name: 'Fix the totals, Completed, unread' });
@@ -64,7 +63,7 @@ test('tiles show status and unread without taking the focus; hover previews, and
   const preview = await app.window('preview');
   await preview.getByText('Done: Fix the totals').waitFor();
   await app.photograph('dock-preview');
-  expect(await active()).toBe('editor');
+  expect(await desktop.activeTitle()).toBe('editor');
   await desktop.xdotool('mousemove', 700, 100);
   await expect.poll(async () => (await app.nativeState(preview))?.visible).toBe(false);
 
@@ -74,7 +73,7 @@ test('tiles show status and unread without taking the focus; hover previews, and
   // The menu opens to the left of the pointer, with its first item just below it.
   await desktop.xdotool('mousemove', x - 70, y + 20, 'sleep', 0.3, 'mousemove', x - 60, y + 22, 'click', 1);
   await app.dock.getByRole('button', { name: /pinned/ }).waitFor();
-  await expect.poll(active).toBe('editor');
+  await expect.poll(desktop.activeTitle).toBe('editor');
 
   await expect
     .poll(desktop.banners)
@@ -82,7 +81,7 @@ test('tiles show status and unread without taking the focus; hover previews, and
   await desktop.clickBanner();
   await app.window('card', card.id);
   await expect.poll(() => app.dock.locator('.unread-dot').count()).toBe(0);
-  await expect.poll(active).toBe('Fix the totals');
+  await expect.poll(desktop.activeTitle).toBe('Fix the totals');
   await desktop.xdotool('type', 'typed at once');
   await expect.poll(async () => (await card.show()).draft).toBe('typed at once');
   await desktop.xdotool('key', 'Escape');
@@ -213,9 +212,7 @@ test('pickle open starts the app, and then raises it on a card', async () => {
   expect(windows).toBe(true);
   const { id } = await world.json('new', '/name Opened from a terminal', '--cwd', world.project);
   expect(await world.json('open', id)).toMatchObject({ pid });
-  await expect
-    .poll(() => desktop.xdotool('getactivewindow', 'getwindowname').catch(() => ''))
-    .toBe('Opened from a terminal');
+  await expect.poll(desktop.activeTitle).toBe('Opened from a terminal');
 });
 
 test('a second launch raises the first app and leaves', async () => {

@@ -6,7 +6,6 @@ import { type App, appWithCard, useDesktop } from '../support/app.ts';
 import { PNG } from '../support/world.ts';
 
 const desktop = useDesktop();
-const active = () => desktop.xdotool('getactivewindow', 'getwindowname').catch(() => '');
 const type = (text: string) => desktop.xdotool('type', text);
 const press = (...keys: string[]) => desktop.xdotool('key', ...keys);
 
@@ -144,7 +143,7 @@ test('a dock menu takes the keys, no letter chooses from it, and the focus goes 
       cwd: world.home,
     }),
   );
-  await expect.poll(active).toBe('editor');
+  await expect.poll(desktop.activeTitle).toBe('editor');
   const openers = [
     () => app.click(app.tile('shop'), 3),
     () => app.click(app.dock.locator('.grip')),
@@ -156,12 +155,12 @@ test('a dock menu takes the keys, no letter chooses from it, and the focus goes 
     await type('a cq');
     await press('Down', 'Down', 'Up');
     await app.closeMenu();
-    await expect.poll(active).toBe('editor');
+    await expect.poll(desktop.activeTitle).toBe('editor');
   }
   await openers[0]();
   await app.choose('Pin Picky Input');
   await app.dock.getByRole('button', { name: /pinned/ }).waitFor();
-  await expect.poll(active).toBe('editor');
+  await expect.poll(desktop.activeTitle).toBe('editor');
   await type('only this\n');
   await expect.poll(() => readFileSync(heard, 'utf8')).toBe('only this\n');
   expect(await card.show()).toMatchObject({ archived: false, draft: '' });

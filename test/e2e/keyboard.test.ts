@@ -5,7 +5,6 @@ import { appWithCard, useDesktop } from '../support/app.ts';
 import { entriesOf, PNG } from '../support/world.ts';
 
 const desktop = useDesktop();
-const active = () => desktop.xdotool('getactivewindow', 'getwindowname').catch(() => '');
 
 test('from any app, the keyboard reaches dock slots, menus, tile order, card size and Undo', async () => {
   const { world, app, card } = await appWithCard(desktop);
@@ -15,7 +14,7 @@ test('from any app, the keyboard reaches dock slots, menus, tile order, card siz
   await app.dock.evaluate(() => window.pickle.call('desk', 'inputReport', {}));
   const press = async (keys: string, thenActive: string) => {
     await desktop.xdotool('key', keys);
-    await expect.poll(active).toBe(thenActive);
+    await expect.poll(desktop.activeTitle).toBe(thenActive);
   };
   await press('ctrl+alt+shift+0', 'shop');
   await press('ctrl+0', 'Picky');
@@ -30,12 +29,12 @@ test('from any app, the keyboard reaches dock slots, menus, tile order, card siz
   await desktop.xdotool('key', 'ctrl+shift+k');
   await app.choose('Archive');
   await app.tile('Second').waitFor({ state: 'hidden' });
-  await expect.poll(active).toMatch(/shop|Picky/);
+  await expect.poll(desktop.activeTitle).toMatch(/shop|Picky/);
   await press('ctrl+shift+t', 'Second');
   await desktop.xdotool('key', 'ctrl+n');
   await app.choose('~/shop');
   await expect.poll(() => app.tile('shop').count()).toBe(2);
-  await expect.poll(active).toBe('shop');
+  await expect.poll(desktop.activeTitle).toBe('shop');
   await press('ctrl+comma', 'Pickle HUD');
 });
 

@@ -1,12 +1,12 @@
 // Twenty Pickles of three real agents in two repositories. It is slow, so it runs only with PICKLE_PICTURES=1,
 // and leaves pictures of each screen in both themes and languages. The README's is day-en-dark.png.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import type { AgentId } from '../../electron/api/model/agents.ts';
-import { appFile } from '../../native/app-files.ts';
 import { addAgent } from '../support/agents/real-agent.ts';
 import { launchApp, useDesktop } from '../support/app.ts';
+import { showBackdrop } from '../support/backdrop.ts';
 import { pickleOn } from '../support/host.ts';
 import { createWorld } from '../support/world.ts';
 
@@ -128,22 +128,7 @@ test.runIf(process.env.PICKLE_PICTURES)(
     }
     const app = await launchApp(world, desktop);
     await (await app.window('hub')).close();
-    const look = [
-      '-fa',
-      'DejaVu Sans Mono',
-      '-fs',
-      '11',
-      '-bg',
-      '#14181c',
-      '-fg',
-      '#56636e',
-      '-geometry',
-      '170x52+0+-24',
-    ];
-    const source = appFile('electron', 'api', 'model', 'availability.ts');
-    world.own(
-      spawn('xterm', [...look, '-e', 'sh', '-c', 'tail -n 50 "$0"; exec cat', source], { env: world.env }),
-    );
+    await showBackdrop(world, desktop);
 
     const pickles = [];
     for (const [agent, repository, text, script, reply, status] of DAY) {

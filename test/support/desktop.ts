@@ -144,6 +144,9 @@ export async function startDesktop() {
     xdotool,
     stop,
 
+    /** The title of the window that has the keys, or nothing. */
+    activeTitle: () => xdotool('getactivewindow', 'getwindowname').catch(() => ''),
+
     async screenshot(path: string, region?: Region) {
       await mkdir(dirname(path), { recursive: true });
       const crop = region
