@@ -1,11 +1,13 @@
 import { defineConfig } from 'vitest/config';
+import { COMPILE_CACHE } from './test/support/cache.ts';
 
 // Tests start real processes, often on a busy machine: a time-out only has to catch a hang.
 const patience = { testTimeout: 120_000, hookTimeout: 120_000, expect: { poll: { timeout: 30_000 } } };
 
 export default defineConfig({
   test: {
-    globalSetup: 'test/support/build-once.ts',
+    globalSetup: 'test/support/before-run.ts',
+    env: COMPILE_CACHE,
     projects: [
       {
         test: {

@@ -1,18 +1,15 @@
 // A real VS Code: conda-forge's code-server on loopback, in a window of the tests' Electron.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { _electron } from 'playwright-core';
 import { expect } from 'vitest';
-import { appFile } from '../../native/app-files.ts';
 import { electronLaunch } from '../../native/electron-runtime.ts';
 import type { Desktop } from '../support/desktop.ts';
+import { installedEditor } from '../support/install-editor.ts';
 import type { World } from '../support/world.ts';
 import { run } from './install-support.ts';
-
-const VERSION = '4.114.0';
-const FOLDER = appFile('node_modules', '.cache', 'pickle-hud', `code-server-${VERSION}`);
 
 const SETTINGS = {
   'telemetry.telemetryLevel': 'off',
@@ -28,24 +25,8 @@ const SETTINGS = {
   'files.autoSave': 'off',
 };
 
-/** The folder appears whole, so an interrupted install is begun again. */
-async function installEditor() {
-  if (existsSync(FOLDER)) return;
-  mkdirSync(dirname(FOLDER), { recursive: true });
-  const draft = mkdtempSync(`${FOLDER}.draft-`);
-  try {
-    const options = ['--quiet', '--yes', '--always-copy', '--override-channels', '--channel', 'conda-forge'];
-    await run('micromamba', ['create', ...options, '--prefix', join(draft, 'env'), `code-server=${VERSION}`]);
-    // It holds the address that each package came from.
-    rmSync(join(draft, 'env', 'conda-meta'), { recursive: true });
-    renameSync(join(draft, 'env'), FOLDER);
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
-}
-
 async function serveEditor(world: World, vsix: string) {
-  await installEditor();
+  const folder = await installedEditor();
   const { home } = world;
   world.write('editor/User/settings.json', JSON.stringify(SETTINGS));
   // The editor takes its PATH from a login shell.
@@ -55,9 +36,9 @@ async function serveEditor(world: World, vsix: string) {
   // An empty gallery is no marketplace.
   const env = { ...world.env, TMPDIR: join(home, 'tmp'), SHELL: '/bin/sh', EXTENSIONS_GALLERY: '{}' };
   // Not bin/code-server, which splits arguments at spaces.
-  const node = join(FOLDER, 'bin/node');
+  const node = join(folder, 'bin/node');
   const args = [
-    join(FOLDER, 'share/code-server/out/node/entry.js'),
+    join(folder, 'share/code-server/out/node/entry.js'),
     ...['--user-data-dir', join(home, 'editor'), '--extensions-dir', join(home, 'editor/extensions')],
     ...['--builtin-extensions-dir', join(home, 'editor/built-in')],
     ...['--disable-telemetry', '--disable-update-check', '--disable-workspace-trust', '--disable-proxy'],

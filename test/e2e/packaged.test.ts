@@ -28,6 +28,8 @@ test(
   async () => {
     const world = await createWorld();
     const { home, env, project } = world;
+    // It keeps its own compiled code, as on a person's machine.
+    delete env.NODE_COMPILE_CACHE;
     const task = [
       appFile('native/setup/main.ts'),
       'package',

@@ -12,9 +12,6 @@ import { type Desktop, startDesktop } from './desktop.ts';
 import { pickleOn } from './host.ts';
 import { createWorld, type World } from './world.ts';
 
-/** Each test has a new data folder, in which the app would compile itself again. */
-const COMPILE_CACHE = appFile('node_modules', '.cache', 'pickle-hud', 'test-compile-cache');
-
 type MenuEntry = { label: string; enabled: boolean; checked: boolean; type: string; submenu?: MenuEntry[] };
 
 /** One desktop for a file's tests. */
@@ -33,7 +30,7 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
   const electron = await _electron.launch({
     executablePath: command,
     args: [...args, '--disable-gpu', '--ozone-platform=x11', ...moreArgs],
-    env: { ...world.env, NODE_COMPILE_CACHE: COMPILE_CACHE },
+    env: world.env,
     cwd: world.home,
     colorScheme: null,
     timeout: 90_000,
@@ -162,15 +159,14 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
 
     /** Another app has the focus meanwhile: a card that has it gets no banners, and is read at once. */
     async whileAway<Result>(work: () => Promise<Result>) {
-      const active = () => desktop.xdotool('getactivewindow', 'getwindowname').catch(() => '');
       const hasFocus = () => electron.evaluate(({ BrowserWindow }) => !!BrowserWindow.getFocusedWindow());
       const look = ['-T', 'elsewhere', '-geometry', '20x2+0+820'];
       const terminal = world.own(spawn('xterm', [...look, '-e', 'cat'], { env: world.env }));
-      await expect.poll(active).toBe('elsewhere');
+      await expect.poll(desktop.activeTitle).toBe('elsewhere');
       await expect.poll(hasFocus).toBe(false);
       const result = await work();
       terminal.kill();
-      await expect.poll(active).not.toBe('elsewhere');
+      await expect.poll(desktop.activeTitle).not.toBe('elsewhere');
       return result;
     },
 

@@ -9,6 +9,7 @@ import { appFile } from '../../native/app-files.ts';
 import type { AgentId } from '../../electron/api/model/agents.ts';
 import type { RealAgent } from './agents/install.ts';
 import { addAgent } from './agents/real-agent.ts';
+import { COMPILE_CACHE } from './cache.ts';
 import { startModel } from './model.ts';
 
 export type World = Awaited<ReturnType<typeof createWorld>>;
@@ -30,6 +31,7 @@ export async function createWorld({
     LANG: 'C.UTF-8',
     TERM: 'xterm',
     PI_OFFLINE: '1',
+    ...COMPILE_CACHE,
   };
   const cleanups: (() => unknown)[] = [];
   onTestFinished(async () => {

@@ -1,10 +1,11 @@
 // Real agents for the tests, at pinned versions. They are no dependency of the product.
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { cachedFolder } from '../cache.ts';
 
-const CACHE = join(import.meta.dirname, '../../../node_modules/.cache/pickle-hud/agents');
+const run = promisify(execFile);
 
 const PINNED = {
   'claude-code': { name: '@anthropic-ai/claude-code', version: '2.1.358', program: 'claude' },
@@ -18,29 +19,27 @@ const PINNED = {
 
 export type RealAgent = keyof typeof PINNED;
 
-/** The agent's program, installed first if need be. Its folder appears whole, so two workers may race for it. */
+/** The agent's program, installed first if need be. */
 export async function installedAgent(agent: RealAgent) {
   const { name, version, program } = PINNED[agent];
-  const folder = join(CACHE, `${agent}-${version}`);
-  if (!existsSync(folder)) {
-    mkdirSync(CACHE, { recursive: true });
-    const draft = mkdtempSync(`${folder}.draft-`);
-    try {
-      // An agent's own script puts its binary in place. Nothing else gets to run one.
-      const manifest = { private: true, dependencies: { [name]: version }, allowScripts: { [name]: true } };
-      writeFileSync(join(draft, 'package.json'), JSON.stringify(manifest));
-      const npm = (...args: string[]) =>
-        promisify(execFile)('npm', [...args, '--prefix', draft], { cwd: draft });
-      await npm('install', '--ignore-scripts', '--no-save', '--no-package-lock', '--no-audit', '--no-fund');
-      await npm('rebuild', name);
-      // It holds the address that each package came from.
-      rmSync(join(draft, 'node_modules', '.package-lock.json'), { force: true });
-      renameSync(draft, folder);
-    } catch (error) {
-      if (!existsSync(folder)) throw error;
-    } finally {
-      rmSync(draft, { recursive: true, force: true });
-    }
-  }
+  const folder = await cachedFolder(`agents/${agent}-${version}`, async (draft) => {
+    mkdirSync(draft);
+    // An agent's own script puts its binary in place. Nothing else gets to run one.
+    const manifest = { private: true, dependencies: { [name]: version }, allowScripts: { [name]: true } };
+    writeFileSync(join(draft, 'package.json'), JSON.stringify(manifest));
+    const npm = (...args: string[]) => run('npm', [...args, '--prefix', draft], { cwd: draft });
+    await npm('install', '--ignore-scripts', '--no-save', '--no-package-lock', '--no-audit', '--no-fund');
+    await npm('rebuild', name);
+    // It holds the address that each package came from.
+    rmSync(join(draft, 'node_modules', '.package-lock.json'), { force: true });
+  });
   return join(folder, 'node_modules', agent === 'kilo' ? join(name, 'bin') : '.bin', program);
 }
+
+/** A folder for COPILOT_PKG_CACHE_HOME. Without one, Copilot unpacks 235 MB into each new home. */
+export const unpackedCopilot = () =>
+  cachedFolder(`agents/copilot-${PINNED.copilot.version}-unpacked`, async (draft) => {
+    const scratch = { HOME: dirname(draft), TMPDIR: dirname(draft), COPILOT_PKG_CACHE_HOME: draft };
+    const env = { ...scratch, COPILOT_OFFLINE: 'true', COPILOT_AUTO_UPDATE: 'false' };
+    await run(process.execPath, [await installedAgent('copilot'), '--help'], { env, cwd: scratch.HOME });
+  });

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { stringify } from 'smol-toml';
 import type { World } from '../world.ts';
-import { installedAgent, type RealAgent } from './install.ts';
+import { installedAgent, type RealAgent, unpackedCopilot } from './install.ts';
 
 function openCodeFamily(id: string, { write, model }: World) {
   const shared = {
@@ -117,6 +117,7 @@ export async function realAgent(world: World, agent: RealAgent) {
   const env = {
     ...world.env,
     ...SET_UP[agent](world, new URL(world.model.url).origin),
+    ...(agent === 'copilot' && { COPILOT_PKG_CACHE_HOME: await unpackedCopilot() }),
     TMPDIR,
     PATH: [dirname(program), dirname(process.execPath), world.env.PATH].join(':'),
   };
