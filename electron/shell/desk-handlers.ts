@@ -19,7 +19,6 @@ import { inputObstacles, openSystemSettings } from './input/permissions.ts';
 import { popUp } from './windows/pop-up.ts';
 import type { Shortcuts } from './input/shortcuts.ts';
 import { Sketches } from './windows/sketch.ts';
-import { UnsentWords } from './unsent-words.ts';
 import type { SpeechKey } from './input/speech-key.ts';
 
 export function deskHandlers(
@@ -29,14 +28,11 @@ export function deskHandlers(
 ): Handlers<DeskMethods, PageWindow> {
   const { dock, cards, link, quickInput } = hud;
   const sketches = new Sketches();
-  const unsent = new UnsentWords(link);
   return {
     ...installHandlers(link.shared.dataFolder),
     ready: (_input, window) => window.markReady(),
     takeKeys: (_input, window) => cards.earlyKeys.deliverTo(window),
-    noteUnsent: (words, window) => unsent.note(window, words),
-    keepUnsent: ({ field }, window) => unsent.keep(window, field),
-    saved: (_input, window) => unsent.keep(window).finally(() => window.markSaved?.()),
+    saved: (_input, window) => window.markSaved?.(),
     closeWindow: (_input, window) => window.close(),
     startDrag: ({ x, y, handle }, window) => {
       const bounds = window.window.getBounds();

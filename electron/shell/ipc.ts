@@ -26,7 +26,8 @@ export function confinePages(): void {
   app.on('session-created', confine);
 }
 
-function connect(host: Host, page: PageWindow): Connection {
+/** It lasts as long as the page's scripts do: a page that is loaded again after a crash gets a new one. */
+function connect(host: Host, page: PageWindow, onClose: () => void): Connection {
   const { webContents } = page.window;
   const events = new EventPacer(
     (event) => {
@@ -35,7 +36,12 @@ function connect(host: Host, page: PageWindow): Connection {
     () => page.isOpen && !page.window.isFocused(),
   );
   const connection = host.connect((event) => events.send(event));
-  webContents.once('destroyed', () => connection.close());
+  const close = (): void => {
+    webContents.off('destroyed', close).off('render-process-gone', close);
+    onClose();
+    connection.close();
+  };
+  webContents.on('destroyed', close).on('render-process-gone', close);
   // A page has seen the effects of its call by the time that it gets the answer.
   return { ...connection, call: (name, input) => connection.call(name, input).finally(() => events.flush()) };
 }
@@ -43,7 +49,7 @@ function connect(host: Host, page: PageWindow): Connection {
 export function servePages(host: Host, desk: Handlers<DeskMethods, PageWindow>): void {
   const connections = new WeakMap<PageWindow, Connection>();
   const connectionOf = (page: PageWindow): Connection => {
-    const connection = connections.get(page) ?? connect(host, page);
+    const connection = connections.get(page) ?? connect(host, page, () => connections.delete(page));
     connections.set(page, connection);
     return connection;
   };

@@ -5,12 +5,14 @@ import { NoteTable } from './notes.ts';
 import { PickleTable } from './pickles.ts';
 import { QueueTable } from './queue.ts';
 import { SettingTable } from './settings.ts';
+import { UnsentTable } from './unsent.ts';
 import { WorktreeTable } from './worktrees.ts';
 
 export class Store {
   readonly pickles: PickleTable;
   readonly queue: QueueTable;
   readonly drafts: DraftTable;
+  readonly unsent: UnsentTable;
   readonly notes: NoteTable;
   readonly settings: SettingTable;
   readonly worktrees: WorktreeTable;
@@ -21,6 +23,7 @@ export class Store {
     this.pickles = new PickleTable(this.db);
     this.queue = new QueueTable(this.db);
     this.drafts = new DraftTable(this.db);
+    this.unsent = new UnsentTable(this.db);
     this.notes = new NoteTable(this.db);
     this.settings = new SettingTable(this.db);
     this.worktrees = new WorktreeTable(this.db);

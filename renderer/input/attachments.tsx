@@ -1,11 +1,15 @@
-import { X } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { Pencil, X } from 'lucide-react';
+import { type ReactNode, useCallback, useEffect, useEffectEvent, useState } from 'react';
+import { create } from 'zustand';
 import { Refusal, t } from '../../electron/api/language.ts';
+import type { UnsentPlace } from '../../electron/api/methods/unsent.ts';
 import { IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../electron/api/model/limits.ts';
 import type { Image } from '../../electron/api/model/session.ts';
 import { bridge, call, desk } from '../host/bridge.ts';
 import { IconButton } from '../ui/controls.tsx';
 import { attempt } from '../ui/flash.tsx';
+import { useAnswer } from '../ui/use-answer.ts';
+import { dropUnsent } from './use-unsent.ts';
 import './attachments.css';
 
 type ImageType = (typeof IMAGE_TYPES)[number];
@@ -63,18 +67,40 @@ export function useStoredImage(imageId: string): string | undefined {
 /** Given as a function, because the images may change while one is being drawn on. */
 type ChangeImages = (change: (images: string[]) => string[]) => void;
 
+/** Where the marks on an image are kept until it is replaced or removed. */
+export function sketchPlace(imageId: string): UnsentPlace {
+  return { field: `sketch ${imageId}`, imageId };
+}
+
+/** How each image's last sketch ended. */
+const useSketched = create<Record<string, { drawn: string | null } | undefined>>(() => ({}));
+bridge.listen((event) => event.type === 'sketched' && useSketched.setState({ [event.imageId]: event }));
+
 function Thumbnail({ imageId, onChange }: { imageId: string; onChange: ChangeImages }): ReactNode {
   const url = useStoredImage(imageId);
-  const replace = (...others: string[]): void =>
+  const { field } = sketchPlace(imageId);
+  const sketched = useSketched((all) => all[imageId]);
+  const isUnfinished = !!useAnswer(
+    useCallback(() => call('keptValue', { field }), [field]),
+    sketched,
+  ).value;
+  const replace = (...others: string[]): void => {
     onChange((images) => images.flatMap((each) => (each === imageId ? others : each)));
+    dropUnsent(field);
+  };
+  const onDrawn = useEffectEvent(replace);
+  useEffect(() => {
+    if (sketched?.drawn) onDrawn(sketched.drawn);
+  }, [sketched]);
   return (
     <li className="thumbnail">
       <button
         type="button"
-        title={t('Draw on the image, or crop it')}
-        onClick={() => attempt(desk('sketch', { imageId }).then((drawn) => drawn && replace(drawn)))}
+        title={isUnfinished ? t('Finish the drawing') : t('Draw on the image, or crop it')}
+        onClick={() => attempt(desk('sketch', { imageId }))}
       >
-        <img src={url} alt={t('Draw on the image')} />
+        <img src={url} alt={isUnfinished ? t('Finish the drawing') : t('Draw on the image')} />
+        {isUnfinished && <Pencil className="unfinished" size={18} aria-hidden />}
       </button>
       <IconButton icon={X} label={t('Remove image')} onClick={() => replace()} />
     </li>

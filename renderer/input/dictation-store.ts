@@ -1,11 +1,14 @@
 import { create } from 'zustand';
+import type { Recording } from '../../electron/api/methods/unsent.ts';
 import { call } from '../host/bridge.ts';
-import { dismissFlash } from '../ui/flash.tsx';
+import { attempt, dismissFlash } from '../ui/flash.tsx';
 import { type Microphone, openMicrophone } from './microphone.ts';
+import { dropUnsent } from './use-unsent.ts';
 
 export const METER_BARS = 14;
 const METER_MS = 60;
 const WORDS_MS = 700;
+const KEEP_MS = 250;
 /** Just under what the engines take. */
 const MAX_SECONDS = 595;
 
@@ -13,12 +16,14 @@ interface Dictation {
   phase: 'off' | 'starting' | 'listening' | 'transcribing';
   levels: number[];
   words: string;
-  /** Recordings that could not be transcribed, kept until they are or the person discards them. */
-  unheard: Float32Array[];
+  /** Recordings that failed or were cut short, kept until they are transcribed or the person discards them. */
+  unheard: Recording[];
 }
 
 /** One recording. An earlier one may still be transcribing while the next is spoken. */
 interface Take {
+  /** Its name in the store. */
+  field: string;
   microphone: Promise<Microphone>;
   timers: number[];
   cancelled: boolean;
@@ -29,16 +34,29 @@ export const useDictation = create<Dictation>(() => ({ ...OFF, unheard: [] }));
 
 /** The take that the window shows. */
 let shown: Take | undefined;
+/** The Pickle that this window speaks to. Quick Input has none. */
+let pickleId: string | undefined;
+
+/** Call it once, before anything is recorded. */
+export function offerKeptRecordings(id?: string): void {
+  pickleId = id;
+  attempt(call('keptRecordings', { id }).then((unheard) => useDictation.setState({ unheard })));
+}
 
 export function isRecording({ phase }: Dictation = useDictation.getState()): boolean {
   return phase === 'starting' || phase === 'listening';
 }
 
-async function stopRecording(take: Take): Promise<Float32Array | undefined> {
+async function stopRecording(take: Take): Promise<Microphone | undefined> {
   for (const timer of take.timers.splice(0)) window.clearInterval(timer);
   const microphone = await take.microphone.catch(() => undefined);
   microphone?.close();
-  return microphone?.samples();
+  return microphone;
+}
+
+function keepNewSpeech({ field }: Take, microphone: Microphone): void {
+  const samples = microphone.newSamples();
+  if (samples.length > 0) attempt(call('keepSpeech', { field, id: pickleId, samples }));
 }
 
 function follow(take: Take, microphone: Microphone, onFull: () => void): void {
@@ -56,6 +74,7 @@ function follow(take: Take, microphone: Microphone, onFull: () => void): void {
   };
   take.timers.push(
     window.setInterval(meter, METER_MS),
+    window.setInterval(() => keepNewSpeech(take, microphone), KEEP_MS),
     window.setInterval(() => void (asking ??= ask()), WORDS_MS),
   );
   useDictation.setState({ phase: 'listening' });
@@ -65,7 +84,12 @@ function follow(take: Take, microphone: Microphone, onFull: () => void): void {
 export async function startDictation(onFull: () => void): Promise<void> {
   if (isRecording()) return;
   dismissFlash();
-  const take: Take = { microphone: openMicrophone(), timers: [], cancelled: false };
+  const take: Take = {
+    field: crypto.randomUUID(),
+    microphone: openMicrophone(),
+    timers: [],
+    cancelled: false,
+  };
   shown = take;
   useDictation.setState({ ...OFF, phase: 'starting' });
   call('warmSpeech', {}).catch(() => undefined);
@@ -80,44 +104,68 @@ export async function startDictation(onFull: () => void): Promise<void> {
 
 /** Drops the take that is shown, and no other. */
 export function cancelDictation(): void {
-  if (shown) shown.cancelled = true;
-  if (shown && isRecording()) void stopRecording(shown);
+  if (shown) {
+    shown.cancelled = true;
+    if (isRecording()) void stopRecording(shown);
+    dropUnsent(shown.field);
+  }
   shown = undefined;
   useDictation.setState(OFF);
 }
 
-async function transcribe(samples: Float32Array): Promise<string> {
+/** Puts the words somewhere safe, before it returns or fails. They are empty for silence. */
+type OnWords = (words: string) => unknown;
+
+async function transcribe(recording: Recording, take?: Take): Promise<string> {
+  const { samples } = recording;
   try {
-    return (await call('transcribe', { samples })) ?? '';
+    return (samples.length > 0 && (await call('transcribe', { samples }))) || '';
   } catch (error) {
-    useDictation.setState(({ unheard }) => ({ unheard: [...unheard, samples] }));
+    if (take?.cancelled) return '';
+    useDictation.setState(({ unheard }) => ({ unheard: [...unheard, recording] }));
     throw error;
   }
 }
 
-/** The words, which are empty for silence. Null if nothing was being recorded. */
-export async function finishDictation(): Promise<string | null> {
-  const take = shown;
-  if (!take || !isRecording()) return null;
-  useDictation.setState({ phase: 'transcribing' });
+/** A recording stays in the store until its words are there. */
+async function handOver(field: string, words: string, onWords: OnWords): Promise<void> {
   try {
-    const samples = await stopRecording(take);
-    const words = samples?.length ? await transcribe(samples) : '';
-    return take.cancelled ? '' : words;
+    await onWords(words);
   } finally {
-    if (shown === take) useDictation.setState(OFF);
+    dropUnsent(field);
   }
 }
 
+/** Does nothing unless something is being recorded. */
+export async function finishDictation(onWords: OnWords): Promise<void> {
+  const take = shown;
+  if (!take || !isRecording()) return;
+  useDictation.setState({ phase: 'transcribing' });
+  const microphone = await stopRecording(take);
+  if (microphone) keepNewSpeech(take, microphone);
+  const recording = { field: take.field, samples: microphone?.samples() ?? new Float32Array() };
+  const words = await transcribe(recording, take).finally(() => {
+    if (shown !== take) return;
+    shown = undefined;
+    useDictation.setState(OFF);
+  });
+  await handOver(take.field, take.cancelled ? '' : words, onWords);
+}
+
 /** Takes the oldest kept recording out of the list. */
-export function takeUnheard(): Float32Array | undefined {
+function takeUnheard(): Recording | undefined {
   const [oldest, ...unheard] = useDictation.getState().unheard;
   useDictation.setState({ unheard });
   return oldest;
 }
 
-export async function transcribeAgain(): Promise<string> {
+export function discardUnheard(): void {
+  const recording = takeUnheard();
+  if (recording) dropUnsent(recording.field);
+}
+
+export async function transcribeUnheard(onWords: OnWords): Promise<void> {
   dismissFlash();
-  const samples = takeUnheard();
-  return samples ? transcribe(samples) : '';
+  const recording = takeUnheard();
+  if (recording) await handOver(recording.field, await transcribe(recording), onWords);
 }

@@ -3,12 +3,12 @@ import type { ReactNode } from 'react';
 import { t } from '../../electron/api/language.ts';
 import { Button, IconButton } from '../ui/controls.tsx';
 import {
+  discardUnheard,
   finishDictation,
   isRecording,
   METER_BARS,
   startDictation,
-  takeUnheard,
-  transcribeAgain,
+  transcribeUnheard,
   useDictation,
 } from './dictation-store.ts';
 import { attempt } from '../ui/flash.tsx';
@@ -20,7 +20,7 @@ interface Dictated {
 
 export function MicrophoneButton({ onWords }: Dictated): ReactNode {
   const recording = useDictation(isRecording);
-  const finish = (): void => attempt(finishDictation().then((words) => words && onWords(words)));
+  const finish = (): void => attempt(finishDictation((words) => words && onWords(words)));
   return (
     <IconButton
       icon={Mic}
@@ -38,13 +38,10 @@ export function DictationLine({ onWords }: Dictated): ReactNode {
       unheard.length > 0 && (
         <div className="dictation">
           <span className="muted spacer">{t('The recording is kept.')}</span>
-          <Button
-            look="link"
-            onClick={() => attempt(transcribeAgain().then((heard) => heard && onWords(heard)))}
-          >
-            {t('Try again')}
+          <Button look="link" onClick={() => attempt(transcribeUnheard((heard) => heard && onWords(heard)))}>
+            {t('Transcribe')}
           </Button>
-          <Button look="link" onClick={() => void takeUnheard()}>
+          <Button look="link" onClick={discardUnheard}>
             {t('Discard')}
           </Button>
         </div>

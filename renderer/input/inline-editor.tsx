@@ -5,12 +5,19 @@ interface InlineEditorProps {
   label: string;
   initial: string;
   multiline?: boolean;
+  onType: (text: string) => void;
   /** Null when the person cancels. */
   onDone: (text: string | null) => void;
 }
 
 /** Return or leaving the field keeps the change; Escape drops it. */
-export function InlineEditor({ label, initial, multiline = false, onDone }: InlineEditorProps): ReactNode {
+export function InlineEditor({
+  label,
+  initial,
+  multiline = false,
+  onType,
+  onDone,
+}: InlineEditorProps): ReactNode {
   const finished = useRef(false);
   const finish = (text: string | null): void => {
     if (!finished.current) onDone(text === initial ? null : text);
@@ -25,6 +32,7 @@ export function InlineEditor({ label, initial, multiline = false, onDone }: Inli
       maxLength={multiline ? undefined : 200}
       autoFocus
       onFocus={({ target }) => target.setSelectionRange(multiline ? initial.length : 0, initial.length)}
+      onChange={({ target }) => onType(target.value)}
       onBlur={({ target }) => finish(target.value)}
       onKeyDown={(event) => {
         if (isComposing(event) || event.shiftKey || (event.key !== 'Enter' && event.key !== 'Escape')) return;

@@ -6,6 +6,8 @@ export const SAMPLE_RATE = 16_000;
 export interface Microphone {
   /** Everything heard so far, 16 kHz mono. */
   samples(): Float32Array;
+  /** What was heard since the last call. */
+  newSamples(): Float32Array;
   seconds(): number;
   /** The loudest moment since the last call, from 0 to 1. */
   level(): number;
@@ -25,6 +27,12 @@ async function openStream(): Promise<MediaStream> {
   }
 }
 
+function joined(pieces: Float32Array[]): Float32Array {
+  const all = new Float32Array(pieces.reduce((sum, { length }) => sum + length, 0));
+  pieces.reduce((offset, piece) => (all.set(piece, offset), offset + piece.length), 0);
+  return all;
+}
+
 export async function openMicrophone(): Promise<Microphone> {
   const stream = await openStream();
   const context = new AudioContext({ sampleRate: SAMPLE_RATE });
@@ -39,6 +47,7 @@ export async function openMicrophone(): Promise<Microphone> {
 
   const pieces: Float32Array[] = [];
   let length = 0;
+  let piecesGiven = 0;
   let peak = 0;
   const tap = new AudioWorkletNode(context, 'microphone', {
     numberOfOutputs: 0,
@@ -53,10 +62,11 @@ export async function openMicrophone(): Promise<Microphone> {
   context.createMediaStreamSource(stream).connect(tap);
 
   return {
-    samples() {
-      const all = new Float32Array(length);
-      pieces.reduce((offset, piece) => (all.set(piece, offset), offset + piece.length), 0);
-      return all;
+    samples: () => joined(pieces),
+    newSamples() {
+      const fresh = pieces.slice(piecesGiven);
+      piecesGiven = pieces.length;
+      return joined(fresh);
     },
     seconds: () => length / SAMPLE_RATE,
     level() {

@@ -10,8 +10,8 @@ import { EditView } from '../conversation/edit-view.tsx';
 import { Markdown } from '../conversation/markdown.tsx';
 import { call } from '../host/bridge.ts';
 import { useHost } from '../host/host-store.ts';
-import { addToDraft, useUnsent } from '../input/use-unsent.ts';
-import { showFailure } from '../ui/flash.tsx';
+import { useUnsentMessage } from '../input/use-unsent.ts';
+import { attempt } from '../ui/flash.tsx';
 import { Approval, Choices, Words } from './answers.tsx';
 import '../conversation/conversation.css';
 import './question.css';
@@ -69,7 +69,7 @@ export function QuestionForm({ pickle, question, more, takesKeys }: QuestionProp
   const { kind, title, prefill = '' } = question;
   const home = useHost((host) => host.shared.home);
   const [text, setText] = useState(prefill);
-  const setUnsent = useUnsent(pickle.id);
+  const unsent = useUnsentMessage(pickle.id);
   const form = useRef<HTMLElement>(null);
   const isTyped = kind === 'input' || kind === 'editor';
   const isReady = useHasBeenSeen() || isTyped;
@@ -78,19 +78,14 @@ export function QuestionForm({ pickle, question, more, takesKeys }: QuestionProp
     form.current?.scrollIntoView({ block: 'start' });
   }, []);
 
-  // A secret must not end up in the draft, which is shown and stored.
   const answer = (given: Answer): void => {
-    const sendsWords =
-      !question.secret && text !== prefill && [given.value, given.reason].flat().includes(text);
-    if (sendsWords) setUnsent('');
-    call('answer', { id: pickle.id, questionId: question.id, ...given }).catch((error: unknown) => {
-      if (sendsWords && text) addToDraft(pickle.id, text);
-      showFailure(error);
-    });
+    const deliver = (): Promise<void> => call('answer', { id: pickle.id, questionId: question.id, ...given });
+    attempt([given.value, given.reason].flat().includes(text) ? unsent.send(deliver) : deliver());
   };
   const type = (typed: string): void => {
     setText(typed);
-    if (!question.secret) setUnsent(typed === prefill ? '' : typed);
+    // A secret must reach neither the store nor the draft.
+    if (!question.secret) unsent.keep(typed === prefill ? '' : typed);
   };
   // The folder is named on the next line.
   const heading = kind === 'permission' && pickle.cwd ? title.replace(` ${pickle.cwd}/`, ' ') : title;

@@ -5,11 +5,13 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text as bodyOf } from 'node:stream/consumers';
+import type { Page } from 'playwright-core';
 import { afterAll, expect, test } from 'vitest';
 import { type App, appWithCard, launchApp, useDesktop } from '../support/app.ts';
 import { SCREEN } from '../support/desktop.ts';
 import { pickleOn } from '../support/host.ts';
 import { createWorld, type World } from '../support/world.ts';
+import { arrived, crash, draftImagesIn, keptIn } from './unsent-support.ts';
 
 const desktop = useDesktop();
 const sounds = mkdtempSync(join(tmpdir(), 'pickle-sounds-'));
@@ -57,6 +59,16 @@ async function quickInput(app: App, keys = ['key', '--delay', '40', 'ctrl', 'ctr
 const hidden = (app: App, page) =>
   expect.poll(() => app.nativeState(page)).toMatchObject({ visible: false, focused: false });
 
+async function drawLine(sketch: Page) {
+  const canvas = sketch.locator('canvas');
+  await expect.poll(() => canvas.evaluate((element) => element.width)).toBe(SCREEN.width);
+  const box = (await canvas.boundingBox())!;
+  await sketch.mouse.move(box.x + box.width * 0.2, box.y + box.height / 2);
+  await sketch.mouse.down();
+  await sketch.mouse.move(box.x + box.width * 0.4, box.y + box.height / 2);
+  await sketch.mouse.up();
+}
+
 test('Quick Input reaches Picky, who starts a Pickle and gets its report', async () => {
   const { world, model, app, card } = await appWithCard(desktop);
   await app.call('archive', { id: card.id });
@@ -96,7 +108,7 @@ test('Quick Input reaches Picky, who starts a Pickle and gets its report', async
   await app.photograph('picky-card');
 });
 
-test('a Pickle pinned in the native menu gets what is spoken while the keys are held', async () => {
+test('a Pickle pinned in the native menu gets what is spoken while the keys are held, and speech and a sketch outlive a kill', async () => {
   const { world, app, card } = await appWithCard(desktop, {
     args: microphoneSaying('Please run the tests.'),
   });
@@ -133,6 +145,46 @@ test('a Pickle pinned in the native menu gets what is spoken while the keys are 
   await card.page.locator('.heard', { hasText: HEARD_WHOLE }).waitFor({ timeout: 90_000 });
   await card.page.getByRole('button', { name: 'Finish dictating' }).click();
   await expect.poll(() => card.composer.inputValue()).toMatch(/run the test/i);
+  // Cancelled, sent and dictated.
+  await expect.poll(() => keptIn(world)).toEqual([]);
+
+  await card.composer.fill('');
+  await card.page.getByRole('button', { name: 'Attach a screenshot' }).click();
+  await card.page.getByRole('button', { name: 'Draw on the image' }).click();
+  await drawLine(await app.window('sketch'));
+  await card.page.getByRole('button', { name: 'Dictate' }).click();
+  await card.page.locator('.heard', { hasText: HEARD_WHOLE }).waitFor({ timeout: 90_000 });
+  await quickInput(app);
+  await quick.getByRole('textbox').fill('Half a request');
+  await quick.getByRole('button', { name: 'Dictate' }).click();
+  await quick.locator('.heard').waitFor({ timeout: 90_000 });
+  await arrived(quick);
+  await app.kill();
+
+  const again = await launchApp(world, desktop);
+  const reopened = await again.openCard(card.id);
+  await reopened.sees('The recording is kept.');
+  await reopened.page.getByRole('button', { name: 'Finish the drawing' }).waitFor();
+  await again.photograph('kept-recording');
+  await reopened.page.getByRole('button', { name: 'Transcribe' }).click();
+  await expect.poll(() => reopened.composer.inputValue(), { timeout: 60_000 }).toMatch(/run the test/i);
+  await again.dock.evaluate(() => window.pickle.call('desk', 'inputReport', {}));
+  const quickAgain = await quickInput(again);
+  expect(await quickAgain.getByRole('textbox').inputValue()).toBe('Half a request');
+  await quickAgain.getByRole('button', { name: 'Discard' }).click();
+
+  // The card that asked for the sketch crashes with it, and still gets the picture.
+  const thumbnail = reopened.page.getByRole('button', { name: 'Finish the drawing' });
+  await thumbnail.click();
+  const inSketch = await crash(again, await again.window('sketch'));
+  const inkAtLine = `((canvas) => canvas && [...canvas.getContext('2d')
+    .getImageData(canvas.width * 0.3, canvas.height / 2, 1, 1).data])(document.querySelector('canvas'))`;
+  await expect.poll(() => inSketch(inkAtLine)).toEqual([0xff, 0x2d, 0x55, 0xff]);
+  const attached = () => draftImagesIn(world, card.id);
+  const [plain] = attached();
+  await inSketch(`[...document.querySelectorAll('button')].find((one) => one.innerText === 'Done').click()`);
+  await expect.poll(attached).toEqual([expect.not.stringMatching(plain)]);
+  await expect.poll(() => keptIn(world)).toEqual([]);
 });
 
 test('silence sends nothing', async () => {
@@ -191,13 +243,7 @@ test('screen context leaves our windows out, can be drawn on, and reaches Pi', a
   const quick = await quickInput(app, ['key', 'ctrl+alt+shift+x']);
   await quick.getByRole('button', { name: 'Draw on the image' }).click();
   const sketch = await app.window('sketch');
-  const canvas = sketch.locator('canvas');
-  await expect.poll(() => canvas.evaluate((element) => element.width)).toBe(SCREEN.width);
-  const box = (await canvas.boundingBox())!;
-  await sketch.mouse.move(box.x + box.width * 0.2, box.y + box.height / 2);
-  await sketch.mouse.down();
-  await sketch.mouse.move(box.x + box.width * 0.4, box.y + box.height / 2);
-  await sketch.mouse.up();
+  await drawLine(sketch);
   await app.photograph('sketch');
   const [plain] = (await app.call('quickDraft', {})).images;
   await app.click(sketch.getByRole('button', { name: 'Done' }));

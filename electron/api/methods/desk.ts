@@ -60,6 +60,8 @@ export type DeskEvent =
   /** To the card that was loaded ahead of need. */
   | { type: 'becomeCard'; id: string }
   | { type: 'quickHeard'; outcome: 'send' | 'keep' | 'discard' }
+  /** `drawn` is the image that takes its place, or null when the window was closed without one. */
+  | { type: 'sketched'; imageId: string; drawn: string | null }
   | { type: 'preview'; id: string | undefined }
   | { type: 'toast'; toast: Toast }
   | { type: 'overview'; view: OverviewView | null }
@@ -98,10 +100,6 @@ export const deskMethods = {
   appMenu: command(nothing),
   toggleOverview: command(nothing),
   runCommand: command(z.object({ index: z.int().min(0) })),
-  /** What a field other than the composer holds for that Pickle. Empty once it is sent or dropped. */
-  noteUnsent: command(pickle.extend({ field: z.string(), text: z.string() })),
-  /** That field has gone, so its words join the Pickle's draft. */
-  keepUnsent: command(z.object({ field: z.string() })),
   attendNext: command(nothing),
   archiveFinished: command(nothing),
   undoArchive: command(nothing),
@@ -121,9 +119,10 @@ export const deskMethods = {
 
   quickHeight: command(z.object({ height: z.number().positive() })),
   quickSent: command(pickle),
-  /** Each returns the id of a stored image. */
+  /** Returns the id of a stored image. */
   captureScreen: returning<string>()(nothing),
-  sketch: returning<string | null>()(z.object({ imageId: z.string() })),
+  /** Answered by the event `sketched`. */
+  sketch: command(z.object({ imageId: z.string() })),
   finishSketch: command(z.object({ imageId: z.string() })),
   inputReport: returning<InputReport>()(nothing),
   suspendShortcuts: command(z.object({ suspended: z.boolean() })),

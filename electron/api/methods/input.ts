@@ -5,10 +5,12 @@ import { DESKTOP_CHECKS } from '../model/desktop-checks.ts';
 import { MAX_IMAGES, MAX_MESSAGE_CHARS } from '../model/limits.ts';
 import type { DraftContent, PickleSummary } from '../model/pickle.ts';
 import { command, returning } from './table.ts';
+import { samples, unsentMethods } from './unsent.ts';
 
 const nothing = z.object({});
 
 export const inputMethods = {
+  ...unsentMethods,
   /** `once` routes the next input alone, and leaves the pin as it is. */
   pin: returning<PickleSummary>()(z.object({ id: z.string().min(1), once: z.boolean().default(false) })),
   unpin: command(z.object({ only: z.enum(['pinned', 'nextTarget']).optional() })),
@@ -26,13 +28,8 @@ export const inputMethods = {
   saveQuickDraft: command(z.object({ text: z.string(), images: z.array(z.string()) })),
 
   warmSpeech: command(nothing),
-  /** 16 kHz mono. With `partial` the recording is still growing, and null means that there are no new words. */
-  transcribe: returning<string | null>()(
-    z.object({
-      samples: z.custom<Float32Array>((value) => value instanceof Float32Array),
-      partial: z.boolean().default(false),
-    }),
-  ),
+  /** With `partial` the recording is still growing, and null means that there are no new words. */
+  transcribe: returning<string | null>()(z.object({ samples, partial: z.boolean().default(false) })),
   transcribeFile: returning<string>()(z.object({ file: z.string() })),
 
   /** Tries it on the person's desktop. Gives the cause and the cure, or null when it works. */

@@ -23,7 +23,5 @@ export const overviewMethods = {
   markUnread: command(pickle),
   /** An empty name takes them out of the person's groups. */
   regroup: command(z.object({ ids: z.array(z.string()), group: z.string().trim().max(MAX_GROUP_CHARS) })),
-  /** For words that were typed outside its composer and not sent. */
-  addToDraft: command(pickle.extend({ text: z.string() })),
 };
 export type OverviewMethods = typeof overviewMethods;

@@ -4,14 +4,17 @@ import type { InputMethods } from '../../api/methods/input.ts';
 import { recipientOf } from '../../api/settings/routing.ts';
 import type { Handlers } from '../../api/methods/table.ts';
 import type { Core } from '../core.ts';
+import type { Client } from '../dock/mirror.ts';
 import { isStrayCommand } from './reading.ts';
+import { unsentHandlers } from './unsent.ts';
 import type { SpeechToText } from '../speech-to-text.ts';
 
 const QUICK_INPUT = 'quick-input';
 
-export function inputHandlers(core: Core, speech: SpeechToText): Handlers<InputMethods, unknown> {
+export function inputHandlers(core: Core, speech: SpeechToText): Handlers<InputMethods, Client> {
   const { fleet, store } = core;
   return {
+    ...unsentHandlers(core),
     pin: ({ id, once }) => {
       const pickle = fleet.find(id);
       pickle.require('pin');

@@ -36,6 +36,5 @@ export function overviewHandlers({ fleet, catalog, places }: Core): Handlers<Ove
       for (const pickle of ids.map((id) => fleet.find(id)))
         pickle.configure({ group: group || null, ...(group && !pickle.record.driven && { kept: true }) });
     },
-    addToDraft: ({ id, text }) => fleet.find(id).addToDraft(text),
   };
 }

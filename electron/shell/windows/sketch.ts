@@ -8,8 +8,8 @@ const SHARE_OF_SCREEN = 0.8;
 export class Sketches {
   private readonly open = new Map<PageWindow, (imageId: string | null) => void>();
 
-  /** Resolves to the image with the drawing on it, or to null when the person gives up. */
-  async draw(imageId: string, from: PageWindow): Promise<string | null> {
+  /** The result is an event, because the page that asked may have crashed and come back meanwhile. */
+  async draw(imageId: string, from: PageWindow): Promise<void> {
     const { workArea } = screen.getDisplayMatching(from.window.getBounds());
     const [width, height] = [workArea.width * SHARE_OF_SCREEN, workArea.height * SHARE_OF_SCREEN];
     const { x, y } = middleOf(workArea);
@@ -22,8 +22,8 @@ export class Sketches {
     });
     this.open.delete(sketch);
     sketch.close();
+    void from.send({ type: 'sketched', imageId, drawn });
     if (from.isOpen && from.window.isVisible()) void from.reveal(true);
-    return drawn;
   }
 
   finish(sketch: PageWindow, imageId: string): void {

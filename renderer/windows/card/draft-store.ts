@@ -3,7 +3,12 @@ import { EMPTY_DRAFT, parseComposer, slashWordOf, withInsert } from '../../../el
 import { Refusal } from '../../../electron/api/language.ts';
 import type { DraftContent, PickleSummary, SendMode } from '../../../electron/api/model/pickle.ts';
 import { call, desk } from '../../host/bridge.ts';
-import { finishDictation, isRecording, useDictation } from '../../input/dictation-store.ts';
+import {
+  finishDictation,
+  isRecording,
+  offerKeptRecordings,
+  useDictation,
+} from '../../input/dictation-store.ts';
 import { attempt, dismissFlash, showFailure } from '../../ui/flash.tsx';
 import { saveOnQuit } from '../../host/quitting.ts';
 import { id, useCard } from './card-store.ts';
@@ -24,6 +29,7 @@ export function editDraft(change: Partial<DraftContent>): void {
 useCard.subscribe(({ card }) => {
   const { seenInserts, ...content } = useDraft.getState();
   if (!card || seenInserts === card.draft.inserts.length) return;
+  if (seenInserts === null) offerKeptRecordings(id);
   const { inserts, text, images } = card.draft;
   useDraft.setState({
     ...(seenInserts === null ? { text, images } : inserts.slice(seenInserts).reduce(withInsert, content)),
@@ -31,21 +37,19 @@ useCard.subscribe(({ card }) => {
   });
 });
 
-async function takeDictation(): Promise<void> {
-  const words = await finishDictation();
-  if (words) editDraft({ text: [useDraft.getState().text.trimEnd(), words].filter(Boolean).join(' ') });
+function takeDictation(): Promise<void> {
+  return finishDictation((words) => {
+    if (words) editDraft({ text: [useDraft.getState().text.trimEnd(), words].filter(Boolean).join(' ') });
+  });
 }
 
 saveOnQuit(takeDictation);
 
-// Speech is not stored until it is words, so the card stays until then.
+// The card stays until what was said is words in its draft.
 window.addEventListener('beforeunload', (event) => {
-  const { phase, unheard } = useDictation.getState();
-  if (phase === 'off' && unheard.length === 0) return;
+  if (useDictation.getState().phase === 'off') return;
   event.preventDefault();
   if (isRecording()) attempt(takeDictation().then(() => desk('closeWindow', {})));
-  else if (phase === 'off')
-    showFailure(new Refusal('Try the recording again or discard it, then close the card.'));
 });
 
 /** The text that was held back because it begins with a command that nobody knows. */

@@ -1,5 +1,5 @@
 import { Folder, FolderGit2, GitBranch, Search, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import { can } from '../../../electron/api/model/availability.ts';
 import { t } from '../../../electron/api/language.ts';
 import { AGENT_NAMES, BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
@@ -12,6 +12,7 @@ import { IconButton } from '../../ui/controls.tsx';
 import { attempt } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { InlineEditor } from '../../input/inline-editor.tsx';
+import { useUnsentValue } from '../../input/use-unsent.ts';
 import { StatusBadge } from '../../ui/status.tsx';
 import { dragWindow } from '../../host/window-drag.ts';
 import { CardMenu } from './card-menu.tsx';
@@ -23,11 +24,25 @@ const NEARLY_FULL_PERCENT = 80;
 
 function Title({ title }: { title: string }): ReactNode {
   const [renaming, setRenaming] = useState(false);
-  const finish = (text: string | null): void => {
-    setRenaming(false);
-    if (text !== null) attempt(call('configure', { id, title: text }));
-  };
-  if (renaming) return <InlineEditor label={t('Title')} initial={title} onDone={finish} />;
+  const { left, keep, drop } = useUnsentValue({ field: `title ${id}`, id });
+  const finish = useCallback(
+    (text: string | null): void => {
+      if (text !== null) attempt(call('configure', { id, title: text }));
+      drop();
+    },
+    [drop],
+  );
+  // A crash is one more way to leave the field, which keeps the change.
+  useEffect(() => {
+    if (left !== null) finish(left);
+  }, [left, finish]);
+  if (renaming) {
+    const done = (text: string | null): void => {
+      setRenaming(false);
+      finish(text);
+    };
+    return <InlineEditor label={t('Title')} initial={title} onType={keep} onDone={done} />;
+  }
   return (
     <h1>
       <button type="button" className="truncate" title={t('Rename')} onClick={() => setRenaming(true)}>

@@ -5,10 +5,10 @@ import { t } from '../../../electron/api/language.ts';
 import type { CardState, PauseReason } from '../../../electron/api/model/pickle.ts';
 import { call } from '../../host/bridge.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
-import { attempt, showFailure } from '../../ui/flash.tsx';
+import { attempt } from '../../ui/flash.tsx';
 import { refuseStrayCommand } from '../../input/stray-command.ts';
 import { InlineEditor } from '../../input/inline-editor.tsx';
-import { addToDraft, useUnsent } from '../../input/use-unsent.ts';
+import { useUnsentMessage } from '../../input/use-unsent.ts';
 import { optionKey } from '../../host/keys.ts';
 import { StatusIcon } from '../../ui/status.tsx';
 import { id } from './card-store.ts';
@@ -28,25 +28,29 @@ function pauseLabel(reason: PauseReason): string {
 function QueueRow({ item }: { item: Item }): ReactNode {
   const [editing, setEditing] = useState(false);
   // The item may be delivered while it is being edited.
-  const setUnsent = useUnsent(id);
+  const unsent = useUnsentMessage(id);
 
+  const save = async (text: string): Promise<void> => {
+    await refuseStrayCommand(id, text);
+    await call('editQueued', { id, itemId: item.id, text });
+  };
   const finish = (text: string | null): void => {
-    setUnsent('');
     setEditing(false);
-    if (text === null) return;
-    refuseStrayCommand(id, text)
-      .then(() => call('editQueued', { id, itemId: item.id, text }))
-      .catch((error: unknown) => {
-        addToDraft(id, text);
-        showFailure(error);
-      });
+    if (text === null) unsent.keep('');
+    else attempt(unsent.send(() => save(text)));
   };
   const Icon = item.paused ? Pause : item.mode === 'steer' ? CornerDownRight : ListEnd;
   return (
-    <li onInput={({ target }) => setUnsent((target as HTMLTextAreaElement).value)}>
+    <li>
       <Icon size={12} role="img" aria-label={item.mode === 'steer' ? t('Steer') : t('Follow-up')} />
       {editing ? (
-        <InlineEditor multiline label={t('Queued message')} initial={item.text} onDone={finish} />
+        <InlineEditor
+          multiline
+          label={t('Queued message')}
+          initial={item.text}
+          onType={unsent.keep}
+          onDone={finish}
+        />
       ) : (
         <>
           <span className="queued-text truncate" title={item.text.slice(0, 1000)}>

@@ -29,6 +29,7 @@ export function DefaultAgent(): ReactNode {
         placeholder={t('The agent’s own choice')}
         suggestions={[...new Set(used)]}
         value={model}
+        keptAs={`model ${agent}`}
         onChange={(typed) => changeSettings({ newPickle: { agent, model: typed } })}
       />
     </>

@@ -7,6 +7,7 @@ import { useHost } from '../../host/host-store.ts';
 import { useAgents } from '../../host/use-agents.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
 import { AgentSelect, changeSettings, Group, Setting } from './parts.tsx';
+import { SettingField } from './setting-field.tsx';
 
 type Order = Settings['fallbackOrder'];
 
@@ -30,38 +31,32 @@ export function FallbackSettings(): ReactNode {
           {t('Add a fallback')}
         </Button>
       </Setting>
-      {order.map((entry, index) => {
-        const saveModel = ({ value }: HTMLInputElement): void => {
-          if (value.trim() !== entry.model) save(order.with(index, { ...entry, model: value }));
-        };
-        return (
-          <div key={index} className="setting">
-            <span className="muted">{index + 1}.</span>
-            <AgentSelect
-              agents={agents}
-              value={entry.agent}
-              onChange={(agent) => save(order.with(index, { agent, model: '' }))}
-            />
-            <input
-              key={`${entry.agent} ${entry.model}`}
-              className="field spacer"
-              aria-label={t('Model')}
-              placeholder={t('Its default model')}
-              defaultValue={entry.model}
-              spellCheck={false}
-              onBlur={({ target }) => saveModel(target)}
-              onKeyDown={({ key, currentTarget }) => key === 'Enter' && saveModel(currentTarget)}
-            />
-            <IconButton
-              icon={ArrowUp}
-              label={t('Move up')}
-              disabled={index === 0}
-              onClick={() => save(order.toSpliced(index, 1).toSpliced(index - 1, 0, entry))}
-            />
-            <IconButton icon={X} label={t('Remove')} onClick={() => save(order.toSpliced(index, 1))} />
-          </div>
-        );
-      })}
+      {order.map((entry, index) => (
+        <div key={index} className="setting">
+          <span className="muted">{index + 1}.</span>
+          <AgentSelect
+            agents={agents}
+            value={entry.agent}
+            onChange={(agent) => save(order.with(index, { agent, model: '' }))}
+          />
+          <SettingField
+            key={entry.agent}
+            className="field spacer"
+            aria-label={t('Model')}
+            placeholder={t('Its default model')}
+            value={entry.model}
+            keptAs={`fallback ${index} ${entry.agent}`}
+            onSave={(model) => save(order.with(index, { ...entry, model }))}
+          />
+          <IconButton
+            icon={ArrowUp}
+            label={t('Move up')}
+            disabled={index === 0}
+            onClick={() => save(order.toSpliced(index, 1).toSpliced(index - 1, 0, entry))}
+          />
+          <IconButton icon={X} label={t('Remove')} onClick={() => save(order.toSpliced(index, 1))} />
+        </div>
+      ))}
     </Group>
   );
 }

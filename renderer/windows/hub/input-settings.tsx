@@ -118,18 +118,22 @@ function Endpoint({
         hint={t('Recordings are sent here.')}
         placeholder="https://api.openai.com/v1"
         value={speech.url}
+        // An address may come with a password in it.
+        keptAs={null}
         onChange={change('url')}
       />
       <TextSetting
         label={t('Model')}
         hint={t('At OpenAI, gpt-transcribe takes the place of whisper-1.')}
         value={speech.model}
+        keptAs="speech model"
         onChange={change('model')}
       />
       <TextSetting
         label={t('Spoken language')}
         hint={t('A code such as ko. Leave it empty to detect the language.')}
         value={speech.language}
+        keptAs="speech language"
         onChange={change('language')}
       />
       {hasKey ? (
@@ -142,6 +146,7 @@ function Endpoint({
           label={t('API key')}
           hint={t('A local server may need none.')}
           value=""
+          keptAs={null}
           onChange={saveKey}
         />
       )}

@@ -4,6 +4,7 @@ import { AGENT_NAMES, type AgentId } from '../../../electron/api/model/agents.ts
 import type { Settings } from '../../../electron/api/settings/settings.ts';
 import { call } from '../../host/bridge.ts';
 import { attempt } from '../../ui/flash.tsx';
+import { SettingField } from './setting-field.tsx';
 
 export function changeSettings(patch: Partial<Settings>): void {
   attempt(call('updateSettings', patch));
@@ -109,33 +110,33 @@ export function Toggle({ label, hint, value, onChange }: ControlProps<boolean>):
   );
 }
 
-/** Saved on Return or on leaving the field. */
 export function TextSetting({
   label,
   hint,
   value,
   onChange,
   placeholder,
+  keptAs,
   secret = false,
   suggestions,
-}: ControlProps<string> & { placeholder?: string; secret?: boolean; suggestions?: string[] }): ReactNode {
+}: ControlProps<string> & {
+  keptAs: string | null;
+  placeholder?: string;
+  secret?: boolean;
+  suggestions?: string[];
+}): ReactNode {
   const listId = useId();
-  const save = ({ value: typed }: HTMLInputElement): void => {
-    if (typed.trim() !== value) onChange(typed.trim());
-  };
   return (
     <Setting label={label} hint={hint}>
-      <input
-        key={value}
+      <SettingField
         className="field text-setting"
         type={secret ? 'password' : 'text'}
         aria-label={label}
         placeholder={placeholder}
-        defaultValue={value}
         list={suggestions && listId}
-        spellCheck={false}
-        onBlur={({ target }) => save(target)}
-        onKeyDown={({ key, currentTarget }) => key === 'Enter' && save(currentTarget)}
+        value={value}
+        keptAs={keptAs}
+        onSave={onChange}
       />
       {suggestions && (
         <datalist id={listId}>

@@ -19,6 +19,7 @@ function faultOf(pattern: string): string | null {
 
 export function RedactionSettings(): ReactNode {
   const patterns = useHost((host) => host.shared.settings.redactPatterns);
+  // Not stored as it is typed: a pattern often begins as a pasted secret.
   const [draft, setDraft] = useState('');
   const fault = faultOf(draft);
   const add = async (): Promise<void> => {

@@ -64,6 +64,7 @@ function General(): ReactNode {
           hint={t('A program such as zed, or a command with {file} and {line} in it.')}
           placeholder={t('Automatic')}
           value={editor}
+          keptAs="editor"
           onChange={(value) => changeSettings({ editor: value })}
         />
       </Group>

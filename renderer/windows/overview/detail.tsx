@@ -11,9 +11,9 @@ import { call } from '../../host/bridge.ts';
 import { isComposing } from '../../host/keys.ts';
 import { AskedQuestion } from '../../question/asked-question.tsx';
 import { refuseStrayCommand } from '../../input/stray-command.ts';
-import { addToDraft, useUnsent } from '../../input/use-unsent.ts';
+import { useUnsentMessage } from '../../input/use-unsent.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { attempt, showFailure } from '../../ui/flash.tsx';
 import { StatusBadge } from '../../ui/status.tsx';
 import { useAnswer } from '../../ui/use-answer.ts';
 
@@ -26,22 +26,19 @@ interface DetailProps {
 /** What is typed and not sent goes to the Pickle's composer. */
 function Reply({ pickle: { id, status }, onReply }: DetailProps): ReactNode {
   const field = useRef<HTMLTextAreaElement>(null);
-  const setUnsent = useUnsent(id);
-  const show = (text: string): void => {
-    if (field.current) field.current.value = text;
-    setUnsent(text);
-  };
+  const unsent = useUnsentMessage(id);
   const send = async (text: string): Promise<void> => {
-    show('');
     try {
       await refuseStrayCommand(id, text);
       await call('send', { id, text });
     } catch (error) {
-      if (field.current) show([text, field.current.value].filter(Boolean).join('\n\n'));
-      else addToDraft(id, text);
-      throw error;
+      if (!field.current) throw error;
+      field.current.value = [text, field.current.value].filter(Boolean).join('\n\n');
+      unsent.keep(field.current.value);
+      showFailure(error);
+      return;
     }
-    if (!isBusy(status)) await call('markRead', { id });
+    if (!isBusy(status)) attempt(call('markRead', { id }));
   };
   return (
     <textarea
@@ -51,12 +48,14 @@ function Reply({ pickle: { id, status }, onReply }: DetailProps): ReactNode {
       aria-label={t('Reply')}
       placeholder={t('Reply')}
       onFocus={onReply}
-      onChange={({ target }) => setUnsent(target.value)}
+      onChange={({ target }) => unsent.keep(target.value)}
       onKeyDown={(event) => {
         if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
         event.preventDefault();
         const { value } = event.currentTarget;
-        if (value.trim()) attempt(send(value));
+        if (!value.trim()) return;
+        event.currentTarget.value = '';
+        attempt(unsent.send(() => send(value)));
       }}
     />
   );

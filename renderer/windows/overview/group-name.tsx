@@ -3,28 +3,36 @@ import { t } from '../../../electron/api/language.ts';
 import { MAX_GROUP_CHARS } from '../../../electron/api/model/tile-groups.ts';
 import { call, desk } from '../../host/bridge.ts';
 import { isComposing, keyName } from '../../host/keys.ts';
+import { useUnsentValue } from '../../input/use-unsent.ts';
 import { CARET_HOME } from '../../ui/caret.ts';
 import { attempt, FlashLine } from '../../ui/flash.tsx';
 
 export function GroupName({ ids, name }: { ids: string[]; name: string }): ReactNode {
+  const [id = ''] = ids;
+  const { left, keep, drop } = useUnsentValue({ field: `group ${id}`, id });
   const save = async (group: string): Promise<void> => {
     await call('regroup', { ids, group });
+    drop();
     await desk('closeWindow', {});
   };
   return (
     <main className="panel overview">
       <header>
         <input
+          key={left}
           {...CARET_HOME}
           autoFocus
           aria-label={t('Name of the group')}
           placeholder={t('Name of the group')}
           maxLength={MAX_GROUP_CHARS}
-          defaultValue={name}
+          defaultValue={left ?? name}
+          onChange={({ target }) => keep(target.value)}
           onFocus={({ target }) => target.select()}
           onKeyDown={(event) => {
             const { value } = event.currentTarget;
-            if (event.key === 'Enter' && !isComposing(event) && value.trim()) attempt(save(value));
+            if (isComposing(event)) return;
+            if (event.key === 'Escape') drop();
+            if (event.key === 'Enter' && value.trim()) attempt(save(value));
           }}
         />
       </header>

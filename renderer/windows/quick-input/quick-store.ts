@@ -6,6 +6,7 @@ import { bridge, call, desk } from '../../host/bridge.ts';
 import {
   cancelDictation,
   finishDictation,
+  offerKeptRecordings,
   startDictation,
   useDictation,
 } from '../../input/dictation-store.ts';
@@ -28,6 +29,7 @@ export const useQuick = create<QuickStore>(() => ({
   sending: false,
 }));
 useQuick.setState(await call('quickDraft', {}));
+offerKeptRecordings();
 
 export function editDraft(change: Partial<DraftContent>): void {
   useQuick.setState({ ...change, voiceOnly: false });
@@ -50,8 +52,7 @@ export function close(): void {
 
 /** The window stays, with everything in it, until the message is stored. */
 export async function submit(): Promise<void> {
-  const spoken = await finishDictation();
-  if (spoken) addWords(spoken);
+  await finishDictation((spoken) => spoken && addWords(spoken));
   const { text, images, recipient, sending } = useQuick.getState();
   if (sending || (!text.trim() && images.length === 0)) return;
   useQuick.setState({ sending: true });
@@ -67,12 +68,11 @@ export async function submit(): Promise<void> {
   }
 }
 
-async function deliverSpeech(outcome: 'send' | 'keep'): Promise<void> {
-  const words = await finishDictation();
+async function deliverWords(words: string, outcome: 'send' | 'keep'): Promise<void> {
   const { voiceOnly, recipient } = useQuick.getState();
   const speakingAgain = (): boolean => useDictation.getState().phase !== 'off';
   if (!words) {
-    if (words === '' && voiceOnly && !speakingAgain()) close();
+    if (voiceOnly && !speakingAgain()) close();
   } else if (outcome === 'send' && voiceOnly) {
     const { id } = await call('ask', { text: words, to: recipient }).catch((error: unknown) => {
       addWords(words);
@@ -85,6 +85,10 @@ async function deliverSpeech(outcome: 'send' | 'keep'): Promise<void> {
     addWords(words);
     if (outcome === 'send') await submit();
   }
+}
+
+function deliverSpeech(outcome: 'send' | 'keep'): Promise<void> {
+  return finishDictation((words) => deliverWords(words, outcome));
 }
 
 saveOnQuit(() => deliverSpeech('keep'));

@@ -1,7 +1,16 @@
 import { Crop, Pencil, Undo2 } from 'lucide-react';
-import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import {
+  type KeyboardEvent,
+  type PointerEvent,
+  type ReactNode,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import { t } from '../../../electron/api/language.ts';
-import { storeImage, useStoredImage } from '../../input/attachments.tsx';
+import { sketchPlace, storeImage, useStoredImage } from '../../input/attachments.tsx';
+import { useUnsentValue } from '../../input/use-unsent.ts';
 import { desk, query } from '../../host/bridge.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
 import { attempt, FlashLine } from '../../ui/flash.tsx';
@@ -24,7 +33,12 @@ export function Sketch(): ReactNode {
   const url = useStoredImage(query('imageId'));
   const canvas = useRef<HTMLCanvasElement>(null);
   const [picture, setPicture] = useState<HTMLImageElement>();
-  const [marks, setMarks] = useState<Mark[]>([]);
+  const { left, keep, drop } = useUnsentValue(sketchPlace(query('imageId')));
+  const [changed, setChanged] = useState<Mark[]>();
+  const marks = useMemo(() => changed ?? (JSON.parse(left ?? '[]') as Mark[]), [changed, left]);
+  const setMarks = (change: (before: Mark[]) => Mark[]): void =>
+    setChanged((before) => change(before ?? marks));
+  const [isDragging, setIsDragging] = useState(false);
   const [tool, setTool] = useState<Mark['tool']>('pen');
   const [pen, setPen] = useState<{ at: Spot; down: boolean }>();
 
@@ -38,17 +52,26 @@ export function Sketch(): ReactNode {
   useEffect(() => {
     if (canvas.current && picture) paint(canvas.current, picture, marks);
   }, [picture, marks]);
+  // Once for each stroke, since all of them are written every time.
+  useEffect(() => {
+    if (!changed || isDragging) return;
+    if (changed.length > 0) keep(JSON.stringify(changed));
+    else drop();
+  }, [changed, isDragging, keep, drop]);
 
   const begin = (...spots: Spot[]): void => setMarks((before) => [...before, { tool, spots }]);
   const extend = (spot: Spot): void =>
     setMarks((before) => before.with(-1, { tool, spots: [...(before.at(-1)?.spots ?? []), spot] }));
   const canExtend = marks.at(-1)?.tool === tool;
-  const undo = (): void => setMarks(marks.slice(0, -1));
+  const undo = (): void => setMarks((before) => before.slice(0, -1));
   const take = (chosen: Mark['tool']): void => {
     setTool(chosen);
     canvas.current?.focus();
   };
-  const cancel = (): void => void desk('closeWindow', {});
+  const cancel = (): void => {
+    drop();
+    void desk('closeWindow', {});
+  };
   const finish = (): void => {
     if (!canvas.current || !picture) return;
     const stored = cutOut(canvas.current, picture, marks).then(storeImage);
@@ -112,8 +135,10 @@ export function Sketch(): ReactNode {
             aria-label={t('Attached image')}
             onPointerDown={(press) => {
               press.currentTarget.setPointerCapture(press.pointerId);
+              setIsDragging(true);
               begin(spotOf(press), spotOf(press));
             }}
+            onLostPointerCapture={() => setIsDragging(false)}
             onPointerMove={(move) =>
               move.currentTarget.hasPointerCapture(move.pointerId) && canExtend && extend(spotOf(move))
             }

@@ -6,6 +6,7 @@ import { type CrewState, MAX_COMMAND_CHARS, MAX_WORKERS } from '../../../../elec
 import { call } from '../../../host/bridge.ts';
 import { useHost } from '../../../host/host-store.ts';
 import { useAgents } from '../../../host/use-agents.ts';
+import { dropUnsent, useUnsentValue } from '../../../input/use-unsent.ts';
 import { Button } from '../../../ui/controls.tsx';
 import { attempt } from '../../../ui/flash.tsx';
 import { StatusIcon } from '../../../ui/status.tsx';
@@ -13,6 +14,8 @@ import { useAnswer } from '../../../ui/use-answer.ts';
 import { AgentSelect, Setting, Toggle } from '../parts.tsx';
 
 const USUAL_WORKERS = 2;
+
+const checkField = (workspace: string): string => `check ${workspace}`;
 
 interface WorkersProps {
   workspace: string;
@@ -27,7 +30,9 @@ function Orders({ workspace, free, lastCheck, onChange }: WorkersProps): ReactNo
   const [agent, setAgent] = useState(useHost(({ shared }) => shared.settings.newPickle.agent));
   const [workflow, setWorkflow] = useState('');
   const [parallel, setParallel] = useState(String(Math.min(USUAL_WORKERS, free.length)));
-  const [check, setCheck] = useState(lastCheck);
+  const { left, keep } = useUnsentValue({ field: checkField(workspace) });
+  const [typed, setTyped] = useState<string>();
+  const check = typed ?? left ?? lastCheck;
   const [trust, setTrust] = useState(false);
   const [failure, setFailure] = useState<Phrase | null>(null);
   const [starting, setStarting] = useState(false);
@@ -67,7 +72,10 @@ function Orders({ workspace, free, lastCheck, onChange }: WorkersProps): ReactNo
             value={check}
             maxLength={MAX_COMMAND_CHARS}
             spellCheck={false}
-            onChange={({ target }) => setCheck(target.value)}
+            onChange={({ target }) => {
+              setTyped(target.value);
+              keep(target.value);
+            }}
           />
         </Setting>
         {workflows.length > 1 && (
@@ -126,12 +134,16 @@ function Orders({ workspace, free, lastCheck, onChange }: WorkersProps): ReactNo
 
 export function StartWorkers({ onChange, ...rest }: WorkersProps): ReactNode {
   const [open, setOpen] = useState(false);
+  const show = (isOpen: boolean): void => {
+    setOpen(isOpen);
+    if (!isOpen) dropUnsent(checkField(rest.workspace));
+  };
   const started = (): void => {
-    setOpen(false);
+    show(false);
     onChange();
   };
   return (
-    <Dialog.Root open={open} onOpenChange={setOpen}>
+    <Dialog.Root open={open} onOpenChange={show}>
       <Dialog.Trigger render={<Button disabled={rest.free.length === 0} />}>
         {t('Start workers…')}
       </Dialog.Trigger>

@@ -113,6 +113,7 @@ export function WorktreesPage(): ReactNode {
             hint={t('Runs first in each new worktree.')}
             placeholder={t('None')}
             value={commands[project] ?? ''}
+            keptAs={`set-up ${project}`}
             onChange={(command) =>
               attempt(call('saveSetUpCommand', { cwd: project, command }).then(answer.retry))
             }

@@ -1,0 +1,64 @@
+import { readFileSync } from 'node:fs';
+import Sqlite from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { storeFile } from '../../electron/store/database.ts';
+import { MIGRATIONS } from '../../electron/store/migrations.ts';
+import { hostIn, setUp } from '../support/host.ts';
+import { createWorld, PNG } from '../support/world.ts';
+
+const SOUND = new Float32Array(4000).fill(0.123);
+const SOME_SOUND = Buffer.from(SOUND.buffer, 0, 64);
+
+test('words join the draft once, and the rest waits for its field, over restarts', async () => {
+  const { call, card, core, id, restart } = await setUp();
+  const otherWindow = core().connect(() => undefined);
+  await otherWindow.call('keepMessage', { field: 'other', id, text: 'Closed' });
+  for (const text of ['Ki', 'Killed 한글']) await call('keepMessage', { field: 'reply', id, text });
+  await call('keepMessage', { field: 'sent', id, text: 'Sent' });
+  await call('dropUnsent', { field: 'sent' });
+  await call('keepValue', { field: 'model', text: '007' });
+  for (const sample of [0.5, -0.25])
+    await call('keepSpeech', { field: 'take', samples: Float32Array.of(sample) });
+  otherWindow.close();
+  expect(card(id).draft.text).toBe('Closed');
+
+  await restart();
+  await restart();
+  expect(card(id).draft.text).toBe('Killed 한글\n\nClosed');
+  expect(await call('keptValue', { field: 'model' })).toBe('007');
+  expect(await call('keptRecordings', {})).toEqual([{ field: 'take', samples: Float32Array.of(0.5, -0.25) }]);
+  expect(await call('keptRecordings', { id })).toEqual([]);
+});
+
+test('nothing stays in the file of a discarded recording, or of what was kept for a deleted Pickle', async () => {
+  const { call, core, id, restart, world } = await setUp();
+  const file = () => readFileSync(storeFile(world.dataFolder));
+  await call('keepSpeech', { field: 'take', samples: SOUND });
+  await restart();
+  expect(file().includes(SOME_SOUND)).toBe(true);
+  await call('dropUnsent', { field: 'take' });
+  await restart();
+  expect(file().includes(SOME_SOUND)).toBe(false);
+
+  const imageId = await call('addImage', { mimeType: 'image/png', data: PNG });
+  await call('saveDraft', { id, text: '', images: [imageId], seenInserts: 0 });
+  await call('keepValue', { field: 'sketch', imageId, text: 'private marks' });
+  await call('keepValue', { field: 'title', id, text: 'private title' });
+  await call('keepMessage', { field: 'reply', id, text: 'private reply' });
+  await call('keepSpeech', { field: 'take', id, samples: SOUND });
+  await call('archive', { id });
+  await call('delete', { id });
+  expect(core().store.db.prepare('SELECT field FROM unsent').all()).toEqual([]);
+  expect([file().includes('private '), file().includes(SOME_SOUND)]).toEqual([false, false]);
+});
+
+test('a store of format 2 gains the table and keeps its drafts', async () => {
+  const world = await createWorld();
+  const old = new Sqlite(':memory:').exec(MIGRATIONS[0] + MIGRATIONS[1]);
+  old.exec(`PRAGMA user_version = 2; INSERT INTO drafts VALUES ('quick-input', 'ask Picky', '[]')`);
+  world.write('data/store.db', old.serialize());
+  const { call } = await hostIn(world);
+  expect(await call('quickDraft', {})).toMatchObject({ text: 'ask Picky' });
+  await call('keepValue', { field: 'editor', text: 'zed' });
+  expect(await call('keptValue', { field: 'editor' })).toBe('zed');
+});
