@@ -49,7 +49,8 @@ export function runBundle(name: string, command: string): unknown {
   const { size, mtimeMs } = statSync(filename);
   const build = Buffer.from(`${filename} ${size} ${mtimeMs}\n`);
   // An installed hook and a typed command may run on different runtimes, which would spoil each other's cache.
-  const file = join(dataFolder(), 'compile-cache', `${command}-${process.versions.v8}`);
+  const folder = process.env.NODE_COMPILE_CACHE || join(dataFolder(), 'compile-cache');
+  const file = join(folder, `${command}-${process.versions.v8}`);
   const cache = readCache(file, build);
   const source = `(function (module, exports, require, importModule, __filename, __dirname) {${readFileSync(filename, 'latin1')}\n})`;
   const script = new Script(source, { filename, cachedData: cache?.code.length ? cache.code : undefined });
