@@ -51,12 +51,13 @@ export class Words {
     return this.vocabulary[Math.floor(VOCABULARY ** this.random()) - 1]!;
   }
 
+  /** Of version 4, as agents make them. Claude Code's reader takes the later versions for our own messages. */
   uuid() {
     const hex = (digits: number) =>
       this.below(16 ** digits)
         .toString(16)
         .padStart(digits, '0');
-    return `${hex(8)}-${hex(4)}-${hex(4)}-${hex(4)}-${hex(6)}${hex(6)}`;
+    return `${hex(8)}-${hex(4)}-4${hex(3)}-${hex(4)}-${hex(6)}${hex(6)}`;
   }
 
   prose(meanChars: number) {
