@@ -1,5 +1,5 @@
 // `pickle list` and `pickle search`, without the time that it takes to define every other command.
 import { runProgram } from './kit/program.ts';
-import { addSessionCommands } from './sessions/commands.ts';
+import { addLookupCommands } from './sessions/lookup-commands.ts';
 
-void runProgram([addSessionCommands]);
+void runProgram([addLookupCommands]);

@@ -121,6 +121,8 @@ const ASCII_ONLY: Plugin = {
 function commandOptions(...plugins: Plugin[]): BuildOptions {
   return {
     ...COMMON_JS,
+    // Names are a good part of the compiled code that each start loads.
+    minify: true,
     plugins: [...plugins, IMPORT_THROUGH_LOADER, INLINE_SQLITE, loadOnUse(...SELDOM_USED), ASCII_ONLY],
   };
 }
@@ -233,16 +235,15 @@ export function bundles(carried: Promise<unknown>): Bundle[] {
       path,
       namespace: 'through-loader',
     })),
-    script('electron/cli/quick-main.ts', 'pickle-quick', {
-      ...commandOptions(),
-      minifyWhitespace: true,
-      minifySyntax: true,
-    }),
+    script('electron/cli/quick-main.ts', 'pickle-quick', commandOptions()),
     script('electron/cli/main.ts', 'pickle-main', commandOptions()),
     script('electron/agents/pi/run/entry.ts', 'pi-entry'),
     script('electron/pi-extension/extension.ts', 'pi-extension'),
     script('electron/sessions/worker/index-worker.ts', 'index-worker'),
-    script('electron/sessions/index/helper-thread.ts', 'index-helper', COMMON_JS),
+    script('electron/sessions/index/helper-thread.ts', 'index-helper', {
+      ...COMMON_JS,
+      plugins: [INLINE_SQLITE, loadOnUse(...SELDOM_USED)],
+    }),
     script('electron/host/handoff/worker.ts', 'handoff-worker'),
     script('native/speech/worker.ts', 'speech-worker'),
     script('native/setup/install-electron.ts', 'install-electron'),

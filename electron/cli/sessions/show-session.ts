@@ -6,7 +6,6 @@ import { PICKY } from '../../api/settings/routing.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
 import { detailOf } from '../../pickles/transcript/detail.ts';
 import { resolveId } from '../../api/model/ids.ts';
-import { storedDetail } from '../../pickles/stored.ts';
 import type { Catalog } from '../../sessions/catalog.ts';
 import { sessionId } from '../../agents/kit/describe.ts';
 import { CurationTable } from '../../store/curation.ts';
@@ -41,6 +40,7 @@ async function identify(wanted: string, pickles: PickleSummary[], catalog: Catal
 function showPickle(id: string): Promise<PickleSummary & SessionDetail> {
   return withHostIfAnswering(async (host) => {
     if (host) return host.call('show', { id });
+    const { storedDetail } = await import('../../pickles/stored-detail.ts');
     const detail = await storedDetail(dataFolder(), placesOfThisProcess(), id);
     if (detail) return detail;
     throw id === PICKY
