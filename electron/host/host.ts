@@ -2,7 +2,7 @@ import { makePrivateFolder } from '../../native/os/data-folder.ts';
 import type { Places } from '../agents/agent.ts';
 import { runnerOf } from '../agents/registry.ts';
 import { BUNDLED_AGENT } from '../api/model/agents.ts';
-import { causeOf, currentLanguage, Refusal, say, setLanguage } from '../api/language.ts';
+import { causeOf, currentLanguage, Refusal, say, setLanguage, t } from '../api/language.ts';
 import { type HostEvent, methods, type Methods, type Shared } from '../api/methods/host.ts';
 import type { Settings } from '../api/settings/settings.ts';
 import { dispatch, type Handlers } from '../api/methods/table.ts';
@@ -14,7 +14,7 @@ import { isReportDue, reportTo } from '../pickles/picky.ts';
 import type { Alert, PickleServices } from '../pickles/services.ts';
 import { LiveCatalog } from '../sessions/worker/live-catalog.ts';
 import { setAsideIfDamaged } from '../store/damage.ts';
-import { sessionIdOf } from '../store/pickles.ts';
+import { type Segment, sessionIdOf } from '../store/pickles.ts';
 import { Store } from '../store/store.ts';
 import { Alerts } from './dock/alerts.ts';
 import { KnownLimits } from './dock/alternatives.ts';
@@ -108,6 +108,7 @@ export class Host implements Core {
     const services: PickleServices = {
       ...{ store, places, idleMs, files: this.files, sessions: this.catalog },
       briefOf: async (id) => (await this.briefs.build({ id, onlyMissed: true })).text,
+      archiveCopy: (id, copy) => this.archiveCopy(this.fleet.find(id), copy),
       onChange: (id) => this.mirror.pickleChanged(id),
       onAlert: (alert) => this.alert(alert),
       onLoginMissing: () => this.login.become('missing'),
@@ -236,6 +237,11 @@ export class Host implements Core {
     console.error(say(words, 'en'));
     this.updateSettings({ damagedStore: file });
     this.options.showBanner({ title: 'Pickle HUD', body: say(words), group: file });
+  }
+
+  private async archiveCopy(source: Pickle, copy: Segment): Promise<void> {
+    const title = t('{{title}} (before a rewind)', { title: source.summary().title });
+    await this.fleet.duplicate(source, { segments: [copy], title, archived: true });
   }
 
   private shared(): Shared {

@@ -1,6 +1,7 @@
 import type { Places } from '../agents/agent.ts';
 import type { PickleSummary } from '../api/model/pickle.ts';
 import type { Followers } from '../sessions/worker/followers.ts';
+import type { Segment } from '../store/pickles.ts';
 import type { Store } from '../store/store.ts';
 import type { FileSnapshots } from '../workspaces/snapshots/file-snapshots.ts';
 
@@ -20,6 +21,8 @@ export interface PickleServices {
   idleMs: number;
   /** What the current agent has missed of that Pickle's conversation, redacted. */
   briefOf(id: string): Promise<string>;
+  /** Puts a copy of that Pickle's session, made before a rewind, in the archive. */
+  archiveCopy(id: string, copy: Segment): Promise<void>;
   onChange(id: string): void;
   onAlert(alert: Alert): void;
   onLoginMissing(): void;

@@ -37,6 +37,7 @@ export async function storedDetail(
       ...{
         idleMs: 0,
         briefOf: () => Promise.resolve(''),
+        archiveCopy: () => Promise.resolve(),
         onChange: nothing,
         onAlert: nothing,
         onLoginMissing: nothing,
