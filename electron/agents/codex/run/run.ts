@@ -47,6 +47,8 @@ export class CodexRun implements Run {
   private readonly translator: EventTranslator;
   private readonly steering = new Steering((prompt) => this.steer(prompt));
   private readonly answers = new Map<string, (answer: Answer) => void>();
+  /** The items, of any thread, whose commands still run. One can go on after its turn. */
+  private readonly commands = new Set<unknown>();
   private thread: Thread = { nativeId: '', file: '' };
   private settings!: Settings;
   private skills: JsonObject[] = [];
@@ -72,7 +74,7 @@ export class CodexRun implements Run {
   }
 
   get worksInBackground(): boolean {
-    return this.subagents.areAtWork;
+    return this.subagents.areAtWork || this.commands.size > 0;
   }
 
   status(): Promise<RunStatus> {
@@ -135,6 +137,7 @@ export class CodexRun implements Run {
     await this.unlessGone(this.subagents.stop());
     // An interrupt leaves the command running.
     await this.call('thread/backgroundTerminals/clean');
+    this.commands.clear();
   }
 
   answer({ id }: Question, answer: Answer): void {
@@ -303,6 +306,8 @@ export class CodexRun implements Run {
     this.requests.take(message);
     if (method === 'skills/changed') this.listSkills().catch(() => undefined);
     if (id !== undefined || params.threadId === undefined) return;
+    if (method === 'item/started' && item.type === 'commandExecution') this.commands.add(item.id);
+    else if (method === 'item/completed') this.commands.delete(item.id);
     // Subagents' threads are announced here too. Their words are their own, but a rewind takes back their edits.
     const isOurs = params.threadId === this.thread.nativeId;
     const events = isOurs ? this.translator.translate(message) : this.translator.toolEvents(message);
