@@ -6,6 +6,7 @@ import { takesYesOrNo } from '../../api/model/questions.ts';
 import { keptBecause, type RestoreOutcome } from '../../api/model/file-restore.ts';
 import { Refusal, t } from '../../api/language.ts';
 import type { PickleSummary } from '../../api/model/pickle.ts';
+import { errorText } from '../../api/wording/error-words.ts';
 import { excerpt } from '../../api/wording/words.ts';
 import { isWithin } from '../../base/paths.ts';
 import type { HostClient } from '../../host/transport/socket-client.ts';
@@ -39,6 +40,12 @@ function waitFor(host: HostClient, id: string, seconds: number | undefined): Pro
     const timedOut = new Refusal('The Pickle was still busy after {{seconds}} s.', { seconds });
     setTimeout(reject, Math.min(seconds * 1000, MAX_TIMER_MS), timedOut).unref();
   });
+}
+
+async function causeOfFailure(host: HostClient, { id, status }: PickleSummary): Promise<string | null> {
+  if (status !== 'failed' && status !== 'limited') return null;
+  const error = (await host.call('show', { id })).messages.findLast(({ role }) => role === 'error');
+  return error ? errorText(error.text) : null;
 }
 
 /** `yes` and `no` are words like any other where the question takes words. */
@@ -183,7 +190,12 @@ export function addPickleCommands(program: Command): void {
     .description('Wait until nothing is running or about to, or until the agent asks a question')
     .option('--timeout <seconds>', 'give up with exit code 1', positiveNumber)
     .action((id: string, { timeout }: { timeout?: number }, command: Command) =>
-      printSession(command, (host) => waitFor(host, id, timeout)),
+      withHost(async (host) => {
+        const session = await waitFor(host, id, timeout);
+        const cause = await causeOfFailure(host, session);
+        print(command, { ...session, cause }, sessionLine);
+        if (cause) warn(cause);
+      }),
     );
 
   program
