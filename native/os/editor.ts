@@ -1,5 +1,5 @@
-// Opens a file in the person's editor. The path is one word of an argument list, and no shell sees it.
-import { spawn } from 'node:child_process';
+// Opens a file in the person's editor. The path stays one word, whatever it holds.
+import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { delimiter, parse } from 'node:path';
@@ -54,6 +54,22 @@ function commandFor(setting: string, env: NodeJS.ProcessEnv): string[] {
   return [program, ...words, ...(placesFile ? [] : (EDITORS.get(parse(name).name) ?? ['{file}']))];
 }
 
+/**
+ * What to spawn. A batch file, such as `code.cmd`, needs cmd.exe. That expands a variable only once, and takes what is
+ * quoted in it as it is. No file on Windows has a quote in its name.
+ */
+export function editorLaunch(
+  [program = '', ...args]: string[],
+  env: NodeJS.ProcessEnv,
+  platform: NodeJS.Platform = process.platform,
+): [string, string[], SpawnOptions] {
+  if (platform !== 'win32' || !/\.(cmd|bat)$/i.test(program)) return [program, args, { env, detached: true }];
+  const PICKLE_HUD_EDITOR = [program, ...args].map((word) => `"${word}"`).join(' ');
+  // Detached, it would show a console. What it starts outlives us either way.
+  const options = { env: { ...env, PICKLE_HUD_EDITOR }, windowsHide: true };
+  return [env.ComSpec ?? 'cmd.exe', ['/d', '/v:off', '/c', '%PICKLE_HUD_EDITOR%'], options];
+}
+
 /** `file` is absolute, so it cannot pass for an option. An empty `setting` chooses among the installed editors. */
 export async function openInEditor(
   file: string,
@@ -63,12 +79,12 @@ export async function openInEditor(
 ): Promise<void> {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile())
     throw new Refusal('There is no file at {{file}}.', { file });
-  const [program = '', ...words] = commandFor(setting, env);
-  const args = words.map((word) =>
+  const words = commandFor(setting, env).map((word) =>
     word.replace(/\{file\}|\{line\}/g, (place) => (place === '{file}' ? file : String(line))),
   );
+  const [program, args, options] = editorLaunch(words, env);
   try {
-    const child = spawn(program, args, { env, detached: true, stdio: 'ignore' });
+    const child = spawn(program, args, { ...options, stdio: 'ignore' });
     child.unref();
     await once(child, 'spawn');
   } catch (error) {
