@@ -1,10 +1,12 @@
 // The key hook in a second, idle copy of the app. Electron as Node would not do: it has no Cocoa run loop.
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
+import { Worker } from 'node:worker_threads';
 import type { KeyInput } from './gestures.ts';
 import { listenHere } from './key-source.ts';
-import { complaintIn, START_TIMEOUT_MS } from './trial-start.ts';
+import { complaintIn, END_WITH_INPUT, START_TIMEOUT_MS } from './trial-start.ts';
 
 export const KEY_HELPER_FLAG = '--key-helper';
 
@@ -17,8 +19,8 @@ export async function serveKeys(): Promise<void> {
   const end = (): void => void process.kill(process.pid, 'SIGKILL');
   process.stdout.on('error', end);
   try {
+    await once(new Worker(END_WITH_INPUT, { eval: true }), 'message');
     await listenHere((input) => console.log(JSON.stringify(input)));
-    process.stdin.on('end', end).resume();
     console.log(STARTED);
   } catch (error) {
     process.stderr.write((error as Error).message, end);

@@ -5,16 +5,31 @@ import { tmpdir } from 'node:os';
 export const START_TIMEOUT_MS = 10_000;
 const STARTED = 'started';
 
+/**
+ * A script for a thread that ends the process with its input, even while the library holds up the main one.
+ * Wait for its message: no thread can start while the library is loading, and that is where it may hang.
+ */
+export const END_WITH_INPUT = `
+require('node:worker_threads').parentPort.postMessage(null);
+try {
+  require('node:fs').readFileSync(0);
+} finally {
+  process.kill(process.pid, 'SIGKILL');
+}`;
+
 // It kills itself because an orderly stop on macOS can wait for a main run loop, which plain Node lacks.
 const SCRIPT = `
 const { writeSync } = require('node:fs');
-try {
-  require(process.argv[1]).uIOhook.start();
-  writeSync(1, '${STARTED}');
-} catch (error) {
-  writeSync(2, error.message);
-}
-process.kill(process.pid, 'SIGKILL');`;
+const { Worker } = require('node:worker_threads');
+new Worker(process.argv[2], { eval: true, execArgv: [] }).once('message', () => {
+  try {
+    require(process.argv[1]).uIOhook.start();
+    writeSync(1, '${STARTED}');
+  } catch (error) {
+    writeSync(2, error.message);
+  }
+  process.kill(process.pid, 'SIGKILL');
+});`;
 
 /** The library's lines begin with a function and a line number. */
 export function complaintIn(stderr: string): string {
@@ -32,7 +47,7 @@ export function trialStart(): Promise<void> {
   return new Promise((resolve, reject) => {
     execFile(
       process.execPath,
-      ['-e', SCRIPT, createRequire(import.meta.url).resolve('uiohook-napi')],
+      ['-e', SCRIPT, createRequire(import.meta.url).resolve('uiohook-napi'), END_WITH_INPUT],
       {
         cwd: tmpdir(),
         env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
