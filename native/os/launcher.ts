@@ -19,15 +19,15 @@ export function launcherText(argv: string[], platform: NodeJS.Platform, env: Nod
   return batchFile(['setlocal', 'set ELECTRON_RUN_AS_NODE=1', `${call} %*`]);
 }
 
-/** Writes a program that runs `script` on this process's runtime, so that the person needs no Node of their own. */
+/** Writes a program that runs `script`, or any, on this process's runtime, so that the person needs no Node of their own. */
 export function writeLauncher(
   folder: string,
   name: string,
-  script: string,
+  script: string | null,
   runtime: string = windowlessRuntime(),
 ): string {
   const file = launcherFile(folder, name);
-  const text = launcherText([runtime, script], process.platform, process.env);
+  const text = launcherText(script === null ? [runtime] : [runtime, script], process.platform, process.env);
   mkdirSync(folder, { recursive: true });
   writeFileSync(`${file}.${process.pid}`, text, { mode: 0o700 });
   renameSync(`${file}.${process.pid}`, file);

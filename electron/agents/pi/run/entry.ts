@@ -1,9 +1,20 @@
 // Runs the bundled Pi on the app's own runtime.
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { dataFolder, makePrivateFolder } from '../../../../native/os/data-folder.ts';
+import { writeLauncher } from '../../../../native/os/launcher.ts';
 import { EXIT_GRACE_MS, IN_TERMINAL } from './bridge.ts';
 
 // Electron needed this to start as Node. Left set, it would break Electron tools in the agent's commands.
 delete process.env.ELECTRON_RUN_AS_NODE;
+// Without it, an extension that starts this runtime for a subagent would get an app. Node spawns no batch file.
+if (process.versions.electron && process.platform !== 'win32')
+  try {
+    makePrivateFolder(dataFolder());
+    process.execPath = writeLauncher(join(dataFolder(), 'bin'), 'runtime', null);
+  } catch {
+    // Pi itself works without it, as on a full disk.
+  }
 
 const ORPHAN_CHECK_MS = 1000;
 const driven = process.argv[2] === '--driven';
