@@ -97,7 +97,21 @@ test('cards share a confined process, and neither an error nor a crash in it cos
   const third = await cardsAfterCrashOf(again);
   await expect.poll(async () => (await windowNamed('dock')).text).toContain('Picky');
   expect(new Set([...third, await pidOf('dock')]).size).toBe(1);
-  expect(Object.keys((await app.call('snapshot', {})).shared.settings.openCards)).toHaveLength(2);
+  const openCards = async () => Object.keys((await app.call('snapshot', {})).shared.settings.openCards);
+  expect(await openCards()).toHaveLength(2);
+
+  // From now on one card's content crashes the process each time that it loads.
+  await app.electron.evaluate(({ webContents }, id) => {
+    const contents = webContents.getAllWebContents().find((each) => each.getURL().includes(id))!;
+    const crash = () => contents.getURL().includes(id) && process.kill(contents.getOSProcessId(), 'SIGKILL');
+    contents.on('did-finish-load', crash);
+    crash();
+  }, card.id);
+  await expect.poll(openCards).toEqual([]);
+  await expect.poll(async () => (await windowNamed('toast'))?.text).toContain('kept crashing');
+  await expect.poll(async () => (await windowNamed('dock')).text).toContain('Picky');
+  await app.call('open', { id: other.id });
+  await expect.poll(async () => (await windowNamed(other.id))?.text).toBe('second draft, longer');
 });
 
 test('cards line up, a covered one is raised with the keys, and only a focused one is read', async () => {

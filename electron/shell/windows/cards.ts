@@ -1,4 +1,5 @@
 import { screen } from 'electron';
+import { phrase } from '../../api/language.ts';
 import type { Rectangle, Settings } from '../../api/settings/settings.ts';
 import { finishesWithin } from '../../base/timing.ts';
 import type { Dock } from './dock.ts';
@@ -10,6 +11,12 @@ import { SpareCard } from './spare-card.ts';
 
 /** A page that fails to load must not keep the cards from coming back. */
 const TURN_DEADLINE_MS = 3000;
+/** So many crashes within this time are no accident. A page that hangs takes 15 seconds for each. */
+const MAX_CRASHES = 3;
+const CRASHES_WITHIN_MS = 120_000;
+const CLOSED_FOR_CRASHING = phrase(
+  'The windows kept crashing, so the cards were closed. Their Pickles and drafts are safe.',
+);
 
 const onScreen = (bounds: Rectangle): Rectangle => within(screen.getDisplayMatching(bounds).workArea, bounds);
 
@@ -48,8 +55,8 @@ export class Cards {
   expect(id: string): void {
     if (this.open.has(id)) return;
     this.spare.prepare();
-    // If it fails, it will again when the card opens, which then says why.
-    if (this.link.pickle(id)?.driven === false) this.link.call('show', { id }).catch(() => undefined);
+    // The cheapest call that reads it. If it fails, it will again when the card opens, which then says why.
+    if (this.link.pickle(id)?.driven === false) this.link.call('queue', { id }).catch(() => undefined);
   }
 
   show(id: string, at?: Point): void {
@@ -130,7 +137,6 @@ export class Cards {
     this.returning.delete(id);
     this.open.set(id, card);
     this.spare.prepareSoon();
-    this.spare.postpone();
     card.window.webContents.on('before-input-event', () => this.spare.postpone());
     card.onDragEnd = () => {
       const placed = onScreen(card.bounds);
@@ -143,7 +149,25 @@ export class Cards {
         if (this.open.get(id) === card) this.open.delete(id);
         this.remember();
       });
+    this.closeIfCrashing(id, card);
     return card;
+  }
+
+  /** A card whose content kills the shared process would take the dock with it for ever. Nothing says which it is. */
+  private closeIfCrashing(id: string, card: PageWindow): void {
+    const { webContents } = card.window;
+    let crashes: number[] = [];
+    webContents.on('render-process-gone', () => {
+      crashes = [...crashes, Date.now()].filter((at) => Date.now() - at < CRASHES_WITHIN_MS);
+      if (crashes.length < MAX_CRASHES || this.open.get(id) !== card) return;
+      this.open.delete(id);
+      // It loads once more, with no Pickle: to change windows while their process is dead can crash Electron.
+      card.query = {};
+      webContents.once('dom-ready', () => {
+        card.close();
+        this.dock.showToast({ words: CLOSED_FOR_CRASHING });
+      });
+    });
   }
 
   /** An open card is not being read while the person works elsewhere. */

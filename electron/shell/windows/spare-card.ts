@@ -21,7 +21,8 @@ export class SpareCard {
   }
 
   prepareSoon(): void {
-    this.timer ??= setTimeout(() => this.prepare(), PAUSE_MS);
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.prepare(), PAUSE_MS);
   }
 
   postpone(): void {
