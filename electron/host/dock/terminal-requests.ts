@@ -47,7 +47,11 @@ async function watchForResult(pickle: Pickle, callKey: string | undefined): Prom
     ).length;
   await pickle.refresh().catch(() => undefined);
   const before = results();
-  return () => results() > before;
+  let [seen, found] = [pickle.state.rows, false];
+  return () => {
+    if (pickle.state.rows !== seen) [seen, found] = [pickle.state.rows, results() > before];
+    return found;
+  };
 }
 
 /** The hook's output, or null for no decision. */

@@ -1,8 +1,8 @@
 // A prompt in a terminal is seen both by the watchlist and through its hook, in either order, and gets one alert.
 import type { Pickle } from '../../pickles/pickle.ts';
 
-/** The catalog looks once a second, so for about that long it may still tell of a prompt that is over. */
-const CATALOG_LAG_MS = 2000;
+/** The catalog may tell of a prompt that is over for a second, and its alert waits another. A busy machine adds more. */
+const CATALOG_LAG_MS = 5000;
 
 interface Alerted {
   /** By the watchlist, in epoch milliseconds. */
