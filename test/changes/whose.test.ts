@@ -152,3 +152,12 @@ test('the index follows a commit that outlives its host', async () => {
   const state = () => [git('log', '-1', '--format=%s'), linesOf(git('diff', '--cached'))];
   await expect.poll(state).toEqual(['Ten\n', '-one +staged']);
 });
+
+test('a Pickle’s own past in the archive does not make its worktree a shared one', async () => {
+  const { call, listed, world } = await inRepository({ 'a.js': 'a\n' });
+  const { id, cwd } = await call('createInWorktree', { cwd: world.project, text: 'hello' });
+  await call('wait', { id });
+  await call('startOver', { id });
+  writeFileSync(`${cwd}/b.js`, 'by hand\n');
+  expect(await listed({ id })).toEqual(['added b.js +by hand']);
+});
