@@ -103,7 +103,8 @@ export type RunOption =
 export type Operation =
   /** Resolves when compaction has begun, or later. */
   | { name: 'compact'; instructions?: string }
-  | { name: 'rewind'; messageId: string }
+  /** An agent that can only delete the later turns first copies the session, and waits for `keep`. */
+  | { name: 'rewind'; messageId: string; keep: (copy: { nativeId: string; file: string }) => Promise<void> }
   | { name: 'switchBranch'; branchId: string }
   | { name: 'retry' }
   | { name: 'trust'; trusted: boolean };

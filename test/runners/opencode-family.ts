@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { runnerContract } from '../pickles/contract/index.ts';
-import { setUp } from '../support/host.ts';
+import { pickleOn, setUp } from '../support/host.ts';
 import { gitIn } from '../workspaces/work-tree.ts';
 import { acpTests, setUpAsking } from './acp-shared.ts';
 
@@ -41,13 +41,36 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     expect(has('helped')).toBe(true);
   });
 
-  test('a rewind without files leaves them as they are', async () => {
-    const { pickle, world } = await setUp({ agent });
+  test('a rewind keeps the later turns in the archive, and without files leaves those as they are', async () => {
+    const { pickle, world, call, core, id, banners } = await setUp({ agent });
+    const { catalog, fleet } = core();
     gitIn(world.project, world.home)('init', '-q');
-    await pickle.say('one\nWRITE tax.js one', 'two\nWRITE tax.js two');
-    await pickle.rewindTo('two\nWRITE tax.js two');
+    await call('configure', { id, title: 'Tax', notify: false });
+    const [one, two] = ['one\nWRITE tax.js one', 'two\nWRITE tax.js two'];
+    const edits = new Map();
+    catalog.on('session', ({ session, editedFiles }) => edits.set(session?.nativeId, editedFiles));
+    const seesEditsOf = ({ nativeId }) => expect.poll(() => edits.get(nativeId)).toHaveLength(1);
+    await pickle.say(one, two);
+    await seesEditsOf(await pickle.show());
+    // A long session takes so long to copy that the catalog sees the copy first.
+    const duplicate = fleet.duplicate.bind(fleet);
+    vi.spyOn(fleet, 'duplicate').mockImplementation(async (source, changes) => {
+      await seesEditsOf(changes!.segments![0]);
+      return duplicate(source, changes);
+    });
+
+    const { output } = (await pickle.show()).usage;
+    await pickle.rewindTo(two);
+    const remaining = (await pickle.show()).usage.output;
     await pickle.say('three');
-    expect(await pickle.texts('user')).toEqual(['one\nWRITE tax.js one', 'three']);
+    expect(await pickle.texts('user')).toEqual([one, 'three']);
     expect(readFileSync(`${world.project}/tax.js`, 'utf8')).toBe('two\n');
+    const others = (await call('snapshot', {})).pickles.filter((each) => each.id !== id);
+    expect(others).toMatchObject([{ title: 'Tax (before a rewind)', archived: true, status: 'completed' }]);
+    await call('restore', { id: others[0].id });
+    const kept = pickleOn(call, others[0].id);
+    expect(await kept.texts('user')).toEqual([one, two]);
+    expect(remaining).toBeLessThan(output);
+    expect(banners).toEqual([]);
   });
 }

@@ -146,8 +146,12 @@ export class AcpRun implements Run {
   }
 
   async perform(operation: Operation): Promise<void> {
-    if (operation.name === 'rewind') await this.server?.rewind(this.sessionId, operation.messageId);
-    else if (operation.name === 'retry') void this.begin('message', blocksOf(carryOnMessage()));
+    if (operation.name === 'rewind') {
+      const { sessionId, file = '' } = this;
+      await this.server?.rewind(sessionId, operation.messageId, (nativeId) =>
+        operation.keep({ nativeId, file }),
+      );
+    } else if (operation.name === 'retry') void this.begin('message', blocksOf(carryOnMessage()));
     else if (operation.name === 'compact') {
       const { instructions = '' } = operation;
       if (instructions && !this.profile.compaction?.takesInstructions) {

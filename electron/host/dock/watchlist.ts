@@ -131,6 +131,12 @@ export class Watchlist {
     const history = update.history && Date.parse(session.updatedAt) < this.startedAt;
     const { fleet } = this.core;
     const known = fleet.ofSession(session);
+    // The copy that a rewind keeps is seen before its Pickle is made, and is not another program's work.
+    if (
+      !known &&
+      fleet.all().some(({ rewinder, segment }) => rewinder.isRewinding && segment.agent === session.agent)
+    )
+      return;
     const watched = known ?? (this.deservesTile(session, history) ? fleet.watch(session) : undefined);
     this.conflicts.updated(session, editedFiles, history);
     if (watched?.record.driven && !history) watched.readSoon();

@@ -6,6 +6,7 @@ import { isBusy } from '../../api/model/availability.ts';
 import { beginsWith } from '../../api/model/draft.ts';
 import type { RewindPoint } from '../../api/model/pickle.ts';
 import type { EarlierBranch, UserRow } from '../../api/model/session.ts';
+import type { Segment } from '../../store/pickles.ts';
 import { segmentIndexOf } from '../../store/segments.ts';
 import type { PickleModel } from '../state/model.ts';
 import { statusOf } from '../state/state.ts';
@@ -14,6 +15,9 @@ import { segmentsUpTo } from './switching.ts';
 
 /** Moves a conversation back to an earlier message, or over to a branch that it left. */
 export class Rewinder {
+  /** Meanwhile the agent may be writing a copy whose id it has yet to tell. */
+  isRewinding = false;
+
   constructor(
     private readonly model: PickleModel,
     private readonly driver: Driver,
@@ -51,10 +55,13 @@ export class Rewinder {
         const run = await driver.readyRun();
         // An agent may give new ids to the entries of an old file when it opens one.
         const target = this.prompts.find(({ id }) => id === prompt.id) ?? this.prompts[place] ?? prompt;
-        await run.perform({ name: 'rewind', messageId: target.id });
+        this.isRewinding = true;
+        await run.perform({ name: 'rewind', messageId: target.id, keep: (copy) => this.keep(copy) });
       } catch (error) {
         if (goesBack) await driver.moveToSegments(before.segments, before);
         throw error;
+      } finally {
+        this.isRewinding = false;
       }
       this.putInComposer(prompt);
       await this.afterMove();
@@ -96,6 +103,12 @@ export class Rewinder {
     const named = prompts.length === 1 ? prompts[0] : prompts.find((prompt) => prompt.id === id);
     if (!named) throw new Refusal('“{{id}}” does not name one message of this conversation.', { id });
     return named;
+  }
+
+  private keep(copy: Pick<Segment, 'nativeId' | 'file'>): Promise<void> {
+    const { services, state, segment, runner } = this.model;
+    const kept = { agent: segment.agent, ...copy, written: true, ownsFile: runner.sessionIsFile };
+    return services.archiveCopy(state.record.id, kept);
   }
 
   private async moveTo(branchId: string): Promise<void> {

@@ -97,14 +97,26 @@ export class OpenCodeServer implements SideServer {
     }
   }
 
-  /** Its own `revert` would put the files back too. Last first, so that what a crash leaves is a whole conversation. */
-  async rewind(sessionId: string, messageId: string): Promise<void> {
+  /** Its own `revert` would put the files back too. To go on in the fork would change every message's id. */
+  async rewind(sessionId: string, messageId: string, keep: (copyId: string) => Promise<void>): Promise<void> {
     const path = `/session/${sessionId}/message`;
-    const ids = asObjects(await this.request('GET', path)).map(({ info }) => String(asObject(info).id));
-    if (!ids.includes(messageId))
-      throw new Refusal('That is an answer to the agent. Rewind to the message before it.');
-    for (const id of ids.slice(ids.indexOf(messageId)).reverse())
-      await this.request('DELETE', `${path}/${id}`);
+    const messages = asObjects(await this.request('GET', path)).map(({ info }) => asObject(info));
+    const first = messages.find(({ id }) => id === messageId);
+    if (!first) throw new Refusal('That is an answer to the agent. Rewind to the message before it.');
+    await keep(await this.forkOwning(sessionId, first));
+    // Last first, so that what a crash leaves is a whole conversation.
+    for (const { id } of messages.slice(messages.indexOf(first)).reverse())
+      await this.request('DELETE', `${path}/${String(id)}`);
+  }
+
+  /** A fork's usage is counted in its source. This one is marked to count what its source loses, from `first` on. */
+  private async forkOwning(sessionId: string, first: JsonObject): Promise<string> {
+    const source = asObject(await this.request('GET', `/session/${sessionId}`));
+    const { id, metadata } = asObject(await this.request('POST', `/session/${sessionId}/fork`, {}));
+    const since = Math.max(...[source, first].map(({ time }) => asNumber(asObject(time).created) ?? 0));
+    const marked = { ...asObject(metadata), pickleHud: { id, since } };
+    await this.request('PATCH', `/session/${String(id)}`, { metadata: marked });
+    return String(id);
   }
 
   private put(request: JsonObject, askingOf: (request: JsonObject) => Asking): void {
