@@ -52,6 +52,24 @@ test('nothing stays in the file of a discarded recording, or of what was kept fo
   expect([file().includes('private '), file().includes(SOME_SOUND)]).toEqual([false, false]);
 });
 
+test('a watched session stays in the dock while words for it are unsent', async () => {
+  const world = await createWorld();
+  const message = { role: 'user', content: 'Work' };
+  const row = { type: 'user', message, sessionId: 's', uuid: 'u', cwd: world.project, timestamp: new Date() };
+  world.write('.claude/projects/-shop/s.jsonl', `${JSON.stringify(row)}\n`);
+  const { call, core } = await hostIn(world);
+  await expect.poll(() => core().fleet.all().length).toBe(1);
+  const [{ id }] = core().fleet.all();
+  const staysWhenUnwatched = async () => {
+    await call('updateSettings', { unwatchedAgents: ['claude-code'] });
+    return core().fleet.get(id) !== undefined;
+  };
+  await call('keepMessage', { field: 'reply', id, text: 'Half a reply' });
+  expect(await staysWhenUnwatched()).toBe(true);
+  await call('dropUnsent', { field: 'reply' });
+  expect(await staysWhenUnwatched()).toBe(false);
+});
+
 test('a store of format 2 gains the table and keeps its drafts', async () => {
   const world = await createWorld();
   const old = new Sqlite(':memory:').exec(MIGRATIONS[0] + MIGRATIONS[1]);

@@ -100,6 +100,7 @@ export class Watchlist {
     const personal = record.title !== null || draft.text !== '' || draft.images.length > 0;
     if (record.kept || record.archived || personal || record.id === pinned || record.id === nextTarget)
       return false;
+    if (this.core.store.unsent.hasAnyFor(record.id)) return false;
     if (unwatchedAgents.includes(watched.segment.agent)) return true;
     if (isBusy(status) || (!session && !gone) || this.alertTimers.has(record.id)) return false;
     const ended = Math.max(
