@@ -57,6 +57,7 @@ function infoOf(row: JsonObject): JsonObject {
     title: row.title,
     time: { created: row.time_created },
     revert: recordIn(row.revert),
+    metadata: recordIn(row.metadata),
     permission: parseObject(`{"rules":${asString(row.permission) ?? 'null'}}`)?.rules,
   };
 }

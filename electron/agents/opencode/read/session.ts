@@ -44,6 +44,9 @@ export function transcriptOf({ id, info, messages, todos }: StoredSession): Tran
   const parentId = asString(info.parentID) || null;
   const timeline = new Conversation(parentId !== null);
   const createdAt = asTime(asObject(info.time).created);
+  // The copy that our rewind keeps is the only holder of the turns from then on.
+  const mark = asObject(asObject(info.metadata).pickleHud);
+  const ownSince = mark.id === id ? asTime(mark.since) : createdAt;
   // Nobody is there to answer in a `run`, so it denies questions.
   const startedByRun = asObjects(info.permission).some(
     (rule) => rule.permission === 'question' && rule.action === 'deny',
@@ -51,7 +54,7 @@ export function transcriptOf({ id, info, messages, todos }: StoredSession): Tran
 
   for (const { id: messageId, at, endedAt, usage, cost, role, model } of messages) {
     // A fork copies its parent's messages with their times, and they were counted there.
-    const replayed = at !== null && createdAt !== null && at < createdAt;
+    const replayed = at !== null && ownSince !== null && at < ownSince;
     if (role === 'assistant' && !replayed)
       timeline.count(usage, { at: endedAt ?? at, id: messageId, model, cost });
     timeline.touch(endedAt ?? at);
