@@ -43,6 +43,8 @@ import { type ViewInput, VIEWS, type Views } from './views/session-views.ts';
 /** Some file systems round a file's time down by this much. */
 const FILE_TIME_SLACK_MS = 2_000;
 
+const SUMMARIES: UpdateOptions = { summariesSuffice: true };
+
 export type { SessionDetail };
 
 export interface CatalogOptions {
@@ -109,9 +111,9 @@ export class Catalog {
     const arrange = (stale: SessionSource[]): SessionSource[] =>
       limit === undefined ? stale : byAgeOfRecords(stale, (id) => this.indexer.agent(id));
     return this.withSoundIndex(async () => {
-      await this.update(filter, { onProgress, enough }, arrange);
+      await this.update(filter, { onProgress, enough, summariesSuffice: limit !== undefined }, arrange);
       await this.selectListed(filter);
-      await this.indexer.update(this.loaded().awaited);
+      await this.indexer.update(this.loaded().awaited, SUMMARIES);
       return this.listIndexed(filter);
     });
   }
@@ -142,7 +144,7 @@ export class Catalog {
   /** By our id, the agent's own, or a unique prefix of either. Refuses an unknown or ambiguous one. */
   async find(idOrPrefix: string): Promise<SessionSummary> {
     const { source, facts } = await this.locate(idOrPrefix);
-    await this.indexer.update([source]);
+    await this.indexer.update([source], SUMMARIES);
     return this.statuses.round()(this.nodeOf(facts.id));
   }
 
@@ -157,7 +159,10 @@ export class Catalog {
     const transcript = await readOrRefuse(source, this.indexer.transcript(source));
     const since = (facts.startedAt ?? 0) - FILE_TIME_SLACK_MS;
     const later = this.indexer.stale().filter((one) => one.agent === source.agent && one.modifiedAt >= since);
-    await this.indexer.update(later.filter((one) => subagents || isNamedAfter(one, facts.nativeId)));
+    await this.indexer.update(
+      later.filter((one) => subagents || isNamedAfter(one, facts.nativeId)),
+      SUMMARIES,
+    );
 
     // The index may have started afresh in the meantime.
     return detailOf(this.loaded().tree.get(facts.id) ?? located, transcript, this.statuses.round());
@@ -343,7 +348,11 @@ export class Catalog {
     // A whole id needs no proof that it is unique, and most agents name their files by it.
     this.indexer.discoverNamed(id);
     if (!isKnown()) this.indexer.discover();
-    if (!isKnown()) await this.indexer.update(this.indexer.stale().filter(({ key }) => key.includes(id)));
+    if (!isKnown())
+      await this.indexer.update(
+        this.indexer.stale().filter(({ key }) => key.includes(id)),
+        SUMMARIES,
+      );
     if (!isKnown()) await this.catchUp();
 
     const found = resolveId(

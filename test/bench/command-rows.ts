@@ -152,7 +152,7 @@ function hook(lab: Lab): Figure[] {
 
 function handoff(lab: Lab): Figure[] {
   settleIn(lab);
-  const times = lab.inTurns('start', 11, () => {
+  const times = lab.inTurns('start', 21, () => {
     const run = lab.node([
       PICKLE,
       'handoff',

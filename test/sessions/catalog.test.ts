@@ -71,6 +71,25 @@ describe('list', () => {
     expect(opened).toEqual([]);
   });
 
+  test('leaves the text of a page to the next search, which finds what was added and not what was removed', async () => {
+    const places = agentHome();
+    writeSession(places, 'one', turn('walrus'), { at: hoursAgo(2) });
+    const { agent, opened } = observedPi();
+    const catalog = openCatalog(places, [agent]);
+    expect(names(await catalog.search('walrus'))).toEqual(['one']);
+    writeSession(places, 'one', turn('a narwhal'), { at: hoursAgo(1) });
+    writeSession(places, 'two', turn('another narwhal'), { at: hoursAgo(3) });
+    expect(await catalog.list({ limit: 5 })).toMatchObject([{ title: 'a narwhal' }, { nativeId: 'two' }]);
+    expect(await catalog.searchIndexed('narwhal')).toEqual([]);
+
+    opened.length = 0;
+    await catalog.find('two');
+    await catalog.read('one');
+    expect(opened).toHaveLength(1);
+    expect(names(await catalog.search('narwhal')).sort()).toEqual(['one', 'two']);
+    expect(await catalog.search('walrus')).toEqual([]);
+  });
+
   test('filters by agent, project and status before the limit', async () => {
     const places = agentHome();
     writeSession(places, 'neighbour', turn('x'), { cwd: '/p/spec-rl', at: hoursAgo(1) });

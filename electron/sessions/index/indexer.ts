@@ -1,9 +1,7 @@
 // Keeps the index in step with the agents' files.
 import { existsSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import type { Agent, Places, SessionSource } from '../../agents/agent.ts';
 import { forIndexOnly } from '../../agents/kit/rows.ts';
-import type { IndexProgress } from '../../api/model/catalog.ts';
 import { phraseOf } from '../../api/language.ts';
 import type { AgentId, Transcript, UsageSample } from '../../api/model/session.ts';
 import { agentOfKey, entryKey, type SessionFacts } from './entry.ts';
@@ -12,15 +10,10 @@ import { codeOf } from './index-file.ts';
 import type { Block, EncodedBlock } from '../blocks/blocks.ts';
 import { Follower } from '../follower.ts';
 import { Helper } from './helper.ts';
-import { type Reading, readingOf } from './reading.ts';
+import { type Reading, readingOf, type Summary, summaryOf } from './reading.ts';
 import type { SessionIndex } from './session-index.ts';
+import { type ReadingOptions, shareOut } from './share-out.ts';
 
-/** A helper has up to this many requests waiting, to keep it busy while this thread writes. */
-const HELPER_READS = 96;
-/** More would wait for the one thread that writes. */
-const MAX_HELPERS = 3;
-/** Fewer sources are read before a helper has started. */
-const SOURCES_PER_HELPER = 64;
 const MAX_LIVE_READERS = 24;
 const LIVE_READER_MS = 10 * 60_000;
 /** Failures that end without the file changing: permissions, descriptors, another program's lock. */
@@ -33,10 +26,14 @@ interface LiveReader {
   writtenAt: number;
 }
 
-export interface UpdateOptions {
-  onProgress?: (progress: IndexProgress) => void;
-  /** Asked before each source, newest first. True ends the update. */
-  enough?: (next: SessionSource) => boolean | Promise<boolean>;
+export interface UpdateOptions extends ReadingOptions {
+  /** Leaves the text, a third of the work, to whoever next wants it. */
+  summariesSuffice?: boolean;
+}
+
+/** Stored for a source whose text was left out. It differs from the source's own, so that one is still stale. */
+function summaryStamp({ stamp }: SessionSource): string {
+  return `summary ${stamp}`;
 }
 
 /** One agent's broken folder must not hide the others, or make its own sessions vanish. */
@@ -158,48 +155,19 @@ export class Indexer {
     return stale.sort((a, b) => b.modifiedAt - a.modifiedAt);
   }
 
-  async update(sources: readonly SessionSource[], { onProgress, enough }: UpdateOptions = {}): Promise<void> {
-    const total = sources.length;
-    let [next, done] = [0, 0];
-    const helpers: Helper[] = [];
-    const helping: Promise<unknown>[] = [];
-    const work = async (helper?: Helper): Promise<void> => {
-      for (let source = sources[next++]; source && !this.stopped; source = sources[next++]) {
-        if (await enough?.(source)) {
-          next = total;
-          return;
-        }
-        // An update that may end early first has to show that it will not.
-        if (next >= (enough ? SOURCES_PER_HELPER : 0) && helpers.length === 0) hire();
-        await this.refresh(entryKey(source), helper);
-        onProgress?.({ done: ++done, total });
-        await this.index.keepUp();
-        // Writing is a third of the work, and this thread's heap has no limit.
-        if (!helper && helping.length > 1) return;
-      }
+  async update(wanted: readonly SessionSource[], options: UpdateOptions = {}): Promise<void> {
+    const { helperFile } = this;
+    const summarizes = options.summariesSuffice && !this.isWatching;
+    const read = async (source: SessionSource, helper?: Helper): Promise<void> => {
+      await this.refresh(entryKey(source), (stale, key) =>
+        summarizes && !helper ? this.summarize(stale) : this.read(stale, key, helper),
+      );
+      await this.index.keepUp();
     };
-    const lanes = (length: number, helper?: Helper): Promise<unknown> =>
-      Promise.all(Array.from({ length }, () => work(helper)));
-    const hire = (): void => {
-      const cores = availableParallelism();
-      const wanted = Math.min(MAX_HELPERS, cores > 1 ? cores : 0, (total - next) / SOURCES_PER_HELPER);
-      while (this.helperFile && helpers.length + 1 <= wanted) {
-        const helper = new Helper(this.helperFile, this.givenPlaces);
-        helpers.push(helper);
-        void helper.ready.then(
-          (ready) => ready && helping.push(lanes(Math.min(HELPER_READS, total / 8), helper)),
-        );
-      }
-    };
-    if (total) onProgress?.({ done, total });
-    try {
-      await work();
-      await Promise.all(helping);
-      // A third helper may have started meanwhile.
-      await Promise.all(helping);
-    } finally {
-      for (const helper of helpers) helper.close();
-    }
+    const startHelper =
+      helperFile === undefined ? undefined : (): Helper => new Helper(helperFile, this.givenPlaces);
+    const sources = summarizes ? wanted.filter((source) => !this.isSummarized(source)) : wanted;
+    await shareOut(sources, { read, startHelper, isStopped: () => this.stopped }, options);
     await this.index.flush();
     this.index.purgeSoon();
   }
@@ -207,13 +175,24 @@ export class Indexer {
   /** Reads a source in full, for showing. The index learns from the same read. */
   async transcript(source: SessionSource): Promise<Transcript | null> {
     const transcript = await this.agent(source.agent).open(source, this.givenPlaces).read();
-    if (this.isStale(source) && !this.stopped)
-      this.record(source, readingOf(source, transcript, this.before(source)));
+    if (this.isStale(source) && !this.stopped) {
+      const learn = this.isWatching ? readingOf : summaryOf;
+      this.record(source, learn(source, transcript, this.before(source)));
+    }
     return transcript;
   }
 
   stop(): void {
     this.stopped = true;
+  }
+
+  /** A watcher wants all text, and would read a summarized source again at once. */
+  private get isWatching(): boolean {
+    return this.watchingSince !== Infinity;
+  }
+
+  private isSummarized(source: SessionSource): boolean {
+    return this.index.entries.stamps.get(entryKey(source)) === summaryStamp(source);
   }
 
   private replaceSources(agent: AgentId, sources: readonly SessionSource[]): void {
@@ -241,25 +220,37 @@ export class Indexer {
     for (const { id } of agents) this.sweptAt.set(id, this.version);
   }
 
-  private async refresh(key: string, helper?: Helper): Promise<void> {
+  private async refresh(
+    key: string,
+    read: (source: SessionSource, key: string) => Promise<Reading<Block | EncodedBlock> | Summary>,
+  ): Promise<void> {
     while (this.reading.has(key)) await this.reading.get(key);
     const source = this.sources.get(key);
     if (!source || !this.isStale(source, key) || this.stopped) return;
-    const reading = this.read(source, key, helper).finally(() => this.reading.delete(key));
+    const reading = read(source, key)
+      .then(
+        (found) => this.record(source, found),
+        (error: unknown) => this.recordFailure(source, error),
+      )
+      .finally(() => this.reading.delete(key));
     this.reading.set(key, reading);
     await reading;
   }
 
-  private async read(source: SessionSource, key: string, helper?: Helper): Promise<void> {
-    let reading: Reading<Block | EncodedBlock>;
-    try {
-      const helped = this.live.has(key) ? null : await helper?.read(source, this.before(source));
-      reading = helped ?? (await this.follow(source, key));
-    } catch (error) {
-      if (!this.stopped) this.recordFailure(source, error);
-      return;
-    }
-    if (!this.stopped) this.record(source, reading);
+  private async read(
+    source: SessionSource,
+    key: string,
+    helper?: Helper,
+  ): Promise<Reading<Block | EncodedBlock>> {
+    const helped = this.live.has(key) ? null : await helper?.read(source, this.before(source));
+    return helped ?? this.follow(source, key);
+  }
+
+  private async summarize(source: SessionSource): Promise<Summary> {
+    const transcript = await forIndexOnly(() =>
+      this.agent(source.agent).open(source, this.givenPlaces).read(),
+    );
+    return summaryOf(source, transcript, this.before(source));
   }
 
   /** While watching, a session's reader is kept for its next growth. */
@@ -274,7 +265,7 @@ export class Indexer {
       this.before(source),
       earlier && { ...earlier, sharedRows: from },
     );
-    if (this.watchingSince === Infinity) return reading;
+    if (!this.isWatching) return reading;
     const { blocks, session } = reading;
     this.live.set(key, {
       follower,
@@ -291,15 +282,22 @@ export class Indexer {
     return known ?? (source.modifiedAt >= this.watchingSince ? null : undefined);
   }
 
-  private record(source: SessionSource, { session, blocks }: Reading<Block | EncodedBlock>): void {
-    const { agent, file, stamp } = source;
+  private record(source: SessionSource, { session, blocks }: Reading<Block | EncodedBlock> | Summary): void {
+    if (this.stopped) return;
+    const { agent, file } = source;
     const key = entryKey(source);
-    const attendedAt = this.index.entries.get(key)?.attendedAt;
-    this.index.put(key, { agent, file, stamp, session, attendedAt }, blocks);
+    const known = this.index.entries.get(key);
+    const stamp = blocks ? source.stamp : summaryStamp(source);
+    this.index.put(
+      key,
+      { agent, file, stamp, session, attendedAt: known?.attendedAt },
+      blocks ?? (known ? undefined : []),
+    );
   }
 
   /** What was known stays: a file caught in the middle of a rewrite has not vanished. */
   private recordFailure(source: SessionSource, error: unknown): void {
+    if (this.stopped) return;
     const { agent, file } = source;
     const key = entryKey(source);
     const entry = this.index.entries.get(key);

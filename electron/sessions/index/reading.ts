@@ -12,6 +12,12 @@ export interface Reading<Form = Block> {
   blocks: readonly Form[];
 }
 
+/** A reading without the text. */
+export interface Summary {
+  session: SessionFacts | null;
+  blocks?: undefined;
+}
+
 /** The last read of a session that is being followed, and how many of its rows still stand. */
 export interface Earlier {
   blocks: readonly Block[];
@@ -32,4 +38,12 @@ export function readingOf(
     session: factsOf(source, transcript, before, passages.length),
     blocks: [...passages, ...usageBlocksOf(transcript, earlier?.blocks, earlier?.samples)],
   };
+}
+
+export function summaryOf(
+  source: SessionSource,
+  transcript: Transcript | null,
+  before: SessionFacts | null | undefined,
+): Summary {
+  return { session: transcript && factsOf(source, transcript, before, before?.passageCount ?? 0) };
 }
