@@ -11,6 +11,8 @@ export function withoutCached(usage: Usage): Usage {
   return { ...usage, input: Math.max(0, usage.input - usage.cacheRead - usage.cacheWrite) };
 }
 
+export type Counts = Usage & Pick<UsageSample, 'longCacheWrite'>;
+
 /** What is known of a response besides its counts. */
 export interface SampleFacts {
   at: number | null;
@@ -24,10 +26,11 @@ export interface SampleFacts {
 export class UsageLedger {
   private readonly responses = new Map<unknown, UsageSample>();
 
-  record(usage: Usage, { at, id, model, cost, aside }: SampleFacts): void {
-    const { input, output, cacheRead, cacheWrite } = usage;
+  record(usage: Counts, { at, id, model, cost, aside }: SampleFacts): void {
+    const { input, output, cacheRead, cacheWrite, longCacheWrite } = usage;
     if (input + output + cacheRead + cacheWrite + tokenCount(cost) === 0) return;
     const sample: UsageSample = { input, output, cacheRead, cacheWrite, at };
+    if (longCacheWrite) sample.longCacheWrite = Math.min(longCacheWrite, cacheWrite);
     if (id) sample.id = id;
     if (model) sample.model = model;
     if (asNumber(cost) !== undefined) sample.cost = tokenCount(cost);

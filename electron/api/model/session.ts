@@ -103,6 +103,8 @@ export interface UsageSample extends Usage {
   model?: string;
   /** US dollars, where the agent records them. */
   cost?: number;
+  /** The part of `cacheWrite` that is kept for an hour, and costs more. */
+  longCacheWrite?: number;
   /** Spent outside the conversation, as by an advisor, or over many responses: it is no context size. */
   aside?: boolean;
 }

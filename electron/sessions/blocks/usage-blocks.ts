@@ -14,15 +14,39 @@ type Stored = [
   cacheRead: number,
   cacheWrite: number,
   aside: number,
+  longCacheWrite: number,
 ];
 
 export type Spending = Pick<Transcript, 'samples' | 'usage' | 'cost'>;
 
-function stored({ id, at, model, cost, input, output, cacheRead, cacheWrite, aside }: UsageSample): Stored {
-  return [id ?? null, at, model ?? null, cost ?? null, input, output, cacheRead, cacheWrite, aside ? 1 : 0];
+function stored(sample: UsageSample): Stored {
+  const { id = null, at, model = null, cost = null, input, output, cacheRead, cacheWrite } = sample;
+  return [
+    id,
+    at,
+    model,
+    cost,
+    input,
+    output,
+    cacheRead,
+    cacheWrite,
+    sample.aside ? 1 : 0,
+    sample.longCacheWrite ?? 0,
+  ];
 }
 
-function sampleOf([id, at, model, cost, input, output, cacheRead, cacheWrite, aside]: Stored): UsageSample {
+function sampleOf([
+  id,
+  at,
+  model,
+  cost,
+  input,
+  output,
+  cacheRead,
+  cacheWrite,
+  aside,
+  long,
+]: Stored): UsageSample {
   return {
     id: id ?? undefined,
     at,
@@ -32,6 +56,7 @@ function sampleOf([id, at, model, cost, input, output, cacheRead, cacheWrite, as
     output,
     cacheRead,
     cacheWrite,
+    longCacheWrite: long,
     aside: aside === 1,
   };
 }

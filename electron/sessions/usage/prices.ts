@@ -17,6 +17,9 @@ const MAKERS = [
   'minimax',
 ];
 
+/** A write to Anthropic's one-hour cache costs this many times the input. The catalogue has only the short cache's rate. */
+const LONG_CACHE_FACTOR = 2;
+
 /** US dollars for a million tokens. */
 interface Rates extends Usage {
   tiers?: (Usage & { inputTokensAbove: number })[];
@@ -52,7 +55,7 @@ function readCatalogue(): Map<string, Rates> {
 /** In US dollars. Null for a model that the catalogue has no price for. */
 export function listPriceOf(
   model: string,
-  { input, output, cacheRead, cacheWrite, aside }: UsageSample,
+  { input, output, cacheRead, cacheWrite, longCacheWrite = 0, aside }: UsageSample,
 ): number | null {
   if (!ratesByModel.has(model))
     ratesByModel.set(model, (catalogue ??= readCatalogue()).get(plainName(model)));
@@ -64,7 +67,8 @@ export function listPriceOf(
     (input * rates.input +
       output * rates.output +
       cacheRead * rates.cacheRead +
-      cacheWrite * rates.cacheWrite) /
+      (cacheWrite - longCacheWrite) * rates.cacheWrite +
+      longCacheWrite * rates.input * LONG_CACHE_FACTOR) /
     1e6
   );
 }

@@ -1,17 +1,18 @@
 // What an `assistant` row says besides its blocks.
-import type { Ending, Usage } from '../../../api/model/session.ts';
+import type { Ending } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import { isLimitMessage } from '../../kit/rows.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
-import { tokenCount, type UsageLedger } from '../../kit/usage-ledger.ts';
+import { type Counts, tokenCount, type UsageLedger } from '../../kit/usage-ledger.ts';
 import { QUESTION_TOOLS } from './tools.ts';
 
-function usageOf(usage: JsonObject): Usage {
+function usageOf(usage: JsonObject): Counts {
   return {
     input: tokenCount(usage.input_tokens),
     output: tokenCount(usage.output_tokens),
     cacheRead: tokenCount(usage.cache_read_input_tokens),
     cacheWrite: tokenCount(usage.cache_creation_input_tokens),
+    longCacheWrite: tokenCount(asObject(usage.cache_creation).ephemeral_1h_input_tokens),
   };
 }
 
