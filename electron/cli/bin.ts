@@ -2,7 +2,7 @@
 // Must load on Node 20, where better-sqlite3 crashes: whatever needs more is imported after the check.
 import { existsSync } from 'node:fs';
 import { cacheCompiledCode } from '../../native/compile-cache.ts';
-import { runBundle } from './kit/run-bundle.ts';
+import { runBundle } from '../../native/run-bundle.ts';
 
 function isNodeRecentEnough(): boolean {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
@@ -33,6 +33,12 @@ async function runOnRecentNode(): Promise<void> {
   }
 }
 
+function run(bundle: string, command: string): unknown {
+  const { exports, keepCode } = runBundle(bundle, command);
+  process.once('exit', (exitCode) => exitCode === 0 && keepCode());
+  return exports;
+}
+
 /** Agents wait for a hook around every command, so it skips the argument parser and all that it loads. */
 async function runCommand(): Promise<void> {
   cacheCompiledCode();
@@ -42,10 +48,10 @@ async function runCommand(): Promise<void> {
   // Spares the milliseconds in which Node would take its heap apart.
   process.once('beforeExit', () => process.exit());
   if (command === 'hook' && agent && !words.some((word) => word.startsWith('-'))) {
-    const { runHook } = runBundle('hook.cjs', command) as typeof import('./checkpoints/hook.ts');
+    const { runHook } = run('hook.cjs', command) as typeof import('./checkpoints/hook.ts');
     await runHook(agent, event, args.includes('--json'));
-  } else if (command === 'list' || command === 'search') runBundle('pickle-quick.cjs', command);
-  else runBundle('pickle-main.cjs', /^(?!hook$)[a-z-]+$/.test(command) ? command : 'pickle');
+  } else if (command === 'list' || command === 'search') run('pickle-quick.cjs', command);
+  else run('pickle-main.cjs', /^(?!hook$)[a-z-]+$/.test(command) ? command : 'pickle');
 }
 
 async function start(): Promise<void> {

@@ -152,4 +152,5 @@ if (process.platform !== 'darwin')
   app.on('session-created', (session) => session.setSpellCheckerLanguages([]));
 // The dock is a window too, but the app must outlive a crash of it.
 app.on('window-all-closed', () => undefined);
-start().catch(giveUp);
+
+export const started: Promise<void> = start().catch(giveUp);

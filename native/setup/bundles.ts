@@ -118,11 +118,11 @@ const ASCII_ONLY: Plugin = {
 };
 
 /** For `runBundle`. */
-function commandOptions(...plugins: Plugin[]): BuildOptions {
+function cachedOptions(...plugins: Plugin[]): BuildOptions {
   return {
     ...COMMON_JS,
-    // Names are a good part of the compiled code that each start loads.
-    minify: true,
+    minifyWhitespace: true,
+    minifySyntax: true,
     plugins: [...plugins, IMPORT_THROUGH_LOADER, INLINE_SQLITE, loadOnUse(...SELDOM_USED), ASCII_ONLY],
   };
 }
@@ -214,10 +214,7 @@ async function makeRenderer(): Promise<Output[]> {
 export function bundles(carried: Promise<unknown>): Bundle[] {
   return [
     script('electron/shell/entry.ts', 'main', COMMON_JS),
-    script('electron/shell/main.ts', 'app', {
-      ...COMMON_JS,
-      plugins: [loadOnUse('chokidar', 'node-notifier', 'jsonc-parser', 'smol-toml')],
-    }),
+    script('electron/shell/main.ts', 'app', cachedOptions()),
     // A sandboxed preload script must be one CommonJS file, and has no Node modules.
     script('electron/shell/preload.ts', 'preload', {
       format: 'cjs',
@@ -231,12 +228,12 @@ export function bundles(carried: Promise<unknown>): Bundle[] {
       (setApart) => ({ ...COMMON_JS, plugins: [setApart] }),
       (path) => ({ path, external: true }),
     ),
-    leanScript('electron/cli/checkpoints/hook.ts', 'hook', commandOptions, (path) => ({
+    leanScript('electron/cli/checkpoints/hook.ts', 'hook', cachedOptions, (path) => ({
       path,
       namespace: 'through-loader',
     })),
-    script('electron/cli/quick-main.ts', 'pickle-quick', commandOptions()),
-    script('electron/cli/main.ts', 'pickle-main', commandOptions()),
+    script('electron/cli/quick-main.ts', 'pickle-quick', { ...cachedOptions(), minifyIdentifiers: true }),
+    script('electron/cli/main.ts', 'pickle-main', cachedOptions()),
     script('electron/agents/pi/run/entry.ts', 'pi-entry'),
     script('electron/pi-extension/extension.ts', 'pi-extension'),
     script('electron/sessions/worker/index-worker.ts', 'index-worker'),

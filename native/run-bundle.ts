@@ -1,11 +1,11 @@
 // Node's own compile cache is taken before a file runs, so it lacks every function that V8 compiles on first call.
-// This one is taken at the exit, and spares a short command most of its compiling.
+// This one is taken afterwards, and spares a short command, or the app's launch, most of its compiling.
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { appFile } from '../../../native/app-files.ts';
-import { dataFolder } from '../../../native/os/data-folder.ts';
+import { appFile } from './app-files.ts';
+import { dataFolder } from './os/data-folder.ts';
 
 /** Runs differ in what they call, so this many add to a cache. */
 const LEARNING_RUNS = 6;
@@ -43,8 +43,8 @@ function writeCache(file: string, build: Buffer, { runs, code }: Cache): void {
   }
 }
 
-/** Runs a CommonJS bundle of dist/ and gives its exports. Each `command` has a cache of its own. */
-export function runBundle(name: string, command: string): unknown {
+/** Runs a CommonJS bundle of dist/. Each `command` has a cache of its own, which `keepCode` brings up to date. */
+export function runBundle(name: string, command: string): { exports: unknown; keepCode: () => void } {
   const filename = appFile('dist', name);
   const { size, mtimeMs } = statSync(filename);
   const build = Buffer.from(`${filename} ${size} ${mtimeMs}\n`);
@@ -55,17 +55,16 @@ export function runBundle(name: string, command: string): unknown {
   const source = `(function (module, exports, require, importModule, __filename, __dirname) {${readFileSync(filename, 'latin1')}\n})`;
   const script = new Script(source, { filename, cachedData: cache?.code.length ? cache.code : undefined });
   const runs = cache && !script.cachedDataRejected ? cache.runs : 0;
-  if (runs < LEARNING_RUNS)
-    process.once('exit', (exitCode) => {
-      if (exitCode !== 0) return;
-      // A first run migrates and indexes, and that code would be a burden to every later one.
+  const keepCode = (): void => {
+    // A first run migrates and indexes, and that code would be a burden to every later one.
+    if (runs < LEARNING_RUNS)
       writeCache(file, build, { runs: runs + 1, code: runs ? script.createCachedData() : Buffer.alloc(0) });
-    });
+  };
 
   const module = { exports: {} };
   const run = script.runInThisContext() as (...scope: unknown[]) => void;
   // `import()` does not work in cached code, so the bundle calls this one.
   const importModule = (path: string): Promise<unknown> => import(path);
   run(module, module.exports, createRequire(filename), importModule, filename, dirname(filename));
-  return module.exports;
+  return { exports: module.exports, keepCode };
 }
