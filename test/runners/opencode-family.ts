@@ -71,6 +71,7 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     const kept = pickleOn(call, others[0].id);
     expect(await kept.texts('user')).toEqual([one, two]);
     expect(remaining).toBeLessThan(output);
+    expect((await kept.show()).usage.output).toBe(output - remaining);
     expect(banners).toEqual([]);
   });
 }
