@@ -103,6 +103,18 @@ test('a setting keeps an agent out of the dock, and an archived session stays ar
   expect(await tiles()).toEqual([]);
 });
 
+test('a tile stays while its card is open, even before the card has loaded', async () => {
+  const { world, tiles, call } = await watching();
+  claudeSession(world, 'busy').prompt('Work');
+  await expect.poll(tiles).toHaveLength(1);
+  const [{ id }] = await tiles();
+  await call('updateSettings', { openCards: { [id]: { x: 0, y: 0, width: 440, height: 600 } } });
+  await call('updateSettings', { unwatchedAgents: ['claude-code'] });
+  expect(await tiles()).toMatchObject([{ id }]);
+  await call('updateSettings', { openCards: {} });
+  await expect.poll(tiles).toEqual([]);
+});
+
 test('two live sessions that edit one file are warned about, once', async () => {
   const { world, tiles, card, banners } = await watching();
   const sessions = [claudeSession(world, 'one'), claudeSession(world, 'two')];

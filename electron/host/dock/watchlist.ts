@@ -47,10 +47,12 @@ export class Watchlist {
 
   /** Removes the tiles whose time is up, and the rows that no card shows. */
   sweep(): void {
-    const { fleet, mirror } = this.core;
+    const { fleet, mirror, settings } = this.core;
     void fleet.dropTwins();
     for (const watched of this.watched()) {
-      const shown = mirror.isFollowed(watched.record.id);
+      const { id } = watched.record;
+      // A card follows its Pickle only once its page has loaded.
+      const shown = mirror.isFollowed(id) || id in settings.openCards;
       // A running one keeps its reader, so that each new line costs only itself.
       if (!shown && (!isBusy(watched.status) || watched.record.archived))
         void watched.releaseRows().catch(() => undefined);
