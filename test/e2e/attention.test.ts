@@ -65,7 +65,7 @@ test('the shortcut goes through what needs the person, and a crowded dock keeps 
   await press('Failure');
   expect(await placeOf(failure)).toMatchObject({ x: place.x, width: place.width });
   for (const title of ['Result', 'Question']) await press(title);
-  await expect.poll(() => app.pagesNamed('card', failure.id)).toEqual([]);
+  for (const { id } of [failure, result]) await expect.poll(() => app.pagesNamed('card', id)).toEqual([]);
   await app.call('markUnread', result);
   await (await app.window('card', question.id)).getByRole('button', { name: 'Yes' }).click();
   const offered = (text: string) =>
@@ -124,6 +124,7 @@ test('the overview answers in place, keeps unsent words, and finds Pickles, past
       expect.stringMatching(/^Invoice totals\nDone: Invoice totals/),
     ]);
   await expect.poll(() => page.getByRole('button', { name: 'Yes' }).isEnabled()).toBe(true);
+  await app.focused(page);
   await app.photograph('overview');
   await desktop.xdotool('key', 'Tab', 'Return');
   // The rows move until the turn has ended.
@@ -140,7 +141,7 @@ test('the overview answers in place, keeps unsent words, and finds Pickles, past
   await shortcutsReady(app);
   const find = async (typed: string, first: string) => {
     await desktop.xdotool('key', 'ctrl+alt+shift+9');
-    await expect.poll(async () => (await app.nativeState(page))?.focused).toBe(true);
+    await app.focused(page);
     await desktop.xdotool('type', typed);
     await expect.poll(() => page.getByRole('combobox').inputValue()).toBe(typed);
     await expect.poll(async () => (await rows())[0]).toContain(first);
@@ -175,7 +176,7 @@ test('tiles group by project or by name, a folded group shows its worst, and arc
   await app.click(app.tile('Totals'), 3);
   await app.choose('Move to Group', 'New Group…');
   const page = await app.window('overview');
-  await expect.poll(async () => (await app.nativeState(page))?.focused).toBe(true);
+  await app.focused(page);
   await app.photograph('group-name');
   await desktop.xdotool('type', 'Release\n');
   await expect.poll(shown).toEqual(['Release', 'Totals', 'blog']);

@@ -149,7 +149,17 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
     pageErrors,
     nativeState,
     /** A window is visible before it has the keys, and Playwright tells every page that it has them. */
-    focused: (page: Page) => expect.poll(() => nativeState(page)).toMatchObject({ focused: true }),
+    async focused(page: Page) {
+      const hasKeys = async () => {
+        const { url, id } = await electron.evaluate(({ BrowserWindow }) => {
+          const window = BrowserWindow.getFocusedWindow();
+          return { url: window?.webContents.getURL(), id: window?.getNativeWindowHandle().readUInt32LE() };
+        });
+        // Electron says so too early of a window that is shown again.
+        return url === page.url() && id === Number(await desktop.xdotool('getwindowfocus'));
+      };
+      await expect.poll(hasKeys).toBe(true);
+    },
     pointOf,
     hover,
     call: host.call,
