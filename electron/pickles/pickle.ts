@@ -212,6 +212,7 @@ export class Pickle {
     }
     refuseIf(obstacleTo('compact', { ...this.summary(), driven: true }));
     if (!wasDriven && (await this.driver.reader.isOpenElsewhere())) throw runningElsewhere();
+    this.driver.supervisor.checkFolder();
     this.drive(within);
     await this.driver.compact(typed.instructions);
   }

@@ -62,19 +62,19 @@ export function deskHandlers(
     tileMenu: ({ id }, window) => {
       const pickle = link.pickle(id);
       dock.hidePreview();
-      if (pickle) hud.attempt(() => popUp(tileItems(hud, pickle), window));
+      if (pickle) hud.runOrToast(() => popUp(tileItems(hud, pickle), window));
     },
     groupMenu: ({ key }, window) => {
       const group = hud.groups.find((one) => one.key === key);
-      if (group) hud.attempt(() => popUp(groupItems(hud, group), window));
+      if (group) hud.runOrToast(() => popUp(groupItems(hud, group), window));
     },
-    newMenu: (_input, window) => hud.attempt(() => popUp(newPickleItems(hud), window)),
-    appMenu: (_input, window) => hud.attempt(() => popUp(appItems(hud), window)),
+    newMenu: (_input, window) => hud.runOrToast(() => popUp(newPickleItems(hud), window)),
+    appMenu: (_input, window) => hud.runOrToast(() => popUp(appItems(hud), window)),
     toggleOverview: () => toggleOverview(hud),
     runCommand: ({ index }) => hud.overview.run(index),
     attendNext: () => hud.attendNext(),
     archiveFinished: () => hud.archiving.archiveFinished(),
-    undoArchive: () => hud.attempt(() => hud.archiving.undo()),
+    undoArchive: () => hud.runOrToast(() => hud.archiving.undo()),
     chooseFolder: () => chooseFolder(link.shared),
     openHub: ({ page }) => hud.openHub(page),
     openReport: ({ id, rowId }) => hud.openReport(id, rowId),

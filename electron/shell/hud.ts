@@ -50,7 +50,7 @@ export class Hud {
   }
 
   /** Runs something that has no window of its own to fail in. */
-  attempt(work: () => unknown): void {
+  runOrToast(work: () => unknown): void {
     Promise.resolve()
       .then(work)
       .catch((error: unknown) => this.dock.showToast({ words: phraseOf(error) }));
@@ -58,7 +58,7 @@ export class Hud {
 
   /** Shows the card of a Pickle that is being made. */
   showNew(make: () => Promise<PickleSummary | null>): void {
-    this.attempt(async () => {
+    this.runOrToast(async () => {
       const pickle = await make();
       if (pickle) this.cards.show(pickle.id);
     });

@@ -1,4 +1,4 @@
-// The one place that runs git. It takes no optional lock, and starts no monitor that a repository names.
+// Runs git for all but the person's own commits and pushes (as-person.ts). It takes no optional lock, and starts no monitor that a repository names.
 import { execFile } from 'node:child_process';
 import { homedir } from 'node:os';
 import { delimiter, dirname } from 'node:path';

@@ -8,7 +8,7 @@ import { phrase, t } from '../../electron/api/language.ts';
 import { isSafeLink } from '../../electron/api/model/links.ts';
 import { desk } from '../host/bridge.ts';
 import { IconButton } from '../ui/controls.tsx';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 import { OpenPath, PathLink } from './path-link.tsx';
 import { placeLinked, placeNamed } from './paths.ts';
 import '../diff/syntax.css';
@@ -18,7 +18,7 @@ import './markdown.css';
 const MAX_MARKDOWN_CHARS = 200_000;
 
 export function copyText(text: string): void {
-  attempt(desk('copy', { text }), phrase('Copied'));
+  showOutcome(desk('copy', { text }), phrase('Copied'));
 }
 
 function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactNode {
@@ -33,7 +33,7 @@ function Link({ href = '', children }: { href?: string; children?: ReactNode }):
       title={href}
       onClick={(event) => {
         event.preventDefault();
-        attempt(desk('openLink', { url: href }));
+        showOutcome(desk('openLink', { url: href }));
       }}
     >
       {label}

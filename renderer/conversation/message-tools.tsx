@@ -4,7 +4,7 @@ import { t } from '../../electron/api/language.ts';
 import type { TextRow, UserRow } from '../../electron/api/model/session.ts';
 import { desk, inBrowser } from '../host/bridge.ts';
 import { IconButton } from '../ui/controls.tsx';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 import { clockTime } from '../ui/time.ts';
 import { copyText } from './markdown.tsx';
 import { RememberButton } from './remember.tsx';
@@ -22,7 +22,7 @@ export function MessageTools({ row: { id: rowId, kind, text, at } }: { row: User
         <IconButton
           icon={BookOpenText}
           label={t('Open reply as a report')}
-          onClick={() => attempt(desk('openReport', { id, rowId }))}
+          onClick={() => showOutcome(desk('openReport', { id, rowId }))}
         />
       )}
       {text && !inBrowser && <RememberButton sessionId={id} text={text} />}

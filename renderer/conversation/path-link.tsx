@@ -2,7 +2,7 @@ import { createContext, type ReactNode, use } from 'react';
 import { t } from '../../electron/api/language.ts';
 import type { Row } from '../../electron/api/model/session.ts';
 import { call, inBrowser } from '../host/bridge.ts';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 import { type FilePlace, placeNamed } from './paths.ts';
 
 /** Output with more paths than this is a listing, and links would only slow it. */
@@ -15,7 +15,7 @@ export const OpenPath = createContext<((place: FilePlace) => void) | null>(null)
 export function openPath({ path, line }: FilePlace, cwd: string, rows: readonly Row[] = []): void {
   const touched = rows.flatMap((row) => (row.kind === 'action' ? (row.paths ?? row.path ?? []) : []));
   const meant = /[\\/]/.test(path) ? undefined : touched.findLast((file) => file.endsWith(`/${path}`));
-  attempt(call('openInEditor', { path: meant ?? path, cwd, line }));
+  showOutcome(call('openInEditor', { path: meant ?? path, cwd, line }));
 }
 
 export function PathLink({ place, children }: { place: FilePlace; children: ReactNode }): ReactNode {

@@ -3,7 +3,7 @@ import { type MouseEvent, type ReactNode, useCallback } from 'react';
 import { phrase, t } from '../../electron/api/language.ts';
 import { call } from '../host/bridge.ts';
 import { IconButton } from '../ui/controls.tsx';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import './remember.css';
 
@@ -14,7 +14,7 @@ export function RememberButton({ sessionId, text }: { sessionId: string; text: s
     const part =
       currentTarget.closest('li, .row')?.contains(selection?.anchorNode ?? null) &&
       selection?.toString().trim();
-    attempt(call('remember', { id: sessionId, text: part || text }), phrase('Pinned'));
+    showOutcome(call('remember', { id: sessionId, text: part || text }), phrase('Pinned'));
   };
   return (
     <IconButton

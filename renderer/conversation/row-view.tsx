@@ -6,7 +6,7 @@ import { errorText } from '../../electron/api/wording/error-words.ts';
 import { excerpt, inert, tokenChange } from '../../electron/api/wording/words.ts';
 import { desk, inBrowser } from '../host/bridge.ts';
 import { Button } from '../ui/controls.tsx';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 import { Markdown } from './markdown.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { ActionView } from './action-view.tsx';
@@ -46,7 +46,7 @@ function CompactionView({ row, ...fold }: FoldState & { row: CompactionRow }): R
         <Markdown text={row.summary ?? t('The agent kept no summary.')} />
       </div>
       {row.summary && !inBrowser && (
-        <Button look="link" onClick={() => attempt(desk('openReport', { id: sessionId, rowId: row.id }))}>
+        <Button look="link" onClick={() => showOutcome(desk('openReport', { id: sessionId, rowId: row.id }))}>
           {t('Open as Report')}
         </Button>
       )}

@@ -4,7 +4,7 @@ import { phrase, t } from '../../electron/api/language.ts';
 import { AGENT_NAMES, BUNDLED_AGENT } from '../../electron/api/model/agents.ts';
 import { call, desk } from './bridge.ts';
 import { Button } from '../ui/controls.tsx';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 import { Notice } from '../ui/notice.tsx';
 
 export function LoginGuide(): ReactNode {
@@ -20,11 +20,11 @@ export function LoginGuide(): ReactNode {
         { agent },
       )}
     >
-      <Button look="primary" onClick={() => attempt(desk('logInInTerminal', { agent: BUNDLED_AGENT }))}>
+      <Button look="primary" onClick={() => showOutcome(desk('logInInTerminal', { agent: BUNDLED_AGENT }))}>
         {t('Open {{agent}} to log in', { agent })}
       </Button>
-      <Button onClick={() => attempt(copy(), phrase('Copied'))}>{t('Copy command')}</Button>
-      <Button onClick={() => attempt(call('checkLogin', {}))}>{t('Check again')}</Button>
+      <Button onClick={() => showOutcome(copy(), phrase('Copied'))}>{t('Copy command')}</Button>
+      <Button onClick={() => showOutcome(call('checkLogin', {}))}>{t('Check again')}</Button>
     </Notice>
   );
 }

@@ -7,7 +7,7 @@ import { IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../electron/api/model/limits.ts
 import type { Image } from '../../electron/api/model/session.ts';
 import { bridge, call, desk } from '../host/bridge.ts';
 import { IconButton } from '../ui/controls.tsx';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { dropUnsent } from './use-unsent.ts';
 import './attachments.css';
@@ -60,7 +60,10 @@ export async function takeFiles(
 
 export function useStoredImage(imageId: string): string | undefined {
   const [url, setUrl] = useState<string>();
-  useEffect(() => attempt(call('image', { imageId }).then((image) => setUrl(imageUrl(image)))), [imageId]);
+  useEffect(
+    () => showOutcome(call('image', { imageId }).then((image) => setUrl(imageUrl(image)))),
+    [imageId],
+  );
   return url;
 }
 
@@ -97,7 +100,7 @@ function Thumbnail({ imageId, onChange }: { imageId: string; onChange: ChangeIma
       <button
         type="button"
         title={isUnfinished ? t('Finish the drawing') : t('Draw on the image, or crop it')}
-        onClick={() => attempt(desk('sketch', { imageId }))}
+        onClick={() => showOutcome(desk('sketch', { imageId }))}
       >
         <img src={url} alt={isUnfinished ? t('Finish the drawing') : t('Draw on the image')} />
         {isUnfinished && <Pencil className="unfinished" size={18} aria-hidden />}

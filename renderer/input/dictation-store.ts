@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Recording } from '../../electron/api/methods/unsent.ts';
 import { call } from '../host/bridge.ts';
-import { attempt, dismissFlash } from '../ui/flash.tsx';
+import { showOutcome, dismissFlash } from '../ui/flash.tsx';
 import { type Microphone, openMicrophone } from './microphone.ts';
 import { dropUnsent } from './use-unsent.ts';
 
@@ -40,7 +40,7 @@ let pickleId: string | undefined;
 /** Call it once, before anything is recorded. */
 export function offerKeptRecordings(id?: string): void {
   pickleId = id;
-  attempt(call('keptRecordings', { id }).then((unheard) => useDictation.setState({ unheard })));
+  showOutcome(call('keptRecordings', { id }).then((unheard) => useDictation.setState({ unheard })));
 }
 
 export function isRecording({ phase }: Dictation = useDictation.getState()): boolean {
@@ -56,7 +56,7 @@ async function stopRecording(take: Take): Promise<Microphone | undefined> {
 
 function keepNewSpeech({ field }: Take, microphone: Microphone): void {
   const samples = microphone.newSamples();
-  if (samples.length > 0) attempt(call('keepSpeech', { field, id: pickleId, samples }));
+  if (samples.length > 0) showOutcome(call('keepSpeech', { field, id: pickleId, samples }));
 }
 
 function follow(take: Take, microphone: Microphone, onFull: () => void): void {

@@ -11,7 +11,7 @@ import {
   transcribeUnheard,
   useDictation,
 } from './dictation-store.ts';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 import './dictation.css';
 
 interface Dictated {
@@ -20,13 +20,13 @@ interface Dictated {
 
 export function MicrophoneButton({ onWords }: Dictated): ReactNode {
   const recording = useDictation(isRecording);
-  const finish = (): void => attempt(finishDictation((words) => words && onWords(words)));
+  const finish = (): void => showOutcome(finishDictation((words) => words && onWords(words)));
   return (
     <IconButton
       icon={Mic}
       label={recording ? t('Finish dictating') : t('Dictate')}
       aria-pressed={recording}
-      onClick={() => (recording ? finish() : attempt(startDictation(finish)))}
+      onClick={() => (recording ? finish() : showOutcome(startDictation(finish)))}
     />
   );
 }
@@ -38,7 +38,10 @@ export function DictationLine({ onWords }: Dictated): ReactNode {
       unheard.length > 0 && (
         <div className="dictation">
           <span className="muted spacer">{t('The recording is kept.')}</span>
-          <Button look="link" onClick={() => attempt(transcribeUnheard((heard) => heard && onWords(heard)))}>
+          <Button
+            look="link"
+            onClick={() => showOutcome(transcribeUnheard((heard) => heard && onWords(heard)))}
+          >
             {t('Transcribe')}
           </Button>
           <Button look="link" onClick={discardUnheard}>

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { t } from '../../electron/api/language.ts';
 import { desk } from '../host/bridge.ts';
 import { IconButton } from '../ui/controls.tsx';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 
 /** `obstacle` disables it and says why. */
 export function ScreenshotButton({
@@ -18,7 +18,7 @@ export function ScreenshotButton({
       icon={Monitor}
       label={t('Attach a screenshot')}
       {...(obstacle && { disabled: true, title: obstacle })}
-      onClick={() => attempt(desk('captureScreen', {}).then(onImage))}
+      onClick={() => showOutcome(desk('captureScreen', {}).then(onImage))}
     />
   );
 }

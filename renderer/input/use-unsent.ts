@@ -2,14 +2,14 @@
 import { useCallback, useEffect, useRef, useState } from 'react';
 import type { UnsentPlace } from '../../electron/api/methods/unsent.ts';
 import { call } from '../host/bridge.ts';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 
 export function dropUnsent(field: string): void {
-  attempt(call('dropUnsent', { field }));
+  showOutcome(call('dropUnsent', { field }));
 }
 
 function moveToDraft(field: string): void {
-  attempt(call('moveToDraft', { field }));
+  showOutcome(call('moveToDraft', { field }));
 }
 
 interface UnsentMessage {
@@ -24,7 +24,7 @@ export function useUnsentMessage(id: string): UnsentMessage {
   useEffect(() => () => moveToDraft(field.current), []);
   return {
     keep: (text) => {
-      if (text.trim()) attempt(call('keepMessage', { field: field.current, id, text }));
+      if (text.trim()) showOutcome(call('keepMessage', { field: field.current, id, text }));
       else dropUnsent(field.current);
     },
     send: async (deliver) => {
@@ -52,11 +52,11 @@ interface UnsentValue {
 export function useUnsentValue({ field, id, imageId }: Partial<UnsentPlace>): UnsentValue {
   const [left, setLeft] = useState<string | null>(null);
   useEffect(() => {
-    if (field) attempt(call('keptValue', { field }).then(setLeft));
+    if (field) showOutcome(call('keptValue', { field }).then(setLeft));
   }, [field]);
   const keep = useCallback(
     (text: string): void => {
-      if (field) attempt(call('keepValue', { field, id, imageId, text }));
+      if (field) showOutcome(call('keepValue', { field, id, imageId, text }));
     },
     [field, id, imageId],
   );

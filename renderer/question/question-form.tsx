@@ -11,7 +11,7 @@ import { Markdown } from '../conversation/markdown.tsx';
 import { call } from '../host/bridge.ts';
 import { useHost } from '../host/host-store.ts';
 import { useUnsentMessage } from '../input/use-unsent.ts';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 import { Approval, Choices, Words } from './answers.tsx';
 import '../conversation/conversation.css';
 import './question.css';
@@ -80,7 +80,7 @@ export function QuestionForm({ pickle, question, more, takesKeys }: QuestionProp
 
   const answer = (given: Answer): void => {
     const deliver = (): Promise<void> => call('answer', { id: pickle.id, questionId: question.id, ...given });
-    attempt([given.value, given.reason].flat().includes(text) ? unsent.send(deliver) : deliver());
+    showOutcome([given.value, given.reason].flat().includes(text) ? unsent.send(deliver) : deliver());
   };
   const type = (typed: string): void => {
     setText(typed);

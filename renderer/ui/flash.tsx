@@ -29,7 +29,7 @@ export function showFailure(error: unknown): void {
 }
 
 /** Lets a request run on its own. A refusal shows in this window. */
-export function attempt(request: Promise<unknown>, news?: Phrase): void {
+export function showOutcome(request: Promise<unknown>, news?: Phrase): void {
   request.then(() => news && announce(news), showFailure);
 }
 

@@ -6,7 +6,7 @@ import type { PickleSummary } from '../../electron/api/model/pickle.ts';
 import { WORKTREE_PATH } from '../../electron/api/model/worktrees.ts';
 import { call } from '../host/bridge.ts';
 import { useAgents } from '../host/use-agents.ts';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 import { MenuAction, MenuGroup, Submenu } from '../ui/menu.tsx';
 import { merge, useCardWorktree } from './card-worktree.ts';
 
@@ -17,7 +17,7 @@ export function DuplicateIntoWorktree({ pickle }: { pickle: PickleSummary }): Re
   return (
     <Submenu label={t('Duplicate into a worktree')} obstacle={obstacleTo('duplicateElsewhere', pickle)}>
       {agents.map((agent) => (
-        <MenuAction key={agent} label={AGENT_NAMES[agent]} onChoose={() => attempt(duplicate(agent))} />
+        <MenuAction key={agent} label={AGENT_NAMES[agent]} onChoose={() => showOutcome(duplicate(agent))} />
       ))}
     </Submenu>
   );
@@ -27,7 +27,7 @@ export function WorktreeMenuGroup({ pickle: { id, cwd } }: { pickle: PickleSumma
   if (!WORKTREE_PATH.test(cwd)) return null;
   return (
     <MenuGroup label={t('WORKTREE')}>
-      <MenuAction label={t('Merge')} onChoose={() => attempt(merge(id))} />
+      <MenuAction label={t('Merge')} onChoose={() => showOutcome(merge(id))} />
       <MenuAction label={t('Remove…')} onChoose={() => useCardWorktree.setState({ removing: true })} />
     </MenuGroup>
   );

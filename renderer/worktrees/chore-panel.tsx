@@ -6,7 +6,7 @@ import type { PickleSummary } from '../../electron/api/model/pickle.ts';
 import type { Chore } from '../../electron/api/model/worktrees.ts';
 import { call } from '../host/bridge.ts';
 import { Button } from '../ui/controls.tsx';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 import { StatusIcon } from '../ui/status.tsx';
 
 function labelOf({ kind, outcome }: Chore): string {
@@ -52,7 +52,7 @@ export function ChorePanel({
       </div>
       {isUnfinished && driven && !isBusy(status) && (
         <div className="button-row">
-          <Button onClick={() => attempt(call('repeatChore', { id }))}>
+          <Button onClick={() => showOutcome(call('repeatChore', { id }))}>
             {kind === 'setUp' ? t('Run it again') : t('Check again')}
           </Button>
           {outcome === 'failed' && exitCode !== null && (

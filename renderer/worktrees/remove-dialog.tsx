@@ -6,7 +6,7 @@ import { holdingKinds } from '../../electron/api/wording/worktree-words.ts';
 import { call } from '../host/bridge.ts';
 import { focusAfterPopup } from '../ui/caret.ts';
 import { Button } from '../ui/controls.tsx';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import './worktrees.css';
 
@@ -36,7 +36,7 @@ export function RemoveDialog({ worktree: { path, branch }, onClose, onRemoved }:
   );
   const discard = holds !== undefined && !holdsNothing(holds);
   const remove = (): void =>
-    attempt(
+    showOutcome(
       call('removeWorktree', { id: path, discard, seen: holds }).finally(onRemoved),
       phrase('The worktree was removed.'),
     );

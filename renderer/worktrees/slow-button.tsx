@@ -1,6 +1,6 @@
 import { type ComponentProps, type ReactNode, useState } from 'react';
 import { Button } from '../ui/controls.tsx';
-import { attempt } from '../ui/flash.tsx';
+import { showOutcome } from '../ui/flash.tsx';
 import { StatusIcon } from '../ui/status.tsx';
 
 /** For what takes git a while. It is not disabled meanwhile, which would drop the focus. */
@@ -13,7 +13,7 @@ export function SlowButton({
   const press = (): void => {
     if (busy) return;
     setBusy(true);
-    attempt(act().finally(() => setBusy(false)));
+    showOutcome(act().finally(() => setBusy(false)));
   };
   return (
     <Button {...rest} aria-busy={busy} onClick={press}>

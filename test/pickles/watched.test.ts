@@ -206,6 +206,18 @@ test('a refused call changes nothing', async () => {
   expect((await call('snapshot', {})).shared.settings.recentFolders).toEqual([]);
 });
 
+test('a compaction that is refused for a missing folder leaves the session watched', async () => {
+  const { world, tiles, call } = await watching();
+  const session = claudeSession(world, 'short');
+  session.prompt('Work');
+  session.answer('Done');
+  await expect.poll(tiles).toMatchObject([{ status: 'completed' }]);
+  const [{ id }] = await tiles();
+  rmSync(world.project, { recursive: true });
+  await expect(call('send', { id, text: '/compact' })).rejects.toThrow('is gone');
+  expect(await tiles()).toMatchObject([{ id, driven: false }]);
+});
+
 test('a switch that is refused gives the session no place in the dock', async () => {
   const { call, tiles } = await watching((home) => {
     const old = claudeSession(home, 'old', () => new Date(2020, 1));

@@ -1,12 +1,12 @@
-// What an agent streams, cut into the pieces that its store will hold as rows.
+// What an agent streams, cut into the rows that its store will hold.
 import type { Transcript } from '../../api/model/session.ts';
 import type { RunEvent } from '../runner.ts';
 import { isPrompt } from './messages.ts';
 
-/** A piece that is still not in the store this long after its end never will be: a subagent said it. */
+/** A row that is still not in the store this long after its end never will be: a subagent said it. */
 const WRITE_MS = 2000;
 
-interface Piece {
+interface StreamedRow {
   id: string;
   kind: 'assistant' | 'thinking';
   at: number;
@@ -15,38 +15,38 @@ interface Piece {
 }
 
 export class Replies {
-  private readonly pieces = new Map<string, Piece>();
-  private open: Piece | undefined;
+  private readonly streamed = new Map<string, StreamedRow>();
+  private open: StreamedRow | undefined;
   private count = 0;
 
   /** Never `finished`: ACP does not tell a reply that has to be stored from other text. */
-  add(kind: Piece['kind'], chunk: string): RunEvent {
-    if (this.open?.kind !== kind) this.endPiece();
-    const piece = (this.open ??= { id: `live-${this.count++}`, kind, at: Date.now(), text: '' });
-    this.pieces.set(piece.id, piece);
-    piece.text += chunk;
-    const { id, at, text } = piece;
+  add(kind: StreamedRow['kind'], chunk: string): RunEvent {
+    if (this.open?.kind !== kind) this.endRow();
+    const streamedRow = (this.open ??= { id: `live-${this.count++}`, kind, at: Date.now(), text: '' });
+    this.streamed.set(streamedRow.id, streamedRow);
+    streamedRow.text += chunk;
+    const { id, at, text } = streamedRow;
     return { type: 'reply', id, rows: text.trim() ? [{ kind, id, at, text }] : [], finished: false };
   }
 
-  endPiece(): void {
+  endRow(): void {
     if (this.open) this.open.endedAt = Date.now();
     this.open = undefined;
   }
 
   clear(): void {
     this.open = undefined;
-    this.pieces.clear();
+    this.streamed.clear();
   }
 
   hasWritten(id: string, { rows }: Transcript): boolean {
-    const piece = this.pieces.get(id);
-    if (!piece || Date.now() - (piece.endedAt ?? Infinity) > WRITE_MS) return true;
-    const text = piece.text.trim();
+    const streamedRow = this.streamed.get(id);
+    if (!streamedRow || Date.now() - (streamedRow.endedAt ?? Infinity) > WRITE_MS) return true;
+    const text = streamedRow.text.trim();
     // Gemini marks up a thought's first line as it streams.
-    const telling = piece.kind === 'thinking' ? text.slice(text.lastIndexOf('\n') + 1) : text;
+    const telling = streamedRow.kind === 'thinking' ? text.slice(text.lastIndexOf('\n') + 1) : text;
     return rows
       .slice(rows.findLastIndex(isPrompt) + 1)
-      .some((row) => row.kind === piece.kind && row.text.includes(telling));
+      .some((row) => row.kind === streamedRow.kind && row.text.includes(telling));
   }
 }

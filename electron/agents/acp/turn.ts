@@ -89,7 +89,7 @@ export class Turn {
     if (this.kind !== 'message') this.said += kind === 'assistant' ? text : '';
     else if (remark) {
       const { retry, attempts = USUAL_RETRIES } = remark.groups ?? {};
-      this.replies.endPiece();
+      this.replies.endRow();
       if (retry)
         emit({ type: 'retrying', notice: { attempt: ++this.retries, maxAttempts: +attempts, cause: retry } });
     } else {
@@ -102,7 +102,7 @@ export class Turn {
     const { emit, cwd } = this.context;
     const callId = update.toolCallId;
     if (!this.calls.has(callId)) {
-      this.replies.endPiece();
+      this.replies.endRow();
       this.goesOn();
     }
     const call = { ...this.calls.get(callId), ...update };

@@ -123,7 +123,7 @@ export function worktreeHandlers(core: Core, crews: Crews): Handlers<WorktreeMet
     saveSetUpCommand: async ({ cwd, command }) => {
       const project = store.worktrees.setUpCommands().has(cwd)
         ? cwd
-        : projectFolderOf((await Checkout.around(requireFolder(cwd), places.env)).root);
+        : projectFolderOf((await Checkout.containing(requireFolder(cwd), places.env)).root);
       store.writeDurably(() => store.worktrees.saveSetUpCommand(project, command));
       return { project, command };
     },

@@ -25,7 +25,7 @@ export class Annotations {
     // An error row goes away when its turn is retried.
     const afterRow = rows.findLast((row) => row.kind !== 'error')?.id ?? null;
     const last = this.notes.get(afterRow)?.at(-1);
-    // Extensions repeat their greetings each time Pi starts.
+    // Extensions repeat their greetings each time their agent starts.
     if (last && kind !== 'interrupted' && JSON.stringify(last.phrase) === JSON.stringify(phrase)) return;
     const note: Note = { id: `note-${randomUUID()}`, afterRow, kind, phrase, at: Date.now() };
     this.index(note);

@@ -94,6 +94,6 @@ export class Shortcuts {
       focusDock: () => hud.attendNext(),
       overview: () => toggleOverview(hud),
     };
-    hud.attempt(actions[action]);
+    hud.runOrToast(actions[action]);
   }
 }

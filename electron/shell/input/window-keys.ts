@@ -60,7 +60,7 @@ export function installWindowKeys(hud: () => Hud): void {
       if (!window) return;
       const action = actionFor(hud(), window, input);
       if (action || hud().cards.earlyKeys.take(window, input)) event.preventDefault();
-      if (action) hud().attempt(action);
+      if (action) hud().runOrToast(action);
     });
     webContents.on('context-menu', (_menuEvent, params) => {
       const window = PageWindow.of(webContents);

@@ -23,7 +23,7 @@ function commandsOf(hud: Hud, pickle: PickleSummary | undefined): Command[] {
   const page = (label: string, name: HubPage): Item => ({ label, click: () => hud.openHub(name) });
   const setting = (label: string, patch: Partial<Settings>): Item => ({
     label,
-    click: () => hud.attempt(() => hud.link.call('updateSettings', patch)),
+    click: () => hud.runOrToast(() => hud.link.call('updateSettings', patch)),
   });
   const themes = { system: t('System'), light: t('Light'), dark: t('Dark') };
   return flattened([

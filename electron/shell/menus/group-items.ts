@@ -6,7 +6,7 @@ import type { Hud } from '../hud.ts';
 import { type Item, literal, SEPARATOR } from './items.ts';
 
 const regroup = (hud: Hud, ids: string[], group: string) => (): void =>
-  hud.attempt(() => hud.link.call('regroup', { ids, group }));
+  hud.runOrToast(() => hud.link.call('regroup', { ids, group }));
 
 export function moveToGroupItem(hud: Hud, { id, group, role }: PickleSummary): Item {
   const others = hud.groups.filter(({ own, name }) => own && name !== group);
@@ -27,7 +27,7 @@ export function archiveFinishedItem(hud: Hud, ids?: string[]): Item {
   return {
     label: t('Archive All Finished ({{number}})', { number }),
     enabled: number > 0,
-    click: () => hud.attempt(() => hud.archiving.archiveFinished(ids)),
+    click: () => hud.runOrToast(() => hud.archiving.archiveFinished(ids)),
   };
 }
 
@@ -40,7 +40,7 @@ export function groupItems(hud: Hud, { key, name, own, folded, pickles }: TileGr
     { label: t('Ungroup'), click: regroup(hud, ids, '') },
   ];
   return [
-    { label: folded ? t('Unfold') : t('Fold'), click: () => hud.attempt(fold) },
+    { label: folded ? t('Unfold') : t('Fold'), click: () => hud.runOrToast(fold) },
     ...(own ? ownItems : []),
     SEPARATOR,
     archiveFinishedItem(hud, ids),

@@ -25,7 +25,7 @@ async function questionItems(hud: Hud, { id }: PickleSummary): Promise<Item[]> {
     { label: t('Answer on the Card…'), click: () => hud.cards.show(id) },
     ...answers.map(({ label, answer }) => ({
       label: literal(label),
-      click: () => hud.attempt(() => call('answer', { id, questionId: question.id, ...answer })),
+      click: () => hud.runOrToast(() => call('answer', { id, questionId: question.id, ...answer })),
     })),
     SEPARATOR,
   ];
@@ -35,7 +35,7 @@ export function pickleActions(hud: Hud, pickle: PickleSummary): Item[] {
   const item = (label: string, action: 'compact' | 'archive' | 'stop'): Item => ({
     label,
     enabled: can(action, pickle),
-    click: () => hud.attempt(() => hud.link.call(action, { id: pickle.id })),
+    click: () => hud.runOrToast(() => hud.link.call(action, { id: pickle.id })),
   });
   const { call, shared } = hud.link;
   const route = (only: 'pinned' | 'nextTarget', [arm, disarm]: [string, string]): Item => {
@@ -45,12 +45,15 @@ export function pickleActions(hud: Hud, pickle: PickleSummary): Item[] {
       enabled: can('pin', pickle),
       ...(armed && only === 'pinned' && { type: 'checkbox', checked: true }),
       click: () =>
-        hud.attempt(() =>
+        hud.runOrToast(() =>
           armed ? call('unpin', { only }) : call('pin', { id: pickle.id, once: only === 'nextTarget' }),
         ),
     };
   };
-  const dismiss = { label: t('Dismiss'), click: () => hud.attempt(() => call('dismiss', { id: pickle.id })) };
+  const dismiss = {
+    label: t('Dismiss'),
+    click: () => hud.runOrToast(() => call('dismiss', { id: pickle.id })),
+  };
   return [
     route('pinned', [t('Pin Picky Input to This Pickle'), t('Unpin Picky Input')]),
     route('nextTarget', [t('Send Next Picky Input to This Pickle'), t('Cancel Next Picky Input Target')]),
@@ -152,7 +155,7 @@ export function appActions(hud: Hud): Item[] {
     worktreeItem(hud),
     archiveFinishedItem(hud),
     ...(hud.archiving.canUndo
-      ? [{ label: t('Undo Archive'), click: () => hud.attempt(() => hud.undoArchive()) }]
+      ? [{ label: t('Undo Archive'), click: () => hud.runOrToast(() => hud.undoArchive()) }]
       : []),
     { label: t('Quick Input'), click: () => hud.quickInput.toggle() },
     { label: t('Open Hub'), click: () => hud.openHub() },

@@ -30,6 +30,6 @@ export function createTray(hud: Hud): Tray {
   };
   refresh();
   hud.link.onChange(refresh);
-  hud.attempt(() => hud.findAgents().then(refresh));
+  hud.runOrToast(() => hud.findAgents().then(refresh));
   return tray;
 }

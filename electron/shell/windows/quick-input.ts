@@ -23,7 +23,7 @@ interface Neighbours {
   link: HostLink;
   dock: Dock;
   cards: Cards;
-  attempt(work: () => unknown): void;
+  runOrToast(work: () => unknown): void;
 }
 
 /** The small composer at the cursor, and the replies that come back to that place. */
@@ -111,7 +111,7 @@ export class QuickInput {
     if (!this.hud.link.shared.settings.speakReplies || this.isListening) return;
     this.speech?.stop();
     const speech = (this.speech = speak(words, /\p{Script=Hangul}/u.test(words) ? 'ko' : currentLanguage()));
-    this.hud.attempt(() => speech.done);
+    this.hud.runOrToast(() => speech.done);
   }
 
   close(): void {

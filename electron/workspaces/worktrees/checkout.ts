@@ -45,8 +45,7 @@ export class Checkout {
     readonly env: NodeJS.ProcessEnv,
   ) {}
 
-  /** The one that holds `cwd`. */
-  static async around(cwd: string, env: NodeJS.ProcessEnv): Promise<Checkout> {
+  static async containing(cwd: string, env: NodeJS.ProcessEnv): Promise<Checkout> {
     const inside = new Checkout(cwd, { ...env, LC_ALL: 'C' });
     const root = await inside.run('rev-parse', '--show-toplevel').catch((error: unknown) => {
       const isPlain = /not a git repository|in a work tree/.test(causeOf(error));

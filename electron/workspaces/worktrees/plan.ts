@@ -33,7 +33,7 @@ export interface Plan extends WorktreePlace {
 }
 
 export async function originOf(cwd: string, env: NodeJS.ProcessEnv): Promise<Origin> {
-  const checkout = await Checkout.around(cwd, env);
+  const checkout = await Checkout.containing(cwd, env);
   const [start, branch] = await Promise.all([
     checkout.commitOf('HEAD'),
     checkout.run('branch', '--show-current'),

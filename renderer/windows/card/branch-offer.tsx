@@ -6,7 +6,7 @@ import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { excerpt } from '../../../electron/api/wording/words.ts';
 import { call } from '../../host/bridge.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
-import { announce, attempt } from '../../ui/flash.tsx';
+import { announce, showOutcome } from '../../ui/flash.tsx';
 import { relativeTime } from '../../ui/time.ts';
 import { id, offerBranches, useCard } from './card-store.ts';
 
@@ -25,7 +25,7 @@ export function BranchOffer({ pickle }: { pickle: PickleSummary }): ReactNode {
   const branches = useCard((store) => store.offeredBranches);
   if (branches.length === 0) return null;
   const take = (branchId: string): void =>
-    attempt(call('switchBranch', { id, branchId }).then(() => offerBranches([])));
+    showOutcome(call('switchBranch', { id, branchId }).then(() => offerBranches([])));
   return (
     <div className="notice branch-offer" role="status">
       <GitFork size={15} aria-hidden />

@@ -8,7 +8,7 @@ import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { notifyLabel } from '../../../electron/api/wording/words.ts';
 import { call, desk } from '../../host/bridge.ts';
 import { IconButton } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { useAgents } from '../../host/use-agents.ts';
 import { MenuAction, MenuGroup, MenuPopup, MenuRoot, MenuToggle, Submenu } from '../../ui/menu.tsx';
@@ -31,7 +31,7 @@ function ContinueWith({ pickle }: { pickle: PickleSummary }): ReactNode {
         <MenuAction
           key={agent}
           label={AGENT_NAMES[agent]}
-          onChoose={() => attempt(call('switchAgent', { id, agent, carryOn }))}
+          onChoose={() => showOutcome(call('switchAgent', { id, agent, carryOn }))}
         />
       ))}
     </Submenu>
@@ -46,13 +46,17 @@ export function CardMenu({ pickle }: { pickle: PickleSummary }): ReactNode {
     run: () => Promise<unknown>,
     news?: Phrase,
   ): ReactNode => (
-    <MenuAction label={label} obstacle={obstacleTo(action, pickle)} onChoose={() => attempt(run(), news)} />
+    <MenuAction
+      label={label}
+      obstacle={obstacleTo(action, pickle)}
+      onChoose={() => showOutcome(run(), news)}
+    />
   );
   const toggle = (field: 'report' | 'notify' | 'kept', label: string): ReactNode => (
     <MenuToggle
       label={label}
       checked={pickle[field]}
-      onChange={(value) => attempt(call('configure', { id, [field]: value }))}
+      onChange={(value) => showOutcome(call('configure', { id, [field]: value }))}
     />
   );
   const { driven } = pickle;

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { CardState, RowPage } from '../../../electron/api/model/pickle.ts';
 import type { EarlierBranch } from '../../../electron/api/model/session.ts';
 import { bridge, call } from '../../host/bridge.ts';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 
 /** The Pickle of this window. A spare card has none yet, so do not copy it while a module loads. */
 export let id = '';
@@ -32,7 +32,7 @@ export const useCard = create<CardStore>(() => ({
 
 export function followPickle(pickleId: string = id): void {
   id = pickleId;
-  attempt(call('follow', { id }));
+  showOutcome(call('follow', { id }));
 }
 
 bridge.listen((event) => {

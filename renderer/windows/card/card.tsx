@@ -10,7 +10,7 @@ import { Conversation } from '../../conversation/conversation.tsx';
 import { call, desk } from '../../host/bridge.ts';
 import { PickleGlyph } from '../../ui/controls.tsx';
 import { cancelDictation, useDictation } from '../../input/dictation-store.ts';
-import { attempt, FlashLine } from '../../ui/flash.tsx';
+import { showOutcome, FlashLine } from '../../ui/flash.tsx';
 import { usePickle } from '../../host/host-store.ts';
 import { holdsCommand } from '../../host/keys.ts';
 import { StatusIcon } from '../../ui/status.tsx';
@@ -44,7 +44,7 @@ function useCardKeys(stoppable: boolean): void {
       else if (event.key === 'Escape' && findText !== null) setFindText(null);
       else if (event.key === 'Escape') void desk('closeWindow', {});
       if (event.code === 'KeyF' && holdsCommand(event)) setFindText(findText ?? '');
-      if (event.key === '.' && holdsCommand(event) && stoppable) attempt(call('stop', { id }));
+      if (event.key === '.' && holdsCommand(event) && stoppable) showOutcome(call('stop', { id }));
       if (event.code === 'KeyA' && event.shiftKey && holdsCommand(event))
         document.querySelector<HTMLElement>('.question fieldset :enabled')?.focus();
     };
@@ -81,7 +81,7 @@ function Transcript({ pickle }: { pickle: PickleSummary }): ReactNode {
           from={from}
           rows={rows}
           followSignal={sent}
-          onReachStart={() => attempt(loadEarlierRows())}
+          onReachStart={() => showOutcome(loadEarlierRows())}
           onRetry={failed && pickle.driven ? retry : undefined}
         />
       ) : (

@@ -7,14 +7,14 @@ import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { LineCount } from '../../diff/line-count.tsx';
 import { call, desk } from '../../host/bridge.ts';
 import { useLiveChanges } from '../../host/use-live-changes.ts';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import './change-count.css';
 
 /** Loading a window holds up the card for a moment, so it waits for a pause in the typing. */
 const PAUSE_MS = 1000;
 
 function expectChanges(id: string): void {
-  attempt(desk('expectChanges', { id }));
+  showOutcome(desk('expectChanges', { id }));
 }
 
 /** No pointer announces the key that opens Changes, so it is expected while the person reads a card with work to review. */
@@ -49,7 +49,7 @@ function LiveCount({ id, isAtRest }: { id: string; isAtRest: boolean }): ReactNo
       title={count.allCommitted ? t('Review changes, all committed') : t('Review changes')}
       onPointerEnter={expect}
       onFocus={expect}
-      onClick={() => attempt(desk('openChanges', { id }))}
+      onClick={() => showOutcome(desk('openChanges', { id }))}
     >
       {count.allCommitted && <Check size={11} aria-hidden />}
       <span>

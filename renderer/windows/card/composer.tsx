@@ -10,7 +10,7 @@ import { call } from '../../host/bridge.ts';
 import { CARET_HOME } from '../../ui/caret.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
 import { DictationLine, MicrophoneButton } from '../../input/dictation.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { isComposing, optionKey } from '../../host/keys.ts';
 import { ScreenshotButton } from '../../input/screenshot-button.tsx';
 import { id } from './card-store.ts';
@@ -39,7 +39,7 @@ function attachImage(imageId: string): void {
 }
 
 export function attachFiles(files: FileList, cwd: string): void {
-  attempt(takeFiles([...files], cwd, { image: attachImage, text: typeText }));
+  showOutcome(takeFiles([...files], cwd, { image: attachImage, text: typeText }));
 }
 
 function placeholderFor({ status, elsewhere, driven, agent, capabilities }: PickleSummary): string {
@@ -72,7 +72,7 @@ function Hint({ pickle: { agent, capabilities } }: { pickle: PickleSummary }): R
     return (
       <p className="composer-hint" data-refused role="alert">
         {t('Not sent: /{{name}} is no command that is known here.', { name: slashWordOf(text)?.name ?? '' })}
-        <Button look="link" onClick={() => attempt(sendDraft())}>
+        <Button look="link" onClick={() => showOutcome(sendDraft())}>
           {t('Send anyway')}
         </Button>
       </p>
@@ -164,13 +164,14 @@ export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
         return () => accept(suggestion);
     }
     if (key === 'Enter' && !shiftKey)
-      return () => attempt(submitDraft(pickle, altKey ? 'followUp' : undefined));
-    if (key === 'ArrowUp' && altKey && pickle.queued > 0) return () => attempt(call('pullBackQueue', { id }));
+      return () => showOutcome(submitDraft(pickle, altKey ? 'followUp' : undefined));
+    if (key === 'ArrowUp' && altKey && pickle.queued > 0)
+      return () => showOutcome(call('pullBackQueue', { id }));
     // Once the caret has moved into a recalled prompt, the arrows are for editing it.
     const recalls = text === '' || (isRecalled(text) && field.current?.selectionStart === text.length);
     if (!recalls || altKey || shiftKey || metaKey || ctrlKey) return undefined;
     if (key !== 'ArrowUp' && key !== 'ArrowDown') return undefined;
-    return () => attempt(recall(key === 'ArrowUp' ? 'older' : 'newer'));
+    return () => showOutcome(recall(key === 'ArrowUp' ? 'older' : 'newer'));
   };
 
   return (
@@ -196,7 +197,7 @@ export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
             setCaret(target.selectionStart);
           }}
           onSelect={({ currentTarget }) => setCaret(currentTarget.selectionStart)}
-          onFocus={() => document.hasFocus() && pickle.driven && attempt(call('warm', { id }))}
+          onFocus={() => document.hasFocus() && pickle.driven && showOutcome(call('warm', { id }))}
           onKeyDown={(event) => {
             const action = isComposing(event) ? undefined : actionFor(event);
             if (action) event.preventDefault();
@@ -224,7 +225,7 @@ export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
             icon={Square}
             className="stop"
             label={t('Stop')}
-            onClick={() => attempt(call('stop', { id }))}
+            onClick={() => showOutcome(call('stop', { id }))}
           />
         )}
         <IconButton
@@ -232,7 +233,7 @@ export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
           className="send"
           label={t('Send')}
           disabled={!text.trim() && images.length === 0}
-          onClick={() => attempt(submitDraft(pickle))}
+          onClick={() => showOutcome(submitDraft(pickle))}
         />
       </div>
       <Hint pickle={pickle} />

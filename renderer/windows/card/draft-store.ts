@@ -9,7 +9,7 @@ import {
   offerKeptRecordings,
   useDictation,
 } from '../../input/dictation-store.ts';
-import { attempt, dismissFlash, showFailure } from '../../ui/flash.tsx';
+import { showOutcome, dismissFlash, showFailure } from '../../ui/flash.tsx';
 import { saveOnQuit } from '../../host/quitting.ts';
 import { id, useCard } from './card-store.ts';
 import { type CardCommand, commandNamed, obstacleToCommand } from './commands.ts';
@@ -23,7 +23,7 @@ export const useDraft = create<DraftContent & { seenInserts: number | null }>(()
 export function editDraft(change: Partial<DraftContent>): void {
   useDraft.setState(change);
   const { text, images, seenInserts } = useDraft.getState();
-  attempt(call('saveDraft', { id, text, images, seenInserts: seenInserts ?? 0 }));
+  showOutcome(call('saveDraft', { id, text, images, seenInserts: seenInserts ?? 0 }));
 }
 
 useCard.subscribe(({ card }) => {
@@ -49,7 +49,7 @@ saveOnQuit(takeDictation);
 window.addEventListener('beforeunload', (event) => {
   if (useDictation.getState().phase === 'off') return;
   event.preventDefault();
-  if (isRecording()) attempt(takeDictation().then(() => desk('closeWindow', {})));
+  if (isRecording()) showOutcome(takeDictation().then(() => desk('closeWindow', {})));
 });
 
 /** The text that was held back because it begins with a command that nobody knows. */

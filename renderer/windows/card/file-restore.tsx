@@ -5,7 +5,7 @@ import { t } from '../../../electron/api/language.ts';
 import { DiffView } from '../../diff/diff-view.tsx';
 import { call } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { id } from './card-store.ts';
 
@@ -14,7 +14,7 @@ const LISTED_FILES = 50;
 /** What restoring the files to before a message would do. */
 export function FileRestorePreview({ messageId }: { messageId: string }): ReactNode {
   const [preview, setPreview] = useState<RestorePreview | null>();
-  useEffect(() => attempt(call('previewFiles', { id, messageId }).then(setPreview)), [messageId]);
+  useEffect(() => showOutcome(call('previewFiles', { id, messageId }).then(setPreview)), [messageId]);
   if (preview === undefined) return <p className="muted">{t('Comparing the files…')}</p>;
   if (preview === null)
     return <p className="muted">{t('There is no snapshot of the files from before that message.')}</p>;
@@ -56,7 +56,7 @@ export function FileRestorePreview({ messageId }: { messageId: string }): ReactN
 export function UndoRestoreNotice(): ReactNode {
   return (
     <Notice icon={History} tone="info" text={t('The files as they were before the restore are saved.')}>
-      <Button onClick={() => attempt(call('undoFiles', { id }))}>{t('Undo file restore')}</Button>
+      <Button onClick={() => showOutcome(call('undoFiles', { id }))}>{t('Undo file restore')}</Button>
     </Notice>
   );
 }

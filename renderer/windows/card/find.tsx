@@ -10,7 +10,7 @@ import type { CurrentMatch } from '../../conversation/use-marks.ts';
 import { useMatches } from '../../conversation/use-matches.ts';
 import { call } from '../../host/bridge.ts';
 import { IconButton } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { useAnswer } from '../../ui/use-answer.ts';
 import { id, loadEarlierRows, setFindText, useCard } from './card-store.ts';
 
@@ -37,7 +37,7 @@ export function useFind(): Finding {
 
   const isEarlier = match !== undefined && !rows.some((row) => row.id === rowId);
   useEffect(() => {
-    if (isEarlier) attempt(loadEarlierRows());
+    if (isEarlier) showOutcome(loadEarlierRows());
   }, [isEarlier, from]);
 
   if (text === null) return { bar: null };

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { phrase, t } from '../../../electron/api/language.ts';
 import { call } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
-import { announce, attempt, dismissFlash } from '../../ui/flash.tsx';
+import { announce, showOutcome, dismissFlash } from '../../ui/flash.tsx';
 import { id } from './card-store.ts';
 
 async function go(): Promise<void> {
@@ -12,5 +12,5 @@ async function go(): Promise<void> {
 }
 
 export function GoToTerminal(): ReactNode {
-  return <Button onClick={() => attempt(go())}>{t('Go to terminal')}</Button>;
+  return <Button onClick={() => showOutcome(go())}>{t('Go to terminal')}</Button>;
 }

@@ -9,7 +9,7 @@ import { worktreeFolder } from '../../../electron/api/wording/worktree-words.ts'
 import { AgentMark } from '../../ui/agent-mark.tsx';
 import { call, desk } from '../../host/bridge.ts';
 import { IconButton } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { InlineEditor } from '../../input/inline-editor.tsx';
 import { useUnsentValue } from '../../input/use-unsent.ts';
@@ -27,7 +27,7 @@ function Title({ title }: { title: string }): ReactNode {
   const { left, keep, drop } = useUnsentValue({ field: `title ${id}`, id });
   const finish = useCallback(
     (text: string | null): void => {
-      if (text !== null) attempt(call('configure', { id, title: text }));
+      if (text !== null) showOutcome(call('configure', { id, title: text }));
       drop();
     },
     [drop],

@@ -12,7 +12,7 @@ import type { CardState, PickleSummary } from '../../../electron/api/model/pickl
 import { call, desk } from '../../host/bridge.ts';
 import { useHost } from '../../host/host-store.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { clockTime } from '../../ui/time.ts';
 import { useAnswer } from '../../ui/use-answer.ts';
@@ -42,7 +42,7 @@ export function LimitOffers({
   const [continuing, setContinuing] = useState(false);
   const carryOn = (alternative: Alternative): void => {
     setContinuing(true);
-    attempt(call('carryOn', { id, ...alternative }).finally(() => setContinuing(false)));
+    showOutcome(call('carryOn', { id, ...alternative }).finally(() => setContinuing(false)));
   };
   const text = resumeAt
     ? t('It resumes at {{time}}, if the app is running then.', { time: clockTime(resumeAt) })
@@ -78,15 +78,15 @@ export function LimitOffers({
         </ModelMenu>
       )}
       {pickle.driven && (
-        <Button onClick={() => attempt(desk('openHandoff', { id }))}>{t('Hand off…')}</Button>
+        <Button onClick={() => showOutcome(desk('openHandoff', { id }))}>{t('Hand off…')}</Button>
       )}
       {pickle.driven && limitResetsAt && !resumeAt && (
-        <Button onClick={() => attempt(call('resumeAt', { id, at: limitResetsAt + RESET_MARGIN_MS }))}>
+        <Button onClick={() => showOutcome(call('resumeAt', { id, at: limitResetsAt + RESET_MARGIN_MS }))}>
           {t('Resume at {{time}}', { time: clockTime(limitResetsAt) })}
         </Button>
       )}
       {resumeAt && (
-        <Button onClick={() => attempt(call('resumeAt', { id, at: null }))}>{t('Do not resume')}</Button>
+        <Button onClick={() => showOutcome(call('resumeAt', { id, at: null }))}>{t('Do not resume')}</Button>
       )}
     </Notice>
   );

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { t } from '../../../electron/api/language.ts';
 import type { CardState, Mode, Model, ModelChoice } from '../../../electron/api/model/pickle.ts';
 import { call } from '../../host/bridge.ts';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { MenuChoice, MenuGroup, MenuPopup, MenuRoot } from '../../ui/menu.tsx';
 import { id } from './card-store.ts';
 import type { Picker } from './commands.ts';
@@ -79,8 +79,10 @@ export function ModelPicker({ card, agent, enabled }: PickerProps & { agent: str
       empty={
         models ? t('{{agent}} is not logged in to a model', { agent }) : t('Asking {{agent}}…', { agent })
       }
-      onOpen={() => attempt(call('models', { id }).then((offered) => setListed({ agent, models: offered })))}
-      onChoose={(model) => attempt(call('setModel', { id, provider: model.provider, modelId: model.id }))}
+      onOpen={() =>
+        showOutcome(call('models', { id }).then((offered) => setListed({ agent, models: offered })))
+      }
+      onChoose={(model) => showOutcome(call('setModel', { id, provider: model.provider, modelId: model.id }))}
     >
       <Menu.Trigger
         className="picker"
@@ -132,7 +134,7 @@ function LevelPicker({
         {enabled && <ChevronDown size={11} aria-hidden />}
       </Menu.Trigger>
       <MenuPopup align="start">
-        <Menu.RadioGroup value={value} onValueChange={(chosen: string) => attempt(onChoose(chosen))}>
+        <Menu.RadioGroup value={value} onValueChange={(chosen: string) => showOutcome(onChoose(chosen))}>
           <MenuGroup label={heading}>
             {levels.map((level) => (
               <MenuChoice key={level.id} value={level.id}>

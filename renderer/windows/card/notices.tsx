@@ -7,7 +7,7 @@ import { errorText } from '../../../electron/api/wording/error-words.ts';
 import { excerpt } from '../../../electron/api/wording/words.ts';
 import { call, desk } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { LoginGuide } from '../../host/login-guide.tsx';
 import { Notice } from '../../ui/notice.tsx';
@@ -17,7 +17,7 @@ import { GoToTerminal } from './go-to-terminal.tsx';
 import { LimitOffers } from './limit-offers.tsx';
 
 export function retry(): void {
-  attempt(call('retry', { id }));
+  showOutcome(call('retry', { id }));
 }
 
 async function relocate(): Promise<void> {
@@ -30,7 +30,7 @@ function ProblemNotice({ problem, agent }: { problem: Problem; agent: AgentId })
   if (problem.kind === 'login') {
     return (
       <Notice icon={KeyRound} tone="warning" text={say(problem.phrase)}>
-        <Button look="primary" onClick={() => attempt(desk('logInInTerminal', { agent }))}>
+        <Button look="primary" onClick={() => showOutcome(desk('logInInTerminal', { agent }))}>
           {t('Open {{agent}} to log in', { agent: AGENT_NAMES[agent] })}
         </Button>
         <Button onClick={retry}>{t('Retry')}</Button>
@@ -40,7 +40,7 @@ function ProblemNotice({ problem, agent }: { problem: Problem; agent: AgentId })
   return (
     <Notice icon={TriangleAlert} tone="error" text={say(problem.phrase)}>
       {problem.kind === 'folder-gone' ? (
-        <Button onClick={() => attempt(relocate())}>{t('Choose Folder…')}</Button>
+        <Button onClick={() => showOutcome(relocate())}>{t('Choose Folder…')}</Button>
       ) : (
         problem.kind !== 'file-gone' && <Button onClick={retry}>{t('Retry')}</Button>
       )}
@@ -49,7 +49,7 @@ function ProblemNotice({ problem, agent }: { problem: Problem; agent: AgentId })
 }
 
 function TrustNotice({ agent }: { agent: string }): ReactNode {
-  const decide = (trusted: boolean) => (): void => attempt(call('trust', { id, trusted }));
+  const decide = (trusted: boolean) => (): void => showOutcome(call('trust', { id, trusted }));
   return (
     <Notice
       icon={ShieldQuestionMark}
@@ -98,7 +98,7 @@ export function Notices({ pickle, card }: { pickle: PickleSummary; card: CardSta
       <Notice icon={SquareTerminal} tone="info" text={text}>
         <GoToTerminal />
         {pickle.queued > 0 && (
-          <Button onClick={() => attempt(call('takeOver', { id }))}>{t('It has quit; send now')}</Button>
+          <Button onClick={() => showOutcome(call('takeOver', { id }))}>{t('It has quit; send now')}</Button>
         )}
       </Notice>
     );

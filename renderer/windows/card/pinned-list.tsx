@@ -6,7 +6,7 @@ import { excerpt } from '../../../electron/api/wording/words.ts';
 import { Fold } from '../../conversation/fold.tsx';
 import { call } from '../../host/bridge.ts';
 import { IconButton } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { id } from './card-store.ts';
 import './pinned-list.css';
 
@@ -40,7 +40,7 @@ export function PinnedList({ pinned: { goal, facts, decisions } }: { pinned: Pin
               <IconButton
                 icon={X}
                 label={t('Unpin')}
-                onClick={() => attempt(call('unremember', { id, text }))}
+                onClick={() => showOutcome(call('unremember', { id, text }))}
               />
             </li>
           ))}

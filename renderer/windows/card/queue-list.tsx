@@ -5,7 +5,7 @@ import { t } from '../../../electron/api/language.ts';
 import type { CardState, PauseReason } from '../../../electron/api/model/pickle.ts';
 import { call } from '../../host/bridge.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { refuseStrayCommand } from '../../input/stray-command.ts';
 import { InlineEditor } from '../../input/inline-editor.tsx';
 import { useUnsentMessage } from '../../input/use-unsent.ts';
@@ -37,7 +37,7 @@ function QueueRow({ item }: { item: Item }): ReactNode {
   const finish = (text: string | null): void => {
     setEditing(false);
     if (text === null) unsent.keep('');
-    else attempt(unsent.send(() => save(text)));
+    else showOutcome(unsent.send(() => save(text)));
   };
   const Icon = item.paused ? Pause : item.mode === 'steer' ? CornerDownRight : ListEnd;
   return (
@@ -63,7 +63,7 @@ function QueueRow({ item }: { item: Item }): ReactNode {
           <IconButton
             icon={X}
             label={t('Remove queued message')}
-            onClick={() => attempt(call('removeQueued', { id, itemId: item.id }))}
+            onClick={() => showOutcome(call('removeQueued', { id, itemId: item.id }))}
           />
         </>
       )}
@@ -95,11 +95,15 @@ export function QueueList({ queue: all }: { queue: Item[] }): ReactNode {
           {reason ? pauseLabel(reason) : t('{{queued}} queued', { queued: queue.length })}
         </span>
         <span className="spacer" />
-        <button type="button" className="pull-back" onClick={() => attempt(call('pullBackQueue', { id }))}>
+        <button
+          type="button"
+          className="pull-back"
+          onClick={() => showOutcome(call('pullBackQueue', { id }))}
+        >
           {t('{{key}} to edit all', { key: optionKey('↑') })}
         </button>
         {reason && (
-          <Button look="link" onClick={() => attempt(call('resumeQueue', { id }))}>
+          <Button look="link" onClick={() => showOutcome(call('resumeQueue', { id }))}>
             {t('Resume')}
           </Button>
         )}

@@ -6,11 +6,11 @@ import { excerpt, folderName } from '../../../electron/api/wording/words.ts';
 import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
 import { call } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { useHost, usePickle } from '../../host/host-store.ts';
 import { Notice } from '../../ui/notice.tsx';
 
-const open = (id: string) => (): void => attempt(call('open', { id }));
+const open = (id: string) => (): void => showOutcome(call('open', { id }));
 
 /** Links between a session that was handed off and the Pickle that carries it on. */
 export function Continuations({ pickle: { id, continuedFrom } }: { pickle: PickleSummary }): ReactNode {
@@ -49,7 +49,7 @@ export function Conflicts({ id, card: { conflicts } }: { id: string; card: CardS
       })}
     >
       <Button onClick={open(otherId)}>{t('Show that session')}</Button>
-      <Button onClick={() => attempt(call('dismiss', { id }))}>{t('Dismiss')}</Button>
+      <Button onClick={() => showOutcome(call('dismiss', { id }))}>{t('Dismiss')}</Button>
     </Notice>
   ));
 }

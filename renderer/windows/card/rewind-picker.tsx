@@ -8,7 +8,7 @@ import { excerpt } from '../../../electron/api/wording/words.ts';
 import { call } from '../../host/bridge.ts';
 import { focusAfterPopup } from '../../ui/caret.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt, showFailure } from '../../ui/flash.tsx';
+import { showOutcome, showFailure } from '../../ui/flash.tsx';
 import { relativeTime } from '../../ui/time.ts';
 import { id, pickRewind } from './card-store.ts';
 import { FileRestorePreview } from './file-restore.tsx';
@@ -37,7 +37,7 @@ function Choices({
   const confirm = (): void => {
     if (chosen === undefined) return;
     pickRewind(false);
-    attempt(
+    showOutcome(
       isBranch
         ? call('switchBranch', { id, branchId: chosen })
         : call('rewind', { id, messageId: chosen, files }),

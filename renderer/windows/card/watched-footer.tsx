@@ -5,7 +5,7 @@ import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { desk } from '../../host/bridge.ts';
 import { CARET_HOME } from '../../ui/caret.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { GoToTerminal } from './go-to-terminal.tsx';
 
 /** For a session that another program runs. Where there is no composer, stray typing ends here. */
@@ -15,10 +15,10 @@ export function WatchedFooter({ pickle: { id, file, capabilities } }: { pickle: 
       <Eye size={13} aria-hidden />
       <span className="spacer truncate">{capabilities ? t('Watching') : t('Read-only')}</span>
       <GoToTerminal />
-      <Button disabled={file === null} onClick={() => attempt(desk('resumeInTerminal', { id }))}>
+      <Button disabled={file === null} onClick={() => showOutcome(desk('resumeInTerminal', { id }))}>
         {t('Open in terminal')}
       </Button>
-      <Button onClick={() => attempt(desk('openHandoff', { id }))}>{t('Hand off…')}</Button>
+      <Button onClick={() => showOutcome(desk('openHandoff', { id }))}>{t('Hand off…')}</Button>
     </div>
   );
 }

@@ -9,7 +9,7 @@ import { desk } from '../../host/bridge.ts';
 import { useHost } from '../../host/host-store.ts';
 import { commandKey, keyName } from '../../host/keys.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { chooseScope, sendComments, useReview } from './review-store.ts';
 
 function ScopePicker({ changes }: { changes?: Changes }): ReactNode {
@@ -42,13 +42,13 @@ function SendComments({ canSend }: { canSend: boolean }): ReactNode {
   if (comments.length === 0) return null;
   if (!canSend) {
     return (
-      <Button onClick={() => attempt(desk('copy', { text: messageOf(comments) }), phrase('Copied'))}>
+      <Button onClick={() => showOutcome(desk('copy', { text: messageOf(comments) }), phrase('Copied'))}>
         {t('Copy comments')}
       </Button>
     );
   }
   return (
-    <Button look="primary" title={commandKey(`⇧${keyName('↩')}`)} onClick={() => attempt(sendComments())}>
+    <Button look="primary" title={commandKey(`⇧${keyName('↩')}`)} onClick={() => showOutcome(sendComments())}>
       {comments.length === 1 ? t('Send 1 comment') : t('Send {{total}} comments', { total: comments.length })}
     </Button>
   );

@@ -5,7 +5,7 @@ import { create } from 'zustand';
 import { type Phrase, phraseOf, say, t } from '../../../electron/api/language.ts';
 import { call, desk } from '../../host/bridge.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { StatusIcon } from '../../ui/status.tsx';
 import { id } from './review-store.ts';
 
@@ -41,12 +41,12 @@ export function ErrandPanel(): ReactNode {
           {say(words)}
         </p>
         {url && (
-          <Button look="link" title={url} onClick={() => attempt(desk('openLink', { url }))}>
+          <Button look="link" title={url} onClick={() => showOutcome(desk('openLink', { url }))}>
             {t('Open in browser')}
           </Button>
         )}
         {state === 'running' ? (
-          <Button onClick={() => attempt(call('stopGit', { id }))}>{t('Stop')}</Button>
+          <Button onClick={() => showOutcome(call('stopGit', { id }))}>{t('Stop')}</Button>
         ) : (
           <IconButton icon={X} label={t('Dismiss')} onClick={() => useErrand.setState({ errand: null })} />
         )}

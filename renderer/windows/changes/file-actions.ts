@@ -2,20 +2,20 @@
 import type { ChangedFile } from '../../../electron/api/model/changes.ts';
 import { isCode } from '../../diff/lines.ts';
 import { call } from '../../host/bridge.ts';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { linesOf, numberAt } from './file-lines.ts';
 import { addComment, id, useReview } from './review-store.ts';
 
 export function openAt(workspace: string, file: ChangedFile, at: number): void {
-  attempt(call('openInEditor', { path: `${workspace}/${file.path}`, line: numberAt(file, at) }));
+  showOutcome(call('openInEditor', { path: `${workspace}/${file.path}`, line: numberAt(file, at) }));
 }
 
 export function revert({ path }: ChangedFile): void {
-  attempt(call('revertFile', { id, scope: useReview.getState().scope, path }));
+  showOutcome(call('revertFile', { id, scope: useReview.getState().scope, path }));
 }
 
 export function undoRevert(): void {
-  attempt(call('undoRevert', { id }));
+  showOutcome(call('undoRevert', { id }));
 }
 
 export function commentAt(file: ChangedFile, at: number): void {

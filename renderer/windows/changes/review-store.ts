@@ -9,7 +9,7 @@ import type {
 } from '../../../electron/api/model/changes.ts';
 import { type CodeLine, isCode } from '../../diff/lines.ts';
 import { bridge, call, query } from '../../host/bridge.ts';
-import { announce, attempt } from '../../ui/flash.tsx';
+import { announce, showOutcome } from '../../ui/flash.tsx';
 import { linesOf, placeOf } from './file-lines.ts';
 
 /** The `line` of a cursor that is on a file's heading. */
@@ -76,13 +76,13 @@ export function tick(files: readonly ChangedFile[], isOn: boolean): void {
 
 export function typeMessage(message: string): void {
   useReview.setState({ message });
-  attempt(call('saveReviewDraft', { id, message }));
+  showOutcome(call('saveReviewDraft', { id, message }));
 }
 
 function changeComments(change: (comments: LineComment[]) => LineComment[]): void {
   const comments = change(useReview.getState().comments);
   useReview.setState({ comments });
-  attempt(call('saveReviewDraft', { id, comments }));
+  showOutcome(call('saveReviewDraft', { id, comments }));
 }
 
 export function addComment(path: string, { kind, text, before, after }: CodeLine): void {

@@ -2,7 +2,7 @@
 import { useEffect, useEffectEvent } from 'react';
 import type { ChangedFile, Changes } from '../../../electron/api/model/changes.ts';
 import { holdsCommand } from '../../host/keys.ts';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { commentAt, openAt, revert, undoRevert } from './file-actions.ts';
 import { linesOf } from './file-lines.ts';
 import { HEADING, isTicked, moveCursor, sendComments, tick, useReview } from './review-store.ts';
@@ -23,7 +23,7 @@ function actionFor(
     ? event.key.toLowerCase()
     : event.code.replace('Key', '').toLowerCase();
   const hasCommand = holdsCommand(event);
-  if (hasCommand && event.shiftKey && key === 'enter') return () => attempt(sendComments());
+  if (hasCommand && event.shiftKey && key === 'enter') return () => showOutcome(sendComments());
   if (target.matches('textarea, select') || event.altKey) return false;
   if (hasCommand && key === 'z') return undo !== null && !event.repeat && undoRevert;
 

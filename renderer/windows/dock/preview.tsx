@@ -9,7 +9,7 @@ import { bridge, call, desk } from '../../host/bridge.ts';
 import { useHost, usePickle } from '../../host/host-store.ts';
 import { AskedQuestion } from '../../question/asked-question.tsx';
 import { Button } from '../../ui/controls.tsx';
-import { attempt, FlashLine } from '../../ui/flash.tsx';
+import { showOutcome, FlashLine } from '../../ui/flash.tsx';
 import { StatusBadge } from '../../ui/status.tsx';
 import { relativeTime } from '../../ui/time.ts';
 import './dock.css';
@@ -52,7 +52,7 @@ function Asking({ pickle }: { pickle: PickleSummary }): ReactNode {
         <Heading pickle={pickle} />
         <AskedQuestion pickle={pickle} />
         <FlashLine />
-        <Button look="link" onClick={() => attempt(call('open', { id }))}>
+        <Button look="link" onClick={() => showOutcome(call('open', { id }))}>
           {t('Open the card to type an answer')}
         </Button>
       </div>

@@ -6,7 +6,7 @@ import { AGENT_NAMES, BUNDLED_AGENT } from '../../../electron/api/model/agents.t
 import { homeRelative } from '../../../electron/api/wording/words.ts';
 import { call, desk, inBrowser } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
-import { announce, attempt, dismissFlash } from '../../ui/flash.tsx';
+import { announce, showOutcome, dismissFlash } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { useAgents } from '../../host/use-agents.ts';
 
@@ -29,7 +29,7 @@ export function BriefDelivery({ request, text, target }: DeliveryProps): ReactNo
       setBusy(true);
       setOutcome('');
       dismissFlash();
-      attempt(deliver(text).finally(() => setBusy(false)));
+      showOutcome(deliver(text).finally(() => setBusy(false)));
     },
   });
 

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { type Mark, markLabel, MARKS } from '../../../electron/api/model/handoff.ts';
 import { t } from '../../../electron/api/language.ts';
 import { call } from '../../host/bridge.ts';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import './curation-picker.css';
 
 /** By session, then by row. */
@@ -31,7 +31,7 @@ function load(id: string, change?: () => Promise<unknown>): Promise<unknown> {
 function follow(id: string): () => void {
   const others = showing.get(id) ?? 0;
   showing.set(id, others + 1);
-  if (others === 0) attempt(load(id));
+  if (others === 0) showOutcome(load(id));
   return () => void showing.set(id, (showing.get(id) ?? 1) - 1);
 }
 
@@ -42,7 +42,7 @@ export function CurationPicker({ sessionId: id, rowId }: { sessionId: string; ro
     const chosen = MARKS.find((one) => one === value);
     // At once, so that the next key starts from here.
     useMarks.setState((sessions) => ({ [id]: { ...sessions[id], [rowId]: chosen } }));
-    attempt(load(id, () => call('markAction', { id, rowId, mark: chosen ?? null })));
+    showOutcome(load(id, () => call('markAction', { id, rowId, mark: chosen ?? null })));
   };
   return (
     <select

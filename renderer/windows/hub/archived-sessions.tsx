@@ -7,7 +7,7 @@ import { worktreeLabel } from '../../../electron/api/wording/worktree-words.ts';
 import { call } from '../../host/bridge.ts';
 import { focusAfterPopup } from '../../ui/caret.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { relativeTime } from '../../ui/time.ts';
 import { Group } from './parts.tsx';
@@ -38,7 +38,7 @@ function DeleteButton({
             <AlertDialog.Close render={<Button />}>{t('Cancel')}</AlertDialog.Close>
             <AlertDialog.Close
               render={<Button look="danger" />}
-              onClick={() => attempt(call('delete', { id }))}
+              onClick={() => showOutcome(call('delete', { id }))}
             >
               {t('Delete')}
             </AlertDialog.Close>
@@ -93,7 +93,7 @@ export function ArchivedSessions(): ReactNode {
                 {relativeTime(pickle.updatedAt)}
               </p>
             </div>
-            <Button onClick={() => attempt(call('restore', { id: pickle.id }))}>{t('Restore')}</Button>
+            <Button onClick={() => showOutcome(call('restore', { id: pickle.id }))}>{t('Restore')}</Button>
             <DeleteButton pickle={pickle} />
           </li>
         ))}

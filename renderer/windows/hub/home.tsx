@@ -11,7 +11,7 @@ import {
 import { damagedStoreNotice, homeRelative } from '../../../electron/api/wording/words.ts';
 import { call, desk } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { isMac, useHost } from '../../host/host-store.ts';
 import { commandKey, keyName, optionKey } from '../../host/keys.ts';
 import { LoginGuide } from '../../host/login-guide.tsx';
@@ -32,7 +32,7 @@ export function Home(): ReactNode {
   const [agent, setAgent] = useState(settings.newPickle.agent);
   const { report } = useInputReport();
   useEffect(() => {
-    if (login === 'unknown') attempt(call('checkLogin', {}));
+    if (login === 'unknown') showOutcome(call('checkLogin', {}));
   }, [login]);
   const keys: [string, string][] = [
     [t('Send, or steer a running Pickle'), keyName('↩')],
@@ -72,11 +72,11 @@ export function Home(): ReactNode {
       )}
       <div className="button-row">
         {agents.length > 1 && <AgentSelect agents={agents} value={agent} onChange={setAgent} />}
-        <Button look="primary" onClick={() => attempt(startPickle(agent))}>
+        <Button look="primary" onClick={() => showOutcome(startPickle(agent))}>
           {t('Choose Folder…')}
         </Button>
         {settings.recentFolders.slice(0, 4).map((folder) => (
-          <Button key={folder} onClick={() => attempt(startPickle(agent, folder))}>
+          <Button key={folder} onClick={() => showOutcome(startPickle(agent, folder))}>
             <Folder size={13} aria-hidden />
             {homeRelative(folder, home)}
           </Button>

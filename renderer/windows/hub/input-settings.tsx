@@ -15,7 +15,7 @@ import {
 } from '../../../electron/api/settings/shortcuts.ts';
 import { desk } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt, dismissFlash } from '../../ui/flash.tsx';
+import { showOutcome, dismissFlash } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { changeSettings, Choice, Group, Setting, TextSetting, Toggle } from './parts.tsx';
@@ -25,7 +25,7 @@ import { ShortcutRecorder } from './shortcut-recorder.tsx';
 export function useInputReport(): { report: InputReport | undefined; refresh: () => void } {
   const [report, setReport] = useState<InputReport>();
   const settings = useHost((host) => host.shared.settings);
-  const refresh = useCallback(() => attempt(desk('inputReport', {}).then(setReport)), []);
+  const refresh = useCallback(() => showOutcome(desk('inputReport', {}).then(setReport)), []);
   useEffect(() => {
     refresh();
     window.addEventListener('focus', refresh);
@@ -47,7 +47,7 @@ export function PermissionNotices({ report }: { report: InputReport | undefined 
     return (
       <Notice key={permission} icon={ShieldAlert} tone="warning" text={text}>
         {hasPane && (
-          <Button onClick={() => attempt(desk('openSystemSettings', { permission }))}>
+          <Button onClick={() => showOutcome(desk('openSystemSettings', { permission }))}>
             {t('Open System Settings')}
           </Button>
         )}
@@ -110,7 +110,7 @@ function Endpoint({
     (value: string): void =>
       changeSettings({ speech: { ...speech, [field]: value } });
   const saveKey = (key: string): void =>
-    attempt(desk('saveSpeechKey', { key }).then(onKeySaved), key ? phrase('Key saved') : undefined);
+    showOutcome(desk('saveSpeechKey', { key }).then(onKeySaved), key ? phrase('Key saved') : undefined);
   return (
     <>
       <TextSetting
@@ -193,7 +193,7 @@ export function InputSettings(): ReactNode {
           label={t('Picky’s instructions')}
           hint={t('AGENTS.md in its workspace. Changes apply from its next turn.')}
         >
-          <Button onClick={() => attempt(desk('editPickyInstructions', {}))}>{t('Edit…')}</Button>
+          <Button onClick={() => showOutcome(desk('editPickyInstructions', {}))}>{t('Edit…')}</Button>
         </Setting>
       </Group>
     </>

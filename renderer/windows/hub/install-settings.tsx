@@ -4,7 +4,7 @@ import { t } from '../../../electron/api/language.ts';
 import { homeRelative } from '../../../electron/api/wording/words.ts';
 import { desk } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { Group, Setting, Toggle } from './parts.tsx';
 
@@ -22,7 +22,7 @@ export function InstallSettings(): ReactNode {
   const [installation, setInstallation] = useState<Installation>();
   // Asked again when the person comes back, which may be from a terminal or the system's settings.
   useEffect(() => {
-    const refresh = (): void => attempt(desk('installation', {}).then(setInstallation));
+    const refresh = (): void => showOutcome(desk('installation', {}).then(setInstallation));
     refresh();
     window.addEventListener('focus', refresh);
     return () => window.removeEventListener('focus', refresh);
@@ -31,7 +31,7 @@ export function InstallSettings(): ReactNode {
 
   const { command, login } = installation;
   const isInstalled = command.state === 'installed';
-  const change = (request: Promise<Installation>): void => attempt(request.then(setInstallation));
+  const change = (request: Promise<Installation>): void => showOutcome(request.then(setInstallation));
   return (
     <Group title={t('This computer')}>
       {login === 'needsPackage' ? (

@@ -3,11 +3,11 @@ import { t } from '../../../electron/api/language.ts';
 import { AGENT_NAMES, type AgentId } from '../../../electron/api/model/agents.ts';
 import type { Settings } from '../../../electron/api/settings/settings.ts';
 import { call } from '../../host/bridge.ts';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { SettingField } from './setting-field.tsx';
 
 export function changeSettings(patch: Partial<Settings>): void {
-  attempt(call('updateSettings', patch));
+  showOutcome(call('updateSettings', patch));
 }
 
 export function Group({ title, children }: { title: string; children: ReactNode }): ReactNode {

@@ -4,7 +4,7 @@ import { causeOf, t } from '../../../electron/api/language.ts';
 import { changeSettings, Group, Setting } from './parts.tsx';
 import { call } from '../../host/bridge.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
-import { attempt } from '../../ui/flash.tsx';
+import { showOutcome } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
 import './redaction-settings.css';
 
@@ -51,7 +51,7 @@ export function RedactionSettings(): ReactNode {
         className="setting redaction-pattern"
         onSubmit={(event) => {
           event.preventDefault();
-          attempt(add());
+          showOutcome(add());
         }}
       >
         <div className="setting-words">

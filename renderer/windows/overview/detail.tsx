@@ -13,7 +13,7 @@ import { AskedQuestion } from '../../question/asked-question.tsx';
 import { refuseStrayCommand } from '../../input/stray-command.ts';
 import { useUnsentMessage } from '../../input/use-unsent.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt, showFailure } from '../../ui/flash.tsx';
+import { showOutcome, showFailure } from '../../ui/flash.tsx';
 import { StatusBadge } from '../../ui/status.tsx';
 import { useAnswer } from '../../ui/use-answer.ts';
 
@@ -38,7 +38,7 @@ function Reply({ pickle: { id, status }, onReply }: DetailProps): ReactNode {
       showFailure(error);
       return;
     }
-    if (!isBusy(status)) attempt(call('markRead', { id }));
+    if (!isBusy(status)) showOutcome(call('markRead', { id }));
   };
   return (
     <textarea
@@ -55,7 +55,7 @@ function Reply({ pickle: { id, status }, onReply }: DetailProps): ReactNode {
         const { value } = event.currentTarget;
         if (!value.trim()) return;
         event.currentTarget.value = '';
-        attempt(unsent.send(() => send(value)));
+        showOutcome(unsent.send(() => send(value)));
       }}
     />
   );
@@ -71,7 +71,7 @@ function PastTheLimit({ id }: { id: string }): ReactNode {
   const [best] = useAnswer(ask).value?.best ?? [];
   return (
     best && (
-      <Button onClick={() => attempt(call('carryOn', { id, ...best }))}>{alternativeLabel(best)}</Button>
+      <Button onClick={() => showOutcome(call('carryOn', { id, ...best }))}>{alternativeLabel(best)}</Button>
     )
   );
 }
@@ -88,7 +88,7 @@ function LastWords({ pickle }: { pickle: PickleSummary }): ReactNode {
 export function Detail({ pickle, onReply }: DetailProps): ReactNode {
   const { id, title, status, question } = pickle;
   const action = (label: string, name: 'retry' | 'stop' | 'dismiss'): ReactNode => (
-    <Button onClick={() => attempt(call(name, { id }))}>{label}</Button>
+    <Button onClick={() => showOutcome(call(name, { id }))}>{label}</Button>
   );
   return (
     <section className="detail" aria-label={title}>

@@ -20,7 +20,7 @@ import { useHost } from '../../host/host-store.ts';
 import { isComposing, keyName } from '../../host/keys.ts';
 import { CARET_HOME } from '../../ui/caret.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt, FlashLine } from '../../ui/flash.tsx';
+import { showOutcome, FlashLine } from '../../ui/flash.tsx';
 import { useAnswer } from '../../ui/use-answer.ts';
 import { type Entry, everyPickle, matching, pastEntries } from './entries.ts';
 import { EntryRow, rowIdOf } from './rows.tsx';
@@ -96,7 +96,7 @@ export function Finder({ commands }: { commands: string[] }): ReactNode {
     if (isComposing(event) || (!step && event.key !== 'Enter')) return;
     event.preventDefault();
     if (step) select(entries[Math.max(0, Math.min(place + step, entries.length - 1))]);
-    else if (selected) attempt(choose(selected));
+    else if (selected) showOutcome(choose(selected));
   };
   const projects = [...new Set(pickles.flatMap(({ archived, project }) => (archived ? [] : project)))];
   const finished = pickles.filter(isFinished).length;
@@ -141,7 +141,7 @@ export function Finder({ commands }: { commands: string[] }): ReactNode {
                 onClick={({ detail }) => {
                   field.current?.focus();
                   if (entry.kind === 'pickle' && detail < 2) select(entry);
-                  else attempt(choose(entry));
+                  else showOutcome(choose(entry));
                 }}
               />
             ))}
@@ -167,12 +167,12 @@ export function Finder({ commands }: { commands: string[] }): ReactNode {
         {t('↑↓ choose · {{enter}} opens · Tab answers here · Esc closes', { enter: keyName('↩') })}
         <span className="spacer" />
         {selected?.kind === 'pickle' && (
-          <Button look="link" onClick={() => attempt(choose(selected))}>
+          <Button look="link" onClick={() => showOutcome(choose(selected))}>
             {t('Open the card')}
           </Button>
         )}
         {finished > 0 && !query && (
-          <Button look="link" onClick={() => attempt(desk('archiveFinished', {}))}>
+          <Button look="link" onClick={() => showOutcome(desk('archiveFinished', {}))}>
             {t('Archive All Finished ({{number}})', { number: finished })}
           </Button>
         )}

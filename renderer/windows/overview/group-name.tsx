@@ -5,7 +5,7 @@ import { call, desk } from '../../host/bridge.ts';
 import { isComposing, keyName } from '../../host/keys.ts';
 import { useUnsentValue } from '../../input/use-unsent.ts';
 import { CARET_HOME } from '../../ui/caret.ts';
-import { attempt, FlashLine } from '../../ui/flash.tsx';
+import { showOutcome, FlashLine } from '../../ui/flash.tsx';
 
 export function GroupName({ ids, name }: { ids: string[]; name: string }): ReactNode {
   const [id = ''] = ids;
@@ -32,7 +32,7 @@ export function GroupName({ ids, name }: { ids: string[]; name: string }): React
             const { value } = event.currentTarget;
             if (isComposing(event)) return;
             if (event.key === 'Escape') drop();
-            if (event.key === 'Enter' && value.trim()) attempt(save(value));
+            if (event.key === 'Enter' && value.trim()) showOutcome(save(value));
           }}
         />
       </header>

@@ -10,7 +10,7 @@ import { CARET_HOME } from '../../ui/caret.ts';
 import { IconButton, PickleGlyph } from '../../ui/controls.tsx';
 import { cancelDictation, useDictation } from '../../input/dictation-store.ts';
 import { DictationLine, MicrophoneButton } from '../../input/dictation.tsx';
-import { attempt, FlashLine } from '../../ui/flash.tsx';
+import { showOutcome, FlashLine } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { isComposing, optionKey } from '../../host/keys.ts';
 import { ScreenshotButton } from '../../input/screenshot-button.tsx';
@@ -57,7 +57,7 @@ export function QuickInput(): ReactNode {
       const index = recipients.findIndex(({ id }) => id === recipient) + (key === 'ArrowDown' ? 1 : -1);
       useQuick.setState({ recipient: recipients.at(index % recipients.length)?.id ?? PICKY });
     } else if (key === 'Enter' && !shiftKey && target === field.current) {
-      attempt(submit());
+      showOutcome(submit());
     } else {
       return;
     }
@@ -112,7 +112,7 @@ export function QuickInput(): ReactNode {
                 const { files, types } = paste.clipboardData;
                 if (files.length === 0 || types.includes('text/html')) return;
                 paste.preventDefault();
-                attempt(takeFiles([...files], '', { image: addImage, text: addWords }));
+                showOutcome(takeFiles([...files], '', { image: addImage, text: addWords }));
               }}
             />
             <ScreenshotButton onImage={addImage} />
@@ -122,7 +122,7 @@ export function QuickInput(): ReactNode {
               className="send"
               label={t('Send')}
               disabled={!text.trim() && images.length === 0}
-              onClick={() => attempt(submit())}
+              onClick={() => showOutcome(submit())}
             />
           </div>
         </>

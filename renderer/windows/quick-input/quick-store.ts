@@ -10,7 +10,7 @@ import {
   startDictation,
   useDictation,
 } from '../../input/dictation-store.ts';
-import { attempt, dismissFlash, showFailure } from '../../ui/flash.tsx';
+import { showOutcome, dismissFlash, showFailure } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { saveOnQuit } from '../../host/quitting.ts';
 
@@ -34,7 +34,7 @@ offerKeptRecordings();
 export function editDraft(change: Partial<DraftContent>): void {
   useQuick.setState({ ...change, voiceOnly: false });
   const { text, images } = useQuick.getState();
-  attempt(call('saveQuickDraft', { text, images }));
+  showOutcome(call('saveQuickDraft', { text, images }));
 }
 
 export function addWords(words: string): void {

@@ -7,7 +7,7 @@ import type { Row } from '../../../electron/api/model/session.ts';
 import { inert, tokenChange } from '../../../electron/api/wording/words.ts';
 import { call, query } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
-import { attempt, FlashLine } from '../../ui/flash.tsx';
+import { showOutcome, FlashLine } from '../../ui/flash.tsx';
 import { usePickle } from '../../host/host-store.ts';
 import { copyText, Markdown } from '../../conversation/markdown.tsx';
 import { FindField } from '../../conversation/match-bar.tsx';
@@ -63,7 +63,7 @@ export function Report(): ReactNode {
   const pickle = usePickle(id);
   const [row, setRow] = useState<Row>();
   const [article, setArticle] = useState<HTMLElement | null>(null);
-  useEffect(() => attempt(call('row', { id, rowId: query('rowId') }).then(setRow)), [id]);
+  useEffect(() => showOutcome(call('row', { id, rowId: query('rowId') }).then(setRow)), [id]);
   // A session that is in no dock.
   const ask = useCallback(
     async () => (pickle ? undefined : (await call('sessionOverview', { id })).summary),

@@ -13,7 +13,7 @@ import { sketchPlace, storeImage, useStoredImage } from '../../input/attachments
 import { useUnsentValue } from '../../input/use-unsent.ts';
 import { desk, query } from '../../host/bridge.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
-import { attempt, FlashLine } from '../../ui/flash.tsx';
+import { showOutcome, FlashLine } from '../../ui/flash.tsx';
 import { holdsCommand } from '../../host/keys.ts';
 import { cutOut, frameOf, INK, type Mark, paint, type Spot } from './marks.ts';
 import './sketch.css';
@@ -46,7 +46,7 @@ export function Sketch(): ReactNode {
     if (!url) return;
     const image = new Image();
     image.src = url;
-    attempt(image.decode().then(() => setPicture(image)));
+    showOutcome(image.decode().then(() => setPicture(image)));
     canvas.current?.focus();
   }, [url]);
   useEffect(() => {
@@ -75,7 +75,7 @@ export function Sketch(): ReactNode {
   const finish = (): void => {
     if (!canvas.current || !picture) return;
     const stored = cutOut(canvas.current, picture, marks).then(storeImage);
-    attempt(stored.then((imageId) => desk('finishSketch', { imageId })));
+    showOutcome(stored.then((imageId) => desk('finishSketch', { imageId })));
   };
   const spotOf = ({ clientX, clientY, currentTarget }: PointerEvent): Spot => {
     const { x, y, width, height } = currentTarget.getBoundingClientRect();

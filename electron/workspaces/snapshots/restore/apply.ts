@@ -10,7 +10,7 @@ import type { WorkTree } from '../scan/scan.ts';
  */
 export async function apply({ root, vault }: WorkTree, plan: Plan): Promise<Plan> {
   const kept = new Map(plan.kept);
-  const attempt = async (step: Step, work: (file: string | Buffer) => Promise<unknown>): Promise<void> => {
+  const doOrKeep = async (step: Step, work: (file: string | Buffer) => Promise<unknown>): Promise<void> => {
     if (kept.has(step.path)) return;
     await work(onDisk(root, step.path)).catch((error: unknown) => {
       const { code = '' } = error as NodeJS.ErrnoException;
@@ -28,12 +28,12 @@ export async function apply({ root, vault }: WorkTree, plan: Plan): Promise<Plan
 
   for (const step of plan.steps.toReversed())
     if (step.before && !isReplacement(step) && !staysFolder(step))
-      await attempt(step, (file) => remove(step, file));
+      await doOrKeep(step, (file) => remove(step, file));
 
   for (const step of plan.steps) {
     const { path, after } = step;
     if (!after || staysFolder(step)) continue;
-    await attempt(step, async (file) => {
+    await doOrKeep(step, async (file) => {
       const bytes = after.kind === 'folder' ? null : await vault.load(after);
       if (parentOf(path) && !freshLook().isFolder(parentOf(path))) kept.set(path, 'blocked');
       else if (isReplacement(step)) await remove(step, file);
@@ -49,7 +49,7 @@ export async function apply({ root, vault }: WorkTree, plan: Plan): Promise<Plan
   for (const step of plan.steps.toReversed()) {
     const { path, after } = step;
     if (after?.kind === 'folder' && freshLook().isFolder(path))
-      await attempt(step, (file) => chmod(file, after.mode));
+      await doOrKeep(step, (file) => chmod(file, after.mode));
   }
   return { steps: plan.steps.filter(({ path }) => !kept.has(path)), kept };
 }

@@ -45,7 +45,7 @@ async function watchedFolders(root: string, { files, repositories, ignored }: Li
 }
 
 /** Not if anything changed while git was listing it. */
-async function remember(root: string, listing: Listing, listedAt: number): Promise<void> {
+async function keepIfSettled(root: string, listing: Listing, listedAt: number): Promise<void> {
   const rules = [...listing.files, ...listing.ignored].filter((path) => path.endsWith('.gitignore'));
   const entry: Recent = { listing, stamps: new Map() };
   for (const path of [...(await watchedFolders(root, listing)), ...rules, ...GIT_FILES]) {
@@ -68,6 +68,6 @@ export async function currentListing(root: string, env: NodeJS.ProcessEnv): Prom
   const listedAt = Date.now();
   const listing = await listWorkTree(root, env);
   // A folder that has gone or cannot be read only means asking git again.
-  remember(root, listing, listedAt).catch(() => undefined);
+  keepIfSettled(root, listing, listedAt).catch(() => undefined);
   return listing;
 }

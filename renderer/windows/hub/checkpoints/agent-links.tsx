@@ -1,11 +1,12 @@
 import { CircleAlert, CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { partsLabel } from '../../../../electron/api/wording/checkpoint-words.ts';
+import { BUNDLED_AGENT } from '../../../../electron/api/model/agents.ts';
 import type { AgentLink, LinksState } from '../../../../electron/api/model/checkpoints.ts';
 import { say, t } from '../../../../electron/api/language.ts';
 import { homeRelative } from '../../../../electron/api/wording/words.ts';
 import { call } from '../../../host/bridge.ts';
-import { attempt } from '../../../ui/flash.tsx';
+import { showOutcome } from '../../../ui/flash.tsx';
 import { useHost } from '../../../host/host-store.ts';
 import { useAnswer } from '../../../ui/use-answer.ts';
 import { relativeTime } from '../../../ui/time.ts';
@@ -51,8 +52,8 @@ function LinkRow({ link, onChange }: { link: AgentLink; onChange: () => void }):
             {project ? homeRelative(project, home) : partsLabel(parts)}
           </span>
         </div>
-        {agent === 'pi' && !project && (
-          <p className="muted">{t('For Pi in a terminal. Pickles need no link.')}</p>
+        {agent === BUNDLED_AGENT && !project && (
+          <p className="muted">{t('For {{agent}} in a terminal. Pickles need no link.', { agent: name })}</p>
         )}
         {problems.map((problem, index) => (
           <p key={index} className="link-problem">
@@ -86,7 +87,7 @@ export function AgentLinks({ revision }: { revision: number }): ReactNode {
             label={t('Pause hooks and recovery')}
             hint={t('Nothing is recorded or handed to new sessions, and nothing is deleted.')}
             value={state.paused}
-            onChange={(paused) => attempt(call('pauseHooks', { paused }).then(refresh))}
+            onChange={(paused) => showOutcome(call('pauseHooks', { paused }).then(refresh))}
           />
           <ul className="agent-links">
             {state.links.map((link) => (

@@ -4,7 +4,7 @@ import { t } from '../../../../electron/api/language.ts';
 import { call } from '../../../host/bridge.ts';
 import { usePickle } from '../../../host/host-store.ts';
 import { Button } from '../../../ui/controls.tsx';
-import { attempt } from '../../../ui/flash.tsx';
+import { showOutcome } from '../../../ui/flash.tsx';
 import './checkpoints.css';
 
 interface ItemProps {
@@ -42,7 +42,7 @@ export function OpenPickle({ id }: { id: string | undefined }): ReactNode {
     await call('open', { id: pickle.id });
   };
   return (
-    <Button onClick={() => attempt(open())}>
+    <Button onClick={() => showOutcome(open())}>
       {pickle.archived ? t('Restore its Pickle') : t('Show its Pickle')}
     </Button>
   );

@@ -11,7 +11,7 @@ import type { Worktree } from '../../../../electron/api/model/worktrees.ts';
 import { withinFolder } from '../../../conversation/edit-view.tsx';
 import { call, inBrowser } from '../../../host/bridge.ts';
 import { Button } from '../../../ui/controls.tsx';
-import { attempt } from '../../../ui/flash.tsx';
+import { showOutcome } from '../../../ui/flash.tsx';
 import { StatusIcon } from '../../../ui/status.tsx';
 import { relativeTime } from '../../../ui/time.ts';
 import { Group } from '../parts.tsx';
@@ -130,7 +130,9 @@ export function OpenWorkList({
       {!inBrowser && (
         <div className="button-row">
           <OpenPickle id={workerOf(task.id, worktrees)} />
-          <Button onClick={() => attempt(call('dismissTask', { workspace, taskId: task.id }).then(onChange))}>
+          <Button
+            onClick={() => showOutcome(call('dismissTask', { workspace, taskId: task.id }).then(onChange))}
+          >
             {t('Dismiss this task')}
           </Button>
         </div>

@@ -8,7 +8,7 @@ import { useHost } from '../../../host/host-store.ts';
 import { useAgents } from '../../../host/use-agents.ts';
 import { dropUnsent, useUnsentValue } from '../../../input/use-unsent.ts';
 import { Button } from '../../../ui/controls.tsx';
-import { attempt } from '../../../ui/flash.tsx';
+import { showOutcome } from '../../../ui/flash.tsx';
 import { StatusIcon } from '../../../ui/status.tsx';
 import { useAnswer } from '../../../ui/use-answer.ts';
 import { AgentSelect, Setting, Toggle } from '../parts.tsx';
@@ -179,7 +179,7 @@ function CrewRow({
           : t('Workers finishing their tasks: {{busy}}', { busy })}
       </span>
       {phase === 'working' && (
-        <Button onClick={() => attempt(call('stopWorkers', { crew: id }).then(onChange))}>
+        <Button onClick={() => showOutcome(call('stopWorkers', { crew: id }).then(onChange))}>
           {t('Take no more tasks')}
         </Button>
       )}

@@ -6,7 +6,7 @@ import { holdingsInShort, notMerged, sizeLabel } from '../../../../electron/api/
 import { call } from '../../../host/bridge.ts';
 import { useHost, usePickle } from '../../../host/host-store.ts';
 import { Button } from '../../../ui/controls.tsx';
-import { announce, attempt } from '../../../ui/flash.tsx';
+import { announce, showOutcome } from '../../../ui/flash.tsx';
 import { relativeTime } from '../../../ui/time.ts';
 import { useAnswer } from '../../../ui/use-answer.ts';
 import { HoldingsList, RemoveDialog } from '../../../worktrees/remove-dialog.tsx';
@@ -115,7 +115,7 @@ export function WorktreesPage(): ReactNode {
             value={commands[project] ?? ''}
             keptAs={`set-up ${project}`}
             onChange={(command) =>
-              attempt(call('saveSetUpCommand', { cwd: project, command }).then(answer.retry))
+              showOutcome(call('saveSetUpCommand', { cwd: project, command }).then(answer.retry))
             }
           />
         </Group>

@@ -7,7 +7,7 @@ import { homeRelative, inert } from '../../../../electron/api/wording/words.ts';
 import { AgentMark } from '../../../ui/agent-mark.tsx';
 import { call, desk, inBrowser } from '../../../host/bridge.ts';
 import { Button } from '../../../ui/controls.tsx';
-import { attempt } from '../../../ui/flash.tsx';
+import { showOutcome } from '../../../ui/flash.tsx';
 import { useHost } from '../../../host/host-store.ts';
 import { useNews } from './news.ts';
 import { Failure, Pending, SessionStatus, SessionTitle } from './parts.tsx';
@@ -44,9 +44,9 @@ function Header({ session }: { session: SessionSummary }): ReactNode {
           </Button>
         )}
         {parentId === null && !inBrowser && (
-          <Button onClick={() => attempt(showInDock(id))}>{t('Show in dock')}</Button>
+          <Button onClick={() => showOutcome(showInDock(id))}>{t('Show in dock')}</Button>
         )}
-        <Button look="primary" onClick={() => attempt(desk('openHandoff', { id }))}>
+        <Button look="primary" onClick={() => showOutcome(desk('openHandoff', { id }))}>
           {t('Hand off…')}
         </Button>
       </div>
