@@ -161,6 +161,8 @@ export interface Runner {
   delivered?(rows: readonly Row[], typed: string): string | undefined;
   /** Whether another process has the session open, even idle, and would not see what we add. */
   isOpenElsewhere?(session: SessionAddress, places: Places, ourPid: number | null): Promise<boolean>;
+  /** It refuses to open a session that a run of ours has open. */
+  readonly locksSession?: boolean;
   /**
    * Puts the requests of a session in a terminal to `ask` as well, until `leave`. The first answer wins, and withdraws
    * the other. Settles early if that terminal cannot be joined.
