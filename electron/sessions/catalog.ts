@@ -68,7 +68,6 @@ interface Arranged {
   /** Unread files that may hold the parents of subagents. */
   awaited: SessionSource[];
   topLevel?: SessionNode[];
-  everything?: Scope;
 }
 
 /** Some of the newest sessions are blank, copies or of another agent. */
@@ -134,9 +133,8 @@ export class Catalog {
 
   /** From what is indexed so far, for search as you type. */
   async searchIndexed(query: string, options: SearchOptions = {}): Promise<SearchHit[]> {
-    const scope = await this.scopeOf(options);
     await this.index.flush();
-    const found = await searchAmong(scope, this.index, query, options);
+    const found = await searchAmong(await this.scopeOf(options), this.index, query, options);
     const summarize = this.statuses.round();
     return Promise.all(found.map(async ([node, match]) => ({ ...(await summarize(node)), ...match })));
   }
@@ -314,12 +312,10 @@ export class Catalog {
   }
 
   private async scopeOf({ agent, project, status, statuses }: SessionFilter): Promise<Scope> {
-    const { entries } = this.index;
-    entries.all();
-    const loaded = this.loaded();
-    const make = async (): Promise<Scope> =>
-      new Scope(await this.select({ agent, project, status, statuses }), loaded.tree, entries);
-    return (agent ?? project ?? status) ? make() : (loaded.everything ??= await make());
+    const loadedTree = (): Arranged['tree'] => this.loaded().tree;
+    if (!(agent ?? project ?? status)) return new Scope(this.index, loadedTree);
+    this.index.entries.all();
+    return new Scope(this.index, loadedTree, await this.select({ agent, project, status, statuses }));
   }
 
   /** At least the filter's page, for which the newest entries are usually enough. */

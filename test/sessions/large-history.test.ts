@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Places } from '../../electron/agents/agent.ts';
 import { claudeCode } from '../../electron/agents/claude-code/index.ts';
+import { sessionId } from '../../electron/agents/kit/describe.ts';
 import { pi } from '../../electron/agents/pi/index.ts';
 import { SessionWatcher } from '../../electron/sessions/watch/watcher.ts';
 import { agentHome, jsonl } from '../support/agent-home.ts';
@@ -33,6 +34,21 @@ test('a page knows of copies and parents that are far older than it', async () =
   const catalog = openCatalog(places, [agent]);
   expect(await catalog.list({ limit: 3 })).toEqual(all.slice(0, 3));
   expect(names(all.slice(0, 3))).toEqual(['s1', 's2', 's3']);
+  expect(catalog.indexer.index.entries.isComplete).toBe(false);
+});
+
+test('a search loads only what matches, with its parents and copies', async () => {
+  const places = agentHome();
+  writeMany(places);
+  writeSession(places, 's7', turn('walrus'), { folder: 'outgrown' });
+  writeSession(places, 's7', [...turn('x'), ...turn('further')], { folder: 'copy' });
+  writeSession(places, 's99+scout', turn('walrus'));
+  const { agent } = observedPi();
+  const titles = { [sessionId('pi', 's50')]: 'Walrus notes' };
+  const all = await openCatalog(places, [agent]).search('walrus', { titles });
+  expect(names(all)).toEqual(['s50', 's99']);
+  const catalog = openCatalog(places, [agent]);
+  expect(await catalog.search('walrus', { titles })).toEqual(all);
   expect(catalog.indexer.index.entries.isComplete).toBe(false);
 });
 

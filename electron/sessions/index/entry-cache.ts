@@ -53,6 +53,11 @@ export class EntryCache {
     return since ?? -Infinity;
   }
 
+  /** Loads the sessions with these ids, and the sources with these keys. */
+  loadAny(ids: readonly string[], keys: readonly string[]): void {
+    this.load((store) => store.entriesAmong(ids, keys));
+  }
+
   /** By our id or the agent's own. */
   named(id: string): Entry[] {
     this.load((store) => store.entriesNamed(id));

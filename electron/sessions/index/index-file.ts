@@ -9,12 +9,12 @@ const READING = 4;
 const SCHEMA = `
   CREATE TABLE sources (
     id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, stamp TEXT,
-    sessionId TEXT, nativeId TEXT, parentId TEXT, cwd TEXT, updatedAt REAL, entry TEXT NOT NULL
+    sessionId TEXT, nativeId TEXT, parentId TEXT, cwd TEXT, updatedAt REAL, passages INTEGER, entry TEXT NOT NULL
   );
   CREATE INDEX stamps ON sources (key, stamp);
   CREATE INDEX session_ids ON sources (sessionId);
   CREATE INDEX native_ids ON sources (nativeId);
-  CREATE INDEX parent_ids ON sources (parentId, updatedAt);
+  CREATE INDEX parent_ids ON sources (parentId, updatedAt, passages);
   CREATE INDEX folders ON sources (cwd);
   CREATE INDEX times ON sources (updatedAt);
   CREATE TABLE blocks (id INTEGER PRIMARY KEY, digest INTEGER NOT NULL);

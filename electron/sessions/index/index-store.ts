@@ -17,6 +17,10 @@ export interface IndexWrite {
   blocks?: readonly (Block | EncodedBlock)[];
 }
 
+function inList(parameter: string): string {
+  return `IN (SELECT value FROM json_each(@${parameter}))`;
+}
+
 export class IndexStore {
   private readonly statements = new Map<string, Database.Statement>();
   private budget = 0;
@@ -60,10 +64,23 @@ export class IndexStore {
     return this.entriesWhere('sessionId = @id OR nativeId = @id', { id });
   }
 
+  entriesAmong(ids: readonly string[], keys: readonly string[]): KeyedEntry[] {
+    const lists = { ids: JSON.stringify(ids), keys: JSON.stringify(keys) };
+    return this.entriesWhere(`sessionId ${inList('ids')} OR key ${inList('keys')}`, lists);
+  }
+
   /** Those of these sessions and of their subagents. */
   entriesOfFamilies(ids: readonly string[]): KeyedEntry[] {
-    const among = 'IN (SELECT value FROM json_each(@ids))';
-    return this.entriesWhere(`sessionId ${among} OR parentId ${among}`, { ids: JSON.stringify(ids) });
+    return this.entriesWhere(`sessionId ${inList('ids')} OR parentId ${inList('ids')}`, {
+      ids: JSON.stringify(ids),
+    });
+  }
+
+  /** Subagents' passages count, but they are no sessions. */
+  size(): { sessions: number; passages: number } | undefined {
+    return this.sql<{ sessions: number; passages: number }>(
+      'SELECT count(updatedAt) FILTER (WHERE parentId IS NULL) AS sessions, total(passages) AS passages FROM sources',
+    ).get();
   }
 
   /** Takes from the start of `writes` those that it finishes within about `chars` of text. */
@@ -178,10 +195,11 @@ export class IndexStore {
     if (entry) {
       const { session, stamp } = entry;
       this.sql(
-        'UPDATE sources SET stamp = ?, sessionId = ?, nativeId = ?, parentId = ?, cwd = ?, updatedAt = ?, entry = ? WHERE id = ?',
+        'UPDATE sources SET stamp = ?, sessionId = ?, nativeId = ?, parentId = ?, cwd = ?, updatedAt = ?, passages = ?, entry = ? WHERE id = ?',
       ).run(
         done ? stamp : null,
         ...[session?.id, session?.nativeId, session?.subagent?.parentId, session?.cwd, session?.updatedAt],
+        session?.passageCount,
         JSON.stringify({ ...entry, stamp: undefined }),
         source,
       );

@@ -47,7 +47,8 @@ export function rank<Session extends Candidate<MatchedPassage>>(
   }));
   const rarities = required.map((_, term) => {
     const holders = matched.filter(({ counts }) => counts[term]).length;
-    return Math.log(1 + (all.sessions - holders + 0.5) / (holders + 0.5));
+    // `all` leaves out a subagent whose parent is gone.
+    return Math.log(1 + (Math.max(0, all.sessions - holders) + 0.5) / (holders + 0.5));
   });
   const weighed = (values: readonly number[]): number =>
     sum(values, (value, term) => value * (rarities[term] ?? 0));
