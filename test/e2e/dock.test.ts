@@ -102,8 +102,9 @@ test('the native menu stops, compacts and archives, by right-click or Control-cl
   await app.choose('Stop');
   await expect.poll(card.shownStatus).toBe('Stopped');
 
-  await app.hover(app.tile('first'));
-  await desktop.xdotool('keydown', 'ctrl', 'click', 1, 'keyup', 'ctrl');
+  await desktop.xdotool('keydown', 'ctrl');
+  await app.click(app.tile('first'));
+  await desktop.xdotool('keyup', 'ctrl');
   expect(await enabled()).toEqual({ Compact: true, Archive: true, Stop: false });
   await app.choose('Compact');
   await card.sees('Session compacted');

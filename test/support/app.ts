@@ -182,8 +182,10 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
 
     async click(target: Locator, button = 1) {
       await expect.poll(() => target.isEnabled()).toBe(true);
-      await hover(target);
-      await desktop.xdotool('click', button);
+      const { x, y } = await hover(target);
+      // Keys would overtake a click that the window manager holds up. The pointer cannot move until it has passed.
+      const nudge = ['mousemove_relative', '--sync', '--', -1, 0, 'mousemove', x, y];
+      await desktop.xdotool('click', button, ...nudge);
     },
 
     /** `moved` says when the app has followed the pointer, so that the release is not early. */
