@@ -241,7 +241,8 @@ export class Host implements Core {
 
   private async archiveCopy(source: Pickle, copy: Segment): Promise<void> {
     const title = t('{{title}} (before a rewind)', { title: source.summary().title });
-    await this.fleet.duplicate(source, { segments: [copy], title, archived: true });
+    const pastOf = { id: source.id, isCopy: true };
+    await this.fleet.duplicate(source, { segments: [copy], title, archived: true, pastOf });
   }
 
   private shared(): Shared {

@@ -380,16 +380,17 @@ export class Pickle {
   async restore(): Promise<void> {
     this.require('restore');
     // A watched one would otherwise leave again at once.
-    this.configure({ archived: false, kept: !this.record.driven });
+    this.configure({ archived: false, pastOf: null, kept: !this.record.driven });
     this.start();
     if (this.record.driven) await this.refresh();
   }
 
   /** Starts the run ahead of need. Most failures can wait until there is a message to send. */
-  async warm(): Promise<void> {
+  async warm({ isNeeded = false } = {}): Promise<void> {
     const { model, driver } = this;
     if (this.record.archived || !this.record.driven) return;
     await driver.inOrder(async () => {
+      if (driver.supervisor.leftForTerminal && !isNeeded) return;
       try {
         await driver.readyRun();
         driver.files.warm();

@@ -42,6 +42,8 @@ export interface PickleRecord {
   position: number;
   createdAt: number;
   archived: boolean;
+  /** The Pickle whose rewind or `/clear` put it in the archive, until it is restored. A copy is deleted with that one. */
+  pastOf?: { id: string; isCopy: boolean } | null;
   unread: boolean;
   dismissed?: boolean;
   group?: string | null;

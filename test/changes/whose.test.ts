@@ -160,4 +160,9 @@ test('a Pickle’s own past in the archive does not make its worktree a shared o
   await call('startOver', { id });
   writeFileSync(`${cwd}/b.js`, 'by hand\n');
   expect(await listed({ id })).toEqual(['added b.js +by hand']);
+
+  // What was cleared is no copy, so it outlives its Pickle, and is nobody else's past.
+  await call('archive', { id });
+  await call('delete', { id });
+  expect(await listed(await call('create', { cwd }))).toEqual([]);
 });

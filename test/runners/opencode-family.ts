@@ -54,7 +54,7 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     await seesEditsOf(await pickle.show());
     // A long session takes so long to copy that the catalog sees the copy first.
     const duplicate = fleet.duplicate.bind(fleet);
-    vi.spyOn(fleet, 'duplicate').mockImplementation(async (source, changes) => {
+    const slowCopy = vi.spyOn(fleet, 'duplicate').mockImplementation(async (source, changes) => {
       await seesEditsOf(changes!.segments![0]);
       return duplicate(source, changes);
     });
@@ -73,5 +73,18 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     expect(remaining).toBeLessThan(output);
     expect((await kept.show()).usage.output).toBe(output - remaining);
     expect(banners).toEqual([]);
+
+    slowCopy.mockRestore();
+    const ids = () => fleet.all().map((each) => each.id);
+    await kept.rewindTo(two);
+    const keptTwice = pickleOn(call, ids()[2]);
+    expect((await keptTwice.show()).usage.output).toBe(output - remaining);
+
+    // A copy goes with its source, unless it has ever been restored.
+    await pickle.rewindTo('three');
+    expect(ids()).toHaveLength(4);
+    for (const each of [kept.id, id]) await call('archive', { id: each });
+    await call('delete', { id });
+    expect(ids()).toEqual([kept.id, keptTwice.id]);
   });
 }

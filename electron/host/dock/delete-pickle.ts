@@ -17,15 +17,15 @@ async function trashWithoutDesktop(file: string): Promise<void> {
 }
 
 /** The record goes last, so that a failure can be tried again. */
-export async function deletePickle(
-  { fleet, store, files, dataFolder, desktop, places, worktrees }: Core,
-  pickle: Pickle,
-): Promise<void> {
+async function erase(core: Core, pickle: Pickle): Promise<void> {
+  const { fleet, store, files, dataFolder, desktop, places, worktrees } = core;
   pickle.require('delete');
   // Lets a turn that is still stopping finish with the file.
   if (pickle.record.driven) await pickle.refresh().catch(() => undefined);
   pickle.require('delete');
   const { id, cwd, segments } = pickle.record;
+  for (const other of fleet.all())
+    if (other.record.pastOf?.id === id && other.record.pastOf.isCopy) await erase(core, other);
   await files.forget(id, Object.keys(receiptsOf(pickle.state)));
   const others = fleet.all().flatMap((other) => (other === pickle ? [] : other.record.segments));
   // A duplicate still reads its original's earlier sessions.
@@ -45,5 +45,9 @@ export async function deletePickle(
   new ReviewDrafts(store.db).forget(id);
   await fleet.remove(pickle);
   await worktrees.pickleDeleted(cwd);
-  store.scrub();
+}
+
+export async function deletePickle(core: Core, pickle: Pickle): Promise<void> {
+  await erase(core, pickle);
+  core.store.scrub();
 }

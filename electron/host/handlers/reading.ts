@@ -58,8 +58,10 @@ async function startOver(fleet: Fleet, pickle: Pickle): Promise<void> {
   const { cwd, segments, title, lastSeen, model } = record;
   // Its agent may write a last line as it leaves, which looks like a session to watch.
   const watched = fleet.ofSession(segment);
+  const pastOf = { id: pickle.id, isCopy: false };
+  watched?.mark({ pastOf });
   if (watched) await watched.archive();
-  else fleet.create(cwd, { segments, title, lastSeen, model, archived: true });
+  else fleet.create(cwd, { segments, title, lastSeen, model, archived: true, pastOf });
 }
 
 export function readingHandlers({ fleet, catalog }: Core): Handlers<ReadingMethods, unknown> {

@@ -54,9 +54,7 @@ export class Subjects {
   private ownWorktreeOf(pickle: Pickle): Subject['ownBranch'] {
     const { fleet, worktrees } = this.core;
     const worktree = worktrees.at(pickle.record.cwd);
-    // What a rewind or `/clear` has put in the archive is this Pickle's own past.
-    const isPast = (other: Pickle): boolean =>
-      other.record.archived && Date.parse(other.summary().updatedAt) < other.record.createdAt;
+    const isPast = (other: Pickle): boolean => other.record.pastOf?.id === pickle.id;
     const isShared = (path: string): boolean =>
       fleet.all().some((other) => other !== pickle && isWithin(path, other.record.cwd) && !isPast(other));
     return worktree && !isShared(worktree.path) ? worktree : undefined;

@@ -34,6 +34,7 @@ export type Preferences = Partial<
     | 'reported'
     | 'kept'
     | 'archived'
+    | 'pastOf'
     | 'position'
     | 'unread'
     | 'dismissed'

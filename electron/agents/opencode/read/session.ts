@@ -40,13 +40,17 @@ function withoutUndone(messages: Message[], revert: JsonObject): Message[] {
   );
 }
 
+/** From when a session's usage is its own. The copy that our rewind keeps is marked with an earlier time than its start. */
+export function ownSinceOf(id: string, info: JsonObject): number | null {
+  const mark = asObject(asObject(info.metadata).pickleHud);
+  return asTime(mark.id === id ? mark.since : asObject(info.time).created);
+}
+
 export function transcriptOf({ id, info, messages, todos }: StoredSession): Transcript {
   const parentId = asString(info.parentID) || null;
   const timeline = new Conversation(parentId !== null);
   const createdAt = asTime(asObject(info.time).created);
-  // The copy that our rewind keeps is the only holder of the turns from then on.
-  const mark = asObject(asObject(info.metadata).pickleHud);
-  const ownSince = mark.id === id ? asTime(mark.since) : createdAt;
+  const ownSince = ownSinceOf(id, info);
   // Nobody is there to answer in a `run`, so it denies questions.
   const startedByRun = asObjects(info.permission).some(
     (rule) => rule.permission === 'question' && rule.action === 'deny',

@@ -7,6 +7,7 @@ import type { Answer, Question } from '../../../api/model/pickle.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import type { SideServer } from '../../acp/profile.ts';
 import type { RunEvent } from '../../runner.ts';
+import { ownSinceOf } from '../read/session.ts';
 import { type Asking, permissionAsking, questionAsking } from './askings.ts';
 
 const HOST = '127.0.0.1';
@@ -113,7 +114,7 @@ export class OpenCodeServer implements SideServer {
   private async forkOwning(sessionId: string, first: JsonObject): Promise<string> {
     const source = asObject(await this.request('GET', `/session/${sessionId}`));
     const { id, metadata } = asObject(await this.request('POST', `/session/${sessionId}/fork`, {}));
-    const since = Math.max(...[source, first].map(({ time }) => asNumber(asObject(time).created) ?? 0));
+    const since = Math.max(ownSinceOf(sessionId, source) ?? 0, asNumber(asObject(first.time).created) ?? 0);
     const marked = { ...asObject(metadata), pickleHud: { id, since } };
     await this.request('PATCH', `/session/${String(id)}`, { metadata: marked });
     return String(id);
