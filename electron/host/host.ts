@@ -264,7 +264,9 @@ export class Host implements Core {
   }
 
   private loginChanged(): void {
-    if (this.login.state === 'ready') for (const pickle of this.fleet.all()) pickle.loginChanged();
+    if (this.login.state === 'ready')
+      for (const pickle of this.fleet.all())
+        if (pickle.segment.agent === BUNDLED_AGENT) pickle.loginChanged();
     this.mirror.sharedChanged();
   }
 

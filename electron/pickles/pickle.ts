@@ -403,13 +403,34 @@ export class Pickle {
     });
   }
 
+  /** Ends a run that would keep the agent in a terminal from opening the session. */
+  async leaveForTerminal(): Promise<void> {
+    const { model, driver } = this;
+    if (!this.record.driven || !model.runner.locksSession) return;
+    await driver.inOrder(() => {
+      const values = { agent: model.agentName };
+      if (isWorking(this.state))
+        throw new Refusal(
+          '{{agent}} opens a session in one place at a time. Wait for this turn to end, or stop it.',
+          values,
+        );
+      if (driver.supervisor.run?.worksInBackground)
+        throw new Refusal(
+          '{{agent}} opens a session in one place at a time, and is still at work in the background here. Wait for that, or archive the Pickle to end it.',
+          values,
+        );
+      driver.supervisor.leftForTerminal = true;
+      return driver.supervisor.release();
+    });
+  }
+
   models(): Promise<Model[]> {
     return this.guarded('configure', async () => (await this.driver.readyRun()).models());
   }
 
   async slashCommands(): Promise<SlashCommand[]> {
     const { supervisor } = this.driver;
-    if (!supervisor.run) await this.warm();
+    if (!supervisor.run) await this.warm({ isNeeded: true });
     return this.driver.inOrder(() => [...supervisor.slashCommands]);
   }
 

@@ -149,6 +149,7 @@ export function dockHandlers(core: Core): Handlers<DockMethods, Client> {
       const agent = agentById(agentId);
       const [program, ...args] = agent?.resume({ nativeId, file: file ?? '', cwd }) ?? [];
       if (!program) throw new Refusal('This session can be resumed only from within its own program.');
+      await pickle?.leaveForTerminal();
       const folder = cwd && isFolder(cwd) ? cwd : undefined;
       return commandLine([agent?.runner?.bundled?.program(dataFolder) ?? program, ...args], folder);
     },

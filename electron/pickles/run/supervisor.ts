@@ -19,6 +19,8 @@ export class Supervisor {
   slashCommands: readonly SlashCommand[] = [];
   /** The file or the agent's settings have changed under it. It is replaced once it has nothing in hand. */
   outdated = false;
+  /** A terminal is about to open the session, so no run is started ahead of need. */
+  leftForTerminal = false;
   private instructionsEdited: number | undefined;
   private reportedSession: string | undefined;
   private leaving: Promise<void> = Promise.resolve();
@@ -67,6 +69,7 @@ export class Supervisor {
     });
     this.run = run;
     this.outdated = false;
+    this.leftForTerminal = false;
     this.reportedSession = undefined;
 
     const greeting = run.ready.then(() => this.catchUp(run));

@@ -38,6 +38,7 @@ export const codexRunner: Runner = {
   // A run of ours has the lock itself.
   isOpenElsewhere: ({ nativeId }, places, ourPid) =>
     Promise.resolve(ourPid === null && hasWriter(nativeId, places)),
+  locksSession: true,
   isLoginFailure: (error) => error === NO_LOGIN || REFUSED_LOGIN.test(error),
   commandsRunFree: true,
   sessionIsFile: true,
