@@ -8,6 +8,8 @@ import { SettingTable } from './settings.ts';
 import { UnsentTable } from './unsent.ts';
 import { WorktreeTable } from './worktrees.ts';
 
+const LOG_RETRY_MS = 1000;
+
 export class Store {
   readonly pickles: PickleTable;
   readonly queue: QueueTable;
@@ -17,6 +19,7 @@ export class Store {
   readonly settings: SettingTable;
   readonly worktrees: WorktreeTable;
   readonly db: Database;
+  private logRetry: NodeJS.Timeout | undefined;
 
   constructor(dataFolder: string) {
     this.db = openDatabase(dataFolder);
@@ -40,9 +43,9 @@ export class Store {
   }
 
   /** One transaction that outlives a crash of the app. */
-  write(write: () => void): void {
+  write<Result>(write: () => Result): Result {
     try {
-      this.db.transaction(write).immediate();
+      return this.db.transaction(write).immediate();
     } catch (error) {
       if (error instanceof Refusal) throw error;
       throw new Refusal('Nothing could be saved: {{cause}}.', { cause: causeOf(error) });
@@ -64,7 +67,23 @@ export class Store {
     this.db.pragma('wal_checkpoint(TRUNCATE)');
   }
 
+  /** The log holds earlier versions of pages. Another program's read is not waited for: it is tried again. */
+  emptyLog(): void {
+    clearTimeout(this.logRetry);
+    const lockWait = this.db.pragma('busy_timeout', { simple: true }) as number;
+    this.db.pragma('busy_timeout = 0');
+    try {
+      const isBusy = this.db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 1;
+      if (isBusy) this.logRetry = setTimeout(() => this.emptyLog(), LOG_RETRY_MS).unref();
+    } catch (error) {
+      console.error(causeOf(error));
+    } finally {
+      this.db.pragma(`busy_timeout = ${lockWait}`);
+    }
+  }
+
   close(): void {
+    clearTimeout(this.logRetry);
     this.db.close();
   }
 }

@@ -11,11 +11,13 @@ export class UnsentTable {
     this.db.prepare('INSERT INTO unsent VALUES (?, ?, ?, ?, ?)').run(field, kind, id, imageId, content);
   }
 
-  drop(field: string): void {
+  /** Returns whether it was speech. */
+  drop(field: string): boolean {
     // Otherwise a cancelled recording could still be read from the file's free pages.
     this.db.pragma('secure_delete = ON');
     try {
-      this.db.prepare('DELETE FROM unsent WHERE field = ?').run(field);
+      const query = 'DELETE FROM unsent WHERE field = ? RETURNING kind';
+      return this.db.prepare<[string], Kind>(query).pluck().all(field).includes('speech');
     } finally {
       this.db.pragma('secure_delete = OFF');
     }

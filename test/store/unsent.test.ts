@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
@@ -50,6 +51,31 @@ test('nothing stays in the file of a discarded recording, or of what was kept fo
   await call('delete', { id });
   expect(core().store.db.prepare('SELECT field FROM unsent').all()).toEqual([]);
   expect([file().includes('private '), file().includes(SOME_SOUND)]).toEqual([false, false]);
+});
+
+test('a discarded recording leaves the log at once, or as soon as a reader lets it', async () => {
+  const { call, world } = await setUp();
+  const file = storeFile(world.dataFolder);
+  // In another process: closing a file here would drop the store's locks.
+  const pattern = world.write('sound', SOME_SOUND);
+  const holders = () =>
+    spawnSync('grep', ['-lFf', pattern, file, `${file}-wal`], {
+      env: { ...world.env, LANG: 'C' },
+    }).stdout.toString();
+  await call('keepSpeech', { field: 'take', samples: SOUND });
+  expect(holders()).toContain('-wal');
+  await call('dropUnsent', { field: 'take' });
+  expect(holders()).toBe('');
+
+  await call('keepSpeech', { field: 'take', samples: SOUND });
+  const reader = new Sqlite(file, { readonly: true }).exec('BEGIN; SELECT * FROM unsent');
+  const began = performance.now();
+  await call('dropUnsent', { field: 'take' });
+  // Waiting for the reader would take the whole five seconds that a lock is given.
+  expect(performance.now() - began).toBeLessThan(4500);
+  expect(holders()).toContain('-wal');
+  reader.close();
+  await expect.poll(holders).toBe('');
 });
 
 test('a watched session stays in the dock while words for it are unsent', async () => {

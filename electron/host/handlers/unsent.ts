@@ -46,6 +46,9 @@ export function unsentHandlers({ fleet, store }: Core): Handlers<UnsentMethods, 
     keptValue: ({ field }) => unsent.value(field),
     keepSpeech: ({ samples, ...place }) => store.write(() => unsent.add(place, 'speech', samples)),
     keptRecordings: ({ id }) => unsent.recordings(id),
-    dropUnsent: ({ field }) => store.write(() => unsent.drop(field)),
+    dropUnsent: ({ field }) => {
+      const wasSpeech = store.write(() => unsent.drop(field));
+      if (wasSpeech) store.emptyLog();
+    },
   };
 }
