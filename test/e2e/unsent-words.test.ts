@@ -3,7 +3,7 @@ import type { Locator } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { type App, appWithCard, launchApp, useDesktop } from '../support/app.ts';
 import { hostIn } from '../support/host.ts';
-import { arrived, crash, keptIn } from './unsent-support.ts';
+import { arrived, crash, keptFor, keptIn } from './unsent-support.ts';
 
 const desktop = useDesktop();
 
@@ -112,4 +112,26 @@ test('words typed into a question outlive closing the card, and other fields’ 
   await (await replyInOverview(again)).reply.fill('And on quitting');
   await again.quit();
   expect((await hostIn(world)).card(id).draft.text).toBe('And on quitting\n\nOr the red\n\nThe blue one');
+});
+
+test('a name left in New Group holds no tile in the dock, and is not offered by Rename', async () => {
+  const { world, app, card } = await appWithCard(desktop);
+  await app.click(app.dock.locator('.tile').last(), 3);
+  await app.choose('Move to Group', 'New Group');
+  const page = await app.window('overview');
+  const name = page.getByRole('textbox', { name: 'Name of the group' });
+  await name.fill('Abandoned');
+  // As losing the focus does.
+  await page.evaluate(() => window.pickle.call('desk', 'closeWindow', {}));
+  await name.waitFor({ state: 'detached' });
+  await arrived(page);
+  expect.soft(keptFor(world, card.id)).toEqual([]);
+
+  await app.call('regroup', { ids: [card.id], group: 'Release' });
+  await app.click(app.dock.locator('.group-heading'), 3);
+  await app.choose('Rename Group');
+  await app.focused(page);
+  await name.waitFor();
+  await arrived(page);
+  expect(await name.inputValue()).toBe('Release');
 });

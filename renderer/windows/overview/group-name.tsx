@@ -8,8 +8,8 @@ import { CARET_HOME } from '../../ui/caret.ts';
 import { showOutcome, FlashLine } from '../../ui/flash.tsx';
 
 export function GroupName({ ids, name }: { ids: string[]; name: string }): ReactNode {
-  const [id = ''] = ids;
-  const { left, keep, drop } = useUnsentValue({ field: `group ${id}`, id });
+  // Kept for the group, since words that are kept for a Pickle hold its tile in the dock.
+  const { left, keep, drop } = useUnsentValue({ field: `group ${name}` });
   const save = async (group: string): Promise<void> => {
     await call('regroup', { ids, group });
     drop();
