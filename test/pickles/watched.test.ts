@@ -1,5 +1,6 @@
-import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { connectToHost } from '../../electron/host/transport/socket-client.ts';
 import { hostIn, pickleOn } from '../support/host.ts';
 import { createWorld, type World } from '../support/world.ts';
 
@@ -113,6 +114,41 @@ test('a tile stays while its card is open, even before the card has loaded', asy
   expect(await tiles()).toMatchObject([{ id }]);
   await call('updateSettings', { openCards: {} });
   await expect.poll(tiles).toEqual([]);
+});
+
+test('a card that was open when the app quit keeps no tile under “pickle serve”', async () => {
+  const world = await createWorld();
+  claudeSession(world, 'busy').prompt('Work');
+  await world.serve();
+  const host = (await connectToHost(world.dataFolder))!;
+  world.onCleanup(() => host.close());
+  const tiles = async () => (await host.call('snapshot', {})).pickles;
+  await expect.poll(tiles).toHaveLength(1);
+  const [{ id }] = await tiles();
+  await host.call('updateSettings', { openCards: { [id]: { x: 0, y: 0, width: 440, height: 600 } } });
+  await host.call('updateSettings', { unwatchedAgents: ['claude-code'] });
+  expect(await tiles()).toEqual([]);
+});
+
+test('a session that ends while another of its agent rewinds gets its tile and alert afterwards', async () => {
+  const { world, tiles, core, banners } = await watching();
+  claudeSession(world, 'rewinding').prompt('Work');
+  await expect.poll(tiles).toHaveLength(1);
+  const [{ rewinder }] = core().fleet.all();
+  rewinder.isRewinding = true;
+  const ended = new Promise((resolve) =>
+    core().catalog.on('session', ({ session }) => session?.status === 'completed' && resolve(null)),
+  );
+  // Moved into place whole, so that it is announced only once.
+  const short = claudeSession({ ...world, write: () => world.write('short', '') }, 'short');
+  short.prompt('Quick one');
+  short.answer('Finished it');
+  renameSync(short.file, `${world.home}/.claude/projects/-shop/short.jsonl`);
+  await ended;
+  expect(await tiles()).toHaveLength(1);
+  rewinder.isRewinding = false;
+  await expect.poll(() => banners).toEqual([{ title: 'Completed: Quick one', body: 'Finished it' }]);
+  expect(await tiles()).toHaveLength(2);
 });
 
 test('two live sessions that edit one file are warned about, once', async () => {

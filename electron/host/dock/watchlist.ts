@@ -15,7 +15,7 @@ const SETTLE_MS = 1000;
 /** A whole short turn can pass between two looks. */
 const JUST_NOW_MS = 60_000;
 const SWEEP_MS = 5000;
-const PERMISSION_POLL_MS = 1000;
+const POLL_MS = 1000;
 
 const ALERTS: Partial<Record<Status, Alert['kind']>> = {
   completed: 'completed',
@@ -31,7 +31,13 @@ export class Watchlist {
   private readonly alertTimers = new Map<string, NodeJS.Timeout>();
   private readonly sweeper = setInterval(() => this.sweep(), SWEEP_MS).unref();
 
-  private readonly permissionPoll = setInterval(() => this.checkPermissions(), PERMISSION_POLL_MS).unref();
+  /** The last update of each session that may be a rewind's copy, until that rewind is over. */
+  private readonly held = new Map<string, SessionUpdate>();
+
+  private readonly poll = setInterval(() => {
+    for (const update of [...this.held.values()]) this.updated(update);
+    this.checkPermissions();
+  }, POLL_MS).unref();
 
   private readonly joins: TerminalJoins;
 
@@ -47,12 +53,12 @@ export class Watchlist {
 
   /** Removes the tiles whose time is up, and the rows that no card shows. */
   sweep(): void {
-    const { fleet, mirror, settings } = this.core;
+    const { fleet, mirror, settings, desktop } = this.core;
     void fleet.dropTwins();
     for (const watched of this.watched()) {
       const { id } = watched.record;
       // A card follows its Pickle only once its page has loaded.
-      const shown = mirror.isFollowed(id) || id in settings.openCards;
+      const shown = mirror.isFollowed(id) || (desktop !== undefined && id in settings.openCards);
       // A running one keeps its reader, so that each new line costs only itself.
       if (!shown && (!isBusy(watched.status) || watched.record.archived))
         void watched.releaseRows().catch(() => undefined);
@@ -89,7 +95,7 @@ export class Watchlist {
 
   close(): void {
     this.joins.close();
-    clearInterval(this.permissionPoll);
+    clearInterval(this.poll);
     clearInterval(this.sweeper);
     for (const timer of this.alertTimers.values()) clearTimeout(timer);
   }
@@ -123,13 +129,15 @@ export class Watchlist {
   }
 
   private vanished(id: string): void {
+    this.held.delete(id);
     this.conflicts.vanished(id);
     this.watched()
       .find(({ segment }) => sessionIdOf(segment) === id)
       ?.sight({ session: null, gone: true });
   }
 
-  private updated({ session, editedFiles, ...update }: SessionUpdate): void {
+  private updated(update: SessionUpdate): void {
+    const { session, editedFiles } = update;
     // The catalog starts after the first window, and takes for history what was written until then.
     const history = update.history && Date.parse(session.updatedAt) < this.startedAt;
     const { fleet } = this.core;
@@ -138,8 +146,11 @@ export class Watchlist {
     if (
       !known &&
       fleet.all().some(({ rewinder, segment }) => rewinder.isRewinding && segment.agent === session.agent)
-    )
+    ) {
+      this.held.set(session.id, update);
       return;
+    }
+    this.held.delete(session.id);
     const watched = known ?? (this.deservesTile(session, history) ? fleet.watch(session) : undefined);
     this.conflicts.updated(session, editedFiles, history);
     if (watched?.record.driven && !history) watched.readSoon();
