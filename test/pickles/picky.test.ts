@@ -52,6 +52,17 @@ test('Picky cannot approve a Pickle’s request from its shell, nor start an age
   expect(textOf(model.requests.at(-1)!.messages.at(-1)!)).toContain('Choose one of: pi.');
 });
 
+test('Picky starts another agent when it is asked to', async () => {
+  const { call, world, model } = await setUp({ agent: 'codex' });
+  const task = { cwd: world.project, text: 'Tax\nWRITE tax.js rate', agent: 'codex', report: false };
+  await pickleOn(call, 'picky').say(`Go\nTOOL pickle_start ${JSON.stringify(task)}`);
+  const result = model.requests.findLast((request) => JSON.stringify(request).includes('You are Picky'))!;
+  const started = pickleOn(call, JSON.parse(textOf(result.messages.at(-1)!)).id);
+  expect(await started.wait()).toMatchObject({ agent: 'codex', status: 'completed' });
+  expect(await started.file()).toContain('/.codex/sessions/');
+  expect(existsSync(`${world.project}/tax.js`)).toBe(true);
+});
+
 test("an edit to Picky's instructions applies from its next turn, and is never overwritten", async () => {
   const { picky, model, world } = await withPicky();
   await picky.say('one');
