@@ -10,13 +10,22 @@ function setUp() {
   const data = join(home, 'data');
   const env = { HOME: home, PICKLE_HOME: data };
   const help = () => execFileSync(process.execPath, [appFile('dist', 'pickle.cjs'), 'list', '-h'], { env });
-  return { data, help: () => help().toString() };
+  return { home, data, env, help: () => help().toString() };
 }
 
 test('keeping compiled code does not create the data folder', () => {
   const { data, help } = setUp();
   expect(help()).toContain('--archived');
   expect(existsSync(data)).toBe(false);
+});
+
+test('compiled code is kept where NODE_COMPILE_CACHE says', () => {
+  const { home, data, env, help } = setUp();
+  mkdirSync(data);
+  Object.assign(env, { NODE_COMPILE_CACHE: join(home, 'compiled') });
+  help();
+  expect(readdirSync(join(home, 'compiled'))).toContainEqual(expect.stringMatching(/^list-/));
+  expect(readdirSync(data)).toEqual([]);
 });
 
 test('compiled code is kept, and replaced when it is cut short or of another build', () => {
