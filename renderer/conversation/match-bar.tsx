@@ -1,9 +1,10 @@
 import { ChevronDown, ChevronUp } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { t } from '../../electron/api/language.ts';
 import { MAX_QUERY_CHARS } from '../../electron/api/model/catalog.ts';
 import { holdsCommand, isComposing } from '../host/keys.ts';
 import { IconButton } from '../ui/controls.tsx';
+import { useWindowEvent } from '../ui/use-window-event.ts';
 import './match-bar.css';
 
 export interface Matches {
@@ -21,14 +22,10 @@ function step({ total, index, onMove }: Matches, by: 1 | -1): void {
 /** The count of matches, and the buttons and keys that lead through them. */
 export function MatchSteps(matches: Matches): ReactNode {
   const { total, index } = matches;
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent): void => {
-      if (event.key !== 'F3' && !(event.key.toLowerCase() === 'g' && holdsCommand(event))) return;
-      event.preventDefault();
-      step(matches, event.shiftKey ? -1 : 1);
-    };
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
+  useWindowEvent('keydown', (event) => {
+    if (event.key !== 'F3' && !(event.key.toLowerCase() === 'g' && holdsCommand(event))) return;
+    event.preventDefault();
+    step(matches, event.shiftKey ? -1 : 1);
   });
   return (
     <>
@@ -67,15 +64,11 @@ interface FindProps extends Matches {
 /** ⌘F goes to its field. */
 export function FindField({ text, onType, onward, autoFocus, ...matches }: FindProps): ReactNode {
   const field = useRef<HTMLInputElement>(null);
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent): void => {
-      if (event.code !== 'KeyF' || !holdsCommand(event)) return;
-      field.current?.focus();
-      field.current?.select();
-    };
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
-  }, []);
+  useWindowEvent('keydown', (event) => {
+    if (event.code !== 'KeyF' || !holdsCommand(event)) return;
+    field.current?.focus();
+    field.current?.select();
+  });
   const back = onward === 1 ? -1 : 1;
   return (
     <>

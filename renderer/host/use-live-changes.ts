@@ -1,5 +1,6 @@
 import { useEffect, useReducer } from 'react';
 import { type Answer, useAnswer } from '../ui/use-answer.ts';
+import { useWindowEvent } from '../ui/use-window-event.ts';
 import { call } from './bridge.ts';
 import { usePickle } from './host-store.ts';
 
@@ -26,9 +27,6 @@ export function useLiveChanges<Value extends { revision: string }>(
     );
     return () => void (isCurrent = false);
   }, [id, value]);
-  useEffect(() => {
-    addEventListener('focus', move);
-    return () => removeEventListener('focus', move);
-  }, []);
+  useWindowEvent('focus', move);
   return answer;
 }

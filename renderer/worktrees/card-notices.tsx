@@ -10,11 +10,11 @@ import { call } from '../host/bridge.ts';
 import { Button } from '../ui/controls.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
+import { usePolls } from '../ui/use-polls.ts';
 import { merge, useCardWorktree, worktreeChanged } from './card-worktree.ts';
 import { ChorePanel } from './chore-panel.tsx';
 import { RemoveDialog } from './remove-dialog.tsx';
 import { SlowButton } from './slow-button.tsx';
-import { usePolls } from './use-polls.ts';
 
 /** Commits and a removal by hand come from other programs, which tell nobody. */
 const POLL_MS = 3000;

@@ -16,6 +16,7 @@ import { holdsCommand } from '../../host/keys.ts';
 import { StatusIcon } from '../../ui/status.tsx';
 import { dragWindow } from '../../host/window-drag.ts';
 import { QuestionForm } from '../../question/question-form.tsx';
+import { useWindowEvent } from '../../ui/use-window-event.ts';
 import { WorktreeNotices } from '../../worktrees/card-notices.tsx';
 import { BranchOffer } from './branch-offer.tsx';
 import { id, loadEarlierRows, setFindText, useCard } from './card-store.ts';
@@ -34,23 +35,19 @@ import './card.css';
 const RESIZE_HANDLES: DragHandle[] = ['n', 's', 'e', 'w', 'ne', 'nw', 'se', 'sw'];
 
 function useCardKeys(stoppable: boolean): void {
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent): void => {
-      const taken =
-        event.defaultPrevented || event.isComposing || (event.target as Element).closest('.menu, .dialog');
-      if (taken || document.querySelector('.menu, .dialog')) return;
-      const { findText } = useCard.getState();
-      if (event.key === 'Escape' && useDictation.getState().phase !== 'off') cancelDictation();
-      else if (event.key === 'Escape' && findText !== null) setFindText(null);
-      else if (event.key === 'Escape') void desk('closeWindow', {});
-      if (event.code === 'KeyF' && holdsCommand(event)) setFindText(findText ?? '');
-      if (event.key === '.' && holdsCommand(event) && stoppable) showOutcome(call('stop', { id }));
-      if (event.code === 'KeyA' && event.shiftKey && holdsCommand(event))
-        document.querySelector<HTMLElement>('.question fieldset :enabled')?.focus();
-    };
-    window.addEventListener('keydown', onKey);
-    return () => window.removeEventListener('keydown', onKey);
-  }, [stoppable]);
+  useWindowEvent('keydown', (event) => {
+    const taken =
+      event.defaultPrevented || event.isComposing || (event.target as Element).closest('.menu, .dialog');
+    if (taken || document.querySelector('.menu, .dialog')) return;
+    const { findText } = useCard.getState();
+    if (event.key === 'Escape' && useDictation.getState().phase !== 'off') cancelDictation();
+    else if (event.key === 'Escape' && findText !== null) setFindText(null);
+    else if (event.key === 'Escape') void desk('closeWindow', {});
+    if (event.code === 'KeyF' && holdsCommand(event)) setFindText(findText ?? '');
+    if (event.key === '.' && holdsCommand(event) && stoppable) showOutcome(call('stop', { id }));
+    if (event.code === 'KeyA' && event.shiftKey && holdsCommand(event))
+      document.querySelector<HTMLElement>('.question fieldset :enabled')?.focus();
+  });
 }
 
 function invitation({ status, driven, role, cwd, agent: agentId }: PickleSummary): string {

@@ -1,8 +1,8 @@
 // The keys of the Changes window. Letters go by their place, so they work under a Korean layout too.
-import { useEffect, useEffectEvent } from 'react';
 import type { ChangedFile, Changes } from '../../../electron/api/model/changes.ts';
 import { holdsCommand } from '../../host/keys.ts';
 import { showOutcome } from '../../ui/flash.tsx';
+import { useWindowEvent } from '../../ui/use-window-event.ts';
 import { commentAt, openAt, revert, undoRevert } from './file-actions.ts';
 import { linesOf } from './file-lines.ts';
 import { HEADING, isTicked, moveCursor, sendComments, tick, useReview } from './review-store.ts';
@@ -58,14 +58,10 @@ function actionFor(
 }
 
 export function useReviewKeys(changes: Changes): void {
-  const onKey = useEffectEvent((event: KeyboardEvent) => {
+  useWindowEvent('keydown', (event) => {
     const action = actionFor(event, changes);
     if (!action) return;
     event.preventDefault();
     action();
   });
-  useEffect(() => {
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
-  }, []);
 }

@@ -9,6 +9,7 @@ import { Button } from '../../ui/controls.tsx';
 import { FlashLine } from '../../ui/flash.tsx';
 import { useHost, usePickle } from '../../host/host-store.ts';
 import { Notice } from '../../ui/notice.tsx';
+import { useReturns } from '../../ui/use-window-event.ts';
 import { BriefChoices, type Choices, SectionToggles } from './brief-choices.tsx';
 import { BriefDelivery } from './brief-delivery.tsx';
 import { BudgetBar } from './budget-bar.tsx';
@@ -18,21 +19,11 @@ function askTargets(): Promise<TargetInfo[]> {
   return call('handoffTargets', {});
 }
 
-/** Marks and messages may have been added elsewhere while this window was behind. */
-function useReturns(): number {
-  const [returns, setReturns] = useState(0);
-  useEffect(() => {
-    const count = (): void => setReturns((before) => before + 1);
-    addEventListener('focus', count);
-    return () => removeEventListener('focus', count);
-  }, []);
-  return returns;
-}
-
 export function HandoffPanel({ id, target }: { id: string; target?: TargetId }): ReactNode {
   const [choices, setChoices] = useState<Choices>({ target });
   const request = useMemo(() => ({ ...choices, id }), [choices, id]);
   const patterns = useHost((host) => host.shared.settings.redactPatterns);
+  // Marks and messages may have been added elsewhere while this window was behind.
   const revision = JSON.stringify([patterns, usePickle(id)?.status, useReturns()]);
   const ask = useCallback(async () => ({ request, brief: await call('handoffBrief', request) }), [request]);
   const { value, failure, retry } = useAnswer(ask, revision);

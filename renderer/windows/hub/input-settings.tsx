@@ -18,6 +18,7 @@ import { Button } from '../../ui/controls.tsx';
 import { showOutcome, dismissFlash } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { Notice } from '../../ui/notice.tsx';
+import { useWindowEvent } from '../../ui/use-window-event.ts';
 import { changeSettings, Choice, Group, Setting, TextSetting, Toggle } from './parts.tsx';
 import { ShortcutRecorder } from './shortcut-recorder.tsx';
 
@@ -26,11 +27,8 @@ export function useInputReport(): { report: InputReport | undefined; refresh: ()
   const [report, setReport] = useState<InputReport>();
   const settings = useHost((host) => host.shared.settings);
   const refresh = useCallback(() => showOutcome(desk('inputReport', {}).then(setReport)), []);
-  useEffect(() => {
-    refresh();
-    window.addEventListener('focus', refresh);
-    return () => window.removeEventListener('focus', refresh);
-  }, [refresh, settings]);
+  useEffect(refresh, [refresh, settings]);
+  useWindowEvent('focus', refresh);
   return { report, refresh };
 }
 

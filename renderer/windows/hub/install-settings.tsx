@@ -6,6 +6,7 @@ import { desk } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
 import { showOutcome } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
+import { useReturns } from '../../ui/use-window-event.ts';
 import { Group, Setting, Toggle } from './parts.tsx';
 
 function commandHint(command: Installation['command'], home: string): string {
@@ -21,12 +22,8 @@ export function InstallSettings(): ReactNode {
   const home = useHost((host) => host.shared.home);
   const [installation, setInstallation] = useState<Installation>();
   // Asked again when the person comes back, which may be from a terminal or the system's settings.
-  useEffect(() => {
-    const refresh = (): void => showOutcome(desk('installation', {}).then(setInstallation));
-    refresh();
-    window.addEventListener('focus', refresh);
-    return () => window.removeEventListener('focus', refresh);
-  }, []);
+  const returns = useReturns();
+  useEffect(() => showOutcome(desk('installation', {}).then(setInstallation)), [returns]);
   if (!installation) return null;
 
   const { command, login } = installation;

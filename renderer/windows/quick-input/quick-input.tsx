@@ -15,6 +15,7 @@ import { useHost } from '../../host/host-store.ts';
 import { isComposing, optionKey } from '../../host/keys.ts';
 import { ScreenshotButton } from '../../input/screenshot-button.tsx';
 import { dragWindow } from '../../host/window-drag.ts';
+import { useWindowEvent } from '../../ui/use-window-event.ts';
 import { addImage, addWords, close, editDraft, submit, useQuick } from './quick-store.ts';
 import './quick-input.css';
 
@@ -39,13 +40,9 @@ export function QuickInput(): ReactNode {
       () => void desk('quickHeight', { height: panel.current?.offsetHeight ?? 1 }),
     );
     if (panel.current) sizes.observe(panel.current);
-    const focusField = (): void => field.current?.focus();
-    window.addEventListener('focus', focusField);
-    return () => {
-      sizes.disconnect();
-      window.removeEventListener('focus', focusField);
-    };
+    return () => sizes.disconnect();
   }, []);
+  useWindowEvent('focus', () => field.current?.focus());
 
   const onKey = (event: KeyboardEvent): void => {
     const { key, altKey, shiftKey, target } = event;

@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { type ReactNode, useCallback, useState } from 'react';
 import { t } from '../../../../electron/api/language.ts';
 import type { ActiveWorkspace } from '../../../../electron/api/model/tasks.ts';
 import type { Worktree } from '../../../../electron/api/model/worktrees.ts';
@@ -9,7 +9,8 @@ import { call, inBrowser } from '../../../host/bridge.ts';
 import { useHost } from '../../../host/host-store.ts';
 import { Failure } from '../sessions/parts.tsx';
 import { type Answer, useAnswer } from '../../../ui/use-answer.ts';
-import { usePolls } from '../../../worktrees/use-polls.ts';
+import { usePolls } from '../../../ui/use-polls.ts';
+import { useReturns } from '../../../ui/use-window-event.ts';
 import { AgentLinks } from './agent-links.tsx';
 import { GainChart } from './gain-chart.tsx';
 import { OpenWorkList, ReceiptList } from './work-lists.tsx';
@@ -24,17 +25,6 @@ const askWorkspaces = (): Promise<ActiveWorkspace[]> => call('checkpointWorkspac
 interface Activity {
   polls: number;
   visits: number;
-}
-
-/** Rises each time that the person comes back to the window. */
-function useVisits(): number {
-  const [visits, setVisits] = useState(0);
-  useEffect(() => {
-    const visit = (): void => setVisits((count) => count + 1);
-    window.addEventListener('focus', visit);
-    return () => window.removeEventListener('focus', visit);
-  }, []);
-  return visits;
 }
 
 function Answered<Value>({
@@ -116,7 +106,7 @@ function Projects({ known, ...activity }: Activity & { known: ActiveWorkspace[] 
 }
 
 export function CheckpointsPage(): ReactNode {
-  const activity = { polls: usePolls(POLL_MS), visits: useVisits() };
+  const activity = { polls: usePolls(POLL_MS), visits: useReturns() };
   const workspaces = useAnswer(askWorkspaces, activity.polls);
   return (
     <div className="page checkpoints">

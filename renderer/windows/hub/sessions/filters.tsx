@@ -1,5 +1,5 @@
 import { Search } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { flushSync } from 'react-dom';
 import { t } from '../../../../electron/api/language.ts';
 import { AGENT_IDS, STATUSES } from '../../../../electron/api/model/session.ts';
@@ -9,6 +9,7 @@ import { amend } from '../../../explore/address.ts';
 import { inBrowser } from '../../../host/bridge.ts';
 import { useHost } from '../../../host/host-store.ts';
 import { holdsCommand, isComposing } from '../../../host/keys.ts';
+import { useWindowEvent } from '../../../ui/use-window-event.ts';
 import { changeFilter, SEARCH_ID, useFilter } from './view-store.ts';
 
 interface PickerProps<Value extends string> {
@@ -46,20 +47,16 @@ export function Filters({ projects, onLeave }: { projects: string[]; onLeave: ()
   const { query, agent, project, status } = useFilter();
   const home = useHost((host) => host.shared.home);
   const field = useRef<HTMLInputElement>(null);
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent): void => {
-      // A browser has its own use for ⌘F.
-      const finds = !inBrowser && event.key === 'f' && holdsCommand(event);
-      if (!finds && (event.key !== '/' || event.target instanceof HTMLInputElement)) return;
-      event.preventDefault();
-      // The field may be behind the session.
-      flushSync(() => amend({ pane: 'list' }));
-      field.current?.focus();
-      field.current?.select();
-    };
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
-  }, []);
+  useWindowEvent('keydown', (event) => {
+    // A browser has its own use for ⌘F.
+    const finds = !inBrowser && event.key === 'f' && holdsCommand(event);
+    if (!finds && (event.key !== '/' || event.target instanceof HTMLInputElement)) return;
+    event.preventDefault();
+    // The field may be behind the session.
+    flushSync(() => amend({ pane: 'list' }));
+    field.current?.focus();
+    field.current?.select();
+  });
   return (
     <div className="session-filters" role="search">
       <label className="field session-search">

@@ -1,5 +1,5 @@
 import { Tabs } from '@base-ui/react/tabs';
-import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { type ReactNode, useCallback } from 'react';
 import { t } from '../../../../electron/api/language.ts';
 import {
   calendarOf,
@@ -13,6 +13,7 @@ import { tokenCount } from '../../../../electron/api/wording/words.ts';
 import { go, oneOf, useAddress } from '../../../explore/address.ts';
 import { call } from '../../../host/bridge.ts';
 import { useAnswer } from '../../../ui/use-answer.ts';
+import { usePolls } from '../../../ui/use-polls.ts';
 import { useFollowedNews, useNews } from '../sessions/news.ts';
 import { Failure } from '../sessions/parts.tsx';
 import { DayChart, daysBefore } from './day-chart.tsx';
@@ -64,11 +65,7 @@ export function UsagePage(): ReactNode {
   useFollowedNews();
   const indexing = useNews((news) => news.indexing !== null);
   const days = useAddress(({ days }) => oneOf([...PERIODS, ALL_TIME], days)) ?? 30;
-  const [polls, setPolls] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || setPolls((count) => count + 1), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, []);
+  const polls = usePolls(REFRESH_MS);
   const ask = useCallback(async () => {
     const last = calendarOf()(Date.now());
     const first = days ? daysBefore(last, days - 1) : undefined;
