@@ -1,10 +1,10 @@
 import { Pin } from 'lucide-react';
-import { type MouseEvent, type ReactNode, useCallback } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import { phrase, t } from '../../electron/api/language.ts';
 import { call } from '../host/bridge.ts';
+import { useCall } from '../host/use-call.ts';
 import { IconButton } from '../ui/controls.tsx';
 import { showOutcome } from '../ui/flash.tsx';
-import { useAnswer } from '../ui/use-answer.ts';
 import './remember.css';
 
 /** Pins the message beside it, or the part of that which is selected. */
@@ -28,8 +28,7 @@ export function RememberButton({ sessionId, text }: { sessionId: string; text: s
 }
 
 export function CompactedPrompts({ sessionId, rowId }: { sessionId: string; rowId: string }): ReactNode {
-  const ask = useCallback(() => call('compactedPrompts', { id: sessionId, rowId }), [sessionId, rowId]);
-  const prompts = useAnswer(ask).value ?? [];
+  const prompts = useCall('compactedPrompts', { id: sessionId, rowId }).value ?? [];
   if (prompts.length === 0) return null;
   const title = t('Your messages that the model no longer sees word for word');
   return (

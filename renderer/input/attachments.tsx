@@ -1,14 +1,14 @@
 import { Pencil, X } from 'lucide-react';
-import { type ReactNode, useCallback, useEffect, useEffectEvent, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { create } from 'zustand';
 import { Refusal, t } from '../../electron/api/language.ts';
 import type { UnsentPlace } from '../../electron/api/methods/unsent.ts';
 import { IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../electron/api/model/limits.ts';
 import type { Image } from '../../electron/api/model/session.ts';
 import { bridge, call, desk } from '../host/bridge.ts';
+import { useCall } from '../host/use-call.ts';
 import { IconButton } from '../ui/controls.tsx';
 import { showOutcome } from '../ui/flash.tsx';
-import { useAnswer } from '../ui/use-answer.ts';
 import { dropUnsent } from './use-unsent.ts';
 import './attachments.css';
 
@@ -83,10 +83,7 @@ function Thumbnail({ imageId, onChange }: { imageId: string; onChange: ChangeIma
   const url = useStoredImage(imageId);
   const { field } = sketchPlace(imageId);
   const sketched = useSketched((all) => all[imageId]);
-  const isUnfinished = !!useAnswer(
-    useCallback(() => call('keptValue', { field }), [field]),
-    sketched,
-  ).value;
+  const isUnfinished = !!useCall('keptValue', { field }, sketched).value;
   const replace = (...others: string[]): void => {
     onChange((images) => images.flatMap((each) => (each === imageId ? others : each)));
     dropUnsent(field);

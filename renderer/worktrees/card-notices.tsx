@@ -1,15 +1,15 @@
 // What a card says of its worktree, or of the checkout that it shares.
 import { FolderGit2, FolderX, GitMerge } from 'lucide-react';
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { t } from '../../electron/api/language.ts';
 import type { CardState, PickleSummary } from '../../electron/api/model/pickle.ts';
 import { type MergeState, type Worktree, WORKTREE_PATH } from '../../electron/api/model/worktrees.ts';
 import { excerpt } from '../../electron/api/wording/words.ts';
 import { commitCount, firstFew } from '../../electron/api/wording/worktree-words.ts';
 import { call } from '../host/bridge.ts';
+import { useCall } from '../host/use-call.ts';
 import { Button } from '../ui/controls.tsx';
 import { Notice } from '../ui/notice.tsx';
-import { useAnswer } from '../ui/use-answer.ts';
 import { usePolls } from '../ui/use-polls.ts';
 import { merge, useCardWorktree, worktreeChanged } from './card-worktree.ts';
 import { ChorePanel } from './chore-panel.tsx';
@@ -77,8 +77,9 @@ function InWorktree({ pickle, card: { problem }, children }: CardProps): ReactNo
   const { changes, removing } = useCardWorktree();
   const [isLive, setLive] = useState(false);
   const polls = usePolls(isLive ? OUTPUT_POLL_MS : POLL_MS);
-  const { value: worktree } = useAnswer(
-    useCallback(() => call('worktreeOf', { id }), [id]),
+  const { value: worktree } = useCall(
+    'worktreeOf',
+    { id },
     `${polls} ${changes} ${status} ${problem?.kind ?? ''}`,
   );
   if (isLive !== (worktree?.chore?.outcome === 'running')) setLive(!isLive);
@@ -105,7 +106,7 @@ function InWorktree({ pickle, card: { problem }, children }: CardProps): ReactNo
 
 function WorktreeOffer({ id }: { id: string }): ReactNode {
   const [declined, decline] = useState(false);
-  const mate = useAnswer(useCallback(() => call('checkoutMate', { id }), [id])).value;
+  const mate = useCall('checkoutMate', { id }).value;
   if (!mate || declined) return null;
   return (
     <Notice

@@ -1,13 +1,13 @@
 import { AlertDialog } from '@base-ui/react/alert-dialog';
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import { phrase, say, t } from '../../electron/api/language.ts';
 import { type Holdings, holdsNothing, type Worktree } from '../../electron/api/model/worktrees.ts';
 import { holdingKinds } from '../../electron/api/wording/worktree-words.ts';
 import { call } from '../host/bridge.ts';
+import { useCall } from '../host/use-call.ts';
 import { focusAfterPopup } from '../ui/caret.ts';
 import { Button } from '../ui/controls.tsx';
 import { showOutcome } from '../ui/flash.tsx';
-import { useAnswer } from '../ui/use-answer.ts';
 import './worktrees.css';
 
 const LISTED = 50;
@@ -31,9 +31,7 @@ interface RemoveProps {
 
 /** Looks afresh at what the worktree holds. The host discards only what was shown here. */
 export function RemoveDialog({ worktree: { path, branch }, onClose, onRemoved }: RemoveProps): ReactNode {
-  const { value: holds, failure } = useAnswer(
-    useCallback(() => call('worktreeHoldings', { id: path }), [path]),
-  );
+  const { value: holds, failure } = useCall('worktreeHoldings', { id: path });
   const discard = holds !== undefined && !holdsNothing(holds);
   const remove = (): void =>
     showOutcome(

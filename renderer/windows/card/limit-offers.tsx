@@ -2,20 +2,15 @@ import { Menu } from '@base-ui/react/menu';
 import { ChevronDown, Hourglass } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { t } from '../../../electron/api/language.ts';
-import {
-  type Alternative,
-  alternativeLabel,
-  type Alternatives,
-  limitTitle,
-} from '../../../electron/api/model/alternatives.ts';
+import { type Alternative, alternativeLabel, limitTitle } from '../../../electron/api/model/alternatives.ts';
 import type { CardState, PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { call, desk } from '../../host/bridge.ts';
 import { useHost } from '../../host/host-store.ts';
+import { useCall } from '../../host/use-call.ts';
 import { Button } from '../../ui/controls.tsx';
 import { showOutcome } from '../../ui/flash.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { clockTime } from '../../ui/time.ts';
-import { useAnswer } from '../../ui/use-answer.ts';
 import { id } from './card-store.ts';
 import { ModelMenu } from './model-pickers.tsx';
 
@@ -23,8 +18,6 @@ import { ModelMenu } from './model-pickers.tsx';
 const MAX_BUTTONS = 3;
 /** A provider's clock and ours may differ a little. */
 const RESET_MARGIN_MS = 5000;
-
-const ask = (): Promise<Alternatives> => call('alternatives', { id });
 
 export function LimitOffers({
   pickle,
@@ -38,7 +31,7 @@ export function LimitOffers({
     failed = current,
     best = [],
     models = [],
-  } = useAnswer(ask, `${limitedNow} ${pickle.updatedAt}`).value ?? {};
+  } = useCall('alternatives', { id }, `${limitedNow} ${pickle.updatedAt}`).value ?? {};
   const [continuing, setContinuing] = useState(false);
   const carryOn = (alternative: Alternative): void => {
     setContinuing(true);

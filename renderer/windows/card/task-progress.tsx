@@ -1,11 +1,10 @@
 import { ListChecks } from 'lucide-react';
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import { t } from '../../../electron/api/language.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import type { Row } from '../../../electron/api/model/session.ts';
 import { progressLabel } from '../../../electron/api/wording/task-words.ts';
-import { useAnswer } from '../../ui/use-answer.ts';
-import { call } from '../../host/bridge.ts';
+import { useCall } from '../../host/use-call.ts';
 import { useCard } from './card-store.ts';
 import './task-progress.css';
 
@@ -28,11 +27,8 @@ function taskCalls(rows: Row[]): string {
 /** Asks again only when the session's status changes or it has changed a task. */
 export function TaskProgress({ pickle: { cwd, nativeId, status } }: { pickle: PickleSummary }): ReactNode {
   const calls = useCard(({ rows }) => taskCalls(rows));
-  const ask = useCallback(
-    () => call('taskProgress', { cwd, nativeId, workflows: [...new Set(calls.split(/[\t\n]/))] }),
-    [cwd, nativeId, calls],
-  );
-  const progress = useAnswer(ask, status).value;
+  const workflows = [...new Set(calls.split(/[\t\n]/))];
+  const progress = useCall('taskProgress', { cwd, nativeId, workflows }, `${status} ${calls}`).value;
   if (!progress) return null;
   return (
     <div className="task-progress">

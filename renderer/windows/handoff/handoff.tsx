@@ -1,6 +1,6 @@
 import { Archive, CircleAlert } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
-import { TARGET_IDS, type TargetId, type TargetInfo } from '../../../electron/api/model/handoff.ts';
+import { TARGET_IDS, type TargetId } from '../../../electron/api/model/handoff.ts';
 import { say, t } from '../../../electron/api/language.ts';
 import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
 import { useAnswer } from '../../ui/use-answer.ts';
@@ -8,16 +8,13 @@ import { call, query } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
 import { FlashLine } from '../../ui/flash.tsx';
 import { useHost, usePickle } from '../../host/host-store.ts';
+import { useCall } from '../../host/use-call.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { useReturns } from '../../ui/use-window-event.ts';
 import { BriefChoices, type Choices, SectionToggles } from './brief-choices.tsx';
 import { BriefDelivery } from './brief-delivery.tsx';
 import { BudgetBar } from './budget-bar.tsx';
 import './handoff.css';
-
-function askTargets(): Promise<TargetInfo[]> {
-  return call('handoffTargets', {});
-}
 
 export function HandoffPanel({ id, target }: { id: string; target?: TargetId }): ReactNode {
   const [choices, setChoices] = useState<Choices>({ target });
@@ -27,7 +24,7 @@ export function HandoffPanel({ id, target }: { id: string; target?: TargetId }):
   const revision = JSON.stringify([patterns, usePickle(id)?.status, useReturns()]);
   const ask = useCallback(async () => ({ request, brief: await call('handoffBrief', request) }), [request]);
   const { value, failure, retry } = useAnswer(ask, revision);
-  const targets = useAnswer(askTargets).value ?? [];
+  const targets = useCall('handoffTargets', {}).value ?? [];
   const brief = failure ? undefined : value?.brief;
   const isCurrent = value?.request === request;
   const change = (patch: Choices): void => setChoices({ ...choices, ...patch });

@@ -1,9 +1,8 @@
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import { t } from '../../../electron/api/language.ts';
-import { call } from '../../host/bridge.ts';
 import { useHost } from '../../host/host-store.ts';
 import { useAgents } from '../../host/use-agents.ts';
-import { useAnswer } from '../../ui/use-answer.ts';
+import { useCall } from '../../host/use-call.ts';
 import { AgentSelect, changeSettings, Setting, TextSetting } from './parts.tsx';
 
 const SESSIONS_ASKED = 200;
@@ -12,8 +11,9 @@ export function DefaultAgent(): ReactNode {
   const { agent, model } = useHost((host) => host.shared.settings.newPickle);
   const agents = useAgents();
   // Only a running agent can list its models, so the ones that it has used are suggested.
-  const ask = useCallback(() => call('browseSessions', { agent, query: '', limit: SESSIONS_ASKED }), [agent]);
-  const used = useAnswer(ask).value?.sessions.flatMap((session) => session.model ?? []);
+  const used = useCall('browseSessions', { agent, query: '', limit: SESSIONS_ASKED }).value?.sessions.flatMap(
+    (session) => session.model ?? [],
+  );
   return (
     <>
       <Setting label={t('Default agent')}>

@@ -2,20 +2,18 @@ import { CircleAlert, CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { partsLabel } from '../../../../electron/api/wording/checkpoint-words.ts';
 import { BUNDLED_AGENT } from '../../../../electron/api/model/agents.ts';
-import type { AgentLink, LinksState } from '../../../../electron/api/model/checkpoints.ts';
+import type { AgentLink } from '../../../../electron/api/model/checkpoints.ts';
 import { say, t } from '../../../../electron/api/language.ts';
 import { homeRelative } from '../../../../electron/api/wording/words.ts';
 import { call } from '../../../host/bridge.ts';
 import { showOutcome } from '../../../ui/flash.tsx';
 import { useHost } from '../../../host/host-store.ts';
-import { useAnswer } from '../../../ui/use-answer.ts';
+import { useCall } from '../../../host/use-call.ts';
 import { relativeTime } from '../../../ui/time.ts';
 import { Group, Toggle } from '../parts.tsx';
 import { Failure } from '../sessions/parts.tsx';
 import { LinkDialog } from './agent-link-dialog.tsx';
 import './agent-links.css';
-
-const askLinks = (): Promise<LinksState> => call('agentLinks', {});
 
 function FiredEvents({ link: { fired, state, parts } }: { link: AgentLink }): ReactNode {
   const [latest] = fired;
@@ -75,7 +73,7 @@ function LinkRow({ link, onChange }: { link: AgentLink; onChange: () => void }):
 }
 
 export function AgentLinks({ revision }: { revision: number }): ReactNode {
-  const answer = useAnswer(askLinks, revision);
+  const answer = useCall('agentLinks', {}, revision);
   const { value: state, failure, retry: refresh } = answer;
   return (
     <Group title={t('Agents')}>

@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { t } from '../../../../electron/api/language.ts';
 import type { ActiveWorkspace } from '../../../../electron/api/model/tasks.ts';
 import type { Worktree } from '../../../../electron/api/model/worktrees.ts';
@@ -7,6 +7,7 @@ import { worktreeLabel } from '../../../../electron/api/wording/worktree-words.t
 import { go, useAddress } from '../../../explore/address.ts';
 import { call, inBrowser } from '../../../host/bridge.ts';
 import { useHost } from '../../../host/host-store.ts';
+import { useCall } from '../../../host/use-call.ts';
 import { Failure } from '../sessions/parts.tsx';
 import { type Answer, useAnswer } from '../../../ui/use-answer.ts';
 import { usePolls } from '../../../ui/use-polls.ts';
@@ -20,7 +21,6 @@ import './checkpoints.css';
 const POLL_MS = 3000;
 
 const askWorktrees = async (): Promise<Worktree[]> => (inBrowser ? [] : call('worktrees', {}));
-const askWorkspaces = (): Promise<ActiveWorkspace[]> => call('checkpointWorkspaces', {});
 
 interface Activity {
   polls: number;
@@ -44,19 +44,10 @@ function Answered<Value>({
 }
 
 function Project({ workspace, at, polls, visits }: ActiveWorkspace & Activity): ReactNode {
-  const open = useAnswer(
-    useCallback(() => call('openWork', { workspace }), [workspace]),
-    polls,
-  );
+  const open = useCall('openWork', { workspace }, polls);
   // A receipt runs git, so it waits for a sign that something has changed.
-  const receipt = useAnswer(
-    useCallback(() => call('workReceipt', { workspace }), [workspace]),
-    `${at} ${visits}`,
-  );
-  const gain = useAnswer(
-    useCallback(() => call('gain', { workspace }), [workspace]),
-    `${at} ${visits}`,
-  );
+  const receipt = useCall('workReceipt', { workspace }, `${at} ${visits}`);
+  const gain = useCall('gain', { workspace }, `${at} ${visits}`);
   const worktrees =
     useAnswer(askWorktrees, polls).value?.filter(({ project }) => project === workspace) ?? [];
   return (
@@ -107,7 +98,7 @@ function Projects({ known, ...activity }: Activity & { known: ActiveWorkspace[] 
 
 export function CheckpointsPage(): ReactNode {
   const activity = { polls: usePolls(POLL_MS), visits: useReturns() };
-  const workspaces = useAnswer(askWorkspaces, activity.polls);
+  const workspaces = useCall('checkpointWorkspaces', {}, activity.polls);
   return (
     <div className="page checkpoints">
       <h1>{t('Checkpoints')}</h1>

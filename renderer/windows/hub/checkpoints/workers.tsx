@@ -1,16 +1,16 @@
 import { Dialog } from '@base-ui/react/dialog';
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { type Phrase, phraseOf, say, t } from '../../../../electron/api/language.ts';
 import type { Task } from '../../../../electron/api/model/tasks.ts';
 import { type CrewState, MAX_COMMAND_CHARS, MAX_WORKERS } from '../../../../electron/api/model/worktrees.ts';
 import { call } from '../../../host/bridge.ts';
 import { useHost } from '../../../host/host-store.ts';
 import { useAgents } from '../../../host/use-agents.ts';
+import { useCall } from '../../../host/use-call.ts';
 import { dropUnsent, useUnsentValue } from '../../../input/use-unsent.ts';
 import { Button } from '../../../ui/controls.tsx';
 import { showOutcome } from '../../../ui/flash.tsx';
 import { StatusIcon } from '../../../ui/status.tsx';
-import { useAnswer } from '../../../ui/use-answer.ts';
 import { AgentSelect, Setting, Toggle } from '../parts.tsx';
 
 const USUAL_WORKERS = 2;
@@ -188,9 +188,6 @@ function CrewRow({
 }
 
 export function Crews({ workspace, revision }: { workspace: string; revision: unknown }): ReactNode {
-  const crews = useAnswer(
-    useCallback(() => call('crews', { workspace }), [workspace]),
-    revision,
-  );
+  const crews = useCall('crews', { workspace }, revision);
   return crews.value?.map((crew) => <CrewRow key={crew.id} crew={crew} onChange={crews.retry} />);
 }

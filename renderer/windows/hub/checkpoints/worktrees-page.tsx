@@ -1,10 +1,11 @@
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { say, t } from '../../../../electron/api/language.ts';
 import { holdsNothing, type Worktree } from '../../../../electron/api/model/worktrees.ts';
 import { homeRelative } from '../../../../electron/api/wording/words.ts';
 import { holdingsInShort, notMerged, sizeLabel } from '../../../../electron/api/wording/worktree-words.ts';
 import { call } from '../../../host/bridge.ts';
 import { useHost, usePickle } from '../../../host/host-store.ts';
+import { useCall } from '../../../host/use-call.ts';
 import { Button } from '../../../ui/controls.tsx';
 import { announce, showOutcome } from '../../../ui/flash.tsx';
 import { relativeTime } from '../../../ui/time.ts';
@@ -27,10 +28,7 @@ function WorktreeItem({ worktree, onChange }: { worktree: Worktree; onChange: ()
   const pickle = usePickle(pickles[0]);
   const [removing, setRemoving] = useState(false);
   // It reads every file's size, so it waits for a sign of change, or for the row to be opened.
-  const contents = useAnswer(
-    useCallback(() => call('worktreeContents', { id: path }), [path]),
-    `${state} ${pickle?.status ?? ''}`,
-  );
+  const contents = useCall('worktreeContents', { id: path }, `${state} ${pickle?.status ?? ''}`);
   const { value, failure } = contents;
   const size = state === 'missing' ? t('Its folder is gone') : value && sizeLabel(value.bytes);
   const owner = pickle

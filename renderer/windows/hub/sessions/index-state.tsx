@@ -1,12 +1,11 @@
 import { TriangleAlert } from 'lucide-react';
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import { say, t } from '../../../../electron/api/language.ts';
 import { homeRelative, inert } from '../../../../electron/api/wording/words.ts';
-import { call } from '../../../host/bridge.ts';
 import { useHost } from '../../../host/host-store.ts';
+import { useCall } from '../../../host/use-call.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { useNews } from './news.ts';
-import { useAnswer } from '../../../ui/use-answer.ts';
 
 /** A few changed files are read in an instant, and a bar for them would only flicker. */
 const NOTICEABLE_FILES = 5;
@@ -16,8 +15,7 @@ const UNREADABLE_REFRESH_MS = 10_000;
 function Unreadable(): ReactNode {
   const home = useHost((host) => host.shared.home);
   const period = useNews(({ heardAt }) => Math.floor(heardAt / UNREADABLE_REFRESH_MS));
-  const ask = useCallback(() => call('unreadableSessions', {}), []);
-  const { value: files = [] } = useAnswer(ask, period);
+  const { value: files = [] } = useCall('unreadableSessions', {}, period);
   if (files.length === 0) return null;
   return (
     <details className="unreadable">

@@ -1,6 +1,6 @@
 import { Tabs } from '@base-ui/react/tabs';
 import { CornerLeftUp } from 'lucide-react';
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import type { SessionSummary } from '../../../../electron/api/model/catalog.ts';
 import { t } from '../../../../electron/api/language.ts';
 import { homeRelative, inert } from '../../../../electron/api/wording/words.ts';
@@ -9,12 +9,12 @@ import { call, desk, inBrowser } from '../../../host/bridge.ts';
 import { Button } from '../../../ui/controls.tsx';
 import { showOutcome } from '../../../ui/flash.tsx';
 import { useHost } from '../../../host/host-store.ts';
+import { useCall } from '../../../host/use-call.ts';
 import { useNews } from './news.ts';
 import { Failure, Pending, SessionStatus, SessionTitle } from './parts.tsx';
 import { SessionConversation } from './session-conversation.tsx';
 import { Summary } from './summary.tsx';
 import { Timeline } from './timeline.tsx';
-import { useAnswer } from '../../../ui/use-answer.ts';
 import { goTo, type Selection, type SessionTab, showTab, useTab } from './view-store.ts';
 
 async function showInDock(id: string): Promise<void> {
@@ -58,8 +58,7 @@ function Header({ session }: { session: SessionSummary }): ReactNode {
 export function SessionView({ selection: { id, listedId, rowId } }: { selection: Selection }): ReactNode {
   const tab = useTab();
   const revision = useNews((news) => news.changedAt[listedId]);
-  const ask = useCallback(() => call('sessionOverview', { id }), [id]);
-  const answer = useAnswer(ask, revision);
+  const answer = useCall('sessionOverview', { id }, revision);
   const overview = answer.value;
   if (!overview) return <Pending answer={answer} />;
 

@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Virtuoso } from 'react-virtuoso';
 import type { SessionSummary } from '../../../../electron/api/model/catalog.ts';
 import { currentLanguage, t } from '../../../../electron/api/language.ts';
@@ -9,11 +9,10 @@ import { CurationPicker } from '../../handoff/curation-picker.tsx';
 import { amend, useAddress } from '../../../explore/address.ts';
 import { withinFolder } from '../../../conversation/edit-view.tsx';
 import { useTopRow } from '../../../conversation/use-top-row.ts';
-import { call } from '../../../host/bridge.ts';
+import { useCall } from '../../../host/use-call.ts';
 import { StatusIcon } from '../../../ui/status.tsx';
 import { fullTime } from '../../../ui/time.ts';
 import { Pending } from './parts.tsx';
-import { useAnswer } from '../../../ui/use-answer.ts';
 import { goTo } from './view-store.ts';
 
 function statusOf(outcome: Outcome): Status {
@@ -51,8 +50,7 @@ function Step({ entry, session }: { entry: TimelineEntry; session: SessionSummar
 
 export function Timeline({ session, revision }: { session: SessionSummary; revision: unknown }): ReactNode {
   const { id } = session;
-  const ask = useCallback(() => call('sessionTimeline', { id }), [id]);
-  const answer = useAnswer(ask, revision);
+  const answer = useCall('sessionTimeline', { id }, revision);
   const [opensAt] = useState(useAddress.getState().at);
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   useTopRow(scroller, (at) => amend({ at }));
