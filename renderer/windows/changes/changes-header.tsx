@@ -1,14 +1,20 @@
 import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { phrase, t } from '../../../electron/api/language.ts';
-import { type Changes, fileCount, isWritten, messageOf } from '../../../electron/api/model/changes.ts';
+import {
+  type Changes,
+  type ChangeScope,
+  fileCount,
+  isWritten,
+  messageOf,
+} from '../../../electron/api/model/changes.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { homeRelative } from '../../../electron/api/wording/words.ts';
 import { worktreeLabel } from '../../../electron/api/wording/worktree-words.ts';
 import { desk } from '../../host/bridge.ts';
 import { useHost } from '../../host/host-store.ts';
 import { commandKey, keyName } from '../../host/keys.ts';
-import { Button } from '../../ui/controls.tsx';
+import { Button, Select } from '../../ui/controls.tsx';
 import { showOutcome } from '../../ui/flash.tsx';
 import { chooseScope, sendComments, useReview } from './review-store.ts';
 
@@ -17,24 +23,14 @@ function ScopePicker({ changes }: { changes?: Changes }): ReactNode {
   const turns = changes?.turns.filter(({ files, number }) => files > 0 || number === scope) ?? [];
   if (typeof scope === 'number' && !turns.some(({ number }) => number === scope))
     turns.push({ number: scope, text: '…', files: 0 });
-  return (
-    <select
-      className="field"
-      aria-label={t('Show')}
-      value={scope}
-      onChange={({ target: { value } }) =>
-        chooseScope(value === 'all' || value === 'uncommitted' ? value : Number(value))
-      }
-    >
-      <option value="all">{t('All changes')}</option>
-      {changes?.isRepository !== false && <option value="uncommitted">{t('Not committed')}</option>}
-      {turns.toReversed().map(({ number, text, files }) => (
-        <option key={number} value={number}>
-          {t('Turn {{number}}: {{text}} ({{files}})', { number, text, files: fileCount(files) })}
-        </option>
-      ))}
-    </select>
-  );
+  const options: [ChangeScope, string][] = [['all', t('All changes')]];
+  if (changes?.isRepository !== false) options.push(['uncommitted', t('Not committed')]);
+  for (const { number, text, files } of turns.toReversed())
+    options.push([
+      number,
+      t('Turn {{number}}: {{text}} ({{files}})', { number, text, files: fileCount(files) }),
+    ]);
+  return <Select aria-label={t('Show')} value={scope} options={options} onChange={chooseScope} />;
 }
 
 function SendComments({ canSend }: { canSend: boolean }): ReactNode {

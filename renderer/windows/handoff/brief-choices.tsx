@@ -3,7 +3,6 @@ import type { BriefRequest } from '../../../electron/api/methods/handoff.ts';
 import {
   type Brief,
   defaultBudget,
-  type Mode,
   type Profile,
   SECTION_IDS,
   type SectionId,
@@ -11,6 +10,7 @@ import {
   type TargetInfo,
 } from '../../../electron/api/model/handoff.ts';
 import { t } from '../../../electron/api/language.ts';
+import { Select, type SelectProps } from '../../ui/controls.tsx';
 import { colourOf, figure } from './budget-bar.tsx';
 
 const BUDGETS = [1_000, 2_000, 4_000, 8_000, 12_000, 20_000, 40_000, 80_000, 150_000];
@@ -22,28 +22,15 @@ interface ChoicesProps {
   onChange: (patch: Choices) => void;
 }
 
-function Select({
+function Choice<Value extends string | number | undefined>({
   label,
-  value,
-  options,
-  onChange,
-}: {
-  label: string;
-  value: string;
-  options: [string, string][];
-  onChange: (value: string) => void;
-}): ReactNode {
+  ...select
+}: { label: string } & SelectProps<Value>): ReactNode {
   const id = useId();
   return (
     <>
       <label htmlFor={id}>{label}</label>
-      <select id={id} className="field" value={value} onChange={({ target }) => onChange(target.value)}>
-        {options.map(([option, name]) => (
-          <option key={option} value={option}>
-            {name}
-          </option>
-        ))}
-      </select>
+      <Select id={id} {...select} />
     </>
   );
 }
@@ -62,43 +49,43 @@ export function BriefChoices({
   };
   return (
     <div className="brief-choices">
-      <Select
+      <Choice
         label={t('Target')}
-        value={target ?? ''}
+        value={target}
         options={[
-          ['', t('Any agent')],
+          [undefined, t('Any agent')],
           ...targets
             .toSorted((a, b) => Number(b.installed) - Number(a.installed))
-            .map(({ id, name, installed }): [string, string] => [
-              id,
-              installed ? name : t('{{name}} (not installed)', { name }),
-            ]),
+            .map(
+              ({ id, name, installed }) =>
+                [id, installed ? name : t('{{name}} (not installed)', { name })] as const,
+            ),
         ]}
-        onChange={(chosen) => onChange({ target: targets.find(({ id }) => id === chosen)?.id })}
+        onChange={(chosen) => onChange({ target: chosen })}
       />
-      <Select
+      <Choice
         label={t('Budget')}
-        value={String(tokens ?? '')}
+        value={tokens}
         options={[
-          ['', t('Usual ({{tokens}})', { tokens: figure(defaultBudget(target)) })],
-          ...BUDGETS.map((budget): [string, string] => [String(budget), figure(budget)]),
+          [undefined, t('Usual ({{tokens}})', { tokens: figure(defaultBudget(target)) })],
+          ...BUDGETS.map((budget) => [budget, figure(budget)] as const),
         ]}
-        onChange={(chosen) => onChange({ tokens: chosen ? Number(chosen) : undefined })}
+        onChange={(chosen) => onChange({ tokens: chosen })}
       />
-      <Select
+      <Choice
         label={t('On arrival')}
         value={mode}
         options={[
           ['continue', t('Continue the work')],
           ['wait', t('Read and wait')],
         ]}
-        onChange={(chosen) => onChange({ mode: chosen as Mode })}
+        onChange={(chosen) => onChange({ mode: chosen })}
       />
-      <Select
+      <Choice
         label={t('Profile')}
         value={profile}
-        options={Object.entries(profiles).map(([id, [name]]) => [id, name])}
-        onChange={(chosen) => onChange({ profile: chosen as Profile })}
+        options={Object.entries(profiles).map(([id, [name]]) => [id as Profile, name])}
+        onChange={(chosen) => onChange({ profile: chosen })}
       />
       <p className="muted">{profiles[profile][1]}</p>
     </div>

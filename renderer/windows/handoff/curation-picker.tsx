@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import { type Mark, markLabel, MARKS } from '../../../electron/api/model/handoff.ts';
 import { t } from '../../../electron/api/language.ts';
 import { call } from '../../host/bridge.ts';
+import { Select } from '../../ui/controls.tsx';
 import { showOutcome } from '../../ui/flash.tsx';
 import './curation-picker.css';
 
@@ -38,26 +39,19 @@ function follow(id: string): () => void {
 export function CurationPicker({ sessionId: id, rowId }: { sessionId: string; rowId: string }): ReactNode {
   useEffect(() => follow(id), [id]);
   const mark = useMarks((sessions) => sessions[id]?.[rowId]);
-  const choose = (value: string): void => {
-    const chosen = MARKS.find((one) => one === value);
+  const choose = (chosen: Mark | undefined): void => {
     // At once, so that the next key starts from here.
     useMarks.setState((sessions) => ({ [id]: { ...sessions[id], [rowId]: chosen } }));
     showOutcome(load(id, () => call('markAction', { id, rowId, mark: chosen ?? null })));
   };
   return (
-    <select
+    <Select
       className="curation-picker"
       aria-label={t('Mark for handoffs')}
       data-mark={mark}
-      value={mark ?? ''}
-      onChange={({ target }) => choose(target.value)}
-    >
-      <option value="">{t('Unmarked')}</option>
-      {MARKS.map((one) => (
-        <option key={one} value={one}>
-          {markLabel(one)}
-        </option>
-      ))}
-    </select>
+      value={mark}
+      options={[[undefined, t('Unmarked')], ...MARKS.map((one) => [one, markLabel(one)] as const)]}
+      onChange={choose}
+    />
   );
 }

@@ -3,6 +3,7 @@ import { t } from '../../../electron/api/language.ts';
 import { AGENT_NAMES, type AgentId } from '../../../electron/api/model/agents.ts';
 import type { Settings } from '../../../electron/api/settings/settings.ts';
 import { call } from '../../host/bridge.ts';
+import { Select } from '../../ui/controls.tsx';
 import { showOutcome } from '../../ui/flash.tsx';
 import { SettingField } from './setting-field.tsx';
 
@@ -55,18 +56,12 @@ export function Choice<Value extends string>({
 }: ControlProps<Value> & { options: Record<Value, string> }): ReactNode {
   return (
     <Setting label={label} hint={hint}>
-      <select
-        className="field"
+      <Select
         aria-label={label}
         value={value}
-        onChange={({ target }) => onChange(target.value as Value)}
-      >
-        {Object.entries<string>(options).map(([option, name]) => (
-          <option key={option} value={option}>
-            {name}
-          </option>
-        ))}
-      </select>
+        options={Object.entries(options) as [Value, string][]}
+        onChange={onChange}
+      />
     </Setting>
   );
 }
@@ -76,23 +71,10 @@ export function AgentSelect({
   value,
   onChange,
 }: Pick<ControlProps<AgentId>, 'value' | 'onChange'> & { agents: AgentId[] }): ReactNode {
-  return (
-    <select
-      className="field"
-      aria-label={t('Agent')}
-      value={value}
-      onChange={({ target }) => onChange(target.value as AgentId)}
-    >
-      {agents.map((agent) => (
-        <option key={agent} value={agent}>
-          {AGENT_NAMES[agent]}
-        </option>
-      ))}
-      {!agents.includes(value) && (
-        <option value={value}>{t('{{name}} (not installed)', { name: AGENT_NAMES[value] })}</option>
-      )}
-    </select>
-  );
+  const options = agents.map((agent) => [agent, AGENT_NAMES[agent]] as const);
+  if (!agents.includes(value))
+    options.push([value, t('{{name}} (not installed)', { name: AGENT_NAMES[value] })]);
+  return <Select aria-label={t('Agent')} value={value} options={options} onChange={onChange} />;
 }
 
 export function Toggle({ label, hint, value, onChange }: ControlProps<boolean>): ReactNode {

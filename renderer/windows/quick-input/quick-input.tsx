@@ -7,7 +7,7 @@ import { docked } from '../../../electron/api/methods/snapshot.ts';
 import { Attachments, takeFiles } from '../../input/attachments.tsx';
 import { call, desk } from '../../host/bridge.ts';
 import { CARET_HOME } from '../../ui/caret.ts';
-import { IconButton, PickleGlyph } from '../../ui/controls.tsx';
+import { IconButton, PickleGlyph, Select } from '../../ui/controls.tsx';
 import { cancelDictation, useDictation } from '../../input/dictation-store.ts';
 import { DictationLine, MicrophoneButton } from '../../input/dictation.tsx';
 import { showOutcome, FlashLine } from '../../ui/flash.tsx';
@@ -67,17 +67,13 @@ export function QuickInput(): ReactNode {
         onPointerDown={(press) => !(press.target instanceof HTMLSelectElement) && dragWindow(press, 'move')}
       >
         <PickleGlyph size={14} />
-        <select
+        <Select
+          className=""
           aria-label={t('Recipient')}
           value={recipient}
-          onChange={({ target }) => useQuick.setState({ recipient: target.value })}
-        >
-          {recipients.map(({ id, title }) => (
-            <option key={id} value={id}>
-              {t('To {{title}}', { title })}
-            </option>
-          ))}
-        </select>
+          options={recipients.map(({ id, title }) => [id, t('To {{title}}', { title })])}
+          onChange={(id) => useQuick.setState({ recipient: id })}
+        />
         <span className="spacer" />
         {recipients.length > 1 && !voiceOnly && (
           <span className="muted">{t('{{key}} to switch', { key: optionKey('↑↓') })}</span>

@@ -4,7 +4,7 @@ import type { AgentLink, CommandMode, LinkResult } from '../../../../electron/ap
 import { type Phrase, phrase, phraseOf, say, t } from '../../../../electron/api/language.ts';
 import { homeRelative } from '../../../../electron/api/wording/words.ts';
 import { call } from '../../../host/bridge.ts';
-import { Button } from '../../../ui/controls.tsx';
+import { Button, Select } from '../../../ui/controls.tsx';
 import { announce } from '../../../ui/flash.tsx';
 import { useHost } from '../../../host/host-store.ts';
 
@@ -101,17 +101,11 @@ export function LinkDialog({ link, remove = false, label, onDone }: LinkDialogPr
             {!remove && link.parts.includes('hooks') && (
               <label className="link-mode">
                 {t('Record')}
-                <select
-                  className="field"
+                <Select
                   value={mode}
-                  onChange={({ target }) => setMode(target.value as CommandMode)}
-                >
-                  {Object.entries(modes).map(([value, words]) => (
-                    <option key={value} value={value}>
-                      {words}
-                    </option>
-                  ))}
-                </select>
+                  options={Object.entries(modes) as [CommandMode, string][]}
+                  onChange={setMode}
+                />
               </label>
             )}
             <Dialog.Close render={<Button />}>{t('Cancel')}</Dialog.Close>

@@ -8,6 +8,7 @@ import { go, useAddress } from '../../../explore/address.ts';
 import { call, inBrowser } from '../../../host/bridge.ts';
 import { useHost } from '../../../host/host-store.ts';
 import { useCall } from '../../../host/use-call.ts';
+import { Select } from '../../../ui/controls.tsx';
 import { Failure } from '../sessions/parts.tsx';
 import { type Answer, useAnswer } from '../../../ui/use-answer.ts';
 import { usePolls } from '../../../ui/use-polls.ts';
@@ -69,26 +70,19 @@ function Projects({ known, ...activity }: Activity & { known: ActiveWorkspace[] 
   const [latest] = useState(known[0]?.workspace);
   const chosen = useAddress(({ workspace }) => workspace) ?? latest;
   const project = known.find(({ workspace }) => workspace === chosen) ?? known[0];
+  const folders = known.map(({ workspace }) => workspace).sort();
+  const nameOf = (folder: string): string =>
+    worktreeLabel(folder)?.concat(' · ', folderName(folder)) ?? homeRelative(folder, home);
   return (
     project && (
       <>
         <label className="project-choice">
           {t('Project')}
-          <select
-            className="field"
+          <Select
             value={project.workspace}
-            onChange={({ target }) => go({ workspace: target.value })}
-          >
-            {known
-              .map(({ workspace }) => workspace)
-              .sort()
-              .map((workspace) => (
-                <option key={workspace} value={workspace}>
-                  {worktreeLabel(workspace)?.concat(' · ', folderName(workspace)) ??
-                    homeRelative(workspace, home)}
-                </option>
-              ))}
-          </select>
+            options={folders.map((folder) => [folder, nameOf(folder)])}
+            onChange={(workspace) => go({ workspace })}
+          />
         </label>
         <Project key={project.workspace} {...project} {...activity} />
       </>

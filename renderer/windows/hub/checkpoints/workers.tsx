@@ -8,7 +8,7 @@ import { useHost } from '../../../host/host-store.ts';
 import { useAgents } from '../../../host/use-agents.ts';
 import { useCall } from '../../../host/use-call.ts';
 import { dropUnsent, useUnsentValue } from '../../../input/use-unsent.ts';
-import { Button } from '../../../ui/controls.tsx';
+import { Button, Select } from '../../../ui/controls.tsx';
 import { showOutcome } from '../../../ui/flash.tsx';
 import { StatusIcon } from '../../../ui/status.tsx';
 import { AgentSelect, Setting, Toggle } from '../parts.tsx';
@@ -80,19 +80,12 @@ function Orders({ workspace, free, lastCheck, onChange }: WorkersProps): ReactNo
         </Setting>
         {workflows.length > 1 && (
           <Setting label={t('Workflow')}>
-            <select
-              className="field"
+            <Select
               aria-label={t('Workflow')}
               value={workflow}
-              onChange={({ target }) => setWorkflow(target.value)}
-            >
-              <option value="">{t('All workflows')}</option>
-              {workflows.map((name) => (
-                <option key={name} value={name}>
-                  {name}
-                </option>
-              ))}
-            </select>
+              options={[['', t('All workflows')], ...workflows.map((name) => [name, name] as const)]}
+              onChange={setWorkflow}
+            />
           </Setting>
         )}
         <Setting label={t('Agent')}>

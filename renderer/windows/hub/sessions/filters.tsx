@@ -9,6 +9,7 @@ import { amend } from '../../../explore/address.ts';
 import { inBrowser } from '../../../host/bridge.ts';
 import { useHost } from '../../../host/host-store.ts';
 import { holdsCommand, isComposing } from '../../../host/keys.ts';
+import { Select } from '../../../ui/controls.tsx';
 import { useWindowEvent } from '../../../ui/use-window-event.ts';
 import { changeFilter, SEARCH_ID, useFilter } from './view-store.ts';
 
@@ -22,22 +23,9 @@ interface PickerProps<Value extends string> {
 }
 
 function Picker<Value extends string>(props: PickerProps<Value>): ReactNode {
-  const { label, everything, value, options, nameOf, onChange } = props;
-  return (
-    <select
-      className="field"
-      aria-label={label}
-      value={value ?? ''}
-      onChange={({ target }) => onChange(options.find((option) => option === target.value))}
-    >
-      <option value="">{everything}</option>
-      {options.map((option) => (
-        <option key={option} value={option}>
-          {nameOf(option)}
-        </option>
-      ))}
-    </select>
-  );
+  const { label, everything, options, nameOf, ...choice } = props;
+  const named = options.map((option) => [option, nameOf(option)] as const);
+  return <Select aria-label={label} options={[[undefined, everything], ...named]} {...choice} />;
 }
 
 /** Only the process that drives a session knows that it is compacting; files do not say. */

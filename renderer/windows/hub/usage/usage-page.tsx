@@ -12,6 +12,7 @@ import { costLabel, costNote } from '../../../../electron/api/wording/usage-word
 import { tokenCount } from '../../../../electron/api/wording/words.ts';
 import { go, oneOf, useAddress } from '../../../explore/address.ts';
 import { call } from '../../../host/bridge.ts';
+import { Select } from '../../../ui/controls.tsx';
 import { useAnswer } from '../../../ui/use-answer.ts';
 import { usePolls } from '../../../ui/use-polls.ts';
 import { useFollowedNews, useNews } from '../sessions/news.ts';
@@ -75,23 +76,17 @@ export function UsagePage(): ReactNode {
   }, [days]);
   const answer = useAnswer(ask, `${polls} ${indexing}`);
   const { value } = answer;
+  const periods = PERIODS.map((days) => [days, t('Last {{days}} days', { days })] as const);
   return (
     <div className="page usage-page">
       <header>
         <h1>{t('Usage')}</h1>
-        <select
-          className="field"
+        <Select
           aria-label={t('Period')}
           value={days}
-          onChange={({ target }) => go({ days: target.value })}
-        >
-          {PERIODS.map((days) => (
-            <option key={days} value={days}>
-              {t('Last {{days}} days', { days })}
-            </option>
-          ))}
-          <option value={ALL_TIME}>{t('All time')}</option>
-        </select>
+          options={[...periods, [ALL_TIME, t('All time')]]}
+          onChange={(chosen) => go({ days: String(chosen) })}
+        />
       </header>
       <Failure answer={answer} />
       {indexing && (
