@@ -17,10 +17,10 @@ export function MenuRoot(props: Pick<Menu.Root.Props, 'children' | 'onOpenChange
   return <Menu.Root actionsRef={actions} {...props} />;
 }
 
-export function MenuPopup({ align, children }: { align: 'start' | 'end'; children: ReactNode }): ReactNode {
+export function MenuPopup({ children, ...place }: Menu.Positioner.Props): ReactNode {
   return (
     <Menu.Portal>
-      <Menu.Positioner align={align} sideOffset={4} collisionPadding={8}>
+      <Menu.Positioner sideOffset={4} collisionPadding={8} {...place}>
         <Menu.Popup className="menu" finalFocus={focusAfterPopup}>
           {children}
         </Menu.Popup>
@@ -76,18 +76,14 @@ export function Submenu({
         <span className="spacer">{label}</span>
         <ChevronRight size={13} aria-hidden />
       </Menu.SubmenuTrigger>
-      <Menu.Portal>
-        <Menu.Positioner
-          side="left"
-          alignOffset={-5}
-          collisionPadding={8}
-          collisionAvoidance={{ side: 'shift', align: 'shift' }}
-        >
-          <Menu.Popup className="menu" finalFocus={focusAfterPopup}>
-            {children}
-          </Menu.Popup>
-        </Menu.Positioner>
-      </Menu.Portal>
+      <MenuPopup
+        side="left"
+        sideOffset={0}
+        alignOffset={-5}
+        collisionAvoidance={{ side: 'shift', align: 'shift' }}
+      >
+        {children}
+      </MenuPopup>
     </Menu.SubmenuRoot>
   );
 }

@@ -37,11 +37,17 @@ export function StatusIcon({ status, size = 13 }: { status: Status; size?: numbe
   );
 }
 
-export function StatusBadge({ status }: { status: Status }): ReactNode {
+interface BadgeProps {
+  status: Status;
+  label?: string;
+  title?: string;
+}
+
+export function StatusBadge({ status, label = statusLabel(status), title }: BadgeProps): ReactNode {
   return (
-    <span className="status-badge" data-status={status}>
+    <span className="status-badge" data-status={status} title={title}>
       <StatusIcon status={status} />
-      {statusLabel(status)}
+      {label}
     </span>
   );
 }

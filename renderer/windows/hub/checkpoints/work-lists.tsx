@@ -12,7 +12,7 @@ import { withinFolder } from '../../../conversation/edit-view.tsx';
 import { call, inBrowser } from '../../../host/bridge.ts';
 import { Button } from '../../../ui/controls.tsx';
 import { showOutcome } from '../../../ui/flash.tsx';
-import { StatusIcon } from '../../../ui/status.tsx';
+import { StatusBadge } from '../../../ui/status.tsx';
 import { relativeTime } from '../../../ui/time.ts';
 import { Group } from '../parts.tsx';
 import { Item, OpenPickle } from './work-item.tsx';
@@ -31,15 +31,6 @@ const COMMAND_LOOK: Record<CommandStatus, Status> = {
 
 type Look = [shape: Status, label: string];
 
-function Badge({ look: [shape, label] }: { look: Look }): ReactNode {
-  return (
-    <span className="status-badge" data-status={shape}>
-      <StatusIcon status={shape} />
-      {label}
-    </span>
-  );
-}
-
 /** An MCP client is known by the name that it gives itself. */
 function agentName(agent: string | null): string | null {
   return Object.entries(AGENT_NAMES).find(([id]) => id === agent)?.[1] ?? agent;
@@ -47,7 +38,7 @@ function agentName(agent: string | null): string | null {
 
 function TaskItem({
   task,
-  look,
+  look: [status, label],
   children,
 }: {
   task: Omit<Task, 'files'>;
@@ -57,7 +48,7 @@ function TaskItem({
   const { title, workflow, agent, updatedAt, detail, note } = task;
   return (
     <Item
-      badge={<Badge look={look} />}
+      badge={<StatusBadge status={status} label={label} />}
       title={title}
       facts={[workflow, agentName(agent), relativeTime(updatedAt)]}
     >
@@ -75,7 +66,7 @@ function CommandItem({ checkpoint }: { checkpoint: CommandCheckpoint }): ReactNo
   const exit = exitCode ? t('exit code {{code}}', { code: exitCode }) : null;
   return (
     <Item
-      badge={<Badge look={[shape, status === 'unknown' ? t('Outcome unknown') : statusLabel(shape)]} />}
+      badge={<StatusBadge status={shape} label={status === 'unknown' ? t('Outcome unknown') : undefined} />}
       title={<span className="mono">{command}</span>}
       facts={[folder, agentName(agent) ?? 'pickle run', exit, relativeTime(startedAt)]}
     >

@@ -6,7 +6,7 @@ import { inert } from '../../../../electron/api/wording/words.ts';
 import { Button } from '../../../ui/controls.tsx';
 import { useHost } from '../../../host/host-store.ts';
 import { Notice } from '../../../ui/notice.tsx';
-import { StatusBadge, StatusIcon } from '../../../ui/status.tsx';
+import { StatusBadge } from '../../../ui/status.tsx';
 import { fullTime, relativeTime, useMinute } from '../../../ui/time.ts';
 import type { Answer } from '../../../ui/use-answer.ts';
 
@@ -32,12 +32,8 @@ export function SessionStatus({
   if (status !== 'limited' || !limitResetsAt) return <StatusBadge status={status} />;
   const when = relativeTime(limitResetsAt);
   const holds = Date.parse(limitResetsAt) > now;
-  return (
-    <span className="status-badge" data-status={holds ? status : 'idle'} title={fullTime(limitResetsAt)}>
-      <StatusIcon status={holds ? status : 'idle'} />
-      {holds ? t('Limit resets {{when}}', { when }) : t('Limit reset {{when}}', { when })}
-    </span>
-  );
+  const label = holds ? t('Limit resets {{when}}', { when }) : t('Limit reset {{when}}', { when });
+  return <StatusBadge status={holds ? status : 'idle'} label={label} title={fullTime(limitResetsAt)} />;
 }
 
 export function Failure({ answer: { failure, retry } }: { answer: Answer<unknown> }): ReactNode {
