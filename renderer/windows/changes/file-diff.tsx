@@ -101,7 +101,7 @@ function Heading({ workspace, file, isCursor }: FileProps & { isCursor: boolean 
       </h2>
       <LineCount {...file} />
       {remarksOn(file).map((remark) => (
-        <span key={remark} className="file-remark">
+        <span key={remark} className="tag">
           {remark}
         </span>
       ))}
