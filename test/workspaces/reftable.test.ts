@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { checkoutOf } from '../../electron/workspaces/review/checkout.ts';
 import { commitFiles } from '../../electron/workspaces/review/commit.ts';
-import { stampOf } from '../../electron/workspaces/review/stamps.ts';
+import { stampOf, statsOf } from '../../electron/workspaces/snapshots/scan/stamps.ts';
 import {
   markHead,
   pathsMovedAfter,
@@ -48,7 +48,7 @@ inEachFormat('with refs as %s, a review notices a commit', async (format) => {
   const { root, env, git } = withSideBranch(format);
   const { stamps } = await checkoutOf({ root, env });
   git('commit', '--allow-empty', '-m', 'More');
-  expect([...stamps].some(([file, stamp]) => stampOf(file) !== stamp)).toBe(true);
+  expect([...stamps].some(([file, stamp]) => stampOf(statsOf(file)) !== stamp)).toBe(true);
 });
 
 inEachFormat('with refs as %s, nothing is committed in the middle of a revert', async (format) => {

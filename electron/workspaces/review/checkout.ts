@@ -4,8 +4,8 @@ import { causeOf, Refusal } from '../../api/language.ts';
 import { requireProgram } from '../as-person.ts';
 import { git, gitText } from '../git.ts';
 import type { TreePath } from '../snapshots/entry.ts';
+import { stampOf, statsOf } from '../snapshots/scan/stamps.ts';
 import { CommitTree, type Repository } from './commit-tree.ts';
-import { stampOf } from './stamps.ts';
 
 export interface Checkout extends Repository {
   gitFolder: string;
@@ -13,7 +13,7 @@ export interface Checkout extends Repository {
   branch: string | null;
   head: CommitTree;
   /** Of the files that change when `HEAD` moves. */
-  stamps: Map<string, string>;
+  stamps: Map<string, number>;
 }
 
 /** What a worktree's branch has done since it left its base, committed or not. */
@@ -36,7 +36,7 @@ async function readCheckout(repository: Repository, last?: Checkout): Promise<Ch
   const line = async (...args: string[]): Promise<string> => String(await git(root, env, args)).slice(0, -1);
   const gitFolder = last?.gitFolder ?? (await line('rev-parse', '--absolute-git-dir'));
   const files = ['HEAD', 'logs/HEAD', 'reftable/tables.list'].map((name) => join(gitFolder, name));
-  const stamps = new Map(files.map((file) => [file, stampOf(file)]));
+  const stamps = new Map(files.map((file) => [file, stampOf(statsOf(file))]));
   // One process answers both, except before the first commit.
   const [commit = null, branch] = await line('rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD', '--').then(
     (both) => [both.split('\n')[0], /^refs\/heads\/(.+)/m.exec(both)?.[1]],

@@ -17,6 +17,7 @@ import {
   unsaved,
 } from '../snapshots/entry.ts';
 import { Disk } from '../snapshots/scan/disk.ts';
+import { isSettled, stampOf, statsOf } from '../snapshots/scan/stamps.ts';
 import { reverterFor, type Vault } from '../snapshots/vault/vault.ts';
 import { type BranchWork, type Checkout, ignoredAmong } from './checkout.ts';
 import { checkedOut, Conversions } from './checked-out.ts';
@@ -25,7 +26,6 @@ import { Contents, isSameToGit, type Version } from './contents.ts';
 import { type FileFacts, type FileReview, reviewFile, type Shown, showTurn } from './file-review.ts';
 import { type FileHistory, type History, historyOf, type Subject } from './history.ts';
 import { withRenames } from './renames.ts';
-import { isRecent, stampOf } from './stamps.ts';
 
 /** More is a folder of dependencies that nobody ignored. */
 const MAX_FILES = 5000;
@@ -48,7 +48,7 @@ export interface Review extends Place {
   leftOut: number;
   undo: Changes['undo'];
   /** Of the files that it was read from. */
-  stamps: Map<string, string>;
+  stamps: Map<string, number>;
   /** Each scope that has been asked for. */
   shown: Map<ChangeScope, Shown[]>;
 }
@@ -112,7 +112,7 @@ async function reviewPath(
 export async function readReview(
   subject: Subject,
   place: Place,
-  stamps: Map<string, string>,
+  stamps: Map<string, number>,
   vault?: Vault,
   last?: Review,
 ): Promise<Review> {
@@ -135,14 +135,15 @@ export async function readReview(
   const stale: [TreePath, key: string][] = [];
   const revision = createHash('sha256');
   for (const path of paths) {
-    const stamp = stampOf(onDisk(root, path));
+    const stats = statsOf(onDisk(root, path));
+    const stamp = stampOf(stats);
     // A name that is not UTF-8 cannot be watched.
     if (isUtf8(path)) stamps.set(join(root, readable(path)), stamp);
     const { steps, edits } = history.files.get(path) ?? NO_HISTORY;
     const facts = [stamp, blobsAt(path), branchWork?.paths.has(path), ignored.has(path), !checkout, steps];
     const key = JSON.stringify([
       path,
-      isRecent(stamp) && randomUUID(),
+      stats && !isSettled(stats, Date.now()) && randomUUID(),
       facts,
       edits.map(({ turn, diff }) => [turn, diff.length]),
     ]);

@@ -6,6 +6,7 @@ import { realPath } from '../roots.ts';
 import { contentOf, isSaved, type Saved, type Step, type TreePath } from '../snapshots/entry.ts';
 import type { FileSnapshots } from '../snapshots/file-snapshots.ts';
 import type { Disk } from '../snapshots/scan/disk.ts';
+import { stampOf, statsOf } from '../snapshots/scan/stamps.ts';
 import type { Vault } from '../snapshots/vault/vault.ts';
 import { checkedOut, Conversions } from './checked-out.ts';
 import { branchWorkOf, checkoutOf, noRepository } from './checkout.ts';
@@ -17,7 +18,7 @@ import type { Subject } from './history.ts';
 import { caughtUp, takenBack, withoutSetAside } from './own-part.ts';
 import { readReview, type Review, shownIn } from './review.ts';
 import type { CatchUp } from './staging.ts';
-import { stampOf, untilChanged } from './stamps.ts';
+import { untilChanged } from './until-changed.ts';
 
 const FORGET_MS = 5 * 60_000;
 /** Of all diffs in one answer. Files past it are listed without theirs. */
@@ -82,7 +83,7 @@ export class Reviewer {
       checkout && ownBranch ? await branchWorkOf(checkout, ownBranch, last?.branchWork) : undefined;
     return this.snapshots.read(root, async (vault) => {
       const vaultFile = this.snapshots.fileFor(root);
-      stamps.set(vaultFile, stampOf(vaultFile));
+      stamps.set(vaultFile, stampOf(statsOf(vaultFile)));
       // Another caller's review may have been made while this one waited for the vault.
       const review = await readReview(
         subject,

@@ -1,9 +1,9 @@
 // Starting git is most of a snapshot's cost, and its listing stands while no folder or ignore rule has changed.
-import { lstatSync, readdirSync, type Stats } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { onDisk, type TreePath } from '../entry.ts';
 import { foldersOf, type Listing, listWorkTree } from './listing.ts';
-import { isSettled, NO_STAMP, stampOf } from './stamps.ts';
+import { isSettled, stampOf, statsOf } from './stamps.ts';
 
 const KEEP_MS = 5 * 60_000;
 const FOLDERS_PER_BREATH = 100;
@@ -16,18 +16,6 @@ interface Recent {
 }
 
 const recent = new Map<string, Recent>();
-
-function statsOf(root: string, path: TreePath): Stats | undefined {
-  try {
-    return lstatSync(onDisk(root, path));
-  } catch {
-    return undefined;
-  }
-}
-
-function stampAt(stats: Stats | undefined): number {
-  return stats ? stampOf(stats) : NO_STAMP;
-}
 
 /** Every folder in which a new file would count, the empty ones too. */
 async function watchedFolders(root: string, { files, repositories, ignored }: Listing): Promise<TreePath[]> {
@@ -49,16 +37,16 @@ async function keepIfSettled(root: string, listing: Listing, listedAt: number): 
   const rules = [...listing.files, ...listing.ignored].filter((path) => path.endsWith('.gitignore'));
   const entry: Recent = { listing, stamps: new Map() };
   for (const path of [...(await watchedFolders(root, listing)), ...rules, ...GIT_FILES]) {
-    const stats = statsOf(root, path);
+    const stats = statsOf(onDisk(root, path));
     if (stats && !isSettled(stats, listedAt)) return;
-    entry.stamps.set(path, stampAt(stats));
+    entry.stamps.set(path, stampOf(stats));
   }
   recent.set(root, entry);
   setTimeout(() => recent.get(root) === entry && recent.delete(root), KEEP_MS).unref();
 }
 
 function stillStands(root: string, { stamps }: Recent): boolean {
-  return [...stamps].every(([path, stamp]) => stampAt(statsOf(root, path)) === stamp);
+  return [...stamps].every(([path, stamp]) => stampOf(statsOf(onDisk(root, path))) === stamp);
 }
 
 export async function currentListing(root: string, env: NodeJS.ProcessEnv): Promise<Listing> {
