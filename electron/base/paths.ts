@@ -27,6 +27,5 @@ export function isRepository(folder: string): boolean {
 
 /** As other programs find it, even in the home folder. For our own work there is `workspaceOf`. */
 export function gitRoot(folder: string): string | undefined {
-  if (isRepository(folder)) return folder;
-  return dirname(folder) === folder ? undefined : gitRoot(dirname(folder));
+  return withAncestors(folder).find(isRepository);
 }

@@ -1,9 +1,9 @@
 // Runs git for all but the person's own commits and pushes (as-person.ts). It takes no optional lock, and starts no monitor that a repository names.
 import { execFile } from 'node:child_process';
 import { homedir } from 'node:os';
-import { delimiter, dirname } from 'node:path';
+import { delimiter } from 'node:path';
 import { promisify } from 'node:util';
-import { realFolder } from '../base/paths.ts';
+import { realFolder, withAncestors } from '../base/paths.ts';
 
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const TIMEOUT_MS = 30_000;
@@ -14,15 +14,11 @@ const OPTIONS = ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'cor
 /** These say how git is set up. Any other `GIT_` variable may come from a git hook, and point at its repository. */
 const SET_UP = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)|EXEC_PATH)$/;
 
-function andAbove(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))];
-}
-
 function environmentOf(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return {
     ...Object.fromEntries(Object.entries(env).filter(([name]) => !/^GIT_/i.test(name) || SET_UP.test(name))),
     // A dotfiles repository in the home folder would otherwise claim every plain folder below it.
-    GIT_CEILING_DIRECTORIES: andAbove(realFolder(env.HOME ?? homedir())).join(delimiter),
+    GIT_CEILING_DIRECTORIES: withAncestors(realFolder(env.HOME ?? homedir())).join(delimiter),
   };
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { gitRoot, isWithin, realFolder } from '../base/paths.ts';
+import { gitRoot, isWithin, realFolder, withAncestors } from '../base/paths.ts';
 
 /** With links resolved as far as the path still exists. */
 export function realPath(path: string): string {
@@ -12,10 +12,7 @@ export function realPath(path: string): string {
 /** `cwd` and the folders above it, nearest first. The home folder and what holds it are never a workspace. */
 export function possibleWorkspaces(cwd: string, home: string): string[] {
   const realHome = realFolder(home);
-  const folders: string[] = [];
-  for (let at = realPath(cwd); at !== dirname(at) && !isWithin(at, realHome); at = dirname(at))
-    folders.push(at);
-  return folders;
+  return withAncestors(realPath(cwd)).filter((at) => at !== dirname(at) && !isWithin(at, realHome));
 }
 
 export function gitRootOf(cwd: string, home: string): string | null {

@@ -10,6 +10,7 @@ import {
   OUR_NAME,
   type ShellCall,
 } from '../kit/hooks/hooks.ts';
+import { piFolder } from './folder.ts';
 
 /** Set on `globalThis` in a driven Pi, where the installed extension has nothing left to do. */
 export const DRIVEN_MARK = 'pickleHudDriven';
@@ -76,9 +77,7 @@ export const hooks: AgentHooks = {
   inject: (note) => ({ note }),
   registersServer: true,
   entries(scope) {
-    const { home, env } = scope.places;
-    const moved = env.PI_CODING_AGENT_DIR?.replace(/^~(?=$|\/)/, () => home);
-    const folder = scope.project ? join(scope.project, '.pi') : moved || join(home, '.pi', 'agent');
+    const folder = scope.project ? join(scope.project, '.pi') : piFolder(scope.places);
     return [pluginIn(join(folder, 'extensions', `${OUR_NAME}.js`), 'pi', scope, EXTENSION)];
   },
 };

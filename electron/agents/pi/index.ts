@@ -1,26 +1,19 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileSource, filesIn, foldersIn } from '../kit/files/discovery.ts';
-import { asString, parseObject } from '../../base/json.ts';
+import { asString } from '../../base/json.ts';
 import { JsonlTail } from '../kit/files/jsonl-tail.ts';
 import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places } from '../agent.ts';
+import { sideObject } from '../kit/files/side-files.ts';
 import { withPrompt } from '../kit/launch.ts';
 import { expandHome, piFolder } from './folder.ts';
 import { hooks } from './hooks.ts';
 import { PiLog } from './read/log.ts';
 import { piRunner } from './run/runner.ts';
 
-function sessionDirSetting(places: Places): string | undefined {
-  try {
-    return asString(parseObject(readFileSync(join(piFolder(places), 'settings.json'), 'utf8'))?.sessionDir);
-  } catch {
-    return undefined;
-  }
-}
-
 function roots(places: Places): string[] {
-  const chosen = [places.env.PI_CODING_AGENT_SESSION_DIR, sessionDirSetting(places)];
+  const { sessionDir } = sideObject(join(piFolder(places), 'settings.json'));
+  const chosen = [places.env.PI_CODING_AGENT_SESSION_DIR, asString(sessionDir)];
   const folders = chosen.flatMap((folder) => (folder ? join(expandHome(folder, places)) : []));
   return [...new Set([join(piFolder(places), 'sessions'), ...folders])];
 }
