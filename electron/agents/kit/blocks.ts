@@ -1,5 +1,5 @@
 // Message content, which model APIs give as a string or as a list of blocks.
-import type { Image, UserRow } from '../../api/model/session.ts';
+import type { CompactionRow, Image, UserRow } from '../../api/model/session.ts';
 import { asObject, asObjects, asString } from '../../base/json.ts';
 import { keptImageData } from './rows.ts';
 
@@ -35,6 +35,23 @@ export function imagesIn(content: unknown): Image[] {
 export function userRow({ id, at }: RowPlace, text: string, images: Image[] = []): UserRow | null {
   if (images.length) return { kind: 'user', id, at, text, images };
   return text.trim() ? { kind: 'user', id, at, text } : null;
+}
+
+/** With whatever the agent records of it. */
+export function compactionRow(
+  { id, at }: RowPlace,
+  { keptPrompts, ...facts }: Partial<CompactionRow>,
+): CompactionRow {
+  const { tokensBefore = null, tokensAfter = null, summary = null } = facts;
+  return {
+    kind: 'compaction',
+    id,
+    at,
+    tokensBefore,
+    tokensAfter,
+    summary,
+    ...(keptPrompts && { keptPrompts }),
+  };
 }
 
 /** What stands between `<tag>` and the last `</tag>`. */

@@ -2,7 +2,7 @@ import type { ActionRow, Image, Outcome, Row, TextRow, Transcript, Usage } from 
 import { settleActions } from './describe.ts';
 import { asObjects, isObject, type JsonObject } from '../../base/json.ts';
 import { isLimitMessage } from './rows.ts';
-import { type RowPlace, userRow } from './blocks.ts';
+import { compactionRow, type RowPlace, userRow } from './blocks.ts';
 import { resetTimeIn } from './reset-time.ts';
 import { Timeline } from './timeline.ts';
 import type { SampleFacts } from './usage-ledger.ts';
@@ -55,8 +55,8 @@ export class Conversation extends Timeline {
     this.addText(kind, id, at, text);
   }
 
-  compacted({ id, at }: RowPlace, summary: string | undefined, tokensBefore: number | null = null): void {
-    this.add({ kind: 'compaction', id, at, tokensBefore, tokensAfter: null, summary: summary || null });
+  compacted(place: RowPlace, summary: string | undefined, tokensBefore: number | null = null): void {
+    this.add(compactionRow(place, { tokensBefore, summary: summary || null }));
   }
 
   fail(place: RowPlace, text: string, limited: boolean = isLimitMessage(text)): void {

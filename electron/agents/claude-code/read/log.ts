@@ -2,7 +2,7 @@ import type { Transcript } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, asTime, type JsonObject } from '../../../base/json.ts';
 import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
 import { clip, oversizedRow } from '../../kit/rows.ts';
-import { type RowPlace, textIn, userRow } from '../../kit/blocks.ts';
+import { compactionRow, type RowPlace, textIn, userRow } from '../../kit/blocks.ts';
 import { planRequest } from '../../kit/answers.ts';
 import { drivingFactsIn } from '../../kit/driving-facts.ts';
 import { withoutPreface } from '../../kit/preface.ts';
@@ -224,7 +224,7 @@ export class ClaudeLog implements RecordSink {
     if (input.kind === 'typed') turn.isOurs = isOurs;
     if (isOurs) this.queue.clear();
     if (input.kind === 'summary') {
-      turn.add({ kind: 'compaction', id, at, tokensBefore: null, tokensAfter: null, summary: input.text });
+      turn.add(compactionRow({ id, at }, { summary: input.text }));
     } else if (input.kind === 'shell') {
       const { command } = input;
       turn.add({
@@ -280,20 +280,12 @@ export class ClaudeLog implements RecordSink {
 
   private addCompaction(record: JsonObject, parent: Turn, { id, at }: CallPlace): Turn {
     const { preTokens, postTokens, preservedMessages, preservedSegment } = asObject(record.compactMetadata);
-    const [tokensBefore, tokensAfter] = [asNumber(preTokens) ?? null, asNumber(postTokens) ?? null];
+    const [tokensBefore, tokensAfter] = [asNumber(preTokens), asNumber(postTokens)];
     const head = [asObject(preservedMessages).uuids].flat()[0] ?? asObject(preservedSegment).headUuid;
     const keptPrompts = parent.promptsSince(this.turnsByRecord.get(head), head);
     const turn = this.begin(parent);
     this.isContextKnown = false;
-    turn.add({
-      kind: 'compaction',
-      id,
-      at,
-      tokensBefore,
-      tokensAfter,
-      summary: null,
-      ...(keptPrompts > 0 && { keptPrompts }),
-    });
+    turn.add(compactionRow({ id, at }, { tokensBefore, tokensAfter, keptPrompts }));
     return turn;
   }
 

@@ -1,6 +1,6 @@
 import { asNumber, asObject, asObjects, asString, type JsonObject, parseObject } from '../../../base/json.ts';
 import { isLimitMessage } from '../../kit/rows.ts';
-import { type RowPlace, tagged, textIn } from '../../kit/blocks.ts';
+import { compactionRow, type RowPlace, tagged, textIn } from '../../kit/blocks.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
 import { Timeline } from '../../kit/timeline.ts';
 import { REFUSAL_PREFIX } from '../marks.ts';
@@ -156,14 +156,7 @@ export class Dialogue {
     const summary = asString(message)?.replace(SUMMARY_PREAMBLE, '') || null;
     if (summary && this.replies.takeBack(summary) && this.marksTurns) this.timeline.end('open');
     const keptPrompts = this.person.keptIn(replacement_history);
-    this.timeline.add({
-      kind: 'compaction',
-      ...this.place(null, at),
-      tokensBefore: null,
-      tokensAfter: null,
-      summary,
-      ...(keptPrompts > 0 && { keptPrompts }),
-    });
+    this.timeline.add(compactionRow(this.place(null, at), { summary, keptPrompts }));
   }
 
   private place(id: unknown, at: number | null): RowPlace {

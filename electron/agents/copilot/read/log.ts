@@ -2,7 +2,7 @@ import type { Transcript } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, asTime, type JsonObject } from '../../../base/json.ts';
 import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
 import { isLimitMessage } from '../../kit/rows.ts';
-import { imageOf, type RowPlace, userRow } from '../../kit/blocks.ts';
+import { compactionRow, imageOf, type RowPlace, userRow } from '../../kit/blocks.ts';
 import { checklistPlan } from '../../kit/markdown-forms.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
 import { Timeline } from '../../kit/timeline.ts';
@@ -213,12 +213,8 @@ export class CopilotLog implements RecordSink {
 
   private addCompaction(data: JsonObject, place: RowPlace): void {
     if (data.success === false) return;
-    this.timeline.add({
-      kind: 'compaction',
-      ...place,
-      tokensBefore: asNumber(data.preCompactionTokens) ?? null,
-      tokensAfter: asNumber(data.postCompactionTokens) ?? null,
-      summary: asString(data.summaryContent) ?? null,
-    });
+    const [tokensBefore, tokensAfter] = [data.preCompactionTokens, data.postCompactionTokens].map(asNumber);
+    const summary = asString(data.summaryContent);
+    this.timeline.add(compactionRow(place, { tokensBefore, tokensAfter, summary }));
   }
 }

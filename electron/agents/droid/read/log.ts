@@ -2,7 +2,15 @@ import type { Ending, Transcript } from '../../../api/model/session.ts';
 import { asObject, asObjects, asString, asTime, type JsonObject } from '../../../base/json.ts';
 import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
 import { isLimitMessage } from '../../kit/rows.ts';
-import { imagesIn, type RowPlace, textIn, textsIn, userRow, withoutLeading } from '../../kit/blocks.ts';
+import {
+  compactionRow,
+  imagesIn,
+  type RowPlace,
+  textIn,
+  textsIn,
+  userRow,
+  withoutLeading,
+} from '../../kit/blocks.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
 import { Timeline } from '../../kit/timeline.ts';
 import { callRow } from '../../kit/tool-calls.ts';
@@ -40,11 +48,9 @@ export class DroidLog implements RecordSink {
       case 'todo_state':
         timeline.plan = todoSteps(record.todos);
         break;
-      case 'compaction_state': {
-        const summary = asString(record.summaryText) ?? null;
-        timeline.add({ kind: 'compaction', ...place, tokensBefore: null, tokensAfter: null, summary });
+      case 'compaction_state':
+        timeline.add(compactionRow(place, { summary: asString(record.summaryText) }));
         break;
-      }
       case 'agent_turn_outcome': {
         const ending = endingOf(asString(record.reason) ?? '');
         if (ending !== 'failed' || timeline.ending !== 'limited')

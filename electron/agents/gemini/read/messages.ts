@@ -3,7 +3,7 @@ import type { ActionRow, Ending, Outcome, PlanStep, Row, Usage } from '../../../
 import { asObject, asObjects, asString, type JsonObject, parseObject } from '../../../base/json.ts';
 import { absolutePath, clip, isLimitMessage } from '../../kit/rows.ts';
 import { asTyped } from '../../acp/messages.ts';
-import { imageOf, tagged, textsIn, userRow, withoutLeading } from '../../kit/blocks.ts';
+import { compactionRow, imageOf, tagged, textsIn, userRow, withoutLeading } from '../../kit/blocks.ts';
 import { planSteps } from '../../kit/plan-steps.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
 import { type CallPlace, callRow, hunksOf, type ToolNames } from '../../kit/tool-calls.ts';
@@ -62,17 +62,8 @@ function userMessage(record: JsonObject, { id, at }: CallPlace, isSubagent: bool
   const parts = asObjects(record.content);
   const sent = spokenText(record.displayContent ?? record.content);
   const summary = /^\s*<(state_snapshot|scratchpad)>/.test(sent) ? tagged(sent, 'state_snapshot') : undefined;
-  if (summary !== undefined) {
-    const row: Row = {
-      kind: 'compaction',
-      id,
-      at,
-      tokensBefore: null,
-      tokensAfter: null,
-      summary: summary.trim(),
-    };
-    return { role: 'compaction', rows: [row] };
-  }
+  if (summary !== undefined)
+    return { role: 'compaction', rows: [compactionRow({ id, at }, { summary: summary.trim() })] };
   const isResult = parts.some((part) => part.functionResponse) || sent.startsWith('[Function Response: ');
   // Words typed mid-turn are sent along with the next tool results.
   const steering = STEERING.exec(sent)?.[1];

@@ -1,6 +1,7 @@
 // Turns one record of a Pi session file into rows and facts.
 import type { ActionKind, ActionRow, Ending, Image, Row, Usage } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
+import { compactionRow, textIn } from '../../kit/blocks.ts';
 import {
   absolutePath,
   clip,
@@ -60,15 +61,6 @@ export interface EntryFacts {
   unknown?: unknown[];
 }
 
-export function textOf(content: unknown): string {
-  return (
-    asString(content) ??
-    asObjects(content)
-      .flatMap((block) => asString(block.text) ?? [])
-      .join('\n')
-  );
-}
-
 function imagesOf(content: unknown): { images?: Image[] } {
   const images = asObjects(content)
     .filter((block) => block.type === 'image')
@@ -100,7 +92,7 @@ function withoutSkillBodies(sent: string): string {
 
 function userFacts(message: JsonObject, place: EntryPlace): EntryFacts {
   const receipt = asObject(message[RECEIPT_FIELD]);
-  const sent = textOf(message.content);
+  const sent = textIn(message.content);
   const text = asString(receipt.typed) ?? withoutSkillBodies(sent);
   const attached = imagesOf(message.content);
   const typed: Row[] =
@@ -159,7 +151,7 @@ export function replyFacts(message: JsonObject, place: EntryPlace): EntryFacts {
 }
 
 function resultFacts(message: JsonObject): EntryFacts {
-  const output = textOf(message.content);
+  const output = textIn(message.content);
   const aborted = /(Command|Operation) aborted\s*$/.test(output.slice(-40));
   const outcome = message.isError !== true ? 'ok' : aborted ? 'interrupted' : 'failed';
   const diff = asString(asObject(message.details).diff);
@@ -188,7 +180,7 @@ function shellFacts(message: JsonObject, { id, at }: EntryPlace): EntryFacts {
 }
 
 function extensionMessageFacts(message: JsonObject, place: EntryPlace): EntryFacts {
-  return { rows: message.display ? systemRow(place, textOf(message.content)) : [] };
+  return { rows: message.display ? systemRow(place, textIn(message.content)) : [] };
 }
 
 function messageFacts(message: JsonObject, place: EntryPlace): EntryFacts {
@@ -218,12 +210,8 @@ export function entryFacts(record: JsonObject, place: EntryPlace): EntryFacts {
     case 'branch_summary':
       return { rows: systemRow(place, asString(record.summary) ?? '') };
     case 'compaction': {
-      const tokensBefore = asNumber(record.tokensBefore) ?? null;
-      const summary = asString(record.summary) ?? null;
-      return {
-        rows: [{ kind: 'compaction', id: place.id, at: place.at, tokensBefore, tokensAfter: null, summary }],
-        contextTokens: null,
-      };
+      const facts = { tokensBefore: asNumber(record.tokensBefore), summary: asString(record.summary) };
+      return { rows: [compactionRow(place, facts)], contextTokens: null };
     }
     case 'model_change':
       return {

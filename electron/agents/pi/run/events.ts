@@ -4,9 +4,10 @@ import { phrase, verbatim } from '../../../api/language.ts';
 import type { Question } from '../../../api/model/pickle.ts';
 import { folderName, inert } from '../../../api/wording/words.ts';
 import { asObject, type JsonObject } from '../../../base/json.ts';
+import { textIn } from '../../kit/blocks.ts';
 import { clip } from '../../kit/rows.ts';
 import type { RunEvent } from '../../runner.ts';
-import { replyFacts, textOf } from '../read/entries.ts';
+import { replyFacts } from '../read/entries.ts';
 import { TRUST_STATUS } from './bridge.ts';
 import type { PiEvent } from './process.ts';
 
@@ -84,7 +85,7 @@ export class EventTranslator {
         return [...this.replySoFar(true, message.errorMessage), { type: 'wrote' }];
       }
       case 'tool_execution_update': {
-        const output = clip(textOf(asObject(event.partialResult).content));
+        const output = clip(textIn(asObject(event.partialResult).content));
         return [{ type: 'tool_output', callId: event.toolCallId, output }];
       }
       case 'tool_execution_end':
@@ -126,7 +127,7 @@ export class EventTranslator {
       const type = update.type === 'text_delta' ? 'text' : 'thinking';
       blocks[update.contentIndex] = {
         type,
-        [type]: textOf(blocks[update.contentIndex]?.[type]) + update.delta,
+        [type]: textIn(blocks[update.contentIndex]?.[type]) + update.delta,
       };
     } else return [];
     return this.replySoFar(false);
