@@ -1,6 +1,7 @@
 // Runs `git` or `gh` as the person would in a terminal, with their hooks, signing and logins, but with nobody to prompt.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { killIfAlive } from '../../native/os/processes.ts';
 import { findProgram } from '../../native/os/programs.ts';
 import { inert } from '../api/inert.ts';
 import { Refusal, t } from '../api/language.ts';
@@ -47,11 +48,7 @@ export async function runAsPerson(
   });
   let [output, stdout, whyEnded] = ['', '', ''];
   const kill = (how: NodeJS.Signals): void => {
-    try {
-      if (child.pid) process.kill(process.platform === 'win32' ? child.pid : -child.pid, how);
-    } catch {
-      // It has ended by itself.
-    }
+    if (child.pid) killIfAlive(process.platform === 'win32' ? child.pid : -child.pid, how);
   };
   let lastResort: NodeJS.Timeout | undefined;
   const end = (why: string): void => {

@@ -151,6 +151,11 @@ export async function findMarked(mark: string): Promise<MarkedProcess[]> {
   return markedIn(await outputOf('/bin/ps', ['-axwwE', ...columns]), mark);
 }
 
+/** A process that has just ended is no failure. A negative `pid` names a group. */
+export function killIfAlive(pid: number, signal: NodeJS.Signals): void {
+  inspect(() => process.kill(pid, signal));
+}
+
 export function isAlive(pid: number): boolean {
   // Zero and below address groups of processes.
   if (!Number.isInteger(pid) || pid <= 0) return false;

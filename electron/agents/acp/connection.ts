@@ -1,5 +1,6 @@
 // JSON-RPC with one agent's process. The SDK gives only types: every `pickle` command loads this file.
 import type { RequestPermissionRequest, SessionNotification } from '@agentclientprotocol/sdk';
+import { killIfAlive } from '../../../native/os/processes.ts';
 import { asNumber, asObject, asString, type JsonObject, parseObject } from '../../base/json.ts';
 import { type AgentLaunch, AgentProcess } from '../kit/run/agent-process.ts';
 
@@ -48,11 +49,7 @@ export class Connection {
   /** What we started may be only a launcher, whose child would go on writing after it was killed. */
   private endGroup(): void {
     const { pid } = this.child;
-    try {
-      if (pid) process.kill(-pid, 'SIGKILL');
-    } catch {
-      // Nothing was left.
-    }
+    if (pid) killIfAlive(-pid, 'SIGKILL');
   }
 
   private receive(record: JsonObject): void {

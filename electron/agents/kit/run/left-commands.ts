@@ -1,4 +1,4 @@
-import { findMarked, type MarkedProcess } from '../../../../native/os/processes.ts';
+import { findMarked, killIfAlive, type MarkedProcess } from '../../../../native/os/processes.ts';
 import { PICKLE_VARIABLE } from '../../runner.ts';
 
 /** A process's start time is coarse, and an agent may announce a command just after starting it. */
@@ -15,11 +15,6 @@ export async function killCommandsSince(begunAt: number, pickleId: string): Prom
       parent !== undefined && ((!isNew(parent) && parent.group === parent.pid) || isInOlderProgram(parent))
     );
   };
-  for (const { pid } of marked.filter((one) => isNew(one) && !isInOlderProgram(one))) {
-    try {
-      process.kill(pid, 'SIGKILL');
-    } catch {
-      // It has just ended.
-    }
-  }
+  for (const { pid } of marked.filter((one) => isNew(one) && !isInOlderProgram(one)))
+    killIfAlive(pid, 'SIGKILL');
 }

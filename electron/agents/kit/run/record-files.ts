@@ -21,8 +21,7 @@ export async function* recordsIn(file: string, start: number = 0): AsyncGenerato
   yield* records;
 }
 
-/** The file appears whole, and is on the disk, or does not appear. */
-export async function writeRecords(file: string, records: AsyncIterable<JsonObject>): Promise<void> {
+export function writeRecords(file: string, records: AsyncIterable<JsonObject>): Promise<void> {
   async function* batches(): AsyncGenerator<string> {
     let batch = '';
     for await (const record of records) {
@@ -33,10 +32,15 @@ export async function writeRecords(file: string, records: AsyncIterable<JsonObje
     }
     yield batch;
   }
+  return writeWhole(file, batches());
+}
+
+/** The file appears whole, and is on the disk, or does not appear. */
+export async function writeWhole(file: string, text: AsyncIterable<string>): Promise<void> {
   const partial = `${file}.partial`;
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   try {
-    await writeFile(partial, batches(), { flush: true, mode: 0o600 });
+    await writeFile(partial, text, { flush: true, mode: 0o600 });
     await rename(partial, file);
   } finally {
     await rm(partial, { force: true });

@@ -1,10 +1,11 @@
 // The only session files that we write ourselves: an empty one, and a copy.
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { parseObject } from '../../../base/json.ts';
 import { LineSplitter } from '../../../base/line-splitter.ts';
+import { writeWhole } from '../../kit/run/record-files.ts';
 
 function headerLine(id: string, cwd: string, more: object = {}): string {
   return `${JSON.stringify({ type: 'session', version: 3, id, timestamp: new Date().toISOString(), cwd, ...more })}\n`;
@@ -40,12 +41,6 @@ export async function copySession(source: string, cwd: string): Promise<{ file: 
     }
     yield copyOf(splitter.unfinished());
   }
-  const partial = `${file}.partial`;
-  try {
-    await writeFile(partial, wholeLines(), { flush: true, mode: 0o600 });
-    await rename(partial, file);
-  } finally {
-    await rm(partial, { force: true });
-  }
+  await writeWhole(file, wholeLines());
   return { file, nativeId };
 }
