@@ -34,11 +34,6 @@ export class Replies {
     this.open = undefined;
   }
 
-  clear(): void {
-    this.open = undefined;
-    this.streamed.clear();
-  }
-
   hasWritten(id: string, { rows }: Transcript): boolean {
     const streamedRow = this.streamed.get(id);
     if (!streamedRow || Date.now() - (streamedRow.endedAt ?? Infinity) > WRITE_MS) return true;

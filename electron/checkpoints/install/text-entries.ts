@@ -18,9 +18,9 @@ function lineBreakOf(text: string): string {
 }
 
 /** Every added line brings the break before it, so that `cut` restores a last line with or without its own. */
-function appendLines(text: string, lines: string, gap: string = '\n'): string {
+function appendLines(text: string, lines: string): string {
   const [ending = ''] = /\r?\n$/.exec(text) ?? [];
-  const added = text ? `\n${gap}${lines}` : `${lines}\n`;
+  const added = text ? `\n\n${lines}` : `${lines}\n`;
   return text.slice(0, text.length - ending.length) + added.replaceAll('\n', lineBreakOf(text)) + ending;
 }
 

@@ -1,6 +1,5 @@
-import { app, type Input, Menu } from 'electron';
+import { app, type Input, Menu, type Point } from 'electron';
 import { PICKY } from '../../api/settings/routing.ts';
-import type { Point } from '../windows/geometry.ts';
 import type { Hud } from '../hud.ts';
 import { toggleOverview } from '../menus/commands.ts';
 import { editItems, newPickleItems, quitAfterAsking, tileItems } from '../menus/menus.ts';

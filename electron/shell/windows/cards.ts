@@ -1,10 +1,10 @@
-import { screen } from 'electron';
+import { type Point, screen } from 'electron';
 import { phrase } from '../../api/language.ts';
 import type { Rectangle, Settings } from '../../api/settings/settings.ts';
 import { finishesWithin } from '../../base/timing.ts';
 import type { Dock } from './dock.ts';
 import { EarlyKeys } from './early-keys.ts';
-import { dragged, freePlace, type Point, within } from './geometry.ts';
+import { dragged, freePlace, within } from './geometry.ts';
 import type { HostLink } from '../host-link.ts';
 import { PageWindow } from './page-window.ts';
 import { SpareCard } from './spare-card.ts';

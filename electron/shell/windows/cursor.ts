@@ -1,5 +1,4 @@
-import { screen } from 'electron';
-import type { Point } from './geometry.ts';
+import { type Point, screen } from 'electron';
 
 let hookedPointer: () => Point | undefined = () => undefined;
 

@@ -1,17 +1,8 @@
-import { screen } from 'electron';
+import { type Point, screen, type Size } from 'electron';
 import type { Toast } from '../../api/methods/desk.ts';
 import { say } from '../../api/language.ts';
 import type { Rectangle } from '../../api/settings/settings.ts';
-import {
-  besideDock,
-  DOCK_THICKNESS,
-  dockBounds,
-  dockPlaceAfterDrop,
-  middleOf,
-  type Point,
-  type Size,
-  within,
-} from './geometry.ts';
+import { besideDock, DOCK_THICKNESS, dockBounds, dockPlaceAfterDrop, middleOf, within } from './geometry.ts';
 import type { HostLink } from '../host-link.ts';
 import { PageWindow } from './page-window.ts';
 

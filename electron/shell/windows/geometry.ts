@@ -1,16 +1,7 @@
 // Where windows go, as pure arithmetic on work areas.
+import type { Point, Size } from 'electron';
 import type { DragHandle } from '../../api/methods/desk.ts';
 import type { DockPlace, Rectangle } from '../../api/settings/settings.ts';
-
-export interface Point {
-  x: number;
-  y: number;
-}
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 export const DOCK_THICKNESS = 54;
 export const MIN_CARD: Size = { width: 360, height: 320 };

@@ -1,8 +1,8 @@
-import { screen } from 'electron';
+import { screen, type Size } from 'electron';
 import type { OverviewView } from '../../api/methods/desk.ts';
 import type { EarlyKeys } from './early-keys.ts';
 import { cursorPoint } from './cursor.ts';
-import { middleOf, type Size, within } from './geometry.ts';
+import { middleOf, within } from './geometry.ts';
 import { PageWindow } from './page-window.ts';
 
 const NAMING: Size = { width: 420, height: 84 };

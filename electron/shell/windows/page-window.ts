@@ -4,13 +4,14 @@ import {
   dialog,
   type MessageBoxOptions,
   nativeTheme,
+  type Point,
   type WebContents,
 } from 'electron';
 import { appFile } from '../../../native/app-files.ts';
 import type { DeskEvent, DragHandle, Page } from '../../api/methods/desk.ts';
 import type { Rectangle } from '../../api/settings/settings.ts';
 import { finishesWithin } from '../../base/timing.ts';
-import { overlap, type Point, roundedShape } from './geometry.ts';
+import { overlap, roundedShape } from './geometry.ts';
 import { partitionOf } from './processes.ts';
 
 const CORNER_RADIUS = 12;

@@ -1,5 +1,5 @@
+import type { Size } from 'electron';
 import type { Rectangle } from '../../api/settings/settings.ts';
-import type { Size } from './geometry.ts';
 import { PageWindow } from './page-window.ts';
 
 /** Loading a page holds up the others for a moment, so it waits for a pause in the typing. */

@@ -20,7 +20,6 @@ export function pathTo(tip: Entry | null): Entry[] {
 /** The conversation along one path through a session's tree, built an entry at a time. */
 export class Branch {
   readonly rows: Row[] = [];
-  tip: Entry | null = null;
   ending: Ending = 'empty';
   model: EntryFacts['model'];
   thinkingLevel: string | undefined;
@@ -40,7 +39,6 @@ export class Branch {
   }
 
   extend(entry: Entry): void {
-    this.tip = entry;
     if (entry.role === 'input' || entry.role === 'reply') this.interruptOpenCalls();
     if (entry.role === 'reply') this.dropRetriedError();
     if (entry.role) {
