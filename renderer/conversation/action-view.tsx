@@ -1,6 +1,7 @@
 import { FileText, type LucideIcon, Pencil, Terminal, Wrench } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useMemo } from 'react';
 import { t } from '../../electron/api/language.ts';
+import { fileCount } from '../../electron/api/model/changes.ts';
 import { editedFiles } from '../../electron/api/model/edits.ts';
 import type { ActionKind, ActionRow } from '../../electron/api/model/session.ts';
 import { folderName, inert } from '../../electron/api/wording/words.ts';
@@ -11,7 +12,6 @@ import { Fold, type FoldState } from './fold.tsx';
 import { Images } from './images.tsx';
 import { withPathLinks } from './path-link.tsx';
 import { useSource } from './source.ts';
-import { fileCount } from './steps-line.tsx';
 import { useFollowing } from './use-following.ts';
 
 const ICONS: Record<ActionKind, LucideIcon> = {

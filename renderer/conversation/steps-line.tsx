@@ -1,6 +1,7 @@
 import { ListChecks } from 'lucide-react';
 import { type ReactNode, useCallback } from 'react';
 import { t } from '../../electron/api/language.ts';
+import { fileCount } from '../../electron/api/model/changes.ts';
 import type { Row } from '../../electron/api/model/session.ts';
 import type { Work } from '../../electron/api/model/steps.ts';
 import { call } from '../host/bridge.ts';
@@ -13,10 +14,6 @@ const known = new WeakMap<Row, Work | null>();
 
 export function stepCount(total: number): string {
   return total === 1 ? t('1 step') : t('{{total}} steps', { total });
-}
-
-export function fileCount(total: number): string {
-  return total === 1 ? t('1 file') : t('{{total}} files', { total });
 }
 
 /** The host has the whole stretch, and can read shell commands. Until it answers, the rows that are here count. */
