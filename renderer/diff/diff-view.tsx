@@ -1,4 +1,6 @@
 // The one way that a diff is drawn. A page that scrolls through many lines lists `DiffRow`s itself.
+// By hand, because `@pierre/diffs` colours with inline styles, which our content policy blocks. It is also 496 kB
+// before any grammar, where this is 174 kB with all of ours.
 import { type CSSProperties, memo, type ReactNode, useMemo } from 'react';
 import { coloursOf } from './colours.ts';
 import { type CodeLine, type DiffLine, digitsOf, isCode, parseDiff } from './lines.ts';
