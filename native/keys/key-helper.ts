@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { Worker } from 'node:worker_threads';
 import type { KeyInput } from './gestures.ts';
 import { listenHere } from './key-source.ts';
-import { complaintIn, END_WITH_INPUT, START_TIMEOUT_MS } from './trial-start.ts';
+import { complaintIn, END_WITH_INPUT, NO_COMPILE_CACHE, START_TIMEOUT_MS } from './trial-start.ts';
 
 export const KEY_HELPER_FLAG = '--key-helper';
 
@@ -36,7 +36,9 @@ export function listenApart(
   let stop: () => void;
 
   function start(): void {
-    const helper = spawn(program, [...args, KEY_HELPER_FLAG]);
+    const helper = spawn(program, [...args, KEY_HELPER_FLAG], {
+      env: { ...process.env, ...NO_COMPILE_CACHE },
+    });
     let isReplaced = false;
     let timer = setTimeout(() => helper.kill('SIGKILL'), START_TIMEOUT_MS);
     stop = () => {

@@ -17,6 +17,9 @@ try {
   process.kill(process.pid, 'SIGKILL');
 }`;
 
+/** For a process with that thread. Node saves its compile cache before a kill, and would wait for the library there. */
+export const NO_COMPILE_CACHE = { NODE_DISABLE_COMPILE_CACHE: '1' };
+
 // It kills itself because an orderly stop on macOS can wait for a main run loop, which plain Node lacks.
 const SCRIPT = `
 const { writeSync } = require('node:fs');
@@ -50,7 +53,7 @@ export function trialStart(): Promise<void> {
       ['-e', SCRIPT, createRequire(import.meta.url).resolve('uiohook-napi'), END_WITH_INPUT],
       {
         cwd: tmpdir(),
-        env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+        env: { ...process.env, ...NO_COMPILE_CACHE, ELECTRON_RUN_AS_NODE: '1' },
         timeout: START_TIMEOUT_MS,
         killSignal: 'SIGKILL',
         windowsHide: true,

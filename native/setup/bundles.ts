@@ -117,12 +117,13 @@ const ASCII_ONLY: Plugin = {
   },
 };
 
+/** Functions keep their names, for stack traces. */
+const COMPACT: BuildOptions = { minifyWhitespace: true, minifySyntax: true };
+
 /** For `runBundle`. */
 function cachedOptions(...plugins: Plugin[]): BuildOptions {
   return {
     ...COMMON_JS,
-    minifyWhitespace: true,
-    minifySyntax: true,
     plugins: [...plugins, IMPORT_THROUGH_LOADER, INLINE_SQLITE, loadOnUse(...SELDOM_USED), ASCII_ONLY],
   };
 }
@@ -214,7 +215,7 @@ async function makeRenderer(): Promise<Output[]> {
 export function bundles(carried: Promise<unknown>): Bundle[] {
   return [
     script('electron/shell/entry.ts', 'main', COMMON_JS),
-    script('electron/shell/main.ts', 'app', cachedOptions()),
+    script('electron/shell/main.ts', 'app', { ...cachedOptions(), ...COMPACT }),
     // A sandboxed preload script must be one CommonJS file, and has no Node modules.
     script('electron/shell/preload.ts', 'preload', {
       format: 'cjs',
@@ -232,8 +233,8 @@ export function bundles(carried: Promise<unknown>): Bundle[] {
       path,
       namespace: 'through-loader',
     })),
-    script('electron/cli/quick-main.ts', 'pickle-quick', { ...cachedOptions(), minifyIdentifiers: true }),
-    script('electron/cli/main.ts', 'pickle-main', cachedOptions()),
+    script('electron/cli/quick-main.ts', 'pickle-quick', { ...cachedOptions(), minify: true }),
+    script('electron/cli/main.ts', 'pickle-main', { ...cachedOptions(), ...COMPACT }),
     script('electron/agents/pi/run/entry.ts', 'pi-entry'),
     script('electron/pi-extension/extension.ts', 'pi-extension'),
     script('electron/sessions/worker/index-worker.ts', 'index-worker'),

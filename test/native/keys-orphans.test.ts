@@ -13,7 +13,8 @@ test.runIf(process.platform === 'linux')('a trial start that hangs ends when the
   const display = createServer().listen(0, '127.0.0.1');
   await once(display, 'listening');
   world.onCleanup(() => display.close());
-  const env = { ...world.env, DISPLAY: `127.0.0.1:${display.address().port - FIRST_X_PORT}` };
+  const DISPLAY = `127.0.0.1:${display.address().port - FIRST_X_PORT}`;
+  const env = { ...world.env, DISPLAY, NODE_COMPILE_CACHE: join(world.home, 'cold') };
   const app = world.own(spawn(process.execPath, [join(import.meta.dirname, 'keys-host.ts')], { env }));
   const [trial] = await once(display, 'connection');
   world.onCleanup(() => trial.destroy());
