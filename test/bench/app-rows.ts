@@ -41,7 +41,7 @@ async function idle(stage: Stage): Promise<Figure[]> {
     return used;
   });
   return [
-    idleProcessor('Idle with 20 Pickles, processor', percent),
+    idleProcessor('Idle with 20 Pickles, processor', percent, 0.3),
     {
       work: 'Idle with 20 Pickles, memory',
       figure: megabytes(bytes),

@@ -98,7 +98,7 @@ export async function idleWithCards(stage: Stage): Promise<Figure[]> {
   const all = await idleWith(stage.pickles.short.slice(0, CARDS));
   const each = (all.bytes - one.bytes) / (CARDS - 1);
   return [
-    idleProcessor(`Idle with ${CARDS} cards, processor`, all.percent),
+    idleProcessor(`Idle with ${CARDS} cards, processor`, all.percent, 0.5),
     {
       work: 'Memory for each further card',
       figure: megabytes(each),

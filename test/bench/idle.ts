@@ -14,6 +14,6 @@ export async function idleUse(pid: number) {
   return { percent: ((processorMs(pid) - before) / IDLE_MS) * 100, bytes: memoryBytes(pid) };
 }
 
-export function idleProcessor(work: string, percent: number): Figure {
-  return { work, figure: `${percent.toFixed(2)}% of a core`, goal: '0.5%', share: percent / 0.5 };
+export function idleProcessor(work: string, percent: number, goal: number): Figure {
+  return { work, figure: `${percent.toFixed(2)}% of a core`, goal: `${goal}%`, share: percent / goal };
 }

@@ -54,6 +54,8 @@ export interface PickleSummary {
   conflict: boolean;
   /** The session whose handoff this one was started from. */
   continuedFrom: { id: string; agent: AgentId } | null;
+  /** The Pickle whose rewind left it in the archive, and with which it is deleted. */
+  copyOf: string | null;
   /** Another program is in the middle of a turn. */
   elsewhere: boolean;
   /** We created the file, so deleting the Pickle moves it to the trash. */

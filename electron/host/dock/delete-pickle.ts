@@ -24,8 +24,7 @@ async function erase(core: Core, pickle: Pickle): Promise<void> {
   if (pickle.record.driven) await pickle.refresh().catch(() => undefined);
   pickle.require('delete');
   const { id, cwd, segments } = pickle.record;
-  for (const other of fleet.all())
-    if (other.record.pastOf?.id === id && other.record.pastOf.isCopy) await erase(core, other);
+  for (const other of fleet.all()) if (other.summary().copyOf === id) await erase(core, other);
   await files.forget(id, Object.keys(receiptsOf(pickle.state)));
   const others = fleet.all().flatMap((other) => (other === pickle ? [] : other.record.segments));
   // A duplicate still reads its original's earlier sessions.

@@ -75,6 +75,7 @@ export function summaryOf(state: PickleState): PickleSummary {
       file: exists ? file : null,
     },
     ...{ archived, role, driven, kept, ownsFile, position, unread, notify, report, continuedFrom },
+    copyOf: record.pastOf?.isCopy ? record.pastOf.id : null,
     capabilities: agentById(agent)?.runner?.capabilities ?? null,
     earlier: record.segments
       .slice(0, -1)

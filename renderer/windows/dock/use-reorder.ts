@@ -1,4 +1,4 @@
-// Not @dnd-kit, which would add 44 kB and about 7 ms to the dock's first paint. A tile's menu moves it by keyboard.
+// Not @dnd-kit, which would add 44 kB and about 7 ms to the dock's first paint. A card's keys move its tile too.
 import { type PointerEvent as ReactPointerEvent, useState } from 'react';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { movedTo } from '../../../electron/api/model/tile-groups.ts';

@@ -17,6 +17,7 @@ function DeleteButton({
 }: {
   pickle: PickleSummary;
 }): ReactNode {
+  const hasCopies = useHost((host) => host.pickles.some(({ copyOf }) => copyOf === id));
   return (
     <AlertDialog.Root>
       <AlertDialog.Trigger render={<Button look="danger" />}>{t('Delete…')}</AlertDialog.Trigger>
@@ -32,6 +33,7 @@ function DeleteButton({
             {queued > 0
               ? t('Its draft and its queued messages ({{queued}}) are discarded.', { queued })
               : t('Any draft is discarded.')}{' '}
+            {hasCopies && t('Its copies from before a rewind are deleted too.')}{' '}
             {worktreeLabel(cwd) !== null && t('Its worktree stays if it holds any work.')}
           </AlertDialog.Description>
           <div className="button-row">
