@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { pi } from '../../electron/agents/pi/index.ts';
 import { Followers } from '../../electron/sessions/worker/followers.ts';
 import { agentHome } from '../support/agent-home.ts';
-import { append, openCatalog, turn, writeSession } from './history.ts';
+import { append, call, names, openCatalog, result, turn, writeSession } from './history.ts';
 
 test('a dormant session keeps no reader, and is followed again from its next write', async () => {
   const places = agentHome();
@@ -23,4 +23,30 @@ test('a dormant session keeps no reader, and is followed again from its next wri
   expect(await follow()).toEqual({ from: 2, rows: 2, readers: 2 });
   append(file, turn('third'));
   expect(await follow()).toEqual({ from: 4, rows: 2, readers: 2 });
+});
+
+test('the index reads through a Pickle’s reader, which misses neither rows nor output', async () => {
+  const places = agentHome();
+  const file = writeSession(places, 'one', turn('first'), { at: Date.now() });
+  const catalog = openCatalog(places);
+  const followers = new Followers(places, catalog);
+  catalog.indexer.borrowFollower = (source) => followers.followerOf(source);
+  catalog.indexer.watchingSince = Date.now();
+  const open = vi.spyOn(pi, 'open');
+  onTestFinished(() => open.mockRestore());
+  const request = { agent: 'pi', nativeId: 'one', file, cwd: null, driven: true, afresh: false } as const;
+  await followers.follow('key', request);
+
+  for (const [from, word] of [
+    [2, 'walrus'],
+    [5, 'narwhal'],
+  ] as const) {
+    append(file, [call('bash', { command: 'ls' }), result('cart.ts'), ...turn(word)]);
+    expect(names(await catalog.search(word))).toEqual(['one']);
+    expect(await followers.follow('key', request)).toMatchObject({
+      from,
+      transcript: { rows: [{ output: 'cart.ts' }, { text: word }, { text: 'Done.' }] },
+    });
+  }
+  expect(open).toHaveBeenCalledTimes(1);
 });

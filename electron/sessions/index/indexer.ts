@@ -1,9 +1,10 @@
 // Keeps the index in step with the agents' files.
 import { existsSync } from 'node:fs';
 import type { Agent, Places, SessionSource } from '../../agents/agent.ts';
+import { sharedPrefix } from '../../agents/kit/describe.ts';
 import { forIndexOnly } from '../../agents/kit/rows.ts';
 import { phraseOf } from '../../api/language.ts';
-import type { AgentId, Transcript, UsageSample } from '../../api/model/session.ts';
+import type { AgentId, Row, Transcript, UsageSample } from '../../api/model/session.ts';
 import { agentOfKey, entryKey, type SessionFacts } from './entry.ts';
 import { isWithin, realFolder } from '../../base/paths.ts';
 import { codeOf } from './index-file.ts';
@@ -21,6 +22,9 @@ const PASSING_FAILURE = /^(E[A-Z]+$|SQLITE_(BUSY|LOCKED|CANTOPEN|IOERR|READONLY)
 
 interface LiveReader {
   follower: Follower;
+  /** A Pickle shows what it reads, so it must keep the tools' output. */
+  isBorrowed: boolean;
+  rows: readonly Row[];
   blocks: readonly Block[];
   samples: readonly UsageSample[];
   writtenAt: number;
@@ -48,6 +52,7 @@ function unlessFaulty<Result>(discover: () => Result): Result | null {
 export class Indexer {
   /** Null when the agent's sources are as `sources` has them. */
   sourcesOf = (agent: Agent, places: Places): SessionSource[] | null => agent.discover(places);
+  borrowFollower?: (source: SessionSource) => Follower | undefined;
   /** Set while watching: a source first found after this time was seen to appear. */
   watchingSince = Infinity;
 
@@ -257,18 +262,24 @@ export class Indexer {
   private async follow(source: SessionSource, key: string): Promise<Reading> {
     const earlier = this.live.get(key);
     this.live.delete(key);
-    const follower = earlier?.follower ?? new Follower(this.agent(source.agent), source, this.givenPlaces);
-    const { transcript = null, from = 0 } = (await forIndexOnly(() => follower.read())) ?? {};
+    const borrowed = earlier ? undefined : this.borrowFollower?.(source);
+    const follower =
+      earlier?.follower ?? borrowed ?? new Follower(this.agent(source.agent), source, this.givenPlaces);
+    const isBorrowed = earlier?.isBorrowed ?? follower === borrowed;
+    const transcript = await (isBorrowed ? follower.peek() : forIndexOnly(() => follower.peek()));
+    const rows = transcript?.rows ?? [];
     const reading = readingOf(
       source,
       transcript,
       this.before(source),
-      earlier && { ...earlier, sharedRows: from },
+      earlier && { ...earlier, sharedRows: sharedPrefix(earlier.rows, rows) },
     );
     if (!this.isWatching) return reading;
     const { blocks, session } = reading;
     this.live.set(key, {
       follower,
+      isBorrowed,
+      rows,
       blocks,
       samples: transcript?.samples ?? [],
       writtenAt: session?.writtenAt ?? 0,

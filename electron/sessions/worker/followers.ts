@@ -86,8 +86,11 @@ export class Followers {
       return last.unchanged;
     }
     this.lastRead.delete(follower);
-    const growth = await follower.read();
     this.followers.set(key, follower);
+    const growth = await follower.read().catch((error: unknown) => {
+      this.followers.delete(key);
+      throw error;
+    });
     if (!growth) return null;
     const { from, transcript } = growth;
     const driving = { ...drivingFactsIn(transcript), ...transcript.driving };
@@ -112,6 +115,11 @@ export class Followers {
       this.onDormant?.();
     }
     return update(dormant && !request.afresh ? rowsKept(transcript.rows, dormant) : from);
+  }
+
+  /** Spares the index a second reading of a Pickle's log, and a second copy of its rows. */
+  followerOf({ agent, key }: SessionSource): Follower | undefined {
+    return [...this.followers.values()].find(({ source }) => source.agent === agent && source.key === key);
   }
 
   unfollow(key: string): Promise<void> {

@@ -41,6 +41,7 @@ const { dataFolder, places, known } = workerData as WorkerStart;
 
 const catalog = new Catalog({ dataFolder, places });
 const followers = new Followers(places, catalog, tidyHeapWhenQuiet);
+catalog.indexer.borrowFollower = (source) => followers.followerOf(source);
 const own = {
   exit: (): void => process.exit(),
   /** Null when the command has to look for itself. */
