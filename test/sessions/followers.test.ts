@@ -1,3 +1,4 @@
+import { utimesSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { pi } from '../../electron/agents/pi/index.ts';
 import { Followers } from '../../electron/sessions/worker/followers.ts';
@@ -25,16 +26,17 @@ test('a dormant session keeps no reader, and is followed again from its next wri
   expect(await follow()).toEqual({ from: 4, rows: 2, readers: 2 });
 });
 
-test('the index reads through a Pickle’s reader, which misses neither rows nor output', async () => {
+test('the index reads through a watched Pickle’s reader, which misses neither rows nor output', async () => {
   const places = agentHome();
   const file = writeSession(places, 'one', turn('first'), { at: Date.now() });
   const catalog = openCatalog(places);
+  await catalog.list();
   const followers = new Followers(places, catalog);
   catalog.indexer.borrowFollower = (source) => followers.followerOf(source);
   catalog.indexer.watchingSince = Date.now();
   const open = vi.spyOn(pi, 'open');
   onTestFinished(() => open.mockRestore());
-  const request = { agent: 'pi', nativeId: 'one', file, cwd: null, driven: true, afresh: false } as const;
+  const request = { agent: 'pi', nativeId: 'one', file, cwd: null, driven: false, afresh: false } as const;
   await followers.follow('key', request);
 
   for (const [from, word] of [
@@ -49,4 +51,12 @@ test('the index reads through a Pickle’s reader, which misses neither rows nor
     });
   }
   expect(open).toHaveBeenCalledTimes(1);
+
+  // Claude Code touches its file as it starts, and then writes. Seen in between, that passes for a rewrite.
+  const driven = { ...request, driven: true };
+  await followers.follow('key', driven);
+  utimesSync(file, new Date(), new Date(Date.now() + 5000));
+  await catalog.search('walrus');
+  append(file, turn('more'));
+  expect(await followers.follow('key', driven)).toMatchObject({ from: 8 });
 });
