@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { asNumber, asObject, asString, type JsonObject } from '../../base/json.ts';
-import type { Places } from '../agent.ts';
 import { additionalContext, payloadReader, recallingNotes } from '../kit/hooks/payload.ts';
 import { hookGroups, hooksIn, mcpServer } from '../kit/hooks/config-entries.ts';
 import {
@@ -10,6 +9,7 @@ import {
   type ConfigEntry,
   type InstallScope,
 } from '../kit/hooks/hooks.ts';
+import { codexFolder } from './folder.ts';
 
 const EVENTS = [
   'SessionStart',
@@ -25,10 +25,6 @@ const EVENTS = [
 
 /** Codex allows no more, and warns at every start about a longer one. */
 export const INTERRUPT_TIMEOUT_SECONDS = 3;
-
-export function codexFolder({ env, home }: Places): string {
-  return env.CODEX_HOME || join(home, '.codex');
-}
 
 function folderOf({ project, places }: InstallScope): string {
   return project ? join(project, '.codex') : codexFolder(places);

@@ -14,10 +14,11 @@ import { Group } from './parts.tsx';
 
 function DeleteButton({
   pickle: { id, title, ownsFile, file, queued, cwd },
+  hasCopies,
 }: {
   pickle: PickleSummary;
+  hasCopies: boolean;
 }): ReactNode {
-  const hasCopies = useHost((host) => host.pickles.some(({ copyOf }) => copyOf === id));
   return (
     <AlertDialog.Root>
       <AlertDialog.Trigger render={<Button look="danger" />}>{t('Delete…')}</AlertDialog.Trigger>
@@ -59,6 +60,7 @@ export function ArchivedSessions(): ReactNode {
   const archived = pickles
     .filter((pickle) => pickle.archived)
     .sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
+  const copied = new Set(pickles.map(({ copyOf }) => copyOf));
   const words = folded(search).split(/\s+/);
   const found = archived.filter(({ title, cwd, preview }) =>
     words.every((word) => folded(`${title} ${cwd} ${preview}`).includes(word)),
@@ -96,7 +98,7 @@ export function ArchivedSessions(): ReactNode {
               </p>
             </div>
             <Button onClick={() => showOutcome(call('restore', { id: pickle.id }))}>{t('Restore')}</Button>
-            <DeleteButton pickle={pickle} />
+            <DeleteButton pickle={pickle} hasCopies={copied.has(pickle.id)} />
           </li>
         ))}
       </ul>

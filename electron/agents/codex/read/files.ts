@@ -6,6 +6,7 @@ import type { Places, SessionAddress } from '../../agent.ts';
 import { contentsOf, filesIn } from '../../kit/files/discovery.ts';
 import { filesUnder, sideText, stampOf } from '../../kit/files/side-files.ts';
 import { statOf } from '../../kit/files/stamps.ts';
+import { codexFolder } from '../folder.ts';
 
 const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}';
 const ROLLOUT = /(?:^|[\\/])rollout-([^\\/]+)\.(?:jsonl|jsonl\.zst|json)$/;
@@ -23,10 +24,6 @@ export interface RolloutFile {
 // Both spare each of thousands of readers a pass over what all threads share.
 let listed: { folder: string; files: Map<string, string> } | undefined;
 let named: { stamp: string; names: Map<unknown, string | undefined> } | undefined;
-
-export function codexFolder({ env, home }: Places): string {
-  return env.CODEX_HOME || join(home, '.codex');
-}
 
 export function roots(places: Places): string[] {
   return ['sessions', 'archived_sessions'].map((name) => join(codexFolder(places), name));

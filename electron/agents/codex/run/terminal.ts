@@ -9,7 +9,7 @@ import { type JsonObject, parseObject } from '../../../base/json.ts';
 import { withNothingClipped } from '../../kit/rows.ts';
 import type { Places } from '../../places.ts';
 import type { SessionAddress } from '../../source.ts';
-import { codexFolder } from '../read/files.ts';
+import { codexFolder } from '../folder.ts';
 import { ThreadReader } from '../read/thread.ts';
 import { type Audience, Requests } from './requests.ts';
 import { introduce, type Message, messageIn, resultOf, type Server } from './server.ts';

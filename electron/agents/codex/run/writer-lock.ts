@@ -2,7 +2,7 @@
 import { closeSync, constants, openSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Places } from '../../places.ts';
-import { codexFolder } from '../read/files.ts';
+import { codexFolder } from '../folder.ts';
 
 /** macOS takes a shared `flock` while it opens the file. Node has no name for the flag. */
 const O_SHLOCK = 0x10;
