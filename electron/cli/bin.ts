@@ -51,6 +51,7 @@ async function runCommand(): Promise<void> {
     const { runHook } = run('hook.cjs', command) as typeof import('./checkpoints/hook.ts');
     await runHook(agent, event, args.includes('--json'));
   } else if (command === 'list' || command === 'search') run('pickle-quick.cjs', command);
+  else if (command === 'handoff') run('pickle-handoff.cjs', command);
   else run('pickle-main.cjs', /^(?!hook$)[a-z-]+$/.test(command) ? command : 'pickle');
 }
 

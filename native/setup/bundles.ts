@@ -68,6 +68,16 @@ const INLINE_SQLITE: Plugin = {
   },
 };
 
+/** Every brief is redacted, and loading these rules from their package would also start Node's loader of ES modules. */
+const INLINE_SECRET_RULES: Plugin = {
+  name: 'inline-secret-rules',
+  setup(build) {
+    build.onResolve({ filter: /^@secretlint\// }, ({ path }) => ({
+      path: createRequire(appFile('package.json')).resolve(path),
+    }));
+  },
+};
+
 /** Stands in for `import(path)` in a bundle that `runBundle` runs: awaiting a module with `then` calls it. */
 const IMPORT_THROUGH_LOADER: Plugin = {
   name: 'through-loader',
@@ -234,6 +244,10 @@ export function bundles(carried: Promise<unknown>): Bundle[] {
       namespace: 'through-loader',
     })),
     script('electron/cli/quick-main.ts', 'pickle-quick', { ...cachedOptions(), minify: true }),
+    script('electron/cli/handoff/main.ts', 'pickle-handoff', {
+      ...cachedOptions(INLINE_SECRET_RULES),
+      minify: true,
+    }),
     script('electron/cli/main.ts', 'pickle-main', { ...cachedOptions(), ...COMPACT }),
     script('electron/agents/pi/run/entry.ts', 'pi-entry'),
     script('electron/pi-extension/extension.ts', 'pi-extension'),

@@ -22,7 +22,8 @@ const WRITES = /<<|(?<![\d&])>|\btee\b|\s-[a-z]*[ice]\b/;
 const LINE_OF_FILE = /^([^\s:]{1,200}?)(?::|-\d+-)/;
 /** Finds those lines in a whole output, far sooner than trying each. */
 const LINES_OF_FILES = new RegExp(`${LINE_OF_FILE.source}.*`, 'gm');
-const FOUND_LINE = /^([^\s:]{1,200}):(?:\d+:)?(.*)/gm;
+/** Starts from the colon, which is much quicker than trying every line. */
+const FOUND_LINE = /:(?<=^([^\s:]{1,200}):)(?:\d+:)?(.*)/gm;
 const DIFF_HEADER = /^(?:\+\+\+|---) (?:[ab]\/)?(\S+)/gm;
 const SETTING = /\b\w+=(?:"[^"\n]*"|[^\s`]*[^\s`,.;)])/g;
 const MIN_TELLTALE_CHARS = 10;
