@@ -1,4 +1,4 @@
-import { utimesSync } from 'node:fs';
+import { readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { pi } from '../../electron/agents/pi/index.ts';
 import { Followers } from '../../electron/sessions/worker/followers.ts';
@@ -26,7 +26,7 @@ test('a dormant session keeps no reader, and is followed again from its next wri
   expect(await follow()).toEqual({ from: 4, rows: 2, readers: 2 });
 });
 
-test('the index reads through a watched Pickle’s reader, which misses neither rows nor output', async () => {
+test('the index reads through a Pickle’s reader, which misses neither rows nor output', async () => {
   const places = agentHome();
   const file = writeSession(places, 'one', turn('first'), { at: Date.now() });
   const catalog = openCatalog(places);
@@ -52,11 +52,31 @@ test('the index reads through a watched Pickle’s reader, which misses neither 
   }
   expect(open).toHaveBeenCalledTimes(1);
 
-  // Claude Code touches its file as it starts, and then writes. Seen in between, that passes for a rewrite.
+  // Claude Code touches its file as it starts, and then writes. The index may look in between.
   const driven = { ...request, driven: true };
   await followers.follow('key', driven);
   utimesSync(file, new Date(), new Date(Date.now() + 5000));
   await catalog.search('walrus');
   append(file, turn('more'));
   expect(await followers.follow('key', driven)).toMatchObject({ from: 8 });
+  expect(open).toHaveBeenCalledTimes(1);
+});
+
+test('a log that is touched or put back as it was keeps its rows, and one that is edited does not', async () => {
+  const places = agentHome();
+  const file = writeSession(places, 'one', [...turn('first'), ...turn('second')], { at: Date.now() });
+  const followers = new Followers(places);
+  const request = { agent: 'pi', nativeId: 'one', file, cwd: null, driven: true, afresh: false } as const;
+  const kept = async () => (await followers.follow('key', request))!.from;
+  const putBack = (text: string) => {
+    writeFileSync(`${file}.new`, text);
+    renameSync(`${file}.new`, file);
+  };
+  await kept();
+  utimesSync(file, new Date(), new Date(Date.now() + 5000));
+  expect(await kept()).toBe(4);
+  putBack(readFileSync(file, 'utf8'));
+  expect(await kept()).toBe(4);
+  putBack(readFileSync(file, 'utf8').replace('second', 'edited'));
+  expect(await kept()).toBe(0);
 });

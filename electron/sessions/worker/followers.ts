@@ -51,11 +51,6 @@ function rowsKept(rows: readonly Row[], { digests }: Dormant): number {
 export class Followers {
   private readonly dormant = new Map<string, Dormant>();
   private readonly followers = new Map<string, Follower>();
-  /**
-   * The index may share these. Not a driven Pickle's: it would look while the agent starts, and a file that is
-   * touched and not yet longer passes for a rewritten one, which ends the run.
-   */
-  private readonly watched = new WeakSet<Follower>();
   /** A watched log is asked for several times after each write, and a read walks all its rows. */
   private readonly lastRead = new WeakMap<Follower, Omit<Dormant, 'digests'>>();
 
@@ -83,9 +78,8 @@ export class Followers {
       return dormant.unchanged;
     }
     // Some agents move a session to another file when it is rewound.
-    const goesOn = known?.source.key === source.key && this.watched.has(known) !== request.driven;
-    const follower = goesOn && !request.afresh ? known : new Follower(agent, source, this.places);
-    if (!request.driven) this.watched.add(follower);
+    const follower =
+      known?.source.key === source.key && !request.afresh ? known : new Follower(agent, source, this.places);
     const last = this.lastRead.get(follower);
     if (last?.stamp === stamp && !request.driven) {
       this.followers.set(key, follower);
@@ -123,11 +117,9 @@ export class Followers {
     return update(dormant && !request.afresh ? rowsKept(transcript.rows, dormant) : from);
   }
 
-  /** Spares the index a second reading of a watched log, and a second copy of its rows. */
+  /** Spares the index a second reading of a Pickle's log, and a second copy of its rows. */
   followerOf({ agent, key }: SessionSource): Follower | undefined {
-    return [...this.followers.values()].find(
-      (one) => one.source.agent === agent && one.source.key === key && this.watched.has(one),
-    );
+    return [...this.followers.values()].find(({ source }) => source.agent === agent && source.key === key);
   }
 
   unfollow(key: string): Promise<void> {
