@@ -27,7 +27,7 @@ function readCache(file: string, build: Buffer): Cache | undefined {
 }
 
 function writeCache(file: string, build: Buffer, { runs, code }: Cache): void {
-  const draft = `${file}.${process.pid}`;
+  const draft = `${file}.${crypto.randomUUID()}`;
   try {
     // Not recursive: a command must not be the one to create the data folder.
     if (!statSync(dirname(file), { throwIfNoEntry: false })) mkdirSync(dirname(file), 0o700);

@@ -19,12 +19,6 @@ import {
 import { holdTools } from './held-tools.ts';
 import { registerPickyTools } from './picky-tools.ts';
 
-// From the bundle that is running. Importing the package by name would load a second Pi, which takes a second.
-const running = new URL('index.js', import.meta.resolve('@earendil-works/pi-coding-agent/rpc-entry'));
-const { getAgentDir, hasTrustRequiringProjectResources, ProjectTrustStore } = (await import(
-  running.href
-)) as typeof Pi;
-
 type Expected = Extract<BridgeOperation, { op: 'expect' }> & { since: number };
 
 async function move(
@@ -94,7 +88,10 @@ function keepStandingNote(pi: ExtensionAPI): (note: string) => void {
   };
 }
 
-export default function pickleHud(pi: ExtensionAPI): void {
+export function extend(
+  pi: ExtensionAPI,
+  { getAgentDir, hasTrustRequiringProjectResources, ProjectTrustStore }: typeof Pi,
+): void {
   if (IN_TERMINAL in globalThis) {
     // Tells a move that the person made from a Pi that has not seen the card's turns.
     pi.on('session_tree', () => pi.appendEntry(BRANCH_MARK));

@@ -14,7 +14,7 @@ export class BriefBuilder {
   private readonly thread = new OnDemandWorker<HandoffMethods>(() => {
     const { dataFolder, places } = this.library;
     const workerData = { dataFolder, places: { ...places, env: { ...places.env } } };
-    return new Worker(appFile('dist', 'handoff-worker.js'), { workerData });
+    return new Worker(appFile('dist', 'thread.cjs'), { argv: ['handoff-worker'], workerData });
   }, IDLE_MS);
 
   constructor(private readonly library: Pick<Library, 'dataFolder' | 'places'>) {}

@@ -64,7 +64,7 @@ const watcher: SessionWatcher = new SessionWatcher(catalog, {
     throw error;
   },
 });
-void watcher.ready.then(() => {
+export const warmedUp: Promise<unknown> = watcher.ready.then(() => {
   tidyHeapWhenQuiet();
   return host.ready.asEvent();
 });

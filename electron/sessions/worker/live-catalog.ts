@@ -69,7 +69,7 @@ export class LiveCatalog extends EventEmitter<LiveCatalogEvents> {
   constructor({
     dataFolder,
     places,
-    workerFile = appFile('dist', 'index-worker.js'),
+    workerFile = appFile('dist', 'thread.cjs'),
     startAfter,
   }: LiveCatalogOptions) {
     super();
@@ -114,7 +114,11 @@ export class LiveCatalog extends EventEmitter<LiveCatalogEvents> {
   private spawn(): void {
     const startedAt = Date.now();
     let cause: string | undefined;
-    this.worker = new Worker(this.workerFile, { workerData: this.start, resourceLimits: HEAP })
+    this.worker = new Worker(this.workerFile, {
+      argv: ['index-worker'],
+      workerData: this.start,
+      resourceLimits: HEAP,
+    })
       .on('error', (error) => (cause = causeOf(error)))
       .on('exit', (code) => this.exited(cause ?? `exit code ${code}`, Date.now() - startedAt));
     this.calls = connectThread(this.worker, this.workerEvents());
