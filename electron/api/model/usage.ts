@@ -52,8 +52,8 @@ export function calendarOf(timeZone?: string): (at: number) => string {
   const days = new Map<number, string>();
   return (at) => {
     const quarter = Math.floor(at / (15 * 60_000));
-    const day = days.get(quarter) ?? format.format(at);
-    days.set(quarter, day);
+    let day = days.get(quarter);
+    if (day === undefined) days.set(quarter, (day = format.format(at)));
     return day;
   };
 }

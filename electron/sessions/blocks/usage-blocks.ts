@@ -35,29 +35,19 @@ function stored(sample: UsageSample): Stored {
   ];
 }
 
-function sampleOf([
-  id,
-  at,
-  model,
-  cost,
-  input,
-  output,
-  cacheRead,
-  cacheWrite,
-  aside,
-  long,
-]: Stored): UsageSample {
+/** By position, since taking an array apart goes through its iterator, and there may be millions. */
+function sampleOf(sample: Stored): UsageSample {
   return {
-    id: id ?? undefined,
-    at,
-    model: model ?? undefined,
-    cost: cost ?? undefined,
-    input,
-    output,
-    cacheRead,
-    cacheWrite,
-    longCacheWrite: long,
-    aside: aside === 1,
+    id: sample[0] ?? undefined,
+    at: sample[1],
+    model: sample[2] ?? undefined,
+    cost: sample[3] ?? undefined,
+    input: sample[4],
+    output: sample[5],
+    cacheRead: sample[6],
+    cacheWrite: sample[7],
+    aside: sample[8] === 1,
+    longCacheWrite: sample[9],
   };
 }
 
@@ -81,6 +71,8 @@ export function usageBlocksOf(
 export function spendingOf(blocks: readonly string[]): Spending | null {
   const totals = blocks.at(-1);
   if (!totals?.startsWith('{')) return null;
-  const samples = blocks.slice(0, -1).flatMap((text) => (JSON.parse(text) as Stored[]).map(sampleOf));
+  const samples: UsageSample[] = [];
+  for (const text of blocks.slice(0, -1))
+    for (const sample of JSON.parse(text) as Stored[]) samples.push(sampleOf(sample));
   return { ...(JSON.parse(totals) as Omit<Spending, 'samples'>), samples };
 }

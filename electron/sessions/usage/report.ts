@@ -17,12 +17,7 @@ import { listPriceOf } from './prices.ts';
 import { quotasOf } from './quotas.ts';
 import { type Spending, spendingOf } from '../blocks/usage-blocks.ts';
 
-const RESPONSES_PER_TURN = 5_000;
-
-interface Response {
-  sample: UsageSample;
-  node: SessionNode;
-}
+const SESSIONS_PER_TURN = 50;
 
 /** With what the agent gave only as a session's total: its tokens as one more sample, its cost spread by tokens. */
 function samplesOf({ samples, usage, cost }: Spending): UsageSample[] {
@@ -46,33 +41,32 @@ function identityOf({ id, at, input, output, cacheRead }: UsageSample): string |
   return id ?? (at === null ? undefined : `${at} ${input} ${output} ${cacheRead}`);
 }
 
-async function responsesOf(nodes: readonly SessionNode[], index: SessionIndex): Promise<Response[]> {
-  const responses: Response[] = [];
-  const byAgent = new Map<string, Map<string, Response>>();
-  let sinceTurn = 0;
-  // A response belongs to the session that had it first.
+/** Each session with the responses that it had first. */
+async function responsesOf(
+  nodes: readonly SessionNode[],
+  index: SessionIndex,
+): Promise<[SessionNode, UsageSample[]][]> {
+  const sessions: [SessionNode, UsageSample[]][] = [];
+  const byAgent = new Map<string, Map<string, UsageSample>>();
   const oldestFirst = nodes.toSorted(
     ({ facts: a }, { facts: b }) => (a.startedAt ?? 0) - (b.startedAt ?? 0) || a.updatedAt - b.updatedAt,
   );
   for (const node of oldestFirst) {
     const spending = index.read((store) => spendingOf(store.usageBlocks(node.key)));
-    const seen = byAgent.get(node.source.agent) ?? new Map<string, Response>();
+    const seen = byAgent.get(node.source.agent) ?? new Map<string, UsageSample>();
     byAgent.set(node.source.agent, seen);
-    for (const sample of spending ? samplesOf(spending) : []) {
+    const own = (spending ? samplesOf(spending) : []).filter((sample) => {
       const identity = identityOf(sample);
-      const first = identity === undefined ? undefined : seen.get(identity);
-      if (!first) {
-        const response = { sample, node };
-        responses.push(response);
-        if (identity !== undefined) seen.set(identity, response);
-      }
+      if (identity === undefined) return true;
+      const first = seen.get(identity);
+      if (!first) seen.set(identity, sample);
       // A copy may have been made while the response still streamed.
-      else if (tokensOf(sample) > tokensOf(first.sample)) first.sample = sample;
-      sinceTurn++;
-    }
-    if (sinceTurn > RESPONSES_PER_TURN) sinceTurn = await nextTurn(0);
+      else if (tokensOf(sample) > tokensOf(first)) Object.assign(first, sample);
+      return !first;
+    });
+    if (sessions.push([node, own]) % SESSIONS_PER_TURN === 0) await nextTurn();
   }
-  return responses;
+  return sessions;
 }
 
 function emptyRow(key: string): UsageRow {
@@ -89,10 +83,10 @@ function add(row: UsageRow, sample: UsageSample, cost: number | null): void {
 }
 
 class Groups extends Map<string, UsageRow> {
-  add(key: string, sample: UsageSample, cost: number | null): void {
-    const row = this.get(key) ?? emptyRow(key);
-    this.set(key, row);
-    add(row, sample, cost);
+  of(key: string): UsageRow {
+    let row = this.get(key);
+    if (!row) this.set(key, (row = emptyRow(key)));
+    return row;
   }
 
   largestFirst(): UsageRow[] {
@@ -111,18 +105,23 @@ export async function usageReport(
   const recent = nodes.filter(
     (node) => (sessions?.includes(rootOf(node).facts.id) ?? true) && dayOf(node.facts.updatedAt) >= since,
   );
-  let count = 0;
-  for (const { sample, node } of await responsesOf(recent, index)) {
-    if (++count % RESPONSES_PER_TURN === 0) await nextTurn();
-    const day = dayOf(sample.at ?? node.facts.updatedAt);
-    if (day < since) continue;
-    const model = sample.model ?? node.facts.model ?? UNKNOWN;
-    const cost = sample.cost ?? listPriceOf(model, sample);
-    add(total, sample, cost);
-    days.add(day, sample, cost);
-    agents.add(node.source.agent, sample, cost);
-    projects.add(projectFolderOf(rootOf(node).facts.cwd ?? UNKNOWN), sample, cost);
-    models.add(model, sample, cost);
+  for (const [at, [node, samples]] of (await responsesOf(recent, index)).entries()) {
+    if (at % SESSIONS_PER_TURN === 0) await nextTurn();
+    let ofSession: UsageRow[] | undefined;
+    for (const sample of samples) {
+      const day = dayOf(sample.at ?? node.facts.updatedAt);
+      if (day < since) continue;
+      const model = sample.model ?? node.facts.model ?? UNKNOWN;
+      const cost = sample.cost ?? listPriceOf(model, sample);
+      ofSession ??= [
+        total,
+        agents.of(node.source.agent),
+        projects.of(projectFolderOf(rootOf(node).facts.cwd ?? UNKNOWN)),
+      ];
+      for (const row of ofSession) add(row, sample, cost);
+      add(days.of(day), sample, cost);
+      add(models.of(model), sample, cost);
+    }
   }
   return {
     day: [...days.values()].sort((a, b) => (a.key < b.key ? -1 : 1)),
