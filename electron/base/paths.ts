@@ -25,7 +25,18 @@ export function isRepository(folder: string): boolean {
   return existsSync(mark) && (existsSync(join(mark, 'HEAD')) || statSync(mark).isFile());
 }
 
+/** For many folders, which share their ancestors. */
+export function gitRootFinder(): (folder: string) => string | undefined {
+  const known = new Map<string, string | undefined>();
+  return function find(folder): string | undefined {
+    const parent = dirname(folder);
+    if (!known.has(folder))
+      known.set(folder, isRepository(folder) ? folder : parent === folder ? undefined : find(parent));
+    return known.get(folder);
+  };
+}
+
 /** As other programs find it, even in the home folder. For our own work there is `workspaceOf`. */
 export function gitRoot(folder: string): string | undefined {
-  return withAncestors(folder).find(isRepository);
+  return gitRootFinder()(folder);
 }

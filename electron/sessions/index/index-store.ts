@@ -9,6 +9,13 @@ const PAGE_COST = 2_000;
 
 type KeyedEntry = [key: string, entry: Entry];
 
+type StoredBlock = [id: number, text: string, rowIds: string];
+
+interface Size {
+  sessions: number;
+  passages: number;
+}
+
 export interface IndexWrite {
   key: string;
   /** Null removes the source. */
@@ -24,6 +31,8 @@ function inList(parameter: string): string {
 export class IndexStore {
   private readonly statements = new Map<string, Database.Statement>();
   private budget = 0;
+  /** Each key of a search as you type asks again. */
+  private counted: { revision: unknown; size: Size | undefined } | undefined;
 
   constructor(private readonly database: Database.Database) {}
 
@@ -77,15 +86,21 @@ export class IndexStore {
   }
 
   /** Subagents' passages count, but they are no sessions. */
-  size(): { sessions: number; passages: number } | undefined {
-    return this.sql<{ sessions: number; passages: number }>(
-      'SELECT count(updatedAt) FILTER (WHERE parentId IS NULL) AS sessions, total(passages) AS passages FROM sources',
-    ).get();
+  size(): Size | undefined {
+    const revision = this.revision();
+    if (this.counted?.revision !== revision) {
+      const size = this.sql<Size>(
+        'SELECT count(updatedAt) FILTER (WHERE parentId IS NULL) AS sessions, total(passages) AS passages FROM sources',
+      );
+      this.counted = { revision, size: size.get() };
+    }
+    return this.counted?.size;
   }
 
   /** Takes from the start of `writes` those that it finishes within about `chars` of text. */
   step(writes: IndexWrite[], chars: number): void {
     this.budget = chars;
+    this.counted = undefined;
     this.database
       .transaction(() => {
         while (writes[0] && this.budget > 0 && this.write(writes[0])) writes.shift();
@@ -148,8 +163,9 @@ export class IndexStore {
     return keys.raw().all(JSON.stringify(sources));
   }
 
-  block(id: number): [text: string, rowIds: string] | undefined {
-    return this.sql<[string, string]>('SELECT text, rowIds FROM texts WHERE id = ?').raw().get(id);
+  blocks(ids: readonly number[]): Iterable<StoredBlock> {
+    const rows = this.sql<StoredBlock>(`SELECT id, text, rowIds FROM texts WHERE id ${inList('ids')}`);
+    return rows.raw().iterate({ ids: JSON.stringify(ids) });
   }
 
   /** A source's blocks that are not searchable, in order. */

@@ -111,11 +111,17 @@ export async function searchAmong(
     typed.map(({ quoted }) => quoted),
     scope.size,
   );
-  return ranked.slice(0, limit).map(([{ node }, { holder, at }]) => {
-    const [stored = '', rowIds = '[]'] =
-      typeof at === 'string' ? [at] : (index.read((store) => store.block(at)) ?? []);
-    const { snippet, matches, row } = excerptOf(stored, find);
-    const rowId = (JSON.parse(rowIds) as string[])[row] ?? null;
-    return [node, { snippet, matches, rowId, subagentId: holder === node ? null : holder.facts.id }];
+  const shown = ranked.slice(0, limit);
+  const ids = shown.flatMap(([, { at }]) => (typeof at === 'string' ? [] : at));
+  const matchIn = (passage: string, rowIds: string = '[]'): Omit<Match, 'subagentId'> => {
+    const { snippet, matches, row } = excerptOf(passage, find);
+    return { snippet, matches, rowId: (JSON.parse(rowIds) as string[])[row] ?? null };
+  };
+  const stored = index.read(
+    (store) => new Map(Array.from(store.blocks(ids), ([id, text, rowIds]) => [id, matchIn(text, rowIds)])),
+  );
+  return shown.map(([{ node }, { holder, at }]) => {
+    const match = typeof at === 'string' ? matchIn(at) : (stored?.get(at) ?? matchIn(''));
+    return [node, { ...match, subagentId: holder === node ? null : holder.facts.id }];
   });
 }

@@ -1,7 +1,7 @@
 // Aider keeps no list of projects, so only known ones can be looked in.
 import { basename, dirname, join, resolve } from 'node:path';
 import { asString } from '../../../base/json.ts';
-import { gitRoot } from '../../../base/paths.ts';
+import { gitRoot, gitRootFinder } from '../../../base/paths.ts';
 import type { Places } from '../../agent.ts';
 import { sideYaml } from '../../kit/files/side-files.ts';
 
@@ -13,7 +13,8 @@ function settingIn(folder: string): string | undefined {
 
 export function historyFiles({ projects, home, env }: Places): string[] {
   const everywhere = [env.AIDER_CHAT_HISTORY_FILE, settingIn(home)];
-  const folders = new Set(projects.flatMap((project) => [project, gitRoot(project) ?? project]));
+  const rootOf = gitRootFinder();
+  const folders = new Set(projects.flatMap((project) => [project, rootOf(project) ?? project]));
   const files = [...folders].flatMap((folder) =>
     [HISTORY_FILE, settingIn(folder), ...everywhere].flatMap((name) => (name ? resolve(folder, name) : [])),
   );

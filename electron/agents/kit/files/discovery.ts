@@ -2,7 +2,7 @@ import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import type { SessionSource } from '../../agent.ts';
 import type { AgentId } from '../../../api/model/session.ts';
-import { noteLook } from './trail.ts';
+import { noteLook, noteStats } from './trail.ts';
 
 const FILE_STAMP = /^(\d+:[\d.]+|-)$/;
 const IF_PRESENT = { throwIfNoEntry: false } as const;
@@ -51,7 +51,7 @@ export function fileSource(agent: AgentId, file: string, companions: string[] = 
   try {
     const stats = statSync(file, IF_PRESENT);
     if (!stats?.isFile()) {
-      noteLook(file);
+      noteStats(file, stats);
       return null;
     }
     let stamp = stampOfStats(stats);

@@ -1,10 +1,11 @@
 import type { Stats } from 'node:fs';
 import { stampOfStats } from './discovery.ts';
-import { noteLook, quietStat } from './trail.ts';
+import { noteStats, quietStat } from './trail.ts';
 
 export function statOf(path: string): Stats | undefined {
-  noteLook(path);
-  return quietStat(path);
+  const stats = quietStat(path);
+  noteStats(path, stats);
+  return stats;
 }
 
 /** Differs whenever one of these files or folders was written, made or removed. */

@@ -8,7 +8,12 @@ let recording: Trail | undefined;
 
 /** Discovery calls this before it looks at a path. */
 export function noteLook(path: string): void {
-  recording?.note(path);
+  recording?.note(path, quietStat(path));
+}
+
+/** Or this afterwards, where the look was for its stats. */
+export function noteStats(path: string, stats: Stats | undefined): void {
+  recording?.note(path, stats);
 }
 
 /** Undefined for whatever cannot be looked at. */
@@ -35,9 +40,9 @@ export class Trail {
     }
   }
 
-  note(path: string): void {
+  note(path: string, stats: Stats | undefined): void {
     if (this.changedAt.has(path)) return;
-    const time = quietStat(path)?.ctimeMs;
+    const time = stats?.ctimeMs;
     this.changedAt.set(path, time);
     if (time !== undefined && Math.abs(Date.now() - time) < SETTLING_MS) this.isSettled = false;
   }
