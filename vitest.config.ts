@@ -1,33 +1,18 @@
 import { defineConfig } from 'vitest/config';
 import { COMPILE_CACHE } from './test/support/cache.ts';
 
-// Tests start real processes, often on a busy machine: a time-out only has to catch a hang.
-const patience = { testTimeout: 120_000, hookTimeout: 120_000, expect: { poll: { timeout: 30_000 } } };
+const isBench = Boolean(process.env.PICKLE_BENCH);
 
 export default defineConfig({
   test: {
+    include: [isBench ? 'test/bench/*.bench.ts' : 'test/**/*.test.ts'],
     globalSetup: 'test/support/before-run.ts',
     env: COMPILE_CACHE,
-    projects: [
-      {
-        test: {
-          ...patience,
-          name: 'core',
-          include: ['test/**/*.test.ts'],
-          exclude: ['test/e2e/**'],
-          maxWorkers: 2,
-          sequence: { groupOrder: 0 },
-        },
-      },
-      {
-        test: {
-          ...patience,
-          name: 'e2e',
-          include: [process.env.PICKLE_BENCH ? 'test/bench/*.bench.ts' : 'test/e2e/**/*.test.ts'],
-          maxWorkers: 1,
-          sequence: { groupOrder: 1 },
-        },
-      },
-    ],
+    // On two cores, the third works while another sits out one of the product's time-outs.
+    maxWorkers: isBench ? 1 : 3,
+    // Tests start real processes, often on a busy machine: a time-out only has to catch a hang.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
   },
 });
