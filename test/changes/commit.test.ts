@@ -58,6 +58,18 @@ test('a file whose changes cannot be told apart is committed only when it is nam
   expect(linesOf(git('show', '--format='))).toBe('-two +2 mine');
 });
 
+test('a file that is stored with CRLF keeps it, though git now converts others', async () => {
+  const { pickle, call, id, git, edit } = await inRepository({
+    'tax.js': TEN_LINES.replaceAll('\n', '\r\n'),
+  });
+  git('config', 'core.autocrlf', 'input');
+  edit('tax.js', 'one', 'mine');
+  await pickle.say('go\nRUN sed -i s/ten/10/ tax.js');
+  await call('commit', { id, message: 'Ten' });
+  expect(git('show', '--format=', '--numstat')).toBe('1\t1\ttax.js\n');
+  expect(git('diff', 'HEAD', '--numstat')).toBe('1\t1\ttax.js\n');
+});
+
 test('a first commit, a folder below the root, and line endings that git converts', async () => {
   const { newPickle, call, git, at, write, listed, edit } = await inRepository();
   git('config', 'core.autocrlf', 'true');

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addAgent } from '../support/agents/real-agent.ts';
@@ -32,6 +32,18 @@ test('in a worktree of its own, a Pickle’s changes are its whole branch, and s
   await call('mergeWorktree', { id });
   expect([read('a.js'), read('b.js')]).toEqual(['a\n', 'by hand\n']);
   expect(await listed(pickle)).toEqual(['modified tax.js -two +2 -ten +10 committed']);
+});
+
+test('in a worktree, a file that git re-encodes is reverted to what was on the disk, or not at all', async () => {
+  const saved = Buffer.from('\uFEFFa\n', 'utf16le');
+  const attributes = '*.rc working-tree-encoding=UTF-16LE-BOM\n';
+  const { call, world } = await inRepository({ '.gitattributes': attributes, 'a.rc': saved, 'b.rc': saved });
+  const { id, cwd } = await call('createInWorktree', { cwd: world.project });
+  await pickleOn(call, id).say("go\nRUN printf 'b\\0' >> a.rc");
+  writeFileSync(join(cwd, 'b.rc'), '\uFEFFby hand\n', 'utf16le');
+  await call('revertFile', { id, path: 'a.rc' });
+  expect(readFileSync(join(cwd, 'a.rc'))).toEqual(saved);
+  await expect(call('revertFile', { id, path: 'b.rc' })).rejects.toThrow('no copy of b.rc');
 });
 
 test('a submodule’s files are shown, and never committed into the outer repository', async () => {

@@ -96,6 +96,11 @@ test('submodules come from the checkout’s own copies, and their commits are wo
 
   const [clean, tree] = [await inWorktree(), await inWorktree()];
   expect([clean.read('vendor/lib/lib.txt'), clean.git('status', '--porcelain')]).toEqual(['lib', '']);
+  const inner = checkoutAt(join(clean.root, 'vendor/lib'), world);
+  inner.git('update-index', '--skip-worktree', 'lib.txt');
+  inner.write({ 'lib.txt': 'unseen' });
+  await expect(call('removeWorktree', { id: clean.id })).rejects.toThrow('vendor/lib/lib.txt');
+  inner.write({ 'lib.txt': 'lib' });
   await call('removeWorktree', { id: clean.id });
   checkoutAt(join(tree.root, 'vendor/lib'), world).commit({ 'lib.txt': 'fixed' }, 'Fix the library');
   tree.git('commit', '-am', 'Take the fix');

@@ -5,7 +5,9 @@ import type { Blob, Repository } from './commit-tree.ts';
 import { type Contents, isExecutable, type Version } from './contents.ts';
 
 const LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:(\w{64})\n/;
-const ATTRIBUTES = /([^\0]*)\0text\0([^\0]*)\0[^\0]*\0eol\0([^\0]*)\0/g;
+const ENDINGS = /([^\0]*)\0text\0([^\0]*)\0[^\0]*\0eol\0([^\0]*)\0/g;
+const ATTRIBUTE = /([^\0]*)\0[^\0]*\0([^\0]*)\0/g;
+const UNTRANSFORMED = /^(unspecified|unset|lfs|utf-?8)$/i;
 const OFF = /^(false|no|off|0)\n/i;
 const LINK_MODE = '120000';
 const SUBMODULE_MODE = '160000';
@@ -14,6 +16,7 @@ const SUBMODULE_MODE = '160000';
 export class Conversions {
   private modes: Promise<boolean> | undefined;
   private endings: Promise<Set<TreePath>> | undefined;
+  private transformed: Promise<Set<TreePath>> | undefined;
 
   constructor(
     private readonly repository: Repository,
@@ -28,19 +31,32 @@ export class Conversions {
     return (await (this.endings ??= this.converted())).has(path);
   }
 
+  /** Whether a filter or an encoding stands between its blob and its file, which we cannot make from the blob. */
+  async transforms(path: TreePath): Promise<boolean> {
+    this.transformed ??= this.attributes('filter', 'working-tree-encoding', 'ident').then((listing) => {
+      const set = [...listing.matchAll(ATTRIBUTE)].filter(([, , value = '']) => !UNTRANSFORMED.test(value));
+      return new Set(set.map(([, name = '']) => name));
+    });
+    return (await this.transformed).has(path);
+  }
+
+  private async attributes(...names: string[]): Promise<string> {
+    const { root, env } = this.repository;
+    const input = Buffer.from(this.paths.map((path) => `${path}\0`).join(''), 'latin1').toString();
+    return (await git(root, env, ['check-attr', '-z', '--stdin', ...names], { input })).toString('latin1');
+  }
+
   private async setting(name: string): Promise<string> {
     return (await gitText(this.repository.root, this.repository.env, ['config', name])) ?? '';
   }
 
   private async converted(): Promise<Set<TreePath>> {
-    const { root, env } = this.repository;
-    const input = Buffer.from(this.paths.map((path) => `${path}\0`).join(''), 'latin1').toString();
     const [autocrlf, listing] = await Promise.all([
       this.setting('core.autocrlf'),
-      git(root, env, ['check-attr', '-z', '--stdin', 'text', 'eol'], { input }),
+      this.attributes('text', 'eol'),
     ]);
     const isUsual = autocrlf !== '' && !OFF.test(autocrlf);
-    const found = [...listing.toString('latin1').matchAll(ATTRIBUTES)].filter(([, , text, eol]) =>
+    const found = [...listing.matchAll(ENDINGS)].filter(([, , text, eol]) =>
       text === 'unspecified' ? isUsual || eol !== 'unspecified' : text !== 'unset',
     );
     return new Set(found.map(([, path = '']) => path));

@@ -20,7 +20,7 @@ import {
   planStaging,
   readIndex,
   refuseIfMarked,
-  saveBlob,
+  saveConverted,
 } from './staging.ts';
 
 /** With one of these, a commit would conclude it with only some of its files. */
@@ -74,7 +74,7 @@ async function stage(
       const isExecutable = (head.blobAt(path)?.mode === '100755') !== intake.flipsExecutable;
       entries.set(path, {
         mode: isExecutable ? '100755' : '100644',
-        id: await saveBlob(intake.bytes, errand, path),
+        id: await saveConverted(intake.bytes, path, head.blobAt(path), errand),
       });
     }
   }

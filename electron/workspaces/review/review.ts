@@ -100,13 +100,19 @@ async function reviewPath(
   if (!branchWork?.paths.has(path) || head === undefined || present === undefined)
     return reviewFile(facts, history);
 
+  // Its blobs are not what was on the disk, so only snapshots can put it back.
+  const isTransformed = await conversions?.transforms(path);
+  if (isTransformed && history.steps.length > 0) return reviewFile(facts, history);
+
   // In a worktree of its own, all that a merge would bring is the Pickle's, whoever wrote it.
   const base = await versionIn(branchWork.base.blobAt(path));
   const steps = [
     { turn: null, before: base, after: isSameToGit(head, present) ? present : head },
     { turn: null, before: head, after: present },
   ].filter(({ before, after }) => !isSameToGit(before, after) || before?.hash === null);
-  return reviewFile(facts, { steps, edits: [] });
+  const review = await reviewFile(facts, { steps, edits: [] });
+  if (isTransformed) for (const shown of [review.all, review.uncommitted]) shown?.steps.clear();
+  return review;
 }
 
 export async function readReview(

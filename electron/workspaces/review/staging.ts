@@ -58,10 +58,19 @@ export async function orRefuse(
   return stdout.trim();
 }
 
-/** With `path`, the bytes are from the work tree, and git converts them as it would that file. */
-export function saveBlob(bytes: Buffer, errand: Errand, path?: TreePath): Promise<string> {
-  const as = path === undefined ? [] : [`--path=${readable(path)}`];
-  return orRefuse(['hash-object', '-w', '--stdin', ...as], errand, { input: bytes });
+function saveBlob(bytes: Buffer, errand: Errand, ...options: string[]): Promise<string> {
+  return orRefuse(['hash-object', '-w', '--stdin', ...options], errand, { input: bytes });
+}
+
+/** Converts bytes from the work tree as `git add` would, which leaves CRLF in a file that is `stored` with it. */
+export async function saveConverted(
+  bytes: Buffer,
+  path: TreePath,
+  stored: GitEntry | undefined,
+  errand: Errand,
+): Promise<string> {
+  const keepsReturns = stored && bytes.includes('\r\n') && (await bytesOf(stored, errand)).includes('\r\n');
+  return saveBlob(bytes, errand, keepsReturns ? '--no-filters' : `--path=${readable(path)}`);
 }
 
 function bytesOf({ mode, id }: GitEntry, { cwd, env }: Errand): Promise<Buffer> {
@@ -139,7 +148,8 @@ export async function planStaging(
         index.has(path) ? { mode, bytes: await bytesOf(staged, errand) } : undefined,
       );
       if (bytes === null) staged = nothingLike(before);
-      else if (bytes && mode !== NO_MODE) staged = { mode, id: await saveBlob(bytes, errand, path) };
+      else if (bytes && mode !== NO_MODE)
+        staged = { mode, id: await saveConverted(bytes, path, staged, errand) };
     }
     const next = await moved(before, staged, after, errand);
     if (!next) {

@@ -129,9 +129,12 @@ async function heldInFolder(own: Checkout, original: Checkout, prepared: Prepare
       if (await digestOf(inner.root)) held.uncommitted.push(`${path}/`);
       continue;
     }
-    const { commits, ignored } = await heldInFolder(inner, theirs, {});
+    const { commits, uncommitted, ignored } = await heldInFolder(inner, theirs, {});
     for (const subject of [...(await commitsInSubmodule(inner, theirs)), ...commits])
       held.commits.push(`${path}: ${subject}`);
+    // The outer status may have missed them, by a setting or a mark.
+    if (!status.changed.includes(path))
+      for (const name of uncommitted) held.uncommitted.push(`${path}/${name}`);
     for (const name of ignored) held.ignored.push(`${path}/${name}`);
   }
   return held;
