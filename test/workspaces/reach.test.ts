@@ -10,6 +10,13 @@ test.for([
   'cd web && npm test 2>&1 | tail',
   "sed -n '1,5p' a",
   'git diff',
+  'git --no-pager -C web diff',
+  'mkdir -p src && npm run test:unit',
+  'make -j4 test',
+  './gradlew test --tests Cart',
+  'dotnet test',
+  'npx tsc --noEmit',
+  'gh run watch',
 ])('%s only looks', (command) => expect(reach(command)).toBeNull());
 
 test.for([
@@ -22,6 +29,7 @@ test.for([
 
 test.for([
   'rm *.txt',
+  'cp *.ts src',
   'cp -r ../template/. .',
   'echo x > $FILE',
   'echo $(make)',
@@ -29,6 +37,10 @@ test.for([
   'find . -name a -delete',
   'npx eslint --fix',
   'npm test -- -u',
+  'npm run lint:fix',
+  'make test format',
+  'npx tsc',
+  'git -C web stash',
   'git stash',
   'python gen.py',
 ])('%s may write anywhere', (command) => expect(reach(command)).toMatchObject({ open: true }));

@@ -3,8 +3,8 @@ import { posix } from 'node:path';
 import { type Step, stepsOf } from './shell-steps.ts';
 
 const MAY_WRITE =
-  /(?<![=-])>(?![&=]| ?\/dev\/)|\b(?:tee|truncate|rm|unlink|mv|cp|touch|mkdir|rmdir|chmod|ln)\s|\b(?:g?sed|perl)\s[^|]*?(?<=\s)-(?:[a-zA-Z0-9]*i|-in-place)|\s(?:-w|--write)\s/;
-const TOUCHES = /^(touch|mkdir|rmdir|chmod|ln)$/;
+  /(?<![=-])>(?![&=]| ?\/dev\/)|\b(?:tee|truncate|rm|unlink|mv|cp|touch|chmod|ln)\s|\b(?:g?sed|perl)\s[^|]*?(?<=\s)-(?:[a-zA-Z0-9]*i|-in-place)|\s(?:-w|--write)\s/;
+const TOUCHES = /^(touch|chmod|ln)$/;
 const EXPANDS = /[$*?{`]|^~/;
 const FOLDER = /(^|\/)\.{0,2}$/;
 const RECURSIVE = /^-([a-zA-Z]*[rRa]|-recursive|-archive)/;
@@ -12,7 +12,7 @@ const RECURSIVE = /^-([a-zA-Z]*[rRa]|-recursive|-archive)/;
 export interface Writes {
   /** Written, moved or removed. Relative to the folder that the line starts in, unless absolute. */
   files: string[];
-  /** Given a new time, mode or link, or made or removed as an empty folder. */
+  /** Given a new time, mode or link. */
   touched: string[];
   /** It also writes files that its words do not name: through a variable, a pattern or a whole folder. */
   unnamed: boolean;
@@ -37,7 +37,7 @@ function destinations(args: string[]): string[] {
   if (args.some((word) => /^(-t$|--target-directory)/.test(word))) return ['.'];
   const sources = operands(args);
   const target = sources.pop() ?? '.';
-  const intoFolder = sources.length > 1 || FOLDER.test(target);
+  const intoFolder = sources.length > 1 || FOLDER.test(target) || sources.some((one) => one.includes('*'));
   return intoFolder ? sources.map((source) => posix.join(target, posix.basename(source))) : [target];
 }
 

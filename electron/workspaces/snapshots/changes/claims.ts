@@ -1,5 +1,5 @@
 // Whose change it is, when the files differ between two snapshots.
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { goalBetween } from '../compare.ts';
 import { type Change, contentOf, readable, type TreePath, unsaved } from '../entry.ts';
 import { type Difference } from '../entry.ts';
@@ -13,6 +13,8 @@ export interface Claimant {
   since?: number;
   /** For such an edit: the diffs of its turn so far. */
   diffs?: string;
+  /** And the names of those of its files that it did not make. */
+  alters?: string[];
 }
 
 /** Files and links that differ. Of one that we hold no copy of, only that it changed. */
@@ -32,20 +34,30 @@ export function changesIn({ before, after }: Difference): Change[] {
   return changes;
 }
 
+export function namesFile(names: readonly string[], path: TreePath): boolean {
+  return names.some((name) => `/${readable(path)}`.endsWith(`/${name}`));
+}
+
+/** Moving a folder adds and removes files, and edits none. One above the root only removes. */
+function isNamed(root: string, { path, before, after }: Change, names: readonly string[]): boolean {
+  const isEdited = before && after && before.hash !== after.hash;
+  const folders = isEdited ? [] : (after ? readable(path) : join(root, readable(path))).split(/[\\/]/);
+  return namesFile(names, path) || folders.some((folder) => names.includes(folder));
+}
+
 /**
  * A call that names the file outranks one that merely could have written it, and a tie is nobody's.
  * `editedElsewhere` are the absolute paths that other programs' sessions have edited lately.
  */
 export function ownerOf(
   root: string,
-  path: TreePath,
+  change: Change,
   claimants: readonly Claimant[],
   editedElsewhere: (owner: string) => readonly string[] = () => [],
 ): string | undefined {
-  const file = join(root, readable(path));
-  const parts = file.split(sep);
+  const file = join(root, readable(change.path));
   const naming = claimants.filter(({ reach }) =>
-    reach.kind === 'edit' ? reach.paths.includes(file) : parts.some((part) => reach.names.includes(part)),
+    reach.kind === 'edit' ? reach.paths.includes(file) : isNamed(root, change, reach.names),
   );
   const able = claimants.filter(
     ({ owner, reach }) => reach.kind === 'command' && reach.open && !editedElsewhere(owner).includes(file),

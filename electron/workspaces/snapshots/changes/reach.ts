@@ -6,11 +6,16 @@ import { writesOf } from '../../../base/commands/shell-writes.ts';
 
 /** They write to no file but those that `writesOf` finds in their words. */
 const PLAIN =
-  /^(|cd|pwd|true|false|test|\[|sleep|date|echo|printf|ls|cat|head|tail|wc|cut|tr|nl|grep|rg|diff|cmp|stat|du|jq|which|ps|sed|find|done|fi|tee|touch|mkdir|rm|rmdir|mv|cp|ln|chmod|truncate|git (status|log|diff|show|add|push|fetch|rev-parse|ls-files|blame|grep))( |$)/;
+  /^(|cd|pwd|true|false|test|\[|sleep|date|echo|printf|ls|cat|head|tail|wc|cut|tr|nl|grep|rg|diff|cmp|stat|du|jq|which|ps|sed|find|done|fi|tee|touch|mkdir|rm|rmdir|mv|cp|ln|chmod|truncate|git( --no-pager| -[Cc] \S+)* (status|log|diff|show|add|push|fetch|rev-parse|ls-files|blame|grep)|gh \w+ (watch|view|list|checks|status|diff))( |$)/;
 /** They run long, while the person goes on editing, and seldom write to what git sees. */
-const CHECKS =
-  /^((npm|pnpm|yarn|bun)( run)? (test|lint|typecheck)|(go|cargo) (test|vet|check|clippy)|pytest|vitest|jest|eslint)( |$)/;
-const REWRITES = / (-u|-delete|-exec|--(\w+-)?(update|fix|write|output))/;
+const CHECKS = [
+  /^(npm|pnpm|yarn|bun)( run)? (test|lint|typecheck)(:\S+)?( |$)/,
+  /^((go|cargo) (test|vet|check|clippy|nextest)|(dotnet|swift|mix|deno|dart|flutter|bazel|playwright) test|ruff check)( |$)/,
+  /^(pytest|unittest|tox|vitest|jest|mocha|rspec|phpunit|ctest|eslint|mypy|pyright|tsc( .*)? --noEmit)( |$)/,
+  // A further word would be a further task.
+  /^(make|just|rake|gradlew?|mvnw?|sbt)( -\S+)* (test|check|lint)( -.*)?$/,
+];
+const REWRITES = / (-u|-delete|-exec|(--(\w+-)?|\w+:(\S*[:-])?)(update|fix|write|output))/;
 const RESETS = /\bgit\b[^;&|\n]* (stash|restore|reset|show \S+:\S*|checkout(?! -[bB]))\b/;
 
 export type Reach =
@@ -18,12 +23,19 @@ export type Reach =
   /** `names` are the last parts of the paths that it writes to. An `open` one may write anywhere else too. */
   | { kind: 'command'; names: string[]; open: boolean; resets?: true };
 
+/** `cp a.ts src` may replace `src/a.ts`. */
+function copyWithin(words: string[]): string[] {
+  const [source = '', target = ''] = words.slice(-2);
+  return words[0] === 'cp' ? [`${basename(target)}/${basename(source)}`] : [];
+}
+
 function commandReach(command: string): Reach | null {
   const { files, touched, unnamed } = writesOf(command);
-  const isKnown = (line: string): boolean => (PLAIN.test(line) || CHECKS.test(line)) && !REWRITES.test(line);
-  const open =
-    unnamed || /\$\(|`/.test(command) || !stepsOf(command).every(({ bare }) => isKnown(bare.join(' ')));
-  const names = [...files, ...touched].map((path) => basename(path));
+  const isKnown = (line: string): boolean =>
+    (PLAIN.test(line) || CHECKS.some((check) => check.test(line))) && !REWRITES.test(line);
+  const steps = stepsOf(command).map(({ bare }) => bare);
+  const open = unnamed || /\$\(|`/.test(command) || !steps.every((words) => isKnown(words.join(' ')));
+  const names = [...files, ...touched].map((path) => basename(path)).concat(steps.flatMap(copyWithin));
   if (!open && names.length === 0) return null;
   return { kind: 'command', names, open, ...(RESETS.test(command) && { resets: true }) };
 }

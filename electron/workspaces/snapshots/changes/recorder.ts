@@ -1,8 +1,8 @@
-import { basename, relative } from 'node:path';
+import { relative } from 'node:path';
 import { isWithin } from '../../../base/paths.ts';
 import { realPath } from '../../roots.ts';
 import { type HeadMark, markHead, pathsMovedAfter, pathsMovedSince } from './branch-moves.ts';
-import { changesIn, type Claimant, ownerOf } from './claims.ts';
+import { changesIn, type Claimant, namesFile, ownerOf } from './claims.ts';
 import { isExplainedBy } from './explained.ts';
 import { Disk } from '../scan/disk.ts';
 import { type Change, contentOf, type TreePath, treePath, unsaved } from '../entry.ts';
@@ -26,11 +26,7 @@ function resets({ reach }: Claimant): boolean {
 /** Once an edit has begun, its files can no longer be saved first, so it goes by snapshots as a command does. */
 function asCommand(call: Claimant): Claimant {
   const { reach } = call;
-  if (reach.kind === 'command') return call;
-  return {
-    ...call,
-    reach: { kind: 'command', names: reach.paths.map((path) => basename(path)), open: false },
-  };
+  return reach.kind === 'command' ? call : { ...call, reach: { ...reach, paths: reach.paths.map(realPath) } };
 }
 
 /**
@@ -66,7 +62,7 @@ export class Recorder {
     const claimants = [...this.commands.values()];
     for (const change of changesIn(difference)) {
       if (accountedFor.has(change.path)) continue;
-      const owner = ownerOf(root, change.path, claimants, this.editedElsewhere);
+      const owner = ownerOf(root, change, claimants, this.editedElsewhere);
       const entry = difference.after.get(change.path);
       const wasWrittenAfter = (time: number): boolean => !!entry && changedAfter(entry, seenAt, time);
       const isReset = claimants.some((call) => call.owner === owner && resets(call));
@@ -135,13 +131,21 @@ export class Recorder {
     const { head } = this;
     const moved = new Set(head ? await pathsMovedAfter(root, env, head, since) : []);
     const byName = { ...call, reach: { ...call.reach, open: false } };
+    const gone = new Set(
+      this.unclaimed.map(({ change }) => (change.after ? undefined : change.before?.hash)),
+    );
+    const names = call.reach.kind === 'command' ? call.reach.names : undefined;
+    // The files of a folder that was moved keep their times. Any other old file in a named folder is someone else's.
+    const mayBeOld = ({ path, after }: Change): boolean =>
+      !names || !after || gone.has(after.hash) || namesFile(names, path);
     const candidates = this.unclaimed.filter((found) => {
-      const claimant = found.wasWrittenAfter(since) ? call : byName;
       const { change, seenAt } = found;
+      const claimant = found.wasWrittenAfter(since) ? call : mayBeOld(change) && byName;
       return (
+        claimant &&
         seenAt >= since &&
         !moved.has(change.path) &&
-        ownerOf(root, change.path, [claimant], this.editedElsewhere)
+        ownerOf(root, change, [claimant], this.editedElsewhere)
       );
     });
     for (const [path, steps] of Map.groupBy(candidates, ({ change }) => change.path)) {
@@ -151,7 +155,7 @@ export class Recorder {
         after: steps.at(-1)?.change.after ?? null,
         resets: resets(call),
       };
-      if (call.diffs && !(await isExplainedBy(call.diffs, whole, vault))) continue;
+      if (call.diffs && !(await isExplainedBy(call, whole, vault))) continue;
       vault.changes.add(call.owner, whole);
       this.unclaimed = this.unclaimed.filter((found) => !steps.includes(found));
     }

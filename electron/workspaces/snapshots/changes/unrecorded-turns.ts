@@ -21,9 +21,9 @@ export function changesOfUnrecorded(
   if (start?.owner !== null || !end) return [];
   const after = vault.entries(end.id);
   const claimants = reaches.map((reach) => ({ owner: key, reach }));
-  return changesIn({ before: vault.entries(start.id), after }).filter(({ path }) => {
-    const entry = after.get(path);
+  return changesIn({ before: vault.entries(start.id), after }).filter((change) => {
+    const entry = after.get(change.path);
     const isLater = entry && (entry.stamp < 0 || changedAfter(entry, end.at, endedAt));
-    return !isLater && ownerOf(root, path, claimants);
+    return !isLater && ownerOf(root, change, claimants);
   });
 }

@@ -1,0 +1,71 @@
+// What the person saves beside a Pickle's call stays theirs, however alike the names are.
+import { renameSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import type { ActionRow } from '../../electron/api/model/session.ts';
+import { alteredNames } from '../../electron/workspaces/snapshots/changes/explained.ts';
+import { reachOf } from '../../electron/workspaces/snapshots/changes/reach.ts';
+import { workTree } from './work-tree.ts';
+
+async function inTurn() {
+  const tree = workTree({
+    'src/index.ts': 'old\n',
+    'src/mine.ts': 'a\n',
+    'lib/util.ts': 'u\n',
+    'a.ts': 'a\n',
+  });
+  tree.commit();
+  const { root, snapshots } = tree;
+  await snapshots.files.take(root, { key: 'turn', owner: 'pickle' });
+  async function call(facts: Partial<ActionRow>, work: () => void, late?: { since: number }) {
+    const row = { action: facts.path ? 'edit' : 'command', ...facts } as ActionRow;
+    const told = late && { ...late, diffs: row.diff, alters: alteredNames(row) };
+    if (late) work();
+    const end = await snapshots.files.record(root, { owner: 'pickle', reach: reachOf(row)!, ...told });
+    if (!late) work();
+    await end();
+  }
+  const claimed = async () => (await snapshots.preview(root, 'turn'))!.changes.map(({ path }) => path).sort();
+  return { ...tree, call, claimed };
+}
+
+/** A time after the last write, which the next snapshot is sure to see as past. */
+async function afterWrites() {
+  const since = Date.now() + 20;
+  await expect.poll(Date.now).toBeGreaterThan(since + 200);
+  return { since };
+}
+
+test('an edit that is announced late takes only its own file, and no new file that it merely changed', async () => {
+  const { call, claimed, write, at, home, root } = await inTurn();
+  symlinkSync(root, join(home, 'link'));
+  write({ 'lib/index.ts': 'mine\n', 'notes.ts': 'mine\nold\n' });
+  const [late, diff] = [await afterWrites(), '-old\n+new'];
+  await call({ path: join(home, 'link/src/index.ts'), diff }, () => write({ 'src/index.ts': 'new\n' }), late);
+  await call({ path: at('notes.ts'), diff }, () => write({ 'notes.ts': 'mine\nnew\n' }), late);
+  await call({ path: at('made.ts'), diff: '+made' }, () => write({ 'made.ts': 'made, formatted\n' }), late);
+  expect(await claimed()).toEqual(['made.ts', 'src/index.ts']);
+});
+
+test('a late command that names a folder takes what it moved, and not what was saved there before', async () => {
+  const { call, claimed, write, at } = await inTurn();
+  write({ 'src/mine.ts': 'mine\n', 'src/new.ts': 'mine too\n' });
+  const late = await afterWrites();
+  await call({ command: 'mv lib src' }, () => renameSync(at('lib'), at('src/lib')), late);
+  expect(await claimed()).toEqual(['lib/util.ts', 'src/lib/util.ts']);
+});
+
+test('naming a folder, or something called like the project, claims no edit within it', async () => {
+  const { call, claimed, write, at } = await inTurn();
+  await call({ command: 'rm -f shop && go test ./...' }, () =>
+    write({ 'lib/util.ts': 'mine\n', 'b.ts': 'b' }),
+  );
+  await call({ command: 'mv a.ts src && npm test' }, () => {
+    renameSync(at('a.ts'), at('src/a.ts'));
+    write({ 'src/mine.ts': 'mine\n' });
+  });
+  await call({ command: 'cp ../index.ts src' }, () =>
+    write({ 'src/index.ts': 'copy\n', 'index.ts': 'mine' }),
+  );
+  expect(await claimed()).toEqual(['a.ts', 'src/a.ts', 'src/index.ts']);
+});
