@@ -178,6 +178,40 @@ test('keys typed while a card opens are its own', async () => {
   await expect.poll(world.model.prompts).toEqual(['Fix it, +1 & all!']);
   await expect.poll(async () => (await app.call('show', { id })).draft).toBe('next');
   expect(await card.composer.inputValue()).toBe('mine');
+
+  await press('ctrl+1');
+  await app.focused(card.page);
+  const third = await app.call('create', { cwd: world.project, title: 'Third' });
+  await app.tile('Third').waitFor();
+  await desktop.whileWindowManagerLags(() => press('ctrl+3', 'o', 'k', 'ctrl+w'));
+  await expect.poll(async () => (await app.call('show', { id: third.id })).draft).toBe('ok');
+  await expect.poll(() => app.pagesNamed('card', third.id)).toEqual([]);
+  expect(await card.composer.inputValue()).toBe('mine');
+});
+
+test('keys typed for the overview or Quick Input do not reach the card that still has the focus', async () => {
+  const { app, card } = await appWithCard(desktop);
+  await press('ctrl+k');
+  const overview = await app.window('overview');
+  const search = overview.getByRole('combobox');
+  await app.focused(overview);
+  await search.waitFor();
+  await press('Escape');
+  await app.focused(card.page);
+  await desktop.whileWindowManagerLags(() => press('ctrl+k', 'a', 'b'));
+  await expect.poll(() => search.inputValue()).toBe('ab');
+  await press('ctrl+k');
+  await app.focused(card.page);
+
+  // Answers once the key hook has started.
+  await app.dock.evaluate(() => window.pickle.call('desk', 'inputReport', {}));
+  await desktop.whileWindowManagerLags(async () => {
+    await press('--delay', '40', 'ctrl', 'ctrl');
+    await app.window('quick');
+    await press('c', 'd');
+  });
+  await expect.poll(() => app.pagesNamed('quick')[0].getByRole('textbox').inputValue()).toBe('cd');
+  expect(await card.composer.inputValue()).toBe('');
 });
 
 test('the Hub and Quick Input give the caret back too', async () => {

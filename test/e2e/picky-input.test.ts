@@ -11,7 +11,7 @@ import { type App, appWithCard, launchApp, useDesktop } from '../support/app.ts'
 import { SCREEN } from '../support/desktop.ts';
 import { pickleOn } from '../support/host.ts';
 import { createWorld, type World } from '../support/world.ts';
-import { arrived, crash, draftImagesIn, keptIn } from './unsent-support.ts';
+import { arrived, crash, draftImagesIn, keptIn, secondsKeptIn } from './unsent-support.ts';
 
 const desktop = useDesktop();
 const sounds = mkdtempSync(join(tmpdir(), 'pickle-sounds-'));
@@ -198,6 +198,35 @@ test('silence sends nothing', async () => {
   await hidden(app, quick);
   expect((await app.call('snapshot', {})).pickles).toMatchObject([{ role: 'pickle', queued: 0 }]);
   expect(model.requests).toEqual([]);
+});
+
+test('speech that is still being transcribed is sent alone, though Quick Input is opened meanwhile', async () => {
+  const { world, app, card } = await appWithCard(desktop, { args: microphoneSaying('Run the tests again') });
+  const answer = Promise.withResolvers<void>();
+  const endpoint = createServer(async (request, response) => {
+    await Promise.all([bodyOf(request), answer.promise]);
+    response.end(JSON.stringify({ text: 'Spoken words' }));
+  });
+  await once(endpoint.listen(0, '127.0.0.1'), 'listening');
+  world.onCleanup(() => endpoint.close().closeAllConnections());
+  const url = `http://127.0.0.1:${endpoint.address().port}/v1`;
+  await app.call('updateSettings', { speech: { engine: 'endpoint', url, model: 'whisper-1', language: '' } });
+  await app.call('pin', { id: card.id });
+  await inAnotherApp(world, app);
+  await desktop.xdotool('keydown', 'ctrl', 'keydown', 'alt');
+  world.onCleanup(() => desktop.xdotool('keyup', 'alt', 'keyup', 'ctrl'));
+  const quick = await app.window('quick');
+  await expect.poll(() => secondsKeptIn(world)).toBeGreaterThan(2);
+  await desktop.xdotool('keyup', 'alt', 'keyup', 'ctrl');
+  await quick.getByText('Transcribing…').waitFor();
+  await quickInput(app);
+  await desktop.xdotool('type', 'half a thou');
+  await expect.poll(() => quick.getByRole('textbox').inputValue()).toBe('half a thou');
+  answer.resolve();
+  await expect.poll(() => card.texts('user')).toEqual(['Spoken words']);
+  await card.wait();
+  await desktop.xdotool('type', 'ght');
+  await expect.poll(() => quick.getByRole('textbox').inputValue()).toBe('half a thought');
 });
 
 test('a one-shot target wins once, the recipient holds, and a failure leaves the draft', async () => {

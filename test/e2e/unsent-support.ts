@@ -18,6 +18,8 @@ function stored(world: World, query: string, ...values: string[]) {
 }
 
 export const keptIn = (world: World) => stored(world, 'SELECT DISTINCT field FROM unsent');
+export const secondsKeptIn = (world: World) =>
+  Number(stored(world, "SELECT total(length(content)) / 4 / 16000 FROM unsent WHERE kind = 'speech'")[0]);
 export const keptFor = (world: World, id: string) =>
   stored(world, 'SELECT field FROM unsent WHERE pickle = ?', id);
 export const draftImagesIn = (world: World, id: string) =>

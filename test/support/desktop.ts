@@ -144,6 +144,13 @@ export async function startDesktop() {
     xdotool,
     stop,
 
+    /** As on a busy desktop: no window is mapped or gets the focus until `work` is done. */
+    async whileWindowManagerLags(work: () => Promise<unknown>) {
+      const manager = children.find(({ spawnfile }) => spawnfile === 'openbox')!;
+      manager.kill('SIGSTOP');
+      await work().finally(() => manager.kill('SIGCONT'));
+    },
+
     /** The title of the window that has the keys, or nothing. */
     activeTitle: () => xdotool('getactivewindow', 'getwindowname').catch(() => ''),
 

@@ -94,6 +94,8 @@ export class Shortcuts {
       focusDock: () => hud.attendNext(),
       overview: () => toggleOverview(hud),
     };
-    hud.runOrToast(actions[action]);
+    // At once: after a global shortcut, the next key can come before a promise's turn.
+    const done = new Promise((resolve) => resolve(actions[action]()));
+    hud.runOrToast(() => done);
   }
 }

@@ -15,6 +15,11 @@ const ARROWS: Record<string, Point | undefined> = {
   ArrowDown: { x: 0, y: STEP },
 };
 
+/** A Latin letter follows the layout; under a Korean one, the key's position stands in. */
+function letterOf({ key, code }: Input): string {
+  return (/^[ -~]$/.test(key) ? key : code.replace('Key', '')).toLowerCase();
+}
+
 function actionFor(hud: Hud, window: PageWindow, input: Input): (() => unknown) | undefined {
   if (input.type !== 'keyDown' || window.recordsKeys || !(mac ? input.meta : input.control)) return undefined;
   const arrow = ARROWS[input.key];
@@ -24,10 +29,7 @@ function actionFor(hud: Hud, window: PageWindow, input: Input): (() => unknown) 
       : undefined;
   const slot = /^Digit([1-9])$/.exec(input.code)?.[1];
   if (slot && !input.shift) return () => hud.openSlot(Number(slot) - 1);
-  // A Latin letter follows the layout; under a Korean one, the key's position stands in.
-  const key = /^[ -~]$/.test(input.key)
-    ? input.key.toLowerCase()
-    : input.code.replace('Key', '').toLowerCase();
+  const key = letterOf(input);
   const pickle = hud.link.pickle(hud.cards.idOf(window) ?? '');
   const actions: Record<string, (() => unknown) | undefined> = {
     w: () => window.close(),
@@ -58,8 +60,10 @@ export function installWindowKeys(hud: () => Hud): void {
       const window = PageWindow.of(webContents);
       if (!window) return;
       const action = actionFor(hud(), window, input);
-      if (action || hud().cards.earlyKeys.take(window, input)) event.preventDefault();
-      if (action) hud().runOrToast(action);
+      const closes = action !== undefined && letterOf(input) === 'w';
+      const isHeld = (!action || closes) && hud().cards.earlyKeys.take(window, input, closes);
+      if (action || isHeld) event.preventDefault();
+      if (action && !isHeld) hud().runOrToast(action);
     });
     webContents.on('context-menu', (_menuEvent, params) => {
       const window = PageWindow.of(webContents);

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { Input } from 'electron';
+import { BrowserWindow, type Input } from 'electron';
 import { finishesWithin } from '../../base/timing.ts';
 import type { PageWindow } from './page-window.ts';
 
@@ -18,6 +18,17 @@ function replay({ window: { webContents } }: PageWindow, input: Input): void {
   webContents.sendInputEvent({ type: 'keyUp', keyCode, modifiers });
 }
 
+/** Electron reports the focus of a window that is shown again too early. The one that had it knows better. */
+async function untilFocused({ window }: PageWindow): Promise<void> {
+  const left = BrowserWindow.getFocusedWindow();
+  const waiting = new AbortController();
+  const next = (at: BrowserWindow, event: string): Promise<unknown> => once(at, event, waiting);
+  const hasLeft = left && left !== window && Promise.race([next(left, 'blur'), next(left, 'closed')]);
+  const hasArrived = Promise.all([next(window, 'focus'), hasLeft]);
+  await finishesWithin(FOCUS_DEADLINE_MS, Promise.race([hasArrived, next(window, 'hide')]));
+  waiting.abort();
+}
+
 interface Hold {
   keys: Input[];
   focused: Promise<unknown>;
@@ -32,7 +43,7 @@ export class EarlyKeys {
   /** Until `deliverTo`. */
   holdFor(page: PageWindow): void {
     this.awaitingFocus = page;
-    const focused = finishesWithin(FOCUS_DEADLINE_MS, once(page.window, 'focus')).then(() => {
+    const focused = untilFocused(page).then(() => {
       if (this.awaitingFocus === page) this.awaitingFocus = undefined;
     });
     this.held.set(page, { keys: [], focused });
@@ -45,8 +56,9 @@ export class EarlyKeys {
     await this.release(page);
   }
 
-  /** Whether the key, which arrived at `at`, was taken. */
-  take(at: PageWindow, input: Input): boolean {
+  /** Whether the key, which arrived at `at`, was taken. One that `closes` waits its turn as Escape, which the page hears. */
+  take(at: PageWindow, pressed: Input, closes: boolean): boolean {
+    const input = closes ? { ...pressed, key: 'Escape', meta: false, control: false } : pressed;
     const page = this.awaitingFocus?.isOpen ? this.awaitingFocus : at;
     const keys = this.held.get(page)?.keys;
     if (!keys || input.type !== 'keyDown') return false;

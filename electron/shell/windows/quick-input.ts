@@ -1,4 +1,4 @@
-import { globalShortcut, screen } from 'electron';
+import { BrowserWindow, globalShortcut, screen } from 'electron';
 import { type Speech, speak } from '../../../native/speech/speak.ts';
 import type { QuickEvent, Toast } from '../../api/methods/desk.ts';
 import { currentLanguage, verbatim } from '../../api/language.ts';
@@ -133,6 +133,8 @@ export class QuickInput {
       this.moveTo({ ...this.bounds, x: x - WIDTH / 2, y: y + CURSOR_GAP }, { x, y, width: 1, height: 1 });
     }
     this.hud.dock.hideToast();
+    // Otherwise the first words could be sent from the card that still has the focus.
+    if (focus && BrowserWindow.getFocusedWindow()) void this.hud.cards.earlyKeys.holdUntilFocused(window);
     await window.send({ ...event, fresh });
     await window.reveal(focus);
   }

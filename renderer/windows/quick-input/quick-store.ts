@@ -68,11 +68,16 @@ export async function submit(): Promise<void> {
   }
 }
 
-async function deliverWords(words: string, outcome: 'send' | 'keep'): Promise<void> {
-  const { voiceOnly, recipient } = useQuick.getState();
+/** `voiceOnly` and `recipient` are as when the speech ended. The window may have been opened for typing since. */
+async function deliverWords(
+  words: string,
+  outcome: 'send' | 'keep',
+  { voiceOnly, recipient }: QuickStore,
+): Promise<void> {
+  const isInUse = (): boolean => !useQuick.getState().voiceOnly;
   const speakingAgain = (): boolean => useDictation.getState().phase !== 'off';
   if (!words) {
-    if (voiceOnly && !speakingAgain()) close();
+    if (!isInUse() && !speakingAgain()) close();
   } else if (outcome === 'send' && voiceOnly) {
     const { id } = await call('ask', { text: words, to: recipient }).catch((error: unknown) => {
       addWords(words);
@@ -80,7 +85,7 @@ async function deliverWords(words: string, outcome: 'send' | 'keep'): Promise<vo
     });
     // The next words are a new input, for which a one-shot target is used up.
     if (speakingAgain()) useQuick.setState({ recipient: recipientOf(useHost.getState().shared.settings) });
-    else await desk('quickSent', { id });
+    else if (!isInUse()) await desk('quickSent', { id });
   } else {
     addWords(words);
     if (outcome === 'send') await submit();
@@ -88,7 +93,8 @@ async function deliverWords(words: string, outcome: 'send' | 'keep'): Promise<vo
 }
 
 function deliverSpeech(outcome: 'send' | 'keep'): Promise<void> {
-  return finishDictation((words) => deliverWords(words, outcome));
+  const before = useQuick.getState();
+  return finishDictation((words) => deliverWords(words, outcome, before));
 }
 
 saveOnQuit(() => deliverSpeech('keep'));
