@@ -76,7 +76,7 @@ test('in plan mode, questions come one by one, and the queue waits for the verdi
     ...{ kind: 'select', title: 'Which unit?', takesText: true },
     ...{ options: ['Cents', 'Euros'], descriptions: ['Whole numbers', 'Decimals'] },
   });
-  await answer({ value: 'Cents' });
+  await answer({ value: 'Whole pence' });
   expect(await question()).toMatchObject({ title: 'And for tax?', secret: true });
   await answer({ value: 'Basis points' });
   expect(await question()).toMatchObject({ kind: 'plan', message: '# Tax\n- Add it' });
@@ -87,6 +87,7 @@ test('in plan mode, questions come one by one, and the queue waits for the verdi
   expect(await pickle.wait()).toMatchObject({ status: 'completed' });
   expect(model.prompts().slice(1)).toEqual(['Shorter', 'Implement the plan.', 'afterwards']);
   expect(card(id).mode).toBe('default');
+  expect((await pickle.show()).draft).toBe('');
 });
 
 const FORM_SERVER = `

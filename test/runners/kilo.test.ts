@@ -20,5 +20,6 @@ describe.runIf(ALL_RUNNERS)('at length', () => {
     await answer({ value: ['Red', 'Blue'] });
     expect(await pickle.wait()).toMatchObject({ status: 'completed' });
     expect(JSON.stringify(model.requests.at(-1)!.messages.at(-1))).toMatch(/Green.*Red, Blue/);
+    expect((await pickle.show()).draft).toBe('');
   });
 });

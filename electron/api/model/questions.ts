@@ -18,3 +18,12 @@ export function obstacleToAnswer(question: Question, { value }: Answer): Phrase 
   const choices = [...(takesYesOrNo(question) ? ['yes', 'no'] : []), ...options].join(', ');
   return isFit ? null : phrase('The answer must be one of: {{choices}}.', { choices });
 }
+
+/** What the person typed, which the agent's file should come to hold. It will not if a later question is cancelled. */
+export function wordsIn(
+  { value, reason }: Answer,
+  { takesText, secret, options = [] }: Question,
+): string | undefined {
+  const own = [value].flat().find((one) => typeof one === 'string' && !options.includes(one));
+  return (reason ?? (takesText && !secret && typeof own === 'string' ? own : undefined))?.trim();
+}

@@ -3,7 +3,7 @@ import { type Run, type RunEvent, RunExit } from '../../agents/runner.ts';
 import { causeOf, phraseOf, Refusal, verbatim } from '../../api/language.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { Answer, PauseReason, Question } from '../../api/model/pickle.ts';
-import { obstacleToAnswer } from '../../api/model/questions.ts';
+import { obstacleToAnswer, wordsIn } from '../../api/model/questions.ts';
 import { finishesWithin, SerialQueue } from '../../base/timing.ts';
 import type { Segment } from '../../store/pickles.ts';
 import { type PickleModel, refuseIf } from '../state/model.ts';
@@ -216,7 +216,7 @@ export class Driver {
     if (!question) throw new Refusal('That question is no longer waiting for an answer.');
     refuseIf(obstacleToAnswer(question, answer));
     const outside = this.outsideQuestions.get(questionId);
-    const text = answer.reason?.trim();
+    const text = wordsIn(answer, question);
     if (text && !outside) this.model.applyDurably({ type: 'reason_given', text });
     this.outsideQuestions.delete(questionId);
     this.model.apply({ type: 'question_closed', id: questionId });

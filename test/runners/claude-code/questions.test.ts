@@ -80,6 +80,15 @@ test('several choices are asked in turn, and a plan is sent back and then approv
   await (await question()).answer(['Red', 'Blue']);
   await pickle.wait();
   expect((await pickle.texts('user')).slice(1)).toEqual(['Thatch', 'Red, Blue']);
+  expect((await pickle.show()).draft).toBe('');
+
+  await pickle.send(
+    `Again\n${tool('AskUserQuestion', { questions: [ask('Door?', false), ask('Gate?', false)] })}`,
+  );
+  await (await question()).answer('Oak, with a knocker');
+  await (await question()).answer(null);
+  await pickle.wait();
+  await expect.poll(async () => (await pickle.show()).draft).toBe('Oak, with a knocker');
 
   await call('setMode', { id, mode: 'plan' });
   await pickle.say('Think');
