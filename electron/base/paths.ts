@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 
 /** With links resolved, as the system reports a working folder. One that is gone stays as it was written. */
@@ -7,6 +7,14 @@ export function realFolder(folder: string): string {
     return realpathSync.native(folder);
   } catch {
     return resolve(folder);
+  }
+}
+
+export function isLink(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+  } catch {
+    return false;
   }
 }
 

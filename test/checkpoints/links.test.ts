@@ -4,6 +4,7 @@ import {
   globSync,
   lstatSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -121,6 +122,30 @@ describe('JSON settings', () => {
     expect(JSON.stringify(link('claude-code'))).not.toContain('private');
     expect(lstatSync(join(home, '.claude.json')).isSymbolicLink()).toBe(true);
     expect([read(real).includes('pickle-hud'), statSync(real).mode & 0o777]).toEqual([true, 0o600]);
+  });
+
+  it('keep a link that came later, or whose target is yet to be made', async () => {
+    const { write, link, home } = await hookWorld();
+    const [adopted, awaited] = [write('dotfiles/gemini.json', ''), join(home, 'dotfiles/claude.json')];
+    const links = ['.gemini/settings.json', '.claude.json'].map((name) => join(home, name));
+    link('gemini');
+    renameSync(links[0], adopted);
+    symlinkSync(adopted, links[0]);
+    symlinkSync('dotfiles/claude.json', links[1]);
+    link('claude-code');
+    expect(read(awaited)).toContain('pickle-hud');
+    for (const agent of ['gemini', 'claude-code'] as const) link(agent, { remove: true });
+    expect(links.map((file) => [lstatSync(file).isSymbolicLink(), JSON.parse(read(file))])).toEqual([
+      [true, {}],
+      [true, {}],
+    ]);
+  });
+
+  it('are not linked as a project’s in the home folder, where they are every project’s', async () => {
+    const { link, home } = await hookWorld();
+    link('claude-code');
+    for (const remove of [false, true])
+      expect(() => link('claude-code', { project: home, remove })).toThrow('--global');
   });
 
   it('keep what the person added since, even inside our group', async () => {

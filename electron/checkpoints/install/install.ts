@@ -12,7 +12,7 @@ import type {
   LinkTarget,
 } from '../../api/model/checkpoints.ts';
 import { causeOf, type Phrase, phrase, Refusal } from '../../api/language.ts';
-import { realFolder } from '../../base/paths.ts';
+import { isLink, realFolder } from '../../base/paths.ts';
 import { DESCRIPTORS } from '../../agents/registry.ts';
 import { forgetLink, installedLinks, saveLink, saveCreatedPaths, createdPaths } from './installed-links.ts';
 import { describeEntry, type FileEdit, isInPlace, planEdits } from './plan.ts';
@@ -75,6 +75,8 @@ function write({ file, after, executable }: FileEdit, created: Set<string>): voi
   }
   for (; !existsSync(folder); folder = dirname(folder)) created.add(folder);
   mkdirSync(dirname(file), { recursive: true });
+  // Through a link whose target is yet to be made, which the next line would replace.
+  if (!existsSync(file) && isLink(file)) writeFileSync(file, '', { flag: 'a' });
   // It writes through a link, and keeps the mode of a file that is there.
   writeFileAtomic.sync(file, after, executable ? { mode: 0o755 } : {});
 }
@@ -114,6 +116,9 @@ export function changeLink(context: LinkContext, request: LinkRequest): LinkResu
   const entries = DESCRIPTORS[agent].hooks.entries(scope);
   const former = DESCRIPTORS[agent].hooks.formerEntries?.(scope) ?? [];
   const installed = installedLinks(db).find((one) => one.agent === agent && one.project === project);
+  // One that an earlier version made can still be removed.
+  if (project === realFolder(places.home) && !(remove && installed))
+    throw new Refusal('The settings in the home folder are those of every project. Use --global.');
   const link = { agent, project, mode: request.mode ?? installed?.mode ?? 'smart' };
   const mcp = request.mcp ?? installed?.mcp ?? true;
   const wanted = remove ? [] : entries.filter(({ part }) => mcp || part !== 'mcp');

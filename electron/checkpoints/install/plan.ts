@@ -4,6 +4,7 @@ import { stringify } from 'smol-toml';
 import { OUR_FILE_MARK } from '../../agents/kit/hooks/config-entries.ts';
 import type { ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
 import { causeOf, Refusal } from '../../api/language.ts';
+import { isLink } from '../../base/paths.ts';
 import { JsonSettings } from './json-entries.ts';
 import {
   addBlock,
@@ -106,7 +107,8 @@ function applyEntry(edit: FileEdit, entry: ConfigEntry, adding: boolean, created
   if (edit.after === null) created.add(edit.file);
   const isSpent =
     /^\s*(\{\s*\})?\s*$/.test(edited) && (created.delete(edit.file) || entry.kind === 'whole-file');
-  edit.after = isSpent ? null : mark + edited;
+  // A link is the person's, even to a file that we made.
+  edit.after = isSpent && (entry.kind === 'whole-file' || !isLink(edit.file)) ? null : mark + edited;
   edit.executable = entry.kind === 'whole-file' && entry.executable === true;
   edit.diff.push(describeEntry(entry).replace(/^/gm, adding ? '+' : '-'));
 }

@@ -1,6 +1,7 @@
 // Which files' content must stay on this machine: those named like `.env`, and whatever git ignores.
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
+import { isLink } from '../../base/paths.ts';
 import { gitText } from '../../workspaces/git.ts';
 import { hasPrivateName, realPath } from '../redaction/settings-files.ts';
 
@@ -12,14 +13,6 @@ interface Place {
   real: string;
   repository: string | null;
   exists: boolean;
-}
-
-function isLink(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
-  } catch {
-    return false;
-  }
 }
 
 function placeFinder(): (path: string) => Place {
