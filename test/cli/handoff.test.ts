@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -131,7 +131,8 @@ describe('pickle handoff', () => {
     const [here, there] = [await worldWithSession(), await worldWithSession({ project: 'elsewhere' })];
     const { file } = await here.json('capture', here.id, '-o', there.home);
     expect(readFileSync(file, 'utf8')).not.toContain('hunter2');
-    writeFileSync(file, `\uFEFF${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}`);
+    writeFileSync(file, `\uFEFF${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}`, 'utf16le');
+    writeFileSync(join(there.project, 'CLAUDE.md'), '\uFEFFRound up, s’il vous plaît.', 'utf16le');
     const { text, origin } = await there.json(
       'handoff',
       '--file',
@@ -143,6 +144,10 @@ describe('pickle handoff', () => {
     expect(origin).toBe('capture');
     expect(text).toContain(GOAL);
     expect(text).toMatch(/elsewhere`[^]*- `cart.ts`/);
+    const own = await there.json('handoff', there.id, '--stdout');
+    expect(own.text).toContain('\nRound up, s’il vous plaît.');
+    const mistyped = await there.cli('handoff', '--file', file, '--project', 'elsewher', '--dry-run');
+    expect(mistyped).toMatchObject({ code: 0, stderr: expect.stringContaining('elsewher is not a folder') });
   });
 
   it('falls back on the last snapshot once the transcript is deleted', async () => {
@@ -174,6 +179,19 @@ describe('pickle handoff', () => {
     ];
     for (const [args, code, cause] of cases)
       expect(await world.cli(...args)).toEqual({ code, stdout: '', stderr: expect.stringContaining(cause) });
+  });
+
+  it.runIf(process.platform === 'linux')('says so when the disk has no room for what it prints', async () => {
+    const world = await worldWithSession();
+    const line = commandLine([
+      process.execPath,
+      appFile('dist', 'pickle.cjs'),
+      'handoff',
+      world.id,
+      '--stdout',
+    ]);
+    const { status, stderr } = spawnSync('sh', ['-c', `${line} >/dev/full`], { env: world.env });
+    expect([status, String(stderr)]).toEqual([1, expect.stringContaining('no space left')]);
   });
 });
 

@@ -78,6 +78,11 @@ describe.each([
     expect(await redact(['acme-\\d+', '\\d+ Ltd', 'z*'], 'at acme-42 Ltd today')).toBe('at [redacted] today');
   });
 
+  it('reads Unicode and POSIX classes in a pattern as other tools do', async () => {
+    const patterns = ['\\p{Lu}\\p{Ll}+ller', 'ACME\\-[[:digit:][:upper:]]+'];
+    expect(await redact(patterns, 'ask Müller about ACME-12B')).toBe('ask [redacted] about [redacted]');
+  });
+
   it('refuses a broken pattern by name', async () => {
     await expect(redact(['ok', '(open'], 'text')).rejects.toThrow('“(open” is broken (Unterminated group)');
   });

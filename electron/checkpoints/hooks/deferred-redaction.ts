@@ -2,7 +2,9 @@
 // all the rest of a hook. So it waits for the turn's end. What leaves the store before then is redacted on its way out.
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseEnv, stripVTControlCharacters } from 'node:util';
+import { stripVTControlCharacters } from 'node:util';
+import { textOfBytes } from '../../base/text.ts';
+import { settingsIn } from '../../handoff/redaction/env-settings.ts';
 import { compilePatterns, createRedactor } from '../../handoff/redaction/redact.ts';
 import type { Database } from '../../store/database.ts';
 import type { Redactor } from '../commands/command-log.ts';
@@ -14,8 +16,8 @@ const LONG_CODE = /(?=[\w+=-]{0,60}[\dA-Z])[\w+=-]{16}/;
 function quotesEnvFile(text: string, file: string): boolean {
   try {
     // It may be a pipe, which would block us.
-    const values = statSync(file).isFile() ? Object.values(parseEnv(readFileSync(file, 'utf8'))) : [];
-    return values.some((value = '') => value.length >= MIN_VALUE_CHARS && text.includes(value));
+    const settings = statSync(file).isFile() ? settingsIn(textOfBytes(readFileSync(file))) : [];
+    return settings.some(({ value }) => value.length >= MIN_VALUE_CHARS && text.includes(value));
   } catch {
     return false;
   }

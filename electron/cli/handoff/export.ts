@@ -7,6 +7,7 @@ import { type BriefOptions, sectionLabel, type SessionBrief } from '../../api/mo
 import { causeOf, Refusal, t } from '../../api/language.ts';
 import type { AgentId } from '../../api/model/session.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
+import { textOfBytes } from '../../base/text.ts';
 import { briefFile, defaultFile, prepareLaunch, saveText } from '../../handoff/launch/delivery.ts';
 import { removePointers, tidyPointers } from '../../handoff/launch/pointers.ts';
 import { movedTo } from '../../handoff/state/working-state.ts';
@@ -56,7 +57,7 @@ async function readCapture(file: string): Promise<FoundState> {
       limit: MAX_CAPTURE_MIB,
     });
   const { parseCapture } = await import('../../handoff/capture.ts');
-  return { state: parseCapture(new TextDecoder().decode(bytes), file), origin: 'capture' };
+  return { state: parseCapture(textOfBytes(bytes), file), origin: 'capture' };
 }
 
 async function latestId({ catalog }: Sources, { source, project = '.' }: CaptureFlags): Promise<string> {
@@ -78,6 +79,9 @@ async function chosenState(
   if (id === undefined && file === undefined) return findState(sources, await latestId(sources, flags));
   const found = file === undefined ? await findState(sources, id ?? '') : await readCapture(file);
   if (found.origin === 'snapshot') warn(t('The transcript is gone, so this comes from its last snapshot.'));
+  // No refusal, as the brief may be for another machine.
+  if (project !== undefined && !existsSync(project))
+    warn(t('{{folder}} is not a folder.', { folder: project }));
   return project === undefined
     ? found
     : { ...found, state: movedTo(found.state, resolve(project)), formerCwd: found.state.session.cwd };

@@ -13,9 +13,11 @@ export async function runProgram(
   choose: () => Promise<string[] | null> = () => Promise.resolve(process.argv.slice(2)),
 ): Promise<void> {
   // A reader such as `head` may leave early.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-    process.exit(error.code === 'EPIPE' ? 0 : EXIT_FAILURE),
-  );
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') process.exit(0);
+    warn(causeOf(error));
+    process.exit(EXIT_FAILURE);
+  });
 
   const program = new Command('pickle')
     .description('Drive coding agents, and search and hand off their sessions.')

@@ -1,5 +1,5 @@
 // The values in private files that can be recognised on their own, wherever they turn up without their name.
-import { parseEnv } from 'node:util';
+import { type Setting, settingsIn } from './env-settings.ts';
 import { kindOfName } from './names.ts';
 import { shapedSecrets } from './secret-shapes.ts';
 import type { SettingsFile } from './settings-files.ts';
@@ -44,7 +44,8 @@ function secretsOfLine(whole: string): string[] {
   return [...random, ...named.filter(isTelling)];
 }
 
-function isPrivateSetting(name: string, value: string, path: string): boolean {
+function isPrivateSetting({ name, isLiteral }: Setting, written: string, path: string): boolean {
+  const value = isLiteral ? written.replace(/^\$(?=\w)/, '') : written;
   if (kindOfName(name)) return isTelling(value) && !EVERYDAY.test(value.replace(/^\d{6,}$/, '#'));
   if (value.length < MIN_SETTING_CHARS || EVERYDAY.test(value) || isReference(value)) return false;
   // The project's own name is in every path.
@@ -55,14 +56,14 @@ function isPrivateSetting(name: string, value: string, path: string): boolean {
 function valuesOfFile({ path, text }: SettingsFile): string[] {
   const secrets = text.split(/\r?\n/).flatMap(secretsOfLine);
   if (TEMPLATE.test(path)) return secrets.filter((secret) => looksRandom(secret) || looksChosen(secret));
-  const settings = ENV_FILE.test(path) ? Object.entries(parseEnv(text)) : [];
+  const settings = ENV_FILE.test(path) ? settingsIn(text) : [];
   return [
     ...secrets,
-    ...settings.flatMap(([name, value = '']) =>
-      value
+    ...settings.flatMap((setting) =>
+      setting.value
         .split('\n')
         .map((line) => line.trim().slice(0, MAX_VALUE_CHARS))
-        .filter((line) => isPrivateSetting(name, line, path)),
+        .filter((line) => isPrivateSetting(setting, line, path)),
     ),
   ];
 }
@@ -83,7 +84,8 @@ function spellings(value: string): string[] {
 function patternOf(values: string[]): RegExp | null {
   const longestFirst = [...new Set(values.flatMap(spellings))].sort((a, b) => b.length - a.length);
   const sources = longestFirst.map((value) => {
-    const escaped = value.replace(/[^\w\s]/g, '\\$&');
+    // A byte that is no UTF-8 stands for whatever a program made of it.
+    const escaped = value.replace(/[^\w\s]/g, (sign) => (sign === '\uFFFD' ? '\\S' : `\\${sign}`));
     // A short one may be part of any word. A long one may begin another secret, as web tokens do, of which no rule would know the rest.
     return value.length < 8 ? `(?<![A-Za-z\\d])${escaped}(?![A-Za-z\\d])` : escaped;
   });

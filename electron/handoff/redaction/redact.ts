@@ -1,5 +1,6 @@
 // Takes secrets out of whatever we export or inject. Hooks import this, so all that is heavy loads on demand.
 import { stripVTControlCharacters } from 'node:util';
+import { ownPattern } from '../../api/model/own-pattern.ts';
 import { isEverydayText, patternOfFiles } from './private-values.ts';
 import { shapedSecrets } from './secret-shapes.ts';
 import { settingsFilesOf } from './settings-files.ts';
@@ -18,7 +19,7 @@ export type Redact = (text: string) => string;
 /** Refuses a pattern that is broken. */
 export async function compilePatterns(patterns: readonly string[]): Promise<RegExp[]> {
   try {
-    return patterns.map((pattern) => new RegExp(pattern, 'gm'));
+    return patterns.map(ownPattern);
   } catch (error) {
     (await import('./own-patterns.ts')).refuseBrokenPatterns(patterns);
     throw error;

@@ -3,6 +3,7 @@ import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from '
 import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
 import { isWithin, realFolder } from '../../base/paths.ts';
+import { textOfBytes } from '../../base/text.ts';
 import { gitRootOf } from '../../workspaces/roots.ts';
 
 const PRIVATE_NAME =
@@ -72,7 +73,7 @@ export function settingsFilesOf(workspace: string): SettingsFile[] {
       // Password managers serve `.env` through a pipe, which would block us.
       const stats = statSync(path);
       if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return [];
-      return [{ path, text: new TextDecoder().decode(readFileSync(path)) }];
+      return [{ path, text: textOfBytes(readFileSync(path)) }];
     }),
   );
 }

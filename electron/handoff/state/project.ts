@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isWithin } from '../../base/paths.ts';
+import { textOfBytes } from '../../base/text.ts';
 import { gitText } from '../../workspaces/git.ts';
 import { withoutPointer } from '../launch/pointers.ts';
 import { privateAmong } from './private-files.ts';
@@ -50,7 +51,7 @@ async function memoryOf(cwd: string, env: NodeJS.ProcessEnv): Promise<Project['m
     .filter((file) => !hidden.has(file))
     .map((file) => ({
       path: relative(cwd, file),
-      text: withoutPointer(new TextDecoder().decode(readFileSync(file))),
+      text: withoutPointer(textOfBytes(readFileSync(file))),
     }));
 }
 

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { causeOf, t } from '../../../electron/api/language.ts';
+import { ownPattern } from '../../../electron/api/model/own-pattern.ts';
 import { changeSettings, Group, Setting } from './parts.tsx';
 import { call } from '../../host/bridge.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
@@ -10,7 +11,7 @@ import './redaction-settings.css';
 
 function faultOf(pattern: string): string | null {
   try {
-    RegExp(pattern);
+    ownPattern(pattern);
     return null;
   } catch (error) {
     return causeOf(error);

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { createRedactor } from '../../../electron/handoff/redaction/redact.ts';
-import { agentHome } from '../../support/agent-home.ts';
+import { agentHome, type Files } from '../../support/agent-home.ts';
 
-const project = (files: Record<string, string>) =>
-  agentHome({ '.git/HEAD': '', 'web/a.ts': '', ...files }).home;
+const project = (files: Files) => agentHome({ '.git/HEAD': '', 'web/a.ts': '', ...files }).home;
 
 it.each([
   ['packages/api/.env', 'HOOK=q7Zr4mK9xw2Lp', 'q7Zr4mK9xw2Lp'],
@@ -17,6 +16,11 @@ it.each([
   ['.env', 'URL=postgres://app:p%40ss-w0rd@localhost/shop', 'p@ss-w0rd'],
   ['.env', 'PASS=a&b c!9', 'a%26b%20c!9'],
   ['.env', 'CERT="first-line-1\nsecond-line-2"', 'second-line-2'],
+  ['.env', Buffer.from('\uFEFFDB_HOST=db7.corp.example.com\r\n', 'utf16le'), 'db7.corp.example.com'],
+  ['.env', Buffer.from('DB_PASSWORD=grünerbaumhaus', 'latin1'), 'grünerbaumhaus'],
+  ['.env', "DB_PASSWORD='$ummerhouse'", '$ummerhouse'],
+  ['.env', 'SMTP_LOGIN=kestrel#harbour # note', 'kestrel#harbour'],
+  ['.env', 'DB_HOST: db7.corp.example.com', 'db7.corp.example.com'],
   ['deploy/prod.env', 'SALT=Pepper&Salt', 'Pepper&Salt'],
   ['infra/prod.tfvars', 'db_password = "Maple-1987"', 'Maple-1987'],
 ])('hides a value of %s (%j) from anywhere in the repository', async (file, settings, value) => {
