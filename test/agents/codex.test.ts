@@ -375,3 +375,49 @@ it('reads where Codex ran a command, its quota, and what it does not know', asyn
     'response_item/scent': 1,
   });
 });
+
+describe('a script whose commands Codex never reports', () => {
+  const run = (cmd: string) => `tools.exec_command({ cmd: ${JSON.stringify(cmd)} })`;
+  const printed = (...texts: string[]) =>
+    ['Script completed\nWall time 1.0 seconds\nOutput:\n', ...texts].map((text) => ({ text }));
+  const commands = async (...records: object[]) =>
+    (await read(event('task_started'), ...records, event('task_complete'))).rows.flatMap((row) =>
+      row.kind === 'action' && row.command ? [[row.command, row.outcome, row.output]] : [],
+    );
+
+  it('is followed through its waits and polls to its end', async () => {
+    expect(
+      await commands(
+        script('c1', `text(JSON.stringify(await ${run('make')}))`),
+        output('c1', 'Script running with cell ID 7\nWall time 11.0 seconds\nOutput:\n'),
+        call('c2', 'wait', { cell_id: '7' }),
+        output('c2', printed('{"session_id":41,"output":"mixing\\n"}')),
+        script('c3', 'text(JSON.stringify(await tools.write_stdin({ session_id: 41, chars: "" })))'),
+        output('c3', 'Script running with cell ID 8\nWall time 11.0 seconds\nOutput:\n'),
+        call('c4', 'wait', { cell_id: '8' }),
+        output('c4', printed('{"exit_code":2,"output":"burnt"}')),
+      ),
+    ).toEqual([['make', 'failed', 'mixing\nburnt']]);
+  });
+
+  it('gives each command its own output, and a check without an exit code is judged by that', async () => {
+    expect(
+      await commands(
+        script(
+          'c1',
+          `for (const r of await Promise.all([${run('cat log')}, ${run('go test')}])) text(r.output)`,
+        ),
+        output('c1', printed('FAIL\told', 'FAIL\tshop')),
+        script(
+          'c2',
+          `for (const r of await Promise.all([${run('ls')}, ${run('pwd')}])) if (r.output) text(r.output)`,
+        ),
+        output('c2', printed('a')),
+      ),
+    ).toEqual([
+      ['cat log', 'ok', 'FAIL\told'],
+      ['go test', 'failed', 'FAIL\tshop'],
+      ['ls', 'ok', 'a'],
+    ]);
+  });
+});

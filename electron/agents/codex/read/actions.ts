@@ -1,10 +1,13 @@
 import type { ActionRow } from '../../../api/model/session.ts';
-import { asNumber, asObject, asObjects, type JsonObject } from '../../../base/json.ts';
+import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import { type RowPlace, textIn } from '../../kit/blocks.ts';
+import { keptOutput } from '../../kit/rows.ts';
+import type { CallPlace } from '../../kit/tool-calls.ts';
 import type { Timeline } from '../../kit/timeline.ts';
 import { commandKey } from '../marks.ts';
-import { outputOf, planIn, toolRow } from './calls.ts';
+import { outputOf, planIn, printedBy, toolRow } from './calls.ts';
 import { questionAnswers } from './prompts.ts';
+import { commandsIn, patchIn, polledBy } from './scripts.ts';
 
 /** How far back a report is matched by its command. */
 const MAX_UNREPORTED = 64;
@@ -15,6 +18,10 @@ interface Call {
   reported: boolean;
   /** The running command that this call asks about. */
   polls?: string;
+  /** The running script that it waits for. */
+  waitsFor?: string;
+  /** Until it has ended. */
+  script?: { text: string; place: CallPlace };
   questions?: JsonObject[];
 }
 
@@ -24,6 +31,9 @@ export class Actions {
   movedTo: string | undefined;
   private readonly calls = new Map<unknown, Call>();
   private readonly processes = new Map<string | undefined, Call>();
+  private readonly cells = new Map<string | undefined, Call>();
+  /** Some versions report no command at all. */
+  private reportsCommands = false;
   /** Scripts, whose reports carry ids of their own. */
   private readonly unreported: Call[] = [];
   /** The calls that may still be running, by id. */
@@ -44,15 +54,18 @@ export class Actions {
 
   call(callId: unknown, name: unknown, input: unknown, place: RowPlace): void {
     const { timeline } = this;
-    const row = toolRow(name, input, { ...place, cwd: timeline.cwd, movedTo: this.movedTo });
-    const polls = asNumber(asObject(input).session_id)?.toString();
+    const within = { ...place, cwd: timeline.cwd, movedTo: this.movedTo };
+    const row = toolRow(name, input, within);
+    const script = name === 'exec' && typeof input === 'string' ? { text: input, place: within } : undefined;
+    const polls = script ? polledBy(script.text) : asNumber(asObject(input).session_id)?.toString();
+    const waitsFor = name === 'wait' ? asString(asObject(input).cell_id) : undefined;
     const questions = name === 'request_user_input' ? asObjects(asObject(input).questions) : undefined;
-    const call = { rowId: row.id, answered: false, reported: false, polls, questions };
+    const call = { rowId: row.id, answered: false, reported: false, polls, waitsFor, script, questions };
     timeline.add(row);
     timeline.plan = planIn(name, input) ?? timeline.plan;
     this.calls.set(callId, call);
     if (typeof callId === 'string') this.unsettled.set(callId, row.id);
-    if (name === 'exec' && this.unreported.push(call) > MAX_UNREPORTED) this.unreported.shift();
+    if (script) this.awaitReport(call);
   }
 
   output(callId: unknown, recorded: unknown, at: number | null): void {
@@ -64,25 +77,62 @@ export class Actions {
         { id: call.rowId, at },
         questionAnswers(call.questions, textIn(asObject(recorded).content ?? recorded)),
       );
-    if (call.reported) return;
-    const { processId, ...result } = outputOf(recorded);
-    if (call.questions?.some(({ isSecret }) => isSecret)) result.output = '';
-    const polled = this.processes.get(call.polls);
-    if (polled && !polled.reported) this.timeline.patch(polled.rowId, { outcome: result.outcome });
-    if (processId !== undefined && !polled) this.processes.set(processId, call);
-    const isCommand = this.timeline.action(call.rowId)?.action === 'command';
-    if (!isCommand && (polled || result.outcome === 'running')) result.outcome = 'ok';
-    this.timeline.patch(call.rowId, result);
+    const waited = this.cells.get(call.waitsFor);
+    if (waited) this.settleScript(waited, recorded);
+    this.settleScript(call, recorded);
   }
 
   report(callId: unknown, tool: string, report: Partial<ActionRow>, place: RowPlace): void {
     const call = this.calls.get(callId) ?? this.scriptFor(report);
+    this.reportsCommands ||= report.action === 'command';
     if (call) {
       call.reported = true;
       this.timeline.patch(call.rowId, report);
     } else {
       this.timeline.add({ kind: 'action', ...place, action: 'other', tool, outcome: 'ok', ...report });
     }
+  }
+
+  private awaitReport(call: Call): void {
+    if (this.unreported.push(call) > MAX_UNREPORTED) this.unreported.shift();
+  }
+
+  /** A script that prints one thing for each of its commands is taken to print their results, in order. */
+  private settleScript(call: Call, recorded: unknown): void {
+    const { script } = call;
+    const printed = script && !this.reportsCommands ? printedBy(recorded) : [];
+    const commands =
+      script && printed.length > 1 && !patchIn(script.text) ? [...commandsIn(script.text)] : [];
+    if (!script || commands.length === 0 || commands.length !== printed.length)
+      return this.settle(call, recorded);
+    this.settle(call, printed[0]);
+    for (let at = 1; at < commands.length; at++) {
+      const row = toolRow('exec_command', commands[at], { ...script.place, id: `${call.rowId}.${at}` });
+      const further = { rowId: row.id, answered: true, reported: false };
+      this.timeline.add(row);
+      this.awaitReport(further);
+      this.settle(further, printed[at]);
+    }
+  }
+
+  private settle(call: Call, recorded: unknown): void {
+    const { timeline } = this;
+    if (call.reported) return;
+    const polled = this.processes.get(call.polls);
+    const [own, asked] = [timeline.action(call.rowId), timeline.action(polled?.rowId)];
+    const { processId, cellId, ...result } = outputOf(recorded, (asked ?? own)?.command);
+    if (call.questions?.some(({ isSecret }) => isSecret)) result.output = '';
+    if (polled && !polled.reported) {
+      const output = keptOutput((asked?.output ?? '') + result.output, result.outcome);
+      timeline.patch(polled.rowId, { outcome: result.outcome, output });
+    }
+    const isOrigin = !this.cells.has(call.waitsFor);
+    if (processId !== undefined && !polled && isOrigin) this.processes.set(processId, call);
+    if (cellId === undefined) call.script = undefined;
+    else if (isOrigin) this.cells.set(cellId, call);
+    if (own?.action !== 'command' && (polled || !isOrigin || result.outcome === 'running'))
+      result.outcome = 'ok';
+    timeline.patch(call.rowId, result);
   }
 
   /** A command can be reported long after its script returned, or rewritten by a hook. */

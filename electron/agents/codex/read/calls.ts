@@ -1,38 +1,24 @@
 // What Codex's tool calls, their outputs and its own reports of them say.
 import { headingLine, withoutLoneHeading } from '../../../api/model/edits.ts';
 import type { ActionRow, Outcome, PlanStep } from '../../../api/model/session.ts';
+import { checkShowsFailure } from '../../../base/commands/command-outcome.ts';
 import { asNumber, asObject, asString, type JsonObject, parseObject } from '../../../base/json.ts';
 import { clip, keptOutput, replacementDiff } from '../../kit/rows.ts';
-import { textIn } from '../../kit/blocks.ts';
+import { textsIn } from '../../kit/blocks.ts';
 import { planSteps } from '../../kit/plan-steps.ts';
 import { type CallPlace, callRow, hunksOf, pathsOf, type ToolNames } from '../../kit/tool-calls.ts';
 import { commandFacts } from '../../kit/command-facts.ts';
 import { localPath } from '../../kit/files/editors.ts';
+import { commandsIn, patchIn, planItemsIn } from './scripts.ts';
 
 const TOOLS: ToolNames = {
   command: ['exec_command', 'shell', 'shell_command', 'local_shell', 'container.exec'],
   edit: ['apply_patch'],
   read: ['view_image', 'read_file', 'list_dir', 'grep_files'],
 };
-const LITERAL = /"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|`(?:[^`\\]|\\[^])*`/.source;
-const SCRIPT_COMMAND = new RegExp(
-  `tools\\.exec_command\\(\\s*\\{[^{}]{0,300}?\\bcmd["']?\\s*:\\s*(${LITERAL})`,
-);
-const SCRIPT_FOLDER = new RegExp(`^[^{}]{0,300}?\\bworkdir["']?\\s*:\\s*(${LITERAL})`);
-const SCRIPT_PATCH = new RegExp(`(?=["'\`]\\*\\*\\* Begin Patch)(${LITERAL})`);
-const SCRIPT_STEP = new RegExp(`\\b(step|status)["']?\\s*:\\s*(${LITERAL})`, 'g');
-/** Beyond this, matching a literal could exhaust the stack. Codex's own report still tells what ran. */
-const MAX_SCRIPT_CHARS = 500_000;
 const CUT_SHORT = /^(Wall time: .*\n)?(aborted( by user|$)|[^\n]{0,80}rejected by user)/;
 const REFUSED =
   /^(Script failed|apply_patch verification failed|(exec_command |execution )?(failed|error)\b)/;
-
-function literalValue(literal: string): string {
-  const json = literal.startsWith('"') ? asString(parseObject(`{"value":${literal}}`)?.value) : undefined;
-  return (
-    json ?? literal.slice(1, -1).replace(/\\([^])/g, (_escape, char: string) => (char === 'n' ? '\n' : char))
-  );
-}
 
 /** The command as it would be typed, without the shell that Codex wraps it in. */
 export function commandLine(command: unknown): string {
@@ -46,19 +32,12 @@ export function commandLine(command: unknown): string {
     .join(' ');
 }
 
-/** Current models call tools from JavaScript. Until Codex reports what ran, its first command or patch stands for it. */
+/** Until more is known, a script's first command or patch stands for it. */
 function scriptRow(script: string, place: CallPlace): ActionRow {
-  const source = script.slice(0, MAX_SCRIPT_CHARS);
-  const patch = source.includes('tools.apply_patch(') ? SCRIPT_PATCH.exec(source) : null;
-  const command = SCRIPT_COMMAND.exec(source);
-  if (patch?.[1] && patch.index < (command?.index ?? Infinity))
-    return callRow(TOOLS, 'apply_patch', literalValue(patch[1]), place);
-  if (command?.[1]) {
-    const folder = SCRIPT_FOLDER.exec(source.slice(command.index + command[0].length))?.[1];
-    const workdir = folder && !folder.includes('${') ? literalValue(folder) : undefined;
-    return callRow(TOOLS, 'exec_command', { cmd: literalValue(command[1]), workdir }, place);
-  }
-  return callRow(TOOLS, /\btools\.(\w+)\(/.exec(source)?.[1] ?? 'exec', script, place);
+  const [patch, command] = [patchIn(script), commandsIn(script).next().value];
+  if (patch && patch.at < (command?.at ?? Infinity)) return callRow(TOOLS, 'apply_patch', patch.patch, place);
+  if (command) return callRow(TOOLS, 'exec_command', command, place);
+  return callRow(TOOLS, /\btools\.(\w+)\(/.exec(script)?.[1] ?? 'exec', script, place);
 }
 
 export function toolRow(name: unknown, input: unknown, place: CallPlace): ActionRow {
@@ -74,13 +53,7 @@ export function toolRow(name: unknown, input: unknown, place: CallPlace): Action
 
 export function planIn(name: unknown, input: unknown): PlanStep[] | undefined {
   if (name === 'update_plan') return planSteps(asObject(input).plan, 'step');
-  if (name !== 'exec' || typeof input !== 'string' || !input.includes('tools.update_plan(')) return undefined;
-  const items: JsonObject[] = [];
-  for (const [, key = '', literal = ''] of input.slice(0, MAX_SCRIPT_CHARS).matchAll(SCRIPT_STEP)) {
-    const last = items.at(-1);
-    if (last && !(key in last)) last[key] = literalValue(literal);
-    else items.push({ [key]: literalValue(literal) });
-  }
+  const items = name === 'exec' && typeof input === 'string' ? planItemsIn(input) : [];
   return items.length ? planSteps(items, 'step') : undefined;
 }
 
@@ -89,11 +62,15 @@ export interface CallOutput {
   output: string;
   /** Names a command that goes on running. */
   processId?: string;
+  /** Names a script that does. */
+  cellId?: string;
 }
 
 /** The exit code is in a JSON wrapper, a header or a script's printed result, by version. */
-export function outputOf(recorded: unknown): CallOutput {
-  const text = textIn(asObject(recorded).content ?? recorded);
+export function outputOf(recorded: unknown, command: string = ''): CallOutput {
+  // What follows the header may be a block of its own.
+  const [first = '', ...rest] = textsIn(asObject(recorded).content ?? recorded);
+  const text = first + (first.endsWith('Output:\n') || rest.length === 0 ? '' : '\n') + rest.join('\n');
   const start = text.slice(0, 400);
   const split = /^Output:\n/m.exec(start);
   const header = split ? start.slice(0, split.index) : '';
@@ -110,8 +87,16 @@ export function outputOf(recorded: unknown): CallOutput {
   const processId =
     asNumber(wrapper?.session_id) ?? /^Process running with session ID (\d+)/m.exec(header)?.[1];
   if (processId !== undefined) return { ...ended('running'), processId: String(processId) };
-  if (start.startsWith('Script running')) return ended('running');
-  return ended(REFUSED.test(start) || asObject(recorded).success === false ? 'failed' : 'ok');
+  if (start.startsWith('Script running'))
+    return { ...ended('running'), cellId: /cell ID (\w+)/.exec(start)?.[1] };
+  const refused = REFUSED.test(start) || asObject(recorded).success === false;
+  return ended(refused || checkShowsFailure(command, whole) ? 'failed' : 'ok');
+}
+
+/** An output for each thing that a finished script printed. */
+export function printedBy(recorded: unknown): string[] {
+  const [header, ...printed] = textsIn(asObject(recorded).content ?? recorded);
+  return header?.startsWith('Script completed') ? printed.map((text) => header + text) : [];
 }
 
 /** `afterStop`, a command that ends by a signal was ended by the stop. */
