@@ -15,6 +15,10 @@ it.each([
   'out=$(npm test); echo "$out"',
   'if npm test; then ls; fi',
   'node cart.js | tail',
+  'set -e; set +e; npm test; echo finished',
+  '(set -e; cd web); npm test; echo finished',
+  '(set -e; npm test; ls); echo finished',
+  'set -o pipefail; set +o pipefail; npm test | tail',
 ])('the output decides %j', (command) => {
   const outcomes = ['Tests: 1 failed, 2 passed', 'Tests: 3 passed, 3 total', 'Starting'];
   expect(outcomes.map((output) => commandOutcome(command, 'ok', output))).toEqual([
@@ -31,6 +35,7 @@ it.each([
   'set -euo pipefail\nnpm test | tee out.log\necho finished',
   'npm test || exit 1; echo finished',
   'npm test; exit $?',
+  'bash -c "set -e; npm test; ls"',
   'grep -r FAIL logs | head',
 ])('the exit status decides %j', (command) => {
   expect(commandOutcome(command, 'ok', '1 failed')).toBe('ok');
@@ -46,6 +51,11 @@ it.each([
   `${GO_PASS}FAIL\tshop/tax\t0.1s`,
   'test result: FAILED. 3 passed; 1 failed; 0 ignored',
   'FAILED (failures=1)',
+  ' Tests  8 passed (8)\n Errors  1 error',
+  'ℹ fail 0\nℹ cancelled 1',
+  '✖ failing tests:',
+  '[warn] Code style issues found in 2 files.',
+  'cart.py:3:1: F401 os imported but unused',
   '5 examples, 1 failure',
   'Tests run: 4, Failures: 1, Errors: 0',
   "src/a.ts(3,7): error TS2322: Type 'string' is not assignable",
@@ -83,6 +93,11 @@ it.each([
   ['golangci-lint run | tail; go test ./... | grep cart', 'ok', '0 issues.', 'unknown'],
   ['tsc; echo "exit: $?"', 'ok', 'exit: 2', 'failed'],
   ['tsc; echo "exit: $?"', 'ok', 'exit: 0', 'ok'],
+  ['tsc; echo "exit: $?"; jest; echo "exit: $?"', 'ok', 'exit: 2\nexit: 0', 'failed'],
+  ['tsc; echo "exit: $?"; jest; echo "exit: $?"', 'ok', 'exit: 0\nexit: 0', 'ok'],
+  ['tsc; echo "exit: $?"; ls; echo "exit: $?"', 'ok', 'exit: 2\nexit: 0', 'failed'],
+  ['tsc; echo $?; wc -l < a', 'ok', '2\n0', 'unknown'],
+  ['tsc; echo $?', 'ok', '3\n0', 'ok'],
   ['tsc | tail; echo "exit: $?"', 'ok', 'exit: 0', 'unknown'],
   ['tsc | tail; echo "exit: ${PIPESTATUS[0]}"', 'ok', 'exit: 2', 'failed'],
   ['tsc && echo good || echo bad', 'ok', 'bad', 'failed'],

@@ -56,9 +56,18 @@ it.each([
   ['cd web && make && cd - && npm test', true],
   ['pushd web && make && popd && npm test', true],
   ['make || npm test', false],
+  ['git stash && npm test && git stash pop', false],
+  ['git checkout main && npm test && git checkout -', false],
+  ['npm test && git checkout -b next', true],
   ['cd web && npm test', false],
   ['npm test -- cart', false],
 ])('a success of %s shows that npm test passes: %s', (command, shows) => {
   const [step] = traitsOf('npm test', '/shop').steps;
   expect(traitsOf(command, '/shop').proves.includes(step)).toBe(shows);
+});
+
+it('takes no passing tests for proof of a masked linter beside them', () => {
+  const [step] = traitsOf('eslint', '/shop').steps;
+  expect(traitsOf('eslint | tail', '/shop').proves).toContain(step);
+  expect(traitsOf('eslint | tail; npm test', '/shop').proves).not.toContain(step);
 });

@@ -1,6 +1,6 @@
 // How a command really went. The exit status of `npm test | tail` is that of `tail`, so the output has to say.
 import { stripVTControlCharacters } from 'node:util';
-import { anyOf, doesWork, isCheck } from './programs.ts';
+import { anyOf, doesWork, isCheck, isTest } from './programs.ts';
 import { type Step, stepsOf } from './shell-steps.ts';
 
 export type CommandOutcome = 'ok' | 'failed' | 'unknown';
@@ -18,11 +18,11 @@ const CRASH = eitherOf(
 );
 const FAILURE = eitherOf(
   CRASH,
-  /(^|[,|=;:(] ?|^(Tests|Test Files|Found|[✖✗×]) +)[1-9]\d* (tests? |specs? )?(failed|failing|fail|failures?|errors?)( ?[,.;|)(]|$| in | and )/,
-  /^(--- )?FAIL(ED|URES?)?\b|^not ok \d+(?!.*# TODO)|^[#ℹ] fail [1-9]|\b(Failures|Errors|Failed): +[1-9]/,
+  /(^|[,|=;:(] ?|^(Tests|Test Files|Errors|Found|[✖✗×]) +)[1-9]\d* (tests? |specs? )?(failed|failing|fail|failures?|errors?)( ?[,.;|)(]|$| in | and )/,
+  /^(--- )?FAIL(ED|URES?)?\b|^not ok \d+(?!.*# TODO)|^[#ℹ] (fail|cancelled) [1-9]|\b(Failures|Errors|Failed): +[1-9]/,
   /\bBUILD FAIL(ED|URE)\b|\bTEST FAILED\b|^Build FAILED|^test result: FAILED|^Failed to compile|^error during build/,
   /\berror (TS|CS)\d+:|^\S+:\d+(:\d+)?: (fatal )?error\b|^(vet: )?\S+\.go:\d+:\d+: |^[1-9]\d* issues:$/,
-  /^AssertionError\b|^CMake Error|^\[ERROR\] /,
+  /^AssertionError\b|^CMake Error|^\[ERROR\] |^✖ failing tests|^\[warn\] Code style issues|^\S+\.py:\d+:\d+: [A-Z]+\d+ /,
 );
 /** A line that sums up a whole run. */
 const PASS = eitherOf(
@@ -34,13 +34,12 @@ const PASS = eitherOf(
 const PART_PASS = /^ok\s+\S+\s+(\(cached\)|[\d.]+s)|^PASS\b|^test result: ok|^[1-9]\d* (passing\b|passed \()/;
 /** What agents add to a command's output. */
 const WRAPPING =
-  /^(\(no output\)|\(empty\)|(Exit code|Command exited with code) \d+|Shell cwd was reset .*)?$/;
+  /^(\((\w+ completed with )?no output\)|\(empty\)|(Exit code|Command exited with code) \d+|Shell cwd was reset .*)?$/;
 
 /** They exit with 1 to say "no". */
 const ASKS = anyOf('[ef]?grep rg ag test \\[\\[? diff cmp ls which');
 /** What they print is often the record of some other run. */
 const QUOTES_OTHERS = anyOf('git gh glab curl wget kubectl journalctl');
-const IS_TEST = /test|spec|mocha|jest/;
 
 function linesOf(output: string): string[] {
   return stripVTControlCharacters(output.slice(-READ_CHARS))
@@ -50,6 +49,13 @@ function linesOf(output: string): string[] {
 
 export function isSilent(output: string): boolean {
   return linesOf(output).every((line) => WRAPPING.test(line));
+}
+
+/** For a line whose exit status is not known. */
+export function checkShowsFailure(command: string, output: string): boolean {
+  return (
+    stepsOf(command).some(({ bare }) => isCheck(bare)) && linesOf(output).some((line) => FAILURE.test(line))
+  );
 }
 
 function filtersAfter(steps: Step[], index: number): Step[] {
@@ -68,35 +74,47 @@ function showsFailures({ bare: [program = '', ...rest] }: Step, lines: number): 
   return /^(tail|tee|cat)$/.test(program);
 }
 
+function echoed(step?: Step): string {
+  return step?.bare[0] === 'echo' ? step.bare.slice(1).join(' ').trim() : '';
+}
+
+/** Which of the `codes` that were printed alike is that of the `echo` at `index`. */
+function outcomeAmong(codes: string[], steps: Step[], index: number): CommandOutcome {
+  const echoes = steps.flatMap((step, at) => (echoed(step) === echoed(steps[index]) ? at : []));
+  const place =
+    echoes.length === codes.length ? echoes.indexOf(index) : index === steps.length - 1 ? -1 : undefined;
+  const own = place === undefined ? codes : [codes.at(place) ?? []].flat();
+  const [outcome = 'unknown', other] = new Set(own.map((code) => (code === '0' ? 'ok' : 'failed')));
+  return other ? 'unknown' : outcome;
+}
+
 /** The status that the line itself printed: `; echo "exit $?"`, or `&& echo passed || echo broke`. */
 function echoedOutcome(steps: Step[], index: number, lines: string[]): CommandOutcome {
   const last = index + filtersAfter(steps, index).length;
   const [joint, next] = [steps[last]?.then, steps[last + 1]];
-  const textOf = (step?: Step): string =>
-    step?.bare[0] === 'echo' ? step.bare.slice(1).join(' ').trim() : '';
-  const text = textOf(next);
+  const text = echoed(next);
   if (!text) return 'unknown';
 
   const [before = '', after] = text.split(last === index ? /\$\?|\$\{PIPESTATUS\[0\]\}/ : '${PIPESTATUS[0]}');
   if (after !== undefined) {
-    const code = lines
+    const codes = lines
       .filter((line) => line.startsWith(before) && line.endsWith(after))
       .map((line) => line.slice(before.length, line.length - after.length))
-      .findLast((printed) => /^\d+$/.test(printed));
-    return code === undefined ? 'unknown' : code === '0' ? 'ok' : 'failed';
+      .filter((printed) => /^\d+$/.test(printed));
+    return outcomeAmong(codes, steps, last + 1);
   }
   // Other commands are often only asked: `git config user.name || echo none`.
   if (last > index || !isCheck(steps[index]?.bare ?? [])) return 'unknown';
   if (lines.includes(text)) return joint === '&&' ? 'ok' : joint === '||' ? 'failed' : 'unknown';
-  const otherwise = joint === '&&' && next?.then === '||' && textOf(steps[last + 2]);
+  const otherwise = joint === '&&' && next?.then === '||' && echoed(steps[last + 2]);
   return otherwise && lines.includes(otherwise) ? 'failed' : 'unknown';
 }
 
 function outcomeInOutput(steps: Step[], masked: Step[], output: string): CommandOutcome {
   const lines = linesOf(output);
-  const echoed = masked.map((step) => echoedOutcome(steps, steps.indexOf(step), lines));
-  if (echoed.includes('failed')) return 'failed';
-  const open = masked.filter((_step, index) => echoed[index] === 'unknown');
+  const told = masked.map((step) => echoedOutcome(steps, steps.indexOf(step), lines));
+  if (told.includes('failed')) return 'failed';
+  const open = masked.filter((_step, index) => told[index] === 'unknown');
   if (open.length === 0) return 'ok';
 
   const isQuoting = open.every(({ bare: [program = ''] }) => QUOTES_OTHERS.test(program));
@@ -107,7 +125,7 @@ function outcomeInOutput(steps: Step[], masked: Step[], output: string): Command
   );
   const passes = lines.filter((line) => PASS.test(line) || (isWhole && PART_PASS.test(line)));
   // A linter's all-clear says nothing of the tests beside it.
-  const tests = open.filter(({ bare }) => IS_TEST.test(bare.slice(0, 3).join(' '))).length;
+  const tests = open.filter(({ bare }) => isTest(bare)).length;
   const testPasses = passes.filter((line) => !/issues|errors$|checks|built/.test(line)).length;
   return passes.length > 0 && testPasses >= tests ? 'ok' : 'unknown';
 }

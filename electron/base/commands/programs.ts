@@ -59,3 +59,7 @@ export function isCheck([program = '', ...rest]: string[]): boolean {
     (word) => !/\s/.test(word) && (word === 't' || CHECKER.test(word) || CHECK_WORD.test(word)),
   );
 }
+
+export function isTest(words: string[]): boolean {
+  return /test|spec|mocha|jest/.test(words.slice(0, 3).join(' '));
+}

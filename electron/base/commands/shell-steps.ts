@@ -4,6 +4,8 @@ import { type SimpleCommand, simpleCommands } from './shell-syntax.ts';
 
 export const MAX_PARSED_CHARS = 20_000;
 const MAX_NESTING = 3;
+const PIPEFAIL = / ([-+])\w*o pipefail/;
+const ERREXIT = / ([-+])(\w*e|o errexit)/;
 
 export interface Step extends SimpleCommand {
   /** Its program and arguments, without launchers such as `npx` and `timeout`. */
@@ -64,29 +66,44 @@ function movesOf(commands: SimpleCommand[]): string[][] {
   });
 }
 
+function isInside(inner: SimpleCommand | undefined, { subshells }: SimpleCommand): boolean {
+  return subshells.every((shell, depth) => inner?.subshells[depth] === shell);
+}
+
+/** For a command's place, the `set` that has the option on between it and the next. */
+function setterOf(commands: SimpleCommand[], option: RegExp): (index: number) => SimpleCommand | undefined {
+  const sets = commands.flatMap((command, at) => {
+    const sign = command.words[0] === 'set' && option.exec(command.words.join(' '))?.[1];
+    return sign ? { command, at, isOn: sign === '-' } : [];
+  });
+  return (index) => {
+    const last = sets.findLast(({ command, at }) => at < index && isInside(commands[index + 1], command));
+    return last?.isOn ? last.command : undefined;
+  };
+}
+
 export function stepsOf(line: string): Step[] {
   const commands = flattened(line.slice(0, MAX_PARSED_CHARS));
   const moves = movesOf(commands);
-  const setAt = (option: RegExp): number => {
-    const index = commands.findIndex(({ words }) => option.test(words.join(' ')));
-    return index < 0 ? Infinity : index;
-  };
-  const [pipefail, errexit] = [setAt(/^set .*-\w*o pipefail/), setAt(/^set (.* )?-(\w*e|o errexit)/)];
+  const [pipefail, errexit] = [setterOf(commands, PIPEFAIL), setterOf(commands, ERREXIT)];
 
   // Backwards: whether a failure here ends the line depends on what would run after it.
   const steps: Step[] = [];
   let pipeEnds = false;
   let chainEnds = false;
+  // In a subshell, `set -e` ends only that.
+  const exits = (set: SimpleCommand | undefined): boolean =>
+    !!set && (set.subshells.length === 0 || !!steps.find((later) => isInside(later, set))?.endsLine);
   for (const [index, command] of [...commands.entries()].reverse()) {
     const { words, then } = command;
     const next = commands[index + 1]?.words.join(' ');
     const passesStatusOn = /^exit( \$\?)?$/.test(next ?? 'exit');
-    if (then === ';') [pipeEnds, chainEnds] = [passesStatusOn || index > errexit, passesStatusOn];
+    if (then === ';') [pipeEnds, chainEnds] = [passesStatusOn || exits(errexit(index)), passesStatusOn];
     else if (then === '&&') pipeEnds = chainEnds;
     else if (then !== '|')
       pipeEnds = chainEnds = then === '||' && /^(exit( [^0].*)?|false)$/.test(next ?? '');
     const endsLine =
-      pipeEnds && (then !== '|' || index > pipefail) && !/^(!|if|elif|while|until)$/.test(words[0] ?? '');
+      pipeEnds && (then !== '|' || !!pipefail(index)) && !/^(!|if|elif|while|until)$/.test(words[0] ?? '');
     let first = index;
     while (commands[first - 1]?.then === '|') first--;
     const isAlternative = commands[first - 1]?.then === '||';

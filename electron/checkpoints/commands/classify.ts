@@ -2,9 +2,12 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { realFolder } from '../../base/paths.ts';
-import { doesWork, isCheck, SHELL_STATE, unwrapped } from '../../base/commands/programs.ts';
+import { doesWork, isCheck, isTest, SHELL_STATE, unwrapped } from '../../base/commands/programs.ts';
 import { MAX_PARSED_CHARS, type Step, stepsOf } from '../../base/commands/shell-steps.ts';
 import { simpleCommands } from '../../base/commands/shell-syntax.ts';
+
+/** A check before one of these ran on other files than those that are there now. */
+const SWAPS_FILES = /^git (stash (pop|apply)|(checkout|switch)(?! -[bBcC] ))\b/;
 
 export interface CommandTraits {
   /** The least mode that records it. */
@@ -35,8 +38,14 @@ export function traitsOf(command: string, cwd: string): CommandTraits {
   const checks = work.filter(({ bare }) => isCheck(bare));
   // A line with a masked check succeeds only when the output says so, and of several it does not say which.
   const masked = checks.filter(({ isVouchedFor }) => !isVouchedFor);
-  const isProven = (step: Step): boolean =>
-    step.isVouchedFor || (masked.length === 1 && masked[0] === step && !step.isAlternative);
+  const isShown = (step: Step): boolean =>
+    masked.length === 1 &&
+    masked[0] === step &&
+    !step.isAlternative &&
+    (checks.length === 1 || isTest(step.bare));
+  const lastSwap = work.findLastIndex(({ bare }) => SWAPS_FILES.test(bare.join(' ')));
+  const isProven = (step: Step, at: number): boolean =>
+    (step.isVouchedFor || isShown(step)) && (at >= lastSwap || !checks.includes(step));
   const nameOf = (step: Step): string => digest([folderOf(step, cwd), ...step.words].join('\0'));
   return {
     mode: work.length > 1 || checks.length > 0 ? 'smart' : 'all',
