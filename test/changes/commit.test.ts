@@ -70,6 +70,18 @@ test('a file that is stored with CRLF keeps it, though git now converts others',
   expect(git('diff', 'HEAD', '--numstat')).toBe('1\t1\ttax.js\n');
 });
 
+test('a file with CRLF still goes through its clean filter', async () => {
+  const { pickle, call, id, git, edit, write } = await inRepository({
+    'tax.js': TEN_LINES.replaceAll('\n', '\r\n'),
+  });
+  write('.git/info/attributes', 'tax.js filter=scrub\n');
+  git('config', 'filter.scrub.clean', 'sed s/hunter2/SECRET/');
+  edit('tax.js', 'one', 'mine');
+  await pickle.say('go\nRUN sed -i s/ten/hunter2/ tax.js');
+  await call('commit', { id, message: 'Ten' });
+  expect(git('show', 'HEAD:tax.js')).toBe(TEN_LINES.replace('ten', 'SECRET').replaceAll('\n', '\r\n'));
+});
+
 test('a first commit, a folder below the root, and line endings that git converts', async () => {
   const { newPickle, call, git, at, write, listed, edit } = await inRepository();
   git('config', 'core.autocrlf', 'true');

@@ -3,7 +3,7 @@ import { renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { ActionRow } from '../../electron/api/model/session.ts';
-import { alteredNames } from '../../electron/workspaces/snapshots/changes/explained.ts';
+import { alteredFiles } from '../../electron/workspaces/snapshots/changes/explained.ts';
 import { reachOf } from '../../electron/workspaces/snapshots/changes/reach.ts';
 import { workTree } from './work-tree.ts';
 
@@ -19,7 +19,7 @@ async function inTurn() {
   await snapshots.files.take(root, { key: 'turn', owner: 'pickle' });
   async function call(facts: Partial<ActionRow>, work: () => void, late?: { since: number }) {
     const row = { action: facts.path ? 'edit' : 'command', ...facts } as ActionRow;
-    const told = late && { ...late, diffs: row.diff, alters: alteredNames(row) };
+    const told = late && { ...late, diffs: row.diff, alters: alteredFiles(row, root) };
     if (late) work();
     const end = await snapshots.files.record(root, { owner: 'pickle', reach: reachOf(row)!, ...told });
     if (!late) work();
@@ -45,6 +45,22 @@ test('an edit that is announced late takes only its own file, and no new file th
   await call({ path: at('notes.ts'), diff }, () => write({ 'notes.ts': 'mine\nnew\n' }), late);
   await call({ path: at('made.ts'), diff: '+made' }, () => write({ 'made.ts': 'made, formatted\n' }), late);
   expect(await claimed()).toEqual(['made.ts', 'src/index.ts']);
+});
+
+test('a late patch keeps the file that it moved, and a new one named like one that it changed', async () => {
+  const { call, claimed, write, at } = await inTurn();
+  const diff = [
+    '@@ Update File: src/index.ts\n-old\n+new',
+    '@@ Add File: lib/index.ts\n+made',
+    '@@ Update File: a.ts\n@@ Move to: lib/a.ts\n-a\n+b',
+  ].join('\n');
+  const paths = ['src/index.ts', 'lib/index.ts', 'a.ts', 'lib/a.ts'].map((path) => at(path));
+  const patch = () => {
+    renameSync(at('a.ts'), at('lib/a.ts'));
+    write({ 'src/index.ts': 'new\n', 'lib/index.ts': 'formatted\n', 'lib/a.ts': 'b\nkept\n' });
+  };
+  await call({ path: paths[0], paths, diff }, patch, await afterWrites());
+  expect(await claimed()).toEqual(['a.ts', 'lib/a.ts', 'lib/index.ts', 'src/index.ts']);
 });
 
 test('a late command that names a folder takes what it moved, and not what was saved there before', async () => {

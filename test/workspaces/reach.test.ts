@@ -15,6 +15,7 @@ test.for([
   'make -j4 test',
   './gradlew test --tests Cart',
   'dotnet test',
+  'tox -e py312',
   'npx tsc --noEmit',
   'gh run watch',
 ])('%s only looks', (command) => expect(reach(command)).toBeNull());
@@ -38,6 +39,10 @@ test.for([
   'npx eslint --fix',
   'npm test -- -u',
   'npm run lint:fix',
+  'npm run test:snapshots',
+  'UPDATE_SNAPSHOTS=1 npm test',
+  'tox -e format',
+  'mv src old && mv new src',
   'make test format',
   'npx tsc',
   'git -C web stash',

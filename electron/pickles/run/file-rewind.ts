@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import type { KeptFile, RestoreOutcome, RestorePreview, UndoOutcome } from '../../api/model/file-restore.ts';
 import { causeOf, type Phrase, phrase } from '../../api/language.ts';
 import type { ActionRow } from '../../api/model/session.ts';
-import { alteredNames } from '../../workspaces/snapshots/changes/explained.ts';
+import { alteredFiles } from '../../workspaces/snapshots/changes/explained.ts';
 import { reachOf } from '../../workspaces/snapshots/changes/reach.ts';
 import { noSnapshot, type RestorePoint } from '../../workspaces/snapshots/file-snapshots.ts';
 import type { PastTurn } from '../../workspaces/snapshots/changes/unrecorded-turns.ts';
@@ -76,7 +76,11 @@ export class FileRewind {
     const reach = reachOf(call);
     if (!root || !reach) return;
     if (!isHeld && call.diff) this.diffs += `${call.diff}\n`;
-    const late = { since: Date.now() - LATE_MS, diffs: call.diff && this.diffs, alters: alteredNames(call) };
+    const late = {
+      since: Date.now() - LATE_MS,
+      diffs: call.diff && this.diffs,
+      alters: alteredFiles(call, record.cwd),
+    };
     const claimant = { owner: record.id, reach, ...(!isHeld && late) };
     const begun = this.orWarn(this.snapshot.then(() => files.record(root, claimant)));
     this.calls.set(call.id, begun);

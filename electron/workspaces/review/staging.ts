@@ -69,8 +69,12 @@ export async function saveConverted(
   stored: GitEntry | undefined,
   errand: Errand,
 ): Promise<string> {
-  const keepsReturns = stored && bytes.includes('\r\n') && (await bytesOf(stored, errand)).includes('\r\n');
-  return saveBlob(bytes, errand, keepsReturns ? '--no-filters' : `--path=${readable(path)}`);
+  const id = await saveBlob(bytes, errand, `--path=${readable(path)}`);
+  if (!stored || !bytes.includes('\r\n') || !(await bytesOf(stored, errand)).includes('\r\n')) return id;
+  // Bytes that a filter changed as well must never be stored as they are.
+  const converted = (await bytesOf({ ...stored, id }, errand)).toString('latin1');
+  const onlyLostReturns = converted === bytes.toString('latin1').replaceAll('\r\n', '\n');
+  return onlyLostReturns ? saveBlob(bytes, errand, '--no-filters') : id;
 }
 
 function bytesOf({ mode, id }: GitEntry, { cwd, env }: Errand): Promise<Buffer> {

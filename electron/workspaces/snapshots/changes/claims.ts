@@ -13,7 +13,7 @@ export interface Claimant {
   since?: number;
   /** For such an edit: the diffs of its turn so far. */
   diffs?: string;
-  /** And the names of those of its files that it did not make. */
+  /** And those of its files that it did not make. */
   alters?: string[];
 }
 

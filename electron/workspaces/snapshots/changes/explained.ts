@@ -1,7 +1,8 @@
 // For an edit that we did not see happen: whether its file holds somebody else's change too.
-import { basename } from 'node:path';
+import { join, resolve } from 'node:path';
 import { editedFiles } from '../../../api/model/edits.ts';
 import type { ActionRow } from '../../../api/model/session.ts';
+import { realPath } from '../../roots.ts';
 import { type Change, type Entry, readable } from '../entry.ts';
 import type { Vault } from '../vault/vault.ts';
 import type { Claimant } from './claims.ts';
@@ -34,16 +35,18 @@ export function explains(diffs: string, oldText: string, newText: string): boole
 export async function isExplainedBy(
   { diffs = '', alters = [] }: Pick<Claimant, 'diffs' | 'alters'>,
   { path, before, after }: Change,
-  vault: Vault,
+  { root, vault }: { root: string; vault: Vault },
 ): Promise<boolean> {
   const textOf = async (entry: Entry | null): Promise<string> =>
     entry?.kind === 'file' ? String(await vault.load(entry)) : '';
   // What it made is its own, though a formatter may have been over it.
-  const isMade = !before && !alters.includes(basename(readable(path)));
+  const isMade = !before && !alters.includes(join(root, readable(path)));
   return isMade || !after || explains(diffs, await textOf(before), await textOf(after));
 }
 
-/** The names of the files whose lines an edit replaces or keeps, and which were therefore there before it. */
-export function alteredNames(edit: Pick<ActionRow, 'diff' | 'path'>): string[] {
-  return editedFiles(edit).flatMap(({ path, diff }) => (/^[- ]/m.test(diff) ? basename(path) : []));
+/** The files whose lines an edit replaces or keeps, and which were therefore there before it. */
+export function alteredFiles(edit: Pick<ActionRow, 'diff' | 'path'>, cwd: string): string[] {
+  return editedFiles(edit).flatMap(({ path, diff }) =>
+    /^[- ]/m.test(diff) ? realPath(resolve(cwd, path)) : [],
+  );
 }

@@ -155,7 +155,7 @@ export class Recorder {
         after: steps.at(-1)?.change.after ?? null,
         resets: resets(call),
       };
-      if (call.diffs && !(await isExplainedBy(call, whole, vault))) continue;
+      if (call.diffs && !(await isExplainedBy(call, whole, { root, vault }))) continue;
       vault.changes.add(call.owner, whole);
       this.unclaimed = this.unclaimed.filter((found) => !steps.includes(found));
     }
