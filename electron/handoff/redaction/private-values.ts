@@ -85,7 +85,7 @@ function patternOf(values: string[]): RegExp | null {
   const longestFirst = [...new Set(values.flatMap(spellings))].sort((a, b) => b.length - a.length);
   const sources = longestFirst.map((value) => {
     // A byte that is no UTF-8 stands for whatever a program made of it.
-    const escaped = value.replace(/[^\w\s]/g, (sign) => (sign === '\uFFFD' ? '\\S' : `\\${sign}`));
+    const escaped = value.replace(/[^\w\s]/g, (sign) => (sign === '\uFFFD' ? '[^\\0-\\x7f]' : `\\${sign}`));
     // A short one may be part of any word. A long one may begin another secret, as web tokens do, of which no rule would know the rest.
     return value.length < 8 ? `(?<![A-Za-z\\d])${escaped}(?![A-Za-z\\d])` : escaped;
   });

@@ -5,7 +5,9 @@ import { isGrammar, isOrdinaryWording, wordsIn } from './words.ts';
 const REFERENCE =
   /^(?:\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+|\d|env:\w+)(?:$|[^\w!@#$%^&*])|\\?\$[({]|[#%]\{|\{\{|\{[\w.[\]'"()!:]*\}|<|%[\w(]\w*[%)]?s?$|\[(?:redacted|withheld|hidden|filtered|masked)|!(?:Ref|Sub|vault|secret)\b|ENC[[(]|(?:env|vault|arn|secret|file):)/;
 const PLACEHOLDER =
-  /^\W*$|^(?:[a-z]+[_-]){0,3}(?:x{3,}[x_-]*|\*{3,}\w{0,4}|\.{3}|…)$|^[a-z]{2,4}[_-]$|^(?:[a-z]+[_-])?(?:your|insert|replace|paste|enter)[a-z _-]*$|[_ -]here$|^[~^>=]{1,2}\d+\.\d|^\d+\.\d+\.\d+(?:-[\w.]+)?$|^(?:true|false|yes|no|null|none|nil|undefined|redacted|placeholder|n\/a)$/i;
+  /^(?:[a-z]+[_-]){0,3}(?:x{3,}[x_-]*|\*{3,}\w{0,4}|\.{3}|…)$|^[a-z]{2,4}[_-]$|^(?:[a-z]+[_-])?(?:your|insert|replace|paste|enter)[a-z _-]*$|[_ -]here$|^[~^>=]{1,2}\d+\.\d|^\d+\.\d+\.\d+(?:-[\w.]+)?$|^(?:true|false|yes|no|null|none|nil|undefined|redacted|placeholder|n\/a)$/i;
+/** In any script, or as a byte that is no UTF-8. */
+const LETTER_OR_DIGIT = /[\p{L}\w\uFFFD]/u;
 const LOCATION =
   /^(?:[a-z][a-z\d+]*:\/\/|~?\.{0,2}\/[\w.@-]+(?:\/|$)|[A-Z]:\\|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$)|\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|cpp|php|sh|md|txt|json|ya?ml|toml|ini|conf|env|pem|key|crt|pub|p12|pfx|jks|html|css|sql|log|zip|gz|png|com|org|net|io)(?::\d+)*$/;
 /** They have digits, and come up wherever passwords do. */
@@ -19,7 +21,7 @@ const USUAL_PAIR =
 const MIN_ODD_SHARE = { withDigits: 0.27, letters: 0.36 };
 
 export function isReference(value: string): boolean {
-  return REFERENCE.test(value) || PLACEHOLDER.test(value);
+  return REFERENCE.test(value) || PLACEHOLDER.test(value) || !LETTER_OR_DIGIT.test(value);
 }
 
 export function isLocation(value: string): boolean {

@@ -18,6 +18,7 @@ it.each([
   ['.env', 'CERT="first-line-1\nsecond-line-2"', 'second-line-2'],
   ['.env', Buffer.from('\uFEFFDB_HOST=db7.corp.example.com\r\n', 'utf16le'), 'db7.corp.example.com'],
   ['.env', Buffer.from('DB_PASSWORD=grünerbaumhaus', 'latin1'), 'grünerbaumhaus'],
+  ['.env', 'DB_PASSWORD=솔잎향기언덕', '솔잎향기언덕'],
   ['.env', "DB_PASSWORD='$ummerhouse'", '$ummerhouse'],
   ['.env', 'SMTP_LOGIN=kestrel#harbour # note', 'kestrel#harbour'],
   ['.env', 'DB_HOST: db7.corp.example.com', 'db7.corp.example.com'],
@@ -26,6 +27,11 @@ it.each([
 ])('hides a value of %s (%j) from anywhere in the repository', async (file, settings, value) => {
   const redact = createRedactor([], join(project({ [file]: settings }), 'web'));
   expect(await redact(`got ${value} back`)).toBe('got [redacted] back');
+});
+
+it('takes a byte that is no UTF-8 for no plain letter', async () => {
+  const redact = createRedactor([], project({ '.env': Buffer.from('DB_PASSWORD=äöüßäöüß', 'latin1') }));
+  expect(await redact('checkout äöüßäöüß')).toBe('checkout [redacted]');
 });
 
 it('leaves everyday values, and those of templates and dependencies', async () => {
