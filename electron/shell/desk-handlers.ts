@@ -91,7 +91,7 @@ export function deskHandlers(
     resumeInTerminal: async ({ id }) => openInTerminal(await link.call('resumeCommand', { id })),
 
     quickHeight: ({ height }) => quickInput.resize(height),
-    quickSent: ({ id }) => quickInput.sentTo(id),
+    quickSent: ({ id, staysOpen = false }) => quickInput.sentTo(id, staysOpen),
     captureScreen: () => hud.captureScreen(),
     sketch: ({ imageId }, window) => sketches.draw(imageId, window),
     finishSketch: ({ imageId }, window) => sketches.finish(window, imageId),

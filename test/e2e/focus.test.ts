@@ -203,13 +203,12 @@ test('keys typed for the overview or Quick Input do not reach the card that stil
   await press('ctrl+k');
   await app.focused(card.page);
 
-  // Answers once the key hook has started.
+  const { shortcuts } = (await app.call('snapshot', {})).shared.settings;
+  const quickInput = { kind: 'accelerator', accelerator: 'Control+Shift+J' };
+  await app.call('updateSettings', { shortcuts: { ...shortcuts, quickInput } });
+  // Answers once the shortcuts are in effect.
   await app.dock.evaluate(() => window.pickle.call('desk', 'inputReport', {}));
-  await desktop.whileWindowManagerLags(async () => {
-    await press('--delay', '40', 'ctrl', 'ctrl');
-    await app.window('quick');
-    await press('c', 'd');
-  });
+  await desktop.whileWindowManagerLags(() => press('ctrl+shift+j', 'c', 'd'));
   await expect.poll(() => app.pagesNamed('quick')[0].getByRole('textbox').inputValue()).toBe('cd');
   expect(await card.composer.inputValue()).toBe('');
 });

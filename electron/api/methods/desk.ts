@@ -118,7 +118,7 @@ export const deskMethods = {
   toastHeight: command(z.object({ height: z.number().positive() })),
 
   quickHeight: command(z.object({ height: z.number().positive() })),
-  quickSent: command(pickle),
+  quickSent: command(pickle.extend({ staysOpen: z.boolean().optional() })),
   /** Returns the id of a stored image. */
   captureScreen: returning<string>()(nothing),
   /** Answered by the event `sketched`. */

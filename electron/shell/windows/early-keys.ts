@@ -7,7 +7,19 @@ import type { PageWindow } from './page-window.ts';
 const FOCUS_DEADLINE_MS = 2000;
 const MODIFIERS = ['shift', 'control', 'alt', 'meta'] as const;
 
+/** On macOS the menu carries these out, and it hears no key that we send. */
+const MENU_KEYS: Record<string, 'paste' | 'selectAll' | 'cut' | 'copy' | 'undo' | undefined> = {
+  v: 'paste',
+  a: 'selectAll',
+  x: 'cut',
+  c: 'copy',
+  z: 'undo',
+};
+
 function replay({ window: { webContents } }: PageWindow, input: Input): void {
+  const edit =
+    process.platform === 'darwin' && input.meta && !input.shift && !input.alt && MENU_KEYS[input.key];
+  if (edit) return webContents[edit]();
   const modifiers = MODIFIERS.filter((modifier) => input[modifier]);
   const keyCode = input.key.replace(/^Arrow/, '');
   const typed = input.key === 'Enter' ? '\r' : input.key;

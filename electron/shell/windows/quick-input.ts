@@ -90,9 +90,9 @@ export class QuickInput {
     this.window.window.hide();
   }
 
-  sentTo(id: string): void {
+  sentTo(id: string, staysOpen: boolean): void {
     this.asked = { id, near: this.bounds };
-    this.hide();
+    if (!staysOpen) this.hide();
   }
 
   present({ kind, pickle, text }: Alert): void {

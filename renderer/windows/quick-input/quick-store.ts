@@ -85,7 +85,7 @@ async function deliverWords(
     });
     // The next words are a new input, for which a one-shot target is used up.
     if (speakingAgain()) useQuick.setState({ recipient: recipientOf(useHost.getState().shared.settings) });
-    else if (!isInUse()) await desk('quickSent', { id });
+    await desk('quickSent', { id, staysOpen: speakingAgain() || isInUse() });
   } else {
     addWords(words);
     if (outcome === 'send') await submit();
