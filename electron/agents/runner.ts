@@ -58,6 +58,7 @@ export interface RunRequest {
   model: ModelChoice | null;
   thinkingLevel: string | null;
   mode: string | null;
+  modeBeneath?: string;
   /** The person's answer to `asks_trust`, for an agent that has no place to keep it. */
   trusted: boolean | null;
   trustedAt?: number;
@@ -76,6 +77,8 @@ export interface RunStatus {
   thinkingLevel: string | null;
   thinkingLevels: string[];
   mode?: string | null;
+  /** For a mode that leaves the permissions of an earlier one in force. */
+  modeBeneath?: string;
   modes?: Mode[];
 }
 

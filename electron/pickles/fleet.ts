@@ -107,9 +107,9 @@ export class Fleet {
   /** With `segments`, the copy has those, and no session is copied. */
   async duplicate(source: Pickle, { segments, ...changes }: Partial<PickleRecord> = {}): Promise<Pickle> {
     if (!segments) source.require('duplicate');
-    const { cwd, notify, position, model, thinkingLevel, thinkingLevels, mode } = source.record;
+    const { cwd, notify, position, model, thinkingLevel, thinkingLevels, mode, modeBeneath } = source.record;
     const copy = this.add({
-      ...{ cwd, notify, model, thinkingLevel, thinkingLevels, mode },
+      ...{ cwd, notify, model, thinkingLevel, thinkingLevels, mode, modeBeneath },
       segments: segments ?? (await source.copySegments(changes.cwd)),
       title: t('{{title}} (copy)', { title: source.summary().title }),
       position: position + 0.5,

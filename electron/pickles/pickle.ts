@@ -264,8 +264,10 @@ export class Pickle {
         this.state.rows.length > 0;
       const isSame = agent === this.segment.agent && this.record.driven;
       const choices = modelName ? { model: modelNamed(modelName) } : {};
-      if (!isSame) await driver.moveToSegments(await segmentsEndingIn(agent, model), choices);
-      else if (modelName) await this.chooseModel({ provider: '', id: modelName });
+      if (!isSame) {
+        const segments = await segmentsEndingIn(agent, model);
+        await driver.moveToSegments(segments, { ...segments.at(-1)?.leftIn, ...choices });
+      } else if (modelName) await this.chooseModel({ provider: '', id: modelName });
       if (!carryOn) return;
       const first = {
         id: randomUUID(),
@@ -284,9 +286,7 @@ export class Pickle {
   startOver(): Promise<void> {
     return this.guarded('retry', async () => {
       this.require('retry');
-      const { model, thinkingLevel, thinkingLevels, mode, modes, trusted } = this.record;
-      const choices = { model, thinkingLevel, thinkingLevels, mode, modes, trusted };
-      await this.driver.moveToSegments([newSegment(this.segment.agent)], choices);
+      await this.driver.moveToSegments([newSegment(this.segment.agent)], this.record);
     });
   }
 

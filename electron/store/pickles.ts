@@ -23,6 +23,8 @@ export interface Segment {
   until?: RowPlace;
   /** The session is still that of the Pickle that this one was copied from. */
   borrowed?: boolean;
+  /** What the Pickle was set to when it went on in another agent. */
+  leftIn?: Pick<PickleRecord, 'mode' | 'modeBeneath'>;
 }
 
 /** Stored as JSON. A field added later must be optional, or come with a migration. */
@@ -68,6 +70,7 @@ export interface PickleRecord {
   /** What the person typed with this turn's refusals and answers, and how many rows there were before each. */
   reasons?: { text: string; after: number }[];
   mode?: string | null;
+  modeBeneath?: string;
   modes?: Mode[];
   /** The person's answer to whether the agent may load the folder's own settings. */
   trusted?: boolean | null;

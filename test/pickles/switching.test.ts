@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { addAgent } from '../support/agents/real-agent.ts';
 import { hostIn, pickleOn } from '../support/host.ts';
@@ -180,4 +180,21 @@ test('a rewind that an earlier agent refuses leaves the mode as it was', async (
   rmSync(piFile);
   await expect(call('rewind', { id, messageId: points[1].id })).rejects.toThrow();
   expect([(await pickle.show()).agent, card(id).mode]).toEqual(['claude-code', 'plan']);
+});
+
+test('a rewind across a switch keeps the later agent’s session in the archive, and deleting takes it along', async () => {
+  const { call, pickle, id, core } = await withTwoAgents();
+  await pickle.say('one', 'two');
+  await call('switchAgent', { id, agent: 'claude-code' });
+  await pickle.say('three');
+  await pickle.rewindTo('two');
+  const [kept, ...more] = core()
+    .fleet.all()
+    .filter((other) => other.summary().copyOf === id);
+  expect([kept?.summary(), more]).toMatchObject([{ archived: true, agent: 'claude-code' }, []]);
+  expect(await pickleOn(call, kept.id).texts('user')).toEqual(['three']);
+  const file = await pickleOn(call, kept.id).file();
+  await call('archive', { id });
+  await call('delete', { id });
+  expect(existsSync(file)).toBe(false);
 });

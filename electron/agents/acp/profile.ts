@@ -37,6 +37,8 @@ export interface AcpProfile extends Pick<
   misread: RegExp;
   /** Matches a chunk that is the agent's own remark, not the model's. Its groups `retry` and `mode` say more. */
   remark?: RegExp;
+  /** Matches the output of a command that goes on after its call. Its first group is the process. */
+  leftRunning?: RegExp;
   /** For an agent with `/compact`. One that reports a failure as a reply needs `succeeded`. */
   compaction?: { takesInstructions: boolean; succeeded?: RegExp };
   /** It has `session/fork`. */

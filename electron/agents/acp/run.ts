@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ContentBlock, PromptResponse, SessionNotification } from '@agentclientprotocol/sdk';
+import { isAlive } from '../../../native/os/processes.ts';
 import { causeOf, phrase, verbatim } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import type { Answer, Model, Question, SlashCommand } from '../../api/model/pickle.ts';
@@ -60,6 +61,7 @@ export class AcpRun implements Run {
   private turnOver: Promise<unknown> = Promise.resolve();
   /** The process has every prompt that was stored up to this time. */
   private knownUntil: number;
+  private readonly startedAt = Date.now();
   private closed = false;
 
   constructor(
@@ -75,6 +77,15 @@ export class AcpRun implements Run {
 
   get pid(): number | null {
     return this.connection?.child.pid ?? null;
+  }
+
+  /** Such a command ends with the agent. */
+  get worksInBackground(): boolean {
+    return (this.transcript?.rows ?? []).some((row) => {
+      const isOurs = row.kind === 'action' && (row.at ?? 0) >= this.startedAt;
+      const pid = isOurs && this.profile.leftRunning?.exec(row.output ?? '')?.[1];
+      return !!pid && isAlive(Number(pid));
+    });
   }
 
   status(): Promise<RunStatus> {

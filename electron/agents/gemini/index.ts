@@ -80,6 +80,7 @@ const runner = acpRunner({
   // It runs `$word` as a command too, and a load drops each prompt that begins in one of these ways.
   misread: /^\s*([/$?]|<(session_context|hook_context|state_snapshot|scratchpad)>)/,
   remark: /^\[(?:MODE_UPDATE\] (?<mode>\w+)|Retry \d+\/(?<attempts>\d+)\] (?<retry>[^]*))/,
+  leftRunning: /\bbackground\W+PID: (\d+)/,
   goesOnAfterRefusal: true,
 });
 

@@ -11,7 +11,7 @@ import { segmentIndexOf } from '../../store/segments.ts';
 import type { PickleModel } from '../state/model.ts';
 import { statusOf } from '../state/state.ts';
 import type { Driver } from './driver.ts';
-import { segmentsUpTo } from './switching.ts';
+import { segmentsUpTo, sessionsAfter } from './switching.ts';
 
 /** Moves a conversation back to an earlier message, or over to a branch that it left. */
 export class Rewinder {
@@ -51,7 +51,8 @@ export class Rewinder {
       const goesBack = index < segments.length - 1;
       const before = this.model.state.record;
       try {
-        if (goesBack) await driver.moveToSegments(await segmentsUpTo(index, this.model));
+        if (goesBack)
+          await driver.moveToSegments(await segmentsUpTo(index, this.model), segments[index]?.leftIn);
         const run = await driver.readyRun();
         // An agent may give new ids to the entries of an old file when it opens one.
         const target = this.prompts.find(({ id }) => id === prompt.id) ?? this.prompts[place] ?? prompt;
@@ -64,6 +65,8 @@ export class Rewinder {
         this.isRewinding = false;
       }
       this.putInComposer(prompt);
+      for (const dropped of sessionsAfter(index, segments))
+        await this.model.services.archiveCopy(before.id, dropped);
       await this.afterMove();
       restored = await restoreFiles?.();
     });

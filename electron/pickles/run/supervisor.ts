@@ -57,6 +57,7 @@ export class Supervisor {
       ...{ cwd, role, thinkingLevel, model: record.model },
       places: { ...places, env: { ...places.env, [PICKLE_VARIABLE]: record.id } },
       mode: record.mode ?? null,
+      modeBeneath: record.modeBeneath,
       trusted: record.trusted ?? null,
       trustedAt: record.trustedAt,
       standingNote: standingNoteOf(model.pinned),

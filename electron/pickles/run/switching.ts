@@ -31,11 +31,12 @@ async function copyOf(segment: Segment, from: string, to: string, places: Places
 /** A segment in which nothing was said is dropped. An agent that the Pickle was in before gets its session back. */
 export async function segmentsEndingIn(
   agent: AgentId,
-  { state, services: { sessions } }: PickleModel,
+  { state, segment, services: { sessions } }: PickleModel,
 ): Promise<Segment[]> {
-  const { cwd, segments } = state.record;
+  const { cwd, segments, mode, modeBeneath } = state.record;
   const fresh = newSegment(agent);
-  const used = state.transcript?.rows.length ? segments : segments.slice(0, -1);
+  const left = state.transcript?.rows.length ? [{ ...segment, leftIn: { mode, modeBeneath } }] : [];
+  const used: Segment[] = [...segments.slice(0, -1), ...left];
   const before = used.findLast((segment) => segment.agent === agent);
   if (!before || before.until) return [...used, fresh];
   if (before === used.at(-1)) return used;
@@ -67,4 +68,15 @@ export async function segmentsUpTo(last: number, { state, services }: PickleMode
     const wentOn = segments.slice(last).some((dropped) => isSameSession(dropped, one));
     return wentOn ? { ...one, until: endOfSegment(state.rows, index) } : one;
   });
+}
+
+/** The Pickle's own sessions that a rewind into that segment leaves out, each whole and once. */
+export function sessionsAfter(last: number, segments: Segment[]): Segment[] {
+  return segments.filter(
+    (one, index) =>
+      index > last &&
+      one.written &&
+      !one.borrowed &&
+      segments.findIndex((first) => isSameSession(first, one)) === index,
+  );
 }

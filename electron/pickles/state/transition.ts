@@ -47,7 +47,10 @@ export type Preferences = Partial<
 >;
 
 export type AgentChoices = Partial<
-  Pick<PickleRecord, 'model' | 'thinkingLevel' | 'thinkingLevels' | 'mode' | 'modes' | 'trusted'>
+  Pick<
+    PickleRecord,
+    'model' | 'thinkingLevel' | 'thinkingLevels' | 'mode' | 'modeBeneath' | 'modes' | 'trusted'
+  >
 >;
 
 export type PickleEvent =
@@ -143,9 +146,17 @@ export function modelNamed(id: string, provider: string = ''): Model {
 
 /** Nothing that the last agent said of itself or its turn holds for the next. */
 function inOtherSegment(state: PickleState, segments: Segment[], choices: AgentChoices): PickleState {
-  const { model = null, thinkingLevel = null, thinkingLevels = [], mode, modes, trusted } = choices;
+  const {
+    model = null,
+    thinkingLevel = null,
+    thinkingLevels = [],
+    mode,
+    modeBeneath,
+    modes,
+    trusted,
+  } = choices;
   const moved = withRecord(withGlance(state), {
-    ...{ segments, driven: true, model, thinkingLevel, thinkingLevels, mode, modes, trusted },
+    ...{ segments, driven: true, model, thinkingLevel, thinkingLevels, mode, modeBeneath, modes, trusted },
     ...{ verdict: null, problem: null, resumeAt: null, sent: null, working: null },
   });
   return { ...moved, activity: AT_REST, transcript: null, contextTokens: null, alert: null, loaded: false };
@@ -231,8 +242,8 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
         : changed;
     }
     case 'run_reported': {
-      const { model, thinkingLevel, thinkingLevels, mode, modes } = event.status;
-      return withRecord(state, { model, thinkingLevel, thinkingLevels, mode, modes });
+      const { model, thinkingLevel, thinkingLevels, mode, modeBeneath, modes } = event.status;
+      return withRecord(state, { model, thinkingLevel, thinkingLevels, mode, modeBeneath, modes });
     }
     case 'model_named':
       return withRecord(state, { model: modelNamed(event.model.id, event.model.provider) });

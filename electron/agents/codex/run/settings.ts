@@ -55,6 +55,7 @@ export class Settings {
       thinkingLevel: this.effort ?? asString(this.entryOf(this.model)?.defaultReasoningEffort) ?? null,
       thinkingLevels: this.effortsOf(this.model),
       mode: this.isPlanning ? PLAN : this.profile,
+      modeBeneath: this.isPlanning ? this.profile : undefined,
       modes: this.modes(),
     };
   }
@@ -65,19 +66,24 @@ export class Settings {
   }
 
   /** A thread keeps its own settings. What is no longer on offer leaves Codex's choice in place. */
-  async restore({ session, model, thinkingLevel, mode }: RunRequest): Promise<void> {
+  async restore({ session, model, thinkingLevel, mode, modeBeneath }: RunRequest): Promise<void> {
     const isNew = !session?.transcript;
     if (model && (!model.provider || (isNew && model.provider === this.provider && this.entryOf(model.id))))
       await this.setModel(model);
     if (model?.id === this.model && 'contextWindow' in model)
       this.contextWindow = Number(model.contextWindow);
+    const profile = mode === PLAN ? modeBeneath : mode;
     // Codex names a profile for its default too. Full access may have been chosen in a terminal since.
-    if (isNew || (mode === DEFAULT && this.profile !== FULL_ACCESS)) this.profile = DEFAULT;
-    if (!isNew) return;
-    const { thinkingLevel: level, thinkingLevels } = this.status();
-    if (thinkingLevel && thinkingLevel !== level && thinkingLevels.includes(thinkingLevel))
-      await this.setEffort(thinkingLevel);
-    if (mode && mode !== DEFAULT && this.modes().some(({ id }) => id === mode)) await this.setMode(mode);
+    if (isNew || (profile === DEFAULT && this.profile !== FULL_ACCESS)) this.profile = DEFAULT;
+    if (isNew) {
+      const { thinkingLevel: level, thinkingLevels } = this.status();
+      if (thinkingLevel && thinkingLevel !== level && thinkingLevels.includes(thinkingLevel))
+        await this.setEffort(thinkingLevel);
+      if (profile && profile !== DEFAULT && this.modes().some(({ id }) => id === profile))
+        await this.setMode(profile);
+    }
+    // A fork has its source's profile, but does not plan.
+    if (mode === PLAN && !this.isPlanning) await this.setMode(PLAN);
   }
 
   async setModel({ id }: ModelChoice): Promise<void> {
