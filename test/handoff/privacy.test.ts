@@ -88,6 +88,14 @@ it('still shows the failure of a program that lives in an ignored folder', async
   expect(text).toContain('Error: boom');
 });
 
+it('takes no word of a commit message for a private file', async () => {
+  const command = `git commit -m "$(cat <<'EOF'\nRotate them\n\nSee credentials and .env\nEOF\n)"`;
+  const { text } = await briefOf(
+    stateOf([user('Commit'), ran(command, 'Hook said no', 'failed')], { cwd: repository() }),
+  );
+  expect(text).toContain('Hook said no');
+});
+
 it('withholds every diff of a repository that git cannot read', async () => {
   const { home: cwd } = agentHome({ '.git': 'damaged' });
   const { text } = await briefOf(stateOf([user('Go'), edited(`${cwd}/a.ts`, `+${CONTENT}`)], { cwd }));

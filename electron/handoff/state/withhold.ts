@@ -17,6 +17,8 @@ const LOG = /(?:>|\btee(?: -a)?) ?([^\s&|;<>]+)/g;
 /** A compiler's complaint about a generated file is not that file's content. */
 const DIAGNOSTIC = /^[^\s:]+(?::\d+){1,2}:? (?:- )?(?:fatal )?(?:error|warning)\b/;
 const LEADING_SETTINGS = /^\s*(?:\w+=[\w-]*\s+)+/;
+/** A message that is given as a here-document, in which nothing is run. */
+const MESSAGE = /\s(?:-a?m|--message|--body)[= ]"\$\(cat <<'(\w+)'\n[^]*?\n\1\n\s*\)"/g;
 const WRITES = /<<|(?<![\d&])>|\btee\b|\s-[a-z]*[ice]\b/;
 /** As `grep -r` and `diff` print them. */
 const LINE_OF_FILE = /^([^\s:]{1,200}?)(?::|-\d+-)/;
@@ -49,7 +51,7 @@ function isFile(path: string): boolean {
 /** The words of a command that may name a file which it prints or fills, resolved as its `cd`s go. */
 function filesOfCommand(command: string, cwd: string | null): string[] {
   let folder = cwd;
-  const head = command.slice(0, MAX_SCANNED_CHARS);
+  const head = command.slice(0, MAX_SCANNED_CHARS).replace(MESSAGE, '');
   const parts = head.split(/&&|[;|\n]/).map((part) => {
     const words = wordsOf(part.replace(LEADING_SETTINGS, '').replace(OUTPUT_OPTION, ''));
     return { part, words, bare: unwrapped(words) };
