@@ -27,3 +27,10 @@ it.each(['resume_delta', 'work_receipt'])(
     expect(await use(tool)).toMatchObject({ commands: interrupted });
   },
 );
+
+it.each(['resume_delta', 'work_receipt'])('%s says where and when a command ran', async (tool) => {
+  const { db, env, project } = await afterAKill();
+  db.prepare('UPDATE commands SET cwd = ?, startedAt = ?').run(`${project}/web`, Date.UTC(2026, 2, 1));
+  const use = toolsOf(db, { cwd: project, env, agent: 'pi', nativeId: 'two' });
+  expect(await use(tool)).toMatchObject({ commands: [{ folder: 'web', date: '2026-03-01' }] });
+});

@@ -164,7 +164,7 @@ test('when the command is interrupted, the task under way is seen through and no
   model.release();
   await expect.poll(phase).toBe('over');
   expect([queue.task(1), queue.task(2)]).toMatchObject([
-    { status: 'done', note: expect.stringContaining('Not checked') },
+    { status: 'done', note: expect.stringMatching(/No file was changed\. Not checked/) },
     { status: 'pending' },
   ]);
 });

@@ -7,7 +7,7 @@ import { isPaused } from '../pause.ts';
 import { MAX_REREAD_CHARS, recordRecovery } from '../recoveries.ts';
 import { writeDurably, logEvent } from './changes.ts';
 import { revisionOf, selectTasks, UNFINISHED, workflowsOf } from './queries.ts';
-import { type Call, shortTask } from './tool.ts';
+import { type Call, shortCommand, shortTask } from './tool.ts';
 
 const MAX_WORKFLOWS = 10;
 const MAX_COMMANDS = 5;
@@ -67,8 +67,8 @@ export function resume(call: Call, input: { since?: number; workflow?: string; l
     // A revision from the future belongs to another store.
     const since = input.since !== undefined && input.since <= latest ? input.since : 0;
     const workflows = call.fit(workflowsOf(db, scope, MAX_WORKFLOWS), 1500);
-    const commands = (since || workflow ? [] : openCommands(db, workspace, MAX_COMMANDS)).map(
-      ({ command, status, exitCode }) => ({ command: call.short(command), status, exitCode }),
+    const commands = (since || workflow ? [] : openCommands(db, workspace, MAX_COMMANDS)).map((command) =>
+      shortCommand(call, command),
     );
     const shownCommands = call.fit(commands, 1500);
     const changed = selectTasks(

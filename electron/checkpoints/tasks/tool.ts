@@ -2,6 +2,7 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import * as z from 'zod';
 import { Refusal } from '../../api/language.ts';
+import type { CommandCheckpoint } from '../../api/model/checkpoints.ts';
 import type { Task } from '../../api/model/tasks.ts';
 import { excerpt } from '../../api/wording/words.ts';
 import type { Redact } from '../../handoff/redaction/redact.ts';
@@ -139,6 +140,20 @@ export function shortTask(call: Call, { id, workflow, title, status, files, note
     moreFiles: files.length > FILES_SHOWN ? files.length - FILES_SHOWN : undefined,
     note: call.short(note),
     hasDetail: detail ? true : undefined,
+  };
+}
+
+/** The same line may have failed in one folder and passed in another, or long ago. */
+export function shortCommand(
+  call: Call,
+  { command, status, exitCode, cwd, startedAt }: CommandCheckpoint,
+): object {
+  return {
+    command: call.short(command),
+    folder: call.short(relative(call.workspace, cwd)),
+    status,
+    exitCode,
+    date: new Date(startedAt).toISOString().slice(0, 10),
   };
 }
 

@@ -7,7 +7,7 @@ import { receiptOf } from './receipt.ts';
 import { complete, enqueue, fail, findTask } from './changes.ts';
 import { publicTask, type StoredTask, workflowsOf } from './queries.ts';
 import { resume } from './resume.ts';
-import { type Call, defineTool, fields, shortTask, type TaskTool, wholeTask } from './tool.ts';
+import { type Call, defineTool, fields, shortCommand, shortTask, type TaskTool, wholeTask } from './tool.ts';
 
 export type { TaskContext, TaskTool } from './tool.ts';
 
@@ -154,10 +154,7 @@ const workReceipt = defineTool({
       call.redactor,
     );
     const { progress, git } = receipt;
-    const commands = [...receipt.openCommands, ...receipt.commands].map(({ command, status }) => ({
-      command: call.short(command),
-      status,
-    }));
+    const commands = [...receipt.openCommands, ...receipt.commands].map((one) => shortCommand(call, one));
     const checked = receipt.done.map(({ id, title, note, verdict, files: claimed }) => {
       const doubts = claimed.filter((file) => ['unchanged', 'missing'].includes(file.verdict)).slice(0, 3);
       return { id, title, verdict, evidence: call.short(note), doubts: doubts.length ? doubts : undefined };

@@ -224,13 +224,16 @@ export class Worker {
         const result = chore
           ? evidenceOf(chore)
           : t('Not checked: the agent ended its turn, and no check was given.');
-        const evidence = this.redactor.redact(`${worktree.branch}: ${result}`);
+        const idle = files.length === 0 ? `${t('No file was changed.')} ` : '';
+        const evidence = this.redactor.redact(`${worktree.branch}: ${idle}${result}`);
         if (chore?.outcome === 'failed') {
           if (mayRetry) return checkFailureMessage(chore);
           settled(fail(store.db, this.actor, this.held, evidence));
           throw new Refusal('The check failed with exit code {{code}}.', { code: chore.exitCode ?? '?' });
         }
-        settled(complete(store.db, this.actor, [{ ...this.held, evidence, files }])[0]?.task);
+        // With none, the receipt goes by the files that the task was to change.
+        const done = { ...this.held, evidence, files: idle ? undefined : files };
+        settled(complete(store.db, this.actor, [done])[0]?.task);
         return null;
       })
       .catch((error: unknown) => {
