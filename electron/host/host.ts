@@ -242,7 +242,16 @@ export class Host implements Core {
   private async archiveCopy(source: Pickle, copy: Segment): Promise<void> {
     const title = t('{{title}} (before a rewind)', { title: source.summary().title });
     const pastOf = { id: source.id, isCopy: true };
-    await this.fleet.duplicate(source, { segments: [copy], title, archived: true, pastOf });
+    const { mode, modeBeneath } = copy.leftIn ?? {};
+    // Another agent's choices mean nothing to it.
+    const choices = copy.agent !== source.segment.agent && {
+      model: null,
+      thinkingLevel: null,
+      thinkingLevels: [],
+      mode,
+      modeBeneath,
+    };
+    await this.fleet.duplicate(source, { ...choices, segments: [copy], title, archived: true, pastOf });
   }
 
   private shared(): Shared {

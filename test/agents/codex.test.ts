@@ -400,6 +400,40 @@ describe('a script whose commands Codex never reports', () => {
     ).toEqual([['make', 'failed', 'mixing\nburnt']]);
   });
 
+  it.each([
+    `const a = await ${run('make')}, b = await ${run('ls')}; text(b.output); text(a.output)`,
+    `const a = await ${run('make')}; text(a.output); if (!a.exit_code) await ${run('git push')}; text('end')`,
+  ])('stays one row where its prints may be no results in order: %s', async (source) => {
+    expect(await commands(script('c1', source), output('c1', printed('a', 'b')))).toEqual([
+      ['make', 'ok', 'a\nb'],
+    ]);
+  });
+
+  it.each([
+    ['1 failed\n', printed('done'), 'failed', '1 failed\ndone'],
+    ['', 'Script terminated\nWall time 0.0 seconds\nOutput:\n', 'interrupted', ''],
+  ])('is no success after printing %j and ending with %j', async (early, end, outcome, whole) => {
+    expect(
+      await commands(
+        script('c1', `text((await ${run('make')}).output)`),
+        output('c1', `Script running with cell ID 7\nOutput:\n${early}`),
+        call('c2', 'wait', { cell_id: '7' }),
+        output('c2', end),
+      ),
+    ).toEqual([['make', outcome, whole]]);
+  });
+
+  it('is not ended by a poll that prints no exit code', async () => {
+    expect(
+      await commands(
+        script('c1', `text(JSON.stringify(await ${run('make')}))`),
+        output('c1', printed('{"session_id":41,"output":""}')),
+        script('c2', 'text((await tools.write_stdin({ session_id: 41 })).output)'),
+        output('c2', printed('mixing')),
+      ),
+    ).toEqual([['make', 'interrupted', 'mixing']]);
+  });
+
   it('gives each command its own output, and a check without an exit code is judged by that', async () => {
     expect(
       await commands(

@@ -186,12 +186,14 @@ test('a rewind across a switch keeps the later agent’s session in the archive,
   const { call, pickle, id, core } = await withTwoAgents();
   await pickle.say('one', 'two');
   await call('switchAgent', { id, agent: 'claude-code' });
+  await call('setMode', { id, mode: 'plan' });
   await pickle.say('three');
   await pickle.rewindTo('two');
   const [kept, ...more] = core()
     .fleet.all()
     .filter((other) => other.summary().copyOf === id);
   expect([kept?.summary(), more]).toMatchObject([{ archived: true, agent: 'claude-code' }, []]);
+  expect(kept.record).toMatchObject({ mode: 'plan', model: null });
   expect(await pickleOn(call, kept.id).texts('user')).toEqual(['three']);
   const file = await pickleOn(call, kept.id).file();
   await call('archive', { id });

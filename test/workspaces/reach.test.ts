@@ -15,7 +15,8 @@ test.for([
   'make -j4 test',
   './gradlew test --tests Cart',
   'dotnet test',
-  'tox -e py312',
+  'tox -q -e lint',
+  'npm run lint:css',
   'npx tsc --noEmit',
   'gh run watch',
 ])('%s only looks', (command) => expect(reach(command)).toBeNull());

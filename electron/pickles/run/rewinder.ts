@@ -65,7 +65,7 @@ export class Rewinder {
         this.isRewinding = false;
       }
       this.putInComposer(prompt);
-      for (const dropped of sessionsAfter(index, segments))
+      for (const dropped of sessionsAfter(index, before))
         await this.model.services.archiveCopy(before.id, dropped);
       await this.afterMove();
       restored = await restoreFiles?.();

@@ -5,7 +5,7 @@ import { agentById } from '../../agents/registry.ts';
 import type { Runner } from '../../agents/runner.ts';
 import { Refusal } from '../../api/language.ts';
 import { AGENT_NAMES, type AgentId } from '../../api/model/agents.ts';
-import type { Segment } from '../../store/pickles.ts';
+import type { PickleRecord, Segment } from '../../store/pickles.ts';
 import { endOf, endOfSegment, isSameSession } from '../../store/segments.ts';
 import type { PickleModel } from '../state/model.ts';
 import { readOnce, requestFor } from './earlier-segments.ts';
@@ -70,13 +70,14 @@ export async function segmentsUpTo(last: number, { state, services }: PickleMode
   });
 }
 
-/** The Pickle's own sessions that a rewind into that segment leaves out, each whole and once. */
-export function sessionsAfter(last: number, segments: Segment[]): Segment[] {
-  return segments.filter(
-    (one, index) =>
-      index > last &&
-      one.written &&
-      !one.borrowed &&
-      segments.findIndex((first) => isSameSession(first, one)) === index,
-  );
+/** The Pickle's own sessions that a rewind into that segment leaves out, each whole and with its last mode. */
+export function sessionsAfter(last: number, { segments, mode, modeBeneath }: PickleRecord): Segment[] {
+  return segments.flatMap((one, index) => {
+    const visits = segments.filter((other) => isSameSession(other, one));
+    if (index <= last || visits[0] !== one || !one.written || one.borrowed) return [];
+    return {
+      ...one,
+      leftIn: visits.at(-1) === segments.at(-1) ? { mode, modeBeneath } : visits.at(-1)?.leftIn,
+    };
+  });
 }

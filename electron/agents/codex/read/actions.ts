@@ -1,4 +1,5 @@
-import type { ActionRow } from '../../../api/model/session.ts';
+import type { ActionRow, Outcome } from '../../../api/model/session.ts';
+import { checkShowsFailure } from '../../../base/commands/command-outcome.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import { type RowPlace, textIn } from '../../kit/blocks.ts';
 import { keptOutput } from '../../kit/rows.ts';
@@ -7,7 +8,7 @@ import type { Timeline } from '../../kit/timeline.ts';
 import { commandKey } from '../marks.ts';
 import { outputOf, planIn, printedBy, toolRow } from './calls.ts';
 import { questionAnswers } from './prompts.ts';
-import { commandsIn, patchIn, polledBy } from './scripts.ts';
+import { commandsIn, patchIn, polledBy, printsInOrder } from './scripts.ts';
 
 /** How far back a report is matched by its command. */
 const MAX_UNREPORTED = 64;
@@ -100,11 +101,11 @@ export class Actions {
   /** A script that prints one thing for each of its commands is taken to print their results, in order. */
   private settleScript(call: Call, recorded: unknown): void {
     const { script } = call;
-    const printed = script && !this.reportsCommands ? printedBy(recorded) : [];
-    const commands =
-      script && printed.length > 1 && !patchIn(script.text) ? [...commandsIn(script.text)] : [];
-    if (!script || commands.length === 0 || commands.length !== printed.length)
-      return this.settle(call, recorded);
+    const hasPrinted = this.timeline.action(call.rowId)?.output;
+    const printed = script && !hasPrinted && !this.reportsCommands ? printedBy(recorded) : [];
+    const maySplit = script && printed.length > 1 && !patchIn(script.text) && printsInOrder(script.text);
+    const commands = maySplit ? [...commandsIn(script.text)] : [];
+    if (!maySplit || commands.length !== printed.length) return this.settle(call, recorded);
     this.settle(call, printed[0]);
     for (let at = 1; at < commands.length; at++) {
       const row = toolRow('exec_command', commands[at], { ...script.place, id: `${call.rowId}.${at}` });
@@ -120,12 +121,15 @@ export class Actions {
     if (call.reported) return;
     const polled = this.processes.get(call.polls);
     const [own, asked] = [timeline.action(call.rowId), timeline.action(polled?.rowId)];
-    const { processId, cellId, ...result } = outputOf(recorded, (asked ?? own)?.command);
+    const { processId, cellId, isGuess, ...result } = outputOf(recorded, (asked ?? own)?.command);
     if (call.questions?.some(({ isSecret }) => isSecret)) result.output = '';
-    if (polled && !polled.reported) {
-      const output = keptOutput((asked?.output ?? '') + result.output, result.outcome);
-      timeline.patch(polled.rowId, { outcome: result.outcome, output });
-    }
+    const after = ({ command = '', output = '' }: ActionRow, guess: Outcome): typeof result => {
+      const failed = isGuess && output && checkShowsFailure(command, output);
+      const outcome = failed ? 'failed' : isGuess ? guess : result.outcome;
+      return { outcome, output: keptOutput(output + result.output, outcome) };
+    };
+    if (asked && !polled?.reported) timeline.patch(asked.id, after(asked, asked.outcome));
+    if (own?.output) Object.assign(result, after(own, 'ok'));
     const isOrigin = !this.cells.has(call.waitsFor);
     if (processId !== undefined && !polled && isOrigin) this.processes.set(processId, call);
     if (cellId === undefined) call.script = undefined;

@@ -16,7 +16,7 @@ const TOOLS: ToolNames = {
   edit: ['apply_patch'],
   read: ['view_image', 'read_file', 'list_dir', 'grep_files'],
 };
-const CUT_SHORT = /^(Wall time: .*\n)?(aborted( by user|$)|[^\n]{0,80}rejected by user)/;
+const CUT_SHORT = /^(Wall time: .*\n)?(Script terminated|aborted( by user|$)|[^\n]{0,80}rejected by user)/;
 const REFUSED =
   /^(Script failed|apply_patch verification failed|(exec_command |execution )?(failed|error)\b)/;
 
@@ -64,6 +64,8 @@ export interface CallOutput {
   processId?: string;
   /** Names a script that does. */
   cellId?: string;
+  /** Nothing says how it ended. */
+  isGuess?: boolean;
 }
 
 /** The exit code is in a JSON wrapper, a header or a script's printed result, by version. */
@@ -90,7 +92,7 @@ export function outputOf(recorded: unknown, command: string = ''): CallOutput {
   if (start.startsWith('Script running'))
     return { ...ended('running'), cellId: /cell ID (\w+)/.exec(start)?.[1] };
   const refused = REFUSED.test(start) || asObject(recorded).success === false;
-  return ended(refused || checkShowsFailure(command, whole) ? 'failed' : 'ok');
+  return refused || checkShowsFailure(command, whole) ? ended('failed') : { ...ended('ok'), isGuess: true };
 }
 
 /** An output for each thing that a finished script printed. */

@@ -12,6 +12,9 @@ const SCRIPT_STEP = new RegExp(`\\b(step|status)["']?\\s*:\\s*(${LITERAL})`, 'g'
 /** Beyond this, matching a literal could exhaust the stack. Codex's own report still tells what ran. */
 const MAX_SCRIPT_CHARS = 500_000;
 const SCRIPT_POLL = /tools\.write_stdin\(\s*\{\s*["']?session_id["']?\s*:\s*(\d+)/;
+const LITERALS = new RegExp(LITERAL, 'g');
+const BRANCH = /\b(if|else|catch)\b|\?|&&|\|\|/;
+const PRINT = /\btext\((?:JSON\.stringify\()?(\w+)?(?:\[(\d+)\])?/g;
 
 interface ScriptCommand {
   cmd: string;
@@ -37,6 +40,16 @@ export function* commandsIn(script: string): Generator<ScriptCommand, undefined>
       at,
     };
   }
+}
+
+/** Whether all of its commands run, and it prints their results in that order. */
+export function printsInOrder(script: string): boolean {
+  const code = script.slice(0, MAX_SCRIPT_CHARS).replace(LITERALS, '""');
+  if (BRANCH.test(code.slice(0, code.lastIndexOf('tools.')))) return false;
+  const places = Array.from(code.matchAll(PRINT), ([, name, index = 0]) =>
+    name ? code.search(new RegExp(`\\b${name}\\b`)) + Number(index) : NaN,
+  );
+  return places.every((place, at) => at === 0 || place > (places[at - 1] ?? NaN));
 }
 
 export function patchIn(script: string): { patch: string; at: number } | undefined {

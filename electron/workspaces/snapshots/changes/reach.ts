@@ -9,14 +9,16 @@ const PLAIN =
   /^(|cd|pwd|true|false|test|\[|sleep|date|echo|printf|ls|cat|head|tail|wc|cut|tr|nl|grep|rg|diff|cmp|stat|du|jq|which|ps|sed|find|done|fi|tee|touch|mkdir|rm|rmdir|mv|cp|ln|chmod|truncate|git( --no-pager| -[Cc] \S+)* (status|log|diff|show|add|push|fetch|rev-parse|ls-files|blame|grep)|gh \w+ (watch|view|list|checks|status|diff))( |$)/;
 /** They run long, while the person goes on editing, and seldom write to what git sees. */
 const CHECKS = [
-  /^(npm|pnpm|yarn|bun)( run)? (test|lint|typecheck)(:(unit|e2e|integration|ci|watch|coverage|types))?( |$)/,
+  /^(npm|pnpm|yarn|bun)( run)? (test|lint|typecheck)(:\S+)?( |$)/,
   /^((go|cargo) (test|vet|check|clippy|nextest)|(dotnet|swift|mix|deno|dart|flutter|bazel|playwright) test|ruff check)( |$)/,
-  /^(pytest|unittest|vitest|jest|mocha|rspec|phpunit|ctest|eslint|mypy|pyright|tsc( .*)? --noEmit)( |$)/,
+  /^(pytest|unittest|tox|vitest|jest|mocha|rspec|phpunit|ctest|eslint|mypy|pyright|tsc( .*)? --noEmit)( |$)/,
   // A further word would be a further task.
   /^(make|just|rake|gradlew?|mvnw?|sbt)( -\S+)* (test|check|lint)( -.*)?$/,
-  /^tox( -e ?py\d*)?$/,
 ];
 const REWRITES = / (-u|-delete|-exec|--(\w+-)?(update|fix|write|output))/;
+/** A task such as `lint:fix` or `tox -e format`. */
+const REWRITING_TASK =
+  /( (test|lint|typecheck):|^tox .*-e ?)(\S*[:,-])?(update|fix|write|snap|format|fmt|gen|record)/;
 const RESETS = /\bgit\b[^;&|\n]* (stash|restore|reset|show \S+:\S*|checkout(?! -[bB]))\b/;
 
 export type Reach =
@@ -41,7 +43,8 @@ function swapsFolders(steps: Step[]): boolean {
 
 function isKnown({ words, bare }: Step): boolean {
   const line = bare.join(' ');
-  const rewrites = REWRITES.test(line) || words.some((word) => /^\w*UPDATE\w*=/.test(word));
+  const rewrites =
+    REWRITES.test(line) || REWRITING_TASK.test(line) || words.some((word) => /^\w*UPDATE\w*=/.test(word));
   return (PLAIN.test(line) || CHECKS.some((check) => check.test(line))) && !rewrites;
 }
 
