@@ -84,7 +84,10 @@ it('records a checkpoint without loading the argument parser, the validator or t
   expect(stderr).toContain('pickle.cjs');
   expect(stderr).not.toMatch(/node_modules\/(?!better-sqlite3)|dist\/(hook-|chunk-)/);
   const bundle = readFileSync(join(dirname(PICKLE[1]), 'hook.cjs'), 'utf8');
-  expect(new Set(bundle.match(/(?<=^\/\/ .*node_modules\/)[^/]+/gm))).toEqual(new Set(['better-sqlite3']));
+  // The second decodes .env files, and is evaluated only where there is one.
+  expect(new Set(bundle.match(/(?<=^\/\/ .*node_modules\/)[^/]+/gm))).toEqual(
+    new Set(['better-sqlite3', '@exodus']),
+  );
 });
 
 it('loses no acknowledged checkpoint to 16 writers, some of them killed with -9', async () => {

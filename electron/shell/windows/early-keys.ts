@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { type EventEmitter, once } from 'node:events';
 import { BrowserWindow, type Input } from 'electron';
 import { finishesWithin } from '../../base/timing.ts';
 import type { PageWindow } from './page-window.ts';
@@ -19,7 +19,10 @@ const MENU_KEYS: Record<string, 'paste' | 'selectAll' | 'cut' | 'copy' | 'undo' 
 function replay({ window: { webContents } }: PageWindow, input: Input): void {
   const edit =
     process.platform === 'darwin' && input.meta && !input.shift && !input.alt && MENU_KEYS[input.key];
-  if (edit) return webContents[edit]();
+  if (edit) {
+    webContents[edit]();
+    return;
+  }
   const modifiers = MODIFIERS.filter((modifier) => input[modifier]);
   const keyCode = input.key.replace(/^Arrow/, '');
   const typed = input.key === 'Enter' ? '\r' : input.key;
@@ -34,7 +37,7 @@ function replay({ window: { webContents } }: PageWindow, input: Input): void {
 async function untilFocused({ window }: PageWindow): Promise<void> {
   const left = BrowserWindow.getFocusedWindow();
   const waiting = new AbortController();
-  const next = (at: BrowserWindow, event: string): Promise<unknown> => once(at, event, waiting);
+  const next = (at: EventEmitter, event: string): Promise<unknown> => once(at, event, waiting);
   const hasLeft = left && left !== window && Promise.race([next(left, 'blur'), next(left, 'closed')]);
   const hasArrived = Promise.all([next(window, 'focus'), hasLeft]);
   await finishesWithin(FOCUS_DEADLINE_MS, Promise.race([hasArrived, next(window, 'hide')]));

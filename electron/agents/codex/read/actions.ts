@@ -105,8 +105,9 @@ export class Actions {
     const printed = script && !hasPrinted && !this.reportsCommands ? printedBy(recorded) : [];
     const maySplit = script && printed.length > 1 && !patchIn(script.text) && printsInOrder(script.text);
     const commands = maySplit ? [...commandsIn(script.text)] : [];
-    if (!maySplit || commands.length !== printed.length) return this.settle(call, recorded);
-    this.settle(call, printed[0]);
+    const splits = maySplit && commands.length === printed.length;
+    this.settle(call, splits ? printed[0] : recorded);
+    if (!splits) return;
     for (let at = 1; at < commands.length; at++) {
       const row = toolRow('exec_command', commands[at], { ...script.place, id: `${call.rowId}.${at}` });
       const further = { rowId: row.id, answered: true, reported: false };
