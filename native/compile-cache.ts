@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import nodeModule from 'node:module';
+import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { dataFolder } from './os/data-folder.ts';
 
 /** The cache is code, so it stays in the person's own data folder, which it must not be the one to create. */
 export function cacheCompiledCode(): void {
   const folder = dataFolder();
-  if (existsSync(folder)) nodeModule.enableCompileCache(join(folder, 'compile-cache'));
+  if (existsSync(folder)) enableCompileCache(join(folder, 'compile-cache'));
 }

@@ -44,7 +44,11 @@ function writeCache(file: string, build: Buffer, { runs, code }: Cache): void {
 }
 
 /** Runs a CommonJS bundle of dist/. Each `command` has a cache of its own, which `keepCode` brings up to date. */
-export function runBundle(name: string, command: string): { exports: unknown; keepCode: () => void } {
+export function runBundle(
+  name: string,
+  command: string,
+  beforeImport?: () => void,
+): { exports: unknown; keepCode: () => void } {
   const filename = appFile('dist', name);
   const { size, mtimeMs } = statSync(filename);
   const build = Buffer.from(`${filename} ${size} ${mtimeMs}\n`);
@@ -64,7 +68,10 @@ export function runBundle(name: string, command: string): { exports: unknown; ke
   const module = { exports: {} };
   const run = script.runInThisContext() as (...scope: unknown[]) => void;
   // `import()` does not work in cached code, so the bundle calls this one.
-  const importModule = (path: string): Promise<unknown> => import(path);
+  const importModule = (path: string): Promise<unknown> => {
+    beforeImport?.();
+    return import(path);
+  };
   run(module, module.exports, createRequire(filename), importModule, filename, dirname(filename));
   return { exports: module.exports, keepCode };
 }

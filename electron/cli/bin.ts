@@ -34,14 +34,16 @@ async function runOnRecentNode(): Promise<void> {
 }
 
 function run(bundle: string, command: string): unknown {
-  const { exports, keepCode } = runBundle(bundle, command);
+  // Most hooks load no other file, and opening Node's cache would add a fiftieth to them.
+  const isHook = command === 'hook';
+  if (!isHook) cacheCompiledCode();
+  const { exports, keepCode } = runBundle(bundle, command, isHook ? cacheCompiledCode : undefined);
   process.once('exit', (exitCode) => exitCode === 0 && keepCode());
   return exports;
 }
 
 /** Agents wait for a hook around every command, so it skips the argument parser and all that it loads. */
 async function runCommand(): Promise<void> {
-  cacheCompiledCode();
   const args = process.argv.slice(2);
   const words = args.filter((word) => word !== '--json');
   const [command = '', agent, event] = words;

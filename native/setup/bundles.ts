@@ -160,7 +160,8 @@ function leanScript(
   return { make };
 }
 
-const LOADED_ON_USE = /^electron.(agents.(acp|[\w-]+.run)|api.translator|base.text)\b/;
+const LOADED_ON_USE =
+  /^electron.(agents.(acp|[\w-]+.run)|api.translator|base.text|handoff.redaction.(secret-shapes|private-values|settings-files))\b/;
 const READER = /^electron.agents.[\w-]+.read\b/;
 
 /** For modules that a CommonJS bundle does not need to start: these, runners and readers. Each loads when one of its members is first read. */

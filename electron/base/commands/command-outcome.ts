@@ -48,7 +48,7 @@ function linesOf(output: string): string[] {
 }
 
 export function isSilent(output: string): boolean {
-  return linesOf(output).every((line) => WRAPPING.test(line));
+  return output.trim().length < LINE_CHARS && linesOf(output).every((line) => WRAPPING.test(line));
 }
 
 /** For a line whose exit status is not known. */

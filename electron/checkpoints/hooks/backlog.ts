@@ -1,5 +1,5 @@
 // A hook must not wait for a locked store, nor lose what it was told. So it leaves a file for the next writer.
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { filesIn } from '../../agents/kit/files/discovery.ts';
 import type { Database } from '../../store/database.ts';
@@ -14,7 +14,8 @@ function folderOf(dataFolder: string): string {
 
 /** Oldest first. */
 export function backlogFiles(dataFolder: string): string[] {
-  return filesIn(folderOf(dataFolder), '.json').sort();
+  // Nearly always there is none, and a process's first error is dear.
+  return existsSync(folderOf(dataFolder)) ? filesIn(folderOf(dataFolder), '.json').sort() : [];
 }
 
 export function postpone(dataFolder: string, record: HookRecord | RunReport): void {

@@ -16,7 +16,9 @@ const LONG_CODE = /(?=[\w+=-]{0,60}[\dA-Z])[\w+=-]{16}/;
 function quotesEnvFile(text: string, file: string): boolean {
   try {
     // It may be a pipe, which would block us.
-    const settings = statSync(file).isFile() ? settingsIn(textOfBytes(readFileSync(file))) : [];
+    const settings = statSync(file, { throwIfNoEntry: false })?.isFile()
+      ? settingsIn(textOfBytes(readFileSync(file)))
+      : [];
     return settings.some(({ value }) => value.length >= MIN_VALUE_CHARS && text.includes(value));
   } catch {
     return false;
