@@ -102,7 +102,7 @@ require('readline').createInterface({ input: process.stdin }).on('line', (line) 
     call = id;
     const properties = { count: { type: 'integer' }, size: { type: 'string', enum: ['S', 'L'] } };
     send({ id: 'form', method: 'elicitation/create', params: { message: 'Fill in the order', requestedSchema: { type: 'object', properties } } });
-  } else if (id === 'form') send({ id: call, result: { content: [{ type: 'text', text: 'Ordered ' + (result.content.count + 1) + result.content.size }] } });
+  } else if (id === 'form') send({ id: call, result: { content: [{ type: 'text', text: 'Ordered ' + (result.content?.count + 1) + result.content?.size }] } });
 });`;
 
 test('an MCP tool needs leave, and its form is asked field by field', async () => {
@@ -120,6 +120,12 @@ test('an MCP tool needs leave, and its form is asked field by field', async () =
   for (const value of [true, 'two', '2', 'L']) await answer({ value });
   await pickle.wait();
   expect(heard()).toContain('Ordered 3L');
+  expect((await pickle.show()).draft).toBe('');
+
+  await pickle.send('Again\nTOOL mcp__shop.order {"item":"tea"}');
+  for (const value of [true, true, '144', null]) await answer({ value });
+  await pickle.wait();
+  expect((await pickle.show()).draft).toBe('144');
 });
 
 test('a form shows its options by their titles, and an optional field may stay empty', async () => {

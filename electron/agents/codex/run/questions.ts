@@ -152,7 +152,11 @@ async function askForField(name: string, field: JsonObject, isRequired: boolean,
 }
 
 /** An MCP server's form or link. Codex asks leave to call an MCP tool in this way too, as a form without fields. */
-export async function askForServer(params: JsonObject, ask: Ask): Promise<object> {
+export async function askForServer(
+  params: JsonObject,
+  ask: Ask,
+  giveBack?: (typed: string) => void,
+): Promise<object> {
   const { persist, tool_params: input } = asObject(params._meta);
   const labels: Record<string, string> = {
     session: t('Allow for the rest of this session'),
@@ -172,11 +176,24 @@ export async function askForServer(params: JsonObject, ask: Ask): Promise<object
   });
   if (!value) return { action: value === null ? 'cancel' : 'decline' };
   const content: [string, unknown][] = [];
+  const typed: unknown[] = [];
+  const askAndNote: Ask = async (question) => {
+    const answer = await ask(question);
+    if (question.kind === 'input') typed.push(answer);
+    return answer;
+  };
   const { properties, required } = asObject(params.requestedSchema);
-  for (const [name, field] of Object.entries(asObject(properties))) {
-    const given = await askForField(name, asObject(field), stringsIn(required).includes(name), ask);
-    if (given === null) return { action: 'cancel' };
-    if (given !== undefined) content.push([name, given]);
+  try {
+    for (const [name, field] of Object.entries(asObject(properties))) {
+      const given = await askForField(name, asObject(field), stringsIn(required).includes(name), askAndNote);
+      if (given === null) return { action: 'cancel' };
+      if (given !== undefined) content.push([name, given]);
+    }
+    typed.length = 0;
+  } finally {
+    // The form was cancelled or withdrawn.
+    const unsent = lines(...typed);
+    if (unsent) giveBack?.(unsent);
   }
   const scope = choices.get(String(value));
   return { action: 'accept', content: Object.fromEntries(content), _meta: scope ? { persist: scope } : null };

@@ -63,7 +63,11 @@ export class CodexRun implements Run {
     this.note = request.standingNote;
     this.translator = new EventTranslator(cwd);
     this.server = new OwnServer(cwd, places.env, (message) => this.receive(message));
-    this.requests = new Requests(this.server, { cwd, ask: (question, gone) => this.ask(question, gone) });
+    this.requests = new Requests(this.server, {
+      cwd,
+      ask: (question, gone) => this.ask(question, gone),
+      giveBack: (text) => onEvent({ type: 'draft_text', text }),
+    });
     this.subagents = new Subagents(this.server);
     void this.server.child.exited.then((exit) => onEvent({ type: 'exit', exit }));
     this.ready = this.open();
