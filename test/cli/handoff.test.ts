@@ -21,9 +21,12 @@ function inStore(world: World, use: (store: Store) => void) {
   store.close();
 }
 
+const pickleLine = (...args: string[]) =>
+  commandLine([process.execPath, appFile('dist', 'pickle.cjs'), ...args]);
+
 /** Runs the CLI on a real terminal, and types once it shows `prompt`. */
 async function onTerminal(world: World, args: string[], prompt: string, keys: string) {
-  const line = commandLine([process.execPath, appFile('dist', 'pickle.cjs'), ...args]);
+  const line = pickleLine(...args);
   const words = ['-qec', `stty cols 120 rows 30; ${line}`, '/dev/null'];
   const child = world.own(spawn('script', words, { env: world.env }));
   let screen = '';
@@ -183,13 +186,7 @@ describe('pickle handoff', () => {
 
   it.runIf(process.platform === 'linux')('says so when the disk has no room for what it prints', async () => {
     const world = await worldWithSession();
-    const line = commandLine([
-      process.execPath,
-      appFile('dist', 'pickle.cjs'),
-      'handoff',
-      world.id,
-      '--stdout',
-    ]);
+    const line = pickleLine('handoff', world.id, '--stdout');
     const { status, stderr } = spawnSync('sh', ['-c', `${line} >/dev/full`], { env: world.env });
     expect([status, String(stderr)]).toEqual([1, expect.stringContaining('no space left')]);
   });
@@ -272,15 +269,7 @@ describe('pickle handoff --launch', () => {
 
   it('gives the brief to the bundled Pi where the person has none', async () => {
     const world = await worldWithSession();
-    const line = commandLine([
-      process.execPath,
-      appFile('dist', 'pickle.cjs'),
-      'handoff',
-      world.id,
-      '-t',
-      'pi',
-      '--launch',
-    ]);
+    const line = pickleLine('handoff', world.id, '-t', 'pi', '--launch');
     await world.paste(line).exited;
     expect(JSON.stringify(world.model.requests)).toContain('Never touch the ledger');
   });

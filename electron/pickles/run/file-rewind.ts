@@ -76,12 +76,12 @@ export class FileRewind {
     const reach = reachOf(call);
     if (!root || !reach) return;
     if (!isHeld && call.diff) this.diffs += `${call.diff}\n`;
-    const late = {
+    const late = !isHeld && {
       since: Date.now() - LATE_MS,
       diffs: call.diff && this.diffs,
       alters: alteredFiles(call, record.cwd),
     };
-    const claimant = { owner: record.id, reach, ...(!isHeld && late) };
+    const claimant = { owner: record.id, reach, ...late };
     const begun = this.orWarn(this.snapshot.then(() => files.record(root, claimant)));
     this.calls.set(call.id, begun);
     await begun;

@@ -99,21 +99,27 @@ export class Actions {
   }
 
   /** A script that prints one thing for each of its commands is taken to print their results, in order. */
+  private resultsOf({ script, rowId }: Call, recorded: unknown): { row: ActionRow; printed: string }[] {
+    if (!script || this.reportsCommands || this.timeline.action(rowId)?.output) return [];
+    const prints = printedBy(recorded);
+    if (prints.length < 2 || patchIn(script.text) || !printsInOrder(script.text)) return [];
+    const commands = [...commandsIn(script.text)];
+    if (commands.length !== prints.length) return [];
+    return prints.map((printed, at) => ({
+      row: toolRow('exec_command', commands[at], { ...script.place, id: `${rowId}.${at}` }),
+      printed,
+    }));
+  }
+
+  /** The first command has the script's own row. */
   private settleScript(call: Call, recorded: unknown): void {
-    const { script } = call;
-    const hasPrinted = this.timeline.action(call.rowId)?.output;
-    const printed = script && !hasPrinted && !this.reportsCommands ? printedBy(recorded) : [];
-    const maySplit = script && printed.length > 1 && !patchIn(script.text) && printsInOrder(script.text);
-    const commands = maySplit ? [...commandsIn(script.text)] : [];
-    const splits = maySplit && commands.length === printed.length;
-    this.settle(call, splits ? printed[0] : recorded);
-    if (!splits) return;
-    for (let at = 1; at < commands.length; at++) {
-      const row = toolRow('exec_command', commands[at], { ...script.place, id: `${call.rowId}.${at}` });
+    const [first, ...rest] = this.resultsOf(call, recorded);
+    this.settle(call, first?.printed ?? recorded);
+    for (const { row, printed } of rest) {
       const further = { rowId: row.id, answered: true, reported: false };
       this.timeline.add(row);
       this.awaitReport(further);
-      this.settle(further, printed[at]);
+      this.settle(further, printed);
     }
   }
 
