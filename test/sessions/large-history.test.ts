@@ -6,6 +6,7 @@ import type { Places } from '../../electron/agents/agent.ts';
 import { claudeCode } from '../../electron/agents/claude-code/index.ts';
 import { sessionId } from '../../electron/agents/kit/describe.ts';
 import { pi } from '../../electron/agents/pi/index.ts';
+import { IndexStore } from '../../electron/sessions/index/index-store.ts';
 import { SessionWatcher } from '../../electron/sessions/watch/watcher.ts';
 import { agentHome, jsonl } from '../support/agent-home.ts';
 import { append, HOUR, names, observedPi, openCatalog, turn, writeSession } from './history.ts';
@@ -72,8 +73,11 @@ test('a Claude Code session is read without listing other projects, with the sub
   });
   await openCatalog(places, [claudeCode]).list();
   writeFileSync(join(places.home, '.claude/projects/tree/one/subagents/agent-a1.jsonl'), log('one'));
+  const allStamps = vi.spyOn(IndexStore.prototype, 'stamps');
+  onTestFinished(() => allStamps.mockRestore());
   const catalog = openCatalog(places, [claudeCode]);
   expect(names((await catalog.read('one')).subagents)).toEqual(['a1']);
+  expect(allStamps).not.toHaveBeenCalled();
   expect(catalog.indexer.sources.size).toBe(2);
 });
 

@@ -7,41 +7,54 @@ type Read = <Result>(query: (store: IndexStore) => Result) => Result | undefined
 let clock = 0;
 
 export class EntryCache {
-  /** Of every source that the index has. */
-  readonly stamps: Map<string, string | null>;
   /** Rises whenever an entry is loaded, set or deleted, and from one cache to the next. */
   version = ++clock;
 
   private readonly loaded = new Map<string, Entry>();
+  private readonly deleted = new Set<string>();
   /** The sessions whose copies, parent and subagents are loaded. */
   private readonly joined = new Set<string>();
+  private allStamps: Map<string, string | null> | undefined;
 
-  constructor(private readonly read: Read) {
-    this.stamps = read((store) => store.stamps()) ?? new Map<string, string | null>();
-  }
+  constructor(private readonly read: Read) {}
 
   get isComplete(): boolean {
-    return this.loaded.size === this.stamps.size;
+    return this.loaded.size === this.allStamps?.size;
+  }
+
+  /** Of every source that the index has. Reading one session does without them. */
+  stamps(): ReadonlyMap<string, string | null> {
+    if (this.allStamps) return this.allStamps;
+    const stamps = this.read((store) => store.stamps()) ?? new Map<string, string | null>();
+    for (const key of this.deleted) stamps.delete(key);
+    for (const [key, { stamp }] of this.loaded) stamps.set(key, stamp);
+    return (this.allStamps = stamps);
+  }
+
+  stampOf(key: string): string | null | undefined {
+    return this.allStamps ? this.allStamps.get(key) : this.get(key)?.stamp;
   }
 
   get(key: string): Entry | undefined {
-    if (!this.loaded.has(key) && this.stamps.has(key)) this.load((store) => store.entryAt(key));
+    if (this.isUnloaded(key)) this.load((store) => store.entryAt(key));
     return this.loaded.get(key);
   }
 
   set(key: string, entry: Entry): void {
-    this.stamps.set(key, entry.stamp);
+    this.allStamps?.set(key, entry.stamp);
     this.loaded.set(key, entry);
     this.version = ++clock;
   }
 
   delete(key: string): void {
-    this.stamps.delete(key);
+    if (this.allStamps) this.allStamps.delete(key);
+    else this.deleted.add(key);
     this.loaded.delete(key);
     this.version = ++clock;
   }
 
   all(): ReadonlyMap<string, Entry> {
+    this.stamps();
     this.load((store) => store.entriesSince(-Infinity));
     return this.loaded;
   }
@@ -80,7 +93,10 @@ export class EntryCache {
   /** What is in memory is newer than what is stored. */
   private load(query: (store: IndexStore) => [key: string, entry: Entry][]): void {
     if (this.isComplete) return;
-    for (const [key, entry] of this.read(query) ?? [])
-      if (this.stamps.has(key) && !this.loaded.has(key)) this.set(key, entry);
+    for (const [key, entry] of this.read(query) ?? []) if (this.isUnloaded(key)) this.set(key, entry);
+  }
+
+  private isUnloaded(key: string): boolean {
+    return !this.loaded.has(key) && (this.allStamps?.has(key) ?? !this.deleted.has(key));
   }
 }

@@ -116,6 +116,8 @@ export class Indexer {
 
   discover(agents: readonly Agent[] = this.agents): void {
     this.index.sync();
+    // Every source is about to be compared, and one query is quicker than one for each.
+    this.index.entries.stamps();
     this.tried.clear();
     const { places } = this;
     const searched = agents.filter((agent) => {
@@ -146,7 +148,7 @@ export class Indexer {
   }
 
   isStale(source: SessionSource, key: string = entryKey(source)): boolean {
-    return this.index.entries.stamps.get(key) !== source.stamp && this.tried.get(key) !== source.stamp;
+    return this.index.entries.stampOf(key) !== source.stamp && this.tried.get(key) !== source.stamp;
   }
 
   /** Newest first. */
@@ -197,7 +199,7 @@ export class Indexer {
   }
 
   private isSummarized(source: SessionSource): boolean {
-    return this.index.entries.stamps.get(entryKey(source)) === summaryStamp(source);
+    return this.index.entries.stampOf(entryKey(source)) === summaryStamp(source);
   }
 
   private replaceSources(agent: AgentId, sources: readonly SessionSource[]): void {
@@ -215,7 +217,7 @@ export class Indexer {
   /** Removes from the index what these agents no longer have. */
   private sweep(agents: readonly Agent[], places: Places): void {
     const { entries } = this.index;
-    entries.stamps.forEach((_, key) => {
+    entries.stamps().forEach((_, key) => {
       const agent = this.onDisk.has(key) ? undefined : agents.find(({ id }) => id === agentOfKey(key));
       const file = agent && entries.get(key)?.file;
       // A process with other folder variables shares the index, and what only it can see stays.

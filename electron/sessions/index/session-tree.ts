@@ -70,7 +70,7 @@ export function sessionTree(
     if (!subagent) continue;
     const parent = nodes.get(subagent.parentId);
     if (!parent) {
-      unread ??= [...sources].flatMap(([key, source]) => (cache.stamps.has(key) ? [] : source));
+      unread ??= [...sources].flatMap(([key, source]) => (cache.stamps().has(key) ? [] : source));
       node.awaits = unread.filter((source) => isNamedAfter(source, subagent.parentNativeId));
     }
     // Damaged files can name each other as parents.
