@@ -27,11 +27,15 @@ export function packWords(words: readonly string[]): Buffer {
 export function wordFinder(packed: Buffer): (word: string) => number | undefined {
   const numbers = new Int32Array(packed.buffer, packed.byteOffset, 1 + SLOTS + packed.readInt32LE() + 1);
   const [slots, starts] = [numbers.subarray(1, 1 + SLOTS), numbers.subarray(1 + SLOTS)];
-  const text = packed.toString('utf16le', numbers.byteLength);
+  const units = new Uint16Array(packed.buffer, packed.byteOffset + numbers.byteLength, starts.at(-1));
+  const isAt = (word: string, start: number): boolean => {
+    for (let at = 0; at < word.length; at++) if (units[start + at] !== word.charCodeAt(at)) return false;
+    return true;
+  };
   return (word) => {
     for (let slot = firstSlot(word), number; (number = slots[slot] ?? -1) !== -1; slot = (slot + 1) % SLOTS) {
       const start = starts[number] ?? 0;
-      if (starts[number + 1] === start + word.length && text.startsWith(word, start)) return number;
+      if (starts[number + 1] === start + word.length && isAt(word, start)) return number;
     }
     return undefined;
   };

@@ -68,15 +68,21 @@ const INLINE_SQLITE: Plugin = {
   },
 };
 
-/** Every brief is redacted, and loading these rules from their package would also start Node's loader of ES modules. */
-const INLINE_SECRET_RULES: Plugin = {
-  name: 'inline-secret-rules',
-  setup(build) {
-    build.onResolve({ filter: /^@secretlint\// }, ({ path }) => ({
-      path: createRequire(appFile('package.json')).resolve(path),
-    }));
-  },
-};
+/** Finds the carried copy of a package first, which is all that `npm start` has of it. */
+const fromDist = createRequire(appFile('dist', 'main.cjs'));
+
+/** Every brief is redacted and counted, and these packages load sooner from our compiled code than from their files. */
+function inlineBriefPackages(carried: Promise<unknown>): Plugin {
+  const setup: Plugin['setup'] = (build) => {
+    // On any other Unicode, the tokenizer spends 4 ms on patterns that leave out the newest letters.
+    build.initialOptions.define = { ...build.initialOptions.define, 'process.versions.unicode': '"16.0"' };
+    build.onResolve({ filter: /^(@secretlint|gpt-tokenizer)\// }, async ({ path }) => {
+      await carried;
+      return { path: fromDist.resolve(path) };
+    });
+  };
+  return { name: 'inline-brief-packages', setup };
+}
 
 /** Stands in for `import(path)` in a bundle that `runBundle` runs: awaiting a module with `then` calls it. */
 const IMPORT_THROUGH_LOADER: Plugin = {
@@ -187,11 +193,11 @@ function loadOnUse(...names: string[]): Plugin {
   return { name: namespace, setup };
 }
 
-/** The tokenizer's vocabulary, as `handoff/brief/tokens.ts` loads it. `npm start` has only the carried copy. */
+/** The tokenizer's vocabulary, as `handoff/brief/tokens.ts` loads it. */
 function makeVocabulary(): Output[] {
-  const { default: tokens } = createRequire(appFile('dist', 'main.cjs'))(
-    'gpt-tokenizer/bpeRanks/cl100k_base',
-  ) as { default: (string | number[])[] };
+  const { default: tokens } = fromDist('gpt-tokenizer/bpeRanks/cl100k_base') as {
+    default: (string | number[])[];
+  };
   const words = tokens.map((token) => (typeof token === 'string' ? token : ''));
   const bytes = [...tokens.entries()].filter(
     ([, token]) => typeof token !== 'string' || Buffer.byteLength(token) === 1,
@@ -246,14 +252,14 @@ export function bundles(carried: Promise<unknown>): Bundle[] {
     })),
     script('electron/cli/quick-main.ts', 'pickle-quick', { ...cachedOptions(), minify: true }),
     script('electron/cli/handoff/main.ts', 'pickle-handoff', {
-      ...cachedOptions(INLINE_SECRET_RULES),
+      ...cachedOptions(inlineBriefPackages(carried)),
       minify: true,
     }),
     script('electron/cli/main.ts', 'pickle-main', { ...cachedOptions(), ...COMPACT }),
     script('electron/agents/pi/run/entry.ts', 'pi-entry'),
     script('electron/pi-extension/entry.ts', 'pi-extension'),
     script('electron/pi-extension/extension.ts', 'pi-extension', {
-      ...cachedOptions(INLINE_SECRET_RULES),
+      ...cachedOptions(inlineBriefPackages(carried)),
       ...COMPACT,
     }),
     script('native/workers/entry.ts', 'thread', COMMON_JS),
@@ -263,7 +269,7 @@ export function bundles(carried: Promise<unknown>): Bundle[] {
       plugins: [INLINE_SQLITE, loadOnUse(...SELDOM_USED)],
     }),
     script('electron/host/handoff/worker.ts', 'handoff-worker', {
-      ...cachedOptions(INLINE_SECRET_RULES),
+      ...cachedOptions(inlineBriefPackages(carried)),
       ...COMPACT,
     }),
     script('native/speech/worker.ts', 'speech-worker'),

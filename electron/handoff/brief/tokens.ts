@@ -7,6 +7,7 @@ import { wordFinder } from '../../base/word-table.ts';
 
 /** Past this, a text is more likely to be over a limit than within it. */
 const LONG_TEXT_CHARS = 8_000;
+const VOCABULARY_SIZE = 100_256;
 
 /** The tokenizer's own map from text to token, which also keeps what it has worked out. */
 class Ranks extends Map<string, unknown> {
@@ -24,7 +25,8 @@ class Ranks extends Map<string, unknown> {
 function loadTokenizer(): BytePairEncodingCore {
   const few = JSON.parse(readFileSync(appFile('dist', 'cl100k-bytes.json'), 'utf8')) as object;
   const tokenizer = new BytePairEncodingCore({
-    bytePairRankDecoder: Object.assign([], few),
+    // An array that grew by such leaps would be a dictionary, which is slow to go through.
+    bytePairRankDecoder: Object.assign(new Array<string>(VOCABULARY_SIZE), few),
     tokenSplitRegex: CL100K_TOKEN_SPLIT_REGEX,
   });
   const inside = tokenizer as unknown as { bytePairStringRankEncoder: Map<string, unknown> };

@@ -48,6 +48,7 @@ export async function privateAmong(paths: Iterable<string>, env: NodeJS.ProcessE
     if (hasPrivateName(path)) found.add(path);
     if (found.has(path) || !isAbsolute(path) || path.includes('\0')) continue;
     const folder = placeOf(dirname(path));
+    if (!folder.exists && !folder.repository) continue;
     const named = { ...folder, real: join(folder.real, basename(path)) };
     const target = placeOf(path);
     // A link is private by its own name, or by that of its target.

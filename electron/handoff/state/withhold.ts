@@ -54,26 +54,28 @@ function filesOfCommand(command: string, cwd: string | null): string[] {
   const head = command.slice(0, MAX_SCANNED_CHARS).replace(MESSAGE, '');
   const parts = head.split(/&&|[;|\n]/).map((part) => {
     const words = wordsOf(part.replace(LEADING_SETTINGS, '').replace(OUTPUT_OPTION, ''));
-    return { part, words, bare: unwrapped(words) };
+    const bare = unwrapped(words);
+    return { part, words, checks: isCheck(bare), works: doesWork(bare) };
   });
   // What a check wrote to a log is its own output.
-  const logs = parts.some(({ bare }) => isCheck(bare))
-    ? Array.from(head.matchAll(LOG), ([, name]) => name)
-    : [];
-  return parts.flatMap(({ part, words: [program = '', ...words], bare }) => {
-    if (program === 'cd' && words[0]) folder = absolutePath(folder, words[0]);
+  const logs = parts.some(({ checks }) => checks) ? Array.from(head.matchAll(LOG), ([, name]) => name) : [];
+  const files: string[] = [];
+  for (const { part, words, checks, works } of parts) {
+    const program = words[0] ?? '';
+    if (program === 'cd' && words[1]) folder = absolutePath(folder, words[1]);
     const substitutes = part.includes('$(');
-    if (BLIND_PROGRAMS.test(program) && !substitutes) return [];
-    const checks = isCheck(bare);
-    const mayShow = (word: string): boolean => {
-      if (hasPrivateName(word)) return true;
-      if ((checks && !substitutes) || (/\.(?:log|out|txt)$/.test(word) && logs.includes(word))) return false;
-      return !doesWork(bare) || isFile(absolutePath(folder, word));
-    };
-    return (INTERPRETERS.test(program) ? words.slice(1) : words)
-      .filter((word) => !word.startsWith('-') && mayShow(word))
-      .map((word) => absolutePath(folder, word));
-  });
+    if (BLIND_PROGRAMS.test(program) && !substitutes) continue;
+    for (const word of words.slice(INTERPRETERS.test(program) ? 2 : 1)) {
+      if (word.startsWith('-')) continue;
+      const isPrivate = hasPrivateName(word);
+      const isOwnOutput =
+        (checks && !substitutes) || (logs.includes(word) && /\.(?:log|out|txt)$/.test(word));
+      if (isOwnOutput && !isPrivate) continue;
+      const path = absolutePath(folder, word);
+      if (isPrivate || !works || isFile(path)) files.push(path);
+    }
+  }
+  return files;
 }
 
 function fileOfLine(line: string, cwd: string | null): string | undefined {

@@ -142,10 +142,25 @@ export function workingState(summary: SessionFacts, transcript: Transcript): Wor
       // The person kept this command from their own agent's model.
       if (row.byPerson === 'private') continue;
       const { id: rowId, action: kind, tool, command, cwd, input, diff } = row;
-      const result = judged(row);
+      const { outcome, inconclusive, silent } = judged(row);
       const paths = row.paths ?? (row.path === undefined ? [] : [row.path]);
-      const output = result.outcome === 'failed' ? row.output && withoutCutLines(row.output) : undefined;
-      actions.push({ index, rowId, turn, kind, tool, ...result, paths, command, cwd, input, output, diff });
+      const output = outcome === 'failed' ? row.output && withoutCutLines(row.output) : undefined;
+      actions.push({
+        index,
+        rowId,
+        turn,
+        kind,
+        tool,
+        outcome,
+        inconclusive,
+        silent,
+        paths,
+        command,
+        cwd,
+        input,
+        output,
+        diff,
+      });
     }
   }
   const { id, agent, nativeId, cwd, model, updatedAt, limitResetsAt } = summary;
@@ -172,7 +187,10 @@ export function workingState(summary: SessionFacts, transcript: Transcript): Wor
 
 export function withCuration(state: WorkingState, { marks, ...notes }: Curation): WorkingState {
   const markOf = new Map(Object.entries(marks));
-  const actions = state.actions.map((action) => ({ ...action, mark: markOf.get(action.rowId) }));
+  const actions = state.actions.map((action) => {
+    const mark = markOf.get(action.rowId);
+    return mark === action.mark ? action : { ...action, mark };
+  });
   return { ...state, ...notes, actions };
 }
 
