@@ -96,6 +96,7 @@ describe('the Copilot CLI reader', () => {
     ['waiting', [...calls('c', 'bash', {}), event('permission.requested')]],
     ['open', [...calls('c', 'bash', {}), event('permission.requested'), event('permission.completed')]],
     ['stopped', [...calls('c', 'bash', {}), event('abort')]],
+    ['completed', [says('The server is up'), event('abort')]],
     ['failed', [event('session.error', { message: 'Offline' })]],
   ])('ends %s (case %#)', async (ending, records) => {
     expect((await read(user('Go'), ...records)).ending).toBe(ending);

@@ -9,19 +9,23 @@ import { setUp } from '../support/host.ts';
 export const ALL_RUNNERS = process.env.PICKLE_ALL_RUNNERS === '1';
 
 /** A host takes its environment when it starts. An undefined value removes a variable. */
-export async function setUpWith(agent: AgentId, env: Record<string, string | undefined>) {
-  const host = await setUp({ agent });
+export async function setUpWith(agent: AgentId, env: Record<string, string | undefined>, options = {}) {
+  const host = await setUp({ agent, ...options });
   Object.assign(host.world.env, env);
   await host.restart();
   return host;
 }
 
 /** With an agent that asks before each command and edit. */
-export async function setUpAsking(agent: AgentId) {
-  const host = await setUpWith(agent, {
-    COPILOT_ALLOW_ALL: undefined,
-    [`${agent.toUpperCase()}_PERMISSION`]: '{"bash":"ask","edit":"ask"}',
-  });
+export async function setUpAsking(agent: AgentId, options = {}) {
+  const host = await setUpWith(
+    agent,
+    {
+      COPILOT_ALLOW_ALL: undefined,
+      [`${agent.toUpperCase()}_PERMISSION`]: '{"bash":"ask","edit":"ask"}',
+    },
+    options,
+  );
   const { world, card, call, id } = host;
   rmSync(`${world.home}/.gemini/policies`, { recursive: true, force: true });
   async function asked() {

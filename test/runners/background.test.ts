@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { PICKLE_VARIABLE } from '../../electron/agents/runner.ts';
 import { findMarked } from '../../native/os/processes.ts';
 import { setUp } from '../support/host.ts';
+import { setUpAsking } from './acp-shared.ts';
 
 const command = 'until [ -e stop ]; do sleep 0.05; done; touch done';
 
@@ -25,3 +26,27 @@ test.for([
     expect(existsSync(`${world.project}/done`)).toBe(true);
   },
 );
+
+test('a turn of Copilot’s ends though its command goes on, and the command’s end begins another', async () => {
+  const { pickle, world, model, id, answer, banners } = await setUpAsking('copilot', { idleMs: 20 });
+  await pickle.send(`Serve\nTOOL bash ${JSON.stringify({ command, mode: 'async' })}`);
+  await pickle.send('Next', 'followUp');
+  await answer({ value: true });
+  await expect.poll(() => pickle.texts('assistant')).toEqual(['Done: Serve', 'Done: Next']);
+  await expect.poll(pickle.status).toBe('completed');
+
+  await pickle.send('Tidy\nRUN rm -r src');
+  await answer({ value: false, reason: 'Keep that' });
+  await expect.poll(() => pickle.texts('user')).toContain('Keep that');
+  await expect.poll(pickle.status).toBe('completed');
+
+  const alerts = banners.length;
+  const woken = Promise.withResolvers<void>();
+  model.beforeAnswer = () => woken.promise;
+  writeFileSync(`${world.project}/stop`, '');
+  await expect.poll(pickle.status).toBe('running');
+  woken.resolve();
+  await expect.poll(() => findMarked(`${PICKLE_VARIABLE}=${id}`)).toEqual([]);
+  expect([await pickle.status(), banners.length]).toEqual(['completed', alerts + 1]);
+  expect(existsSync(`${world.project}/done`)).toBe(true);
+});

@@ -1,6 +1,7 @@
 // All that differs between the agents that we drive over the Agent Client Protocol.
 import type { AgentId } from '../../api/model/agents.ts';
 import type { Answer, Question } from '../../api/model/pickle.ts';
+import type { Row } from '../../api/model/session.ts';
 import type { Places } from '../places.ts';
 import type { RunEvent, Runner } from '../runner.ts';
 
@@ -39,6 +40,8 @@ export interface AcpProfile extends Pick<
   remark?: RegExp;
   /** Matches the output of a command that goes on after its call. Its first group is the process. */
   leftRunning?: RegExp;
+  /** For an agent that may withhold a response for the sake of its commands: whether that is so, by this process's rows. */
+  waitsForCommands?(rows: readonly Row[]): boolean;
   /** For an agent with `/compact`. One that reports a failure as a reply needs `succeeded`. */
   compaction?: { takesInstructions: boolean; succeeded?: RegExp };
   /** It has `session/fork`. */

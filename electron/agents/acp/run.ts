@@ -4,7 +4,7 @@ import { isAlive } from '../../../native/os/processes.ts';
 import { causeOf, phrase, verbatim } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import type { Answer, Model, Question, SlashCommand } from '../../api/model/pickle.ts';
-import type { Image, Transcript } from '../../api/model/session.ts';
+import type { Image, Row, Transcript } from '../../api/model/session.ts';
 import { inert } from '../../api/wording/words.ts';
 import { finishesWithin } from '../../base/timing.ts';
 import { addToPreface, carryOnMessage } from '../kit/preface.ts';
@@ -20,6 +20,7 @@ import {
   type RunStatus,
 } from '../runner.ts';
 import type { Connection } from './connection.ts';
+import { HeldResponse, type Response } from './held-response.ts';
 import { Launch, notUnderstood } from './launch.ts';
 import { guarded, isPrompt } from './messages.ts';
 import type { AcpProfile, SideServer } from './profile.ts';
@@ -36,6 +37,7 @@ const SUMMARY_MS = 2000;
 const LAST_CANCEL_MS = 2000;
 /** A cancel that comes before the agent has begun the turn is passed over. */
 const CANCEL_AGAIN_MS = 250;
+const AT_WORK = /^(usage_update|agent_\w+_chunk|tool_call)$/;
 
 function blocksOf(text: string, images: Image[] = []): ContentBlock[] {
   return [
@@ -51,6 +53,7 @@ export class AcpRun implements Run {
   private readonly settings: Settings;
   private readonly commandsKnown = Promise.withResolvers<null>();
   private readonly requests: Requests;
+  private readonly held = new HeldResponse();
   private connection: Connection | undefined;
   private server: SideServer | undefined;
   private sessionId = '';
@@ -81,9 +84,9 @@ export class AcpRun implements Run {
 
   /** Such a command ends with the agent. */
   get worksInBackground(): boolean {
-    return (this.transcript?.rows ?? []).some((row) => {
-      const isOurs = row.kind === 'action' && (row.at ?? 0) >= this.startedAt;
-      const pid = isOurs && this.profile.leftRunning?.exec(row.output ?? '')?.[1];
+    if (this.held.current) return true;
+    return this.rowsSince(this.startedAt).some((row) => {
+      const pid = row.kind === 'action' && this.profile.leftRunning?.exec(row.output ?? '')?.[1];
       return !!pid && isAlive(Number(pid));
     });
   }
@@ -194,6 +197,10 @@ export class AcpRun implements Run {
     return this.connection.request<Result>(method, { sessionId: this.sessionId, ...params });
   }
 
+  private rowsSince(time: number): Row[] {
+    return (this.transcript?.rows ?? []).filter(({ at }) => (at ?? 0) >= time);
+  }
+
   private async open(): Promise<void> {
     const { profile, settings } = this;
     const { cwd, places, session, model, mode, thinkingLevel } = this.request;
@@ -261,6 +268,8 @@ export class AcpRun implements Run {
       if (mode && this.turn?.isInToolCall) settings.modeChanged(mode);
     } else if (update.sessionUpdate === 'tool_call_update' && update.status === 'failed')
       this.requests.withdraw(update.toolCallId);
+    if (this.held.current && !this.turn && AT_WORK.test(update.sessionUpdate))
+      void this.follow('message', this.held.current);
     this.turn?.take(update);
   }
 
@@ -268,11 +277,15 @@ export class AcpRun implements Run {
     this.emit({ type: 'status_lines', key: 'permissions', lines: this.settings.loosened });
   }
 
+  private begin(kind: TurnKind, prompt: ContentBlock[]): Promise<Error | undefined> {
+    return this.follow(kind, this.call<PromptResponse>('session/prompt', { prompt }));
+  }
+
   /** Resolves at the end, to the error if no event could carry it. */
-  private begin(kind: TurnKind, blocks: ContentBlock[]): Promise<Error | undefined> {
+  private follow(kind: TurnKind, response: Response): Promise<Error | undefined> {
     const turn = new Turn(kind, { profile: this.profile, cwd: this.request.cwd, emit: this.emit });
     this.turn = this.lastTurn = turn;
-    const conversation = kind === 'compaction' ? this.compact(turn, blocks) : this.converse(turn, blocks);
+    const conversation = kind === 'compaction' ? this.compact(turn, response) : this.converse(turn, response);
     const answered = conversation.catch((error: unknown) => error as Error);
     if (kind !== 'command') this.emit({ type: kind === 'message' ? 'turn_started' : 'compaction_started' });
     void this.watch(turn);
@@ -282,8 +295,9 @@ export class AcpRun implements Run {
   }
 
   /** ACP's refusal has no place for a reason, so that follows as a prompt in what is to us the same turn. */
-  private async converse(turn: Turn, prompt: ContentBlock[]): Promise<undefined> {
-    const { stopReason } = await this.call<PromptResponse>('session/prompt', { prompt });
+  private async converse(turn: Turn, response: Response): Promise<undefined> {
+    const since = Date.now();
+    const { stopReason } = await this.held.orFinished(response, () => this.onlyCommandsRun(turn, since));
     if (turn.cancelled || turn.reasons.length === 0) {
       turn.cancelled ||= stopReason === 'cancelled';
       if (!turn.refused) refuseIfCutShort(stopReason);
@@ -292,14 +306,21 @@ export class AcpRun implements Run {
     const reasons = turn.reasons.splice(0);
     turn.refused = false;
     const note = `The user refused this, for the reason below: ${reasons.map(({ request }) => request).join('; ')}`;
-    return this.converse(turn, blocksOf(addToPreface(note, reasons.map(({ reason }) => reason).join('\n'))));
+    const prompt = blocksOf(addToPreface(note, reasons.map(({ reason }) => reason).join('\n')));
+    return this.converse(turn, this.call<PromptResponse>('session/prompt', { prompt }));
+  }
+
+  private onlyCommandsRun(turn: Turn, since: number): boolean {
+    if (turn.isInToolCall || !this.profile.waitsForCommands?.(this.rowsSince(this.startedAt))) return false;
+    const isOpen = ['open', 'waiting'].includes(this.transcript?.ending ?? 'open');
+    return turn.refused || (!isOpen && this.rowsSince(since).length > 0);
   }
 
   /** Copilot answers before it has written the summary, and the next message depends on seeing that. */
-  private async compact(turn: Turn, prompt: ContentBlock[]): Promise<undefined> {
+  private async compact(turn: Turn, response: Response): Promise<undefined> {
     const latest = (): unknown => this.transcript?.rows.findLast(({ kind }) => kind === 'compaction')?.id;
     const before = latest();
-    await this.converse(turn, prompt);
+    await this.converse(turn, response);
     if (turn.cancelled) return;
     if (this.profile.compaction?.succeeded?.test(turn.said) === false) throw new Error(turn.said);
     const deadline = Date.now() + SUMMARY_MS;

@@ -11,6 +11,7 @@ import { WholeJson } from '../kit/files/whole-file.ts';
 import { chatEvents } from './read/chat-file.ts';
 import { CopilotLog } from './read/log.ts';
 import { SessionFolder } from './read/session-folder.ts';
+import { waitsForCommands } from './run/background.ts';
 import { isLockedByAnother, locksIn } from './run/locks.ts';
 import { requireTrust } from './run/trust.ts';
 import { acpRunner } from '../acp/runner.ts';
@@ -91,6 +92,7 @@ const runner = acpRunner({
   checkFolder: (cwd, places) => requireTrust(cwd, copilotFolder(places)),
   misread: /^\s*\//,
   remark: /^(?:Info|Warning|Error): (?:(?<retry>.*) Retrying\b)?/,
+  waitsForCommands,
   compaction: { takesInstructions: true, succeeded: /^Compacted/ },
 });
 

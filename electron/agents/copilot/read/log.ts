@@ -101,7 +101,8 @@ export class CopilotLog implements RecordSink {
         timeline.end('completed');
         break;
       case 'abort':
-        timeline.end('stopped');
+        // After the last reply, it only ends the wait for a command in the background.
+        if (timeline.ending !== 'completed') timeline.end('stopped');
         break;
       case 'session.error':
         this.addError(data, place);

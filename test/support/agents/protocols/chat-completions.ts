@@ -14,7 +14,7 @@ type PiArguments = { command: string; path: string; content: string; edits?: Rec
 function inOwnWords(call: ToolCall, { tools = [] }: ModelRequest): ToolCall {
   const offers = (tool: string) => tools.some(({ function: { name } }) => name === tool);
   const { command, path, content, edits: [{ oldText, newText }] = [{}] } = call.args as PiArguments;
-  const bash = { name: 'bash', args: { command, description: 'Run a command' } };
+  const bash = { name: 'bash', args: { description: 'Run a command', ...call.args } };
   const own: Record<string, ToolCall> = offers('view')
     ? {
         bash,
