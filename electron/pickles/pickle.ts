@@ -125,7 +125,8 @@ export class Pickle {
 
   /** Begins to follow a driven Pickle's file, and to deliver. */
   start(): void {
-    if (this.record.driven && !this.record.archived) this.driver.load();
+    if (!this.record.driven) this.driver.answers.returnUnheard();
+    else if (!this.record.archived) this.driver.load();
   }
 
   /** Resolves when all that is in the file now is in the state. */

@@ -67,8 +67,8 @@ export interface PickleRecord {
   /** For an agent that writes no receipts: the last item sent, with the prompt before it, and those found since. */
   sent?: { itemId: string; after: string | null } | null;
   matched?: Record<string, string>;
-  /** What the person typed with this turn's refusals and answers, and how many rows there were before each. */
-  reasons?: { text: string; after: number }[];
+  /** What the person typed with this turn's refusals and answers, how many rows there were before each, and its form. */
+  reasons?: { text: string; after: number; form?: string }[];
   mode?: string | null;
   modeBeneath?: string;
   modes?: Mode[];

@@ -122,6 +122,32 @@ it('has its questions answered with one alert, and its plan approved', async () 
   await expect.poll(() => has('wall.txt')).toBe(true);
 });
 
+it.for(['the terminal answers', 'the host ends'])(
+  'returns the words for a first question if %s before the last',
+  async (ending) => {
+    const { start, restart, card } = await linked();
+    const options = ['Red', 'Green'].map((label) => ({ label, description: label }));
+    const questions = ['Walls?', 'Doors?'].map((question) => ({
+      question,
+      options,
+      header: question,
+      multiSelect: false,
+    }));
+    const job = await start(Array(2).fill(`TOOL AskUserQuestion ${JSON.stringify({ questions })}`));
+    const answerFirst = async (words: string) => {
+      await job.answer({ title: 'Walls?' }, words);
+      await job.asked({ title: 'Doors?' });
+    };
+    await answerFirst('Sent');
+    await job.answer({}, 'Red');
+
+    await answerFirst('Unsent');
+    if (ending === 'the host ends') await restart();
+    else await expect.poll(() => (job.press('Escape'), job.questions()), { interval: 1000 }).toEqual([]);
+    await expect.poll(() => card(job.id).draft.text).toBe('Unsent');
+  },
+);
+
 it('leaves the prompt to the terminal after a cancel, a time-out or the end of the host', async () => {
   const { start, has, editHook, restart, banners } = await linked();
   editHook((hook) => (hook.timeout = 4));

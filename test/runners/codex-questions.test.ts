@@ -103,10 +103,11 @@ require('readline').createInterface({ input: process.stdin }).on('line', (line) 
     const properties = { count: { type: 'integer' }, size: { type: 'string', enum: ['S', 'L'] } };
     send({ id: 'form', method: 'elicitation/create', params: { message: 'Fill in the order', requestedSchema: { type: 'object', properties } } });
   } else if (id === 'form') send({ id: call, result: { content: [{ type: 'text', text: 'Ordered ' + (result.content?.count + 1) + result.content?.size }] } });
+  else if (id !== undefined) send({ id, error: { code: -32601, message: 'Method not found' } });
 });`;
 
 test('an MCP tool needs leave, and its form is asked field by field', async () => {
-  const { pickle, question, answer, heard } = await setUpCodex((settings) => {
+  const { pickle, question, answer, heard, restart } = await setUpCodex((settings) => {
     settings.mcp_servers = { shop: { command: process.execPath, args: ['-e', FORM_SERVER], required: true } };
   });
   await pickle.send('Order\nTOOL mcp__shop.order {"item":"tea"}');
@@ -117,7 +118,9 @@ test('an MCP tool needs leave, and its form is asked field by field', async () =
   });
   await answer({ value: true });
   expect(await question()).toMatchObject({ title: 'Fill in the order' });
-  for (const value of [true, 'two', '2', 'L']) await answer({ value });
+  await answer({ value: true });
+  await expect(answer({ value: 'two' })).rejects.toThrow('whole number');
+  for (const value of ['2', 'L']) await answer({ value });
   await pickle.wait();
   expect(heard()).toContain('Ordered 3L');
   expect((await pickle.show()).draft).toBe('');
@@ -126,6 +129,12 @@ test('an MCP tool needs leave, and its form is asked field by field', async () =
   for (const value of [true, true, '144', null]) await answer({ value });
   await pickle.wait();
   expect((await pickle.show()).draft).toBe('144');
+
+  await pickle.send('Once more\nTOOL mcp__shop.order {"item":"tea"}');
+  for (const value of [true, true, '12']) await answer({ value });
+  await question();
+  await restart();
+  await expect.poll(async () => (await pickle.show()).draft.split(/\s+/).sort()).toEqual(['12', '144']);
 });
 
 test('a form shows its options by their titles, and an optional field may stay empty', async () => {
@@ -137,7 +146,7 @@ test('a form shows its options by their titles, and an optional field may stay e
     note: { type: 'string' },
     days: { type: 'integer' },
   };
-  const values = [true, 'Billing', ['Urgent'], 'Small', '', '', '', '1.5', '2'];
+  const values = [true, 'Billing', ['Urgent'], 'Small', '', '', '2'];
   const offered: unknown[] = [];
   const reply = await askForServer({ requestedSchema: { properties, required: ['days'] } }, ({ options }) => {
     offered.push(...(options ?? []));

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Answer } from '../../api/model/pickle.ts';
+import { formOf } from '../../api/model/questions.ts';
 import { asString } from '../../base/json.ts';
 import type { HookDecisions } from '../kit/hooks/hooks.ts';
 import { inquiryOf } from './questions.ts';
@@ -8,8 +9,9 @@ import { inquiryOf } from './questions.ts';
 export const terminalDecision: HookDecisions['decide'] = async (payload, ask) => {
   const inquiry = inquiryOf(payload, asString(payload.cwd) ?? '');
   const answers: Answer[] = [];
+  const form = formOf(inquiry.questions.length);
   for (const question of inquiry.questions) {
-    const answer = await ask({ id: randomUUID(), ...question });
+    const answer = await ask({ id: randomUUID(), ...question, form: form(answers.length) });
     if (!answer || answer.value === null) break;
     answers.push(answer);
     const decision = inquiry.decide(answers);

@@ -114,6 +114,10 @@ export interface Question {
   takesText?: boolean;
   /** What is typed is masked, and kept nowhere. */
   secret?: boolean;
+  /** An `input` that takes nothing else, unless it is `optional` and left empty. */
+  number?: { whole: boolean; optional: boolean };
+  /** One of several whose answers reach the agent together, after the last. */
+  form?: { id: string; isLast: boolean };
   /** Exactly what would be run or changed. */
   command?: string;
   diff?: string;

@@ -1,16 +1,16 @@
 import { runningElsewhere } from '../../agents/kit/run/refusals.ts';
 import { type Run, type RunEvent, RunExit } from '../../agents/runner.ts';
-import { causeOf, phraseOf, Refusal, verbatim } from '../../api/language.ts';
+import { phraseOf, Refusal, verbatim } from '../../api/language.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { Answer, PauseReason, Question } from '../../api/model/pickle.ts';
-import { obstacleToAnswer, wordsIn } from '../../api/model/questions.ts';
 import { finishesWithin, SerialQueue } from '../../base/timing.ts';
 import type { Segment } from '../../store/pickles.ts';
-import { type PickleModel, refuseIf } from '../state/model.ts';
+import type { PickleModel } from '../state/model.ts';
 import { answerOf, isWorking, nextToSend, statusOf } from '../state/state.ts';
 import type { AgentChoices } from '../state/transition.ts';
 import { summaryOf } from '../state/views.ts';
 import { FileWatch } from '../transcript/file-watch.ts';
+import { Answers } from './answers.ts';
 import { FileRewind } from './file-rewind.ts';
 import { problemOf } from './problems.ts';
 import { Sender } from './sender.ts';
@@ -30,12 +30,12 @@ export class Driver {
   readonly supervisor: Supervisor;
   readonly files: FileRewind;
   readonly reader: TranscriptReader;
+  readonly answers: Answers;
   private readonly sender: Sender;
   private readonly serial = new SerialQueue();
   private readonly watch = new FileWatch(() => this.readSoon());
   /** Background steps that are queued and have not begun: asking again adds nothing. */
   private readonly scheduled = new Set<string>();
-  private readonly outsideQuestions = new Map<string, (answer: Answer) => void>();
   private idleTimer: NodeJS.Timeout | undefined;
   private elsewhereTimer: NodeJS.Timeout | undefined;
   private onCompactionStart: (() => void) | undefined;
@@ -48,6 +48,7 @@ export class Driver {
     this.supervisor = new Supervisor(model, (event) => this.onEvent(event));
     this.reader = new TranscriptReader(model, this.supervisor);
     this.files = new FileRewind(model);
+    this.answers = new Answers(model);
     this.sender = new Sender(model, this.files, this.supervisor.commands, () =>
       this.inBackground('reconcile', () => this.reconcile()),
     );
@@ -85,7 +86,7 @@ export class Driver {
     this.noteWork();
     clearTimeout(this.idleTimer);
     if (isWorking(model.state)) return;
-    this.returnUnheardReasons();
+    this.answers.returnUnheard();
     if (!isBusy(statusOf(model.state))) {
       const { alert, record } = model.state;
       model.apply({ type: 'came_to_rest' });
@@ -199,29 +200,14 @@ export class Driver {
 
   /** For a question that comes from an agent in the person's terminal. Null if it is withdrawn first. */
   ask(question: Question, withdrawn: AbortSignal, alerts: boolean): Promise<Answer | null> {
-    return new Promise((resolve) => {
-      this.outsideQuestions.set(question.id, resolve);
-      if (alerts) this.onEvent({ type: 'question', question });
-      else this.model.apply({ type: 'question', question });
-      withdrawn.addEventListener('abort', () => {
-        this.outsideQuestions.delete(question.id);
-        this.model.apply({ type: 'question_closed', id: question.id });
-        resolve(null);
-      });
-    });
+    const answer = this.answers.awaitedBy(question, withdrawn);
+    if (alerts) this.onEvent({ type: 'question', question });
+    else this.model.apply({ type: 'question', question });
+    return answer;
   }
 
   answer(questionId: string, answer: Answer): void {
-    const question = this.model.state.activity.questions.find(({ id }) => id === questionId);
-    if (!question) throw new Refusal('That question is no longer waiting for an answer.');
-    refuseIf(obstacleToAnswer(question, answer));
-    const outside = this.outsideQuestions.get(questionId);
-    const text = wordsIn(answer, question);
-    if (text && !outside) this.model.applyDurably({ type: 'reason_given', text });
-    this.outsideQuestions.delete(questionId);
-    this.model.apply({ type: 'question_closed', id: questionId });
-    if (outside) outside(answer);
-    else this.supervisor.run?.answer(question, answer);
+    this.answers.give(questionId, answer, this.supervisor.run);
   }
 
   /** The session may have changed. */
@@ -339,29 +325,11 @@ export class Driver {
         model.note(event.kind, event.phrase);
         break;
       case 'draft_text':
-        this.offerText(event.text);
+        this.answers.offerText(event.text);
         break;
       case 'exit':
         this.crash = event.exit;
         this.inBackground(null, () => undefined);
-    }
-  }
-
-  /** The words of a refusal go to the composer when the turn is over and the file lacks them. */
-  private returnUnheardReasons(): void {
-    const { record, rows } = this.model.state;
-    if (!record.reasons) return;
-    for (const { text, after } of record.reasons)
-      if (!rows.slice(after).some((row) => row.kind === 'user' && row.text.includes(text)))
-        this.offerText(text);
-    this.model.apply({ type: 'reasons_settled' });
-  }
-
-  private offerText(text: string): void {
-    try {
-      this.model.draft.insert({ text, images: [] });
-    } catch (error) {
-      this.model.note('error', verbatim(`${causeOf(error)}\n\n${text}`));
     }
   }
 

@@ -84,8 +84,9 @@ export type PickleEvent =
   | { type: 'work_noted'; pid: number | null }
   | { type: 'send_began'; itemId: string; isCommand: boolean }
   | { type: 'receipt_found'; itemId: string; rowId: string }
-  | { type: 'reason_given'; text: string }
-  | { type: 'reasons_settled' }
+  | { type: 'reason_given'; text: string; form?: string }
+  /** Those of one form, or all. */
+  | { type: 'reasons_settled'; form?: string }
   | { type: 'prompt_returned'; item: Queue[number] }
   /** The item stays in the queue. Unless it was `refused`, a command may have run. */
   | { type: 'send_ended'; refused?: boolean }
@@ -258,10 +259,15 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
     }
     case 'reason_given':
       return withRecord(state, {
-        reasons: [...(record.reasons ?? []), { text: event.text, after: state.rows.length }],
+        reasons: [
+          ...(record.reasons ?? []),
+          { text: event.text, after: state.rows.length, form: event.form },
+        ],
       });
-    case 'reasons_settled':
-      return withRecord(state, { reasons: undefined });
+    case 'reasons_settled': {
+      const others = record.reasons?.filter(({ form }) => event.form && form !== event.form);
+      return withRecord(state, { reasons: others?.length ? others : undefined });
+    }
     case 'prompt_returned': {
       const matched = Object.entries(record.matched ?? {}).filter(([id]) => id !== event.item.id);
       const queue = [event.item, ...state.queue];

@@ -2,6 +2,7 @@
 import { commandLine } from '../../../../native/os/shell-words.ts';
 import { t } from '../../../api/language.ts';
 import type { Answer, Question } from '../../../api/model/pickle.ts';
+import { formOf } from '../../../api/model/questions.ts';
 import type { ActionRow } from '../../../api/model/session.ts';
 import { asObject, asObjects, asString, isObject, type JsonObject } from '../../../base/json.ts';
 import { typedCommand } from './items.ts';
@@ -105,15 +106,19 @@ export async function askForAccess({ reason, permissions }: JsonObject, ask: Ask
 
 export async function askQuestions({ questions }: JsonObject, ask: Ask): Promise<object> {
   const answers: [string, object][] = [];
+  const form = formOf(asObjects(questions).length);
   for (const { id, question, options, isOther, isSecret } of asObjects(questions)) {
-    const title = asString(question) ?? '';
     const offered = asObjects(options);
-    const secrecy = isSecret === true && { secret: true };
+    const about = {
+      title: asString(question) ?? '',
+      form: form(answers.length),
+      ...(isSecret === true && { secret: true }),
+    };
     const value = await ask(
       offered.length === 0
-        ? { kind: 'input', title, ...secrecy }
+        ? { ...about, kind: 'input' }
         : {
-            ...{ kind: 'select', title, takesText: isOther === true, ...secrecy },
+            ...{ ...about, kind: 'select', takesText: isOther === true },
             options: offered.map(({ label }) => asString(label) ?? ''),
             descriptions: offered.map(({ description }) => asString(description) ?? ''),
           },
@@ -140,23 +145,21 @@ async function askForField(name: string, field: JsonObject, isRequired: boolean,
   const multiple = field.type === 'array';
   const choices = choicesOf(multiple ? asObject(field.items) : field);
   const options = [...choices.keys()];
+  const isNumber = field.type === 'number' || field.type === 'integer';
+  const number = isNumber ? { whole: field.type === 'integer', optional: !isRequired } : undefined;
   const value = await ask(
-    options.length > 0 ? { ...about, kind: 'select', options, multiple } : { ...about, kind: 'input' },
+    options.length > 0
+      ? { ...about, kind: 'select', options, multiple }
+      : { ...about, kind: 'input', number },
   );
   if (value === null) return null;
   if (value === '' && !isRequired) return undefined;
   const given = stringsIn(value).map((label) => choices.get(label) ?? label);
-  if (field.type !== 'number' && field.type !== 'integer') return multiple ? given : given[0];
-  const form = field.type === 'integer' ? /^\s*-?\d+\s*$/ : /^\s*-?\d+(\.\d+)?\s*$/;
-  return form.test(String(value)) ? Number(value) : askForField(name, field, isRequired, ask);
+  return isNumber ? Number(value) : multiple ? given : given[0];
 }
 
 /** An MCP server's form or link. Codex asks leave to call an MCP tool in this way too, as a form without fields. */
-export async function askForServer(
-  params: JsonObject,
-  ask: Ask,
-  giveBack?: (typed: string) => void,
-): Promise<object> {
+export async function askForServer(params: JsonObject, ask: Ask): Promise<object> {
   const { persist, tool_params: input } = asObject(params._meta);
   const labels: Record<string, string> = {
     session: t('Allow for the rest of this session'),
@@ -176,24 +179,14 @@ export async function askForServer(
   });
   if (!value) return { action: value === null ? 'cancel' : 'decline' };
   const content: [string, unknown][] = [];
-  const typed: unknown[] = [];
-  const askAndNote: Ask = async (question) => {
-    const answer = await ask(question);
-    if (question.kind === 'input') typed.push(answer);
-    return answer;
-  };
   const { properties, required } = asObject(params.requestedSchema);
-  try {
-    for (const [name, field] of Object.entries(asObject(properties))) {
-      const given = await askForField(name, asObject(field), stringsIn(required).includes(name), askAndNote);
-      if (given === null) return { action: 'cancel' };
-      if (given !== undefined) content.push([name, given]);
-    }
-    typed.length = 0;
-  } finally {
-    // The form was cancelled or withdrawn.
-    const unsent = lines(...typed);
-    if (unsent) giveBack?.(unsent);
+  const fields = Object.entries(asObject(properties));
+  const form = formOf(fields.length);
+  for (const [position, [name, field]] of fields.entries()) {
+    const askInForm: Ask = (question) => ask({ ...question, form: form(position) });
+    const given = await askForField(name, asObject(field), stringsIn(required).includes(name), askInForm);
+    if (given === null) return { action: 'cancel' };
+    if (given !== undefined) content.push([name, given]);
   }
   const scope = choices.get(String(value));
   return { action: 'accept', content: Object.fromEntries(content), _meta: scope ? { persist: scope } : null };

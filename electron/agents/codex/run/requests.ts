@@ -15,8 +15,6 @@ export interface Audience {
   cwd: string | null;
   /** Null once it is withdrawn. */
   ask(question: Question, withdrawn: AbortSignal): Promise<Answer | null>;
-  /** Takes what was typed into a form that is not sent. */
-  giveBack?: (text: string) => void;
   /** For a thread that a terminal shows too. What we cannot put to the person is left to it. */
   shared?: { earlierEdit(itemId: string): Promise<ActionRow | undefined> };
 }
@@ -90,12 +88,12 @@ export class Requests {
   }
 
   private async resultFor({ method, params }: Message, ask: Ask): Promise<object> {
-    const { cwd, shared, giveBack } = this.audience;
+    const { cwd, shared } = this.audience;
     if (method === 'item/commandExecution/requestApproval') return askToRun(params, ask, cwd);
     if (method === 'item/permissions/requestApproval') return askForAccess(params, ask);
     if (method === 'item/tool/requestUserInput') return askQuestions(params, ask);
     if (method === 'mcpServer/elicitation/request' && (params.mode === 'form' || params.mode === 'url'))
-      return askForServer(params, ask, giveBack);
+      return askForServer(params, ask);
     if (method === 'item/fileChange/requestApproval') {
       const itemId = asString(params.itemId) ?? '';
       const edit = this.edits.get(itemId) ?? (await shared?.earlierEdit(itemId));

@@ -66,7 +66,6 @@ export class CodexRun implements Run {
     this.requests = new Requests(this.server, {
       cwd,
       ask: (question, gone) => this.ask(question, gone),
-      giveBack: (text) => onEvent({ type: 'draft_text', text }),
     });
     this.subagents = new Subagents(this.server);
     void this.server.child.exited.then((exit) => onEvent({ type: 'exit', exit }));
