@@ -12,6 +12,7 @@ import { Fleet } from '../pickles/fleet.ts';
 import type { Pickle } from '../pickles/pickle.ts';
 import { isReportDue, reportTo } from '../pickles/picky.ts';
 import type { Alert, PickleServices } from '../pickles/services.ts';
+import { settingsIn } from '../pickles/state/transition.ts';
 import { LiveCatalog } from '../sessions/worker/live-catalog.ts';
 import { setAsideIfDamaged } from '../store/damage.ts';
 import { type Segment, sessionIdOf } from '../store/pickles.ts';
@@ -242,15 +243,8 @@ export class Host implements Core {
   private async archiveCopy(source: Pickle, copy: Segment): Promise<void> {
     const title = t('{{title}} (before a rewind)', { title: source.summary().title });
     const pastOf = { id: source.id, isCopy: true };
-    const { mode, modeBeneath } = copy.leftIn ?? {};
     // Another agent's choices mean nothing to it.
-    const choices = copy.agent !== source.segment.agent && {
-      model: null,
-      thinkingLevel: null,
-      thinkingLevels: [],
-      mode,
-      modeBeneath,
-    };
+    const choices = copy.agent !== source.segment.agent && settingsIn(copy.leftIn ?? {});
     await this.fleet.duplicate(source, { ...choices, segments: [copy], title, archived: true, pastOf });
   }
 

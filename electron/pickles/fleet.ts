@@ -13,6 +13,7 @@ import { readOnce } from './run/earlier-segments.ts';
 import { isFolder } from './run/problems.ts';
 import { newSegment } from './run/switching.ts';
 import type { PickleServices } from './services.ts';
+import { settingsIn } from './state/transition.ts';
 
 type NewPickle = Pick<PickleRecord, 'segments' | 'cwd'> & Partial<PickleRecord>;
 type SessionName = Pick<Segment, 'agent' | 'nativeId'>;
@@ -107,9 +108,9 @@ export class Fleet {
   /** With `segments`, the copy has those, and no session is copied. */
   async duplicate(source: Pickle, { segments, ...changes }: Partial<PickleRecord> = {}): Promise<Pickle> {
     if (!segments) source.require('duplicate');
-    const { cwd, notify, position, model, thinkingLevel, thinkingLevels, mode, modeBeneath } = source.record;
+    const { cwd, notify, position } = source.record;
     const copy = this.add({
-      ...{ cwd, notify, model, thinkingLevel, thinkingLevels, mode, modeBeneath },
+      ...{ cwd, notify, ...settingsIn(source.record) },
       segments: segments ?? (await source.copySegments(changes.cwd)),
       title: t('{{title}} (copy)', { title: source.summary().title }),
       position: position + 0.5,

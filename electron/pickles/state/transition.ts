@@ -145,19 +145,16 @@ export function modelNamed(id: string, provider: string = ''): Model {
   return { provider, id, name: id, contextWindow: 0 };
 }
 
+/** How the agent is set. What `source` lacks is left to the agent. */
+export function settingsIn(source: AgentChoices): Pick<PickleRecord, Exclude<keyof AgentChoices, 'trusted'>> {
+  const { model = null, thinkingLevel = null, thinkingLevels = [], mode, modeBeneath, modes } = source;
+  return { model, thinkingLevel, thinkingLevels, mode, modeBeneath, modes };
+}
+
 /** Nothing that the last agent said of itself or its turn holds for the next. */
 function inOtherSegment(state: PickleState, segments: Segment[], choices: AgentChoices): PickleState {
-  const {
-    model = null,
-    thinkingLevel = null,
-    thinkingLevels = [],
-    mode,
-    modeBeneath,
-    modes,
-    trusted,
-  } = choices;
   const moved = withRecord(withGlance(state), {
-    ...{ segments, driven: true, model, thinkingLevel, thinkingLevels, mode, modeBeneath, modes, trusted },
+    ...{ segments, driven: true, ...settingsIn(choices), trusted: choices.trusted },
     ...{ verdict: null, problem: null, resumeAt: null, sent: null, working: null },
   });
   return { ...moved, activity: AT_REST, transcript: null, contextTokens: null, alert: null, loaded: false };
@@ -242,10 +239,8 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
         ? withRecord(changed, { cwd: event.cwd, problem: null, verdict: null, trusted: null })
         : changed;
     }
-    case 'run_reported': {
-      const { model, thinkingLevel, thinkingLevels, mode, modeBeneath, modes } = event.status;
-      return withRecord(state, { model, thinkingLevel, thinkingLevels, mode, modeBeneath, modes });
-    }
+    case 'run_reported':
+      return withRecord(state, settingsIn(event.status));
     case 'model_named':
       return withRecord(state, { model: modelNamed(event.model.id, event.model.provider) });
     case 'segments_changed':
