@@ -51,11 +51,14 @@ export function isSilent(output: string): boolean {
   return output.trim().length < LINE_CHARS && linesOf(output).every((line) => WRAPPING.test(line));
 }
 
+/** Whether a line of output is a tool's own word that it failed. */
+export function reportsFailure(line: string): boolean {
+  return FAILURE.test(line.trim().slice(0, LINE_CHARS));
+}
+
 /** For a line whose exit status is not known. */
 export function checkShowsFailure(command: string, output: string): boolean {
-  return (
-    stepsOf(command).some(({ bare }) => isCheck(bare)) && linesOf(output).some((line) => FAILURE.test(line))
-  );
+  return stepsOf(command).some(({ bare }) => isCheck(bare)) && linesOf(output).some(reportsFailure);
 }
 
 function filtersAfter(steps: Step[], index: number): Step[] {
