@@ -286,6 +286,28 @@ describe('what the person said to Claude Code', () => {
   const command = (name: string, args: string) =>
     user(`<command-name>${name}</command-name>\n<command-args>${args}</command-args>`);
 
+  it('joins a result to a call that was written after it', async () => {
+    const session = await read(
+      user('Raise the heat'),
+      result('a', {}, { toolUseResult: { structuredPatch: [HUNK] } }),
+      calls('a', 'Edit', { file_path: 'oven.ts', old_string: '180', new_string: '220' }),
+      says('Raised'),
+    );
+    expect(actionsOf(session.rows)).toMatchObject([
+      { outcome: 'ok', diff: expect.stringContaining('@@ -4,1') },
+    ]);
+  });
+
+  it('marks what was typed in the middle of a turn', async () => {
+    const { rows } = await read(
+      user('Bake'),
+      calls('a', 'Bash', { command: 'bake' }),
+      result('a'),
+      midTurn('Gently'),
+    );
+    expect(rows.flatMap((row) => (row.kind === 'user' ? [row.midTurn] : []))).toEqual([undefined, true]);
+  });
+
   it('keeps words given with a refusal or an approval, without what Claude Code adds', async () => {
     const session = await read(
       calls('a', 'Bash', { command: 'burn' }),

@@ -423,6 +423,23 @@ describe('a script whose commands Codex never reports', () => {
     ).toEqual([['make', outcome, whole]]);
   });
 
+  it('is ended by a script that polls several, in their order', async () => {
+    const poll = (id: number) => `tools.write_stdin({ session_id: ${id} })`;
+    const all = (...calls: string[]) =>
+      `(await Promise.all([${calls}])).forEach((r) => text(JSON.stringify(r)))`;
+    expect(
+      await commands(
+        script('c1', all(run('make'), run('go vet'))),
+        output('c1', printed('{"session_id":41,"output":""}', '{"session_id":42,"output":""}')),
+        script('c2', all(poll(42), poll(41))),
+        output('c2', printed('{"exit_code":0,"output":"fine"}', '{"exit_code":2,"output":"burnt"}')),
+      ),
+    ).toEqual([
+      ['make', 'failed', 'burnt'],
+      ['go vet', 'ok', 'fine'],
+    ]);
+  });
+
   it('is not ended by a poll that prints no exit code', async () => {
     expect(
       await commands(

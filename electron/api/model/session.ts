@@ -35,6 +35,8 @@ export interface UserRow extends RowBase {
   images?: Image[];
   /** The question, plan or request that these words reply to, where the agent recorded it as structure. */
   answers?: string;
+  /** It joined a running turn, where the agent records that. */
+  midTurn?: boolean;
   /** The agent dropped it from what the model sees, because its turn failed or was stopped. */
   takenBack?: boolean;
 }

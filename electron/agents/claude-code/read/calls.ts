@@ -23,6 +23,8 @@ const TASK_OUTCOMES = new Map<unknown, Outcome>([
 export class Calls {
   readonly tasks = new TaskList();
   private readonly calls = new Map<unknown, { turn: Turn; rowId: string }>();
+  /** Claude Code sometimes writes a result before its call. */
+  private readonly early = new Map<unknown, Partial<ActionRow>>();
 
   add(block: JsonObject, turn: Turn, place: CallPlace): void {
     const input = asObject(block.input);
@@ -64,7 +66,9 @@ export class Calls {
   }
 
   private put(callId: unknown, turn: Turn, row: ActionRow): void {
-    turn.add(row);
+    const result = this.early.get(callId);
+    turn.add(result ? { ...row, ...result } : row);
+    this.early.delete(callId);
     this.calls.set(callId, { turn, rowId: row.id });
   }
 
@@ -81,6 +85,7 @@ export class Calls {
     const place = { id: rowId, at };
     const details = asObject(record.toolUseResult);
     if (tool) turn.patch(rowId, resultPatch(block, record));
+    else this.early.set(block.tool_use_id, resultPatch(block, record));
     if (tool && turn.ending === 'waiting') turn.ending = 'open';
     this.tasks.answered(tool, details);
 

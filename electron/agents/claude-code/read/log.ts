@@ -201,7 +201,11 @@ export class ClaudeLog implements RecordSink {
     }
     const input = classify(attachment, attachment.prompt);
     const shown = this.queue.recorded('text' in input ? input.text : textIn(attachment.prompt));
-    return shown ? turn : this.addInput(input, turn, place);
+    if (shown) return turn;
+    const joined = this.addInput(input, turn, place);
+    const row = joined.rows[0];
+    if (joined !== turn && row?.kind === 'user') joined.replace({ ...row, midTurn: true });
+    return joined;
   }
 
   private begin(parent: Turn): Turn {

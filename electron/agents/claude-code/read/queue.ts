@@ -48,7 +48,7 @@ export class PromptQueue {
 
   /** The model is replying, so it has seen these. */
   delivered(): UserRow[] {
-    const rows = this.taken.splice(0);
+    const rows = this.taken.splice(0).map((row) => ({ ...row, midTurn: true }));
     this.shown.push(...rows);
     return rows;
   }

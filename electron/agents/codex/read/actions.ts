@@ -17,8 +17,8 @@ interface Call {
   rowId: string;
   answered: boolean;
   reported: boolean;
-  /** The running command that this call asks about. */
-  polls?: string;
+  /** The running commands that this call asks about. */
+  polls?: string[];
   /** The running script that it waits for. */
   waitsFor?: string;
   /** Until it has ended. */
@@ -58,7 +58,7 @@ export class Actions {
     const within = { ...place, cwd: timeline.cwd, movedTo: this.movedTo };
     const row = toolRow(name, input, within);
     const script = name === 'exec' && typeof input === 'string' ? { text: input, place: within } : undefined;
-    const polls = script ? polledBy(script.text) : asNumber(asObject(input).session_id)?.toString();
+    const polls = script ? polledBy(script.text) : [String(asNumber(asObject(input).session_id))];
     const waitsFor = name === 'wait' ? asString(asObject(input).cell_id) : undefined;
     const questions = name === 'request_user_input' ? asObjects(asObject(input).questions) : undefined;
     const call = { rowId: row.id, answered: false, reported: false, polls, waitsFor, script, questions };
@@ -113,8 +113,14 @@ export class Actions {
 
   /** The first command has the script's own row. */
   private settleScript(call: Call, recorded: unknown): void {
+    const { polls = [], script } = call;
+    const prints = polls.length > 1 && script && printsInOrder(script.text) ? printedBy(recorded) : [];
+    if (prints.length > 1 && prints.length === polls.length) {
+      prints.forEach((printed, at) => this.settle(call, printed, polls[at]));
+      return;
+    }
     const [first, ...rest] = this.resultsOf(call, recorded);
-    this.settle(call, first?.printed ?? recorded);
+    this.settle(call, first?.printed ?? recorded, polls.length === 1 ? polls[0] : undefined);
     for (const { row, printed } of rest) {
       const further = { rowId: row.id, answered: true, reported: false };
       this.timeline.add(row);
@@ -123,10 +129,10 @@ export class Actions {
     }
   }
 
-  private settle(call: Call, recorded: unknown): void {
+  private settle(call: Call, recorded: unknown, polledId?: string): void {
     const { timeline } = this;
     if (call.reported) return;
-    const polled = this.processes.get(call.polls);
+    const polled = this.processes.get(polledId);
     const [own, asked] = [timeline.action(call.rowId), timeline.action(polled?.rowId)];
     const { processId, cellId, isGuess, ...result } = outputOf(recorded, (asked ?? own)?.command);
     if (call.questions?.some(({ isSecret }) => isSecret)) result.output = '';

@@ -11,7 +11,7 @@ const SCRIPT_PATCH = new RegExp(`(?=["'\`]\\*\\*\\* Begin Patch)(${LITERAL})`);
 const SCRIPT_STEP = new RegExp(`\\b(step|status)["']?\\s*:\\s*(${LITERAL})`, 'g');
 /** Beyond this, matching a literal could exhaust the stack. Codex's own report still tells what ran. */
 const MAX_SCRIPT_CHARS = 500_000;
-const SCRIPT_POLL = /tools\.write_stdin\(\s*\{\s*["']?session_id["']?\s*:\s*(\d+)/;
+const SCRIPT_POLL = /tools\.write_stdin\(\s*\{\s*["']?session_id["']?\s*:\s*(\d+)/g;
 const LITERALS = new RegExp(LITERAL, 'g');
 const BRANCH = /\b(if|else|catch)\b|\?|&&|\|\|/;
 const PRINT = /\btext\((?:JSON\.stringify\()?(\w+)?(?:\[(\d+)\])?/g;
@@ -57,10 +57,10 @@ export function patchIn(script: string): { patch: string; at: number } | undefin
   return found ? { patch: literalValue(found[0]), at: found.index } : undefined;
 }
 
-/** The running command that a script asks about, if it does nothing else. */
-export function polledBy(script: string): string | undefined {
-  const polled = SCRIPT_POLL.exec(script)?.[1];
-  return polled && script.match(/\btools\./g)?.length === 1 ? polled : undefined;
+/** The running commands that a script asks about, if it does nothing else. */
+export function polledBy(script: string): string[] {
+  const polled = Array.from(script.matchAll(SCRIPT_POLL), ([, id = '']) => id);
+  return polled.length > 0 && script.match(/\btools\./g)?.length === polled.length ? polled : [];
 }
 
 export function planItemsIn(script: string): JsonObject[] {
