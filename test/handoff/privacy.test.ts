@@ -79,6 +79,76 @@ it.each<[string, (cwd: string) => object[]]>([
   expect(exported).toContain('+public line');
 });
 
+const NOTE = 'The walls will be ultramarine';
+
+it.each([
+  'cat config/*.json && npm test',
+  'cat "$PWD/config/local.json" && npm test',
+  'cat "${ROOT}/private/my notes.txt" && npm test',
+  '(cd src && ls) && cat private/a.txt && npm test',
+  'cd src && cd - && cat private/a.txt && npm test',
+  'pushd private && cat a.txt && popd && npm test',
+  'F=private/a.txt; cat $F && npm test',
+  'node import.js < private/a.txt',
+  'node import.js --input=private/a.txt',
+  'npx prettier --check config/local.json',
+  `test -f private/a.txt || echo '${NOTE}' > private/a.txt`,
+  `echo '${NOTE}' > private/a.txt && npm test`,
+  `python3 - <<'EOF'\nopen('local.json', 'w').write('${NOTE}')\nEOF`,
+  `node -e "console.log(fs.readFileSync('gone.env'))"`,
+])('hands on nothing of the private file in “%s”', async (command) => {
+  const ignored = '/private/\n/local.json\n/config/local.json\n';
+  const cwd = repository({ '.gitignore': ignored, 'config/local.json': '', 'private/my notes.txt': '' });
+  const rows = [user('Go'), ran(command, `Error: ${NOTE}`, 'failed')];
+  expect(await everythingExported(await stateOf(rows, { cwd }))).not.toContain('ultramarine');
+});
+
+it.each([
+  `cat > cache.go <<'EOF'\nreturn sc.key\nEOF\ngo test ./...`,
+  'git commit -m "Rotate the credentials" && npm test',
+  'grep -rn process.env src && npm test',
+  `find . -name '*.json' && npm test`,
+  'npm test 2>&1 | tee private/run.log; tail private/run.log; false',
+  'node --test private/a.test.js',
+  'go test -coverprofile private/cover.out ./...',
+])('sees no private file in “%s”', async (command) => {
+  const cwd = repository({ 'local.json': '', 'private/a.test.js': '', 'private/cover.out': '' });
+  const { text } = await briefOf(stateOf([user('Go'), ran(command, 'Error: boom', 'failed')], { cwd }));
+  expect(text).toContain('Error: boom');
+});
+
+it.each([`> ${NOTE}`, `1. ${NOTE}`, `It says “${NOTE}”.`, `private/a.txt:3:${NOTE}`, '* Its ultramarine'])(
+  'withholds a line that the agent read or found, and repeats as “%s”',
+  async (repeated) => {
+    const cwd = repository();
+    const read = ran('cat private/a.txt', `${NOTE}\nIts ultramarine`);
+    const found = ran('grep -rn ultra .', `./private/a.txt:3:${NOTE}\nprivate/a.txt:4:Its ultramarine`);
+    for (const seen of [read, found]) {
+      const state = await stateOf([user('Go'), seen, reply(`I looked.\n${repeated}`)], { cwd });
+      const exported = await everythingExported(state);
+      expect(exported).toContain('I looked.');
+      expect(exported).not.toContain('ultramarine');
+    }
+  },
+);
+
+it('withholds such a line in a diff and in a failure too, unless it is only from a log', async () => {
+  const cwd = repository();
+  const rows = [
+    user('Go'),
+    ...[ran('cat private/a.txt', NOTE), ran('cat private/run.log', 'Error: the oven is not hot enough')],
+    edited(`${cwd}/a.ts`, `+const note = '${NOTE}';`),
+    ran(
+      'grep -r doors . && npm test',
+      `./private/my notes.txt:ultramarine doors\n${NOTE}\nError: the oven is not hot enough`,
+      'failed',
+    ),
+  ];
+  const exported = await everythingExported(await stateOf(rows, { cwd }));
+  expect(exported).not.toContain('ultramarine');
+  expect(exported).toContain('Error: the oven is not hot enough');
+});
+
 it('still shows the failure of a program that lives in an ignored folder', async () => {
   const command = 'rm -rf private && node --env-file=.env node_modules/.bin/vitest run';
   const output = 'node_modules/x/a.js:12\nError: boom';

@@ -33,9 +33,10 @@ function flattened(line: string, nesting = 0): SimpleCommand[] {
     const text = nesting < MAX_NESTING && innerLine(outer.words);
     const inner = text ? flattened(text, nesting + 1) : [];
     if (inner.length === 0) return outer;
-    return inner.map(({ words, outputs, then, subshells }, index) => ({
+    return inner.map(({ words, outputs, inputs, then, subshells }, index) => ({
       words,
       outputs: index === 0 ? [...outer.outputs, ...outputs] : outputs,
+      inputs: [...outer.inputs, ...inputs],
       then: index === inner.length - 1 ? outer.then : then,
       subshells: [...outer.subshells, -1 - place, ...subshells],
     }));

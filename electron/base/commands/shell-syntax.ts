@@ -5,6 +5,8 @@ export interface SimpleCommand {
   words: string[];
   /** The files that its output is redirected to. */
   outputs: string[];
+  /** Those that its input comes from. */
+  inputs: string[];
   /** The operator after it: `&&`, `||`, `|`, `&`, or `;`, which also stands for a line break or the end. */
   then: string;
   /** The subshells that it is in, outermost first, each known by where it opens. */
@@ -25,10 +27,15 @@ const TOKEN = new RegExp(
   'g',
 );
 
+export function hereDocumentsIn(line: string): string[] {
+  return line.match(HERE_DOCUMENT)?.map((document) => document.slice(document.indexOf('\n'))) ?? [];
+}
+
 export function simpleCommands(line: string): SimpleCommand[] {
   const commands: SimpleCommand[] = [];
   let words: string[] = [];
   let outputs: string[] = [];
+  let inputs: string[] = [];
   let redirecting: string | undefined;
   let subshells: number[] = [];
   const open: number[] = [];
@@ -40,11 +47,18 @@ export function simpleCommands(line: string): SimpleCommand[] {
     const unquoted = word?.replace(/'([^']*)'|"([^"]*)"/g, '$1$2');
     if (unquoted !== undefined && !redirecting) words.push(unquoted);
     if (unquoted && redirecting?.includes('>')) outputs.push(unquoted);
+    if (unquoted && redirecting === '<') inputs.push(unquoted);
     if (word ?? redirection) redirecting = duplicates ? undefined : redirection;
     if (operator && words.length + outputs.length) {
-      commands.push({ words, outputs, then: operator.replace('\n', ';').replace('|&', '|'), subshells });
-      [words, outputs] = [[], []];
+      commands.push({
+        words,
+        outputs,
+        inputs,
+        then: operator.replace('\n', ';').replace('|&', '|'),
+        subshells,
+      });
+      [words, outputs, inputs] = [[], [], []];
     }
   }
-  return words.length ? [...commands, { words, outputs, then: ';', subshells }] : commands;
+  return words.length ? [...commands, { words, outputs, inputs, then: ';', subshells }] : commands;
 }

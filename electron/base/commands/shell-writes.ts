@@ -72,6 +72,12 @@ function writtenBy([program, ...args]: string[]): string[] {
   }
 }
 
+function removedBy([program, ...args]: string[]): string[] {
+  if (program === 'git') return writtenBy([program, ...args]).length > 0 ? removedBy(args) : [];
+  if (program === 'mv') return operands(args, /^-t$/).slice(0, -1);
+  return program === 'rm' || program === 'unlink' ? operands(args) : [];
+}
+
 function touchedBy([program = '', ...args]: string[]): string[] {
   return TOUCHES.test(program) ? operands(args, /^-[dtrm]$/).slice(program === 'chmod' ? 1 : 0) : [];
 }
@@ -111,4 +117,14 @@ export function writesOf(line: string): Writes {
     touched: named(touched),
     unnamed: [...files, ...touched].includes(undefined),
   };
+}
+
+/** Those of its `files` that it removes or moves away, and does not write again. */
+export function removalsOf(line: string): string[] {
+  const removed = new Set<string | undefined>();
+  for (const step of stepsOf(line)) {
+    for (const word of targetsOf(step)) removed.delete(pathOf(step, word));
+    for (const word of removedBy(step.bare)) removed.add(pathOf(step, word));
+  }
+  return [...removed].filter((path) => path !== undefined);
 }

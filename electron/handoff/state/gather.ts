@@ -4,7 +4,7 @@ import type { Transcript } from '../../api/model/session.ts';
 import { privateAmong } from './private-files.ts';
 import { readProject } from './project.ts';
 import { shellChanges } from './shell-changes.ts';
-import { filesQuoted, filesTouched, withoutPrivateContent } from './withhold.ts';
+import { filesQuoted, filesTouched, foundLines, withoutPrivateContent } from './withhold.ts';
 import { type SessionFacts, withCuration, type WorkingState, workingState } from './working-state.ts';
 
 export interface SessionMaterial {
@@ -32,8 +32,12 @@ export async function gatherState({
   const changing = shellChanges(summary.cwd, transcript.rows, env);
   const state = { ...withCuration(workingState(summary, transcript), curation), waiting };
   const touched = filesTouched(state);
-  const hidden = await privateAmong([...touched.flat(), ...filesQuoted(state)], env);
-  const shareable = withoutPrivateContent(state, transcript.rows, touched, (path) => hidden.has(path));
+  const found = foundLines(transcript.rows, summary.cwd);
+  const named = [...touched.flat(), ...filesQuoted(state), ...found.map(({ file }) => file)];
+  const hidden = await privateAmong(named, env);
+  const shareable = withoutPrivateContent(state, transcript.rows, { touched, found }, (path) =>
+    hidden.has(path),
+  );
   const changes = await changing;
   const changedBy = new Map(
     actionsOf(transcript.rows).map((row) => [

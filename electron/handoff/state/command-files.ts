@@ -1,0 +1,113 @@
+// The files that a shell line may print or fill. In doubt a file counts, since its content would otherwise be handed on.
+import { globSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, extname } from 'node:path';
+import { absolutePath } from '../../agents/kit/rows.ts';
+import { doesWork, isCheck } from '../../base/commands/programs.ts';
+import { MAX_PARSED_CHARS, type Step, stepsOf } from '../../base/commands/shell-steps.ts';
+import { hereDocumentsIn } from '../../base/commands/shell-syntax.ts';
+import { hasPrivateName } from '../redaction/settings-files.ts';
+
+/** They name a file without showing or filling it. */
+const BLIND_PROGRAMS = /^(?:cd|pushd|rm|mkdir|ls|touch|chmod|cp|mv|test|source|\.)$/;
+const INTERPRETERS = /^(?:node|bun|tsx|python3?|bash|sh)$/;
+/** What follows these is a result, a setting or a pattern. */
+const NAMES_NO_INPUT = /^(?:-o|--out[\w-]*|--env-file|-i?name|-path|-g|--glob|--(?:in|ex)clude[\w-]*)(?:=|$)/;
+/** What a check runs or writes, and so does not quote as data. */
+const OF_A_CHECK = /test|spec|\.(?:log|out|xml|prof|info)$/i;
+const LOG = /\.(?:log|out|txt)$/;
+/** A message that is given as a here-document, in which nothing is run. */
+const MESSAGE = /\s(?:-a?m|--message|--body)[= ]"\$\(cat <<'(\w+)'\n[^]*?\n\1\n\s*\)"/g;
+const QUOTED_NAME = /(?<=["'])[^"'\n]{1,200}\.\w+(?=["'])/g;
+const WORD = /[^\s"'`()<>,;:=|&{}[\]]{1,200}/g;
+const IN_CODE = /^(?:process|import\.meta|Deno|Bun)\.env$/;
+const HOME = /^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/;
+const UNKNOWN_FOLDER = /^\$(?:\w+|\{\w+\}|\([^)]*\))(?=\/)/;
+/** A pattern with more of these could walk a whole disk. */
+const MAX_WILD_LEVELS = 2;
+
+/** Undefined where nothing is there. */
+function isFile(path: string): boolean | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A variable before a path most often stands for the project. */
+function expanded(word: string): string {
+  return word.replace(HOME, () => homedir()).replace(UNKNOWN_FOLDER, '.');
+}
+
+function matchesOf(pattern: string): string[] {
+  const levels = pattern.split('/').filter((level) => /[*?]/.test(level)).length;
+  const isUsable = levels > 0 && levels <= MAX_WILD_LEVELS;
+  return isUsable ? globSync(pattern.replace(/\*+/g, '*')).filter(isFile) : [];
+}
+
+/** In code and prose, `sc.key` and “credentials” are mostly no files. */
+export function filesInText(text: string, folder: string | null): string[] {
+  const head = text.slice(0, MAX_PARSED_CHARS);
+  const named = [...new Set(head.match(WORD))].filter((word) => {
+    const isPath = /^\.|\//.test(word) && (hasPrivateName(word) || extname(word) !== '');
+    return isPath || ((word.includes('.') || hasPrivateName(word)) && isFile(absolutePath(folder, word)));
+  });
+  return [...named, ...(head.match(QUOTED_NAME) ?? [])].map((name) => absolutePath(folder, name));
+}
+
+/** Its arguments, redirections and settings, but not the script that it runs. */
+function operandsOf({ words, bare: [program = '', ...args], inputs, outputs }: Step): string[] {
+  const script = INTERPRETERS.test(program) ? args.findIndex((word) => !word.startsWith('-')) : -1;
+  const isInput = (word: string, at: number): boolean =>
+    (at !== script || /[\s(]/.test(word)) &&
+    !NAMES_NO_INPUT.test(word) &&
+    NAMES_NO_INPUT.exec(args[at - 1] ?? '')?.[0].endsWith('=') !== false;
+  const settings = words.filter((word) => /^\w+=.*[./]/.test(word) && !args.includes(word));
+  return [...settings, ...args.filter(isInput), ...inputs, ...outputs];
+}
+
+function filesOfStep(step: Step, folder: string | null): string[] {
+  const substitutes = step.words.some((word) => word.includes('$('));
+  if (BLIND_PROGRAMS.test(step.bare[0] ?? '') && !substitutes) return [];
+  const [checks, works] = [isCheck(step.bare) && !substitutes, doesWork(step.bare)];
+  const mayShow = (path: string): boolean => {
+    if (hasPrivateName(path)) return true;
+    // A tool is given folders and tasks too, as in `tsc --outDir dist` or `npm run build`, and shows nothing of them.
+    if (checks) return !OF_A_CHECK.test(basename(path)) && isFile(path) === true;
+    return !works || (isFile(path) ?? extname(path) !== '');
+  };
+  return operandsOf(step).flatMap((operand) => {
+    const word = expanded(operand);
+    if (/\s/.test(word) && !word.includes('$('))
+      return [absolutePath(folder, word)].filter(isFile).concat(filesInText(word, folder));
+    return (word.match(WORD) ?? [])
+      .filter((name) => !name.startsWith('-') && !IN_CODE.test(name))
+      .map((name) => absolutePath(folder, name))
+      .flatMap((path) => [path, ...matchesOf(path)].filter(mayShow));
+  });
+}
+
+/** What a check wrote to a log, by itself, from a subshell or through a pipe, is its own output. */
+function logsOf(steps: Step[], at: number): string[] {
+  const { bare = [], outputs = [] } = steps[at] ?? {};
+  const names = [...outputs, ...(bare[0] === 'tee' ? bare : [])].filter((name) => LOG.test(name));
+  if (names.length === 0) return [];
+  const start = bare[0] ? steps.slice(0, at).findLastIndex(({ then }) => then !== '|') + 1 : 0;
+  return steps.slice(start, at + 1).some((step) => doesWork(step.bare) && isCheck(step.bare)) ? names : [];
+}
+
+export function filesOfCommand(command: string, cwd: string | null): string[] {
+  const line = command.slice(0, MAX_PARSED_CHARS).replace(MESSAGE, '');
+  const steps = stepsOf(line);
+  const folderOf = ({ moves }: Step): string | null =>
+    moves.reduce((here, to) => absolutePath(here, expanded(to)), cwd);
+  const logs = steps.flatMap((step, at) =>
+    logsOf(steps, at).map((name) => absolutePath(folderOf(step), name)),
+  );
+  const documents = hereDocumentsIn(line).flatMap((text) =>
+    [...new Set(steps.map(folderOf))].flatMap((folder) => filesInText(text, folder)),
+  );
+  const files = steps.flatMap((step) => filesOfStep(step, folderOf(step)));
+  return [...files.filter((path) => !logs.includes(path)), ...documents];
+}
