@@ -10,7 +10,7 @@ import type { Action, WorkingState } from './state/working-state.ts';
 
 const FORMAT = 'pickle-capture';
 const VERSION = 1;
-const MESSAGE_CHARS = { user: 20_000, summary: 20_000, assistant: 4_000, error: 2_000 };
+const MESSAGE_CHARS = { user: 20_000, task: 20_000, summary: 20_000, assistant: 4_000, error: 2_000 };
 const DIFFS_PER_FILE = 3;
 
 export interface Capture extends WorkingState {
@@ -46,9 +46,10 @@ const captureSchema: z.ZodType<Capture> = z.object({
   messages: z.array(
     z.object({
       turn: count,
-      role: z.enum(['user', 'assistant', 'error', 'summary']),
+      role: z.enum(['user', 'assistant', 'error', 'summary', 'task']),
       text,
       answers: text.optional(),
+      midTurn: z.boolean().optional(),
       plan: z.enum(['proposed', 'approved', 'rejected']).optional(),
       final: z.boolean().optional(),
     }),

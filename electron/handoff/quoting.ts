@@ -1,4 +1,5 @@
 // How a session's text is cut and quoted.
+import { reportsFailure } from '../base/commands/command-outcome.ts';
 import { novelties } from './novelty.ts';
 import { foldPastes } from './pasted-text.ts';
 import type { Redact } from './redaction/redact.ts';
@@ -10,6 +11,9 @@ const ODD_LINES = 2;
 const TELLING =
   /error|fail|exception|panic|fatal|assert|expected|received|denied|not found|cannot|can't|unable|undefined|timed? ?out|refused|no such|segmentation|core dumped|abort|killed|invalid|\bwant(?:ed)?\b|[✗✕×●]|^E {2}/i;
 const HARMLESS = /\b0 (?:errors?|fail)|^\s*(?:[✓✔√]|ok\b|PASS\b|at )/;
+/** A line may print a file before it runs a test. */
+const SOURCE_CODE = /^\s*(?:\d+[:\t-]\s*)?(?:(?:if|return|throw|func|\/\/) |"[\w./]+"$|[\w.]+\(.*[),;]$)/;
+const FENCE = /^\s*(?:```|~~~)/gm;
 
 function head(text: string, maxChars: number): string {
   if (text.length <= maxChars) return text;
@@ -25,6 +29,16 @@ function tail(text: string, maxChars: number): string {
         .slice(-maxChars)
         .replace(/^\S{0,80}\s/, '')
         .toWellFormed();
+}
+
+/** The two ends of a text. A cut inside a code block would turn code into prose, and prose into code. */
+function joined(start: string, end: string): string {
+  const [left, entered] = [start, end].map((text) => {
+    const fences = text.match(FENCE) ?? [];
+    return fences.length % 2 === 1 ? fences[0]?.trim() : undefined;
+  });
+  if (left && entered) return `${start}\n${end}`;
+  return start + (left ? `\n${left}\n` : entered ? `\n${entered}\n` : ' ') + end;
 }
 
 /** In a log that repeats itself, the line that tells is the one unlike the rest. */
@@ -66,7 +80,7 @@ export class Quoter {
     )
       return this.redact(text).trim();
     const half = Math.floor(maxChars / 2);
-    return `${this.start(text, half)} ${tail(this.redact(tail(text, half + MARGIN_CHARS)), half)}`.trim();
+    return joined(this.start(text, half), tail(this.redact(tail(text, half + MARGIN_CHARS)), half)).trim();
   }
 
   /** Pasted text is folded before any sentence is cut, and with `alwaysFold` even if the whole would fit. */
@@ -75,7 +89,7 @@ export class Quoter {
     if (whole.length <= maxChars && !alwaysFold) return whole;
     const short = foldPastes(whole);
     if (short.length <= maxChars) return short;
-    return `${head(short, Math.floor(maxChars * 0.6))} ${tail(short, Math.floor(maxChars * 0.4))}`;
+    return joined(head(short, Math.floor(maxChars * 0.6)), tail(short, Math.floor(maxChars * 0.4)));
   }
 
   /** The last paragraph on one line, with the one before it if there is room: a reply's question comes last. */
@@ -93,14 +107,15 @@ export class Quoter {
     const lines = this.redact(output)
       .split('\n')
       .filter((line) => line.trim());
-    const places = lines.map((_, at) => at);
+    const verdict = lines.findIndex(reportsFailure);
+    const places = [...lines.keys()].filter((at) => at >= verdict || !SOURCE_CODE.test(lines[at] ?? ''));
     const firstPlace = new Map(places.toReversed().map((at) => [lines[at], at]));
     const hits = places.filter((at) => {
       const line = lines[at] ?? '';
       return firstPlace.get(line) === at && TELLING.test(line) && !HARMLESS.test(line);
     });
     const early = hits.slice(0, Math.ceil(maxLines / 2));
-    const odd = hits.length < maxLines && lines.length > maxLines ? oddest(lines) : [];
+    const odd = hits.length < maxLines && places.length > maxLines ? oddest(lines) : [];
     const following = hits.map((at) => at + 1);
     const wanted = [
       ...early,

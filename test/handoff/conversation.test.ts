@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import type { BriefOptions } from '../../electron/api/model/handoff.ts';
 import { parseCapture, toCapture } from '../../electron/handoff/capture.ts';
 import { foldPastes } from '../../electron/handoff/pasted-text.ts';
+import { Quoter } from '../../electron/handoff/quoting.ts';
 import { briefOf, CWD, ran, reply, sectionOf, stateOf, user } from './states.ts';
 
 const CORE: BriefOptions = { without: ['recent', 'history'] };
@@ -149,4 +150,46 @@ describe('a plan', () => {
     expect(sectionOf(text, 'Plan')).toMatch(/not updated since turn 1:\n- \[ \] Voucher table/);
     expect(sectionOf(text, 'Current state')).not.toContain('Voucher');
   });
+});
+
+it('keeps to the work in hand after a remark that was typed in the middle of it', async () => {
+  const rows = [
+    user('Convert the whole repository'),
+    { ...ran(''), command: undefined, action: 'other', tool: 'TodoWrite' },
+    { ...user('No need to look above this folder'), midTurn: true },
+    ran('ls'),
+  ];
+  const state = await stateOf(rows, { status: 'interrupted' }, [
+    { text: 'Run the linter', status: 'active' },
+  ]);
+  for (const one of [state, parseCapture(JSON.stringify(toCapture(state, String)), 'capture')]) {
+    const { text } = await briefOf(one);
+    expect(text).toMatch(/Next step: finish the work that was under way.*Run the linter/);
+    expect(text).toContain('Typed while the agent worked (turn 2):\n> No need to look above');
+    expect(text).not.toMatch(/latest request|not updated since/);
+  }
+});
+
+it('takes a subagent’s task for its goal, and not for the person’s words', async () => {
+  const rows = [{ kind: 'system', text: 'Review the changes against main' }, reply('Nothing found.')];
+  const { text } = await briefOf(stateOf(rows, {}, [], [], 'parent'));
+  expect(sectionOf(text, 'Goal')).toContain('The agent that started this one asked:\n> Review the changes');
+  expect(await textOf([user(text)])).not.toMatch(/The person’s (first )?request.*\n> Review/);
+});
+
+it('counts a compaction whose summary cannot be read', async () => {
+  const text = await textOf([user('Go'), { kind: 'compaction' }, reply('Done')]);
+  expect([text.includes('1 compaction\n'), text.includes('## Summary')]).toEqual([true, false]);
+});
+
+it('closes and opens again a code fence that a cut falls into', () => {
+  const steps = Array.from(
+    { length: 60 },
+    (_, at) => `Then you run the next of these steps, ${'a'.repeat(at)}.`,
+  );
+  const quote = new Quoter(String);
+  const block = ['```sh', ...steps.map((step) => `echo ${step}`), '```'];
+  for (const text of [[...steps, ...block], [...block, ...steps], block])
+    for (const cut of [quote.ends(text.join('\n'), 400), quote.message(text.join('\n'), 400)])
+      expect(cut.replace(/^```.*\n[^]*?\n```$/gm, '')).not.toMatch(/```|echo/);
 });

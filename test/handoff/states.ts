@@ -33,6 +33,7 @@ export function stateOf(
   facts: Partial<SessionFacts> = {},
   plan: Transcript['plan'] = [],
   filesChanged: string[] = [],
+  parentId: string | null = null,
 ) {
   return gatherState({
     filesChanged,
@@ -51,6 +52,7 @@ export function stateOf(
     transcript: {
       rows: rows.map((row, at) => ({ id: `row-${at}`, at: null, ...row }) as Row),
       plan,
+      parentId,
       usage: NO_USAGE,
     } as Transcript,
     curation: { marks: {}, goal: null, decisions: [], facts: [] },

@@ -67,6 +67,7 @@ describe('failing commands', () => {
       'what failed passed alone',
       [ran('go test ./...', `${FAILED}\nFAIL\tshop/tax`, 'failed'), ran('go test ./tax')],
     ],
+    ['its task passed', [ran('golangci-lint run ./...', FAILED, 'failed'), ran('mise run lint')]],
     [
       'it passed through a launcher',
       [ran('go test ./...', FAILED, 'failed'), ran('mise exec -- go test ./...')],
@@ -217,4 +218,30 @@ describe('odd paths', () => {
       expect((await briefOf(stateOf(rows, { cwd }))).text).toContain('Tidy the shop');
     },
   );
+});
+
+it('says which files a command removed or moved away', async () => {
+  const shell = (command: string) => ({ ...ran(command), sessionCwd: CWD });
+  const rows = [
+    user('Go'),
+    ...['old.ts', 'probe.ts'].map((name) => edited(`${CWD}/${name}`, '+a')),
+    shell('git mv old.ts new.ts && rm probe.ts redone.ts && echo b > redone.ts'),
+  ];
+  const files = sectionOf((await briefOf(stateOf(rows))).text, 'Changed files');
+  expect(files.match(/^- .*/gm)?.sort()).toEqual([
+    '- `new.ts` (through the shell)',
+    '- `old.ts` (removed or moved)',
+    '- `probe.ts` (removed or moved)',
+    '- `redone.ts` (through the shell)',
+  ]);
+});
+
+it('quotes a failure, not the source code that the same line printed first', async () => {
+  const source = Array.from(
+    { length: 30 },
+    (_, at) => `\tt.Errorf("case ${at}: %v", err)\n\treturn errors.New("${at}")`,
+  );
+  const output = [...source, '--- FAIL: TestTax (0.00s)', '    tax_test.go:9: 7 is not 8', 'FAIL'].join('\n');
+  const { text } = await briefOf(stateOf([user('Go'), ran('cat a.go && go test', output, 'failed')]));
+  expect(text).toContain('```data\n…\n--- FAIL: TestTax (0.00s)\n    tax_test.go:9: 7 is not 8\nFAIL\n```');
 });

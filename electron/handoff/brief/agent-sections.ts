@@ -57,7 +57,8 @@ export function standingPlans({ plans }: Conversation): Placed[] {
 /** The turn in which the to-do list last changed, if the person has asked for something else since. */
 export function toDoListLeftAt({ actions, conversation }: BriefInput): number | undefined {
   const turn = actions.findLast(({ tool }) => TO_DO_TOOL.test(tool))?.turn;
-  return turn !== undefined && turn < (conversation.requests.at(-1)?.turn ?? 0) ? turn : undefined;
+  const asked = conversation.requests.findLast(({ midTurn }) => !midTurn)?.turn ?? 0;
+  return turn !== undefined && turn < asked ? turn : undefined;
 }
 
 export function plan(input: BriefInput): Entry[] {
@@ -83,7 +84,7 @@ export function plan(input: BriefInput): Entry[] {
 /** Each compaction sums up the earlier ones too. */
 export function summary({ messages, quote }: BriefInput): Entry[] {
   const last = messages.findLast(({ role }) => role === 'summary');
-  if (!last) return [];
+  if (!last?.text) return [];
   const write = (maxChars: number): string =>
     `As things stood at turn ${last.turn}:\n${fenced(quote.message(last.text, maxChars))}`;
   return [{ position: 0, fullSize: last.text.length, write }];

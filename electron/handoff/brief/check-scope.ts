@@ -1,7 +1,7 @@
 // Whether one run of a test, a linter or a build takes in another, however each is spelled.
 
 /** They run the project's own tools, whichever those are. */
-const TASK_RUNNER = /^(?:g?make|just|task)$/;
+const TASK_RUNNER = /^(?:g?make|just|task|mise)$/;
 /** Runners of one language's scripts, with the tools that those scripts call. */
 const SCRIPT_RUNNERS = [
   [/^(?:npm|pnpm|yarn|bun|turbo|nx)$/, /^(?:node|tsx|vitest|jest|mocha|tsc|eslint|biome|vite|next)$/],

@@ -16,7 +16,7 @@ export function pinned({ goal, facts, decisions, omitted, quote }: BriefInput): 
   ].map(({ label, text }, at) => quoted(at, label, text, quote));
 }
 
-export function goal({ conversation, omitted, quote }: BriefInput): Entry[] {
+export function goal({ conversation, messages, omitted, quote }: BriefInput): Entry[] {
   const { opening, openingPlan, requests } = conversation;
   if (openingPlan) {
     const isBelow = !omitted.includes('plan') && standingPlans(conversation).includes(openingPlan);
@@ -30,7 +30,9 @@ export function goal({ conversation, omitted, quote }: BriefInput): Entry[] {
       ),
     ];
   }
-  if (opening.length === 0) return [];
+  const task = messages.find(({ role }) => role === 'task');
+  if (opening.length === 0)
+    return task ? [quoted(0, 'The agent that started this one asked:', task.text, quote)] : [];
   const label =
     requests.length > opening.length
       ? 'The person’s first request. Later ones may have changed or finished it:'

@@ -10,6 +10,14 @@ export function isFinished({ session: { status } }: BriefInput): boolean {
   return status === 'completed' || status === 'idle';
 }
 
+function taskInHand({ conversation: { requests, openingPlan } }: BriefInput): string {
+  const last = requests.at(-1);
+  if (!last) return openingPlan ? 'the plan' : 'the task';
+  return last.midTurn
+    ? 'the work that was under way, heeding what was typed meanwhile'
+    : 'the latest request';
+}
+
 function nextStep(input: BriefInput): string {
   const { plan, session, conversation, waiting = [], quote } = input;
   if (
@@ -27,11 +35,10 @@ function nextStep(input: BriefInput): string {
         ? 'take up the waiting messages, in order.'
         : 'the last turn was finished. Take up what the last reply leaves open, or ask the person.')
     );
-  const task = conversation.requests.length > 0 ? 'the latest request' : 'the plan';
   const unfinished =
     session.status === 'stopped'
       ? 'ask whether the stopped request still stands.'
-      : `finish ${task}. Check first how far it got.`;
+      : `finish ${taskInHand(input)}. Check first how far it got.`;
   return planned ? `${unfinished} Then ${planned}` : unfinished;
 }
 
@@ -41,10 +48,12 @@ function latestRequests(input: BriefInput): Entry[] {
     omitted,
     quote,
   } = input;
-  return latest.toReversed().flatMap((request, age) => {
+  return latest.toReversed().flatMap((request) => {
     if (opening.includes(request) && !omitted.includes('goal')) return [];
     const prompt = promptOf(request);
-    const label = age === 0 ? 'The latest request' : 'A request that got no reply of its own';
+    const isLatest = request === latest.findLast(({ midTurn }) => !midTurn);
+    const asked = isLatest ? 'The latest request' : 'A request that got no reply of its own';
+    const label = request.midTurn ? 'Typed while the agent worked' : asked;
     return [
       quoted(request.at, `${label} (turn ${request.turn}):`, request.text, quote),
       ...(prompt && prompt !== replies.at(-1) ? [question(prompt, input)] : []),

@@ -1,5 +1,7 @@
 // The sections that come from what was done, and from the project.
 import type { Status } from '../../api/model/session.ts';
+import { absolutePath } from '../../agents/kit/rows.ts';
+import { removalsOf } from '../../base/commands/shell-writes.ts';
 import { isRejected } from './curation-profiles.ts';
 import { type BriefInput, counted, type Entry, fixed, type Layer } from './entry.ts';
 import { isFinished } from './state-sections.ts';
@@ -97,6 +99,9 @@ function changedFile(path: string, changes: Action[], position: number, input: B
     const all = [...notes, ...warning(changes)];
     return `- ${pathIn(path, input)}${all.length > 0 ? ` (${all.join('; ')})` : ''}`;
   };
+  const { command, cwd = input.session.cwd } = changes.at(-1) ?? {};
+  if (command && removalsOf(command).some((name) => absolutePath(cwd, name) === path))
+    return fixed(position, () => name('removed or moved'));
   const edits = changes.filter(isEdit);
   if (edits.length === 0) return fixed(position, () => name('through the shell'));
   if (edits.some(({ withheld, paths }) => withheld && paths.length === 1))

@@ -21,11 +21,13 @@ export type SessionFacts = Pick<
 export interface Message {
   /** Counts the person's messages, from 1. */
   turn: number;
-  /** A `summary` is what the agent wrote when it compacted. */
-  role: 'user' | 'assistant' | 'error' | 'summary';
+  /** A `summary` is what the agent wrote when it compacted, and a `task` what a subagent was given. */
+  role: 'user' | 'assistant' | 'error' | 'summary' | 'task';
   text: string;
   /** The question, plan or request that the person's words reply to. */
   answers?: string;
+  /** The person typed it while the agent worked. */
+  midTurn?: boolean;
   /** The agent's message is a plan, and this is what the person has said to it. */
   plan?: TextRow['plan'];
   /** The agent stopped after this message, rather than going on to an action. */
@@ -129,14 +131,16 @@ export function workingState(summary: SessionFacts, transcript: Transcript): Wor
   let turn = 0;
   let index = 0;
   for (const [at, row] of transcript.rows.entries()) {
-    if (row.kind === 'user')
-      messages.push({ turn: ++turn, role: 'user', text: row.text.trim() || '[image]', answers: row.answers });
+    if (row.kind === 'user') {
+      const { text, answers, midTurn } = row;
+      messages.push({ turn: ++turn, role: 'user', text: text.trim() || '[image]', answers, midTurn });
+    } else if (row.kind === 'system' && transcript.parentId && messages.length === 0)
+      messages.push({ turn, role: 'task', text: row.text });
     else if (row.kind === 'assistant') {
       const final = row.final ?? endsWork(transcript.rows, at);
       messages.push({ turn, role: 'assistant', text: row.text, plan: row.plan, final });
     } else if (row.kind === 'error') messages.push({ turn, role: 'error', text: row.text });
-    else if (row.kind === 'compaction' && row.summary)
-      messages.push({ turn, role: 'summary', text: row.summary });
+    else if (row.kind === 'compaction') messages.push({ turn, role: 'summary', text: row.summary ?? '' });
     else if (row.kind === 'action') {
       index++;
       // The person kept this command from their own agent's model.
