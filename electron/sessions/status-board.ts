@@ -1,10 +1,14 @@
 import { findProcesses, type RunningProcess } from '../../native/os/processes.ts';
 import type { Agent } from '../agents/agent.ts';
 import type { SessionSummary } from '../api/model/catalog.ts';
+import type { Status } from '../api/model/session.ts';
 import type { Indexer } from './index/indexer.ts';
 import { ProcessProbe } from './status/process-probe.ts';
 import { familyOf, rootOf, type SessionNode, summaryOf } from './index/session-tree.ts';
-import { isOpen, statusOf } from './status/status.ts';
+import { isActive, isOpen, statusOf } from './status/status.ts';
+
+/** Longer than a command may take. A subagent that was left open must not hide its parent's result for good. */
+const SUBAGENT_SILENCE_MS = 11 * 60_000;
 
 /** A Pi that we drive has a title of its own, and runs its session like any other. */
 function programsOf(agent: Agent): readonly string[] {
@@ -33,7 +37,8 @@ export class StatusBoard {
     const { ending } = facts;
     if (!isOpen(ending)) {
       this.probes.delete(key);
-      return summaryOf(node, statusOf({ ending, processState: 'unknown', writtenAt: 0 }, 0));
+      const delegated = ending === 'completed' && (await this.subagentAtWork(node, processes));
+      return summaryOf(node, delegated || statusOf({ ending, processState: 'unknown', writtenAt: 0 }, 0));
     }
 
     const { index } = this.indexer;
@@ -55,5 +60,15 @@ export class StatusBoard {
       await index.flush();
     }
     return summaryOf(node, status);
+  }
+
+  /** One in the background outlasts its parent's turn, and begins another when it is done. */
+  private async subagentAtWork(
+    { subagents }: SessionNode,
+    processes: () => Promise<RunningProcess[]>,
+  ): Promise<Status | undefined> {
+    const recent = subagents.filter(({ facts }) => Date.now() - facts.writtenAt < SUBAGENT_SILENCE_MS);
+    const summaries = await Promise.all(recent.map((node) => this.summarize(node, processes)));
+    return summaries.map(({ status }) => status).find(isActive);
   }
 }

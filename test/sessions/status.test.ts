@@ -6,7 +6,7 @@ import { ProcessProbe } from '../../electron/sessions/status/process-probe.ts';
 import { RECENT_WRITE_MS, statusOf } from '../../electron/sessions/status/status.ts';
 import { standIn } from '../native/stand-in.ts';
 import { agentHome } from '../support/agent-home.ts';
-import { append, HOUR, observedPi, openCatalog, prompt, turn, writeSession } from './history.ts';
+import { append, HOUR, observedPi, openCatalog, prompt, reply, turn, writeSession } from './history.ts';
 
 test.each([
   ['open', 'working', HOUR, 'running'],
@@ -88,6 +88,17 @@ describe('an open session', () => {
     expect(await statusIn(catalog)).toBe('interrupted');
     append(file, [prompt('from a container')]);
     expect(await statusIn(catalog)).toBe('running');
+  });
+
+  test('is not completed while a subagent works in the background', async () => {
+    const places = agentHome();
+    writeSession(places, 'main', turn('x'));
+    const scout = writeSession(places, 'main+scout', [prompt('x')], { at: Date.now() });
+    writeSession(places, 'main+abandoned', [prompt('x')]);
+    const status = async () => (await openCatalog(places, [observedPi().agent]).list())[0]?.status;
+    expect(await status()).toBe('running');
+    append(scout, [reply('Done.')]);
+    expect(await status()).toBe('completed');
   });
 
   test('keeps running when its subagent has just finished', async () => {
