@@ -407,6 +407,8 @@ describe('a script whose commands Codex never reports', () => {
     expect(await commands(script('c1', source), output('c1', printed('a', 'b')))).toEqual([
       ['make', 'ok', 'a\nb'],
     ]);
+    const { rows } = await read(event('task_started'), script('c1', source), output('c1', printed('a', 'b')));
+    expect(rows.at(-1)).toMatchObject({ input: expect.stringMatching(/^(ls|git push)$/) });
   });
 
   it.each([

@@ -67,6 +67,10 @@ describe('failing commands', () => {
       'what failed passed alone',
       [ran('go test ./...', `${FAILED}\nFAIL\tshop/tax`, 'failed'), ran('go test ./tax')],
     ],
+    [
+      'it was a trial in a folder made for it',
+      [ran('D=$(mktemp -d); cp -r . $D; cd $D && npm test', FAILED, 'failed'), ran('git status')],
+    ],
     ['its task passed', [ran('golangci-lint run ./...', FAILED, 'failed'), ran('mise run lint')]],
     [
       'it passed through a launcher',

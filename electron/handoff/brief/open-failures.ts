@@ -12,6 +12,7 @@ const MAX_PLAIN_STEPS = 3;
 /** A word such as “test” among a program's arguments makes it no check. */
 const RUNS_PROGRAM = /^(?:go|cargo) run /;
 const SCRATCH = /^(?:\/private)?\/(?:tmp|var\/folders)(?:\/|$)/;
+const MAKES_SCRATCH = /\bmktemp\b|\$\{?TE?MP|=["']?(?:\/private)?\/tmp\//;
 
 export interface OpenFailure {
   action: Action;
@@ -39,7 +40,8 @@ function lineOf(command: string, from: string): Line {
   const folderOf = ({ moves }: Step): string =>
     moves.reduce((here, to) => absolutePath(here, to), from).replace(/[\\/]$/, '');
   const isExperiment = (step: Step): boolean =>
-    !SCRATCH.test(from) && [folderOf(step), ...step.bare.slice(1, 3)].some((path) => SCRATCH.test(path));
+    (step.moves.some((to) => to.includes('$')) && MAKES_SCRATCH.test(command)) ||
+    (!SCRATCH.test(from) && [folderOf(step), ...step.bare.slice(1, 3)].some((path) => SCRATCH.test(path)));
   const steps = stepsOf(command);
   const work = steps.filter(({ bare, isAlternative }) => doesWork(bare) && !isAlternative);
   // `false` and `exit 1` do no work, but neither do they look.

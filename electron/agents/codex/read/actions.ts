@@ -121,12 +121,20 @@ export class Actions {
     }
     const [first, ...rest] = this.resultsOf(call, recorded);
     this.settle(call, first?.printed ?? recorded, polls.length === 1 ? polls[0] : undefined);
+    if (script && !first && !call.script) this.noteOtherCommands(call.rowId, script.text);
     for (const { row, printed } of rest) {
       const further = { rowId: row.id, answered: true, reported: false };
       this.timeline.add(row);
       this.awaitReport(further);
       this.settle(further, printed);
     }
+  }
+
+  /** The row's output is theirs too, and a brief must know which files they may have printed. */
+  private noteOtherCommands(rowId: string, script: string): void {
+    if (this.reportsCommands || !this.timeline.action(rowId)?.command) return;
+    const others = Array.from(commandsIn(script), ({ cmd }) => cmd).slice(1);
+    if (others.length > 0) this.timeline.patch(rowId, { input: others.join('\n') });
   }
 
   private settle(call: Call, recorded: unknown, polledId?: string): void {
