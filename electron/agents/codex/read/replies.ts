@@ -1,5 +1,6 @@
 import type { RowPlace } from '../../kit/blocks.ts';
 import type { Timeline } from '../../kit/timeline.ts';
+import { readableReply } from './review.ts';
 
 /** Codex takes these out of a reply before it shows one. */
 const MARKUP = /\s*<(proposed_plan|oai-mem-citation)>[^]*?<\/\1>/g;
@@ -22,7 +23,7 @@ export class Replies {
     this.itemAlone = undefined;
     if (repeats) return;
     this.eventsAhead++;
-    this.timeline.addReply(place, text, final);
+    this.timeline.addReply(place, readableReply(text), final);
   }
 
   /** Returns whether it was news. */
@@ -33,7 +34,7 @@ export class Replies {
     }
     const [own, text] = [place(), sent.replace(MARKUP, '')];
     this.itemAlone = { id: own.id, text };
-    this.timeline.addReply(own, text, final);
+    this.timeline.addReply(own, readableReply(text), final);
     return true;
   }
 
