@@ -1,7 +1,8 @@
 import { Copy } from 'lucide-react';
 import { type ComponentProps, memo, type ReactNode, useRef } from 'react';
-import ReactMarkdown, { type Components } from 'react-markdown';
+import ReactMarkdown, { type Components, type Options } from 'react-markdown';
 import rehypeHighlight from 'rehype-highlight';
+import remarkBreaks from 'remark-breaks';
 import remarkGfm from 'remark-gfm';
 import remend from 'remend';
 import { phrase, t } from '../../electron/api/language.ts';
@@ -80,7 +81,8 @@ const COMPONENTS: Components = {
 };
 /** `Link` decides what may open, and the default would drop `cart.ts:12` as an unknown protocol. */
 const keepUrl = (url: string): string => url;
-const REMARK = [remarkGfm];
+/** Agents write for a terminal, where `HEAD~1` strikes nothing out and a line ends where it is broken. */
+const REMARK: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], remarkBreaks];
 // Set up once: it registers every language each time that it is called.
 const highlight = rehypeHighlight();
 const REHYPE = [(): typeof highlight => highlight];

@@ -6,6 +6,7 @@ import { PNG } from '../support/world.ts';
 const desktop = useDesktop();
 
 const RICH_REPLY = `Tax is now rounded **half up** to whole cents.
+Compare HEAD~1 with HEAD~2, ~~not~~ 3~5개 or 10~20분.
 
 \`\`\`js
 export const tax = (cents) => Math.round(cents * 0.19); // VAT
@@ -35,6 +36,9 @@ test('a turn shows streamed Markdown, folded thinking, tool lines, images and it
   model.release();
   await expect.poll(card.shownStatus).toBe('Completed');
   expect(await page.locator('th').allInnerTexts()).toEqual(['Net', 'Tax', 'Gross']);
+  expect(await page.locator('.markdown p', { hasText: 'half up' }).last().innerText()).toBe(
+    'Tax is now rounded half up to whole cents.\nCompare HEAD~1 with HEAD~2, not 3~5개 or 10~20분.',
+  );
   expect(await page.locator('.hljs-keyword').allInnerTexts()).toEqual(['export', 'const']);
   await page.getByRole('button', { name: '3 steps' }).click();
   await expect.poll(() => page.locator('.picture img').evaluate((image) => image.naturalWidth)).toBe(1);
