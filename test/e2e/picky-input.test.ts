@@ -258,8 +258,16 @@ test('a one-shot target wins once, the recipient holds, and a failure leaves the
   await desktop.xdotool('type', 'too late\n');
   await quick.getByText('This Pickle is archived.').waitFor();
   expect(await quick.getByRole('textbox').inputValue()).toBe('too late');
-  await desktop.xdotool('key', 'alt+Up', 'Return');
+  await desktop.xdotool('key', 'alt+Up', 'Escape');
+  await hidden(app, quick);
+  await quickInput(app);
+  expect(await quick.getByRole('combobox').inputValue()).toBe(other.id);
+  await quick.reload();
+  await quick.getByRole('textbox').press('Enter');
   await expect.poll(() => other.texts('user')).toEqual(['once', 'too late']);
+  await hidden(app, quick);
+  await quickInput(app);
+  expect(await quick.getByRole('combobox').inputValue()).toBe('picky');
   expect((await app.call('snapshot', {})).shared.settings).toMatchObject({ pinned: null, nextTarget: null });
 });
 

@@ -16,12 +16,22 @@ import { isComposing, optionKey } from '../../host/keys.ts';
 import { ScreenshotButton } from '../../input/screenshot-button.tsx';
 import { dragWindow } from '../../host/window-drag.ts';
 import { useWindowEvent } from '../../ui/use-window-event.ts';
-import { addImage, addWords, close, editDraft, submit, useQuick } from './quick-store.ts';
+import {
+  addImage,
+  addWords,
+  close,
+  editDraft,
+  isBlank,
+  pickRecipient,
+  recipientIn,
+  submit,
+  useQuick,
+} from './quick-store.ts';
 import './quick-input.css';
 
 function useRecipients(): { id: string; title: string }[] {
   const pickles = useHost((host) => host.pickles);
-  const recipient = useQuick((quick) => quick.recipient);
+  const recipient = useQuick(recipientIn);
   const reachable = docked(pickles).filter((pickle) => can('send', pickle));
   // One that has just been archived is still named, so that nothing goes elsewhere unseen.
   const gone = pickles.filter((pickle) => pickle.id === recipient && !reachable.includes(pickle));
@@ -29,7 +39,8 @@ function useRecipients(): { id: string; title: string }[] {
 }
 
 export function QuickInput(): ReactNode {
-  const { text, images, recipient, voiceOnly, sending } = useQuick();
+  const { text, images, voiceOnly, sending } = useQuick();
+  const recipient = useQuick(recipientIn);
   const recipients = useRecipients();
   const panel = useRef<HTMLElement>(null);
   const field = useRef<HTMLTextAreaElement>(null);
@@ -52,7 +63,7 @@ export function QuickInput(): ReactNode {
       else cancelDictation();
     } else if (altKey && (key === 'ArrowDown' || key === 'ArrowUp')) {
       const index = recipients.findIndex(({ id }) => id === recipient) + (key === 'ArrowDown' ? 1 : -1);
-      useQuick.setState({ recipient: recipients.at(index % recipients.length)?.id ?? PICKY });
+      pickRecipient(recipients.at(index % recipients.length)?.id ?? PICKY);
     } else if (key === 'Enter' && !shiftKey && target === field.current) {
       showOutcome(submit());
     } else {
@@ -72,7 +83,7 @@ export function QuickInput(): ReactNode {
           aria-label={t('Recipient')}
           value={recipient}
           options={recipients.map(({ id, title }) => [id, t('To {{title}}', { title })])}
-          onChange={(id) => useQuick.setState({ recipient: id })}
+          onChange={pickRecipient}
         />
         <span className="spacer" />
         {recipients.length > 1 && !voiceOnly && (
@@ -114,7 +125,7 @@ export function QuickInput(): ReactNode {
               icon={ArrowUp}
               className="send"
               label={t('Send')}
-              disabled={!text.trim() && images.length === 0}
+              disabled={isBlank({ text, images })}
               onClick={() => showOutcome(submit())}
             />
           </div>

@@ -10,13 +10,18 @@ import {
   startDictation,
   useDictation,
 } from '../../input/dictation-store.ts';
+import { dropUnsent } from '../../input/use-unsent.ts';
 import { showOutcome, dismissFlash, showFailure } from '../../ui/flash.tsx';
 import { useHost } from '../../host/host-store.ts';
 import { saveOnQuit } from '../../host/quitting.ts';
 
+const PICKED_FIELD = 'quick recipient';
+
 interface QuickStore extends DraftContent {
   /** Fixed when the window opens, whatever is pinned or focused afterwards. */
-  recipient: string;
+  routed: string;
+  /** The recipient that the person chose for the draft, which keeps it. */
+  picked: string | null;
   /** Opened by the talk key alone: a draft left from earlier is neither shown nor sent. */
   voiceOnly: boolean;
   sending: boolean;
@@ -24,12 +29,43 @@ interface QuickStore extends DraftContent {
 
 export const useQuick = create<QuickStore>(() => ({
   ...EMPTY_DRAFT,
-  recipient: PICKY,
+  routed: PICKY,
+  picked: null,
   voiceOnly: false,
   sending: false,
 }));
-useQuick.setState(await call('quickDraft', {}));
+useQuick.setState({
+  ...(await call('quickDraft', {})),
+  picked: await call('keptValue', { field: PICKED_FIELD }),
+});
 offerKeptRecordings();
+
+export function recipientIn({ routed, picked, voiceOnly }: QuickStore): string {
+  return voiceOnly ? routed : (picked ?? routed);
+}
+
+export function pickRecipient(id: string): void {
+  if (useQuick.getState().voiceOnly) {
+    useQuick.setState({ routed: id });
+    return;
+  }
+  useQuick.setState({ picked: id });
+  showOutcome(call('keepValue', { field: PICKED_FIELD, text: id }));
+}
+
+export function isBlank({ text, images }: DraftContent): boolean {
+  return !text.trim() && images.length === 0;
+}
+
+/** A choice ends with its draft, or with its Pickle. */
+function dropSpentPick(): void {
+  const quick = useQuick.getState();
+  const { picked } = quick;
+  const exists = picked === PICKY || useHost.getState().pickles.some(({ id }) => id === picked);
+  if (picked === null || (exists && !isBlank(quick))) return;
+  useQuick.setState({ picked: null });
+  dropUnsent(PICKED_FIELD);
+}
 
 export function editDraft(change: Partial<DraftContent>): void {
   useQuick.setState({ ...change, voiceOnly: false });
@@ -53,11 +89,12 @@ export function close(): void {
 /** The window stays, with everything in it, until the message is stored. */
 export async function submit(): Promise<void> {
   await finishDictation((spoken) => spoken && addWords(spoken));
-  const { text, images, recipient, sending } = useQuick.getState();
-  if (sending || (!text.trim() && images.length === 0)) return;
+  const quick = useQuick.getState();
+  const { text, images, sending } = quick;
+  if (sending || isBlank(quick)) return;
   useQuick.setState({ sending: true });
   try {
-    const { id } = await call('ask', { text, images, to: recipient, fromDraft: true });
+    const { id } = await call('ask', { text, images, to: recipientIn(quick), fromDraft: true });
     useQuick.setState(EMPTY_DRAFT);
     await desk('quickSent', { id });
   } catch (error) {
@@ -68,23 +105,23 @@ export async function submit(): Promise<void> {
   }
 }
 
-/** `voiceOnly` and `recipient` are as when the speech ended. The window may have been opened for typing since. */
+/** `voiceOnly` and `routed` are as when the speech ended. The window may have been opened for typing since. */
 async function deliverWords(
   words: string,
   outcome: 'send' | 'keep',
-  { voiceOnly, recipient }: QuickStore,
+  { voiceOnly, routed }: QuickStore,
 ): Promise<void> {
   const isInUse = (): boolean => !useQuick.getState().voiceOnly;
   const speakingAgain = (): boolean => useDictation.getState().phase !== 'off';
   if (!words) {
     if (!isInUse() && !speakingAgain()) close();
   } else if (outcome === 'send' && voiceOnly) {
-    const { id } = await call('ask', { text: words, to: recipient }).catch((error: unknown) => {
+    const { id } = await call('ask', { text: words, to: routed }).catch((error: unknown) => {
       addWords(words);
       throw error;
     });
     // The next words are a new input, for which a one-shot target is used up.
-    if (speakingAgain()) useQuick.setState({ recipient: recipientOf(useHost.getState().shared.settings) });
+    if (speakingAgain()) useQuick.setState({ routed: recipientOf(useHost.getState().shared.settings) });
     await desk('quickSent', { id, staysOpen: speakingAgain() || isInUse() });
   } else {
     addWords(words);
@@ -108,8 +145,9 @@ function showFailureWithFocus(error: unknown): void {
 bridge.listen((event) => {
   if ('fresh' in event && event.fresh) {
     dismissFlash();
+    dropSpentPick();
     useQuick.setState({
-      recipient: recipientOf(useHost.getState().shared.settings),
+      routed: recipientOf(useHost.getState().shared.settings),
       voiceOnly: event.type === 'quickListen',
     });
   }
