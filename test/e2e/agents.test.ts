@@ -34,6 +34,32 @@ test('permissions, choices and plans are answered on the card, the tile and its 
     .toContain('\ntouch "a&lt;b&gt;`echo c`" **\n');
   await expect.poll(() => button('Allow once').isEnabled()).toBe(true);
   await app.photograph('permission');
+  const { width, height } = (await app.nativeState(card.page))!;
+  const resize = async (size: number[], textSize: 'normal' | 'larger') => {
+    await app.call('updateSettings', { textSize });
+    await app.electron.evaluate(
+      ({ BrowserWindow }, { url, to }) =>
+        BrowserWindow.getAllWindows()
+          .find(({ webContents }) => webContents.getURL() === url)!
+          .setBounds({ width: to[0], height: to[1] }),
+      { url: card.page.url(), to: size },
+    );
+    await card.page.waitForFunction(`innerWidth === ${size[0]}`);
+  };
+  const unreadablePickers = () =>
+    card.page.locator('.facts .picker').evaluateAll((pickers) =>
+      pickers.flatMap((picker) => {
+        const name = picker.querySelector('span')!;
+        const fits = picker.getBoundingClientRect().right <= 360;
+        return fits && name.clientWidth >= Math.min(name.scrollWidth, 40) ? [] : name.textContent;
+      }),
+    );
+  for (const textSize of ['normal', 'larger'] as const) {
+    await resize([360, height], textSize);
+    await app.photograph(`permission-narrow-${textSize}`);
+    expect(await unreadablePickers()).toEqual([]);
+  }
+  await resize([width, height], 'normal');
   await desktop.xdotool('key', 'Return', 'y', 'space');
   await expect.poll(() => card.composer.inputValue()).toBe('y ');
   await asks(exact);
