@@ -38,12 +38,14 @@ export function MatchSteps(matches: Matches): ReactNode {
           : null}
       </span>
       <IconButton
+        repeats
         icon={ChevronUp}
         label={t('Previous match')}
         disabled={!total}
         onClick={() => step(matches, -1)}
       />
       <IconButton
+        repeats
         icon={ChevronDown}
         label={t('Next match')}
         disabled={!total}

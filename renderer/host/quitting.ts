@@ -9,8 +9,8 @@ export function saveOnQuit(save: () => Promise<unknown>): void {
 
 bridge.listen((event) => {
   if (event.type !== 'quitting') return;
-  // An edit in progress is kept when its field is left, which a hidden window does not announce.
-  document.activeElement?.dispatchEvent(new FocusEvent('focusout', { bubbles: true }));
+  // Some fields keep their edit when the window closes, which one that is destroyed does not announce.
+  dispatchEvent(new Event('beforeunload'));
   // Calls arrive in order, so this one comes after every draft.
   void Promise.allSettled(saves.map((save) => save())).then(() => desk('saved', {}));
 });

@@ -7,7 +7,7 @@ import { IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../electron/api/model/limits.ts
 import type { Image } from '../../electron/api/model/session.ts';
 import { bridge, call, desk } from '../host/bridge.ts';
 import { useCall } from '../host/use-call.ts';
-import { IconButton } from '../ui/controls.tsx';
+import { BareButton, IconButton } from '../ui/controls.tsx';
 import { showOutcome } from '../ui/flash.tsx';
 import { dropUnsent } from './use-unsent.ts';
 import './attachments.css';
@@ -94,14 +94,13 @@ function Thumbnail({ imageId, onChange }: { imageId: string; onChange: ChangeIma
   }, [sketched]);
   return (
     <li className="thumbnail">
-      <button
-        type="button"
+      <BareButton
         title={isUnfinished ? t('Finish the drawing') : t('Draw on the image, or crop it')}
         onClick={() => showOutcome(desk('sketch', { imageId }))}
       >
         <img src={url} alt={isUnfinished ? t('Finish the drawing') : t('Draw on the image')} />
         {isUnfinished && <Pencil className="unfinished" size={18} aria-hidden />}
-      </button>
+      </BareButton>
       <IconButton icon={X} label={t('Remove image')} onClick={() => replace()} />
     </li>
   );

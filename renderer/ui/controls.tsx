@@ -1,7 +1,19 @@
 import type { LucideIcon } from 'lucide-react';
-import type { ComponentProps, ReactNode } from 'react';
+import type { ComponentProps, MouseEvent, ReactNode } from 'react';
 
-type ButtonProps = ComponentProps<'button'>;
+interface ButtonProps extends ComponentProps<'button'> {
+  /** It is meant to be clicked several times in quick succession. */
+  repeats?: boolean;
+}
+
+/** The first click may have brought another button under the pointer, which the second was not aimed at. */
+function dropDoubleClick(click: MouseEvent): void {
+  if (click.detail > 1) click.stopPropagation();
+}
+
+export function BareButton({ repeats = false, ...rest }: ButtonProps): ReactNode {
+  return <button type="button" onClickCapture={repeats ? undefined : dropDoubleClick} {...rest} />;
+}
 
 export function IconButton({
   icon: Icon,
@@ -10,9 +22,9 @@ export function IconButton({
   ...rest
 }: ButtonProps & { icon: LucideIcon; label: string }): ReactNode {
   return (
-    <button type="button" className={`icon-button ${className}`} aria-label={label} title={label} {...rest}>
+    <BareButton className={`icon-button ${className}`} aria-label={label} title={label} {...rest}>
       <Icon size={15} aria-hidden />
-    </button>
+    </BareButton>
   );
 }
 
@@ -20,7 +32,7 @@ export function Button({
   look = 'plain',
   ...rest
 }: ButtonProps & { look?: 'plain' | 'primary' | 'danger' | 'link' }): ReactNode {
-  return <button type="button" className="button" data-look={look} {...rest} />;
+  return <BareButton className="button" data-look={look} {...rest} />;
 }
 
 export interface SelectProps<Value> extends Omit<ComponentProps<'select'>, 'value' | 'onChange'> {

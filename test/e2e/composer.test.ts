@@ -2,6 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { appWithCard, launchApp, useDesktop } from '../support/app.ts';
 import { PNG } from '../support/world.ts';
+import { arrived } from './unsent-support.ts';
 
 const desktop = useDesktop();
 
@@ -18,10 +19,22 @@ test('Return steers, Option+Return follows up, and the queue can be edited and p
   await expect.poll(card.shownQueue).toEqual(['use cents not floats', 'then update the docs', 'drop this']);
   await app.photograph('card-queue');
 
-  await page.getByRole('button', { name: 'Remove queued message' }).last().click();
-  await expect.poll(card.shownQueue).toHaveLength(2);
-  await page.getByRole('button', { name: 'Edit queued message' }).last().click();
-  await page.getByRole('textbox', { name: 'Queued message' }).fill('then the changelog');
+  await app.doubleClick(page.getByRole('button', { name: 'Remove queued message' }).last(), () =>
+    expect.poll(card.shownQueue).toHaveLength(2),
+  );
+  await arrived(page);
+  expect((await app.call('queue', { id: card.id })).queue).toHaveLength(2);
+
+  await app.feelFocus(page);
+  const edit = page.getByRole('button', { name: 'Edit queued message' }).last();
+  const editor = page.getByRole('textbox', { name: 'Queued message' });
+  await edit.click();
+  await editor.fill('then, which is half written, the');
+  await app.glanceAway(page);
+  expect(await editor.count()).toBe(1);
+  await page.keyboard.type(' rest');
+  expect(await editor.inputValue()).toBe('then, which is half written, the rest');
+  await editor.fill('then the changelog');
   await page.keyboard.press('Enter');
   await expect.poll(card.shownQueue).toEqual(['use cents not floats', 'then the changelog']);
 
@@ -40,6 +53,19 @@ test('Return steers, Option+Return follows up, and the queue can be edited and p
   await page.getByRole('button', { name: 'Resume' }).click();
   await card.sees('Done: last');
   expect(model.prompts()).toEqual(['Long job\nHOLD', 'last']);
+
+  // Its turn comes while it is being edited.
+  await card.wait();
+  await holdTurn('Again');
+  await card.type('Run the tests', 'Alt+Enter');
+  await edit.click();
+  await page.keyboard.type(' and delete');
+  await app.whileAway(async () => {
+    model.release();
+    await card.sees('Done: Run the tests');
+  });
+  expect(model.prompts().at(-1)).toBe('Run the tests');
+  await expect.poll(() => composer.inputValue()).toBe('Run the tests and delete');
 });
 
 test('pasted and dropped images and files reach Pi, and screenshots block the pull-back', async () => {

@@ -234,6 +234,20 @@ test('the Hub and Quick Input give the caret back too', async () => {
   await button('Show all sessions');
   await caretIsInSearch();
 
+  await button('Settings');
+  await hub.getByRole('tab', { name: 'General' }).click();
+  await app.feelFocus(hub);
+  const editor = async () => (await app.call('snapshot', {})).shared.settings.editor;
+  await hub.getByRole('textbox', { name: 'Editor' }).fill('kitty ');
+  await app.glanceAway(hub);
+  expect(await editor()).toBe('');
+  await type('nvim \n');
+  await expect.poll(() => hub.locator('.text-setting:focus').inputValue()).toBe('kitty nvim');
+  await type(' -R');
+  await expect.poll(() => hub.locator('.text-setting:focus').inputValue()).toBe('kitty nvim -R');
+  await press('ctrl+w');
+  await expect.poll(editor).toBe('kitty nvim -R');
+
   await press('--delay', '40', 'ctrl', 'ctrl');
   const quick = await app.window('quick');
   await app.focused(quick);

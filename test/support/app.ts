@@ -180,12 +180,36 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
       return result;
     },
 
+    /** From now on the page is told when its window loses the focus, which Playwright otherwise hides. */
+    async feelFocus(page: Page) {
+      const session = await page.context().newCDPSession(page);
+      for (const enabled of [true, false])
+        await session.send('Emulation.setFocusEmulationEnabled', { enabled });
+    },
+
+    /** To another app and back, as the page that feels the focus sees it. */
+    async glanceAway(page: Page) {
+      const hasFocus = () => page.evaluate('document.hasFocus()');
+      await app.whileAway(() => expect.poll(hasFocus).toBe(false));
+      await app.focused(page);
+      await expect.poll(hasFocus).toBe(true);
+    },
+
     async click(target: Locator, button = 1) {
       await expect.poll(() => target.isEnabled()).toBe(true);
       const { x, y } = await hover(target);
       // Keys would overtake a click that the window manager holds up. The pointer cannot move until it has passed.
       const nudge = ['mousemove_relative', '--sync', '--', -1, 0, 'mousemove', x, y];
       await desktop.xdotool('click', button, ...nudge);
+    },
+
+    /** The second click comes once the first has had its effect, however slow the machine. */
+    async doubleClick(target: Locator, done: () => Promise<unknown>) {
+      const { mouse } = target.page();
+      await target.click();
+      await done();
+      await mouse.down({ clickCount: 2 });
+      await mouse.up({ clickCount: 2 });
     },
 
     /** `moved` says when the app has followed the pointer, so that the release is not early. */

@@ -41,7 +41,7 @@ function Title({ title }: { title: string }): ReactNode {
       setRenaming(false);
       finish(text);
     };
-    return <InlineEditor label={t('Title')} initial={title} onType={keep} onDone={done} />;
+    return <InlineEditor isKeptOnClose label={t('Title')} initial={title} onType={keep} onDone={done} />;
   }
   return (
     <h1>

@@ -4,7 +4,7 @@ import { parseComposer } from '../../../electron/api/model/draft.ts';
 import { t } from '../../../electron/api/language.ts';
 import type { CardState, PauseReason } from '../../../electron/api/model/pickle.ts';
 import { call } from '../../host/bridge.ts';
-import { Button, IconButton } from '../../ui/controls.tsx';
+import { BareButton, Button, IconButton } from '../../ui/controls.tsx';
 import { showOutcome } from '../../ui/flash.tsx';
 import { refuseStrayCommand } from '../../input/stray-command.ts';
 import { InlineEditor } from '../../input/inline-editor.tsx';
@@ -95,13 +95,9 @@ export function QueueList({ queue: all }: { queue: Item[] }): ReactNode {
           {reason ? pauseLabel(reason) : t('{{queued}} queued', { queued: queue.length })}
         </span>
         <span className="spacer" />
-        <button
-          type="button"
-          className="pull-back"
-          onClick={() => showOutcome(call('pullBackQueue', { id }))}
-        >
+        <BareButton className="pull-back" onClick={() => showOutcome(call('pullBackQueue', { id }))}>
           {t('{{key}} to edit all', { key: optionKey('↑') })}
-        </button>
+        </BareButton>
         {reason && (
           <Button look="link" onClick={() => showOutcome(call('resumeQueue', { id }))}>
             {t('Resume')}

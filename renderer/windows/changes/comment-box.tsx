@@ -3,6 +3,7 @@ import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import { t } from '../../../electron/api/language.ts';
 import { isWritten, type LineComment } from '../../../electron/api/model/changes.ts';
 import { holdsCommand, isComposing } from '../../host/keys.ts';
+import { hasLeftField } from '../../input/leaving.ts';
 import { IconButton } from '../../ui/controls.tsx';
 import { dropComment, typeComment, useReview } from './review-store.ts';
 
@@ -32,10 +33,10 @@ export function CommentBox({ comment }: { comment: LineComment }): ReactNode {
         value={text}
         onChange={({ target }) => typeComment(id, target.value)}
         onFocus={() => useReview.setState({ editing: id })}
-        onBlur={({ target }) => {
-          // The window has lost the focus, or the field is on its way to another place.
+        onBlur={(blur) => {
+          // The field may be on its way to another place.
           queueMicrotask(() => {
-            if (!target.isConnected || document.activeElement === target) return;
+            if (!blur.target.isConnected || !hasLeftField(blur)) return;
             if (useReview.getState().editing === id) useReview.setState({ editing: null });
             if (!isWritten(comment)) dropComment(id);
           });

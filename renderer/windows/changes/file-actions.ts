@@ -2,7 +2,7 @@
 import type { ChangedFile } from '../../../electron/api/model/changes.ts';
 import { isCode } from '../../diff/lines.ts';
 import { call } from '../../host/bridge.ts';
-import { showOutcome } from '../../ui/flash.tsx';
+import { dismissFlash, showOutcome } from '../../ui/flash.tsx';
 import { linesOf, numberAt } from './file-lines.ts';
 import { addComment, id, useReview } from './review-store.ts';
 
@@ -11,10 +11,12 @@ export function openAt(workspace: string, file: ChangedFile, at: number): void {
 }
 
 export function revert({ path }: ChangedFile): void {
+  dismissFlash();
   showOutcome(call('revertFile', { id, scope: useReview.getState().scope, path }));
 }
 
 export function undoRevert(): void {
+  dismissFlash();
   showOutcome(call('undoRevert', { id }));
 }
 

@@ -1,7 +1,9 @@
-import type { ComponentProps, ReactNode } from 'react';
+import { type ComponentProps, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { t } from '../../../electron/api/language.ts';
+import { hasLeftField } from '../../input/leaving.ts';
 import { useUnsentValue } from '../../input/use-unsent.ts';
 import { Button } from '../../ui/controls.tsx';
+import { useWindowEvent } from '../../ui/use-window-event.ts';
 
 interface SettingFieldProps extends ComponentProps<'input'> {
   value: string;
@@ -17,16 +19,26 @@ export function SettingField({ value, keptAs, onSave, ...input }: SettingFieldPr
     if (typed.trim() !== value) onSave(typed.trim());
     drop();
   };
+  // Tab leads through it to Discard, which must not save it on the way.
+  const leave = (typed: string): void => {
+    if (typed !== left) save(typed);
+  };
+  const field = useRef<HTMLInputElement>(null);
+  // In place, since a new input would not have the caret.
+  useLayoutEffect(() => {
+    if (field.current) field.current.value = left ?? value;
+  }, [left, value]);
+  useWindowEvent('beforeunload', () => {
+    if (field.current && field.current === document.activeElement) leave(field.current.value);
+  });
   return (
     <>
       <input
-        key={left ?? value}
+        ref={field}
         {...input}
-        defaultValue={left ?? value}
         spellCheck={false}
         onChange={({ target }) => keep(target.value)}
-        // Tab leads through it to Discard, which must not save it on the way.
-        onBlur={({ target }) => target.value !== left && save(target.value)}
+        onBlur={(blur) => hasLeftField(blur) && leave(blur.target.value)}
         onKeyDown={({ key, currentTarget }) => key === 'Enter' && save(currentTarget.value)}
       />
       {left !== null && (

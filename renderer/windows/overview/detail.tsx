@@ -1,5 +1,5 @@
 // The chosen Pickle, with all that it takes to answer it here.
-import { type MouseEvent, type ReactNode, useCallback, useRef } from 'react';
+import { type ReactNode, useCallback, useRef } from 'react';
 import { t } from '../../../electron/api/language.ts';
 import { alternativeLabel } from '../../../electron/api/model/alternatives.ts';
 import { isDismissible } from '../../../electron/api/model/attention.ts';
@@ -61,11 +61,6 @@ function Reply({ pickle: { id, status }, onReply }: DetailProps): ReactNode {
   );
 }
 
-/** The first click has brought up the next Pickle, whose buttons the second was not aimed at. */
-function dropDoubleClick(click: MouseEvent): void {
-  if (click.detail > 1) click.stopPropagation();
-}
-
 function PastTheLimit({ id }: { id: string }): ReactNode {
   const ask = useCallback(() => call('alternatives', { id }), [id]);
   const [best] = useAnswer(ask).value?.best ?? [];
@@ -103,7 +98,7 @@ export function Detail({ pickle, onReply }: DetailProps): ReactNode {
           <LastWords pickle={pickle} />
         )}
       </div>
-      <div className="button-row" data-asking={question !== null} onClickCapture={dropDoubleClick}>
+      <div className="button-row" data-asking={question !== null}>
         {can('send', pickle) && <Reply {...{ pickle, onReply }} />}
         {status === 'failed' && can('retry', pickle) && action(t('Retry'), 'retry')}
         {status === 'interrupted' && can('retry', pickle) && action(t('Continue'), 'retry')}

@@ -120,7 +120,7 @@ export function Sketch(): ReactNode {
             : t('Drag over the part to keep, or move with the arrow keys and hold Shift.')}
         </span>
         <FlashLine />
-        <IconButton icon={Undo2} label={t('Undo')} disabled={marks.length === 0} onClick={undo} />
+        <IconButton repeats icon={Undo2} label={t('Undo')} disabled={marks.length === 0} onClick={undo} />
         <Button onClick={cancel}>{t('Cancel')}</Button>
         <Button look="primary" onClick={finish}>
           {t('Done')}
