@@ -6,6 +6,10 @@ const TEXT_FIELD =
 /** Spread on the element that takes a window's typing: its composer. */
 export const CARET_HOME = { 'data-caret-home': '' };
 
+/** Spread on a page whose letters are commands. The focus goes back to its `data-cursor`, and to no field. */
+export const LETTER_KEYS = { 'data-letter-keys': '' };
+
+const hasLetterKeys = (): boolean => document.querySelector('[data-letter-keys]') !== null;
 const home = (): HTMLElement | null => document.querySelector('[data-caret-home]');
 const isOpen = (selector: string): boolean => document.querySelector(`${selector}[data-open]`) !== null;
 
@@ -14,6 +18,7 @@ let lastField: HTMLElement | undefined;
 /** Where the person was typing, or else where they would. An open dialog keeps the focus to itself. */
 function typingPlace(): HTMLElement | null {
   if (isOpen('.dialog')) return null;
+  if (hasLetterKeys()) return document.querySelector('[data-cursor]');
   return lastField?.isConnected ? lastField : (home() ?? document.querySelector('input[type=search]'));
 }
 
@@ -89,7 +94,9 @@ function returnAfterPointer(): void {
   window.addEventListener('change', ({ target }) => {
     if (!(target instanceof HTMLSelectElement) || target !== pressed) return;
     pressed = null;
-    if (lastField?.isConnected) returnCaret();
+    // The cursor may be yet to be drawn.
+    if (hasLetterKeys()) target.blur();
+    if (hasLetterKeys() || lastField?.isConnected) returnCaret();
   });
 }
 

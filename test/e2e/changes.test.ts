@@ -95,6 +95,9 @@ it('does not commit a ticked file once the person’s lines have become mixed in
   const { app, card, edit } = await reviewing();
   await card.page.getByTitle('Review changes').click();
   const { page } = await changesWindow(app);
+  await app.call('configure', { id: card.id, title: 'Round the tax to the nearest cent, and then …' });
+  await expect.poll(() => page.title()).toContain('and then');
+  expect(await page.getByLabel('Commit message').inputValue()).toBe('Round the tax to the nearest cent');
   const box = page.getByLabel('Commit src/billing/tax.ts');
   await box.uncheck();
   await box.check();
@@ -115,18 +118,45 @@ it('shows one turn, commits the chosen files, shows a hook’s refusal, and push
     .toBe(true);
   await desktop.xdotool('key', 'ctrl+d');
   const { page, press, listed } = await changesWindow(app);
-  await page.getByLabel('Show').selectOption('2');
+  const message = page.getByLabel('Commit message');
+  const cursorIsOn = (path: string) =>
+    expect.poll(() => page.locator('.file-heading:focus h2').allInnerTexts()).toEqual([path]);
+  await message.fill('Round');
+  await app.doubleClick(page.getByRole('button', { name: 'Revert this file' }).first(), () =>
+    expect.poll(listed).toHaveLength(4),
+  );
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect.poll(listed).toHaveLength(5);
+  await cursorIsOn('legacy.js');
+  const scope = page.getByLabel('Show');
+  await scope.focus();
+  await press('n');
+  await cursorIsOn('logo.png');
+  expect([await scope.inputValue(), await page.getByRole('alert').count()]).toEqual(['all', 0]);
+  const pickByPointer = async (value: string) => {
+    await scope.focus();
+    await scope.dispatchEvent('pointerdown');
+    await scope.selectOption(value);
+  };
+  await pickByPointer('uncommitted');
+  await cursorIsOn('NOTES.md');
+  await pickByPointer('2');
   await expect.poll(listed).toEqual(['NOTES.md']);
   await page.getByRole('button', { name: 'Show what can be committed' }).click();
   await page.locator('.file-heading:focus', { hasText: 'NOTES.md' }).waitFor();
   await expect.poll(listed).toHaveLength(5);
   await press('x');
 
-  hook('pre-commit', 'echo "tax.ts:5 line is too long"; exit 1');
-  const message = page.getByLabel('Commit message');
+  hook('pre-commit', 'seq 60; echo "tax.ts:5 line is too long"; exit 1');
   await message.fill('Round tax');
   await message.press('Control+Enter');
   await page.getByText('tax.ts:5 line is too long').waitFor();
+  const endIsInView = page.locator('.errand pre').evaluate((output) => {
+    const text = output.ownerDocument.createRange();
+    text.selectNodeContents(output);
+    return text.getBoundingClientRect().bottom <= output.getBoundingClientRect().bottom;
+  });
+  expect(await endIsInView).toBe(true);
   await app.photograph('changes-hook');
   hook('pre-commit', 'true');
   await page.getByRole('button', { name: 'Commit 4 files' }).click();

@@ -16,6 +16,16 @@ export function shortTitle(title: string): string {
     : short.replace(/^\p{Ll}+\s/u, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 }
 
+/** Long enough to say something, and up to the last mark that ends a clause. */
+const WHOLE_CLAUSES = /^.{20,}(?=[.,;:!?] |[。，；！？])/u;
+
+/** A title that was cut short ends with its last whole clause, or else its last whole word. */
+export function commitSubject(title: string): string {
+  if (!title.endsWith('…')) return title;
+  const start = title.slice(0, -1);
+  return WHOLE_CLAUSES.exec(start)?.[0] ?? start.replace(/\s+\S{0,20}$/, '');
+}
+
 /** What fits under a tile, in narrow letters. */
 const LABEL_WIDTH = 8;
 const words = (list: string): Set<string> => new Set(list.split(' '));

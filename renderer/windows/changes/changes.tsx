@@ -3,10 +3,12 @@ import { type ReactNode, useCallback, useLayoutEffect, useRef } from 'react';
 import { say, t } from '../../../electron/api/language.ts';
 import type { Changes, ChangeScope } from '../../../electron/api/model/changes.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
+import { commitSubject } from '../../../electron/api/wording/titles.ts';
 import { call } from '../../host/bridge.ts';
 import { usePickle } from '../../host/host-store.ts';
 import { commandKey } from '../../host/keys.ts';
 import { useLiveChanges } from '../../host/use-live-changes.ts';
+import { LETTER_KEYS } from '../../ui/caret.ts';
 import { Button } from '../../ui/controls.tsx';
 import { FlashLine } from '../../ui/flash.tsx';
 import { Notice } from '../../ui/notice.tsx';
@@ -116,7 +118,9 @@ function Review({ changes, pickle }: { changes: Shown; pickle?: PickleSummary })
     <>
       <div className="changes-side">
         <FileList files={files} canTick={isRepository && !isTurn} />
-        {isRepository && <CommitPanel changes={changes} isTurn={isTurn} suggested={pickle?.title ?? ''} />}
+        {isRepository && (
+          <CommitPanel changes={changes} isTurn={isTurn} suggested={commitSubject(pickle?.title ?? '')} />
+        )}
       </div>
       <div className="changes-main">
         <ChangesNotices changes={changes} isWatched={pickle?.driven !== true} />
@@ -139,7 +143,7 @@ export function ChangesWindow(): ReactNode {
   const { failure, retry } = draft.failure ? draft : live;
   const changes = draft.value && live.value;
   return (
-    <main className="changes">
+    <main className="changes" {...LETTER_KEYS}>
       <title>{[t('Changes'), pickle?.title].filter(Boolean).join(' — ')}</title>
       <ChangesHeader pickle={pickle} changes={changes} />
       {failure && (

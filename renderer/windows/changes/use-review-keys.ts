@@ -24,7 +24,9 @@ function actionFor(
     : event.code.replace('Key', '').toLowerCase();
   const hasCommand = holdsCommand(event);
   if (hasCommand && event.shiftKey && key === 'enter') return () => showOutcome(sendComments());
-  if (target.matches('textarea, select') || event.altKey) return false;
+  if (target.matches('textarea') || event.altKey) return false;
+  // The scope keeps its arrows, but a letter must not choose from it.
+  if (target.matches('select') && key.startsWith('arrow')) return false;
   if (hasCommand && key === 'z') return undo !== null && !event.repeat && undoRevert;
 
   const { cursor, current, ticks } = useReview.getState();
