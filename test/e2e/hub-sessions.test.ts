@@ -222,4 +222,18 @@ test('the Usage page sums a period by day, agent, project and model, and warns o
     ]);
   await hub.getByRole('tab', { name: 'Project' }).click();
   await app.photograph('usage-projects');
+
+  // Claude Code records no cost.
+  await hub.getByRole('button', { name: 'Sessions', exact: true }).click();
+  await hub.getByRole('combobox', { name: 'Agent' }).selectOption({ label: 'Claude Code' });
+  await expect.poll(() => hub.locator('.session-name').count()).toBe(1);
+  await hub.locator('.session-name').click();
+  await expect.poll(() => hub.locator('.figures').innerText()).toMatch(/Estimated cost\s+\$3\.1[01]/);
+  await hub.getByRole('button', { name: 'Show in dock' }).click();
+  const cost = () => app.pagesNamed('card')[0]?.locator('.cost').allInnerTexts();
+  await expect.poll(cost).toEqual([expect.stringMatching(/^≈ \$3\.1[01]$/)]);
+  const grown = claudeFile('one', '/work/billing', [40, 20, 12, 11, 3, 1, 0].map(spent));
+  for (const [file, text] of Object.entries(grown)) world.write(file, text);
+  await expect.poll(cost).toEqual([expect.stringMatching(/^≈ \$3\.4[01]$/)]);
+  await app.photograph('estimated-cost');
 });

@@ -16,6 +16,8 @@ const pickle = z.object({ id: z.string().min(1) });
 export const overviewMethods = {
   /** By Pickle id, for those that are not archived. */
   particulars: returning<Record<string, Particulars>>()(z.object({})),
+  /** The catalog's ids for the sessions that it has been in. */
+  sessionIds: returning<string[]>()(pickle),
   /** The agent's last words in its last turn, whole. */
   lastReply: returning<string>()(pickle),
   /** Its result, failure or shared-file warning no longer needs the person. A question still does. */

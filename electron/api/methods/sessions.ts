@@ -59,7 +59,11 @@ export const sessionMethods = {
   sessionMatches: returning<SessionMatches>()(session.extend({ query: z.string() })),
   /** From what is indexed so far. */
   usage: returning<UsageReport>()(
-    z.object({ since: z.iso.date().optional(), timeZone: z.string().optional() }),
+    z.object({
+      since: z.iso.date().optional(),
+      timeZone: z.string().optional(),
+      sessions: z.array(z.string()).optional(),
+    }),
   ),
 };
 export type SessionMethods = typeof sessionMethods;

@@ -24,6 +24,7 @@ export function overviewHandlers({ fleet, catalog, places }: Core): Handlers<Ove
       const found = await Promise.all(folders.map(([cwd, pickles]) => particularsIn(cwd, pickles)));
       return Object.fromEntries(found.flat());
     },
+    sessionIds: ({ id }) => fleet.find(id).record.segments.map(sessionIdOf),
     lastReply: async ({ id }) => answerOf((await fleet.find(id).whenLoaded()).state),
     dismiss: ({ id }) => {
       const pickle = fleet.find(id);

@@ -18,6 +18,7 @@ import { dragWindow } from '../../host/window-drag.ts';
 import { CardMenu } from './card-menu.tsx';
 import { ChangeCount } from './change-count.tsx';
 import { id, setFindText, useCard } from './card-store.ts';
+import { Cost } from './cost.tsx';
 import { ModelPicker, ModePicker, ThinkingPicker } from './model-pickers.tsx';
 
 const NEARLY_FULL_PERCENT = 80;
@@ -143,11 +144,7 @@ export function Header({ pickle, card }: { pickle: PickleSummary; card: CardStat
         <ChangeCount pickle={pickle} />
         <span className="spent">
           <ContextGauge card={card} />
-          {Boolean(card.cost) && (
-            <span className="cost" title={t('Cost of this session')}>
-              {card.cost !== null && card.cost < 0.005 ? '<$0.01' : `$${card.cost?.toFixed(2) ?? ''}`}
-            </span>
-          )}
+          <Cost pickle={pickle} recorded={card.cost} />
         </span>
       </div>
     </header>

@@ -5,7 +5,7 @@ import { homeRelative, inert } from '../../../../electron/api/wording/words.ts';
 import { useHost } from '../../../host/host-store.ts';
 import { useCall } from '../../../host/use-call.ts';
 import { Notice } from '../../../ui/notice.tsx';
-import { useNews } from './news.ts';
+import { useNews } from '../../../host/session-news.ts';
 
 /** A few changed files are read in an instant, and a bar for them would only flicker. */
 const NOTICEABLE_FILES = 5;

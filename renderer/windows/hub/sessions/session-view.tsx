@@ -10,7 +10,7 @@ import { Button } from '../../../ui/controls.tsx';
 import { showOutcome } from '../../../ui/flash.tsx';
 import { useHost } from '../../../host/host-store.ts';
 import { useCall } from '../../../host/use-call.ts';
-import { useNews } from './news.ts';
+import { useNews } from '../../../host/session-news.ts';
 import { Failure, Pending, SessionStatus, SessionTitle } from './parts.tsx';
 import { SessionConversation } from './session-conversation.tsx';
 import { Summary } from './summary.tsx';
@@ -64,7 +64,7 @@ export function SessionView({ selection: { id, listedId, rowId } }: { selection:
 
   const session = overview.summary;
   const tabs: [SessionTab, string, ReactNode][] = [
-    ['summary', t('Summary'), <Summary overview={overview} />],
+    ['summary', t('Summary'), <Summary overview={overview} revision={revision} />],
     [
       'conversation',
       t('Conversation'),

@@ -5,7 +5,7 @@ import { call } from '../../../host/bridge.ts';
 import { Button } from '../../../ui/controls.tsx';
 import { Filters } from './filters.tsx';
 import { IndexState } from './index-state.tsx';
-import { useFollowedNews, useNews } from './news.ts';
+import { useFollowedNews, useNews } from '../../../host/session-news.ts';
 import { Failure } from './parts.tsx';
 import { openEntry, SessionList } from './session-list.tsx';
 import { SessionView } from './session-view.tsx';

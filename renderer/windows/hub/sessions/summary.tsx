@@ -3,9 +3,11 @@ import type { ReactNode } from 'react';
 import { t } from '../../../../electron/api/language.ts';
 import type { PlanStep } from '../../../../electron/api/model/session.ts';
 import type { SessionOverview } from '../../../../electron/api/model/session-views.ts';
+import { costLabel } from '../../../../electron/api/wording/usage-words.ts';
 import { homeRelative, inert, tokenCount } from '../../../../electron/api/wording/words.ts';
 import { withinFolder } from '../../../conversation/edit-view.tsx';
 import { useHost } from '../../../host/host-store.ts';
+import { useCall } from '../../../host/use-call.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { StatusBadge } from '../../../ui/status.tsx';
 import { fullTime } from '../../../ui/time.ts';
@@ -60,9 +62,10 @@ function Step({ step: { text, status } }: { step: PlanStep }): ReactNode {
   );
 }
 
-export function Summary({ overview }: { overview: SessionOverview }): ReactNode {
+export function Summary({ overview, revision }: { overview: SessionOverview; revision?: number }): ReactNode {
   const { summary, subagents, filesChanged, plan, usage, cost, chart, skippedRecords } = overview;
   const home = useHost((host) => host.shared.home);
+  const estimate = useCall('usage', { sessions: cost === null ? [summary.id] : [] }, revision).value?.total;
   // Some agents record no usage, which is not the same as none.
   const tokens = (count: number): string | null =>
     Object.values(usage).some(Boolean) ? tokenCount(count) : null;
@@ -82,6 +85,7 @@ export function Summary({ overview }: { overview: SessionOverview }): ReactNode 
           [t('Actions'), summary.actionCount],
           [t('Compactions'), overview.compactions || null],
           [t('Cost'), cost === null ? null : `$${cost.toFixed(2)}`],
+          [t('Estimated cost'), estimate?.cost ? costLabel(estimate) : null],
           [t('Input'), tokens(usage.input)],
           [t('Output'), tokens(usage.output)],
           [t('Cache read'), tokens(usage.cacheRead)],

@@ -15,7 +15,7 @@ import { call } from '../../../host/bridge.ts';
 import { Select } from '../../../ui/controls.tsx';
 import { useAnswer } from '../../../ui/use-answer.ts';
 import { usePolls } from '../../../ui/use-polls.ts';
-import { useFollowedNews, useNews } from '../sessions/news.ts';
+import { useFollowedNews, useNews } from '../../../host/session-news.ts';
 import { Failure } from '../sessions/parts.tsx';
 import { DayChart, daysBefore } from './day-chart.tsx';
 import { Quotas } from './quotas.tsx';

@@ -1,8 +1,8 @@
 import { useEffect, useSyncExternalStore } from 'react';
 import { create } from 'zustand';
-import type { IndexProgress } from '../../../../electron/api/model/catalog.ts';
-import { type Phrase, phraseOf } from '../../../../electron/api/language.ts';
-import { call } from '../../../host/bridge.ts';
+import type { IndexProgress } from '../../electron/api/model/catalog.ts';
+import { type Phrase, phraseOf } from '../../electron/api/language.ts';
+import { call } from './bridge.ts';
 
 /** Changes that come faster than this are drawn together. */
 const PACE_MS = 150;
