@@ -40,6 +40,7 @@ export function ShortcutRecorder({
 
   return (
     <Button
+      repeats
       look={recording ? 'primary' : 'plain'}
       aria-label={`${label}: ${recording ? t('Press keys…') : keys}`}
       onClick={() => setRecording(!recording)}
