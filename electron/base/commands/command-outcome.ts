@@ -7,6 +7,8 @@ export type CommandOutcome = 'ok' | 'failed' | 'unknown';
 
 const READ_CHARS = 20_000;
 const LINE_CHARS = 300;
+/** Agents drop the blank lines around an output. */
+const TRIMMED_LINES = 2;
 
 const eitherOf = (...patterns: RegExp[]): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join('|'));
@@ -23,6 +25,7 @@ const FAILURE = eitherOf(
   /\bBUILD FAIL(ED|URE)\b|\bTEST FAILED\b|^Build FAILED|^test result: FAILED|^Failed to compile|^error during build/,
   /\berror (TS|CS)\d+:|^\S+:\d+(:\d+)?: (fatal )?error\b|^(vet: )?\S+\.go:\d+:\d+: |^[1-9]\d* issues:$/,
   /^AssertionError\b|^CMake Error|^\[ERROR\] |^✖ failing tests|^\[warn\] Code style issues|^\S+\.py:\d+:\d+: [A-Z]+\d+ /,
+  /^Jest: .*(threshold .*not met|does not meet .*threshold)|^!+ KeyboardInterrupt\b|\b[1-9]\d* errors? occurred outside of/,
 );
 /** A line that sums up a whole run. */
 const PASS = eitherOf(
@@ -30,7 +33,7 @@ const PASS = eitherOf(
   /^[#ℹ] fail 0$|^0 fail$|, 0 (failures|failed)\b(?!;)|^OK( \(.*\))?$|^100% tests passed|^All (\d+ )?(tests|checks) passed/,
   /^(\[[\w:-]+\] )?0 issues\.$|^Success: no issues|^Found 0 errors|\bBUILD SUCCE(SS|SSFUL|EDED)\b|^✓ built in /,
 );
-/** A line about one part of a run. It counts only when the failure of another part would have shown. */
+/** A line about one part of a run. */
 const PART_PASS = /^ok\s+\S+\s+(\(cached\)|[\d.]+s)|^PASS\b|^test result: ok|^[1-9]\d* (passing\b|passed \()/;
 /** What agents add to a command's output. */
 const WRAPPING =
@@ -66,15 +69,26 @@ function filtersAfter(steps: Step[], index: number): Step[] {
   return steps.slice(index + 1, last + 1);
 }
 
+/** Whether `head` or `tail` may have left something out. */
+function mayHaveCut(options: string, lines: string[]): boolean {
+  const limit = Number(/\d+/.exec(options)?.[0] ?? 10);
+  return /(^| )(-c|--bytes)/.test(options) || lines.length + TRIMMED_LINES >= limit;
+}
+
 /** Runners report failures last, or on lines that say so. */
-function showsFailures({ bare: [program = '', ...rest] }: Step, lines: number): boolean {
+function showsFailures({ bare: [program = '', ...rest] }: Step, lines: string[]): boolean {
   const text = rest.join(' ');
-  if (program === 'head') return lines < Number(/\d+/.exec(text)?.[0] ?? 10);
+  if (program === 'head') return !mayHaveCut(text, lines);
+  // Vitest and Jest count a file that did not load only on the line above this one.
+  if (program === 'tail') return !(/^Tests:? /.test(lines[0] ?? '') && mayHaveCut(text, lines));
   if (/grep$|^rg$/.test(program)) {
-    const namesFailures = /FAIL/.test(text) || /(^| )-\w*i.*fail/.test(text);
-    return /(^| )-\w*v/.test(text) ? !/fail/i.test(text) : namesFailures;
+    if (/(^| )-\w*v/.test(text)) return !/fail/i.test(text);
+    if (/FAIL/.test(text) || /(^| )-\w*i.*fail/.test(text)) return true;
+    // A summary has its failures in lower case, or beside its count of files.
+    const wantsSummary = /fail/.test(text) || lines.some((line) => /^Test (Files|Suites)\b/.test(line));
+    return wantsSummary && lines.some((line) => PASS.test(line));
   }
-  return /^(tail|tee|cat)$/.test(program);
+  return program === 'sed' ? /^(-[Eer] )*s\W/.test(text) : /^(tee|cat|cut|tr|sort|uniq)$/.test(program);
 }
 
 function echoed(step?: Step): string {
@@ -124,9 +138,11 @@ function outcomeInOutput(steps: Step[], masked: Step[], output: string): Command
   if (lines.some((line) => (isQuoting ? CRASH : FAILURE).test(line))) return 'failed';
   if (isQuoting) return 'unknown';
   const isWhole = open.every((step) =>
-    filtersAfter(steps, steps.indexOf(step)).every((filter) => showsFailures(filter, lines.length)),
+    filtersAfter(steps, steps.indexOf(step)).every((filter) => showsFailures(filter, lines)),
   );
-  const passes = lines.filter((line) => PASS.test(line) || (isWhole && PART_PASS.test(line)));
+  // A pass counts only when the failure of another part would have shown.
+  if (!isWhole) return 'unknown';
+  const passes = lines.filter((line) => PASS.test(line) || PART_PASS.test(line));
   // A linter's all-clear says nothing of the tests beside it.
   const tests = open.filter(({ bare }) => isTest(bare)).length;
   const testPasses = passes.filter((line) => !/issues|errors$|checks|built/.test(line)).length;
