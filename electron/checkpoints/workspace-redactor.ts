@@ -33,11 +33,14 @@ export class WorkspaceRedactor {
     return this.shown.get(key) ?? hidden;
   }
 
-  /** The name that was typed, given either that or what we showed for it. */
+  /** The name in the store, given the one that was typed or what we showed for it. */
   storedName(kind: NameKind, given: string): string {
-    if (!/ #\d+$/.test(given)) return given;
+    const hidden = this.redact(given);
+    if (hidden === given && !/ #\d+$/.test(given)) return given;
     const names = [...this.numbers(kind).keys()];
-    return names.includes(given) ? given : (names.find((name) => this.name(kind, name) === given) ?? given);
+    if (names.includes(given)) return given;
+    // An earlier release stored names redacted.
+    return names.find((name) => name === hidden || this.name(kind, name) === given) ?? given;
   }
 
   task<Shown extends Omit<Task, 'files'>>(task: Shown): Shown {

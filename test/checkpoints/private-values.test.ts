@@ -97,3 +97,17 @@ it('gives back a title that an earlier release stored redacted, when it is queue
   expect(db.prepare('SELECT title FROM tasks').pluck().all()).toEqual(['auth: refresh']);
   expect((await use('check_task', { id: 1 })).title).toBe('auth: refresh');
 });
+
+it('finds a workflow and an agent that an earlier release stored redacted by the names as typed', async () => {
+  const { use, db, store } = project();
+  store.settings.update({ redactPatterns: ['ACME-\\d+'] });
+  const [workflow, agent] = ['w ACME-12', 'bot ACME-12'];
+  const batch = { workflow, tasks: [{ title: 'Pack' }] };
+  await use('enqueue_batch', batch);
+  await use('register_agent', { name: agent });
+  db.exec(`UPDATE tasks SET workflow = 'w [redacted]'; UPDATE task_agents SET name = 'bot [redacted]'`);
+  expect(await use('enqueue_batch', batch)).toMatchObject({ ids: [1], added: 0 });
+  expect((await use('resume_delta', { workflow })).tasks).toMatchObject([{ id: 1 }]);
+  await use('register_agent', { name: agent });
+  expect((await use('list_agents')).total).toBe(1);
+});
