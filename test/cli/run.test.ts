@@ -57,6 +57,30 @@ it('ends when its reader leaves', async () => {
   ).toMatchObject({ stdout: 'y\n', stderr: '' });
 });
 
+it('fails when the output cannot be written, even in part, and only if there is some', async () => {
+  const { start, all } = await hookWorld();
+  const into = (file: string, script: string) =>
+    start(['sh', '-c', `ulimit -f 2048; exec ${commandLine(run(script))} >${file}`]).done;
+  const [full, limited] = ['/dev/full', 'out'];
+  expect(await into(full, 'true')).toMatchObject({ code: 0, stderr: '' });
+  for (const [file, script, cause] of [
+    [full, 'echo hi', 'ENOSPC'],
+    [full, 'exec yes', 'ENOSPC'],
+    [limited, 'head -c 1048570 /dev/zero; echo past the limit', 'EFBIG'],
+  ])
+    expect(await into(file, script)).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
+  expect(all().map(({ status }) => status)).toEqual(['succeeded', 'failed', 'failed', 'failed']);
+});
+
+it('outlives a hang-up with a command under nohup', async () => {
+  const { start } = await hookWorld();
+  const script = 'kill -HUP $PPID $$; sleep 0.1; echo alive';
+  expect(await start([...PICKLE, 'run', '--', 'nohup', 'sh', '-c', script], '').done).toMatchObject({
+    code: 0,
+    stdout: 'alive\n',
+  });
+});
+
 it('does not wait for a process left in the background, nor cut off its output', async () => {
   const { start, write } = await hookWorld();
   const { child, done } = start(run('(until [ -e go ]; do sleep 0.05; done; echo late) & echo early'));

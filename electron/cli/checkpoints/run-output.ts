@@ -1,6 +1,6 @@
 // Passes a command's output on unchanged while keeping its end as evidence.
 import { execFileSync, spawn } from 'node:child_process';
-import { closeSync, constants, fstatSync, mkdtempSync, openSync, rmSync } from 'node:fs';
+import { closeSync, constants, fstatSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -37,6 +37,8 @@ export class OutputTap {
   /** The command's standard output and standard error. */
   readonly descriptors: [number, number];
   bytes = 0;
+  /** Why some of the output could not be passed on. A reader that leaves is no failure. */
+  failure: Error | undefined;
   private kept: Buffer = Buffer.alloc(0);
   private readonly taps: { source: Socket; writeEnd: number; destination: Destination }[] = [];
 
@@ -67,7 +69,7 @@ export class OutputTap {
         spawn('/bin/cat', { stdio: [source, destination.fd, 'ignore'] }).unref();
         source.destroy();
       }
-      await new Promise((resolve) => destination.write('', resolve));
+      if (destination instanceof Socket) await new Promise((resolve) => destination.write('', resolve));
     }
   }
 
@@ -76,14 +78,28 @@ export class OutputTap {
     const pipe = destination.isTTY ? null : makePipe();
     if (!pipe) return destination.fd;
     const source = new Socket({ fd: pipe.readEnd, writable: false });
-    source.pipe(destination, { end: false });
+    // The command must find out as it would without us, and we must outlive it.
+    const stop = (error: NodeJS.ErrnoException): void => {
+      if (error.code !== 'EPIPE') this.failure ??= error;
+      source.destroy();
+    };
+    destination.removeAllListeners('error');
+    destination.on('error', stop);
+    // Node's stream for a file says nothing when only a part of a chunk fits.
+    const { fd } = destination;
+    const writeWhole = (chunk: Buffer): void => {
+      try {
+        writeFileSync(fd, chunk);
+      } catch (error) {
+        stop(error as Error);
+      }
+    };
+    if (destination instanceof Socket) source.pipe(destination, { end: false });
+    else source.on('data', writeWhole);
     source.on('data', (chunk: Buffer) => {
       this.bytes += chunk.length;
       this.kept = Buffer.concat([this.kept, chunk]).subarray(-KEPT_BYTES);
     });
-    // When the reader leaves, the command must find out as it would without us, and we must outlive it.
-    destination.removeAllListeners('error');
-    destination.on('error', () => source.destroy());
     this.taps.push({ source, writeEnd: pipe.writeEnd, destination });
     return pipe.writeEnd;
   }

@@ -21,7 +21,7 @@ const EXIT_CANNOT_RUN = 126;
 interface Exit {
   code: number;
   signal: NodeJS.Signals | null;
-  /** Why it never started. */
+  /** Why it never started, or why its output was lost. */
   failure?: string;
 }
 
@@ -46,6 +46,14 @@ function runToEnd([program = '', ...args]: string[], env: NodeJS.ProcessEnv, tap
   });
 }
 
+/** The command wrote to our pipe, so it saw either no error or a reader that left. */
+function withLostOutput(exit: Exit, error: Error): Exit {
+  const failure = t('The output could not be written ({{cause}}).', { cause: causeOf(error) });
+  return exit.code === 0 || exit.signal === 'SIGPIPE'
+    ? { code: 1, signal: null, failure }
+    : { ...exit, failure };
+}
+
 /** With `json` the command's output goes to standard error, which leaves standard output to the result. */
 export async function run(argv: string[], env: NodeJS.ProcessEnv, json: boolean): Promise<void> {
   const folder = dataFolder();
@@ -55,13 +63,14 @@ export async function run(argv: string[], env: NodeJS.ProcessEnv, json: boolean)
 
   await record();
   const tap = new OutputTap(json ? process.stderr : process.stdout);
-  const { code, signal, failure } = await runToEnd(argv, env, tap);
+  const exit = await runToEnd(argv, env, tap);
   await tap.drain();
+  const { code, signal, failure } = tap.failure ? withLostOutput(exit, tap.failure) : exit;
   if (failure) warn(failure);
   const result: CommandResult = {
     status: code === 0 ? 'succeeded' : INTERRUPTING.includes(signal ?? '') ? 'interrupted' : 'failed',
     exitCode: code,
-    output: failure ?? tap.text(),
+    output: [tap.text(), failure].filter(Boolean).join('\n'),
     outputChars: tap.bytes,
   };
   await record(result);
