@@ -3,10 +3,15 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import '../base/sqlite-uris.ts';
 import { causeOf, Refusal } from '../api/language.ts';
+import { refreshLauncherIfAny } from './hook-launcher.ts';
+import { isHostedElsewhere } from './host-lock.ts';
 import { MIGRATIONS } from './migrations.ts';
+import { OtherVersionRunning } from './other-version.ts';
 
 const LOCK_WAIT_MS = 5000;
 const RETRY_MS = 10;
+/** For a host of this version that has its lock, and is about to migrate the store itself. */
+const STARTING_HOST_MS = 400;
 
 export type Database = Sqlite.Database;
 
@@ -24,7 +29,7 @@ export function openDatabase(dataFolder: string, lockWaitMs: number = LOCK_WAIT_
     db = new Sqlite(file, { timeout: lockWaitMs });
     // On macOS a plain fsync leaves writes in the drive's cache. This covers checkpoints too.
     db.pragma('fullfsync = ON');
-    migrate(db, file);
+    migrate(db, dataFolder);
     switchToWal(db, Date.now() + lockWaitMs);
     db.pragma('synchronous = NORMAL');
     db.pragma('foreign_keys = ON');
@@ -52,14 +57,24 @@ function switchToWal(db: Database, deadline: number): void {
   }
 }
 
-function migrate(db: Database, file: string): void {
+function migrate(db: Database, dataFolder: string): void {
+  const file = storeFile(dataFolder);
   const format = (): number => db.pragma('user_version', { simple: true }) as number;
   if (format() > MIGRATIONS.length) {
     throw new Refusal('{{file}} was written by a newer Pickle HUD. Update the app to open it.', { file });
   }
   if (format() === MIGRATIONS.length) return;
+  // An earlier host, and the agents that it drives, would go on writing to tables that have changed.
+  if (format() > 0 && isHostedElsewhere(dataFolder, STARTING_HOST_MS) && format() < MIGRATIONS.length)
+    throw new OtherVersionRunning();
   db.transaction(() => {
     for (const step of MIGRATIONS.slice(format())) db.exec(step);
     db.pragma(`user_version = ${MIGRATIONS.length}`);
   }).immediate();
+  try {
+    // The copy that hooks have been calling can no longer open the store.
+    refreshLauncherIfAny(dataFolder);
+  } catch {
+    // The store is sound, and `doctor` reports the launcher.
+  }
 }

@@ -12,7 +12,7 @@ import { workspaceOf } from '../../workspaces/roots.ts';
 import { quickRedactor } from './deferred-redaction.ts';
 import { postpone, storeWithBacklog } from './backlog.ts';
 import { type HookRecord, modeFor, type RunReport } from './hook-record.ts';
-import { isLocked, openHookStore } from './hook-store.ts';
+import { isLocked, openHookStore, openIfEarlier } from './hook-store.ts';
 import { redactPatternsOf } from '../workspace-redactor.ts';
 
 export interface HookCall {
@@ -91,7 +91,12 @@ async function storeEvent<Event extends HookRecord | RunReport>(
       event = await describe(redact, db);
       await storeWithBacklog(db, dataFolder, redact, event);
     } catch (error) {
-      if (!isLocked(error)) throw error;
+      const earlier = openIfEarlier(dataFolder, error);
+      if (earlier) {
+        db = earlier;
+        if (isPaused(db)) return null;
+        redact = redactorOf(redactPatternsOf(db), workspace);
+      } else if (!isLocked(error)) throw error;
       postpone(dataFolder, event ?? (await describe(redact)));
       throw new Error('The store was locked, so the event was kept for later.', { cause: error });
     }

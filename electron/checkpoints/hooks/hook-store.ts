@@ -13,6 +13,12 @@ export function isLocked(error: unknown): boolean {
   return error instanceof Error && error.message.includes('database is locked');
 }
 
+/** If `error` says that an earlier host still has the store, opens it unmigrated, to read the person's settings. */
+export function openIfEarlier(dataFolder: string, error: unknown): Database | undefined {
+  if (!(error instanceof Error) || error.name !== 'OtherVersionRunning') return undefined;
+  return new Sqlite(join(dataFolder, 'store.db'), { readonly: true, timeout: LOCK_WAIT_MS });
+}
+
 function openIfCurrent(dataFolder: string): Database | null {
   const file = join(dataFolder, 'store.db');
   if (!existsSync(file)) return null;

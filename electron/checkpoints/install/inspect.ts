@@ -78,12 +78,13 @@ export function agentLinks(context: LinkContext): AgentLink[] {
   });
 }
 
-/** Runs the launcher as an agent started from the Finder would. */
-export async function launcherProblem(dataFolder: string): Promise<Phrase | null> {
+/** Runs the launcher as an agent started from the Finder would, with a command that only reads the store. */
+export async function launcherProblem(dataFolder: string, home: string): Promise<Phrase | null> {
   const launcher = launcherIn(dataFolder);
   try {
-    await promisify(execFile)(launcher, ['--version'], {
-      env: { PATH: '/usr/bin:/bin' },
+    await promisify(execFile)(launcher, ['gain'], {
+      cwd: dataFolder,
+      env: { PATH: '/usr/bin:/bin', HOME: home, PICKLE_HOME: dataFolder },
       timeout: LAUNCH_TIMEOUT_MS,
     });
     return null;

@@ -59,7 +59,8 @@ export async function diagnose(dataFolder: string, places: Places): Promise<Diag
   } finally {
     db?.close();
   }
-  const launcher = links.some(({ state }) => state !== 'absent') && (await launcherProblem(dataFolder));
+  const launcher =
+    links.some(({ state }) => state !== 'absent') && (await launcherProblem(dataFolder, places.home));
   if (launcher) problems.push(launcher);
   return {
     ok: problems.length === 0 && links.every((link) => link.problems.length === 0),

@@ -3,7 +3,7 @@ import { Refusal } from '../../api/language.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { connectToHost, type HostClient } from '../../host/transport/socket-client.ts';
 
-/** What the person decided in the dock. With a host that is absent, silent or too old, the terminal's prompt stands. */
+/** What the person decided in the dock. Unless a host of our version answers, the terminal's prompt stands. */
 export async function decisionFromHost(
   dataFolder: string,
   agent: AgentId,

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { dataFolder } from '../../../native/os/data-folder.ts';
+import { say } from '../../api/language.ts';
+import { OtherVersionRunning } from '../../store/other-version.ts';
 import { isHostSilent, withHost, withHostIfAnswering } from '../kit/host-access.ts';
 import { latestIn } from '../kit/latest-session.ts';
 import { print, sessionLine } from '../kit/output.ts';
@@ -35,7 +37,18 @@ export function addHostCommands(program: Command): void {
     .description("Whether a host is running, and this folder's latest session")
     .action(async (_options: object, command: Command) => {
       const { listSessions } = await import('../sessions/sessions.ts');
-      const info = await withHostIfAnswering(async (host) => host?.call('hostInfo', {}));
+      const info = await withHostIfAnswering(async (host) => host?.call('hostInfo', {})).catch(
+        (error: unknown) => {
+          if (error instanceof OtherVersionRunning) return error;
+          throw error;
+        },
+      );
+      if (info instanceof OtherVersionRunning) {
+        print(command, { running: true, answering: false, dataFolder: dataFolder(), session: null }, () =>
+          say(info.phrase),
+        );
+        return;
+      }
       const answering = info !== undefined;
       const running = answering || isHostSilent();
       const otherwise = running ? 'Running, but not answering.' : 'Not running.';

@@ -79,7 +79,7 @@ async function lookUp<Found extends SessionSummary>(
 ): Promise<Found[]> {
   const ask = async (host: HostClient | null): Promise<unknown> =>
     host?.call('sessionsFor', { ...question, places: placesOfThisProcess() });
-  // One that was running before an upgrade refuses.
+  // One that is quitting refuses.
   const answer = live ? ((await withHostIfAnswering(ask).catch(() => null)) as Found[] | null) : null;
   return answer ?? withCatalog((catalog) => withProgress((report) => look(catalog, report)));
 }

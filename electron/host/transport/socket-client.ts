@@ -1,11 +1,13 @@
-// Not birpc, whose messages differ: after an upgrade, this must still reach the host that was running before it.
+// Not birpc, whose messages differ: after an upgrade, this must still recognise the host that was running before it.
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { phrase, Refusal } from '../../api/language.ts';
 import type { HostEvent, Methods } from '../../api/methods/host.ts';
 import { type Caller, type Reply, unwrap } from '../../api/methods/table.ts';
 import { LineSplitter } from '../../base/line-splitter.ts';
+import { OtherVersionRunning } from '../../store/other-version.ts';
 import { findAddress } from './socket-address.ts';
+import { HOST_VERSION } from './version.ts';
 
 /** Longer than the host itself may wait for the store's lock. */
 const GREETING_SECONDS = 6;
@@ -67,7 +69,7 @@ function whileAnswering<Result>(
   return Promise.race([work, givenUp.promise]).finally(() => clearInterval(ticker));
 }
 
-/** Null when no host is running. Nothing is asked of one until it has shown that it is awake. */
+/** Null when no host is running. Nothing is asked of one until it has shown that it is awake, and of our version. */
 export async function connectToHost(
   dataFolder: string,
   onEvent?: (event: HostEvent) => void,
@@ -77,12 +79,15 @@ export async function connectToHost(
   if (!socket) return null;
   const pending = new Map<number, (reply: Reply) => void>();
   const hostGone: Reply = { refused: phrase('The host stopped before it answered.') };
+  const greeting = Promise.withResolvers<string | undefined>();
   const lines = new LineSplitter(
     {
       line: (text) => {
-        const record = JSON.parse(text) as { id: number; reply: Reply } | { event: HostEvent };
+        const record = JSON.parse(text) as
+          { event: HostEvent } | { id: number; reply: Reply } | { version?: string };
         if ('event' in record) onEvent?.(record.event);
-        else pending.get(record.id)?.(record.reply);
+        else if ('id' in record) pending.get(record.id)?.(record.reply);
+        else greeting.resolve(record.version);
       },
       oversized: () => undefined,
     },
@@ -92,12 +97,18 @@ export async function connectToHost(
   socket.on('error', () => socket.destroy());
   socket.on('close', () => pending.forEach((resolve) => resolve(hostGone)));
 
-  const greeting = new Promise((resolve) => socket.once('data', resolve).once('close', resolve).write(PING));
-  await whileAnswering(socket, greeting, patienceSeconds, neverAnswered).catch((error: unknown) => {
-    socket.destroy();
-    throw error;
-  });
+  socket.once('close', () => greeting.resolve(undefined)).write(PING);
+  const version = await whileAnswering(socket, greeting.promise, patienceSeconds, neverAnswered).catch(
+    (error: unknown) => {
+      socket.destroy();
+      throw error;
+    },
+  );
   if (socket.destroyed) return null;
+  if (version !== HOST_VERSION) {
+    socket.destroy();
+    throw new OtherVersionRunning();
+  }
 
   let nextId = 0;
   const call = async (name: string, input: unknown): Promise<unknown> => {

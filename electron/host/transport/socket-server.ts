@@ -7,6 +7,7 @@ import type { Reply } from '../../api/methods/table.ts';
 import { asNumber, asString, parseObject } from '../../base/json.ts';
 import { LineSplitter } from '../../base/line-splitter.ts';
 import { claimAddress } from './socket-address.ts';
+import { HOST_VERSION } from './version.ts';
 
 export interface Connection {
   call(name: string, input: unknown): Promise<Reply>;
@@ -27,7 +28,7 @@ export async function serveSocket(
     const lines = new LineSplitter({
       line: (text) => {
         const { id, name, input, expiresAt } = parseObject(text) ?? {};
-        if (name === 'ping') write({});
+        if (name === 'ping') write({ version: HOST_VERSION });
         else if (Date.now() > (asNumber(expiresAt) ?? Infinity)) write({ id, reply: EXPIRED });
         else void connection.call(asString(name) ?? '', input).then((reply) => write({ id, reply }));
       },
