@@ -2,6 +2,7 @@ import { CHECKPOINT_TABLES } from './schema/checkpoints.ts';
 import { CURATION_TABLES } from './schema/curation.ts';
 import { FACT_TABLES } from './schema/facts.ts';
 import { HOOK_TABLES } from './schema/hooks.ts';
+import { LINK_PLACE_TABLES } from './schema/link-places.ts';
 import { PICKLE_TABLES } from './schema/pickles.ts';
 import { TASK_TABLES } from './schema/tasks.ts';
 import { UNSENT_TABLES } from './schema/unsent.ts';
@@ -12,4 +13,5 @@ export const MIGRATIONS: readonly string[] = [
   PICKLE_TABLES + CURATION_TABLES + CHECKPOINT_TABLES + TASK_TABLES,
   FACT_TABLES + HOOK_TABLES + WORKTREE_TABLES,
   UNSENT_TABLES,
+  LINK_PLACE_TABLES,
 ];

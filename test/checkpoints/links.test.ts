@@ -8,12 +8,15 @@ import {
   rmSync,
   statSync,
   symlinkSync,
+  writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
+import { format } from 'prettier';
+import { parse as parseYaml, stringify as toYaml } from 'yaml';
 import { describe, expect, it, vi } from 'vitest';
 import { LINK_TARGETS } from '../../electron/api/model/checkpoints.ts';
 import { say } from '../../electron/api/language.ts';
@@ -210,6 +213,158 @@ it.each([
     expect(read(file)).toBe(text);
   },
 );
+
+describe('our server', () => {
+  it.each([
+    ['cursor', '.cursor/mcp.json'],
+    ['opencode', '.config/opencode/opencode.json'],
+    ['copilot', '.copilot/mcp-config.json'],
+    ['codex', '.codex/config.toml'],
+    ['continue', '.continue/config.yaml'],
+  ] as const)(
+    'keeps what the person added to it for %s, also when the data folder moves',
+    async (agent, path) => {
+      const world = await hookWorld();
+      const file = world.write(path, '');
+      world.link(agent);
+      const theirs = read(file)
+        .replace(/"mcp"(?!:)/, '"mcp", "--full"')
+        .replace('"*"', '"check_task"')
+        .replace('"PICKLE_HOME":', '"LANG": "ko", $&')
+        .replace('PICKLE_HOME =', 'LANG = "ko"\n$&');
+      writeFileSync(file, theirs);
+      expect(world.link(agent, { mode: 'all' }).changes).toEqual([]);
+      expect(agentLinks(world).filter(({ state }) => state === 'broken')).toEqual([]);
+
+      writeFileSync(file, theirs.replaceAll(world.dataFolder, '/earlier'));
+      world.link(agent);
+      const words = (text: string) => text.match(/[\w/.*-]+/g)!.sort();
+      expect(words(read(file))).toEqual(words(theirs));
+    },
+  );
+
+  it.each([
+    ['cursor', '.cursor/mcp.json', '{"mcpServers": {"pickle-hud": {"command": "pickle", "args": ["mcp"]}}}'],
+    [
+      'codex',
+      '.codex/config.toml',
+      '[mcp_servers.pickle-hud]\ncommand = "/usr/bin/pickle"\nargs = ["mcp"]\n',
+    ],
+    [
+      'continue',
+      '.continue/config.yaml',
+      'mcpServers:\n- name: pickle-hud\n  command: pickle\n  args: [mcp]\n',
+    ],
+  ] as const)('is not the one that the person wrote under its name for %s', async (agent, path, text) => {
+    const { write, link } = await hookWorld();
+    const file = write(path, text);
+    const notesOn = (request: object) =>
+      link(agent, request)
+        .notes.map((note) => say(note))
+        .filter((note) => note.includes(file));
+    for (const request of [{ mcp: false }, { mcp: true }, { remove: true }]) {
+      expect(notesOn(request)).toHaveLength(request.mcp ? 0 : 1);
+      expect(read(file)).toBe(text);
+    }
+    const other = text.replace(/pickle(?!-)/, 'docker');
+    write(path, other);
+    expect([notesOn({}), read(file)]).toEqual([[expect.stringContaining('something of yours')], other]);
+  });
+});
+
+describe('YAML settings', () => {
+  it.each([
+    '  model: x\n  dark-mode: true\n',
+    '  read:\n  - NOTES.md\n  model: x',
+    '---\r\n"read":  # mine\r\n    # first\r\n    - NOTES.md\r\n',
+    'read:\nmodel: x\n',
+    'prompt: "one\n  read: two"\n',
+    '# nothing yet\n',
+  ])('gain just our item, and come back byte for byte: %j', async (text) => {
+    const { write, link, home } = await hookWorld();
+    const file = write('.aider.conf.yml', text);
+    link('aider');
+    const before = parseYaml(text);
+    expect(parseYaml(read(file))).toEqual({
+      ...before,
+      read: [join(home, '.aider/pickle-hud.md'), ...(before?.read ?? [])],
+    });
+    link('aider', { remove: true });
+    expect(read(file)).toBe(text);
+  });
+
+  it.each([
+    ['name: x\nmodels: [', 'invalid YAML at line 2'],
+    ['- a\n', 'does not hold a YAML mapping'],
+  ])('that cannot be understood stop the whole change: %j', async (text, cause) => {
+    const { write, link } = await hookWorld();
+    const file = write('.continue/config.yaml', text);
+    expect(() => link('continue')).toThrow(cause);
+    expect(read(file)).toBe(text);
+  });
+
+  it.each([
+    ['read: [CONVENTIONS.md, "OURS"]\n', 'read: [CONVENTIONS.md]\n'],
+    ['read: [OURS, CONVENTIONS.md] # mine\n', 'read: [CONVENTIONS.md] # mine\n'],
+    ['model: x\nread: OURS\ndark-mode: true\n', 'model: x\ndark-mode: true\n'],
+  ])('may name our file in the person’s own way: %j', async (text, without) => {
+    const { write, link, home } = await hookWorld();
+    const file = write('.aider.conf.yml', text.replace('OURS', join(home, '.aider/pickle-hud.md')));
+    expect(
+      link('aider')
+        .notes.map((note) => say(note))
+        .join(),
+    ).not.toContain(file);
+    link('aider', { remove: true });
+    expect(read(file)).toBe(without);
+  });
+
+  it('keep a project’s conventions that the person named, and say so', async () => {
+    const { write, link, project } = await hookWorld();
+    const text = 'read:\n  - CONVENTIONS.md\n';
+    const file = write('shop/.aider.conf.yml', text);
+    link('aider', { project });
+    expect(read(file)).toBe(text);
+    expect(say(link('aider', { project, remove: true }).notes[0])).toContain(file);
+    expect(read(file)).toBe(text);
+
+    writeFileSync(file, `${text}  - "${project}/CONVENTIONS.md" # pickle-hud\n`);
+    link('aider', { project, remove: true });
+    expect(read(file)).toBe(text);
+  });
+
+  it.each([
+    (text: string) => format(text, { parser: 'yaml' }),
+    (text: string) => toYaml(parseYaml(text)),
+    (text: string) => JSON.stringify(parseYaml(text), null, 2),
+  ])('are understood after another program has written them anew: %#', async (rewrite) => {
+    const { write, link } = await hookWorld();
+    const text = 'name: mine\nmcpServers:\n  - name: docs\n    command: docs\nmodels: []\n';
+    const file = write('.continue/config.yaml', text);
+    const rules = link('continue').changes[1].path;
+    writeFileSync(file, await rewrite(read(file)));
+    writeFileSync(rules, await format(read(rules), { parser: 'markdown' }));
+    expect(link('continue').changes).toEqual([]);
+    link('continue', { remove: true });
+    expect(read(file)).toBe(await rewrite(text));
+  });
+});
+
+it('takes a link out of every place where a variable put it, and says when it finds none', async () => {
+  const { link, env, home, db } = await hookWorld();
+  const profiles = ['.claude-work', '.claude-home'].map((name) => join(home, name));
+  for (const profile of profiles) {
+    env.CLAUDE_CONFIG_DIR = profile;
+    link('claude-code');
+  }
+  delete env.CLAUDE_CONFIG_DIR;
+  expect(link('claude-code', { remove: true }).notes).toEqual([]);
+  expect(profiles.filter(existsSync)).toEqual([]);
+
+  // As release 0.1.0 noted a link.
+  db.exec(`INSERT INTO agent_links (agent, project, mode) VALUES ('claude-code', '', 'smart')`);
+  expect(say(link('claude-code', { remove: true }).notes[0])).toContain('CLAUDE_CONFIG_DIR');
+});
 
 it("follows Droid's hooks into a hooks.json, and never creates one", async () => {
   const { write, link, home } = await hookWorld();

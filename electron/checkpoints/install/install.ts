@@ -14,9 +14,18 @@ import type {
 import { causeOf, type Phrase, phrase, Refusal } from '../../api/language.ts';
 import { isLink, realFolder } from '../../base/paths.ts';
 import { DESCRIPTORS } from '../../agents/registry.ts';
-import { forgetLink, installedLinks, saveLink, saveCreatedPaths, createdPaths } from './installed-links.ts';
+import { refreshLauncher } from '../../store/hook-launcher.ts';
+import {
+  forgetLink,
+  installedLinks,
+  linkPlaces,
+  saveLink,
+  saveLinkPlace,
+  saveCreatedPaths,
+  createdPaths,
+} from './installed-links.ts';
 import { describeEntry, type FileEdit, isInPlace, planEdits } from './plan.ts';
-import { type LinkContext, refreshLauncher, installScope, partsOf } from './scope.ts';
+import { type LinkContext, installScope, partsOf, variablesUsed } from './scope.ts';
 
 export interface LinkRequest extends Omit<InstalledLink, 'mode'> {
   /** When absent, the mode that the link has already. */
@@ -35,6 +44,19 @@ export function blockedNote(entry: ConfigEntry): Phrase {
       entry: describeEntry(entry).replace(/^#.*\n/gm, ''),
     },
   );
+}
+
+function keptNote({ file }: ConfigEntry): Phrase {
+  return phrase('{{file}} holds an entry of yours in the place of ours, which was left alone.', { file });
+}
+
+/** What a link has in other files than `here`, because it was made while the agent's variables were different. */
+function entriesElsewhere(context: LinkContext, link: InstalledLink, here: ConfigEntry[]): ConfigEntry[] {
+  const { entries, formerEntries } = DESCRIPTORS[link.agent].hooks;
+  return linkPlaces(context.db, link)
+    .map((env) => installScope({ ...context, places: { ...context.places, env } }, link.agent, link.project))
+    .flatMap((scope) => [...entries(scope), ...(formerEntries?.(scope) ?? [])])
+    .filter(({ file }) => !here.some((entry) => entry.file === file));
 }
 
 function notesFor(agent: LinkTarget, scope: InstallScope): Phrase[] {
@@ -113,8 +135,9 @@ export function changeLink(context: LinkContext, request: LinkRequest): LinkResu
     throw new Refusal('{{folder}} is not a folder.', { folder: project });
 
   const scope = installScope(context, agent, project);
-  const entries = DESCRIPTORS[agent].hooks.entries(scope);
-  const former = DESCRIPTORS[agent].hooks.formerEntries?.(scope) ?? [];
+  const { hooks } = DESCRIPTORS[agent];
+  const entries = hooks.entries(scope);
+  const former = hooks.formerEntries?.(scope) ?? [];
   const installed = installedLinks(db).find((one) => one.agent === agent && one.project === project);
   // One that an earlier version made can still be removed.
   if (project === realFolder(places.home) && !(remove && installed))
@@ -123,6 +146,10 @@ export function changeLink(context: LinkContext, request: LinkRequest): LinkResu
   const mcp = request.mcp ?? installed?.mcp ?? true;
   const wanted = remove ? [] : entries.filter(({ part }) => mcp || part !== 'mcp');
   const unwanted = [...entries.filter((entry) => !wanted.includes(entry)), ...former];
+  if (remove) unwanted.push(...entriesElsewhere(context, link, unwanted));
+  const variables = variablesUsed(hooks, scope);
+  // An earlier release did not note where it made a link.
+  const mayBeElsewhere = remove && installed && linkPlaces(db, link).length === 0;
 
   // The store's lock also keeps two of these from editing one file at once.
   const { changes, blocked, failure } = db
@@ -141,14 +168,20 @@ export function changeLink(context: LinkContext, request: LinkRequest): LinkResu
       // Even after a failure, so that `doctor` shows the half that was done and `--remove` can undo it.
       saveCreatedPaths(db, created);
       (remove && failure === undefined ? forgetLink : saveLink)(db, { ...link, mcp });
+      if (!remove) saveLinkPlace(db, link, variables);
       return { changes, blocked, failure };
     })
     .immediate();
   if (failure !== undefined)
     throw new Refusal('Not every file could be written ({{cause}}).', { cause: failure });
-  return {
-    ...link,
-    changes,
-    notes: remove ? [] : [...blocked.map(blockedNote), ...notesFor(agent, scope)],
-  };
+  const notes = blocked.map((entry) => (wanted.includes(entry) ? blockedNote : keptNote)(entry));
+  const names = Object.keys(variables).join(', ');
+  if (mayBeElsewhere && names && changes.length === 0)
+    notes.push(
+      phrase(
+        'None of our entries was found. If you linked it with {{names}} set, repeat this with the same value.',
+        { names },
+      ),
+    );
+  return { ...link, changes, notes: remove ? notes : [...notes, ...notesFor(agent, scope)] };
 }

@@ -1,4 +1,5 @@
 // What `pickle init` has installed and made.
+import type { Places } from '../../agents/places.ts';
 import type { InstalledLink } from '../../api/model/checkpoints.ts';
 import type { Database } from '../../store/database.ts';
 
@@ -26,7 +27,29 @@ export function saveLink(db: Database, { agent, project, mode, mcp }: SavedLink)
 }
 
 export function forgetLink(db: Database, { agent, project }: InstalledLink): void {
-  db.prepare('DELETE FROM agent_links WHERE agent = ? AND project = ?').run(agent, project ?? '');
+  for (const table of ['agent_links', 'link_places'])
+    db.prepare(`DELETE FROM ${table} WHERE agent = ? AND project = ?`).run(agent, project ?? '');
+}
+
+/** For each place where a link was made, the variables that led there. */
+export function linkPlaces(db: Database, { agent, project }: InstalledLink): Places['env'][] {
+  return db
+    .prepare<[string, string], string>('SELECT variables FROM link_places WHERE agent = ? AND project = ?')
+    .pluck()
+    .all(agent, project ?? '')
+    .map((json) => JSON.parse(json) as Places['env']);
+}
+
+export function saveLinkPlace(
+  db: Database,
+  { agent, project }: InstalledLink,
+  variables: Places['env'],
+): void {
+  db.prepare('INSERT OR IGNORE INTO link_places VALUES (?, ?, ?)').run(
+    agent,
+    project ?? '',
+    JSON.stringify(variables),
+  );
 }
 
 /** Paths of files and folders, and `FILE#KEY` for a key in a JSON file. */

@@ -2,8 +2,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getNodeValue, type Node } from 'jsonc-parser';
 import type { ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
-import { asObject, type JsonObject } from '../../base/json.ts';
+import { asObject } from '../../base/json.ts';
 import { append, nodeAt, remove, replace, treeOf } from './json-text.ts';
+import { isOurServer, PlaceTaken, wantedServer } from './ownership.ts';
 
 type HooksEntry = Extract<ConfigEntry, { kind: 'json-hooks' }>;
 type KeyEntry = Extract<ConfigEntry, { kind: 'json-key' }>;
@@ -62,19 +63,20 @@ export class JsonSettings {
     for (const key of keys) if (this.created.delete(this.nameOf([key]))) this.drop([key]);
   }
 
-  /** Keys that the person or the agent has added to our entry, such as a switch, stay. */
   addKey({ path, value }: KeyEntry): void {
     const node = this.at(path);
     if (!node) {
       this.text = this.appendTo(path.slice(0, -1), 'object', value, path.at(-1));
       return;
     }
-    const present = asObject(valueOf(node));
-    const wanted: JsonObject = { ...present, ...value };
+    const present = valueOf(node);
+    const wanted = wantedServer(present, value);
     if (!isDeepStrictEqual(present, wanted)) this.text = replace(this.text, node, wanted);
   }
 
-  removeKey({ path }: KeyEntry): void {
+  removeKey({ path, value }: KeyEntry): void {
+    const node = this.at(path);
+    if (node && !isOurServer(valueOf(node), value)) throw new PlaceTaken();
     this.drop(path);
     this.prune(path.slice(0, -1));
   }

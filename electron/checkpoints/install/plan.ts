@@ -6,15 +6,9 @@ import type { ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
 import { causeOf, Refusal } from '../../api/language.ts';
 import { isLink } from '../../base/paths.ts';
 import { JsonSettings } from './json-entries.ts';
-import {
-  addBlock,
-  addToml,
-  addYaml,
-  PlaceTaken,
-  removeBlock,
-  removeToml,
-  removeYaml,
-} from './text-entries.ts';
+import { PlaceTaken } from './ownership.ts';
+import { addBlock, addToml, removeBlock, removeToml } from './text-entries.ts';
+import { addYaml, removeYaml } from './yaml-entries.ts';
 
 const BYTE_ORDER_MARK = '\uFEFF';
 const MAX_FILE_BYTES = 64 * 2 ** 20;
@@ -31,7 +25,7 @@ export interface FileEdit {
 
 export interface Plan {
   edits: FileEdit[];
-  /** Entries whose place holds something of the person's. */
+  /** Entries, to add or to remove, whose place holds something of the person's. */
   blocked: ConfigEntry[];
 }
 

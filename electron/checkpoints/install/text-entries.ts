@@ -1,31 +1,27 @@
-// Our entries in TOML, YAML and Markdown files. They are edited as lines, so that the rest stays as it was typed.
+// Our entries in TOML and Markdown files. They are edited as lines, so that the rest stays as it was typed.
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { OUR_NAME, type ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
 import { asObject, type JsonObject } from '../../base/json.ts';
+import { isOurServer, PlaceTaken, wantedServer } from './ownership.ts';
 
 type TomlEntry = Extract<ConfigEntry, { kind: 'toml-table' }>;
-type YamlEntry = Extract<ConfigEntry, { kind: 'yaml-item' }>;
 
-const YAML_MARK = ` # ${OUR_NAME}`;
 const [BLOCK_START, BLOCK_END] = [`<!-- ${OUR_NAME}:checkpoints -->`, `<!-- /${OUR_NAME}:checkpoints -->`];
 
-/** The file is sound, but has no room for our entry. */
-export class PlaceTaken extends Error {}
-
-function lineBreakOf(text: string): string {
+export function lineBreakOf(text: string): string {
   return text.includes('\r\n') ? '\r\n' : '\n';
 }
 
 /** Every added line brings the break before it, so that `cut` restores a last line with or without its own. */
-function appendLines(text: string, lines: string): string {
+export function appendLines(text: string, lines: string): string {
   const [ending = ''] = /\r?\n$/.exec(text) ?? [];
   const added = text ? `\n\n${lines}` : `${lines}\n`;
   return text.slice(0, text.length - ending.length) + added.replaceAll('\n', lineBreakOf(text)) + ending;
 }
 
 /** Takes out whole lines, and the blank line before them. `to` is at the end of the last one. */
-function cut(text: string, from: number, to: number): string {
+export function cut(text: string, from: number, to: number): string {
   if (from === 0) return text.slice(to).replace(/^\r?\n/, '');
   return text.slice(0, from).replace(/(\r?\n){1,2}$/, '') + text.slice(to);
 }
@@ -44,7 +40,9 @@ function tableIn(text: string, { path: [group, name] }: TomlEntry): unknown {
 }
 
 export function removeToml(text: string, entry: TomlEntry): string {
-  if (tableIn(text, entry) === undefined) return text;
+  const present = tableIn(text, entry);
+  if (present === undefined) return text;
+  if (!isOurServer(present, entry.value)) throw new PlaceTaken();
   const [group, name] = entry.path;
   // A header, and the lines up to the last value before the next header.
   const table = new RegExp(
@@ -66,8 +64,8 @@ export function removeToml(text: string, entry: TomlEntry): string {
 
 export function addToml(text: string, entry: TomlEntry): string {
   const [group, name] = entry.path;
-  const present = asObject(tableIn(text, entry));
-  const wanted = { ...present, ...entry.value };
+  const present = tableIn(text, entry);
+  const wanted = wantedServer(present, entry.value);
   if (isDeepStrictEqual(present, wanted)) return text;
   const result = appendLines(removeToml(text, entry), stringify({ [group]: { [name]: wanted } }).trim());
   try {
@@ -78,29 +76,6 @@ export function addToml(text: string, entry: TomlEntry): string {
   return result;
 }
 
-export function removeYaml(text: string, { key }: YamlEntry): string {
-  const withoutItem = text.replace(new RegExp(`\\r?\\n *- .*${YAML_MARK}$`, 'gm'), '');
-  const ourKey = new RegExp(`^${key}:${YAML_MARK}$(?!(\\s|#.*)*^ *- )`, 'm').exec(withoutItem);
-  return ourKey ? cut(withoutItem, ourKey.index, ourKey.index + ourKey[0].length) : withoutItem;
-}
-
-/** Adds to a list that is written one item to a line. JSON is YAML, so the item needs no quoting rules of its own. */
-export function addYaml(original: string, entry: YamlEntry): string {
-  const item = `- ${JSON.stringify(entry.value)}${YAML_MARK}`;
-  if (original.includes(item)) return original;
-  const text = removeYaml(original, entry);
-  const list = new RegExp(`^["']?${entry.key}["']?[ \\t]*:(.*)$`, 'm').exec(text);
-  if (!list) {
-    if (/^(\{|\.\.\.)/m.test(text)) throw new PlaceTaken();
-    return appendLines(text, `${entry.key}:${YAML_MARK}\n  ${item}`);
-  }
-  const end = list.index + list[0].length;
-  const next = /^( *)([^\s#].?)/m.exec(text.slice(end));
-  const isItem = next?.[2]?.trim() === '-';
-  if (!/^\s*(#.*)?$/.test(list[1] ?? '') || (next?.[1] && !isItem)) throw new PlaceTaken();
-  return `${text.slice(0, end)}${lineBreakOf(text)}${isItem ? (next[1] ?? '') : '  '}${item}${text.slice(end)}`;
-}
-
 export function removeBlock(text: string): string {
   const to = text.indexOf(BLOCK_END);
   const from = text.lastIndexOf(BLOCK_START, to);
@@ -109,5 +84,7 @@ export function removeBlock(text: string): string {
 
 export function addBlock(text: string, content: string): string {
   const block = [BLOCK_START, content, BLOCK_END].join('\n');
-  return text.replaceAll('\r\n', '\n').includes(block) ? text : appendLines(removeBlock(text), block);
+  // A formatter sets the marks apart with blank lines.
+  const tight = (lines: string): string => lines.replace(/[\r\n]+/g, '\n');
+  return tight(text).includes(tight(block)) ? text : appendLines(removeBlock(text), block);
 }

@@ -63,7 +63,7 @@ export type ConfigEntry = { part: LinkPart; file: string } & (
   | { kind: 'json-hooks'; path: string[]; entries: Record<string, JsonObject>; required?: JsonObject }
   | { kind: 'json-key'; path: string[]; value: JsonObject }
   | { kind: 'toml-table'; path: [string, string]; value: JsonObject }
-  | { kind: 'yaml-item'; key: string; value: unknown }
+  | { kind: 'yaml-item'; key: string; value: string | JsonObject }
   | { kind: 'markdown-block'; text: string }
   | { kind: 'whole-file'; text: string; executable?: boolean }
 );
