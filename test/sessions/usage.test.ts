@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi, onTestFinished } from 'vitest';
 import type { Agent } from '../../electron/agents/agent.ts';
+import { sessionId } from '../../electron/agents/kit/describe.ts';
 import { AGENTS } from '../../electron/agents/registry.ts';
 import { pi } from '../../electron/agents/pi/index.ts';
 import { warnOfQuotas } from '../../electron/host/sessions/quota-warnings.ts';
@@ -38,6 +39,9 @@ test('a response counts once, for the session that had it first, on the day that
   const report = await catalog.usage({ timeZone: 'UTC' });
   expect(inputs(report.day)).toEqual(['2026-03-01 1000', '2026-03-02 2007', '2026-03-05 40']);
   expect(inputs(report.project)).toEqual(['/work/shop 3007', '/work/fork 40']);
+  const spentBy = async (nativeId: string) =>
+    (await catalog.usage({ sessions: [sessionId('claude-code', nativeId)] })).total.input;
+  expect([await spentBy('one'), await spentBy('a')]).toEqual([3007, 7]);
   expect(report.model).toMatchObject([
     { key: SONNET, cost: expect.closeTo((3040 * 3 + 300 * 15) / 1e6, 9), unpriced: 0 },
     { key: 'home-made', cost: null, unpriced: 7 },

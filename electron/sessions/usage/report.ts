@@ -102,9 +102,9 @@ export async function usageReport(
   const dayOf = calendarOf(timeZone);
   const [days, agents, projects, models] = [new Groups(), new Groups(), new Groups(), new Groups()];
   const total = emptyRow('total');
-  const recent = nodes.filter(
-    (node) => (sessions?.includes(rootOf(node).facts.id) ?? true) && dayOf(node.facts.updatedAt) >= since,
-  );
+  const isWanted = ({ facts, parent }: SessionNode): boolean =>
+    !sessions || sessions.includes(facts.id) || (parent !== null && isWanted(parent));
+  const recent = nodes.filter((node) => isWanted(node) && dayOf(node.facts.updatedAt) >= since);
   for (const [at, [node, samples]] of (await responsesOf(recent, index)).entries()) {
     if (at % SESSIONS_PER_TURN === 0) await nextTurn();
     let ofSession: UsageRow[] | undefined;
