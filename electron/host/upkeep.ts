@@ -1,6 +1,6 @@
 import { causeOf } from '../api/language.ts';
 import type { FileSnapshots } from '../workspaces/snapshots/file-snapshots.ts';
-import { refreshLauncherIfAny } from '../checkpoints/install/scope.ts';
+import { refreshLauncherIfAny } from '../store/hook-launcher.ts';
 import { tidyPointers } from '../handoff/launch/pointers.ts';
 
 /** After the start, which it must not slow. */

@@ -6,7 +6,7 @@ import { commandState, installCommand, removeCommand } from '../../native/setup/
 import type { Installation, InstallMethods } from '../api/methods/install.ts';
 import { Refusal } from '../api/language.ts';
 import type { Handlers } from '../api/methods/table.ts';
-import { refreshLauncher } from '../checkpoints/install/scope.ts';
+import { refreshLauncher } from '../store/hook-launcher.ts';
 
 const ownCommand = (): string[] => [process.execPath, ...electronArguments()];
 

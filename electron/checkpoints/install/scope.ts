@@ -6,8 +6,6 @@ import type { AgentHooks, InstallScope } from '../../agents/kit/hooks/hooks.ts';
 import type { LinkPart, LinkTarget } from '../../api/model/checkpoints.ts';
 import type { Database } from '../../store/database.ts';
 
-export { refreshLauncher, refreshLauncherIfAny } from '../../store/hook-launcher.ts';
-
 export interface LinkContext {
   db: Database;
   dataFolder: string;
