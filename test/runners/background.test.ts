@@ -50,3 +50,26 @@ test('a turn of Copilot’s ends though its command goes on, and the command’s
   expect([await pickle.status(), banners.length]).toEqual(['completed', alerts + 1]);
   expect(existsSync(`${world.project}/done`)).toBe(true);
 });
+
+test('Copilot’s command is not forgotten over a slash command or a subagent, and ends with the agent', async () => {
+  const { pickle, world, id, call, banners } = await setUp({ agent: 'copilot', idleMs: 20 });
+  const background = (line: string) => `TOOL bash ${JSON.stringify({ command: line, mode: 'async' })}`;
+  const task = {
+    agent_type: 'explore',
+    name: 'look',
+    description: 'Look',
+    prompt: 'Look',
+    mode: 'background',
+  };
+  await pickle.send(['Serve', background(command), `TOOL task ${JSON.stringify(task)}`].join('\n'));
+  await expect.poll(() => banners).not.toEqual([]);
+  await pickle.say('/usage');
+  const alerts = banners.length;
+  writeFileSync(`${world.project}/stop`, '');
+  await expect.poll(() => banners.length).toBeGreaterThan(alerts);
+  await expect.poll(pickle.status).toBe('completed');
+
+  await pickle.say(`Watch\n${background('sleep 60')}`);
+  await call('archive', { id });
+  await expect.poll(() => findMarked(`${PICKLE_VARIABLE}=${id}`)).toEqual([]);
+});

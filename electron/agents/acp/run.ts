@@ -1,16 +1,16 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ContentBlock, PromptResponse, SessionNotification } from '@agentclientprotocol/sdk';
-import { isAlive } from '../../../native/os/processes.ts';
 import { causeOf, phrase, verbatim } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import type { Answer, Model, Question, SlashCommand } from '../../api/model/pickle.ts';
-import type { Image, Row, Transcript } from '../../api/model/session.ts';
+import type { Image, Transcript } from '../../api/model/session.ts';
 import { inert } from '../../api/wording/words.ts';
 import { finishesWithin } from '../../base/timing.ts';
 import { addToPreface, carryOnMessage } from '../kit/preface.ts';
 import {
   type Disposition,
   type Operation,
+  PICKLE_VARIABLE,
   type Prompt,
   type Run,
   type RunEvent,
@@ -19,8 +19,8 @@ import {
   type RunRequest,
   type RunStatus,
 } from '../runner.ts';
+import { BackgroundCommands, type Response } from './background-commands.ts';
 import type { Connection } from './connection.ts';
-import { HeldResponse, type Response } from './held-response.ts';
 import { Launch, notUnderstood } from './launch.ts';
 import { guarded, isPrompt } from './messages.ts';
 import type { AcpProfile, SideServer } from './profile.ts';
@@ -53,7 +53,7 @@ export class AcpRun implements Run {
   private readonly settings: Settings;
   private readonly commandsKnown = Promise.withResolvers<null>();
   private readonly requests: Requests;
-  private readonly held = new HeldResponse();
+  private readonly commands: BackgroundCommands;
   private connection: Connection | undefined;
   private server: SideServer | undefined;
   private sessionId = '';
@@ -64,7 +64,7 @@ export class AcpRun implements Run {
   private turnOver: Promise<unknown> = Promise.resolve();
   /** The process has every prompt that was stored up to this time. */
   private knownUntil: number;
-  private readonly startedAt = Date.now();
+  private gone: Promise<void> | undefined;
   private closed = false;
 
   constructor(
@@ -75,6 +75,7 @@ export class AcpRun implements Run {
     this.knownUntil = this.transcript?.rows.findLast(isPrompt)?.at ?? 0;
     this.settings = new Settings(profile.agent, (method, params) => this.call(method, params));
     this.requests = new Requests(profile, this.emit, () => this.interrupt());
+    this.commands = new BackgroundCommands(profile, () => this.transcript);
     this.ready = this.open();
   }
 
@@ -84,11 +85,7 @@ export class AcpRun implements Run {
 
   /** Such a command ends with the agent. */
   get worksInBackground(): boolean {
-    if (this.held.current) return true;
-    return this.rowsSince(this.startedAt).some((row) => {
-      const pid = row.kind === 'action' && this.profile.leftRunning?.exec(row.output ?? '')?.[1];
-      return !!pid && isAlive(Number(pid));
-    });
+    return this.commands.areRunning;
   }
 
   status(): Promise<RunStatus> {
@@ -102,6 +99,8 @@ export class AcpRun implements Run {
 
   knows(transcript: Transcript): Promise<boolean> {
     this.transcript = transcript;
+    // With no prompt of ours open, the agent sends no updates.
+    if (this.commands.heldResponse && this.commands.hasWrittenSince(this.knownUntil)) this.woken();
     if (this.turn || this.profile.rereadsSession) return Promise.resolve(true);
     return Promise.resolve((transcript.rows.findLast(isPrompt)?.at ?? 0) <= this.knownUntil);
   }
@@ -188,6 +187,7 @@ export class AcpRun implements Run {
     // After an end in mid-turn, Kilo stalls on its next snapshot. Gemini would forget a turn that was cancelled.
     if (this.server) await finishesWithin(LAST_CANCEL_MS, this.cancel());
     await this.connection?.child.close();
+    await this.gone;
   }
 
   private readonly emit = (event: RunEvent): void => this.request.onEvent(event);
@@ -195,10 +195,6 @@ export class AcpRun implements Run {
   private call<Result = OpenedSession>(method: string, params: object): Promise<Partial<Result>> {
     if (!this.connection) throw new Error('The agent has not started.');
     return this.connection.request<Result>(method, { sessionId: this.sessionId, ...params });
-  }
-
-  private rowsSince(time: number): Row[] {
-    return (this.transcript?.rows ?? []).filter(({ at }) => (at ?? 0) >= time);
   }
 
   private async open(): Promise<void> {
@@ -234,7 +230,10 @@ export class AcpRun implements Run {
     if (model && 'contextWindow' in model) settings.contextWindow = Number(model.contextWindow);
     this.showLoosened();
     await finishesWithin(COMMANDS_MS, this.commandsKnown.promise);
-    void connection.child.exited.then((exit) => this.emit({ type: 'exit', exit }));
+    this.gone = connection.child.exited.then(async (exit) => {
+      await this.commands.kill(places.env[PICKLE_VARIABLE]).catch(console.error);
+      this.emit({ type: 'exit', exit });
+    });
   }
 
   /** Undefined where there is nothing to load. Not every agent can load a session that holds no prompt. */
@@ -268,9 +267,13 @@ export class AcpRun implements Run {
       if (mode && this.turn?.isInToolCall) settings.modeChanged(mode);
     } else if (update.sessionUpdate === 'tool_call_update' && update.status === 'failed')
       this.requests.withdraw(update.toolCallId);
-    if (this.held.current && !this.turn && AT_WORK.test(update.sessionUpdate))
-      void this.follow('message', this.held.current);
+    if (AT_WORK.test(update.sessionUpdate)) this.woken();
     this.turn?.take(update);
+  }
+
+  /** The end of a command in the background has set the model to work. */
+  private woken(): void {
+    if (this.commands.heldResponse && !this.turn) void this.follow('message', this.commands.heldResponse);
   }
 
   private showLoosened(): void {
@@ -285,19 +288,24 @@ export class AcpRun implements Run {
   private follow(kind: TurnKind, response: Response): Promise<Error | undefined> {
     const turn = new Turn(kind, { profile: this.profile, cwd: this.request.cwd, emit: this.emit });
     this.turn = this.lastTurn = turn;
+    const hadCommands = this.commands.heldResponse !== undefined;
     const conversation = kind === 'compaction' ? this.compact(turn, response) : this.converse(turn, response);
     const answered = conversation.catch((error: unknown) => error as Error);
     if (kind !== 'command') this.emit({ type: kind === 'message' ? 'turn_started' : 'compaction_started' });
     void this.watch(turn);
-    const over = answered.then((failure) => this.end(turn, failure));
+    const over = answered.then((failure) => {
+      // A slash command takes the held prompt's place and is answered at once, so no response will tell of their end.
+      if (hadCommands && turn.kind !== 'message' && this.connection)
+        this.commands.hold(this.connection.child.exited.then((exit) => Promise.reject(exit)));
+      return this.end(turn, failure);
+    });
     this.turnOver = over;
     return over;
   }
 
   /** ACP's refusal has no place for a reason, so that follows as a prompt in what is to us the same turn. */
   private async converse(turn: Turn, response: Response): Promise<undefined> {
-    const since = Date.now();
-    const { stopReason } = await this.held.orFinished(response, () => this.onlyCommandsRun(turn, since));
+    const { stopReason } = await this.commands.responseTo(turn, response, this.knownUntil);
     if (turn.cancelled || turn.reasons.length === 0) {
       turn.cancelled ||= stopReason === 'cancelled';
       if (!turn.refused) refuseIfCutShort(stopReason);
@@ -308,12 +316,6 @@ export class AcpRun implements Run {
     const note = `The user refused this, for the reason below: ${reasons.map(({ request }) => request).join('; ')}`;
     const prompt = blocksOf(addToPreface(note, reasons.map(({ reason }) => reason).join('\n')));
     return this.converse(turn, this.call<PromptResponse>('session/prompt', { prompt }));
-  }
-
-  private onlyCommandsRun(turn: Turn, since: number): boolean {
-    if (turn.isInToolCall || !this.profile.waitsForCommands?.(this.rowsSince(this.startedAt))) return false;
-    const isOpen = ['open', 'waiting'].includes(this.transcript?.ending ?? 'open');
-    return turn.refused || (!isOpen && this.rowsSince(since).length > 0);
   }
 
   /** Copilot answers before it has written the summary, and the next message depends on seeing that. */

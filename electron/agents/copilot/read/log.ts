@@ -25,6 +25,7 @@ export class CopilotLog implements RecordSink {
   private readonly timeline = new Timeline();
   /** Null for a call that is not shown. */
   private readonly openCalls = new Map<unknown, string | null>();
+  private readonly subagentCalls = new Map<unknown, string>();
   private sessionId: string | undefined;
   private readonly meter = new Meter(this.timeline);
   /** What each open call asks of the person. */
@@ -51,6 +52,11 @@ export class CopilotLog implements RecordSink {
       case 'assistant.message':
         this.meter.reply(data, place);
         if (!bySubagent) this.addReply(data, place);
+        break;
+      case 'subagent.completed':
+      case 'subagent.failed':
+        // The receipt of one in the background would go on saying that it is at work.
+        timeline.patch(this.subagentCalls.get(data.toolCallId), { output: '' });
         break;
       case 'permission.requested':
         if (timeline.ending === 'open') timeline.end('waiting');
@@ -194,6 +200,7 @@ export class CopilotLog implements RecordSink {
     this.openCalls.delete(data.toolCallId);
     this.requests.delete(data.toolCallId);
     if (!call) return;
+    if (call.tool === 'task') this.subagentCalls.set(data.toolCallId, call.id);
     this.timeline.patch(call.id, resultPatch(data, call, this.timeline.cwd));
     this.stopWaiting();
   }

@@ -8,12 +8,12 @@ import {
   type ToolCall,
 } from './protocol.ts';
 
-type PiArguments = { command: string; path: string; content: string; edits?: Record<string, string>[] };
+type PiArguments = { path: string; content: string; edits?: Record<string, string>[] };
 
 /** The script's calls are Pi's. Which tools a request offers tells who else is asking. */
 function inOwnWords(call: ToolCall, { tools = [] }: ModelRequest): ToolCall {
   const offers = (tool: string) => tools.some(({ function: { name } }) => name === tool);
-  const { command, path, content, edits: [{ oldText, newText }] = [{}] } = call.args as PiArguments;
+  const { path, content, edits: [{ oldText, newText }] = [{}] } = call.args as PiArguments;
   const bash = { name: 'bash', args: { description: 'Run a command', ...call.args } };
   const own: Record<string, ToolCall> = offers('view')
     ? {

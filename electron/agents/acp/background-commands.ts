@@ -1,0 +1,74 @@
+// Commands that go on after their turn. While one runs, Copilot withholds its response though the model has finished.
+import type { PromptResponse } from '@agentclientprotocol/sdk';
+import { isAlive } from '../../../native/os/processes.ts';
+import type { Row, Transcript } from '../../api/model/session.ts';
+import { killCommandsSince } from '../kit/run/left-commands.ts';
+import type { AcpProfile } from './profile.ts';
+import type { Turn } from './turn.ts';
+
+/** A turn has to look finished twice, this far apart. */
+const CHECK_MS = 400;
+
+export type Response = Promise<Partial<PromptResponse>>;
+
+export class BackgroundCommands {
+  /** Of the last turn, which has ended without it. A command's end wakes the model under the same prompt. */
+  heldResponse: Response | undefined;
+  private readonly startedAt = Date.now();
+
+  constructor(
+    private readonly profile: AcpProfile,
+    private readonly transcript: () => Transcript | null,
+  ) {}
+
+  get areRunning(): boolean {
+    if (this.heldResponse) return true;
+    return this.rowsSince(this.startedAt).some((row) => {
+      const pid = row.kind === 'action' && this.profile.leftRunning?.exec(row.output ?? '')?.[1];
+      return !!pid && isAlive(Number(pid));
+    });
+  }
+
+  hasWrittenSince(time: number): boolean {
+    return this.rowsSince(time).some(({ kind }) => kind !== 'compaction');
+  }
+
+  /** The response, or an empty one once only commands are left of a turn that began after `since`. */
+  async responseTo(turn: Turn, response: Response, since: number): Response {
+    this.heldResponse = undefined;
+    const finished = Promise.withResolvers<null>();
+    let looks = 0;
+    const timer = setInterval(() => {
+      looks = this.areAllThatIsLeft(turn, since) ? looks + 1 : 0;
+      if (looks > 1) finished.resolve(null);
+    }, CHECK_MS);
+    const given = await Promise.race([response, finished.promise]).finally(() => clearInterval(timer));
+    if (!given) this.hold(response);
+    return given ?? {};
+  }
+
+  hold(response: Response): void {
+    this.heldResponse = response;
+    const release = (): void => {
+      if (this.heldResponse === response) this.heldResponse = undefined;
+    };
+    response.then(release, () => undefined);
+  }
+
+  /** Only once the agent has gone: it leaves those that it was waiting for. */
+  async kill(pickleId: string | undefined): Promise<void> {
+    const first = this.rowsSince(this.startedAt).find((row) => this.profile.waitsForCommands?.([row]));
+    if (this.heldResponse && first?.at && pickleId) await killCommandsSince(first.at, pickleId);
+  }
+
+  private areAllThatIsLeft(turn: Turn, since: number): boolean {
+    if (!this.profile.waitsForCommands?.(this.rowsSince(this.startedAt))) return false;
+    if (turn.cancelled || turn.isInToolCall) return turn.cancelled;
+    const isOpen = ['open', 'waiting'].includes(this.transcript()?.ending ?? 'open');
+    return turn.refused || (!isOpen && this.hasWrittenSince(since));
+  }
+
+  private rowsSince(time: number): Row[] {
+    return (this.transcript()?.rows ?? []).filter(({ at }) => (at ?? 0) >= time);
+  }
+}
