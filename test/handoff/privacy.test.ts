@@ -89,6 +89,16 @@ it.each([
   'cd src && cd - && cat private/a.txt && npm test',
   'pushd private && cat a.txt && popd && npm test',
   'F=private/a.txt; cat $F && npm test',
+  'find . -name local.json -exec cat {} + && npm test',
+  `find .. -name '.env*' | xargs cat && npm test`,
+  'grep -rh walls --include=local.json . && npm test',
+  'sort -g private/a.txt && npm test',
+  'cat private/my\\ notes.txt && npm test',
+  'cat "private/old notes.txt" && npm test',
+  `ssh prod 'cd app && cat secrets.yaml'`,
+  'node import.js <<< "$(cat config/local.json)"',
+  `bash <<'EOF'\ncd config\ncat local.json\nEOF`,
+  'bash -x private/deploy.sh',
   'node import.js < private/a.txt',
   'node import.js --input=private/a.txt',
   'npx prettier --check config/local.json',
@@ -110,9 +120,15 @@ it.each([
   `find . -name '*.json' && npm test`,
   'npm test 2>&1 | tee private/run.log; tail private/run.log; false',
   'node --test private/a.test.js',
+  'cc private/main.o -o shop',
   'go test -coverprofile private/cover.out ./...',
 ])('sees no private file in “%s”', async (command) => {
-  const cwd = repository({ 'local.json': '', 'private/a.test.js': '', 'private/cover.out': '' });
+  const cwd = repository({
+    'local.json': '',
+    'private/a.test.js': '',
+    'private/cover.out': '',
+    'private/main.o': '',
+  });
   const { text } = await briefOf(stateOf([user('Go'), ran(command, 'Error: boom', 'failed')], { cwd }));
   expect(text).toContain('Error: boom');
 });
@@ -148,6 +164,21 @@ it('withholds such a line in a diff and in a failure too, unless it is only from
   expect(exported).not.toContain('ultramarine');
   expect(exported).toContain('Error: the oven is not hot enough');
 });
+
+it.each(['cat .env; npm test', 'cat node_modules/oven/index.js', 'grep -rn oven .'])(
+  'keeps an error or a line of source that “%s” had shown',
+  async (command) => {
+    const cwd = repository();
+    const line = 'Error: the oven is not hot enough';
+    const rows = [
+      user('Go'),
+      ran(command, command.startsWith('grep') ? `node_modules/oven/index.js:1:${line}` : line),
+      edited(`${cwd}/a.ts`, `+// ${line}`),
+      ran('make', line, 'failed'),
+    ];
+    expect((await briefOf(stateOf(rows, { cwd }))).text.split(line)).toHaveLength(3);
+  },
+);
 
 it('still shows the failure of a program that lives in an ignored folder', async () => {
   const command = 'rm -rf private && node --env-file=.env node_modules/.bin/vitest run';

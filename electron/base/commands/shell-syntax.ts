@@ -5,7 +5,7 @@ export interface SimpleCommand {
   words: string[];
   /** The files that its output is redirected to. */
   outputs: string[];
-  /** Those that its input comes from. */
+  /** The files or the text that its input comes from. */
   inputs: string[];
   /** The operator after it: `&&`, `||`, `|`, `&`, or `;`, which also stands for a line break or the end. */
   then: string;
@@ -47,7 +47,7 @@ export function simpleCommands(line: string): SimpleCommand[] {
     const unquoted = word?.replace(/'([^']*)'|"([^"]*)"/g, '$1$2');
     if (unquoted !== undefined && !redirecting) words.push(unquoted);
     if (unquoted && redirecting?.includes('>')) outputs.push(unquoted);
-    if (unquoted && redirecting === '<') inputs.push(unquoted);
+    if (unquoted && (redirecting === '<' || redirecting === '<<<')) inputs.push(unquoted);
     if (word ?? redirection) redirecting = duplicates ? undefined : redirection;
     if (operator && words.length + outputs.length) {
       commands.push({

@@ -1,7 +1,7 @@
 // The files that a shell line may print or fill. In doubt a file counts, since its content would otherwise be handed on.
 import { globSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, extname } from 'node:path';
+import { extname } from 'node:path';
 import { absolutePath } from '../../agents/kit/rows.ts';
 import { doesWork, isCheck } from '../../base/commands/programs.ts';
 import { MAX_PARSED_CHARS, type Step, stepsOf } from '../../base/commands/shell-steps.ts';
@@ -11,20 +11,26 @@ import { hasPrivateName } from '../redaction/settings-files.ts';
 /** They name a file without showing or filling it. */
 const BLIND_PROGRAMS = /^(?:cd|pushd|rm|mkdir|ls|touch|chmod|cp|mv|test|source|\.)$/;
 const INTERPRETERS = /^(?:node|bun|tsx|python3?|bash|sh)$/;
-/** What follows these is a result, a setting or a pattern. */
-const NAMES_NO_INPUT = /^(?:-o|--out[\w-]*|--env-file|-i?name|-path|-g|--glob|--(?:in|ex)clude[\w-]*)(?:=|$)/;
-/** What a check runs or writes, and so does not quote as data. */
-const OF_A_CHECK = /test|spec|\.(?:log|out|xml|prof|info)$/i;
+/** What follows these is a result, a setting or what to pass over. */
+const NAMES_NO_INPUT = /^(?:-o|--out[\w-]*|--env-file|--exclude[\w-]*)(?:=|$)/;
+const SHELL = /^(?:(?:ba|z|da)?sh|ssh)$/;
+/** What a check runs, links or writes, and so does not quote as data. */
+const OF_A_CHECK = /(?:test|spec)[^\\/]*$|\.(?:log|out|xml|prof|info|[oa]|so|jar)$|[\\/]node_modules[\\/]/i;
 const LOG = /\.(?:log|out|txt)$/;
 /** A message that is given as a here-document, in which nothing is run. */
 const MESSAGE = /\s(?:-a?m|--message|--body)[= ]"\$\(cat <<'(\w+)'\n[^]*?\n\1\n\s*\)"/g;
 const QUOTED_NAME = /(?<=["'])[^"'\n]{1,200}\.\w+(?=["'])/g;
 const WORD = /[^\s"'`()<>,;:=|&{}[\]]{1,200}/g;
+/** These private names are also words and expressions. */
+const AMBIGUOUS = /^(?:credentials|.+\.(?:key|env))$/i;
 const IN_CODE = /^(?:process|import\.meta|Deno|Bun)\.env$/;
 const HOME = /^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/;
 const UNKNOWN_FOLDER = /^\$(?:\w+|\{\w+\}|\([^)]*\))(?=\/)/;
-/** A pattern with more of these could walk a whole disk. */
-const MAX_WILD_LEVELS = 2;
+/** A pattern with more of these is a regular expression, or could walk a whole disk. */
+const MAX_WILDCARDS = 3;
+
+/** The files that each pattern stands for, so that a session's commands look only once. */
+export type Expansions = Map<string, string[]>;
 
 /** Undefined where nothing is there. */
 function isFile(path: string): boolean | undefined {
@@ -40,10 +46,13 @@ function expanded(word: string): string {
   return word.replace(HOME, () => homedir()).replace(UNKNOWN_FOLDER, '.');
 }
 
-function matchesOf(pattern: string): string[] {
-  const levels = pattern.split('/').filter((level) => /[*?]/.test(level)).length;
-  const isUsable = levels > 0 && levels <= MAX_WILD_LEVELS;
-  return isUsable ? globSync(pattern.replace(/\*+/g, '*')).filter(isFile) : [];
+function matchesOf(path: string, known: Expansions): string[] {
+  const pattern = path.replace(/\*+/g, '*');
+  const wildcards = pattern.match(/[*?]/g)?.length ?? 0;
+  if (wildcards === 0 || wildcards > MAX_WILDCARDS) return [];
+  const matches = known.get(pattern) ?? globSync(pattern).filter(isFile);
+  known.set(pattern, matches);
+  return matches;
 }
 
 /** In code and prose, `sc.key` and “credentials” are mostly no files. */
@@ -51,6 +60,7 @@ export function filesInText(text: string, folder: string | null): string[] {
   const head = text.slice(0, MAX_PARSED_CHARS);
   const named = [...new Set(head.match(WORD))].filter((word) => {
     const isPath = /^\.|\//.test(word) && (hasPrivateName(word) || extname(word) !== '');
+    if (hasPrivateName(word) && !AMBIGUOUS.test(word)) return true;
     return isPath || ((word.includes('.') || hasPrivateName(word)) && isFile(absolutePath(folder, word)));
   });
   return [...named, ...(head.match(QUOTED_NAME) ?? [])].map((name) => absolutePath(folder, name));
@@ -58,7 +68,9 @@ export function filesInText(text: string, folder: string | null): string[] {
 
 /** Its arguments, redirections and settings, but not the script that it runs. */
 function operandsOf({ words, bare: [program = '', ...args], inputs, outputs }: Step): string[] {
-  const script = INTERPRETERS.test(program) ? args.findIndex((word) => !word.startsWith('-')) : -1;
+  const isEchoed = SHELL.test(program) && args.some((word) => /^-\w*[xv]/.test(word));
+  const script =
+    INTERPRETERS.test(program) && !isEchoed ? args.findIndex((word) => !word.startsWith('-')) : -1;
   const isInput = (word: string, at: number): boolean =>
     (at !== script || /[\s(]/.test(word)) &&
     !NAMES_NO_INPUT.test(word) &&
@@ -67,24 +79,35 @@ function operandsOf({ words, bare: [program = '', ...args], inputs, outputs }: S
   return [...settings, ...args.filter(isInput), ...inputs, ...outputs];
 }
 
-function filesOfStep(step: Step, folder: string | null): string[] {
+function isBlind({ bare: [program = '', ...args], then }: Step, next: Step | undefined): boolean {
+  if (program !== 'find') return BLIND_PROGRAMS.test(program);
+  const passesOn = then === '|' && !/^(?:head|tail|sort|wc|grep)$/.test(next?.bare[0] ?? '');
+  return !passesOn && !args.some((word) => word.startsWith('-exec'));
+}
+
+function filesOfStep(step: Step, next: Step | undefined, folder: string | null, known: Expansions): string[] {
   const substitutes = step.words.some((word) => word.includes('$('));
-  if (BLIND_PROGRAMS.test(step.bare[0] ?? '') && !substitutes) return [];
+  if (isBlind(step, next) && !substitutes) return [];
   const [checks, works] = [isCheck(step.bare) && !substitutes, doesWork(step.bare)];
   const mayShow = (path: string): boolean => {
     if (hasPrivateName(path)) return true;
     // A tool is given folders and tasks too, as in `tsc --outDir dist` or `npm run build`, and shows nothing of them.
-    if (checks) return !OF_A_CHECK.test(basename(path)) && isFile(path) === true;
+    if (checks) return !OF_A_CHECK.test(path) && isFile(path) === true;
     return !works || (isFile(path) ?? extname(path) !== '');
   };
   return operandsOf(step).flatMap((operand) => {
-    const word = expanded(operand);
-    if (/\s/.test(word) && !word.includes('$('))
-      return [absolutePath(folder, word)].filter(isFile).concat(filesInText(word, folder));
+    const word = expanded(operand).replace(/\\([ ()])/g, '$1');
+    if (/\s/.test(word) && !word.includes('$(')) {
+      const whole = absolutePath(folder, word);
+      return [
+        ...(/^.{1,200}\.\w+$/.test(word) || isFile(whole) ? [whole] : []),
+        ...filesInText(word, folder),
+      ];
+    }
     return (word.match(WORD) ?? [])
       .filter((name) => !name.startsWith('-') && !IN_CODE.test(name))
       .map((name) => absolutePath(folder, name))
-      .flatMap((path) => [path, ...matchesOf(path)].filter(mayShow));
+      .flatMap((path) => [path, ...(word.startsWith('-') ? [] : matchesOf(path, known))].filter(mayShow));
   });
 }
 
@@ -97,7 +120,7 @@ function logsOf(steps: Step[], at: number): string[] {
   return steps.slice(start, at + 1).some((step) => doesWork(step.bare) && isCheck(step.bare)) ? names : [];
 }
 
-export function filesOfCommand(command: string, cwd: string | null): string[] {
+export function filesOfCommand(command: string, cwd: string | null, known: Expansions): string[] {
   const line = command.slice(0, MAX_PARSED_CHARS).replace(MESSAGE, '');
   const steps = stepsOf(line);
   const folderOf = ({ moves }: Step): string | null =>
@@ -105,9 +128,13 @@ export function filesOfCommand(command: string, cwd: string | null): string[] {
   const logs = steps.flatMap((step, at) =>
     logsOf(steps, at).map((name) => absolutePath(folderOf(step), name)),
   );
+  const isScript = steps.some(({ bare: [program = ''] }) => SHELL.test(program));
   const documents = hereDocumentsIn(line).flatMap((text) =>
-    [...new Set(steps.map(folderOf))].flatMap((folder) => filesInText(text, folder)),
+    [...new Set(steps.map(folderOf))].flatMap((folder) => [
+      ...filesInText(text, folder),
+      ...(isScript && !text.includes('<<') ? filesOfCommand(text, folder, known) : []),
+    ]),
   );
-  const files = steps.flatMap((step) => filesOfStep(step, folderOf(step)));
+  const files = steps.flatMap((step, at) => filesOfStep(step, steps[at + 1], folderOf(step), known));
   return [...files.filter((path) => !logs.includes(path)), ...documents];
 }

@@ -13,17 +13,26 @@ function bare(line: string): string {
   return line.replace(/^\s*(?:\d+(?:[\t→|:]|\. )|[-+]|[*>] )?/, '').trim();
 }
 
+function lengthsByStart(lines: Set<string>): Map<string, number[]> {
+  const long = [...lines].filter((line) => line.length >= MIN_EMBEDDED_CHARS && !PATH.test(line));
+  return new Map(
+    Array.from(
+      Map.groupBy(long, (line) => line.slice(0, MIN_EMBEDDED_CHARS)),
+      ([start, alike]) => [start, [...new Set(alike.map(({ length }) => length))].sort((a, b) => b - a)],
+    ),
+  );
+}
+
 export class SeenLines {
   readonly all: Set<string>;
-  private readonly byStart: Map<string, string[]>;
+  /** Of the long lines, by their start. Longest first. */
+  private lengths: Map<string, number[]> | undefined;
 
   constructor(
     lines: string[],
     private readonly replacement: string,
   ) {
     this.all = new Set(lines.map(bare).filter((line) => line.length >= MIN_TELLTALE_CHARS));
-    const long = [...this.all].filter((line) => line.length >= MIN_EMBEDDED_CHARS && !PATH.test(line));
-    this.byStart = Map.groupBy(long, (line) => line.slice(0, MIN_EMBEDDED_CHARS));
   }
 
   withoutSettings(text: string): string {
@@ -34,22 +43,23 @@ export class SeenLines {
     );
   }
 
-  withoutRepeats(text: string): string {
+  withoutWhole(text: string): string {
     const { all, replacement } = this;
-    if (all.size === 0) return text;
-    return text.replace(/[^\n`]+/g, (part) =>
-      all.has(bare(part)) ? replacement : this.withoutEmbedded(part),
-    );
+    return all.size === 0
+      ? text
+      : text.replace(/[^\n`]+/g, (part) => (all.has(bare(part)) ? replacement : part));
   }
 
-  private withoutEmbedded(text: string): string {
+  /** Also where a line stands inside another. */
+  withoutAny(whole: string): string {
+    if (this.all.size === 0) return whole;
+    const text = this.withoutWhole(whole);
+    const lengths = (this.lengths ??= lengthsByStart(this.all));
     let [result, done] = ['', 0];
     for (let at = 0; at + MIN_EMBEDDED_CHARS <= text.length; at = Math.max(at + 1, done)) {
-      const alike = this.byStart.get(text.slice(at, at + MIN_EMBEDDED_CHARS));
-      const length = alike?.reduce(
-        (most, line) => (text.startsWith(line, at) ? Math.max(most, line.length) : most),
-        0,
-      );
+      const length = lengths
+        .get(text.slice(at, at + MIN_EMBEDDED_CHARS))
+        ?.find((chars) => this.all.has(text.slice(at, at + chars)));
       if (!length) continue;
       result += text.slice(done, at) + this.replacement;
       done = at + length;

@@ -1,15 +1,20 @@
 // Drops the content of private files from a session, by whichever way it got there.
 import type { Row } from '../../api/model/session.ts';
 import { absolutePath } from '../../agents/kit/rows.ts';
+import { doesWork } from '../../base/commands/programs.ts';
+import { stepsOf } from '../../base/commands/shell-steps.ts';
 import { patternOfLines } from '../redaction/private-values.ts';
 import { hasPrivateName } from '../redaction/settings-files.ts';
-import { filesInText, filesOfCommand } from './command-files.ts';
+import { type Expansions, filesInText, filesOfCommand } from './command-files.ts';
 import { SeenLines } from './seen-lines.ts';
-import type { Action, WorkingState } from './working-state.ts';
+import { type Action, pathWithin, type WorkingState } from './working-state.ts';
 
 const WITHHELD = '[withheld]';
 /** A compiler's complaint about a generated file is not that file's content. */
 const DIAGNOSTIC = /^[^\s:]+(?::\d+){1,2}:? (?:- )?(?:fatal )?(?:error|warning)\b/;
+/** Their lines are also those of the source, of a library's errors or of a command that is run again. */
+const GENERATED =
+  /(?:^|[\\/])(?:node_modules|vendor|site-packages|dist|build|out|target|coverage|\.next)[\\/]|\.(?:log|out)$/;
 const WRITES = /<<|(?<![\d&])>|\btee\b|\s-[a-z]*[ice]\b/;
 /** As `grep -r` and `diff` print them. */
 const LINE_OF_FILE = /^(\.\/[^:\n]{1,200}?|[^\s:]{1,200}?)(?::|-\d+-)/;
@@ -37,9 +42,10 @@ function fileOfLine(line: string, cwd: string | null): string | undefined {
 /** For each action, the files whose content it may hold. */
 export function filesTouched({ actions, session }: WorkingState): string[][] {
   const ofCommand = new Map<string, string[]>();
+  const expansions: Expansions = new Map();
   return actions.map(({ paths, command = '', cwd = session.cwd, input, output }) => {
     const line = `${cwd}\0${command}`;
-    if (!ofCommand.has(line)) ofCommand.set(line, filesOfCommand(command, cwd));
+    if (!ofCommand.has(line)) ofCommand.set(line, filesOfCommand(command, cwd, expansions));
     return [
       ...paths,
       ...(ofCommand.get(line) ?? []),
@@ -93,23 +99,27 @@ export function withoutPrivateContent(
   { touched, found }: { touched: string[][]; found: FoundLine[] },
   isPrivate: IsPrivate,
 ): WorkingState {
-  const { title } = state.session;
-  const showing = (isOne: IsPrivate): Set<string> =>
-    new Set(state.actions.filter((_, at) => touched[at]?.some(isOne)).map(({ rowId }) => rowId));
-  const linesOf = (isOne: IsPrivate): SeenLines => {
-    const lines = found.flatMap(({ file, text }) => (isOne(file) ? text : []));
-    return new SeenLines([...linesOfRows(rows, showing(isOne)), ...lines], WITHHELD);
-  };
-  const hidden = showing(isPrivate);
-  const seen = linesOf(isPrivate);
-  // A log holds the very lines that its command prints when it is run again.
-  const data = seen.all.size > 0 ? linesOf((path) => isPrivate(path) && !/\.(?:log|out)$/.test(path)) : seen;
+  const { title, cwd: folder } = state.session;
+  const isData = (path: string): boolean =>
+    isPrivate(path) && (hasPrivateName(path) || !GENERATED.test(pathWithin(folder, path)));
+  const showing = (isOne: IsPrivate): Action[] => state.actions.filter((_, at) => touched[at]?.some(isOne));
+  const idsOf = (actions: Action[]): Set<string> => new Set(actions.map(({ rowId }) => rowId));
+  const searched = found.flatMap(({ file, text }) => (isData(file) ? text : []));
+  const linesOf = (ids: Set<string>): SeenLines =>
+    new SeenLines([...linesOfRows(rows, ids), ...searched], WITHHELD);
+  const hidden = idsOf(showing(isPrivate));
+  const seen = linesOf(hidden);
+  // Of a line that also runs a program, much of the output is that program's.
+  const onlyLooks = ({ command = '' }: Action): boolean =>
+    !stepsOf(command).some(({ bare }) => doesWork(bare));
+  const data = linesOf(idsOf(showing(isData).filter(onlyLooks)));
   const values = patternOfLines(seen.all);
   const withoutValues = (text: string): string => (values ? text.replace(values, WITHHELD) : text);
   const withoutSettings = (text: string): string => withoutValues(seen.withoutSettings(text));
-  const withoutRepeats = (text: string): string => withoutSettings(seen.withoutRepeats(text));
+  const withoutData = (text: string): string => withoutSettings(data.withoutAny(text));
+  const withoutRepeats = (text: string): string => withoutData(seen.withoutWhole(text));
   const withoutQuotes = (output: string, cwd = state.session.cwd): string =>
-    withoutSettings(data.withoutRepeats(output)).replace(LINES_OF_FILES, (line) => {
+    withoutData(output).replace(LINES_OF_FILES, (line) => {
       const file = fileOfLine(line, cwd);
       return file !== undefined && isPrivate(file)
         ? `${LINE_OF_FILE.exec(line)?.[0] ?? ''} ${WITHHELD}`
@@ -131,7 +141,7 @@ export function withoutPrivateContent(
         ...action,
         command: action.command && withoutSettings(action.command),
         input: action.input && withoutSettings(action.input),
-        diff: action.diff && withoutRepeats(action.diff),
+        diff: action.diff && withoutData(action.diff),
         output: action.output && withoutQuotes(action.output, action.cwd),
       })),
   };
