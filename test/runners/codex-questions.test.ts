@@ -90,6 +90,21 @@ test('in plan mode, questions come one by one, and the queue waits for the verdi
   expect((await pickle.show()).draft).toBe('');
 });
 
+test('the answers to several questions return to the draft if Codex dies before it has them', async () => {
+  const { pickle, question, answer, call, id, runPid } = await setUpCodex();
+  const options = ['Cents', 'Euros'].map((label) => ({ label, description: label }));
+  const questions = ['Unit?', 'Tax?'].map((text) => ({ id: text, header: text, question: text, options }));
+  await call('setMode', { id, mode: 'plan' });
+  await pickle.send(`Plan it\nTOOL request_user_input ${JSON.stringify({ questions })}`);
+  await answer({ value: 'Pence' });
+  await question();
+  const group = -runPid(id);
+  process.kill(group, 'SIGSTOP');
+  await answer({ value: 'Points' });
+  process.kill(group, 'SIGKILL');
+  await expect.poll(async () => (await pickle.show()).draft.split(/\s+/).sort()).toEqual(['Pence', 'Points']);
+});
+
 const FORM_SERVER = `
 const send = (record) => console.log(JSON.stringify({ jsonrpc: '2.0', ...record }));
 let call;

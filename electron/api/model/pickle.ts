@@ -116,8 +116,8 @@ export interface Question {
   secret?: boolean;
   /** An `input` that takes nothing else, unless it is `optional` and left empty. */
   number?: { whole: boolean; optional: boolean };
-  /** One of several whose answers reach the agent together, after the last. */
-  form?: { id: string; isLast: boolean };
+  /** One of several whose answers reach the agent together, after the last. `isRecorded`: its file will show them. */
+  form?: { id: string; isLast: boolean; isRecorded: boolean };
   /** Exactly what would be run or changed. */
   command?: string;
   diff?: string;

@@ -2,9 +2,9 @@ import { type Phrase, phrase } from '../language.ts';
 import type { Answer, Question } from './pickle.ts';
 
 /** Gives the `form` of each of `count` questions. A lone question is none. */
-export function formOf(count: number): (position: number) => Question['form'] {
+export function formOf(count: number, { isRecorded = true } = {}): (position: number) => Question['form'] {
   const id = crypto.randomUUID();
-  return (position) => (count > 1 ? { id, isLast: position === count - 1 } : undefined);
+  return (position) => (count > 1 ? { id, isLast: position === count - 1, isRecorded } : undefined);
 }
 
 export function takesYesOrNo({ kind }: Question): boolean {

@@ -33,7 +33,9 @@ export class Answers {
     const toTerminal = this.forTerminal.get(questionId);
     const { form } = question;
     const text = wordsIn(answer, question);
-    if (form?.isLast && answer.value !== null) model.apply({ type: 'reasons_settled', form: form.id });
+    // Where we will not see the words arrive, sending them has to do.
+    const isSent = form?.isLast && answer.value !== null && (toTerminal || !form.isRecorded);
+    if (isSent) model.apply({ type: 'reasons_settled', form: form.id });
     else if (text && (form || !toTerminal))
       model.applyDurably({ type: 'reason_given', text, form: form?.id });
     this.forTerminal.delete(questionId);

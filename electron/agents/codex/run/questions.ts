@@ -181,7 +181,7 @@ export async function askForServer(params: JsonObject, ask: Ask): Promise<object
   const content: [string, unknown][] = [];
   const { properties, required } = asObject(params.requestedSchema);
   const fields = Object.entries(asObject(properties));
-  const form = formOf(fields.length);
+  const form = formOf(fields.length, { isRecorded: false });
   for (const [position, [name, field]] of fields.entries()) {
     const askInForm: Ask = (question) => ask({ ...question, form: form(position) });
     const given = await askForField(name, asObject(field), stringsIn(required).includes(name), askInForm);
