@@ -9,8 +9,9 @@ export function saveOnQuit(save: () => Promise<unknown>): void {
 
 bridge.listen((event) => {
   if (event.type !== 'quitting') return;
+  const saving = saves.map((save) => save());
   // Some fields keep their edit when the window closes, which one that is destroyed does not announce.
   dispatchEvent(new Event('beforeunload'));
   // Calls arrive in order, so this one comes after every draft.
-  void Promise.allSettled(saves.map((save) => save())).then(() => desk('saved', {}));
+  void Promise.allSettled(saving).then(() => desk('saved', {}));
 });

@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps, MouseEvent, ReactNode } from 'react';
 
 interface ButtonProps extends ComponentProps<'button'> {
-  /** It is meant to be clicked several times in quick succession. */
+  /** It is meant to be clicked several times in quick succession, as any toggle is. */
   repeats?: boolean;
 }
 
@@ -12,7 +12,10 @@ function dropDoubleClick(click: MouseEvent): void {
 }
 
 export function BareButton({ repeats = false, ...rest }: ButtonProps): ReactNode {
-  return <button type="button" onClickCapture={repeats ? undefined : dropDoubleClick} {...rest} />;
+  const isToggle = (rest['aria-pressed'] ?? rest['aria-checked'] ?? rest['aria-expanded']) !== undefined;
+  return (
+    <button type="button" onClickCapture={repeats || isToggle ? undefined : dropDoubleClick} {...rest} />
+  );
 }
 
 export function IconButton({

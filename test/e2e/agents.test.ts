@@ -110,7 +110,10 @@ test('permissions, choices and plans are answered on the card, the tile and its 
     `EDIT ${world.project}/tax.js floor round`,
   ]);
   await card.type('Add payments');
-  await card.page.getByRole('checkbox', { name: /Invoices/ }).click();
+  const invoices = card.page.getByRole('checkbox', { name: /Invoices/ });
+  await invoices.dblclick();
+  expect(await invoices.isChecked()).toBe(false);
+  await invoices.click();
   await card.page.getByRole('textbox', { name: 'Your own answer' }).fill('Vouchers');
   await desktop.closeBanners();
   await app.photograph('question-choices');

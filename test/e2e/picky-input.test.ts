@@ -11,7 +11,7 @@ import { type App, appWithCard, launchApp, useDesktop } from '../support/app.ts'
 import { SCREEN } from '../support/desktop.ts';
 import { pickleOn } from '../support/host.ts';
 import { createWorld, type World } from '../support/world.ts';
-import { arrived, crash, draftImagesIn, keptIn, secondsKeptIn } from './unsent-support.ts';
+import { arrived, crash, draftImagesIn, draftIn, keptIn, secondsKeptIn } from './unsent-support.ts';
 
 const desktop = useDesktop();
 const sounds = mkdtempSync(join(tmpdir(), 'pickle-sounds-'));
@@ -227,6 +227,11 @@ test('speech that is still being transcribed is sent alone, though Quick Input i
   await card.wait();
   await desktop.xdotool('type', 'ght');
   await expect.poll(() => quick.getByRole('textbox').inputValue()).toBe('half a thought');
+
+  await card.page.getByRole('button', { name: 'Dictate' }).click();
+  await expect.poll(() => secondsKeptIn(world)).toBeGreaterThan(3);
+  await app.quit();
+  expect(draftIn(world, card.id)).toBe('Spoken words');
 });
 
 test('a one-shot target wins once, the recipient holds, and a failure leaves the draft', async () => {

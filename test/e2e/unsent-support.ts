@@ -22,6 +22,8 @@ export const secondsKeptIn = (world: World) =>
   Number(stored(world, "SELECT total(length(content)) / 4 / 16000 FROM unsent WHERE kind = 'speech'")[0]);
 export const keptFor = (world: World, id: string) =>
   stored(world, 'SELECT field FROM unsent WHERE pickle = ?', id);
+export const draftIn = (world: World, id: string) =>
+  stored(world, 'SELECT text FROM drafts WHERE owner = ?', id)[0];
 export const draftImagesIn = (world: World, id: string) =>
   stored(world, 'SELECT value FROM drafts, json_each(images) WHERE owner = ?', id);
 

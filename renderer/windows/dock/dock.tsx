@@ -101,7 +101,12 @@ export function Dock(): ReactNode {
         {hidden.length > 0 && <MoreTiles hidden={hidden} />}
       </div>
       <div className="dock-end">
-        <IconButton icon={LayoutList} label={t('Overview')} onClick={() => void desk('toggleOverview', {})} />
+        <IconButton
+          repeats
+          icon={LayoutList}
+          label={t('Overview')}
+          onClick={() => void desk('toggleOverview', {})}
+        />
         <IconButton icon={Plus} label={t('New Pickle')} onClick={() => void desk('newMenu', {})} />
       </div>
     </nav>
