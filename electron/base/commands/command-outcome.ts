@@ -78,17 +78,21 @@ function mayHaveCut(options: string, lines: string[]): boolean {
 /** Runners report failures last, or on lines that say so. */
 function showsFailures({ bare: [program = '', ...rest] }: Step, lines: string[]): boolean {
   const text = rest.join(' ');
+  const hasFileCount = lines.some((line) => /^Test (Files|Suites)\b/.test(line));
   if (program === 'head') return !mayHaveCut(text, lines);
   // Vitest and Jest count a file that did not load only on the line above this one.
-  if (program === 'tail') return !(/^Tests:? /.test(lines[0] ?? '') && mayHaveCut(text, lines));
+  if (program === 'tail')
+    return (
+      hasFileCount || !lines.some((line) => /^Tests:? +\d+ passed/.test(line)) || !mayHaveCut(text, lines)
+    );
   if (/grep$|^rg$/.test(program)) {
     if (/(^| )-\w*v/.test(text)) return !/fail/i.test(text);
     if (/FAIL/.test(text) || /(^| )-\w*i.*fail/.test(text)) return true;
     // A summary has its failures in lower case, or beside its count of files.
-    const wantsSummary = /fail/.test(text) || lines.some((line) => /^Test (Files|Suites)\b/.test(line));
+    const wantsSummary = /fail|BUILD(?! ?S)/.test(text) || hasFileCount;
     return wantsSummary && lines.some((line) => PASS.test(line));
   }
-  return program === 'sed' ? /^(-[Eer] )*s\W/.test(text) : /^(tee|cat|cut|tr|sort|uniq)$/.test(program);
+  return program === 'sed' ? /^(-[Eer] )*s\W/.test(text) : /^(tee|cat|cut|tr|uniq)$/.test(program);
 }
 
 function echoed(step?: Step): string {
@@ -137,16 +141,17 @@ function outcomeInOutput(steps: Step[], masked: Step[], output: string): Command
   const isQuoting = open.every(({ bare: [program = ''] }) => QUOTES_OTHERS.test(program));
   if (lines.some((line) => (isQuoting ? CRASH : FAILURE).test(line))) return 'failed';
   if (isQuoting) return 'unknown';
-  const isWhole = open.every((step) =>
+  // A linter or a compiler that fails says so from its first line, where a test runner need not.
+  const testing = open.filter(({ bare }) => isTest(bare));
+  const isWhole = (testing.length > 0 ? testing : open).every((step) =>
     filtersAfter(steps, steps.indexOf(step)).every((filter) => showsFailures(filter, lines)),
   );
   // A pass counts only when the failure of another part would have shown.
   if (!isWhole) return 'unknown';
   const passes = lines.filter((line) => PASS.test(line) || PART_PASS.test(line));
   // A linter's all-clear says nothing of the tests beside it.
-  const tests = open.filter(({ bare }) => isTest(bare)).length;
   const testPasses = passes.filter((line) => !/issues|errors$|checks|built/.test(line)).length;
-  return passes.length > 0 && testPasses >= tests ? 'ok' : 'unknown';
+  return passes.length > 0 && testPasses >= testing.length ? 'ok' : 'unknown';
 }
 
 /**
