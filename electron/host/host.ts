@@ -120,7 +120,7 @@ export class Host implements Core {
     this.worktrees = new Worktrees(this);
     this.crews = new Crews(this);
     this.clock.tick();
-    this.stopUpkeep = startUpkeep(dataFolder, this.files);
+    this.stopUpkeep = startUpkeep(dataFolder, this.store.db, this.files);
     this.handlers = {
       ...dockHandlers(this),
       ...pickleHandlers(this, this.clock),

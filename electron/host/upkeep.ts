@@ -1,5 +1,7 @@
 import { causeOf } from '../api/language.ts';
 import type { FileSnapshots } from '../workspaces/snapshots/file-snapshots.ts';
+import { catchUpOnHooks } from '../checkpoints/hooks/catch-up.ts';
+import type { Database } from '../store/database.ts';
 import { refreshLauncherIfAny } from '../store/hook-launcher.ts';
 import { tidyPointers } from '../handoff/launch/pointers.ts';
 
@@ -8,9 +10,10 @@ const FIRST_MS = 5000;
 const EVERY_MS = 60 * 60_000;
 
 /** Chores that nobody waits for. Returns the way to stop them. */
-export function startUpkeep(dataFolder: string, files: FileSnapshots): () => void {
+export function startUpkeep(dataFolder: string, db: Database, files: FileSnapshots): () => void {
   const chores: (() => unknown)[] = [
     (): void => refreshLauncherIfAny(dataFolder),
+    (): Promise<void> => catchUpOnHooks(db, dataFolder),
     (): void => tidyPointers(dataFolder),
     (): Promise<unknown> => files.prune(),
   ];

@@ -362,7 +362,8 @@ it('takes a link out of every place where a variable put it, and says when it fi
   expect(profiles.filter(existsSync)).toEqual([]);
 
   // As release 0.1.0 noted a link.
-  db.exec(`INSERT INTO agent_links (agent, project, mode) VALUES ('claude-code', '', 'smart')`);
+  link('claude-code');
+  db.exec('DELETE FROM link_places');
   expect(say(link('claude-code', { remove: true }).notes[0])).toContain('CLAUDE_CONFIG_DIR');
 });
 

@@ -47,7 +47,8 @@ it('leaves the store to a host of an earlier version, says so, and keeps hooksâ€
 
   host.close();
   unlock();
-  expect(await json('doctor')).toMatchObject({ backlog: 0 });
+  await json('receipt');
+  expect(backlogFiles(dataFolder)).toEqual([]);
   expect(ask('SELECT command FROM commands ORDER BY id DESC')).toBe('make [redacted]');
 });
 

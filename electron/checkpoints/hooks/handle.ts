@@ -98,7 +98,8 @@ async function storeEvent<Event extends HookRecord | RunReport>(
         redact = redactorOf(redactPatternsOf(db), workspace);
       } else if (!isLocked(error)) throw error;
       postpone(dataFolder, event ?? (await describe(redact)));
-      throw new Error('The store was locked, so the event was kept for later.', { cause: error });
+      const why = earlier ? 'An earlier version was running' : 'The store was locked';
+      throw new Error(`${why}, so the event was kept for later.`, { cause: error });
     }
     return (await proceed?.(db, event)) ?? null;
   } finally {

@@ -78,7 +78,7 @@ export function agentLinks(context: LinkContext): AgentLink[] {
   });
 }
 
-/** Runs the launcher as an agent started from the Finder would, with a command that only reads the store. */
+/** Runs the launcher as an agent started from the Finder would, with a command that opens the store. */
 export async function launcherProblem(dataFolder: string, home: string): Promise<Phrase | null> {
   const launcher = launcherIn(dataFolder);
   try {

@@ -176,12 +176,11 @@ export function changeLink(context: LinkContext, request: LinkRequest): LinkResu
     throw new Refusal('Not every file could be written ({{cause}}).', { cause: failure });
   const notes = blocked.map((entry) => (wanted.includes(entry) ? blockedNote : keptNote)(entry));
   const names = Object.keys(variables).join(', ');
-  if (mayBeElsewhere && names && changes.length === 0)
+  if (mayBeElsewhere && names)
     notes.push(
-      phrase(
-        'None of our entries was found. If you linked it with {{names}} set, repeat this with the same value.',
-        { names },
-      ),
+      phrase('If you ever linked it with another value of {{names}}, repeat this with that value.', {
+        names,
+      }),
     );
   return { ...link, changes, notes: remove ? notes : [...notes, ...notesFor(agent, scope)] };
 }

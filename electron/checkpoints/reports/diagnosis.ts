@@ -2,9 +2,10 @@
 import type { Places } from '../../agents/agent.ts';
 import type { AgentLink } from '../../api/model/checkpoints.ts';
 import { causeOf, type Phrase, phrase, Refusal } from '../../api/language.ts';
-import { createRedactor, compilePatterns } from '../../handoff/redaction/redact.ts';
+import { compilePatterns } from '../../handoff/redaction/redact.ts';
 import { type Database, storeFile } from '../../store/database.ts';
-import { backlogFiles, storeWithBacklog } from '../hooks/backlog.ts';
+import { backlogFiles } from '../hooks/backlog.ts';
+import { catchUpOnHooks } from '../hooks/catch-up.ts';
 import { openHookStore } from '../hooks/hook-store.ts';
 import { type HookProblem, recentProblems } from '../hooks/problems.ts';
 import { agentLinks, launcherProblem } from '../install/inspect.ts';
@@ -33,10 +34,9 @@ function isOfInterest({ agent, state, fired }: AgentLink, _index: number, all: A
 async function checkStore(db: Database, dataFolder: string): Promise<void> {
   const verdict = db.pragma('quick_check(1)', { simple: true }) as string;
   if (verdict !== 'ok') throw new Error(verdict);
-  const patterns = redactPatternsOf(db);
-  await compilePatterns(patterns);
+  await compilePatterns(redactPatternsOf(db));
   db.exec('BEGIN IMMEDIATE; ROLLBACK');
-  await storeWithBacklog(db, dataFolder, createRedactor(patterns));
+  await catchUpOnHooks(db, dataFolder);
 }
 
 export async function diagnose(dataFolder: string, places: Places): Promise<Diagnosis> {

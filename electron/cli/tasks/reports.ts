@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dataFolder, makePrivateFolder } from '../../../native/os/data-folder.ts';
 import { Refusal } from '../../api/language.ts';
 import type { Gain, Receipt } from '../../api/model/tasks.ts';
+import { catchUpOnHooks } from '../../checkpoints/hooks/catch-up.ts';
 import { gainOf } from '../../checkpoints/reports/gain.ts';
 import { receiptOf } from '../../checkpoints/tasks/receipt.ts';
 import { updateWorkspaceOutcomes } from '../../checkpoints/commands/outcomes.ts';
@@ -18,6 +19,7 @@ async function inWorkspace<Result>(
   makePrivateFolder(dataFolder());
   const store = new Store(dataFolder());
   try {
+    await catchUpOnHooks(store.db, dataFolder());
     return await use(store, workspaceOf(folder));
   } finally {
     store.close();
