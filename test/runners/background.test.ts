@@ -6,7 +6,8 @@ import { findMarked } from '../../native/os/processes.ts';
 import { setUp } from '../support/host.ts';
 import { setUpAsking } from './acp-shared.ts';
 
-const command = 'until [ -e stop ]; do sleep 0.05; done; touch done';
+// It ends with its folder too, should a test fail first.
+const command = 'until [ -e stop ] || [ ! -d "$PWD" ]; do sleep 0.05; done; touch done';
 
 test.for([
   ['codex', 'exec_command', { cmd: command, yield_time_ms: 250 }],

@@ -29,7 +29,10 @@ function innerLine(words: string[]): string | undefined {
 }
 
 function flattened(line: string, nesting = 0): SimpleCommand[] {
-  return simpleCommands(line).flatMap((outer, place) => {
+  const commands = simpleCommands(line);
+  // Most lines hold no other.
+  if (!/sh\b|\$\(/.test(line)) return commands;
+  return commands.flatMap((outer, place) => {
     const text = nesting < MAX_NESTING && innerLine(outer.words);
     const inner = text ? flattened(text, nesting + 1) : [];
     if (inner.length === 0) return outer;
@@ -85,7 +88,7 @@ function setterOf(commands: SimpleCommand[], option: RegExp): (index: number) =>
 
 export function stepsOf(line: string): Step[] {
   const commands = flattened(line.slice(0, MAX_PARSED_CHARS));
-  const moves = movesOf(commands);
+  const moves = /cd|pushd/.test(line) ? movesOf(commands) : [];
   const [pipefail, errexit] = [setterOf(commands, PIPEFAIL), setterOf(commands, ERREXIT)];
 
   // Backwards: whether a failure here ends the line depends on what would run after it.

@@ -48,8 +48,7 @@ function expanded(word: string): string {
 
 function matchesOf(path: string, known: Expansions): string[] {
   const pattern = path.replace(/\*+/g, '*');
-  const wildcards = pattern.match(/[*?]/g)?.length ?? 0;
-  if (wildcards === 0 || wildcards > MAX_WILDCARDS) return [];
+  if ((pattern.match(/[*?]/g)?.length ?? 0) > MAX_WILDCARDS) return [];
   const matches = known.get(pattern) ?? globSync(pattern).filter(isFile);
   known.set(pattern, matches);
   return matches;
@@ -95,26 +94,31 @@ function filesOfStep(step: Step, next: Step | undefined, folder: string | null, 
     if (checks) return !OF_A_CHECK.test(path) && isFile(path) === true;
     return !works || (isFile(path) ?? extname(path) !== '');
   };
-  return operandsOf(step).flatMap((operand) => {
-    const word = expanded(operand).replace(/\\([ ()])/g, '$1');
+  const files: string[] = [];
+  for (const operand of operandsOf(step)) {
+    const word = /[~$\\]/.test(operand) ? expanded(operand).replace(/\\([ ()])/g, '$1') : operand;
     if (/\s/.test(word) && !word.includes('$(')) {
       const whole = absolutePath(folder, word);
-      return [
-        ...(/^.{1,200}\.\w+$/.test(word) || isFile(whole) ? [whole] : []),
-        ...filesInText(word, folder),
-      ];
+      if (/^.{1,200}\.\w+$/.test(word) || isFile(whole)) files.push(whole);
+      files.push(...filesInText(word, folder));
+      continue;
     }
-    return (word.match(WORD) ?? [])
-      .filter((name) => !name.startsWith('-') && !IN_CODE.test(name))
-      .map((name) => absolutePath(folder, name))
-      .flatMap((path) => [path, ...(word.startsWith('-') ? [] : matchesOf(path, known))].filter(mayShow));
-  });
+    for (const name of word.match(WORD) ?? []) {
+      // The plain words of a check name its task or its tests.
+      if (name.startsWith('-') || IN_CODE.test(name) || (checks && /^[a-z]+$/.test(name))) continue;
+      const path = absolutePath(folder, name);
+      if (mayShow(path)) files.push(path);
+      if (/[*?]/.test(name) && !word.startsWith('-'))
+        for (const match of matchesOf(path, known)) if (mayShow(match)) files.push(match);
+    }
+  }
+  return files;
 }
 
 /** What a check wrote to a log, by itself, from a subshell or through a pipe, is its own output. */
 function logsOf(steps: Step[], at: number): string[] {
   const { bare = [], outputs = [] } = steps[at] ?? {};
-  const names = [...outputs, ...(bare[0] === 'tee' ? bare : [])].filter((name) => LOG.test(name));
+  const names = (bare[0] === 'tee' ? [...outputs, ...bare] : outputs).filter((name) => LOG.test(name));
   if (names.length === 0) return [];
   const start = bare[0] ? steps.slice(0, at).findLastIndex(({ then }) => then !== '|') + 1 : 0;
   return steps.slice(start, at + 1).some((step) => doesWork(step.bare) && isCheck(step.bare)) ? names : [];
@@ -123,18 +127,19 @@ function logsOf(steps: Step[], at: number): string[] {
 export function filesOfCommand(command: string, cwd: string | null, known: Expansions): string[] {
   const line = command.slice(0, MAX_PARSED_CHARS).replace(MESSAGE, '');
   const steps = stepsOf(line);
-  const folderOf = ({ moves }: Step): string | null =>
-    moves.reduce((here, to) => absolutePath(here, expanded(to)), cwd);
-  const logs = steps.flatMap((step, at) =>
-    logsOf(steps, at).map((name) => absolutePath(folderOf(step), name)),
-  );
-  const isScript = steps.some(({ bare: [program = ''] }) => SHELL.test(program));
-  const documents = hereDocumentsIn(line).flatMap((text) =>
-    [...new Set(steps.map(folderOf))].flatMap((folder) => [
-      ...filesInText(text, folder),
-      ...(isScript && !text.includes('<<') ? filesOfCommand(text, folder, known) : []),
-    ]),
-  );
-  const files = steps.flatMap((step, at) => filesOfStep(step, steps[at + 1], folderOf(step), known));
-  return [...files.filter((path) => !logs.includes(path)), ...documents];
+  const folders = steps.map(({ moves }) => moves.reduce((here, to) => absolutePath(here, expanded(to)), cwd));
+  const logs = new Set<string>();
+  let files: string[] = [];
+  for (const [at, step] of steps.entries()) {
+    const folder = folders[at] ?? null;
+    for (const name of logsOf(steps, at)) logs.add(absolutePath(folder, name));
+    files = files.concat(filesOfStep(step, steps[at + 1], folder, known));
+  }
+  if (logs.size > 0) files = files.filter((path) => !logs.has(path));
+  for (const text of hereDocumentsIn(line)) {
+    const isScript = !text.includes('<<') && steps.some(({ bare }) => SHELL.test(bare[0] ?? ''));
+    for (const folder of new Set(folders))
+      files = files.concat(filesInText(text, folder), isScript ? filesOfCommand(text, folder, known) : []);
+  }
+  return files;
 }
