@@ -92,6 +92,10 @@ it.each([
   'find . -name local.json -exec cat {} + && npm test',
   `find .. -name '.env*' | xargs cat && npm test`,
   'grep -rh walls --include=local.json . && npm test',
+  'grep -rh walls . && npm test',
+  'grep -R --no-filename walls && npm test',
+  `grep -h -r --include='*.json' walls config && npm test`,
+  'cp config/local.json /tmp/copy.json && cat /tmp/copy.json && npm test',
   'sort -g private/a.txt && npm test',
   'cat private/my\\ notes.txt && npm test',
   'cat "private/old notes.txt" && npm test',
@@ -119,6 +123,10 @@ it.each([
   'grep -rn process.env src && npm test',
   `find . -name '*.json' && npm test`,
   'npm test 2>&1 | tee private/run.log; tail private/run.log; false',
+  'grep -rh boom src && npm test',
+  `grep -rh --include='*.ts' boom . && npm test`,
+  'grep -r boom . && npm test',
+  'cp local.json /tmp/copy.json && npm test',
   'node --test private/a.test.js',
   'cc private/main.o -o shop',
   'go test -coverprofile private/cover.out ./...',
@@ -128,9 +136,45 @@ it.each([
     'private/a.test.js': '',
     'private/cover.out': '',
     'private/main.o': '',
+    'src/a.ts': '',
+    'src/.DS_Store': '',
+    '.gitignore': 'local.json\nprivate/\n.DS_Store\n',
   });
   const { text } = await briefOf(stateOf([user('Go'), ran(command, 'Error: boom', 'failed')], { cwd }));
   expect(text).toContain('Error: boom');
+});
+
+it.each([
+  ['cp private/a.txt /tmp/b.txt', 'cat /tmp/b.txt'],
+  ['cp -p local.json private/a.txt src/', 'cat src/a.txt'],
+  ['cd private && mv a.txt ../b.txt', 'cat b.txt'],
+  ['cp -r private /tmp/saved', 'cat /tmp/saved/a.txt'],
+  ['cp .env b.txt; mv b.txt c.txt', 'cat c.txt'],
+])('follows a private file through “%s”', async (copy, show) => {
+  const rows = [user('Go'), ran(copy, ''), ran(`${show} && npm test`, `Error: ${NOTE}`, 'failed')];
+  expect(await everythingExported(await stateOf(rows, { cwd: repository() }))).not.toContain('ultramarine');
+});
+
+it.each([
+  'cp local.json src/',
+  'cp local.json .',
+  'cp -r private/ .',
+  'cp src/a.ts private/a.ts',
+  'cp src/a.ts private/a.ts; mv private/a.ts src/a.ts',
+  'cp src/a.ts private/; cp private/a.ts src/',
+  'sed -i.bak s/a/b/ src/a.ts; mv src/a.ts.bak src/a.ts',
+])('keeps the diff of a file that “%s” did not fill', async (copy) => {
+  const cwd = repository({ 'src/a.ts': '', 'src/.gitignore': '*.bak' });
+  const rows = [user('Go'), ran(copy, ''), edited(`${cwd}/src/a.ts`, '+public line')];
+  expect(await everythingExported(await stateOf(rows, { cwd }))).toContain('+public line');
+});
+
+it('makes a brief of a session that copies folders into each other many times', async () => {
+  const copies = Array.from({ length: 60 }, (_, at) =>
+    ran(at % 2 ? `cp -r a/v${at} b` : `cp -r b/v${at} a`, ''),
+  );
+  const rows = [user('Go'), ...copies, ran('cat a/x.txt && npm test', 'Error: boom', 'failed')];
+  expect((await briefOf(stateOf(rows, { cwd: repository() }))).text).toContain('Error: boom');
 });
 
 it.each([`> ${NOTE}`, `1. ${NOTE}`, `It says “${NOTE}”.`, `private/a.txt:3:${NOTE}`, '* Its ultramarine'])(

@@ -43,7 +43,11 @@ export function repositoryOf(folder: string): string | null {
 }
 
 /** Nearest first, so that a search which reaches its limit has seen the likeliest places. Links to folders are not followed. */
-function privateFilesBelow(starts: string[], maxFolders: number): string[] {
+export function filesBelow(
+  starts: string[],
+  maxFolders: number,
+  isWanted: (name: string) => boolean,
+): string[] {
   const folders = new Set(starts);
   const files: string[] = [];
   for (const folder of folders) {
@@ -51,7 +55,7 @@ function privateFilesBelow(starts: string[], maxFolders: number): string[] {
     const isForeign = !starts.includes(folder) && entries.some(({ name }) => FOREIGN_MARK.test(name));
     for (const entry of entries) {
       if (!entry.isDirectory()) {
-        if (hasPrivateName(entry.name)) files.push(join(folder, entry.name));
+        if (isWanted(entry.name)) files.push(join(folder, entry.name));
       } else if (!isForeign && folders.size < maxFolders && !FOREIGN_FOLDER.test(entry.name))
         folders.add(folder + sep + entry.name);
     }
@@ -66,8 +70,8 @@ export function settingsFilesOf(workspace: string): SettingsFile[] {
   const repository = repositoryOf(folder);
   const holdsHome = isWithin(folder, realFolder(homedir()));
   const paths = repository
-    ? privateFilesBelow([folder, repository], MAX_FOLDERS.repository)
-    : privateFilesBelow([folder], holdsHome ? 1 : MAX_FOLDERS.other);
+    ? filesBelow([folder, repository], MAX_FOLDERS.repository, hasPrivateName)
+    : filesBelow([folder], holdsHome ? 1 : MAX_FOLDERS.other, hasPrivateName);
   return paths.flatMap((path) =>
     orNothing(() => {
       // Password managers serve `.env` through a pipe, which would block us.

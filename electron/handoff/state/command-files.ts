@@ -1,12 +1,12 @@
 // The files that a shell line may print or fill. In doubt a file counts, since its content would otherwise be handed on.
 import { globSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { extname } from 'node:path';
+import { extname, isAbsolute, matchesGlob } from 'node:path';
 import { absolutePath } from '../../agents/kit/rows.ts';
 import { doesWork, isCheck } from '../../base/commands/programs.ts';
 import { MAX_PARSED_CHARS, type Step, stepsOf } from '../../base/commands/shell-steps.ts';
 import { hereDocumentsIn } from '../../base/commands/shell-syntax.ts';
-import { hasPrivateName } from '../redaction/settings-files.ts';
+import { filesBelow, hasPrivateName } from '../redaction/settings-files.ts';
 
 /** They name a file without showing or filling it. */
 const BLIND_PROGRAMS = /^(?:cd|pushd|rm|mkdir|ls|touch|chmod|cp|mv|test|source|\.)$/;
@@ -28,12 +28,13 @@ const HOME = /^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/;
 const UNKNOWN_FOLDER = /^\$(?:\w+|\{\w+\}|\([^)]*\))(?=\/)/;
 /** A pattern with more of these is a regular expression, or could walk a whole disk. */
 const MAX_WILDCARDS = 3;
+const MAX_SEARCHED_FOLDERS = 500;
 
 /** The files that each pattern stands for, so that a session's commands look only once. */
 export type Expansions = Map<string, string[]>;
 
 /** Undefined where nothing is there. */
-function isFile(path: string): boolean | undefined {
+export function isFile(path: string): boolean | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false })?.isFile();
   } catch {
@@ -42,7 +43,7 @@ function isFile(path: string): boolean | undefined {
 }
 
 /** A variable before a path most often stands for the project. */
-function expanded(word: string): string {
+export function expanded(word: string): string {
   return word.replace(HOME, () => homedir()).replace(UNKNOWN_FOLDER, '.');
 }
 
@@ -84,6 +85,25 @@ function isBlind({ bare: [program = '', ...args], then }: Step, next: Step | und
   return !passesOn && !args.some((word) => word.startsWith('-exec'));
 }
 
+/** `grep -rh` does not say which file a line is from, so each one that it searched counts. */
+function filesSearchedUnnamed({ bare: [program = '', ...args] }: Step, folder: string | null): string[] {
+  const has = (option: RegExp): boolean => args.some((word) => option.test(word));
+  if (!/^[ef]?grep$/.test(program) || !has(/^-\w*[rR]|^--recursive/) || !has(/^-\w*h|^--no-filename/))
+    return [];
+  const places = args.filter((word) => !word.startsWith('-')).slice(1);
+  const included = args.flatMap((word) => /^--include=(.+)/.exec(word)?.[1] ?? []);
+  return filesBelow(
+    (places.length > 0 ? places : ['.'])
+      .map((place) => absolutePath(folder, expanded(place)))
+      .filter(isAbsolute),
+    MAX_SEARCHED_FOLDERS,
+    // To grep, a leading dot is like any other letter.
+    (name) =>
+      name !== '.DS_Store' &&
+      (included.length === 0 || included.some((glob) => matchesGlob(`x${name}`, `x${glob}`))),
+  );
+}
+
 function filesOfStep(step: Step, next: Step | undefined, folder: string | null, known: Expansions): string[] {
   const substitutes = step.words.some((word) => word.includes('$('));
   if (isBlind(step, next) && !substitutes) return [];
@@ -94,7 +114,7 @@ function filesOfStep(step: Step, next: Step | undefined, folder: string | null, 
     if (checks) return !OF_A_CHECK.test(path) && isFile(path) === true;
     return !works || (isFile(path) ?? extname(path) !== '');
   };
-  const files: string[] = [];
+  const files = filesSearchedUnnamed(step, folder);
   for (const operand of operandsOf(step)) {
     const word = /[~$\\]/.test(operand) ? expanded(operand).replace(/\\([ ()])/g, '$1') : operand;
     if (/\s/.test(word) && !word.includes('$(')) {
@@ -124,10 +144,14 @@ function logsOf(steps: Step[], at: number): string[] {
   return steps.slice(start, at + 1).some((step) => doesWork(step.bare) && isCheck(step.bare)) ? names : [];
 }
 
+export function folderOf({ moves }: Step, cwd: string | null): string | null {
+  return moves.reduce((here, to) => absolutePath(here, expanded(to)), cwd);
+}
+
 export function filesOfCommand(command: string, cwd: string | null, known: Expansions): string[] {
   const line = command.slice(0, MAX_PARSED_CHARS).replace(MESSAGE, '');
   const steps = stepsOf(line);
-  const folders = steps.map(({ moves }) => moves.reduce((here, to) => absolutePath(here, expanded(to)), cwd));
+  const folders = steps.map((step) => folderOf(step, cwd));
   const logs = new Set<string>();
   let files: string[] = [];
   for (const [at, step] of steps.entries()) {

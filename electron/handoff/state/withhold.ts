@@ -6,6 +6,7 @@ import { stepsOf } from '../../base/commands/shell-steps.ts';
 import { patternOfLines } from '../redaction/private-values.ts';
 import { hasPrivateName } from '../redaction/settings-files.ts';
 import { type Expansions, filesInText, filesOfCommand } from './command-files.ts';
+import { addCopies, type Copy, withOriginals } from './copies.ts';
 import { SeenLines } from './seen-lines.ts';
 import { type Action, pathWithin, type WorkingState } from './working-state.ts';
 
@@ -43,15 +44,18 @@ function fileOfLine(line: string, cwd: string | null): string | undefined {
 export function filesTouched({ actions, session }: WorkingState): string[][] {
   const ofCommand = new Map<string, string[]>();
   const expansions: Expansions = new Map();
+  const copies: Copy[] = [];
   return actions.map(({ paths, command = '', cwd = session.cwd, input, output }) => {
     const line = `${cwd}\0${command}`;
     if (!ofCommand.has(line)) ofCommand.set(line, filesOfCommand(command, cwd, expansions));
-    return [
+    addCopies(copies, command, cwd);
+    const named = [
       ...paths,
       ...(ofCommand.get(line) ?? []),
       ...(input && paths.length === 0 ? filesInText(input, cwd) : []),
       ...Array.from(output?.matchAll(DIFF_HEADER) ?? [], ([, name = '']) => absolutePath(cwd, name)),
     ];
+    return withOriginals(named, copies);
   });
 }
 
