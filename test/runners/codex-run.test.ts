@@ -97,6 +97,15 @@ test('skills are slash commands, and the person’s shell commands run once, in 
   expect(await pickle.queued()).toEqual(['!!echo secret']);
 });
 
+test('a queue of quick shell commands runs to its end, though each result is written before its turn is over', async () => {
+  const { pickle, world } = await setUpCodex();
+  const numbers = Array.from({ length: 40 }, (_, at) => at);
+  for (const number of numbers) await pickle.send(`!echo ${number} >> log`, 'followUp');
+  await pickle.send('done?', 'followUp');
+  expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
+  expect(readFileSync(`${world.project}/log`, 'utf8')).toBe(`${numbers.join('\n')}\n`);
+});
+
 test('pinned facts and the person’s own instructions outlive each compaction', async () => {
   const { pickle, call, id, heard, rows, model } = await setUpCodex((settings) => {
     settings.model_auto_compact_token_limit = 100_000;

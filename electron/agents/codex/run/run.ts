@@ -100,11 +100,14 @@ export class CodexRun implements Run {
     return false;
   }
 
-  prepare({ shell }: Prompt): Promise<boolean> {
-    if (!shell?.hidden) return Promise.resolve(true);
-    return Promise.reject(
-      new Refusal('Codex shows every shell command to the model. Use one “!”, or run it in a terminal.'),
-    );
+  async prepare({ shell }: Prompt): Promise<boolean> {
+    if (shell?.hidden)
+      throw new Refusal(
+        'Codex shows every shell command to the model. Use one “!”, or run it in a terminal.',
+      );
+    // A command's or a compaction's result is in the file before its turn ends. That end must not pass for the next turn's.
+    if (this.turn && this.turn.purpose !== 'conversation') await this.unlessGone(this.turn.ended.promise);
+    return true;
   }
 
   async prompt(prompt: Prompt): Promise<Disposition> {
