@@ -54,6 +54,7 @@ test('what is typed after Compact is queued, can be pulled back, and runs even i
   model.compaction = 'fail';
   model.release();
   await card.sees('Done: look');
+  await card.wait();
   expect((await card.texts('user')).slice(2)).toEqual(['fix all\n\nnow add tests', 'look']);
 });
 
@@ -187,10 +188,39 @@ test('keys typed while a card opens are its own', async () => {
   await expect.poll(async () => (await app.call('show', { id: third.id })).draft).toBe('ok');
   await expect.poll(() => app.pagesNamed('card', third.id)).toEqual([]);
   expect(await card.composer.inputValue()).toBe('mine');
+
+  // They stay its own when another card is asked for before they have arrived.
+  await app.focused(card.page);
+  const drafts = () => Promise.all([third.id, id].map(async (id) => (await app.call('show', { id })).draft));
+  await desktop.whileWindowManagerLags(async () => {
+    await press('ctrl+3', 'a', 'y');
+    await (await app.window('card', third.id)).getByRole('textbox', { name: 'Message' }).waitFor();
+    await press('ctrl+2', 's');
+    await expect.poll(drafts).toEqual(['okay', 'nexts']);
+  });
 });
 
 test('keys typed for the overview or Quick Input do not reach the card that still has the focus', async () => {
   const { app, card } = await appWithCard(desktop);
+  // On a busy machine the first opening's frame can be reported during the second, before its page has heard of that.
+  const slowPage = await app.electron.evaluateHandle(({ app }) => {
+    const [reopened, heard] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+    let isReopened = false;
+    app.on('web-contents-created', (_event, page) => {
+      const { executeJavaScript, send } = page;
+      const isOverview = () => page.getURL().includes('page=overview');
+      page.executeJavaScript = async (code) => {
+        const answer = await executeJavaScript.call(page, code);
+        return isOverview() ? reopened.promise : answer;
+      };
+      page.send = async (channel, event) => {
+        if (event?.type === 'overview' && event.view && isReopened) await (reopened.resolve(), heard.promise);
+        if (event?.type === 'overview' && !event.view) isReopened = true;
+        send.call(page, channel, event);
+      };
+    });
+    return heard;
+  });
   await press('ctrl+k');
   const overview = await app.window('overview');
   const search = overview.getByRole('combobox');
@@ -199,6 +229,8 @@ test('keys typed for the overview or Quick Input do not reach the card that stil
   await press('Escape');
   await app.focused(card.page);
   await desktop.whileWindowManagerLags(() => press('ctrl+k', 'a', 'b'));
+  await app.focused(overview);
+  await slowPage.evaluate((heard) => heard.resolve());
   await expect.poll(() => search.inputValue()).toBe('ab');
   await press('ctrl+k');
   await app.focused(card.page);

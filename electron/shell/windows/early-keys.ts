@@ -54,6 +54,8 @@ export class EarlyKeys {
   private readonly held = new WeakMap<PageWindow, Hold>();
   /** Until the focus reaches it, its keys arrive at the window that the person has left. */
   private awaitingFocus: PageWindow | undefined;
+  /** A replayed key comes past `take` again, where the next window's hold must not have it. */
+  private isReplaying = false;
 
   /** Until `deliverTo`. */
   holdFor(page: PageWindow): void {
@@ -76,7 +78,7 @@ export class EarlyKeys {
     const input = closes ? { ...pressed, key: 'Escape', meta: false, control: false } : pressed;
     const page = this.awaitingFocus?.isOpen ? this.awaitingFocus : at;
     const keys = this.held.get(page)?.keys;
-    if (!keys || input.type !== 'keyDown') return false;
+    if (!keys || this.isReplaying || input.type !== 'keyDown') return false;
     if (input.key === 'Escape' && keys.length === 0) page.close();
     // A held Return, which may have opened the card, must not send its draft.
     else if (input.key !== 'Enter' || !input.isAutoRepeat) keys.push(input);
@@ -84,17 +86,21 @@ export class EarlyKeys {
   }
 
   async deliverTo(page: PageWindow): Promise<void> {
-    if (!this.held.has(page)) return;
     // Chromium drops input until the first frame.
-    await page.painted();
-    await this.release(page);
+    if (this.held.has(page)) await this.release(page, page.painted());
   }
 
-  private async release(page: PageWindow): Promise<void> {
+  /** Only the hold of now: a window that is opened again meanwhile has yet to draw for its new one. */
+  private async release(page: PageWindow, drawn?: Promise<void>): Promise<void> {
     const hold = this.held.get(page);
-    await hold?.focused;
+    await Promise.all([drawn, hold?.focused]);
     if (!hold || hold !== this.held.get(page) || !page.isOpen) return;
     this.held.delete(page);
-    for (const input of hold.keys) replay(page, input);
+    this.isReplaying = true;
+    try {
+      for (const input of hold.keys) replay(page, input);
+    } finally {
+      this.isReplaying = false;
+    }
   }
 }
