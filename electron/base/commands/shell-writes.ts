@@ -8,6 +8,7 @@ const TOUCHES = /^(touch|chmod|ln)$/;
 const EXPANDS = /[$*?{`]|^~/;
 const FOLDER = /(^|\/)\.{0,2}$/;
 const RECURSIVE = /^-([a-zA-Z]*[rRa]|-recursive|-archive)/;
+const INTO_FOLDER = /^-(-target-directory=?|[a-su-zA-RT-Z]*t)/;
 
 export interface Writes {
   /** Written, moved or removed. Relative to the folder that the line starts in, unless absolute. */
@@ -33,10 +34,18 @@ function editedInPlace(args: string[]): string[] {
   return operands(rest, script).slice(hasScript ? 0 : 1);
 }
 
+/** What `cp` or `mv` takes, and where to. A folder that an option names ends in a slash. */
+export function transferOf(args: string[]): { sources: string[]; target: string } {
+  const words = args
+    .flatMap((word) => (INTO_FOLDER.test(word) ? ['-t', word.replace(INTO_FOLDER, '')] : word))
+    .filter(Boolean);
+  const sources = operands(words, /^-(t|[a-zA-Z]*S|-suffix)$/);
+  const option = words.indexOf('-t');
+  return { sources, target: option < 0 ? (sources.pop() ?? '.') : `${words[option + 1] ?? '.'}/` };
+}
+
 function destinations(args: string[]): string[] {
-  if (args.some((word) => /^(-t$|--target-directory)/.test(word))) return ['.'];
-  const sources = operands(args);
-  const target = sources.pop() ?? '.';
+  const { sources, target } = transferOf(args);
   const intoFolder = sources.length > 1 || FOLDER.test(target) || sources.some((one) => one.includes('*'));
   return intoFolder ? sources.map((source) => posix.join(target, posix.basename(source))) : [target];
 }
@@ -55,7 +64,7 @@ function writtenBy([program, ...args]: string[]): string[] {
     case 'cp':
       return recursive ? ['.'] : destinations(args);
     case 'mv':
-      return [...operands(args, /^-t$/).slice(0, -1), ...destinations(args)];
+      return [...transferOf(args).sources, ...destinations(args)];
     case 'sed':
     case 'gsed':
     case 'perl':
@@ -74,7 +83,7 @@ function writtenBy([program, ...args]: string[]): string[] {
 
 function removedBy([program, ...args]: string[]): string[] {
   if (program === 'git') return writtenBy([program, ...args]).length > 0 ? removedBy(args) : [];
-  if (program === 'mv') return operands(args, /^-t$/).slice(0, -1);
+  if (program === 'mv') return transferOf(args).sources;
   return program === 'rm' || program === 'unlink' ? operands(args) : [];
 }
 
@@ -82,7 +91,8 @@ function touchedBy([program = '', ...args]: string[]): string[] {
   return TOUCHES.test(program) ? operands(args, /^-[dtrm]$/).slice(program === 'chmod' ? 1 : 0) : [];
 }
 
-function targetsOf({ bare, outputs }: Step): string[] {
+/** The words that name what it writes. */
+export function targetsOf({ bare, outputs }: Step): string[] {
   // Between `[[` and `]]`, and in arithmetic, `>` compares.
   const redirected = bare[0] === '[[' ? [] : outputs.filter((word) => !/^(\d+$|=)/.test(word));
   return [...redirected, ...writtenBy(bare)].filter((word) => !word.startsWith('/dev/'));
