@@ -25,6 +25,8 @@ async function everythingExported(state: WorkingState) {
   return text + JSON.stringify(toCapture(state, await loadRedactor([], state.session.cwd)));
 }
 
+const failed = (command: string, output: string) => ran(command, output, 'failed');
+
 const CONTENT = 'COLOUR=ultramarine';
 
 it.each<[string, (cwd: string) => object[]]>([
@@ -91,10 +93,6 @@ it.each([
   'F=private/a.txt; cat $F && npm test',
   'find . -name local.json -exec cat {} + && npm test',
   `find .. -name '.env*' | xargs cat && npm test`,
-  'grep -rh walls --include=local.json . && npm test',
-  'grep -rh walls . && npm test',
-  'grep -R --no-filename walls && npm test',
-  `grep -h -r --include='*.json' walls config && npm test`,
   'cp config/local.json /tmp/copy.json && cat /tmp/copy.json && npm test',
   'sort -g private/a.txt && npm test',
   'cat private/my\\ notes.txt && npm test',
@@ -123,8 +121,7 @@ it.each([
   'grep -rn process.env src && npm test',
   `find . -name '*.json' && npm test`,
   'npm test 2>&1 | tee private/run.log; tail private/run.log; false',
-  'grep -rh boom src && npm test',
-  `grep -rh --include='*.ts' boom . && npm test`,
+  'grep -rh boom . && npm test',
   'grep -r boom . && npm test',
   'cp local.json /tmp/copy.json && npm test',
   'node --test private/a.test.js',
@@ -150,13 +147,32 @@ it.each([
   ['cd private && mv a.txt ../b.txt', 'cat b.txt'],
   ['cp -r private /tmp/saved', 'cat /tmp/saved/a.txt'],
   ['cp .env b.txt; mv b.txt c.txt', 'cat c.txt'],
+  ['cp -t src private/a.txt', 'cat src/a.txt'],
+  ['mv -vt src private/a.txt local.json', 'cat src/a.txt'],
+  ['cp --target-directory=src private/a.txt', 'cat src/a.txt'],
+  ['cp private/a.txt b.txt -S .old', 'cat b.txt'],
+  ['cp private/*.txt src', 'cat src/a.txt'],
+  ['mv private/*.csv src', 'cat src/gone.csv'],
+  ['cp -r private/. saved/', 'cat saved/a.txt'],
+  [`bash <<'EOF'\ncd private\ncp a.txt ../b.txt\nEOF`, 'cat b.txt'],
 ])('follows a private file through “%s”', async (copy, show) => {
   const rows = [user('Go'), ran(copy, ''), ran(`${show} && npm test`, `Error: ${NOTE}`, 'failed')];
   expect(await everythingExported(await stateOf(rows, { cwd: repository() }))).not.toContain('ultramarine');
 });
 
+it('withholds what a search quotes from the copy of a private file', async () => {
+  const found = ran('grep -rn walls . && npm test', `b.txt:3:${NOTE}\nError: boom`, 'failed');
+  const rows = [user('Go'), ran('mv private/a.txt b.txt'), found];
+  const exported = await everythingExported(await stateOf(rows, { cwd: repository() }));
+  expect(exported).toContain('b.txt: [withheld]\nError: boom');
+  expect(exported).not.toContain('ultramarine');
+});
+
 it.each([
   'cp local.json src/',
+  'cp -t private src/a.ts',
+  'cp private/* src',
+  'cp -r private/icons src',
   'cp local.json .',
   'cp -r private/ .',
   'cp src/a.ts private/a.ts',
@@ -164,7 +180,7 @@ it.each([
   'cp src/a.ts private/; cp private/a.ts src/',
   'sed -i.bak s/a/b/ src/a.ts; mv src/a.ts.bak src/a.ts',
 ])('keeps the diff of a file that “%s” did not fill', async (copy) => {
-  const cwd = repository({ 'src/a.ts': '', 'src/.gitignore': '*.bak' });
+  const cwd = repository({ 'src/a.ts': '', 'src/icons/a.svg': '', 'src/.gitignore': '*.bak' });
   const rows = [user('Go'), ran(copy, ''), edited(`${cwd}/src/a.ts`, '+public line')];
   expect(await everythingExported(await stateOf(rows, { cwd }))).toContain('+public line');
 });
@@ -183,7 +199,8 @@ it.each([`> ${NOTE}`, `1. ${NOTE}`, `It says “${NOTE}”.`, `private/a.txt:3:$
     const cwd = repository();
     const read = ran('cat private/a.txt', `${NOTE}\nIts ultramarine`);
     const found = ran('grep -rn ultra .', `./private/a.txt:3:${NOTE}\nprivate/a.txt:4:Its ultramarine`);
-    for (const seen of [read, found]) {
+    const nearby = ran('grep -rnC1 x .', `./private/a.txt-3-${NOTE}\nprivate/1-2-b.txt:4:Its ultramarine`);
+    for (const seen of [read, found, nearby]) {
       const state = await stateOf([user('Go'), seen, reply(`I looked.\n${repeated}`)], { cwd });
       const exported = await everythingExported(state);
       expect(exported).toContain('I looked.');
@@ -223,6 +240,136 @@ it.each(['cat .env; npm test', 'cat node_modules/oven/index.js', 'grep -rn oven 
     expect((await briefOf(stateOf(rows, { cwd }))).text.split(line)).toHaveLength(3);
   },
 );
+
+const ERROR = 'Error: the oven is not hot enough';
+
+it.each<[string, string, string]>([
+  ['./report.sh', 'private/plans/rooms.md', `# Rooms\n- ${NOTE}\n`],
+  ['rsync -a private/ saved/ && cat saved/a.txt && make', 'private/a.txt', NOTE],
+  ['grep -rh walls . && npm test', 'src/local.json', `\uFEFF${NOTE}\r\nIts ultramarine\r\n`],
+  ['npm test', 'config/secrets.yaml', `  ${NOTE}\n`],
+])('knows by its content what “%s” printed of %s', async (command, file, text) => {
+  const cwd = repository({ [file]: text, 'saved/a.txt': NOTE, 'src/a.ts': '' });
+  const printed = `${text.replace('\uFEFF', '')}\n[info] read "${NOTE}"\n${ERROR}`;
+  for (const rows of [
+    [failed(command, printed)],
+    [ran(command, printed), reply(`${ERROR}, and “${NOTE}”.`), edited(`${cwd}/src/a.ts`, `+// ${NOTE}`)],
+  ]) {
+    const exported = await everythingExported(await stateOf([user('Go'), ...rows], { cwd: `${cwd}/src` }));
+    expect(exported).not.toContain('ultramarine');
+    expect(exported).toContain(ERROR);
+  }
+});
+
+it('knows what `grep -rh` printed of a credential file outside a repository', async () => {
+  const { home } = agentHome({ 'shop/secrets.yaml': NOTE });
+  const rows = [user('Go'), failed('grep -R --no-filename walls && make', `${NOTE}\n${ERROR}`)];
+  const exported = await everythingExported(await stateOf(rows, { cwd: `${home}/shop` }));
+  expect(exported).toContain(`[withheld]\n${ERROR}`);
+  expect(exported).not.toContain('ultramarine');
+});
+
+it.each(['mv private/a.txt saved/a.txt', 'mv private/rooms saved', 'mv private/*.txt saved'])(
+  'knows the content of a private file after “%s”',
+  async (move) => {
+    const cwd = repository({ 'saved/a.txt': NOTE });
+    const state = await stateOf([user('Go'), ran(move), failed('grep -rh walls . && make', NOTE)], { cwd });
+    expect(state.actions[1]?.output).toBe('[withheld]');
+  },
+);
+
+it('knows a private line of one word inside another, but not a rule of dashes', async () => {
+  const [id, rule] = ['5d41402abc4b2a76b9719d911017c592', '-'.repeat(30)];
+  const cwd = repository({ 'private/id': `${id}\n${rule}\nannabel.lee@example.com` });
+  const output = `${rule}\nNo account ${id} for annabel.lee@example.com here`;
+  const state = await stateOf([user('Go'), failed('./login', output)], { cwd });
+  expect(state.actions[0]?.output).toBe(`${rule}\nNo account [withheld] for [withheld] here`);
+});
+
+it('lets no crowded folder keep other private files unread', async () => {
+  const crowd = Object.fromEntries(Array.from({ length: 1_000 }, (_, at) => [`private/${at}.png`, '']));
+  const cwd = repository({ ...crowd, 'private/rooms/a.txt': NOTE });
+  const state = await stateOf([user('Go'), failed('./show', NOTE)], { cwd });
+  expect(state.actions[0]?.output).toBe('[withheld]');
+});
+
+it('reads small private files first, and no more than its limit', async () => {
+  const big = (name: string) => [`private/${name}.csv`, `${name} ${ERROR}\n`.padEnd(900_000 + name.length)];
+  const files = Object.fromEntries(['a', 'bb', 'ccc'].map(big)) as Record<string, string>;
+  const cwd = repository({ ...files, 'private/z/z.txt': NOTE });
+  const state = await stateOf([user('Go'), failed('./show', `${NOTE}\nbb ${ERROR}\nccc ${ERROR}`)], { cwd });
+  expect(state.actions[0]?.output).toBe(`[withheld]\n[withheld]\nccc ${ERROR}`);
+});
+
+it.each<[string, Record<string, string>]>([
+  ['a dependency', { 'node_modules/oven/errors.txt': ERROR }],
+  ['a virtual environment', { 'private/pyvenv.cfg': '', 'private/lib/errors.txt': ERROR }],
+  ['build output', { 'private/dist/errors.txt': ERROR }],
+  ['a log', { 'private/run.log.1': ERROR, 'private/logs/today': ERROR }],
+  ['an earlier run of the check', { 'private/last.txt': `${ERROR}\nFAIL src/oven.test.ts` }],
+  ['another work tree', { 'private/tree/.git': 'gitdir: ..', 'private/tree/errors.txt': ERROR }],
+  ['a tracked file too', { 'private/errors.txt': ERROR, 'src/errors.ts': `throw '${ERROR}';` }],
+  ['a template', { '.env.example': `${ERROR}\n` }],
+  ['a list of files', { 'private/sources.txt': 'src/oven.test.ts' }],
+])('keeps an error whose lines are in %s', async (_case, files) => {
+  const cwd = repository({ ...files, 'src/oven.test.ts': '' });
+  gitIn(cwd, 'add', 'src');
+  const output = `src/oven.test.ts\n${ERROR}\nFAIL src/oven.test.ts`;
+  expect((await stateOf([user('Go'), failed('npm test', output)], { cwd })).actions[0]?.output).toBe(output);
+});
+
+it('takes no tracked file for public that is ignored or named like a secret', async () => {
+  const cwd = repository({ 'secrets.yaml': NOTE, 'private/a.txt': NOTE });
+  gitIn(cwd, 'add', '--force', 'secrets.yaml', 'private');
+  const state = await stateOf([user('Go'), failed('./show', NOTE)], { cwd });
+  expect(state.actions[0]?.output).toBe('[withheld]');
+});
+
+it('keeps what the session wrote before an ignored file took it up', async () => {
+  const [code, said] = ['export const oven = heat(220);', 'The oven heats up before the dough is in.'];
+  const cwd = repository({ 'private/lib/a.js': code, 'private/chat.md': said });
+  const rows = [
+    user('Go'),
+    edited(`${cwd}/a.ts`, `+${code}`),
+    reply(said),
+    ran('./show', `${code}\n${said}`),
+  ];
+  const { text } = await briefOf(stateOf(rows, { cwd }));
+  expect(text).toContain(code);
+  expect(text).toContain(said);
+});
+
+it.each<[string, string]>([
+  ['npm test > private/out.txt 2>&1', ERROR],
+  ['cd private && make 2>&1 | tee out.txt | wc -l', ERROR],
+  ['./ci.sh', `${ERROR}\nFAIL src/oven.test.ts`],
+])('keeps an error that the agent had read in the log of “%s”', async (command, log) => {
+  const cwd = repository({ 'private/out.txt': log });
+  const read = { ...ran('', log), command: undefined, action: 'read', path: `${cwd}/private/out.txt` };
+  const rows = [
+    user('Go'),
+    ran(command),
+    ran('tail private/out.txt', log),
+    read,
+    ran('rm private/out.txt'),
+    failed('npm test', log),
+  ];
+  expect((await briefOf(stateOf(rows, { cwd }))).text).toContain(log);
+});
+
+it.each([
+  'npm test >> private/out.txt',
+  'npx prettier local.json > private/out.txt',
+  'npm test > private/out.txt; ./export > private/out.txt',
+  'cat private/out.txt; npm test > private/out.txt',
+  'npm test > private/out.txt; cp local.json private/out.txt',
+])('takes the file for more than a log after “%s”', async (commands) => {
+  const rows = [user('Go'), ...commands.split('; ').map((command) => ran(command))];
+  const state = await stateOf([...rows, ran('cat private/out.txt', NOTE), reply(`It says “${NOTE}”.`)], {
+    cwd: repository({ 'local.json': '' }),
+  });
+  expect(await everythingExported(state)).not.toContain('ultramarine');
+});
 
 it('still shows the failure of a program that lives in an ignored folder', async () => {
   const command = 'rm -rf private && node --env-file=.env node_modules/.bin/vitest run';
@@ -295,7 +442,6 @@ it('makes the same brief from a capture as from its session', async () => {
 });
 
 const OPAQUE = 'q7Zr4mK9xw2Lp';
-const failed = (command: string, output: string) => ran(command, output, 'failed');
 
 it.each<[string, (cwd: string) => object[]]>([
   ['a reply', () => [reply(`The hook id is ${OPAQUE}, and you log in with tr0ub-adour.`)]],

@@ -20,6 +20,7 @@ describe('failing commands', () => {
     sectionOf((await briefOf(stateOf([user('Go'), ...rows], { cwd }))).text, 'Failing');
 
   it.each<[string, object[]]>([
+    ['it ran in the home folder', [ran('cd ~/shop\ngo build', FAILED, 'failed'), ran('git status')]],
     ['a pipe hid it', [ran('npm test 2>&1 | tail -20', FAILED)]],
     ['it passed in another folder', [ran('npm test', FAILED, 'failed'), ran('cd web && npm test', PASSED)]],
     ['it passed at the top', [ran('(cd web; npm test)', FAILED, 'failed'), ran('npm test', PASSED)]],
@@ -81,6 +82,10 @@ describe('failing commands', () => {
       [{ ...ran('npm test', FAILED, 'failed'), cwd: `${CWD}/web` }, ran('cd web && npm test')],
     ],
     ['the errand was done another way', [ran('git push', FAILED, 'failed'), ran('git push -u origin tax')]],
+    [
+      'it passed in that folder, reached from another',
+      [ran('cd ~/web && npm test', FAILED, 'failed'), { ...ran('cd ~/web/ && npm test', PASSED), cwd: '/' }],
+    ],
     ['it was an experiment', [ran('cd /tmp/try\ngo build', FAILED, 'failed'), ran('git status')]],
     ['only the filter failed', [ran('npm test 2>&1 | grep FAIL', '', 'failed')]],
     ['a search found nothing', [ran('grep -rE "a|b" src | grep -v test', '', 'failed')]],
@@ -230,13 +235,16 @@ it('says which files a command removed or moved away', async () => {
     user('Go'),
     ...['old.ts', 'probe.ts'].map((name) => edited(`${CWD}/${name}`, '+a')),
     shell('git mv old.ts new.ts && rm probe.ts redone.ts && echo b > redone.ts'),
+    shell('mv -t lib tax.ts'),
   ];
   const files = sectionOf((await briefOf(stateOf(rows))).text, 'Changed files');
   expect(files.match(/^- .*/gm)?.sort()).toEqual([
+    '- `lib/tax.ts` (through the shell)',
     '- `new.ts` (through the shell)',
     '- `old.ts` (removed or moved)',
     '- `probe.ts` (removed or moved)',
     '- `redone.ts` (through the shell)',
+    '- `tax.ts` (removed or moved)',
   ]);
 });
 

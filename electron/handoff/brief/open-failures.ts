@@ -1,7 +1,9 @@
 // Which commands failed, and have not been superseded by anything later.
-import { absolutePath } from '../../agents/kit/rows.ts';
+import { homedir } from 'node:os';
 import { doesWork, isCheck } from '../../base/commands/programs.ts';
 import { type Step, stepsOf } from '../../base/commands/shell-steps.ts';
+import { isWithin } from '../../base/paths.ts';
+import { folderOf } from '../state/command-files.ts';
 import type { Action } from '../state/working-state.ts';
 import { covers, rerunsWhatFailed, type Scope, scopeOf } from './check-scope.ts';
 
@@ -36,12 +38,14 @@ function hasFailed({ outcome, inconclusive }: Action): boolean {
   return outcome === 'failed' && !inconclusive;
 }
 
+function isScratch(path: string): boolean {
+  return SCRATCH.test(path) && !isWithin(homedir(), path);
+}
+
 function lineOf(command: string, from: string): Line {
-  const folderOf = ({ moves }: Step): string =>
-    moves.reduce((here, to) => absolutePath(here, to), from).replace(/[\\/]$/, '');
   const isExperiment = (step: Step): boolean =>
     (step.moves.some((to) => to.includes('$')) && MAKES_SCRATCH.test(command)) ||
-    (!SCRATCH.test(from) && [folderOf(step), ...step.bare.slice(1, 3)].some((path) => SCRATCH.test(path)));
+    (!SCRATCH.test(from) && [folderOf(step, from), ...step.bare.slice(1, 3)].some(isScratch));
   const steps = stepsOf(command);
   const work = steps.filter(({ bare, isAlternative }) => doesWork(bare) && !isAlternative);
   // `false` and `exit 1` do no work, but neither do they look.
@@ -50,12 +54,18 @@ function lineOf(command: string, from: string): Line {
   return {
     checks: work
       .filter((step) => isCheck(step.bare) && !isExperiment(step) && !RUNS_PROGRAM.test(step.bare.join(' ')))
-      .map((step) => ({ folder: folderOf(step), scope: scopeOf(step.bare), isPiped: step.then === '|' })),
+      .map((step) => ({
+        folder: folderOf(step, from),
+        scope: scopeOf(step.bare),
+        isPiped: step.then === '|',
+      })),
     // The program, and its subcommand or script.
     errands: doers.map((step) =>
-      [folderOf(step), step.bare[0], step.bare.slice(1).find((word) => /^[\w./][\w./:-]*$/.test(word))].join(
-        '\0',
-      ),
+      [
+        folderOf(step, from),
+        step.bare[0],
+        step.bare.slice(1).find((word) => /^[\w./][\w./:-]*$/.test(word)),
+      ].join('\0'),
     ),
     isScript: command.includes('\n') || steps.length > MAX_PLAIN_STEPS,
   };

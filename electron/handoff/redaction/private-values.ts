@@ -2,13 +2,11 @@
 import { type Setting, settingsIn } from './env-settings.ts';
 import { kindOfName } from './names.ts';
 import { shapedSecrets } from './secret-shapes.ts';
-import type { SettingsFile } from './settings-files.ts';
+import { isTemplate, type TextFile } from './settings-files.ts';
 import { isReference, looksChosen, looksRandom } from './values.ts';
 import { isOrdinaryWording } from './words.ts';
 
 const ENV_FILE = /(?:[\\/]\.env(?:rc)?(?:[._-][^\\/]*)?|\.env|\.flaskenv|\.dev\.vars(?:\.\w+)?)$/i;
-/** It is written to be shared. */
-const TEMPLATE = /[._-](?:example|sample|template|dist|defaults)\b[^\\/]*$/i;
 const MAX_VALUE_CHARS = 2_000;
 const MIN_SECRET_CHARS = 4;
 const MIN_SETTING_CHARS = 6;
@@ -53,9 +51,9 @@ function isPrivateSetting({ name, isLiteral }: Setting, written: string, path: s
   return !/^[A-Za-z_, -]+$/.test(value) || !isOrdinaryWording(value);
 }
 
-function valuesOfFile({ path, text }: SettingsFile): string[] {
+function valuesOfFile({ path, text }: TextFile): string[] {
   const secrets = text.split(/\r?\n/).flatMap(secretsOfLine);
-  if (TEMPLATE.test(path)) return secrets.filter((secret) => looksRandom(secret) || looksChosen(secret));
+  if (isTemplate(path)) return secrets.filter((secret) => looksRandom(secret) || looksChosen(secret));
   const settings = ENV_FILE.test(path) ? settingsIn(text) : [];
   return [
     ...secrets,
@@ -98,6 +96,6 @@ export function patternOfLines(lines: Iterable<string>): RegExp | null {
 }
 
 /** Matches the secrets in these files, and every value of a `.env` file but the everyday ones. */
-export function patternOfFiles(files: SettingsFile[]): RegExp | null {
+export function patternOfFiles(files: TextFile[]): RegExp | null {
   return patternOf(files.flatMap(valuesOfFile));
 }

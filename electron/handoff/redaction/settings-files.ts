@@ -8,21 +8,27 @@ import { gitRootOf } from '../../workspaces/roots.ts';
 
 const PRIVATE_NAME =
   /(?:^|[\\/])(?:\.env(?:rc)?(?:[.*_-][^\\/]*)?|[^\\/]+\.(?:env|pem|key|p12|pfx|tfvars)|\.(?:npmrc|netrc|pypirc|pgpass|git-credentials|flaskenv|secrets|dev\.vars(?:\.\w+)?)|id_(?:rsa|ed25519|ecdsa|dsa)|credentials(?:\.json)?|secrets?\.(?:json|ya?ml|toml))$/i;
+/** It is written to be shared. */
+const TEMPLATE = /[._-](?:example|sample|template|dist|defaults)\b[^\\/]*$/i;
 /** Other people's code, and caches. They hold most of a project's folders. */
 const FOREIGN_FOLDER =
   /^(?:node_modules|bower_components|site-packages|__pycache__|Pods|DerivedData|\.(?:git|hg|svn|jj|next|nuxt|svelte-kit|turbo|cache|gradle|tox|yarn|pnpm-store|terraform|dart_tool))$/;
 /** Cargo, Python and others mark the folders that they fill. */
 const FOREIGN_MARK = /^(?:CACHEDIR\.TAG|pyvenv\.cfg)$/;
-const MAX_FOLDERS = { repository: 20_000, other: 2_000 };
+export const MAX_FOLDERS = { repository: 20_000, other: 2_000 };
 const MAX_FILE_BYTES = 1_000_000;
 
-export interface SettingsFile {
+export interface TextFile {
   path: string;
   text: string;
 }
 
 export function hasPrivateName(path: string): boolean {
   return PRIVATE_NAME.test(path);
+}
+
+export function isTemplate(path: string): boolean {
+  return TEMPLATE.test(path);
 }
 
 /** What is gone or closed to us holds nothing that we could hide. */
@@ -46,16 +52,18 @@ export function repositoryOf(folder: string): string | null {
 export function filesBelow(
   starts: string[],
   maxFolders: number,
-  isWanted: (name: string) => boolean,
+  isWanted: (name: string, folder: string) => boolean,
+  enters: (folder: string) => boolean = () => true,
 ): string[] {
   const folders = new Set(starts);
   const files: string[] = [];
   for (const folder of folders) {
+    if (!enters(folder)) continue;
     const entries: Dirent[] = orNothing(() => readdirSync(folder, { withFileTypes: true }));
     const isForeign = !starts.includes(folder) && entries.some(({ name }) => FOREIGN_MARK.test(name));
     for (const entry of entries) {
       if (!entry.isDirectory()) {
-        if (isWanted(entry.name)) files.push(join(folder, entry.name));
+        if (isWanted(entry.name, folder)) files.push(join(folder, entry.name));
       } else if (!isForeign && folders.size < maxFolders && !FOREIGN_FOLDER.test(entry.name))
         folders.add(folder + sep + entry.name);
     }
@@ -63,8 +71,24 @@ export function filesBelow(
   return files;
 }
 
+/** The smallest first, as far as `maxBytes` go. */
+export function readFiles(paths: string[], maxBytes = Infinity): TextFile[] {
+  const sized = paths.flatMap((path) =>
+    orNothing(() => {
+      // Password managers serve `.env` through a pipe, which would block us.
+      const stats = statSync(path);
+      return stats.isFile() && stats.size <= MAX_FILE_BYTES ? [{ path, size: stats.size }] : [];
+    }),
+  );
+  let bytes = 0;
+  return sized
+    .sort((a, b) => a.size - b.size)
+    .filter(({ size }) => (bytes += size) <= maxBytes)
+    .flatMap(({ path }) => orNothing(() => [{ path, text: textOfBytes(readFileSync(path)) }]));
+}
+
 /** Those of the whole repository, if `workspace` is in one. */
-export function settingsFilesOf(workspace: string): SettingsFile[] {
+export function settingsFilesOf(workspace: string): TextFile[] {
   const folder = realPath(workspace);
   if (folder === undefined) return [];
   const repository = repositoryOf(folder);
@@ -72,12 +96,5 @@ export function settingsFilesOf(workspace: string): SettingsFile[] {
   const paths = repository
     ? filesBelow([folder, repository], MAX_FOLDERS.repository, hasPrivateName)
     : filesBelow([folder], holdsHome ? 1 : MAX_FOLDERS.other, hasPrivateName);
-  return paths.flatMap((path) =>
-    orNothing(() => {
-      // Password managers serve `.env` through a pipe, which would block us.
-      const stats = statSync(path);
-      if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return [];
-      return [{ path, text: textOfBytes(readFileSync(path)) }];
-    }),
-  );
+  return readFiles(paths);
 }

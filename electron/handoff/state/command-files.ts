@@ -1,12 +1,13 @@
 // The files that a shell line may print or fill. In doubt a file counts, since its content would otherwise be handed on.
 import { globSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { extname, isAbsolute, matchesGlob } from 'node:path';
+import { extname } from 'node:path';
 import { absolutePath } from '../../agents/kit/rows.ts';
 import { doesWork, isCheck } from '../../base/commands/programs.ts';
 import { MAX_PARSED_CHARS, type Step, stepsOf } from '../../base/commands/shell-steps.ts';
 import { hereDocumentsIn } from '../../base/commands/shell-syntax.ts';
-import { filesBelow, hasPrivateName } from '../redaction/settings-files.ts';
+import { mayWrite } from '../../base/commands/shell-writes.ts';
+import { hasPrivateName } from '../redaction/settings-files.ts';
 
 /** They name a file without showing or filling it. */
 const BLIND_PROGRAMS = /^(?:cd|pushd|rm|mkdir|ls|touch|chmod|cp|mv|test|source|\.)$/;
@@ -24,14 +25,22 @@ const WORD = /[^\s"'`()<>,;:=|&{}[\]]{1,200}/g;
 /** These private names are also words and expressions. */
 const AMBIGUOUS = /^(?:credentials|.+\.(?:key|env))$/i;
 const IN_CODE = /^(?:process|import\.meta|Deno|Bun)\.env$/;
+const LAST_SLASH = /(?<=[^:])[\\/]$/;
 const HOME = /^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/;
 const UNKNOWN_FOLDER = /^\$(?:\w+|\{\w+\}|\([^)]*\))(?=\/)/;
 /** A pattern with more of these is a regular expression, or could walk a whole disk. */
 const MAX_WILDCARDS = 3;
-const MAX_SEARCHED_FOLDERS = 500;
 
 /** The files that each pattern stands for, so that a session's commands look only once. */
 export type Expansions = Map<string, string[]>;
+
+export interface Command {
+  /** Of a line that may write, with those of the scripts in its here-documents. */
+  steps: { step: Step; folder: string | null }[];
+  files: string[];
+  /** The files that its checks write their output to. */
+  logs: string[];
+}
 
 /** Undefined where nothing is there. */
 export function isFile(path: string): boolean | undefined {
@@ -43,11 +52,15 @@ export function isFile(path: string): boolean | undefined {
 }
 
 /** A variable before a path most often stands for the project. */
-export function expanded(word: string): string {
+function expanded(word: string): string {
   return word.replace(HOME, () => homedir()).replace(UNKNOWN_FOLDER, '.');
 }
 
-function matchesOf(path: string, known: Expansions): string[] {
+export function pathOf(word: string, folder: string | null): string {
+  return absolutePath(folder, expanded(word)).replace(LAST_SLASH, '');
+}
+
+export function matchesOf(path: string, known: Expansions): string[] {
   const pattern = path.replace(/\*+/g, '*');
   if ((pattern.match(/[*?]/g)?.length ?? 0) > MAX_WILDCARDS) return [];
   const matches = known.get(pattern) ?? globSync(pattern).filter(isFile);
@@ -85,25 +98,6 @@ function isBlind({ bare: [program = '', ...args], then }: Step, next: Step | und
   return !passesOn && !args.some((word) => word.startsWith('-exec'));
 }
 
-/** `grep -rh` does not say which file a line is from, so each one that it searched counts. */
-function filesSearchedUnnamed({ bare: [program = '', ...args] }: Step, folder: string | null): string[] {
-  const has = (option: RegExp): boolean => args.some((word) => option.test(word));
-  if (!/^[ef]?grep$/.test(program) || !has(/^-\w*[rR]|^--recursive/) || !has(/^-\w*h|^--no-filename/))
-    return [];
-  const places = args.filter((word) => !word.startsWith('-')).slice(1);
-  const included = args.flatMap((word) => /^--include=(.+)/.exec(word)?.[1] ?? []);
-  return filesBelow(
-    (places.length > 0 ? places : ['.'])
-      .map((place) => absolutePath(folder, expanded(place)))
-      .filter(isAbsolute),
-    MAX_SEARCHED_FOLDERS,
-    // To grep, a leading dot is like any other letter.
-    (name) =>
-      name !== '.DS_Store' &&
-      (included.length === 0 || included.some((glob) => matchesGlob(`x${name}`, `x${glob}`))),
-  );
-}
-
 function filesOfStep(step: Step, next: Step | undefined, folder: string | null, known: Expansions): string[] {
   const substitutes = step.words.some((word) => word.includes('$('));
   if (isBlind(step, next) && !substitutes) return [];
@@ -114,7 +108,7 @@ function filesOfStep(step: Step, next: Step | undefined, folder: string | null, 
     if (checks) return !OF_A_CHECK.test(path) && isFile(path) === true;
     return !works || (isFile(path) ?? extname(path) !== '');
   };
-  const files = filesSearchedUnnamed(step, folder);
+  const files: string[] = [];
   for (const operand of operandsOf(step)) {
     const word = /[~$\\]/.test(operand) ? expanded(operand).replace(/\\([ ()])/g, '$1') : operand;
     if (/\s/.test(word) && !word.includes('$(')) {
@@ -138,32 +132,41 @@ function filesOfStep(step: Step, next: Step | undefined, folder: string | null, 
 /** What a check wrote to a log, by itself, from a subshell or through a pipe, is its own output. */
 function logsOf(steps: Step[], at: number): string[] {
   const { bare = [], outputs = [] } = steps[at] ?? {};
-  const names = (bare[0] === 'tee' ? [...outputs, ...bare] : outputs).filter((name) => LOG.test(name));
+  const names = (bare[0] === 'tee' ? [...outputs, ...bare] : outputs).filter(
+    (name) => LOG.test(name) && !hasPrivateName(name),
+  );
   if (names.length === 0) return [];
   const start = bare[0] ? steps.slice(0, at).findLastIndex(({ then }) => then !== '|') + 1 : 0;
   return steps.slice(start, at + 1).some((step) => doesWork(step.bare) && isCheck(step.bare)) ? names : [];
 }
 
-export function folderOf({ moves }: Step, cwd: string | null): string | null {
-  return moves.reduce((here, to) => absolutePath(here, expanded(to)), cwd);
+export function folderOf<Cwd extends string | null>({ moves }: Step, cwd: Cwd): string | Cwd {
+  return moves.reduce<string | Cwd>((here, to) => pathOf(to, here), cwd);
 }
 
-export function filesOfCommand(command: string, cwd: string | null, known: Expansions): string[] {
+export function readCommand(command: string, cwd: string | null, known: Expansions): Command {
   const line = command.slice(0, MAX_PARSED_CHARS).replace(MESSAGE, '');
-  const steps = stepsOf(line);
-  const folders = steps.map((step) => folderOf(step, cwd));
-  const logs = new Set<string>();
+  const own = stepsOf(line);
+  let steps = own.map((step) => ({ step, folder: folderOf(step, cwd) }));
+  let logs: string[] = [];
   let files: string[] = [];
-  for (const [at, step] of steps.entries()) {
-    const folder = folders[at] ?? null;
-    for (const name of logsOf(steps, at)) logs.add(absolutePath(folder, name));
-    files = files.concat(filesOfStep(step, steps[at + 1], folder, known));
+  for (const [at, { step, folder }] of steps.entries()) {
+    for (const name of logsOf(own, at)) logs.push(pathOf(name, folder));
+    files = files.concat(filesOfStep(step, own[at + 1], folder, known));
   }
-  if (logs.size > 0) files = files.filter((path) => !logs.has(path));
-  for (const text of hereDocumentsIn(line)) {
-    const isScript = !text.includes('<<') && steps.some(({ bare }) => SHELL.test(bare[0] ?? ''));
-    for (const folder of new Set(folders))
-      files = files.concat(filesInText(text, folder), isScript ? filesOfCommand(text, folder, known) : []);
-  }
-  return files;
+  if (logs.length > 0) files = files.filter((path) => !logs.includes(path));
+  const documents = hereDocumentsIn(line);
+  const folders = documents.length > 0 ? new Set(steps.map(({ folder }) => folder)) : [];
+  for (const folder of folders)
+    for (const text of documents) {
+      files = files.concat(filesInText(text, folder));
+      if (text.includes('<<') || !own.some(({ bare }) => SHELL.test(bare[0] ?? ''))) continue;
+      const script = readCommand(text, folder, known);
+      [steps, files, logs] = [
+        steps.concat(script.steps),
+        files.concat(script.files),
+        logs.concat(script.logs),
+      ];
+    }
+  return { steps: mayWrite(line) ? steps : [], files, logs };
 }

@@ -1,44 +1,46 @@
 // Follows files through `cp` and `mv`, since the copy of a private file is as private.
-import { basename, extname, join, sep } from 'node:path';
-import { absolutePath } from '../../agents/kit/rows.ts';
-import { MAX_PARSED_CHARS, stepsOf } from '../../base/commands/shell-steps.ts';
+import { basename, dirname, extname, join, matchesGlob, sep } from 'node:path';
+import { transferOf } from '../../base/commands/shell-writes.ts';
 import { isWithin } from '../../base/paths.ts';
 import { hasPrivateName } from '../redaction/settings-files.ts';
-import { expanded, folderOf, isFile } from './command-files.ts';
+import { type Command, isFile, pathOf } from './command-files.ts';
 
-const COPIES = /\b(?:cp|mv) /;
+const WILDCARD = /[*?]/;
+/** Names what is in a folder, to some `cp` or to all. */
+const CONTENTS = /\/\.?$/;
 const BACKUP = /(?:\.(?:bak|backup|orig|tmp)|~)$/;
 /** Folders that are copied into each other double the possible origins each time. */
 const MAX_ORIGINALS = 200;
 
+/** Both may end in the same pattern. */
 export interface Copy {
   from: string;
   to: string;
+  isMove: boolean;
 }
 
-function copiesOf(command: string, cwd: string | null): Copy[] {
-  if (!COPIES.test(command)) return [];
-  return stepsOf(command.slice(0, MAX_PARSED_CHARS)).flatMap((step) => {
-    const [program, ...args] = step.bare;
-    if (program !== 'cp' && program !== 'mv') return [];
-    const paths = args
-      .filter((word) => !word.startsWith('-'))
-      .map((word) => absolutePath(folderOf(step, cwd), expanded(word)));
-    const target = paths.pop();
-    if (target === undefined) return [];
-    const holdsProject = cwd !== null && isWithin(target, cwd);
-    return paths.flatMap((from) => {
-      const inside = { from, to: join(target, basename(from)) };
-      const isFileIntoFolder =
-        isFile(target) === false && (isFile(from) ?? (hasPrivateName(from) || extname(from) !== ''));
+function copiesOf({ steps }: Command, cwd: string | null): Copy[] {
+  return steps.flatMap(({ step: { bare }, folder }) => {
+    if (bare[0] !== 'cp' && bare[0] !== 'mv') return [];
+    const { sources, target } = transferOf(bare.slice(1));
+    const to = pathOf(target, folder);
+    const isMove = bare[0] === 'mv';
+    return sources.flatMap((source) => {
+      const from = pathOf(source, folder);
+      const inside = { from, to: join(to, basename(from)), isMove };
+      const isOneFile = isFile(from) ?? (hasPrivateName(from) || extname(from) !== '');
+      const wentInside =
+        isOneFile || WILDCARD.test(source)
+          ? isFile(to) === false
+          : !CONTENTS.test(source) && isFile(inside.to) === false;
       // Otherwise the target may be the copy's own name.
-      return holdsProject || isFileIntoFolder ? [inside] : [inside, { from, to: target }];
+      return wentInside || (cwd !== null && isWithin(to, cwd)) ? [inside] : [inside, { from, to, isMove }];
     });
   });
 }
 
 /** Putting a file back from its backup, which git may ignore, does not make it private. */
-export function addCopies(copies: Copy[], command: string, cwd: string | null): void {
+export function addCopies(copies: Copy[], command: Command, cwd: string | null): void {
   for (const copy of copiesOf(command, cwd)) {
     const restores =
       copy.from.replace(BACKUP, '') === copy.to || withOriginals([copy.from], copies).includes(copy.to);
@@ -46,14 +48,26 @@ export function addCopies(copies: Copy[], command: string, cwd: string | null): 
   }
 }
 
+function originalOf(path: string, { from, to, isMove }: Copy): string | undefined {
+  if (path === to || path.startsWith(to + sep)) return from + path.slice(to.length);
+  if (!WILDCARD.test(to) || !path.startsWith(dirname(to) + sep)) return undefined;
+  const rest = path.slice(dirname(to).length + 1);
+  const [name = ''] = rest.split(sep);
+  // The folder may have had a file of that pattern already.
+  const wasThere = isMove || isFile(join(dirname(from), name)) !== undefined;
+  return wasThere && matchesGlob(name, basename(to)) ? join(dirname(from), rest) : undefined;
+}
+
 /** With the files that they are copies of. `copies` are in the order in which they were made. */
 export function withOriginals(paths: string[], copies: Copy[]): string[] {
   if (copies.length === 0) return paths;
   const all = new Set(paths);
   const limit = all.size + MAX_ORIGINALS;
-  for (const { from, to } of copies.toReversed())
-    for (const path of [...all])
-      if (all.size < limit && (path === to || path.startsWith(to + sep)))
-        all.add(from + path.slice(to.length));
+  for (const copy of copies.toReversed())
+    for (const path of [...all]) {
+      if (all.size >= limit) break;
+      const original = originalOf(path, copy);
+      if (original) all.add(original);
+    }
   return [...all];
 }

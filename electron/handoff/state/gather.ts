@@ -1,10 +1,9 @@
 import { actionsOf, filesChanged } from '../../agents/kit/describe.ts';
 import type { Curation } from '../../api/model/handoff.ts';
 import type { Transcript } from '../../api/model/session.ts';
-import { privateAmong } from './private-files.ts';
 import { readProject } from './project.ts';
 import { shellChanges } from './shell-changes.ts';
-import { filesQuoted, filesTouched, foundLines, withoutPrivateContent } from './withhold.ts';
+import { withoutPrivateContent } from './withhold.ts';
 import { type SessionFacts, withCuration, type WorkingState, workingState } from './working-state.ts';
 
 export interface SessionMaterial {
@@ -31,13 +30,7 @@ export async function gatherState({
   const reading = readProject(summary.cwd, env);
   const changing = shellChanges(summary.cwd, transcript.rows, env);
   const state = { ...withCuration(workingState(summary, transcript), curation), waiting };
-  const touched = filesTouched(state);
-  const found = foundLines(transcript.rows, summary.cwd);
-  const named = [...touched.flat(), ...filesQuoted(state), ...found.map(({ file }) => file)];
-  const hidden = await privateAmong(named, env);
-  const shareable = withoutPrivateContent(state, transcript.rows, { touched, found }, (path) =>
-    hidden.has(path),
-  );
+  const shareable = await withoutPrivateContent(state, transcript.rows, env);
   const changes = await changing;
   const changedBy = new Map(
     actionsOf(transcript.rows).map((row) => [

@@ -7,6 +7,14 @@ import { hasPrivateName, realPath } from '../redaction/settings-files.ts';
 
 /** No system opens a longer one. */
 const MAX_PATH_CHARS = 4_096;
+/** Their lines are also those of the source, of a library's errors or of a command that is run again. */
+const GENERATED =
+  /(?:^|[\\/])(?:node_modules|vendor|site-packages|dist|build|out|target|coverage|logs|test-results|\.next)[\\/]|\.(?:log(?:\.\d+)?|out|history\.md)$/;
+
+/** Of a path within its project. */
+export function isGenerated(path: string): boolean {
+  return GENERATED.test(path) && !hasPrivateName(path);
+}
 
 interface Place {
   /** With links resolved, because git refuses a path that leads through one. */

@@ -1,71 +1,19 @@
 // Drops the content of private files from a session, by whichever way it got there.
 import type { Row } from '../../api/model/session.ts';
-import { absolutePath } from '../../agents/kit/rows.ts';
-import { doesWork } from '../../base/commands/programs.ts';
+import { reportsFailure } from '../../base/commands/command-outcome.ts';
+import { doesWork, isCheck } from '../../base/commands/programs.ts';
 import { stepsOf } from '../../base/commands/shell-steps.ts';
 import { patternOfLines } from '../redaction/private-values.ts';
-import { hasPrivateName } from '../redaction/settings-files.ts';
-import { type Expansions, filesInText, filesOfCommand } from './command-files.ts';
-import { addCopies, type Copy, withOriginals } from './copies.ts';
-import { SeenLines } from './seen-lines.ts';
+import { withOriginals } from './copies.ts';
+import { readMoved, readPrivateFiles } from './private-content.ts';
+import { isGenerated, privateAmong } from './private-files.ts';
+import { SeenLines, telltales, WITHHELD } from './seen-lines.ts';
+import { foundLines, traceActions, withoutFound } from './traces.ts';
 import { type Action, pathWithin, type WorkingState } from './working-state.ts';
 
-const WITHHELD = '[withheld]';
-/** A compiler's complaint about a generated file is not that file's content. */
-const DIAGNOSTIC = /^[^\s:]+(?::\d+){1,2}:? (?:- )?(?:fatal )?(?:error|warning)\b/;
-/** Their lines are also those of the source, of a library's errors or of a command that is run again. */
-const GENERATED =
-  /(?:^|[\\/])(?:node_modules|vendor|site-packages|dist|build|out|target|coverage|\.next)[\\/]|\.(?:log|out)$/;
 const WRITES = /<<|(?<![\d&])>|\btee\b|\s-[a-z]*[ice]\b/;
-/** As `grep -r` and `diff` print them. */
-const LINE_OF_FILE = /^(\.\/[^:\n]{1,200}?|[^\s:]{1,200}?)(?::|-\d+-)/;
-/** Finds those lines in a whole output, far sooner than trying each. */
-const LINES_OF_FILES = new RegExp(`${LINE_OF_FILE.source}.*`, 'gm');
-/** Starts from the colon, which is much quicker than trying every line. */
-const FOUND_LINE = /:(?<=^([^\s:]{1,200}):)(?:\d+:)?(.*)/gm;
-const DIFF_HEADER = /^(?:\+\+\+|---) (?:[ab]\/)?(\S+)/gm;
 
-export type IsPrivate = (path: string) => boolean;
-
-/** A line of a file, as a search printed it. */
-interface FoundLine {
-  file: string;
-  text: string;
-}
-
-function fileOfLine(line: string, cwd: string | null): string | undefined {
-  const name = LINE_OF_FILE.exec(line)?.[1];
-  return name?.includes('.') && (hasPrivateName(name) || !DIAGNOSTIC.test(line))
-    ? absolutePath(cwd, name)
-    : undefined;
-}
-
-/** For each action, the files whose content it may hold. */
-export function filesTouched({ actions, session }: WorkingState): string[][] {
-  const ofCommand = new Map<string, string[]>();
-  const expansions: Expansions = new Map();
-  const copies: Copy[] = [];
-  return actions.map(({ paths, command = '', cwd = session.cwd, input, output }) => {
-    const line = `${cwd}\0${command}`;
-    if (!ofCommand.has(line)) ofCommand.set(line, filesOfCommand(command, cwd, expansions));
-    addCopies(copies, command, cwd);
-    const named = [
-      ...paths,
-      ...(ofCommand.get(line) ?? []),
-      ...(input && paths.length === 0 ? filesInText(input, cwd) : []),
-      ...Array.from(output?.matchAll(DIFF_HEADER) ?? [], ([, name = '']) => absolutePath(cwd, name)),
-    ];
-    return withOriginals(named, copies);
-  });
-}
-
-/** Files that a line of output names as its source. */
-export function filesQuoted({ actions, session }: WorkingState): string[] {
-  return actions.flatMap(
-    ({ output, cwd = session.cwd }) =>
-      output?.match(LINES_OF_FILES)?.flatMap((line) => fileOfLine(line, cwd) ?? []) ?? [],
-  );
-}
+type IsPrivate = (path: string) => boolean;
 
 function emptied({ input, output, diff, command, ...action }: Action): Action {
   const mayHoldContent = command !== undefined && WRITES.test(command);
@@ -76,59 +24,92 @@ function emptied({ input, output, diff, command, ...action }: Action): Action {
   };
 }
 
-/** Of every output, since the agent may repeat a line that a brief would not quote. */
-export function foundLines(rows: readonly Row[], sessionCwd: string | null): FoundLine[] {
-  return rows.flatMap((row) => {
-    if (row.kind !== 'action' || !row.output) return [];
-    return Array.from(row.output.matchAll(FOUND_LINE)).flatMap(({ 0: rest, 1: name = '', 2: text = '' }) => {
-      const isContent = hasPrivateName(name) || (name.includes('.') && !DIAGNOSTIC.test(name + rest));
-      return isContent ? { file: absolutePath(row.cwd ?? sessionCwd, name), text } : [];
-    });
-  });
-}
-
 /** What the agent saw of private files, or wrote to them. */
-function linesOfRows(rows: readonly Row[], hidden: Set<string>): string[] {
+function textsOfRows(rows: readonly Row[], hidden: Set<string>): string[] {
   return rows.flatMap((row) => {
     if (row.kind !== 'action' || !hidden.has(row.id)) return [];
     const { output = '', diff = '', command = '' } = row;
-    return [output, diff, WRITES.test(command) ? command : ''].flatMap((text) => text.split('\n'));
+    return [output, diff, WRITES.test(command) ? command : ''];
   });
 }
 
+/** Whatever its name, a text that holds a check's verdict is a log, and what the check printed is none of its content. */
+function contentOf(texts: string[], actions: Action[]): string[] {
+  if (texts.length === 0) return [];
+  const ofChecks = new Set(
+    actions.flatMap(({ command = '', output }) =>
+      output && stepsOf(command).some(({ bare }) => isCheck(bare)) ? telltales(output) : [],
+    ),
+  );
+  return texts.flatMap((text) => {
+    const lines = telltales(text);
+    const isLog = lines.some((line) => ofChecks.has(line) && reportsFailure(line));
+    return isLog ? lines.filter((line) => !ofChecks.has(line)) : lines;
+  });
+}
+
+/** Those that some action showed. What the session had said or written by then went the other way, as into a build. */
+function shownOf(lines: SeenLines, rows: readonly Row[], hidden: Set<string>): string[] {
+  const isShown = new Map<string, boolean>();
+  const note = (shown: boolean, ...texts: (string | undefined)[]): void => {
+    for (const line of texts.flatMap((text = '') => lines.foundIn(text)))
+      if (!isShown.has(line)) isShown.set(line, shown);
+  };
+  for (const row of lines.all.size > 0 ? rows : []) {
+    if (row.kind === 'assistant') note(false, row.text);
+    if (row.kind !== 'action') continue;
+    note(hidden.has(row.id), row.diff, row.byPerson ? '' : row.command);
+    note(true, row.output);
+  }
+  return [...isShown.keys()].filter((line) => isShown.get(line));
+}
+
 /** `rows` hold private content that may have been repeated. */
-export function withoutPrivateContent(
+export async function withoutPrivateContent(
   state: WorkingState,
   rows: readonly Row[],
-  { touched, found }: { touched: string[][]; found: FoundLine[] },
-  isPrivate: IsPrivate,
-): WorkingState {
+  env: NodeJS.ProcessEnv,
+): Promise<WorkingState> {
   const { title, cwd: folder } = state.session;
-  const isData = (path: string): boolean =>
-    isPrivate(path) && (hasPrivateName(path) || !GENERATED.test(pathWithin(folder, path)));
+  const reading = readPrivateFiles(state, env);
+  const { touched, copies, logs } = traceActions(state);
+  const found = foundLines(rows, folder);
+  const moves = copies.filter(({ isMove }) => isMove);
+  const others = new Set([...found.map(({ file }) => file), ...moves.map(({ from }) => from)]);
+  const originals = [...others].flatMap((path) => withOriginals([path], copies));
+  const named = await privateAmong([...touched.flat(), ...originals], env);
+  const isOpenLog = (path: string): boolean =>
+    logs.get(path)?.every((shown) => !named.has(shown) || logs.has(shown)) ?? false;
+  const isPrivate: IsPrivate = (path) => named.has(path) && !isOpenLog(path);
+  const isData: IsPrivate = (path) => isPrivate(path) && !isGenerated(pathWithin(folder, path));
+  const orOriginal = (isOne: IsPrivate, path: string): boolean => withOriginals([path], copies).some(isOne);
+  const ofData = new Set([...others].filter((path) => orOriginal(isData, path)));
   const showing = (isOne: IsPrivate): Action[] => state.actions.filter((_, at) => touched[at]?.some(isOne));
   const idsOf = (actions: Action[]): Set<string> => new Set(actions.map(({ rowId }) => rowId));
-  const searched = found.flatMap(({ file, text }) => (isData(file) ? text : []));
-  const linesOf = (ids: Set<string>): SeenLines =>
-    new SeenLines([...linesOfRows(rows, ids), ...searched], WITHHELD);
   const hidden = idsOf(showing(isPrivate));
-  const seen = linesOf(hidden);
+  const open = state.actions.filter(({ rowId }) => !hidden.has(rowId));
+
+  const { files, withoutPublic } = await reading;
+  const moved = readMoved(
+    moves.flatMap(({ from, to }) => (ofData.has(from) ? to : [])),
+    folder,
+  );
+  const texts = [...files, ...moved].flatMap(({ path, text }) => (logs.has(path) ? [] : text));
+  const printed = await withoutPublic(shownOf(new SeenLines(contentOf(texts, open)), rows, hidden));
+  const searched = found.flatMap(({ file, text }) => (ofData.has(file) ? text : [])).join('\n');
+  const seen = new SeenLines([...[...textsOfRows(rows, hidden), searched].flatMap(telltales), ...printed]);
   // Of a line that also runs a program, much of the output is that program's.
   const onlyLooks = ({ command = '' }: Action): boolean =>
     !stepsOf(command).some(({ bare }) => doesWork(bare));
-  const data = linesOf(idsOf(showing(isData).filter(onlyLooks)));
+  const read = [...textsOfRows(rows, idsOf(showing(isData).filter(onlyLooks))), searched].filter(Boolean);
+  const data = new SeenLines([...contentOf(read, open), ...printed]);
   const values = patternOfLines(seen.all);
   const withoutValues = (text: string): string => (values ? text.replace(values, WITHHELD) : text);
   const withoutSettings = (text: string): string => withoutValues(seen.withoutSettings(text));
   const withoutData = (text: string): string => withoutSettings(data.withoutAny(text));
   const withoutRepeats = (text: string): string => withoutData(seen.withoutWhole(text));
-  const withoutQuotes = (output: string, cwd = state.session.cwd): string =>
-    withoutData(output).replace(LINES_OF_FILES, (line) => {
-      const file = fileOfLine(line, cwd);
-      return file !== undefined && isPrivate(file)
-        ? `${LINE_OF_FILE.exec(line)?.[0] ?? ''} ${WITHHELD}`
-        : line;
-    });
+  const withoutQuotes = (output: string, cwd = folder): string =>
+    withoutData(withoutFound(output, cwd, (path) => orOriginal(isPrivate, path)));
   return {
     ...state,
     session: { ...state.session, title: title && withoutValues(title) },

@@ -1,0 +1,110 @@
+// Reads a project's private files, whose lines any program may print without a word of where they are from.
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { isLink, isRepository, isWithin } from '../../base/paths.ts';
+import { gitText } from '../../workspaces/git.ts';
+import {
+  filesBelow,
+  hasPrivateName,
+  isTemplate,
+  MAX_FOLDERS,
+  readFiles,
+  realPath,
+  repositoryOf,
+  settingsFilesOf,
+  type TextFile,
+} from '../redaction/settings-files.ts';
+import { matchesOf } from './command-files.ts';
+import { isGenerated } from './private-files.ts';
+import { SeenLines } from './seen-lines.ts';
+import type { WorkingState } from './working-state.ts';
+
+const MAX_PRIVATE = { files: 1_000, bytes: 2_000_000 };
+const MAX_TRACKED = { files: 5_000, bytes: 20_000_000 };
+const IGNORED = ['--others', '--ignored', '--exclude-standard', '--directory'];
+const SEARCHES_UNNAMED = /grep .*(?<= )-(?:\w*h|-no-filename)/;
+
+interface PrivateContent {
+  files: TextFile[];
+  /** Drops the lines that a tracked file has too, as a backup or a local version of it does, and the names of files. */
+  withoutPublic: (lines: string[]) => string[] | Promise<string[]>;
+}
+
+function isContent({ path, text }: TextFile): boolean {
+  return !(hasPrivateName(path) && isTemplate(path)) && !text.includes('\0');
+}
+
+/** The tracked files, unless `options` choose others. */
+async function listed(
+  repository: string,
+  env: NodeJS.ProcessEnv,
+  options: string[] = [],
+): Promise<string[] | undefined> {
+  const names = await gitText(repository, env, ['ls-files', '-z', '--cached', ...options]);
+  return names?.split('\0').filter(Boolean);
+}
+
+/** Adds to `ignored` the folders within those that it has. */
+function privateFilesIn(folder: string, repository: string, ignored: Set<string>): string[] {
+  const enters = (path: string): boolean => {
+    if (path === repository) return true;
+    if (ignored.has(dirname(path))) ignored.add(path);
+    if (path === folder || !ignored.has(path)) return true;
+    return !isGenerated(path.slice(repository.length) + sep) && !isRepository(path);
+  };
+  const isWanted = (name: string, holder: string): boolean =>
+    hasPrivateName(name) || ((ignored.has(holder) || ignored.has(holder + sep + name)) && !isGenerated(name));
+  return filesBelow([repository, folder], MAX_FOLDERS.repository, isWanted, enters);
+}
+
+/** Folders take turns, so that a crowded one does not use up the limit. */
+function contentAt(paths: string[]): TextFile[] {
+  const chosen = [...Map.groupBy(paths, dirname).values()]
+    .flatMap((group) => group.map((path, turn) => ({ path, turn: hasPrivateName(path) ? 0 : turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .slice(0, MAX_PRIVATE.files)
+    .map(({ path }) => path);
+  return readFiles(chosen, MAX_PRIVATE.bytes).filter(isContent);
+}
+
+/** From where private files were moved to. A folder outside the project, such as `/tmp`, is full of others. */
+export function readMoved(places: string[], cwd: string | null): TextFile[] {
+  const own = places.filter((place) => cwd !== null && isWithin(cwd, place));
+  const matches = own.flatMap((place) => (place.includes('*') ? matchesOf(place, new Map()) : []));
+  return contentAt([...places, ...matches, ...filesBelow(own, MAX_PRIVATE.files, () => true)]);
+}
+
+export async function readPrivateFiles(
+  { session: { cwd }, actions }: WorkingState,
+  env: NodeJS.ProcessEnv,
+): Promise<PrivateContent> {
+  const folder = cwd === null ? undefined : realPath(cwd);
+  const repository = folder && repositoryOf(folder);
+  if (!cwd || !folder || !repository) {
+    // Redaction reads these files for their secrets. To find them twice is worth it only after a search of them all.
+    const hasSearched = folder && actions.some(({ command = '' }) => SEARCHES_UNNAMED.test(command));
+    return {
+      files: hasSearched ? settingsFilesOf(folder).filter(isContent) : [],
+      withoutPublic: (lines) => lines,
+    };
+  }
+  // Where git cannot answer, all files count as private.
+  const names = (await listed(repository, env, IGNORED)) ?? ['.'];
+  const ignored = new Set(names.map((name) => resolve(repository, name)));
+  const files = contentAt(privateFilesIn(folder, repository, ignored));
+  const withoutPublic = async (lines: string[]): Promise<string[]> => {
+    const left = new SeenLines(lines.filter((line) => !existsSync(resolve(repository, line))));
+    if (left.all.size === 0) return [];
+    const tracked = ((await listed(repository, env)) ?? [])
+      .slice(0, MAX_TRACKED.files)
+      .map((name) => join(repository, name))
+      .filter((path) => !ignored.has(path) && (!hasPrivateName(path) || isTemplate(path)) && !isLink(path));
+    const shared = new Set(readFiles(tracked, MAX_TRACKED.bytes).flatMap(({ text }) => left.foundIn(text)));
+    return [...left.all].filter((line) => !shared.has(line));
+  };
+  // As the session spells its folder, which may be through a link.
+  return {
+    files: files.map(({ path, text }) => ({ path: join(cwd, relative(folder, path)), text })),
+    withoutPublic,
+  };
+}
