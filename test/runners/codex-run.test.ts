@@ -2,8 +2,10 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { codex } from '../../electron/agents/codex/index.ts';
+import { CodexRun } from '../../electron/agents/codex/run/run.ts';
+import type { Message } from '../../electron/agents/codex/run/server.ts';
 import { findProcesses } from '../../native/os/processes.ts';
 import { pickleOn } from '../support/host.ts';
 import { entriesOf } from '../support/world.ts';
@@ -12,6 +14,23 @@ import { setUpCodex } from './codex-support.ts';
 
 const runningIn = async (folder: string, name: string) =>
   (await findProcesses([name])).filter(({ cwd }) => cwd === folder);
+
+/** Holds back Codex's word that its next turn is over, and all after it, until the returned function is called. */
+function delayTurnEnd() {
+  const held: Message[] = [];
+  const runs = CodexRun.prototype as unknown as { receive: (message: Message) => void };
+  const { receive } = runs;
+  const spy = vi.spyOn(runs, 'receive').mockImplementation(function (this: unknown, message) {
+    if (held.length > 0 || message.method === 'turn/completed') held.push(message);
+    else receive.call(this, message);
+  });
+  onTestFinished(() => void vi.restoreAllMocks());
+  return () => {
+    const run = spy.mock.contexts.at(-1);
+    spy.mockRestore();
+    for (const message of held) receive.call(run, message);
+  };
+}
 
 test('output streams, a steer joins the turn and is no rewind point, and Stop shows the command as stopped', async () => {
   const { pickle, rows, world, call, id, card } = await setUpCodex();
@@ -80,12 +99,30 @@ test('skills are slash commands, and the person’s shell commands run once, in 
     name: 'tidy',
     description: 'Tidy up',
   });
+  // A command's result is written before its turn is over, and what follows has to wait for that.
+  const [prepare, prompt, perform] = (['prepare', 'prompt', 'perform'] as const).map((name) =>
+    vi.spyOn(CodexRun.prototype, name),
+  );
+  let endTurn = delayTurnEnd();
   for (const text of ['!echo one >> log', '!echo one >> log', '/tidy src'])
     await pickle.send(text, 'followUp');
+  await expect.poll(() => prepare).toHaveBeenCalledTimes(2);
+  expect([core().fleet.find(id).state.sending, prompt.mock.calls.length]).toEqual([null, 1]);
+  endTurn();
   expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
   expect(readFileSync(`${world.project}/log`, 'utf8')).toBe('one\none\n');
   expect(heard()).toContain('Sort the imports.');
   expect(await pickle.texts('user')).toEqual(['/tidy src']);
+
+  endTurn = delayTurnEnd();
+  await pickle.say('!echo two');
+  const compacting = call('compact', { id });
+  await expect.poll(() => perform).toHaveBeenCalled();
+  endTurn();
+  await compacting;
+  expect(await pickle.wait()).toMatchObject({ status: 'completed' });
+  expect(rows().at(-1)).toMatchObject({ kind: 'compaction' });
+  expect(prompt).toHaveLastResolvedWith('ran');
 
   await pickle.send('!echo begun; sleep 600');
   await expect.poll(() => rows().at(-1)).toMatchObject({ output: 'begun\n' });
@@ -95,15 +132,6 @@ test('skills are slash commands, and the person’s shell commands run once, in 
   await pickle.say('!!echo secret');
   expect(await pickle.texts('error')).toEqual([expect.stringContaining('shows every shell command')]);
   expect(await pickle.queued()).toEqual(['!!echo secret']);
-});
-
-test('a queue of quick shell commands runs to its end, though each result is written before its turn is over', async () => {
-  const { pickle, world } = await setUpCodex();
-  const numbers = Array.from({ length: 40 }, (_, at) => at);
-  for (const number of numbers) await pickle.send(`!echo ${number} >> log`, 'followUp');
-  await pickle.send('done?', 'followUp');
-  expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
-  expect(readFileSync(`${world.project}/log`, 'utf8')).toBe(`${numbers.join('\n')}\n`);
 });
 
 test('pinned facts and the person’s own instructions outlive each compaction', async () => {

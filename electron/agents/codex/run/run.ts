@@ -105,8 +105,7 @@ export class CodexRun implements Run {
       throw new Refusal(
         'Codex shows every shell command to the model. Use one “!”, or run it in a terminal.',
       );
-    // A command's or a compaction's result is in the file before its turn ends. That end must not pass for the next turn's.
-    if (this.turn && this.turn.purpose !== 'conversation') await this.unlessGone(this.turn.ended.promise);
+    await this.sideTurnOver();
     return true;
   }
 
@@ -163,6 +162,7 @@ export class CodexRun implements Run {
 
   async perform(operation: Operation): Promise<void> {
     const { server, request } = this;
+    if (operation.name !== 'trust') await this.sideTurnOver();
     switch (operation.name) {
       case 'compact':
         return this.compact(operation.instructions);
@@ -216,6 +216,11 @@ export class CodexRun implements Run {
 
   private unlessGone<Result>(awaited: Promise<Result>): Promise<Result> {
     return Promise.race([awaited, this.server.child.exited.then((exit) => Promise.reject(exit))]);
+  }
+
+  /** A command's or a compaction's result is in the file before its turn ends. That end must not pass for the next turn's. */
+  private async sideTurnOver(): Promise<void> {
+    if (this.turn && this.turn.purpose !== 'conversation') await this.unlessGone(this.turn.ended.promise);
   }
 
   private async begin(purpose: Turn['purpose'], method: string, params: object = {}): Promise<Turn> {
