@@ -27,7 +27,7 @@ async function indexed(files: Record<string, string>) {
 test('a response counts once, for the session that had it first, on the day that it was in the given zone', async () => {
   const first: Spent = ['m1', '2026-03-01T23:30:00Z', SONNET, 1000, 100];
   const delegated: Spent = ['m3', '2026-03-02T11:00:00Z', 'home-made', 7, 0];
-  const { catalog } = await indexed({
+  const { catalog, places } = await indexed({
     ...claudeFile('one', '/work/shop', [first, ['m2', '2026-03-02T10:00:00Z', SONNET, 2000, 200]]),
     ...claudeFile('one', '/tmp/elsewhere', [delegated], 'one/subagents/agent-a.jsonl', {
       isSidechain: true,
@@ -41,7 +41,7 @@ test('a response counts once, for the session that had it first, on the day that
   expect(inputs(report.project)).toEqual(['/work/shop 3007', '/work/fork 40']);
   const spentBy = async (nativeId: string) =>
     (await catalog.usage({ sessions: [sessionId('claude-code', nativeId)] })).total.input;
-  expect([await spentBy('one'), await spentBy('a')]).toEqual([3007, 7]);
+  expect(await Promise.all(['one', 'a', 'fork'].map(spentBy))).toEqual([3007, 7, 40]);
   expect(report.model).toMatchObject([
     { key: SONNET, cost: expect.closeTo((3040 * 3 + 300 * 15) / 1e6, 9), unpriced: 0 },
     { key: 'home-made', cost: null, unpriced: 7 },
@@ -51,6 +51,12 @@ test('a response counts once, for the session that had it first, on the day that
     '2026-03-05 40',
   ]);
   expect((await catalog.usage({ timeZone: 'UTC', since: '2026-03-02' })).total.input).toBe(2047);
+
+  // Its source went on for longer than this one.
+  const brief = claudeFile('brief', '/work/fork', [first, ['m5', '2026-03-02T09:00:00Z', SONNET, 5, 0]]);
+  for (const [file, text] of Object.entries(brief)) writeFileSync(join(places.home, file), text);
+  await catalog.catchUp();
+  expect(await Promise.all(['one', 'brief'].map(spentBy))).toEqual([3007, 5]);
 });
 
 test("the agent's own cost comes before the list price, also where it gives only totals", async () => {

@@ -1,4 +1,5 @@
 // Sums every session's responses, each once, however many files repeat it.
+import { statSync } from 'node:fs';
 import { projectFolderOf } from '../../workspaces/worktree-paths.ts';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { addUsage, NO_USAGE } from '../../agents/kit/rows.ts';
@@ -41,6 +42,17 @@ function identityOf({ id, at, input, output, cacheRead }: UsageSample): string |
   return id ?? (at === null ? undefined : `${at} ${input} ${output} ${cacheRead}`);
 }
 
+/** A fork begins as its source does, so only its file is younger. */
+function olderFirst(a: SessionNode, b: SessionNode): number {
+  const createdAt = ({ source }: SessionNode): number =>
+    statSync(source.file, { throwIfNoEntry: false })?.birthtimeMs ?? 0;
+  return (
+    (a.facts.startedAt ?? 0) - (b.facts.startedAt ?? 0) ||
+    (a.facts.startedAt && createdAt(a) - createdAt(b)) ||
+    a.facts.updatedAt - b.facts.updatedAt
+  );
+}
+
 /** Each session with the responses that it had first. */
 async function responsesOf(
   nodes: readonly SessionNode[],
@@ -48,10 +60,7 @@ async function responsesOf(
 ): Promise<[SessionNode, UsageSample[]][]> {
   const sessions: [SessionNode, UsageSample[]][] = [];
   const byAgent = new Map<string, Map<string, UsageSample>>();
-  const oldestFirst = nodes.toSorted(
-    ({ facts: a }, { facts: b }) => (a.startedAt ?? 0) - (b.startedAt ?? 0) || a.updatedAt - b.updatedAt,
-  );
-  for (const node of oldestFirst) {
+  for (const node of nodes.toSorted(olderFirst)) {
     const spending = index.read((store) => spendingOf(store.usageBlocks(node.key)));
     const seen = byAgent.get(node.source.agent) ?? new Map<string, UsageSample>();
     byAgent.set(node.source.agent, seen);
@@ -104,9 +113,15 @@ export async function usageReport(
   const total = emptyRow('total');
   const isWanted = ({ facts, parent }: SessionNode): boolean =>
     !sessions || sessions.includes(facts.id) || (parent !== null && isWanted(parent));
-  const recent = nodes.filter((node) => isWanted(node) && dayOf(node.facts.updatedAt) >= since);
+  // Not every fork marks what it copied, so the sessions that may be its source are read too.
+  const starts = new Set(nodes.filter(isWanted).map(({ facts }) => facts.startedAt));
+  starts.delete(null);
+  const recent = nodes.filter(
+    (node) => (isWanted(node) || starts.has(node.facts.startedAt)) && dayOf(node.facts.updatedAt) >= since,
+  );
   for (const [at, [node, samples]] of (await responsesOf(recent, index)).entries()) {
     if (at % SESSIONS_PER_TURN === 0) await nextTurn();
+    if (!isWanted(node)) continue;
     let ofSession: UsageRow[] | undefined;
     for (const sample of samples) {
       const day = dayOf(sample.at ?? node.facts.updatedAt);

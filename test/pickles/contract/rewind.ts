@@ -141,5 +141,13 @@ export function rewindContract({ setUp, can }: Subject) {
     await copy.say('only in the copy');
     expect(model.prompts()).toEqual(['first', 'only in the copy']);
     expect(await pickle.texts('user')).toEqual(['first']);
+
+    // Each has paid for one reply.
+    const { output } = (await pickle.show()).usage;
+    const spentBy = async (of: string) =>
+      (await call('usage', { sessions: await call('sessionIds', { id: of }) })).total.output;
+    expect([output > 0, (await copy.show()).usage.output]).toEqual([true, output]);
+    await expect.poll(() => Promise.all([id, copy.id].map(spentBy))).toEqual([output, output]);
+    expect((await call('usage', {})).total.output).toBe(2 * output);
   });
 }
