@@ -40,16 +40,24 @@ export async function setUpAsking(agent: AgentId, options = {}) {
   };
 }
 
-export function shortTest(agent: AgentId) {
+type TestHost = Awaited<ReturnType<typeof setUp>>;
+
+export function shortTest(
+  agent: AgentId,
+  own?: { settings(host: TestHost): Promise<void>; steps(host: TestHost): Promise<void> },
+) {
   test('a conversation goes on in a new process, with text that only looks like a command', async () => {
-    const { pickle, model, restart } = await setUp({ agent });
+    const host = await setUp({ agent });
+    const { pickle, model, restart } = host;
     await pickle.say('/usr/bin is odd');
+    await own?.settings(host);
     await restart();
     await pickle.say('"so \\"it\\" is"');
     const typed = ['/usr/bin is odd', '"so \\"it\\" is"'];
     expect(await pickle.show()).toMatchObject({ status: 'completed', queue: [], title: typed[0] });
     expect(await pickle.texts('user')).toEqual(typed);
     expect(model.prompts()).toEqual(typed.map((text) => expect.stringContaining(text)));
+    await own?.steps(host);
   });
 }
 

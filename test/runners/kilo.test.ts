@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { ALL_RUNNERS, setUpAsking, shortTest } from './acp-shared.ts';
-import { openCodeFamilyTests } from './opencode-family.ts';
+import { ALL_RUNNERS, setUpAsking } from './acp-shared.ts';
+import { openCodeFamilyTests, openCodeShortTest } from './opencode-family.ts';
 
 describe.runIf(ALL_RUNNERS)('at length', () => {
-  shortTest('kilo');
+  openCodeShortTest('kilo');
   openCodeFamilyTests('kilo');
 
   test('the questions of its question tool are put one after another', async () => {

@@ -1,22 +1,53 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { expect, test, vi } from 'vitest';
 import { runnerContract } from '../pickles/contract/index.ts';
 import { pickleOn, setUp } from '../support/host.ts';
 import { gitIn } from '../workspaces/work-tree.ts';
-import { acpTests, setUpAsking } from './acp-shared.ts';
+import { acpTests, setUpAsking, shortTest } from './acp-shared.ts';
+
+/** Its port is on loopback and wants a password, which nothing that it starts inherits. */
+export function openCodeShortTest(agent: 'opencode' | 'kilo') {
+  shortTest(agent, {
+    async settings({ world }) {
+      // With npm's own retries, a registry that is down would hold up the start for too long.
+      const registry = createServer((_, response) => response.writeHead(503).end()).listen(0, '127.0.0.1');
+      world.onCleanup(() => registry.close());
+      await once(registry, 'listening');
+      const npm_config_registry = `http://127.0.0.1:${(registry.address() as AddressInfo).port}`;
+      Object.assign(world.env, { npm_config_registry, npm_config_offline: 'false' });
+
+      const plugin = `export const Own = async () => ({ 'shell.env': (_, { env }) => { env.FROM_PLUGIN = 'yes'; } });`;
+      world.write('own-plugin.js', plugin);
+      const settings = {
+        plugin: [`file://${world.home}/own-plugin.js`],
+        command: { variables: { template: 'Look at !`env`' } },
+        mcp: { own: { type: 'local', command: ['sh', '-c', `env > ${world.home}/server-env`] } },
+      };
+      world.env[`${agent.toUpperCase()}_CONFIG_CONTENT`] = `// Mine.\n${JSON.stringify(settings)}`;
+    },
+    async steps({ pickle, world, model, holdTurn, runPid, id }) {
+      await pickle.say('Look\nRUN env', '/variables');
+      const heard = JSON.stringify(model.requests.at(-1));
+      expect(heard).toMatch(/FROM_PLUGIN=yes.*Look at .*PATH=/);
+      expect(heard.match(/_SERVER_PASSWORD|npm_config_fetch_/g)).toBeNull();
+      const serverEnv = readFileSync(`${world.home}/server-env`, 'utf8');
+      expect(serverEnv.match(/^(PATH|\w+_SERVER_PASSWORD)=/gm)).toEqual(['PATH=']);
+
+      await holdTurn();
+      const args = execFileSync('ps', ['-ww', '-o', 'args=', '-p', String(runPid(id))], { encoding: 'utf8' });
+      const [, port] = /--hostname 127\.0\.0\.1 --port (\d+)/.exec(args)!;
+      expect((await fetch(`http://127.0.0.1:${port}/session`)).status).toBe(401);
+    },
+  });
+}
 
 export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
   runnerContract(agent);
   acpTests(agent, { model: 'small', command: 'init', says: /^Done: / });
-
-  test('the port that it opens is on loopback and wants a password', async () => {
-    const { holdTurn, runPid, id } = await setUp({ agent });
-    await holdTurn();
-    const args = execFileSync('ps', ['-ww', '-o', 'args=', '-p', String(runPid(id))], { encoding: 'utf8' });
-    const [, port] = /--hostname 127\.0\.0\.1 --port (\d+)/.exec(args)!;
-    expect((await fetch(`http://127.0.0.1:${port}/session`)).status).toBe(401);
-  });
 
   test('a write outside the project is shown as the change that it is, and a bare refusal stops the turn', async () => {
     const { pickle, world, asked, answer } = await setUpAsking(agent);

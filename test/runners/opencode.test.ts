@@ -1,7 +1,7 @@
 import { describe } from 'vitest';
-import { ALL_RUNNERS, shortTest } from './acp-shared.ts';
-import { openCodeFamilyTests } from './opencode-family.ts';
+import { ALL_RUNNERS } from './acp-shared.ts';
+import { openCodeFamilyTests, openCodeShortTest } from './opencode-family.ts';
 
-shortTest('opencode');
+openCodeShortTest('opencode');
 
 describe.runIf(ALL_RUNNERS)('at length', () => openCodeFamilyTests('opencode'));

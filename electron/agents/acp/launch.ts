@@ -12,7 +12,8 @@ import { Connection, type Listener } from './connection.ts';
 import type { AcpProfile, SideServer } from './profile.ts';
 
 const PROTOCOL_VERSION = 1;
-const GREETING_MS = 60_000;
+/** OpenCode waits a minute for a lock that a killed one has left. */
+const GREETING_MS = 80_000;
 const VERSION_MS = 10_000;
 
 export function notUnderstood({ agent, programs, args }: AcpProfile): Refusal {

@@ -54,5 +54,5 @@ export interface AcpProfile extends Pick<
   goesOnAfterRefusal?: boolean;
   /** Throws where the agent would run more of a folder's own code for us than it would in a terminal. */
   checkFolder?(cwd: string, places: Places): void;
-  server?(cwd: string, onEvent: (event: RunEvent) => void): Promise<SideServer>;
+  server?(cwd: string, places: Places, onEvent: (event: RunEvent) => void): Promise<SideServer>;
 }

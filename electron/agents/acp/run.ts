@@ -200,7 +200,7 @@ export class AcpRun implements Run {
   private async open(): Promise<void> {
     const { profile, settings } = this;
     const { cwd, places, session, model, mode, thinkingLevel } = this.request;
-    const server = (this.server = await profile.server?.(cwd, this.emit));
+    const server = (this.server = await profile.server?.(cwd, places, this.emit));
     if (this.closed) return;
     const launch = new Launch(
       profile,
@@ -217,7 +217,8 @@ export class AcpRun implements Run {
     const opened =
       loaded ?? (await connection.request<OpenedSession>('session/new', { cwd, mcpServers: [] }));
     const sessionId = loaded ? session?.nativeId : opened.sessionId;
-    if (typeof sessionId !== 'string') throw notUnderstood(profile);
+    // Its password has left the environment by now, which a later version might take for having none.
+    if (typeof sessionId !== 'string' || (await server?.isLocked()) === false) throw notUnderstood(profile);
     this.sessionId = sessionId;
     this.file = (loaded && session?.file) || profile.fileOf(sessionId, places);
     settings.take(opened);

@@ -19,7 +19,7 @@ async function fork(
   places: Places,
 ): ReturnType<Runner['copy']> {
   const ignore = (): void => undefined;
-  const server = await profile.server?.(cwd, ignore);
+  const server = await profile.server?.(cwd, places, ignore);
   const launch = new Launch(profile, { cwd, places, server }, { update: ignore, permission: ignore });
   try {
     await launch.greet();

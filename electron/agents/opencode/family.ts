@@ -83,7 +83,7 @@ export function openCodeFamily(
       forks: true,
       commandsArePrompts: true,
       rereadsSession: true,
-      server: (cwd, onEvent) => OpenCodeServer.reserve(id, cwd, onEvent),
+      server: (cwd, places, onEvent) => OpenCodeServer.reserve(id, cwd, places, onEvent),
     }),
     roots: (places) => [...new Set([dataFolder(places), ...chosenDatabase(places).map(dirname)])],
     discover,

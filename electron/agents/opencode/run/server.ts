@@ -6,9 +6,11 @@ import { causeOf, Refusal, verbatim } from '../../../api/language.ts';
 import type { Answer, Question } from '../../../api/model/pickle.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import type { SideServer } from '../../acp/profile.ts';
+import type { Places } from '../../places.ts';
 import type { RunEvent } from '../../runner.ts';
 import { ownSinceOf } from '../read/session.ts';
 import { type Asking, permissionAsking, questionAsking } from './askings.ts';
+import { secretVariables } from './secret-variables.ts';
 
 const HOST = '127.0.0.1';
 const REQUEST_MS = 30_000;
@@ -25,29 +27,33 @@ async function freePort(): Promise<number> {
 
 export class OpenCodeServer implements SideServer {
   readonly args: string[];
-  readonly env: Record<string, string>;
   private readonly origin: string;
-  private readonly authorization: string;
   /** By the id of the agent's request, for as long as it lists that. */
   private readonly askings = new Map<string, Asking>();
   private retry: number | undefined;
 
   /** `name` is the program's, which is also in its variables' names. */
-  static async reserve(name: string, cwd: string, emit: (event: RunEvent) => void): Promise<OpenCodeServer> {
-    return new OpenCodeServer(name, await freePort(), cwd, emit);
+  static async reserve(
+    name: string,
+    cwd: string,
+    places: Places,
+    emit: (event: RunEvent) => void,
+  ): Promise<OpenCodeServer> {
+    const [prefix, password] = [name.toUpperCase(), randomUUID()];
+    const login = { [`${prefix}_SERVER_USERNAME`]: name, [`${prefix}_SERVER_PASSWORD`]: password };
+    const env = secretVariables(prefix, login, places);
+    return new OpenCodeServer(await freePort(), env, `Basic ${btoa(`${name}:${password}`)}`, cwd, emit);
   }
 
   private constructor(
-    name: string,
     port: number,
+    readonly env: Record<string, string>,
+    private readonly authorization: string,
     private readonly cwd: string,
     private readonly emit: (event: RunEvent) => void,
   ) {
-    const [prefix, password] = [`${name.toUpperCase()}_SERVER`, randomUUID()];
     this.args = ['--hostname', HOST, '--port', String(port)];
-    this.env = { [`${prefix}_USERNAME`]: name, [`${prefix}_PASSWORD`]: password };
     this.origin = `http://${HOST}:${port}`;
-    this.authorization = `Basic ${btoa(`${name}:${password}`)}`;
   }
 
   async isLocked(): Promise<boolean> {

@@ -1,0 +1,56 @@
+// The server takes its password only from the environment, which commands and MCP servers inherit. A plugin removes it.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { applyEdits, modify } from 'jsonc-parser';
+import writeFileAtomic from 'write-file-atomic';
+import { dataFolder } from '../../../../native/os/data-folder.ts';
+import type { Places } from '../../places.ts';
+
+/** Each lists variables for the plugin to remove: the secrets, and those that only the agent's start needs. */
+const SECRETS = 'PICKLE_HUD_SECRETS';
+const FOR_START = 'PICKLE_HUD_FOR_START';
+
+/** With any plugin, the agent waits for npm before it starts. Without a network, that would take over a minute. */
+const IMPATIENT_NPM = { npm_config_fetch_retries: '0', npm_config_fetch_timeout: '15000' };
+
+/**
+ * It loads before the server listens, and to remove the password then would leave that open. OpenCode goes on to read
+ * its settings and run npm again. Were it not to wait for that, a kill could leave npm's lock in the next start's way.
+ */
+const PLUGIN = `export const PickleHudSecrets = async (input) => {
+  const forget = (list) => {
+    for (const name of [list, ...(process.env[list]?.split(',') ?? [])]) delete process.env[name];
+  };
+  const listens = () => input.serverUrl.hostname === '127.0.0.1';
+  const forgetSecrets = () => (listens() ? forget('${SECRETS}') : setTimeout(forgetSecrets, 5).unref());
+  if (process.env.${SECRETS}) forgetSecrets();
+  if (listens()) forget('${FOR_START}');
+  return { 'chat.message': async () => forget('${FOR_START}') };
+};
+`;
+
+/** The variables that give `secrets` to the agent's process alone. `prefix` begins the names of its own. */
+export function secretVariables(
+  prefix: string,
+  secrets: Record<string, string>,
+  { env }: Places,
+): Record<string, string> {
+  const folder = join(dataFolder(env), 'bin');
+  const file = join(folder, 'opencode-plugin.js');
+  mkdirSync(folder, { recursive: true });
+  writeFileAtomic.sync(file, PLUGIN, { fsync: false });
+
+  // These settings are merged with the person's files, and lists of plugins add up.
+  const variable = `${prefix}_CONFIG_CONTENT`;
+  const own = env[variable] || '{}';
+  const settings = applyEdits(own, modify(own, ['plugin', -1], pathToFileURL(file).href, {}));
+  const npm = Object.fromEntries(Object.entries(IMPATIENT_NPM).filter(([name]) => !env[name]));
+  return {
+    ...secrets,
+    ...npm,
+    [variable]: settings,
+    [SECRETS]: Object.keys(secrets).join(),
+    [FOR_START]: [...Object.keys(npm), ...(env[variable] ? [] : [variable])].join(),
+  };
+}
