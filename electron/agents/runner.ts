@@ -119,7 +119,7 @@ export interface Run {
   readonly ready: Promise<void>;
   readonly slashCommands: readonly SlashCommand[];
   /** It has commands that outlast a turn and would end with it, so it is not let go for being idle. */
-  readonly worksInBackground?: boolean;
+  worksInBackground?(): Promise<boolean>;
   /** Also a barrier: whatever was announced before it resolves is in the file by then. */
   status(): Promise<RunStatus>;
   /** False when another program has written what this process does not know. */

@@ -408,14 +408,14 @@ export class Pickle {
   async leaveForTerminal(): Promise<void> {
     const { model, driver } = this;
     if (!this.record.driven || !model.runner.locksSession) return;
-    await driver.inOrder(() => {
+    await driver.inOrder(async () => {
       const values = { agent: model.agentName };
       if (isWorking(this.state))
         throw new Refusal(
           '{{agent}} opens a session in one place at a time. Wait for this turn to end, or stop it.',
           values,
         );
-      if (driver.supervisor.run?.worksInBackground)
+      if (await driver.supervisor.run?.worksInBackground?.())
         throw new Refusal(
           '{{agent}} opens a session in one place at a time, and is still at work in the background here. Wait for that, or archive the Pickle to end it.',
           values,

@@ -69,6 +69,7 @@ test('Copilot’s command is not forgotten over a slash command or a subagent, a
   writeFileSync(`${world.project}/stop`, '');
   await expect.poll(() => banners.length).toBeGreaterThan(alerts);
   await expect.poll(pickle.status).toBe('completed');
+  await expect.poll(() => findMarked(`${PICKLE_VARIABLE}=${id}`)).toEqual([]);
 
   await pickle.say(`Watch\n${background('sleep 60')}`);
   await call('archive', { id });

@@ -2,12 +2,14 @@
 import type { PromptResponse } from '@agentclientprotocol/sdk';
 import { isAlive } from '../../../native/os/processes.ts';
 import type { Row, Transcript } from '../../api/model/session.ts';
-import { killCommandsSince } from '../kit/run/left-commands.ts';
+import { hasCommandsSince, killCommandsSince } from '../kit/run/left-commands.ts';
 import type { AcpProfile } from './profile.ts';
 import type { Turn } from './turn.ts';
 
 /** A turn has to look finished twice, this far apart. */
 const CHECK_MS = 400;
+/** How long the end of a command may take to wake the model. */
+const WAKING_MS = 5000;
 
 export type Response = Promise<Partial<PromptResponse>>;
 
@@ -15,13 +17,17 @@ export class BackgroundCommands {
   /** Of the last turn, which has ended without it. A command's end wakes the model under the same prompt. */
   heldResponse: Response | undefined;
   private readonly startedAt = Date.now();
+  /** When the commands behind the held response were first seen to have ended. */
+  private endedAt: number | undefined;
 
   constructor(
     private readonly profile: AcpProfile,
+    private readonly pickleId: string | undefined,
     private readonly transcript: () => Transcript | null,
   ) {}
 
-  get areRunning(): boolean {
+  async areRunning(agentPid: number | null): Promise<boolean> {
+    await this.dropStaleResponse(agentPid);
     if (this.heldResponse) return true;
     return this.rowsSince(this.startedAt).some((row) => {
       const pid = row.kind === 'action' && this.profile.leftRunning?.exec(row.output ?? '')?.[1];
@@ -49,6 +55,7 @@ export class BackgroundCommands {
 
   hold(response: Response): void {
     this.heldResponse = response;
+    this.endedAt = undefined;
     const release = (): void => {
       if (this.heldResponse === response) this.heldResponse = undefined;
     };
@@ -56,9 +63,24 @@ export class BackgroundCommands {
   }
 
   /** Only once the agent has gone: it leaves those that it was waiting for. */
-  async kill(pickleId: string | undefined): Promise<void> {
-    const first = this.rowsSince(this.startedAt).find((row) => this.profile.waitsForCommands?.([row]));
-    if (this.heldResponse && first?.at && pickleId) await killCommandsSince(first.at, pickleId);
+  async kill(): Promise<void> {
+    const { pickleId, heldSince } = this;
+    if (heldSince && pickleId) await killCommandsSince(heldSince, pickleId);
+  }
+
+  /** While a response is held: when the first of this process's commands began. */
+  private get heldSince(): number | null | undefined {
+    if (!this.heldResponse) return undefined;
+    return this.rowsSince(this.startedAt).find((row) => this.profile.waitsForCommands?.([row]))?.at;
+  }
+
+  /** None comes after a slash command, and Copilot may miss the end of several commands. Their processes tell. */
+  private async dropStaleResponse(agentPid: number | null): Promise<void> {
+    const { pickleId, heldSince } = this;
+    if (!heldSince || !pickleId || !agentPid) return;
+    const haveEnded = (await hasCommandsSince(heldSince, pickleId, agentPid)) === false;
+    this.endedAt = haveEnded ? (this.endedAt ?? Date.now()) : undefined;
+    if (this.endedAt && Date.now() - this.endedAt >= WAKING_MS) this.heldResponse = undefined;
   }
 
   private areAllThatIsLeft(turn: Turn, since: number): boolean {

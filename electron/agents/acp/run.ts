@@ -75,7 +75,11 @@ export class AcpRun implements Run {
     this.knownUntil = this.transcript?.rows.findLast(isPrompt)?.at ?? 0;
     this.settings = new Settings(profile.agent, (method, params) => this.call(method, params));
     this.requests = new Requests(profile, this.emit, () => this.interrupt());
-    this.commands = new BackgroundCommands(profile, () => this.transcript);
+    this.commands = new BackgroundCommands(
+      profile,
+      request.places.env[PICKLE_VARIABLE],
+      () => this.transcript,
+    );
     this.ready = this.open();
   }
 
@@ -84,8 +88,8 @@ export class AcpRun implements Run {
   }
 
   /** Such a command ends with the agent. */
-  get worksInBackground(): boolean {
-    return this.commands.areRunning;
+  worksInBackground(): Promise<boolean> {
+    return this.commands.areRunning(this.pid);
   }
 
   status(): Promise<RunStatus> {
@@ -232,7 +236,7 @@ export class AcpRun implements Run {
     this.showLoosened();
     await finishesWithin(COMMANDS_MS, this.commandsKnown.promise);
     this.gone = connection.child.exited.then(async (exit) => {
-      await this.commands.kill(places.env[PICKLE_VARIABLE]).catch(console.error);
+      await this.commands.kill().catch(console.error);
       this.emit({ type: 'exit', exit });
     });
   }

@@ -94,13 +94,13 @@ export class Driver {
       model.services.onRest(record.id);
     }
     if (!supervisor.run) return;
-    const release = (): void =>
-      this.inBackground('release', () => (isWorking(model.state) ? undefined : supervisor.release()));
-    if (supervisor.outdated) release();
-    else {
-      const whenIdle = (): void => (supervisor.run?.worksInBackground ? this.moveOn() : release());
-      this.idleTimer = setTimeout(whenIdle, model.services.idleMs);
-    }
+    const release = (): Promise<void> | undefined =>
+      isWorking(model.state) ? undefined : supervisor.release();
+    const whenIdle = async (): Promise<void> => {
+      if (!(await supervisor.run?.worksInBackground?.())) await release();
+    };
+    if (supervisor.outdated) this.inBackground('release', release);
+    else this.idleTimer = setTimeout(() => this.inBackground('idle', whenIdle), model.services.idleMs);
   }
 
   /** Only `inOrder`. A run that has all that is in the file, started if need be. */

@@ -95,15 +95,15 @@ export class ClaudeRun implements Run {
       clearTimeout(this.lagTimer);
       // Killed outright, it leaves them running.
       const pickleId = request.places.env[PICKLE_VARIABLE];
-      if (pickleId && this.worksInBackground)
+      if (pickleId && this.taskStarts.length > 0)
         await killCommandsSince(Math.min(...this.taskStarts), pickleId).catch(console.error);
       request.onEvent({ type: 'exit', exit });
     });
     this.ready = this.greet(guard.asksTrust);
   }
 
-  get worksInBackground(): boolean {
-    return this.taskStarts.length > 0;
+  worksInBackground(): Promise<boolean> {
+    return Promise.resolve(this.taskStarts.length > 0);
   }
 
   async status(): Promise<RunStatus> {

@@ -76,8 +76,8 @@ export class CodexRun implements Run {
     return this.server.child.pid;
   }
 
-  get worksInBackground(): boolean {
-    return this.subagents.areAtWork || this.commands.size > 0;
+  worksInBackground(): Promise<boolean> {
+    return Promise.resolve(this.subagents.areAtWork || this.commands.size > 0);
   }
 
   status(): Promise<RunStatus> {

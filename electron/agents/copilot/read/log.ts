@@ -1,4 +1,4 @@
-import type { Transcript } from '../../../api/model/session.ts';
+import type { ActionRow, Transcript } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, asTime, type JsonObject } from '../../../base/json.ts';
 import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
 import { isLimitMessage } from '../../kit/rows.ts';
@@ -19,6 +19,13 @@ const isIgnored = kindsIn(`assistant.intent assistant.reasoning assistant.turn_*
   exit_plan_mode.* external_tool.* hook.* model.* skill.invoked subagent.* system.message system.notification
   user_input.* session.*_changed session.*_loaded session.compaction_start session.handoff session.idle
   session.snapshot_rewind session.truncation session.usage_checkpoint session.usage_info session.warning`);
+
+/** The output of a call that left a subagent in the background says only that it began. */
+export interface CopilotAction extends ActionRow {
+  subagentEnded?: boolean;
+}
+
+const SUBAGENT_ENDED: Partial<CopilotAction> = { subagentEnded: true };
 
 /** A Copilot CLI event log. Its subagents write into it too; of their work it keeps usage and edits. */
 export class CopilotLog implements RecordSink {
@@ -55,8 +62,7 @@ export class CopilotLog implements RecordSink {
         break;
       case 'subagent.completed':
       case 'subagent.failed':
-        // The receipt of one in the background would go on saying that it is at work.
-        timeline.patch(this.subagentCalls.get(data.toolCallId), { output: '' });
+        timeline.patch(this.subagentCalls.get(data.toolCallId), SUBAGENT_ENDED);
         break;
       case 'permission.requested':
         if (timeline.ending === 'open') timeline.end('waiting');
@@ -184,6 +190,7 @@ export class CopilotLog implements RecordSink {
     if (name === 'exit_plan_mode') timeline.addPlan(place, asString(summary));
     if (shown) timeline.add(row);
     if (bySubagent) return;
+    if (name === 'task') this.subagentCalls.set(callId, row.id);
     if (name === 'update_todo') timeline.plan = checklistPlan(asString(asObject(input).todos) ?? '');
     timeline.end(name === 'ask_user' || name === 'exit_plan_mode' ? 'waiting' : 'open');
   }
@@ -200,7 +207,6 @@ export class CopilotLog implements RecordSink {
     this.openCalls.delete(data.toolCallId);
     this.requests.delete(data.toolCallId);
     if (!call) return;
-    if (call.tool === 'task') this.subagentCalls.set(data.toolCallId, call.id);
     this.timeline.patch(call.id, resultPatch(data, call, this.timeline.cwd));
     this.stopWaiting();
   }

@@ -4,6 +4,21 @@ import { PICKLE_VARIABLE } from '../../runner.ts';
 /** A process's start time is coarse, and an agent may announce a command just after starting it. */
 const START_SLACK_MS = 1500;
 
+/** Whether a child of the agent that began since then runs in a group of its own, as a command does. Null where we cannot see. */
+export async function hasCommandsSince(
+  begunAt: number,
+  pickleId: string,
+  agentPid: number,
+): Promise<boolean | null> {
+  const marked = await findMarked(`${PICKLE_VARIABLE}=${pickleId}`);
+  const agent = marked.flatMap(({ pid, group }) => (group === agentPid ? pid : []));
+  if (agent.length === 0) return null;
+  return marked.some(
+    ({ parentPid, group, startedAt }) =>
+      agent.includes(parentPid) && group !== agentPid && startedAt >= begunAt - START_SLACK_MS,
+  );
+}
+
 /** Only once the Pickle's agent has gone. What it started before `begunAt` stays. */
 export async function killCommandsSince(begunAt: number, pickleId: string): Promise<void> {
   const marked = await findMarked(`${PICKLE_VARIABLE}=${pickleId}`);
