@@ -261,6 +261,15 @@ it.each<[string, string, string]>([
   }
 });
 
+it.each([
+  ['grep -rh Ann . && make', 'Ann,4821'],
+  [`grep -rho 'ultra[a-z]*' . && make`, 'ultramarine'],
+])('withholds what “%s” printed, though it is no line that could be known again', async (command, part) => {
+  const cwd = repository({ 'private/a.txt': `Ann,4821\n${NOTE}` });
+  const rows = [user('Go'), failed(command, `${part}\n${ERROR}`)];
+  expect(await everythingExported(await stateOf(rows, { cwd }))).not.toContain(part);
+});
+
 it('knows what `grep -rh` printed of a credential file outside a repository', async () => {
   const { home } = agentHome({ 'shop/secrets.yaml': NOTE });
   const rows = [user('Go'), failed('grep -R --no-filename walls && make', `${NOTE}\n${ERROR}`)];

@@ -16,18 +16,24 @@ import {
 } from '../redaction/settings-files.ts';
 import { matchesOf } from './command-files.ts';
 import { isGenerated } from './private-files.ts';
-import { SeenLines } from './seen-lines.ts';
-import type { WorkingState } from './working-state.ts';
+import { bare, SeenLines, telltales } from './seen-lines.ts';
+import type { Action, WorkingState } from './working-state.ts';
 
 const MAX_PRIVATE = { files: 1_000, bytes: 2_000_000 };
 const MAX_TRACKED = { files: 5_000, bytes: 20_000_000 };
 const IGNORED = ['--others', '--ignored', '--exclude-standard', '--directory'];
 const SEARCHES_UNNAMED = /grep .*(?<= )-(?:\w*h|-no-filename)/;
+/** Brackets and blank lines are in every file. */
+const PIECE = /[\p{L}\d]/u;
 
 interface PrivateContent {
   files: TextFile[];
   /** Drops the lines that a tracked file has too, as a backup or a local version of it does, and the names of files. */
   withoutPublic: (lines: string[]) => string[] | Promise<string[]>;
+}
+
+function searchesUnnamed({ command = '' }: Action): boolean {
+  return SEARCHES_UNNAMED.test(command);
 }
 
 function isContent({ path, text }: TextFile): boolean {
@@ -67,6 +73,15 @@ function contentAt(paths: string[]): TextFile[] {
   return readFiles(chosen, MAX_PRIVATE.bytes).filter(isContent);
 }
 
+/** The searches that named no file, and printed a piece of one of `texts` that is no line to be known again. */
+export function printingPieces(actions: Action[], texts: string[]): Action[] {
+  const searches = actions.filter(searchesUnnamed);
+  if (searches.length === 0) return [];
+  const [all, known] = [texts.join('\n'), new Set(texts.flatMap(telltales))];
+  const isPiece = (line: string): boolean => PIECE.test(line) && !known.has(line) && all.includes(line);
+  return searches.filter(({ output = '' }) => output.split('\n').map(bare).some(isPiece));
+}
+
 /** From where private files were moved to. A folder outside the project, such as `/tmp`, is full of others. */
 export function readMoved(places: string[], cwd: string | null): TextFile[] {
   const own = places.filter((place) => cwd !== null && isWithin(cwd, place));
@@ -82,7 +97,7 @@ export async function readPrivateFiles(
   const repository = folder && repositoryOf(folder);
   if (!cwd || !folder || !repository) {
     // Redaction reads these files for their secrets. To find them twice is worth it only after a search of them all.
-    const hasSearched = folder && actions.some(({ command = '' }) => SEARCHES_UNNAMED.test(command));
+    const hasSearched = folder && actions.some(searchesUnnamed);
     return {
       files: hasSearched ? settingsFilesOf(folder).filter(isContent) : [],
       withoutPublic: (lines) => lines,

@@ -14,7 +14,7 @@ const PATH = /^(?:[\w.@-]*\/[\w./@-]*|[\w.-]*\.\w+)$/;
 const HASH_BITS = 2 * MIN_TELLTALE_CHARS;
 
 /** Without the line number, diff mark or Markdown that was put before it. */
-function bare(line: string): string {
+export function bare(line: string): string {
   return line.replace(/^\s*(?:\d+(?:[\t→|:]|\. )|[-+]|[*>] )?/, '').trim();
 }
 

@@ -5,7 +5,7 @@ import { doesWork, isCheck } from '../../base/commands/programs.ts';
 import { stepsOf } from '../../base/commands/shell-steps.ts';
 import { patternOfLines } from '../redaction/private-values.ts';
 import { withOriginals } from './copies.ts';
-import { readMoved, readPrivateFiles } from './private-content.ts';
+import { printingPieces, readMoved, readPrivateFiles } from './private-content.ts';
 import { isGenerated, privateAmong } from './private-files.ts';
 import { SeenLines, telltales, WITHHELD } from './seen-lines.ts';
 import { foundLines, traceActions, withoutFound } from './traces.ts';
@@ -86,8 +86,6 @@ export async function withoutPrivateContent(
   const ofData = new Set([...others].filter((path) => orOriginal(isData, path)));
   const showing = (isOne: IsPrivate): Action[] => state.actions.filter((_, at) => touched[at]?.some(isOne));
   const idsOf = (actions: Action[]): Set<string> => new Set(actions.map(({ rowId }) => rowId));
-  const hidden = idsOf(showing(isPrivate));
-  const open = state.actions.filter(({ rowId }) => !hidden.has(rowId));
 
   const { files, withoutPublic } = await reading;
   const moved = readMoved(
@@ -95,6 +93,8 @@ export async function withoutPrivateContent(
     folder,
   );
   const texts = [...files, ...moved].flatMap(({ path, text }) => (logs.has(path) ? [] : text));
+  const hidden = idsOf([...showing(isPrivate), ...printingPieces(state.actions, texts)]);
+  const open = state.actions.filter(({ rowId }) => !hidden.has(rowId));
   const printed = await withoutPublic(shownOf(new SeenLines(contentOf(texts, open)), rows, hidden));
   const searched = found.flatMap(({ file, text }) => (ofData.has(file) ? text : [])).join('\n');
   const seen = new SeenLines([...[...textsOfRows(rows, hidden), searched].flatMap(telltales), ...printed]);
