@@ -31,7 +31,7 @@ export function planTitle(plan: string): string {
 }
 
 /** A line that ends in a colon only announces the next. */
-function requestTitle(text: string): string {
+export function requestTitle(text: string): string {
   const start = text.trimStart().slice(0, MAX_TITLE_CHARS * 8);
   return firstLine(
     start.replace(/^(#{1,6}|\/goal) +/, '').replace(/^(.*:)[ \t]*\r?\n\s*(?:```.*\n)?/, '$1 '),

@@ -1,5 +1,5 @@
 // How a Pickle's state looks from outside.
-import { actionsOf, titleOf } from '../../agents/kit/describe.ts';
+import { actionsOf, requestTitle, titleOf } from '../../agents/kit/describe.ts';
 import { agentById } from '../../agents/registry.ts';
 import { phrase } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
@@ -15,7 +15,6 @@ import { standingOf } from './standing.ts';
 import { isUnfinished, type PickleState, statusOf } from './state.ts';
 
 const PREVIEW_CHARS = 200;
-const TITLE_CHARS = 80;
 
 export type Glance = NonNullable<PickleRecord['lastSeen']>;
 
@@ -45,8 +44,7 @@ export function glanceOf(state: PickleState): Glance {
   return {
     title:
       (record.segments.length > 1 ? record.lastSeen?.title : transcript && titleOf(transcript)) ??
-      (excerpt(state.queue[0]?.text ?? '', TITLE_CHARS) ||
-        (worktreeLabel(record.cwd) ?? folderName(record.cwd))),
+      (requestTitle(state.queue[0]?.text ?? '') || (worktreeLabel(record.cwd) ?? folderName(record.cwd))),
     status,
     updatedAt: new Date(
       transcript?.updatedAt ?? record.lastSeen?.updatedAt ?? record.createdAt,

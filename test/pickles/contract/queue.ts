@@ -126,11 +126,12 @@ export function queueContract({ setUp, can, takesBack }: Subject) {
 
   test('Stop before the agent has started keeps the message', async () => {
     const { pickle, call, id, model } = await setUp();
-    await pickle.send('too soon');
+    await pickle.send('too soon\nfor this');
     await call('stop', { id });
     expect(await pickle.show()).toMatchObject({
       status: 'stopped',
-      queue: [{ text: 'too soon' }],
+      title: 'too soon',
+      queue: [{ text: 'too soon\nfor this' }],
       queuePaused: true,
     });
     expect(model.requests).toEqual([]);
