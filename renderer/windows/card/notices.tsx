@@ -1,7 +1,8 @@
 import { KeyRound, RefreshCw, ShieldQuestionMark, SquareTerminal, TriangleAlert, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { say, t } from '../../../electron/api/language.ts';
-import { AGENT_NAMES, type AgentId, BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
+import { AGENT_NAMES, BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
+import { isBusy } from '../../../electron/api/model/availability.ts';
 import type { CardState, PickleSummary, Problem } from '../../../electron/api/model/pickle.ts';
 import { errorText } from '../../../electron/api/wording/error-words.ts';
 import { excerpt } from '../../../electron/api/wording/words.ts';
@@ -25,7 +26,14 @@ async function relocate(): Promise<void> {
   if (cwd !== null) await call('relocate', { id, cwd });
 }
 
-function ProblemNotice({ problem, agent }: { problem: Problem; agent: AgentId }): ReactNode {
+function ProblemNotice({ problem, pickle }: { problem: Problem; pickle: PickleSummary }): ReactNode {
+  const { agent, status } = pickle;
+  // A problem shows before its turn has been read to the end.
+  const again = (
+    <Button disabled={isBusy(status)} onClick={retry}>
+      {t('Retry')}
+    </Button>
+  );
   if (problem.kind === 'no-model') return <LoginGuide />;
   if (problem.kind === 'login') {
     return (
@@ -33,7 +41,7 @@ function ProblemNotice({ problem, agent }: { problem: Problem; agent: AgentId })
         <Button look="primary" onClick={() => showOutcome(desk('logInInTerminal', { agent }))}>
           {t('Open {{agent}} to log in', { agent: AGENT_NAMES[agent] })}
         </Button>
-        <Button onClick={retry}>{t('Retry')}</Button>
+        {again}
       </Notice>
     );
   }
@@ -42,7 +50,7 @@ function ProblemNotice({ problem, agent }: { problem: Problem; agent: AgentId })
       {problem.kind === 'folder-gone' ? (
         <Button onClick={() => showOutcome(relocate())}>{t('Choose Folder…')}</Button>
       ) : (
-        problem.kind !== 'file-gone' && <Button onClick={retry}>{t('Retry')}</Button>
+        problem.kind !== 'file-gone' && again
       )}
     </Notice>
   );
@@ -72,7 +80,7 @@ export function Notices({ pickle, card }: { pickle: PickleSummary; card: CardSta
   const { problem, retrying, asksTrust } = card;
   const agent = AGENT_NAMES[pickle.agent];
   const isBundled = pickle.agent === BUNDLED_AGENT;
-  if (problem) return <ProblemNotice problem={problem} agent={pickle.agent} />;
+  if (problem) return <ProblemNotice problem={problem} pickle={pickle} />;
   if (loginMissing && isBundled && pickle.driven && !card.model) return <LoginGuide />;
   if (retrying) {
     const { attempt: number, maxAttempts, cause } = retrying;
