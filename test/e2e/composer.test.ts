@@ -131,6 +131,7 @@ test('commands and files complete, and shell commands show their output', async 
 
   await card.type('!!echo $((6 * 7))');
   await expect.poll(() => page.locator('.output').allInnerTexts()).toEqual(['42']);
+  await expect.poll(card.shownStatus).toBe('Idle');
   await card.type('/compact now');
   await card.sees('There is nothing to compact yet');
 });
@@ -150,6 +151,7 @@ test('Return during Korean composition sends once, with the last syllable', asyn
   await input.send('Input.insertText', { text: '녕' });
   await card.page.keyboard.press('Enter');
   await card.sees('Done: 안녕');
+  await card.wait();
   expect(await card.texts('user')).toEqual(['안녕']);
   expect(await card.composer.inputValue()).toBe('');
 });

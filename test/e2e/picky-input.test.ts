@@ -139,7 +139,7 @@ test('a Pickle pinned in the native menu gets what is spoken while the keys are 
   await app.photograph('push-to-talk');
   await release();
   await card.sees('Done: ');
-  expect(await card.texts('user')).toEqual([expect.stringMatching(/run the test/i)]);
+  await expect.poll(() => card.texts('user')).toEqual([expect.stringMatching(/run the test/i)]);
 
   await card.page.getByRole('button', { name: 'Dictate' }).click();
   await card.page.locator('.heard', { hasText: HEARD_WHOLE }).waitFor({ timeout: 90_000 });

@@ -120,8 +120,10 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
     return point;
   }
 
-  async function hover(target: Locator) {
-    const { x, y } = await pointOf(target);
+  let clickShift = 2;
+  async function hover(target: Locator, shift = 0) {
+    const middle = await pointOf(target);
+    const [x, y] = [middle.x + shift, middle.y];
     await desktop.xdotool('mousemove', 700, 20, 'mousemove', x - 1, y, 'mousemove', x, y);
     return { x, y };
   }
@@ -197,7 +199,8 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
 
     async click(target: Locator, button = 1) {
       await expect.poll(() => target.isEnabled()).toBe(true);
-      const { x, y } = await hover(target);
+      // Two quick clicks at one point would be a double click, of which a button ignores the second.
+      const { x, y } = await hover(target, (clickShift = -clickShift));
       // Keys would overtake a click that the window manager holds up. The pointer cannot move until it has passed.
       const nudge = ['mousemove_relative', '--sync', '--', -1, 0, 'mousemove', x, y];
       await desktop.xdotool('click', button, ...nudge);
