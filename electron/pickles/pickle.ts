@@ -235,8 +235,8 @@ export class Pickle {
     return this.driver.interrupt('stopped');
   }
 
-  answer(questionId: string, answer: Answer): void {
-    this.driver.answer(questionId, answer);
+  answer(questionId: string, answer: Answer, within?: Transaction): void {
+    this.driver.answer(questionId, answer, within);
   }
 
   /** Puts the question of an agent in a terminal to the person. Null if it is withdrawn first. */

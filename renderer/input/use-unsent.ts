@@ -14,8 +14,8 @@ function moveToDraft(field: string): void {
 
 interface UnsentMessage {
   keep: (text: string) => void;
-  /** The words stay stored until `deliver` has succeeded. If it fails, they join the draft. */
-  send: (deliver: () => Promise<unknown>) => Promise<void>;
+  /** The words stay stored until the host has taken them `fromField`, or `deliver` has succeeded. If it fails, they join the draft. */
+  send: (deliver: (fromField: string) => Promise<unknown>) => Promise<void>;
 }
 
 /** For words to a Pickle. What is left when the field, its page or the app goes joins the Pickle's draft. */
@@ -31,7 +31,7 @@ export function useUnsentMessage(id: string): UnsentMessage {
       const sent = field.current;
       field.current = crypto.randomUUID();
       try {
-        await deliver();
+        await deliver(sent);
       } catch (error) {
         moveToDraft(sent);
         throw error;

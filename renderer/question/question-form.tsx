@@ -79,7 +79,8 @@ export function QuestionForm({ pickle, question, more, takesKeys }: QuestionProp
   }, []);
 
   const answer = (given: Answer): void => {
-    const deliver = (): Promise<void> => call('answer', { id: pickle.id, questionId: question.id, ...given });
+    const deliver = (fromField?: string): Promise<void> =>
+      call('answer', { id: pickle.id, questionId: question.id, ...given, fromField });
     showOutcome([given.value, given.reason].flat().includes(text) ? unsent.send(deliver) : deliver());
   };
   const type = (typed: string): void => {

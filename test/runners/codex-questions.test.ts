@@ -5,12 +5,15 @@ import { askForServer, askToRun } from '../../electron/agents/codex/run/question
 import { escalated, setUpCodex } from './codex-support.ts';
 
 test('a command waits for the person, who can refuse it with a reason, allow it once or always', async () => {
-  const { pickle, world, question, answer, heard, rows } = await setUpCodex();
+  const { pickle, world, question, answer, heard, rows, call, id } = await setUpCodex();
   const command = `echo "$HOME" 'it''s' > 'a b'`;
   await pickle.send(`one\n${escalated(command)}`);
   expect(await question()).toMatchObject({ kind: 'permission', command, message: 'It needs the disk.' });
-  await answer({ value: false, reason: 'Not in that folder' });
+  await call('keepMessage', { field: 'reason', id, text: 'Not in that folder' });
+  await answer({ value: false, reason: 'Not in that folder', fromField: 'reason' });
+  await call('moveToDraft', { field: 'reason' });
   await pickle.wait();
+  expect((await pickle.show()).draft).toBe('');
   expect(existsSync(`${world.project}/a b`)).toBe(false);
   expect(heard()).toContain('Not in that folder');
   expect(rows()).toContainEqual(

@@ -27,7 +27,7 @@ export async function setUpCodex(change: (settings) => unknown = () => undefined
     settings,
     configure,
     question,
-    answer: async (answer: Answer, id = host.id) =>
+    answer: async (answer: Answer & { fromField?: string }, id = host.id) =>
       host.call('answer', { id, questionId: (await question(id)).id, ...answer }),
     rows: (id = host.id) => host.core().fleet.find(id).rows(),
     heard: () => JSON.stringify(host.model.requests.at(-1)),

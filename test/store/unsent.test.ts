@@ -31,6 +31,16 @@ test('words join the draft once, and the rest waits for its field, over restarts
   expect(await call('keptRecordings', { id })).toEqual([]);
 });
 
+test('words that were sent or queued leave no copy for the draft, though their window never says so', async () => {
+  const { call, card, id, restart, holdTurn, pickle } = await setUp();
+  await holdTurn();
+  for (const field of ['reply', 'edit']) await call('keepMessage', { field, id, text: field });
+  await call('send', { id, text: 'reply', mode: 'followUp', fromField: 'reply' });
+  await call('editQueued', { id, itemId: card(id).queue.at(-1)!.id, text: 'edit', fromField: 'edit' });
+  await restart();
+  expect(await pickle.show()).toMatchObject({ draft: '', queue: [{ text: 'edit' }] });
+});
+
 test('nothing stays in the file of a discarded recording, or of what was kept for a deleted Pickle', async () => {
   const { call, core, id, restart, world } = await setUp();
   const file = () => readFileSync(storeFile(world.dataFolder));

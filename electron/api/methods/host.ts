@@ -68,6 +68,8 @@ const modelName = z.string().min(1).max(200);
 const toggle = z.boolean().optional();
 const imageIds = z.array(z.string()).max(MAX_IMAGES);
 const message = pickle.extend({ messageId: z.string().min(1) });
+/** The words were kept unsent for that field, and are dropped there in the same transaction. */
+const fromField = z.string().optional();
 const queued = pickle.extend({ itemId: z.string() });
 
 const onSession = returning<PickleSummary>();
@@ -137,10 +139,11 @@ export const pickleMethods = {
       mode: z.enum(['steer', 'followUp']).optional(),
       /** The message is the draft, which is emptied in the same transaction. */
       fromDraft: z.object({ seenInserts: z.int() }).optional(),
+      fromField,
     }),
   ),
   queue: returning<{ queue: QueueItem[]; queuePaused: boolean }>()(pickle),
-  editQueued: command(queued.extend({ text: messageText })),
+  editQueued: command(queued.extend({ text: messageText, fromField })),
   removeQueued: command(queued),
   clearQueue: command(pickle),
   pullBackQueue: command(pickle),
@@ -158,6 +161,7 @@ export const pickleMethods = {
       questionId: z.string(),
       value: z.union([messageText, z.array(messageText), z.boolean(), z.null()]),
       reason: messageText.optional(),
+      fromField,
     }),
   ),
   history: returning<{ points: RewindPoint[]; branches: EarlierBranch[] }>()(pickle),

@@ -6,6 +6,7 @@ import type { PickleSummary } from '../../api/model/pickle.ts';
 import { requireFolder } from '../../pickles/fleet.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
 import { isPaused } from '../../pickles/queue/queue.ts';
+import type { Transaction } from '../../pickles/state/model.ts';
 import { findFiles } from '../../workspaces/folder-facts.ts';
 import { projectFolderOf } from '../../workspaces/worktree-paths.ts';
 import type { Core } from '../core.ts';
@@ -39,8 +40,17 @@ export async function startPickle(
 }
 
 export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleMethods, unknown> {
-  const { fleet, catalog } = core;
+  const { fleet, catalog, store } = core;
   const loaded = (id: string): Promise<Pickle> => fleet.find(id).whenLoaded();
+
+  function dropping(field: string | undefined): Transaction | undefined {
+    if (field === undefined) return undefined;
+    return (write) =>
+      store.writeDurably(() => {
+        store.unsent.drop(field);
+        write();
+      });
+  }
 
   /** A session gets a place in the dock only if the step succeeds. */
   async function inDock(id: string, step: (pickle: Pickle) => Promise<void>): Promise<PickleSummary> {
@@ -59,15 +69,17 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
     switchAgent: ({ id, agent, ...options }) => inDock(id, (pickle) => pickle.switchTo(agent, options)),
     duplicate: async ({ id }) => (await fleet.duplicate(await loaded(id))).summary(),
 
-    send: ({ id, fromDraft, ...message }) =>
-      inDock(id, (pickle) =>
-        pickle.send({ ...message, within: fromDraft && pickle.emptyingDraft(fromDraft.seenInserts) }),
-      ),
+    send: ({ id, fromDraft, fromField, ...message }) =>
+      inDock(id, (pickle) => {
+        const within = fromDraft ? pickle.emptyingDraft(fromDraft.seenInserts) : dropping(fromField);
+        return pickle.send({ ...message, within });
+      }),
     queue: async ({ id }) => {
       const { queue } = (await loaded(id)).state;
       return { queue: [...queue], queuePaused: isPaused(queue) };
     },
-    editQueued: ({ id, itemId, text }) => fleet.find(id).queue.edit(itemId, text),
+    editQueued: ({ id, itemId, text, fromField }) =>
+      fleet.find(id).queue.edit(itemId, text, dropping(fromField)),
     removeQueued: ({ id, itemId }) => fleet.find(id).queue.remove(itemId),
     clearQueue: ({ id }) => fleet.find(id).queue.clear(),
     pullBackQueue: ({ id }) => fleet.find(id).queue.pullBack(),
@@ -84,7 +96,8 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
       clock.tick();
     },
     compact: ({ id, instructions }) => summaryAfter(fleet.find(id), (pickle) => pickle.compact(instructions)),
-    answer: ({ id, questionId, ...answer }) => fleet.find(id).answer(questionId, answer),
+    answer: ({ id, questionId, fromField, ...answer }) =>
+      fleet.find(id).answer(questionId, answer, dropping(fromField)),
     history: async ({ id }) => (await loaded(id)).rewinder.history(),
     rewind: async ({ id, messageId, files: withFiles }) => {
       const pickle = await loaded(id);

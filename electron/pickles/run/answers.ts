@@ -3,7 +3,7 @@ import type { Run } from '../../agents/runner.ts';
 import { causeOf, Refusal, verbatim } from '../../api/language.ts';
 import type { Answer, Question } from '../../api/model/pickle.ts';
 import { obstacleToAnswer, wordsIn } from '../../api/model/questions.ts';
-import { type PickleModel, refuseIf } from '../state/model.ts';
+import { type PickleModel, refuseIf, type Transaction } from '../state/model.ts';
 
 export class Answers {
   private readonly forTerminal = new Map<string, (answer: Answer) => void>();
@@ -25,7 +25,7 @@ export class Answers {
     return answer;
   }
 
-  give(questionId: string, answer: Answer, run: Run | null): void {
+  give(questionId: string, answer: Answer, run: Run | null, within?: Transaction): void {
     const { model } = this;
     const question = model.state.activity.questions.find(({ id }) => id === questionId);
     if (!question) throw new Refusal('That question is no longer waiting for an answer.');
@@ -37,7 +37,7 @@ export class Answers {
     const isSent = form?.isLast && answer.value !== null && (toTerminal || !form.isRecorded);
     if (isSent) model.apply({ type: 'reasons_settled', form: form.id });
     else if (text && (form || !toTerminal))
-      model.applyDurably({ type: 'reason_given', text, form: form?.id });
+      model.applyDurably({ type: 'reason_given', text, form: form?.id }, within);
     this.forTerminal.delete(questionId);
     model.apply({ type: 'question_closed', id: questionId });
     if (toTerminal) toTerminal(answer);

@@ -5,7 +5,7 @@ import { isBusy } from '../../api/model/availability.ts';
 import type { Answer, PauseReason, Question } from '../../api/model/pickle.ts';
 import { finishesWithin, SerialQueue } from '../../base/timing.ts';
 import type { Segment } from '../../store/pickles.ts';
-import type { PickleModel } from '../state/model.ts';
+import type { PickleModel, Transaction } from '../state/model.ts';
 import { answerOf, isWorking, nextToSend, statusOf } from '../state/state.ts';
 import type { AgentChoices } from '../state/transition.ts';
 import { summaryOf } from '../state/views.ts';
@@ -206,8 +206,8 @@ export class Driver {
     return answer;
   }
 
-  answer(questionId: string, answer: Answer): void {
-    this.answers.give(questionId, answer, this.supervisor.run);
+  answer(questionId: string, answer: Answer, within?: Transaction): void {
+    this.answers.give(questionId, answer, this.supervisor.run, within);
   }
 
   /** The session may have changed. */

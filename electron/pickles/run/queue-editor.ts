@@ -41,14 +41,15 @@ export class QueueEditor {
     this.store(withItem(queue, item, { steerable, sending: sending?.id }), within);
   }
 
-  edit(itemId: string, text: string): Promise<void> {
-    return this.change(itemId, (item) => {
+  edit(itemId: string, text: string, within?: Transaction): Promise<void> {
+    const edited = (item: QueueItem): QueueItem[] => {
       const { kind } = parseComposer(text);
       if (kind !== 'message' && kind !== 'shell') throw new Refusal('That command cannot be queued.');
       this.requireMessage({ ...item, text });
       // A new id: should the old text reach the file after all, its receipt must not cancel this one.
       return [{ ...item, id: randomUUID(), text, mode: kind === 'shell' ? 'followUp' : item.mode }];
-    });
+    };
+    return this.change(itemId, edited, within);
   }
 
   remove(itemId: string): Promise<void> {
@@ -102,7 +103,11 @@ export class QueueEditor {
     requireAbility(this.model, { text, images });
   }
 
-  private change(itemId: string, replace: (item: QueueItem) => QueueItem[]): Promise<void> {
+  private change(
+    itemId: string,
+    replace: (item: QueueItem) => QueueItem[],
+    within?: Transaction,
+  ): Promise<void> {
     const { model, driver } = this;
     return driver.inOrder(async () => {
       if (model.state.sending?.id === itemId) await driver.recall();
@@ -110,7 +115,10 @@ export class QueueEditor {
       const item = queue.find(({ id }) => id === itemId);
       if (!item || sending?.id === itemId)
         throw new Refusal('{{agent}} already has that message.', { agent: model.agentName });
-      this.store(queue.flatMap((other) => (other === item ? replace(item) : other)));
+      this.store(
+        queue.flatMap((other) => (other === item ? replace(item) : other)),
+        within,
+      );
     });
   }
 

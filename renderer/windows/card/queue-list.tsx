@@ -30,14 +30,14 @@ function QueueRow({ item }: { item: Item }): ReactNode {
   // The item may be delivered while it is being edited.
   const unsent = useUnsentMessage(id);
 
-  const save = async (text: string): Promise<void> => {
+  const save = async (text: string, fromField: string): Promise<void> => {
     await refuseStrayCommand(id, text);
-    await call('editQueued', { id, itemId: item.id, text });
+    await call('editQueued', { id, itemId: item.id, text, fromField });
   };
   const finish = (text: string | null): void => {
     setEditing(false);
     if (text === null) unsent.keep('');
-    else showOutcome(unsent.send(() => save(text)));
+    else showOutcome(unsent.send((fromField) => save(text, fromField)));
   };
   const Icon = item.paused ? Pause : item.mode === 'steer' ? CornerDownRight : ListEnd;
   return (

@@ -27,10 +27,10 @@ interface DetailProps {
 function Reply({ pickle: { id, status }, onReply }: DetailProps): ReactNode {
   const field = useRef<HTMLTextAreaElement>(null);
   const unsent = useUnsentMessage(id);
-  const send = async (text: string): Promise<void> => {
+  const send = async (text: string, fromField: string): Promise<void> => {
     try {
       await refuseStrayCommand(id, text);
-      await call('send', { id, text });
+      await call('send', { id, text, fromField });
     } catch (error) {
       if (!field.current) throw error;
       field.current.value = [text, field.current.value].filter(Boolean).join('\n\n');
@@ -55,7 +55,7 @@ function Reply({ pickle: { id, status }, onReply }: DetailProps): ReactNode {
         const { value } = event.currentTarget;
         if (!value.trim()) return;
         event.currentTarget.value = '';
-        showOutcome(unsent.send(() => send(value)));
+        showOutcome(unsent.send((fromField) => send(value, fromField)));
       }}
     />
   );
