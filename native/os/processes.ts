@@ -107,20 +107,42 @@ export async function findProcesses(names: readonly string[]): Promise<RunningPr
   return process.platform === 'linux' ? findOnLinux(names) : await findWithPs(names);
 }
 
-export interface MarkedProcess extends Pick<RunningProcess, 'pid' | 'parentPid' | 'startedAt'> {
+export interface GroupedProcess extends Pick<RunningProcess, 'pid' | 'parentPid' | 'startedAt'> {
   group: number;
+}
+
+function groupedOnLinux(pid: number): GroupedProcess[] {
+  const fields = statFields(pid);
+  return fields
+    ? [{ pid, parentPid: Number(fields[1]), group: Number(fields[2]), startedAt: startOf(fields) }]
+    : [];
+}
+
+function tableOfPs(): Promise<string> {
+  const columns = ['pid=', 'ppid=', 'pgid=', 'etime=', 'args='].flatMap((column) => ['-o', column]);
+  return outputOf('/bin/ps', ['-axwwE', ...columns]);
+}
+
+function rowsOf(table: string): (GroupedProcess & { words: string[] })[] {
+  return table.split('\n').map((line) => {
+    const [pid, parentPid, group, elapsed = '', ...words] = line.trim().split(/\s+/);
+    const ids = { pid: Number(pid), parentPid: Number(parentPid), group: Number(group) };
+    return { ...ids, startedAt: Date.now() - elapsedMs(elapsed), words };
+  });
+}
+
+/** None on Windows. */
+export async function allProcesses(): Promise<GroupedProcess[]> {
+  if (process.platform === 'win32') return [];
+  return process.platform === 'linux' ? allPids().flatMap(groupedOnLinux) : rowsOf(await tableOfPs());
 }
 
 /**
  * From the table of `ps -E`. macOS hides the environment of its own programs, such as zsh, so one of those counts
  * when its parent does, or when it leads the group of a process that has the mark.
  */
-export function markedIn(table: string, mark: string): MarkedProcess[] {
-  const rows = table.split('\n').map((line) => {
-    const [pid, parentPid, group, elapsed = '', ...words] = line.trim().split(/\s+/);
-    const ids = { pid: Number(pid), parentPid: Number(parentPid), group: Number(group) };
-    return { ...ids, startedAt: Date.now() - elapsedMs(elapsed), words };
-  });
+export function markedIn(table: string, mark: string): GroupedProcess[] {
+  const rows = rowsOf(table);
   const found = new Set(rows.filter(({ words }) => words.includes(mark)));
   const groups = new Set([...found].map(({ group }) => group));
   const hidden = rows.filter(
@@ -134,21 +156,12 @@ export function markedIn(table: string, mark: string): MarkedProcess[] {
 }
 
 /** The processes that have `NAME=value` in their environment, which they inherit whoever their parent is by now. */
-export async function findMarked(mark: string): Promise<MarkedProcess[]> {
+export async function findMarked(mark: string): Promise<GroupedProcess[]> {
   if (process.platform === 'win32') return [];
-  if (process.platform === 'linux') {
-    return allPids().flatMap((pid) => {
-      const isMarked = inspect(() =>
-        readFileSync(`/proc/${pid}/environ`, 'latin1').split('\0').includes(mark),
-      );
-      const fields = isMarked && statFields(pid);
-      return fields
-        ? { pid, parentPid: Number(fields[1]), group: Number(fields[2]), startedAt: startOf(fields) }
-        : [];
-    });
-  }
-  const columns = ['pid=', 'ppid=', 'pgid=', 'etime=', 'args='].flatMap((column) => ['-o', column]);
-  return markedIn(await outputOf('/bin/ps', ['-axwwE', ...columns]), mark);
+  if (process.platform !== 'linux') return markedIn(await tableOfPs(), mark);
+  return allPids()
+    .filter((pid) => inspect(() => readFileSync(`/proc/${pid}/environ`, 'latin1').split('\0').includes(mark)))
+    .flatMap(groupedOnLinux);
 }
 
 /** A process that has just ended is no failure. A negative `pid` names a group. */

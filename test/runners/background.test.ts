@@ -1,6 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { hasCommandsSince } from '../../electron/agents/kit/run/left-commands.ts';
 import { PICKLE_VARIABLE } from '../../electron/agents/runner.ts';
 import { findMarked } from '../../native/os/processes.ts';
 import { setUp } from '../support/host.ts';
@@ -74,4 +77,17 @@ test('Copilot’s command is not forgotten over a slash command or a subagent, a
   await pickle.say(`Watch\n${background('sleep 60')}`);
   await call('archive', { id });
   await expect.poll(() => findMarked(`${PICKLE_VARIABLE}=${id}`)).toEqual([]);
+});
+
+test('a command counts as running though it has dropped its environment, as a server that sets its title does', async () => {
+  const start = `require('child_process').spawn('/bin/cat', { env: {}, detached: true, stdio: 'inherit' });
+    setInterval(() => {}, 1000);`;
+  const begunAt = Date.now();
+  const agent = spawn(process.execPath, ['-e', start], { detached: true, env: {} });
+  onTestFinished(() => void agent.kill());
+  agent.stdin.write('ready\n');
+  await once(agent.stdout, 'data');
+  expect(await hasCommandsSince(begunAt, agent.pid!)).toBe(true);
+  agent.stdin.end();
+  await expect.poll(() => hasCommandsSince(begunAt, agent.pid!)).toBe(false);
 });

@@ -76,9 +76,9 @@ export class BackgroundCommands {
 
   /** None comes after a slash command, and Copilot may miss the end of several commands. Their processes tell. */
   private async dropStaleResponse(agentPid: number | null): Promise<void> {
-    const { pickleId, heldSince } = this;
-    if (!heldSince || !pickleId || !agentPid) return;
-    const haveEnded = (await hasCommandsSince(heldSince, pickleId, agentPid)) === false;
+    const { heldSince } = this;
+    if (!heldSince || !agentPid) return;
+    const haveEnded = (await hasCommandsSince(heldSince, agentPid)) === false;
     this.endedAt = haveEnded ? (this.endedAt ?? Date.now()) : undefined;
     if (this.endedAt && Date.now() - this.endedAt >= WAKING_MS) this.heldResponse = undefined;
   }
