@@ -12,7 +12,7 @@ const SECRETS = 'PICKLE_HUD_SECRETS';
 const FOR_START = 'PICKLE_HUD_FOR_START';
 
 /** With any plugin, the agent waits for npm before it starts. Without a network, that would take over a minute. */
-const IMPATIENT_NPM = { npm_config_fetch_retries: '0', npm_config_fetch_timeout: '15000' };
+const IMPATIENT_NPM = { npm_config_fetch_retries: '0', npm_config_fetch_timeout: '5000' };
 
 /**
  * It loads before the server listens, and to remove the password then would leave that open. OpenCode goes on to read
