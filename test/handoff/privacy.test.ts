@@ -121,7 +121,8 @@ it.each([
   'grep -rn process.env src && npm test',
   `find . -name '*.json' && npm test`,
   'npm test 2>&1 | tee private/run.log; tail private/run.log; false',
-  'grep -rh boom . && npm test',
+  'grep -rh --include=*.ts boom . && npm test',
+  'grep -c boom src/a.ts && go test -short ./...',
   'grep -r boom . && npm test',
   'cp local.json /tmp/copy.json && npm test',
   'node --test private/a.test.js',
@@ -153,6 +154,7 @@ it.each([
   ['cp private/a.txt b.txt -S .old', 'cat b.txt'],
   ['cp private/*.txt src', 'cat src/a.txt'],
   ['mv private/*.csv src', 'cat src/gone.csv'],
+  ['rsync -rt --exclude=*.log private/ saved/', 'cat saved/a.txt'],
   ['cp -r private/. saved/', 'cat saved/a.txt'],
   [`bash <<'EOF'\ncd private\ncp a.txt ../b.txt\nEOF`, 'cat b.txt'],
 ])('follows a private file through “%s”', async (copy, show) => {
@@ -200,7 +202,9 @@ it.each([`> ${NOTE}`, `1. ${NOTE}`, `It says “${NOTE}”.`, `private/a.txt:3:$
     const read = ran('cat private/a.txt', `${NOTE}\nIts ultramarine`);
     const found = ran('grep -rn ultra .', `./private/a.txt:3:${NOTE}\nprivate/a.txt:4:Its ultramarine`);
     const nearby = ran('grep -rnC1 x .', `./private/a.txt-3-${NOTE}\nprivate/1-2-b.txt:4:Its ultramarine`);
-    for (const seen of [read, found, nearby]) {
+    const unsuffixed = ran('grep -rnA2 x .', `./private/a-3-${NOTE}\n./private/a-4-Its ultramarine`);
+    const inLogs = ran('cat private/logs/a.csv', `${NOTE}\nIts ultramarine`);
+    for (const seen of [read, found, nearby, unsuffixed, inLogs]) {
       const state = await stateOf([user('Go'), seen, reply(`I looked.\n${repeated}`)], { cwd });
       const exported = await everythingExported(state);
       expect(exported).toContain('I looked.');
@@ -241,12 +245,13 @@ it.each(['cat .env; npm test', 'cat node_modules/oven/index.js', 'grep -rn oven 
   },
 );
 
-const ERROR = 'Error: the oven is not hot enough';
+/** Not worded as an error, which would be kept for that alone. */
+const ERROR = 'the oven is not hot enough';
 
 it.each<[string, string, string]>([
   ['./report.sh', 'private/plans/rooms.md', `# Rooms\n- ${NOTE}\n`],
-  ['rsync -a private/ saved/ && cat saved/a.txt && make', 'private/a.txt', NOTE],
-  ['grep -rh walls . && npm test', 'src/local.json', `\uFEFF${NOTE}\r\nIts ultramarine\r\n`],
+  ['ditto private saved && cat saved/a.txt && make', 'private/a.txt', NOTE],
+  ['./show', 'src/local.json', `\uFEFF${NOTE}\r\nIts ultramarine\r\n`],
   ['npm test', 'config/secrets.yaml', `  ${NOTE}\n`],
 ])('knows by its content what “%s” printed of %s', async (command, file, text) => {
   const cwd = repository({ [file]: text, 'saved/a.txt': NOTE, 'src/a.ts': '' });
@@ -263,26 +268,20 @@ it.each<[string, string, string]>([
 
 it.each([
   ['grep -rh Ann . && make', 'Ann,4821'],
-  [`grep -rho 'ultra[a-z]*' . && make`, 'ultramarine'],
-])('withholds what “%s” printed, though it is no line that could be known again', async (command, part) => {
-  const cwd = repository({ 'private/a.txt': `Ann,4821\n${NOTE}` });
-  const rows = [user('Go'), failed(command, `${part}\n${ERROR}`)];
-  expect(await everythingExported(await stateOf(rows, { cwd }))).not.toContain(part);
-});
-
-it('knows what `grep -rh` printed of a credential file outside a repository', async () => {
-  const { home } = agentHome({ 'shop/secrets.yaml': NOTE });
-  const rows = [user('Go'), failed('grep -R --no-filename walls && make', `${NOTE}\n${ERROR}`)];
-  const exported = await everythingExported(await stateOf(rows, { cwd: `${home}/shop` }));
-  expect(exported).toContain(`[withheld]\n${ERROR}`);
-  expect(exported).not.toContain('ultramarine');
+  [`grep -rho 'ultra[a-z]*' . | sort | uniq -c; make`, '      1 ultramarine'],
+  ['grep -R --no-filename walls && make', NOTE],
+])('withholds what “%s” printed, whatever the private files hold by now', async (command, printed) => {
+  for (const cwd of [repository(), `${agentHome({ 'shop/secrets.yaml': '' }).home}/shop`]) {
+    const state = await stateOf([user('Go'), failed(command, printed)], { cwd });
+    expect(await everythingExported(state)).not.toContain(printed.trim());
+  }
 });
 
 it.each(['mv private/a.txt saved/a.txt', 'mv private/rooms saved', 'mv private/*.txt saved'])(
   'knows the content of a private file after “%s”',
   async (move) => {
     const cwd = repository({ 'saved/a.txt': NOTE });
-    const state = await stateOf([user('Go'), ran(move), failed('grep -rh walls . && make', NOTE)], { cwd });
+    const state = await stateOf([user('Go'), ran(move), failed('./show', NOTE)], { cwd });
     expect(state.actions[1]?.output).toBe('[withheld]');
   },
 );
@@ -348,36 +347,40 @@ it('keeps what the session wrote before an ignored file took it up', async () =>
   expect(text).toContain(said);
 });
 
-it.each<[string, string]>([
-  ['npm test > private/out.txt 2>&1', ERROR],
-  ['cd private && make 2>&1 | tee out.txt | wc -l', ERROR],
-  ['./ci.sh', `${ERROR}\nFAIL src/oven.test.ts`],
-])('keeps an error that the agent had read in the log of “%s”', async (command, log) => {
+it.each([
+  `${ERROR}\nFAIL src/oven.test.ts`,
+  `TypeError: ${ERROR}\n    at heat (src/oven.ts:3:9)`,
+  `  File "oven.py", line 3, in heat\nKeyError: 'temperature'`,
+])('keeps the failure “%s”, though an ignored file has it too', async (log) => {
   const cwd = repository({ 'private/out.txt': log });
-  const read = { ...ran('', log), command: undefined, action: 'read', path: `${cwd}/private/out.txt` };
-  const rows = [
-    user('Go'),
-    ran(command),
-    ran('tail private/out.txt', log),
-    read,
-    ran('rm private/out.txt'),
-    failed('npm test', log),
-  ];
-  expect((await briefOf(stateOf(rows, { cwd }))).text).toContain(log);
+  for (const reading of [[], [ran('tail private/out.txt', log)]]) {
+    const state = await stateOf([user('Go'), ...reading, failed('npm test', log)], { cwd });
+    expect(state.actions.at(-1)?.output).toBe(log);
+  }
 });
 
-it.each([
-  'npm test >> private/out.txt',
-  'npx prettier local.json > private/out.txt',
-  'npm test > private/out.txt; ./export > private/out.txt',
-  'cat private/out.txt; npm test > private/out.txt',
-  'npm test > private/out.txt; cp local.json private/out.txt',
-])('takes the file for more than a log after “%s”', async (commands) => {
-  const rows = [user('Go'), ...commands.split('; ').map((command) => ran(command))];
-  const state = await stateOf([...rows, ran('cat private/out.txt', NOTE), reply(`It says “${NOTE}”.`)], {
-    cwd: repository({ 'local.json': '' }),
-  });
+it('takes what a task of `make` wrote for more than a log', async () => {
+  const dump = [ran('make dump > private/out.txt'), ran('cat private/out.txt', NOTE)];
+  const state = await stateOf([user('Go'), ...dump, reply(`It says “${NOTE}”.`)], { cwd: repository() });
   expect(await everythingExported(state)).not.toContain('ultramarine');
+});
+
+it('keeps a line that was read in the source, of which an ignored folder has a stale copy', async () => {
+  const code = 'export const oven = heat(220);';
+  const cwd = repository({ 'private/lib/a.js': code, 'a.ts': '' });
+  const read = { ...ran('', code), command: undefined, action: 'read', path: `${cwd}/a.ts` };
+  for (const reading of [read, ran(`sed -n 1,9p a.ts`, code)]) {
+    const rows = [user('Go'), reading, edited(`${cwd}/a.ts`, `-${code}`)];
+    expect(await everythingExported(await stateOf(rows, { cwd }))).toContain(`-${code}`);
+  }
+});
+
+it('knows the longest of many private lines that begin alike', async () => {
+  const lines = ['', ' blue', ' blue and the doors red', ' green'].map((end) => NOTE + end);
+  const output = `${NOTE} blue and the doors white\n> ${NOTE} grey\n${NOTE} green!`;
+  const cwd = repository({ 'private/a.txt': lines.join('\n') });
+  const { actions } = await stateOf([user('Go'), failed('./show', output)], { cwd });
+  expect(actions[0]?.output).toBe('[withheld] and the doors white\n> [withheld] grey\n[withheld]!');
 });
 
 it('still shows the failure of a program that lives in an ignored folder', async () => {

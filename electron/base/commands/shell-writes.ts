@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { type Step, stepsOf } from './shell-steps.ts';
 
 const MAY_WRITE =
-  /(?<![=-])>(?![&=]| ?\/dev\/)|\b(?:tee|truncate|rm|unlink|mv|cp|touch|chmod|ln)\s|\b(?:g?sed|perl)\s[^|]*?(?<=\s)-(?:[a-zA-Z0-9]*i|-in-place)|\s(?:-w|--write)\s/;
+  /(?<![=-])>(?![&=]| ?\/dev\/)|\b(?:tee|truncate|rm|unlink|mv|cp|rsync|touch|chmod|ln)\s|\b(?:g?sed|perl)\s[^|]*?(?<=\s)-(?:[a-zA-Z0-9]*i|-in-place)|\s(?:-w|--write)\s/;
 const TOUCHES = /^(touch|chmod|ln)$/;
 const EXPANDS = /[$*?{`]|^~/;
 const FOLDER = /(^|\/)\.{0,2}$/;
@@ -92,7 +92,7 @@ function touchedBy([program = '', ...args]: string[]): string[] {
 }
 
 /** The words that name what it writes. */
-export function targetsOf({ bare, outputs }: Step): string[] {
+function targetsOf({ bare, outputs }: Step): string[] {
   // Between `[[` and `]]`, and in arithmetic, `>` compares.
   const redirected = bare[0] === '[[' ? [] : outputs.filter((word) => !/^(\d+$|=)/.test(word));
   return [...redirected, ...writtenBy(bare)].filter((word) => !word.startsWith('/dev/'));

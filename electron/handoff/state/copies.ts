@@ -1,4 +1,4 @@
-// Follows files through `cp` and `mv`, since the copy of a private file is as private.
+// Follows files through `cp`, `mv` and `rsync`, since the copy of a private file is as private.
 import { basename, dirname, extname, join, matchesGlob, sep } from 'node:path';
 import { transferOf } from '../../base/commands/shell-writes.ts';
 import { isWithin } from '../../base/paths.ts';
@@ -6,6 +6,8 @@ import { hasPrivateName } from '../redaction/settings-files.ts';
 import { type Command, isFile, pathOf } from './command-files.ts';
 
 const WILDCARD = /[*?]/;
+/** A pattern would be expanded into every one of these numbers. */
+const RANGE = /\{\w+\.\./;
 /** Names what is in a folder, to some `cp` or to all. */
 const CONTENTS = /\/\.?$/;
 const BACKUP = /(?:\.(?:bak|backup|orig|tmp)|~)$/;
@@ -21,10 +23,14 @@ export interface Copy {
 
 function copiesOf({ steps }: Command, cwd: string | null): Copy[] {
   return steps.flatMap(({ step: { bare }, folder }) => {
-    if (bare[0] !== 'cp' && bare[0] !== 'mv') return [];
-    const { sources, target } = transferOf(bare.slice(1));
+    const [program = '', ...args] = bare;
+    if (!/^(?:cp|mv|rsync)$/.test(program) || args.some((word) => RANGE.test(word))) return [];
+    // To rsync, `-t` names no folder.
+    const { sources, target } = transferOf(
+      args.filter((word) => program !== 'rsync' || !word.startsWith('-')),
+    );
     const to = pathOf(target, folder);
-    const isMove = bare[0] === 'mv';
+    const isMove = program === 'mv';
     return sources.flatMap((source) => {
       const from = pathOf(source, folder);
       const inside = { from, to: join(to, basename(from)), isMove };

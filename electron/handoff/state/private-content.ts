@@ -11,20 +11,17 @@ import {
   readFiles,
   realPath,
   repositoryOf,
-  settingsFilesOf,
   type TextFile,
 } from '../redaction/settings-files.ts';
 import { matchesOf } from './command-files.ts';
 import { isGenerated } from './private-files.ts';
-import { bare, SeenLines, telltales } from './seen-lines.ts';
-import type { Action, WorkingState } from './working-state.ts';
+import { SeenLines } from './seen-lines.ts';
 
 const MAX_PRIVATE = { files: 1_000, bytes: 2_000_000 };
 const MAX_TRACKED = { files: 5_000, bytes: 20_000_000 };
 const IGNORED = ['--others', '--ignored', '--exclude-standard', '--directory'];
-const SEARCHES_UNNAMED = /grep .*(?<= )-(?:\w*h|-no-filename)/;
-/** Brackets and blank lines are in every file. */
-const PIECE = /[\p{L}\d]/u;
+/** These repeat what programs printed and agents said. */
+const RECORDS = /[\\/](?:logs|test-results)[\\/]|\.history\.md$/;
 
 interface PrivateContent {
   files: TextFile[];
@@ -32,8 +29,8 @@ interface PrivateContent {
   withoutPublic: (lines: string[]) => string[] | Promise<string[]>;
 }
 
-function searchesUnnamed({ command = '' }: Action): boolean {
-  return SEARCHES_UNNAMED.test(command);
+function isUnread(path: string): boolean {
+  return isGenerated(path) || RECORDS.test(path);
 }
 
 function isContent({ path, text }: TextFile): boolean {
@@ -56,10 +53,10 @@ function privateFilesIn(folder: string, repository: string, ignored: Set<string>
     if (path === repository) return true;
     if (ignored.has(dirname(path))) ignored.add(path);
     if (path === folder || !ignored.has(path)) return true;
-    return !isGenerated(path.slice(repository.length) + sep) && !isRepository(path);
+    return !isUnread(path.slice(repository.length) + sep) && !isRepository(path);
   };
   const isWanted = (name: string, holder: string): boolean =>
-    hasPrivateName(name) || ((ignored.has(holder) || ignored.has(holder + sep + name)) && !isGenerated(name));
+    hasPrivateName(name) || ((ignored.has(holder) || ignored.has(holder + sep + name)) && !isUnread(name));
   return filesBelow([repository, folder], MAX_FOLDERS.repository, isWanted, enters);
 }
 
@@ -73,15 +70,6 @@ function contentAt(paths: string[]): TextFile[] {
   return readFiles(chosen, MAX_PRIVATE.bytes).filter(isContent);
 }
 
-/** The searches that named no file, and printed a piece of one of `texts` that is no line to be known again. */
-export function printingPieces(actions: Action[], texts: string[]): Action[] {
-  const searches = actions.filter(searchesUnnamed);
-  if (searches.length === 0) return [];
-  const [all, known] = [texts.join('\n'), new Set(texts.flatMap(telltales))];
-  const isPiece = (line: string): boolean => PIECE.test(line) && !known.has(line) && all.includes(line);
-  return searches.filter(({ output = '' }) => output.split('\n').map(bare).some(isPiece));
-}
-
 /** From where private files were moved to. A folder outside the project, such as `/tmp`, is full of others. */
 export function readMoved(places: string[], cwd: string | null): TextFile[] {
   const own = places.filter((place) => cwd !== null && isWithin(cwd, place));
@@ -89,20 +77,10 @@ export function readMoved(places: string[], cwd: string | null): TextFile[] {
   return contentAt([...places, ...matches, ...filesBelow(own, MAX_PRIVATE.files, () => true)]);
 }
 
-export async function readPrivateFiles(
-  { session: { cwd }, actions }: WorkingState,
-  env: NodeJS.ProcessEnv,
-): Promise<PrivateContent> {
+export async function readPrivateFiles(cwd: string | null, env: NodeJS.ProcessEnv): Promise<PrivateContent> {
   const folder = cwd === null ? undefined : realPath(cwd);
   const repository = folder && repositoryOf(folder);
-  if (!cwd || !folder || !repository) {
-    // Redaction reads these files for their secrets. To find them twice is worth it only after a search of them all.
-    const hasSearched = folder && actions.some(searchesUnnamed);
-    return {
-      files: hasSearched ? settingsFilesOf(folder).filter(isContent) : [],
-      withoutPublic: (lines) => lines,
-    };
-  }
+  if (!cwd || !folder || !repository) return { files: [], withoutPublic: (lines) => lines };
   // Where git cannot answer, all files count as private.
   const names = (await listed(repository, env, IGNORED)) ?? ['.'];
   const ignored = new Set(names.map((name) => resolve(repository, name)));

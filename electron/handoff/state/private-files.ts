@@ -9,7 +9,7 @@ import { hasPrivateName, realPath } from '../redaction/settings-files.ts';
 const MAX_PATH_CHARS = 4_096;
 /** Their lines are also those of the source, of a library's errors or of a command that is run again. */
 const GENERATED =
-  /(?:^|[\\/])(?:node_modules|vendor|site-packages|dist|build|out|target|coverage|logs|test-results|\.next)[\\/]|\.(?:log(?:\.\d+)?|out|history\.md)$/;
+  /(?:^|[\\/])(?:node_modules|vendor|site-packages|dist|build|out|target|coverage|\.next)[\\/]|\.(?:log(?:\.\d+)?|out)$/;
 
 /** Of a path within its project. */
 export function isGenerated(path: string): boolean {

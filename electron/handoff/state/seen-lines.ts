@@ -14,7 +14,7 @@ const PATH = /^(?:[\w.@-]*\/[\w./@-]*|[\w.-]*\.\w+)$/;
 const HASH_BITS = 2 * MIN_TELLTALE_CHARS;
 
 /** Without the line number, diff mark or Markdown that was put before it. */
-export function bare(line: string): string {
+function bare(line: string): string {
   return line.replace(/^\s*(?:\d+(?:[\t→|:]|\. )|[-+]|[*>] )?/, '').trim();
 }
 
@@ -30,27 +30,41 @@ function rolled(hash: number, code: number): number {
   return ((hash << 2) ^ code) & ((1 << HASH_BITS) - 1);
 }
 
-/** How lines start. The hashes spare a search a look-up at nearly every character. */
-interface Starts {
+interface Finder {
+  /** Of how lines start. They spare a search a look-up at nearly every character. */
   hashes: Uint8Array;
-  /** Of the lines with each start, which is longer for a long line. Longest first. */
-  lengths: Map<string, number[]>;
+  sorted: string[];
+  longest: number;
 }
 
-function startsOf(lines: Set<string>): Starts {
-  const starts: Starts = { hashes: new Uint8Array(1 << HASH_BITS), lengths: new Map() };
-  const startOf = (line: string): string =>
-    line.slice(0, line.length < MIN_EMBEDDED_CHARS ? MIN_TELLTALE_CHARS : MIN_EMBEDDED_CHARS);
-  for (const [start, alike] of Map.groupBy(lines, startOf)) {
+function finderOf(lines: Set<string>): Finder {
+  const finder: Finder = { hashes: new Uint8Array(1 << HASH_BITS), sorted: [...lines].sort(), longest: 0 };
+  for (const line of lines) {
     let hash = 0;
-    for (let at = 0; at < MIN_TELLTALE_CHARS; at++) hash = rolled(hash, start.charCodeAt(at));
-    starts.hashes[hash] = 1;
-    starts.lengths.set(
-      start,
-      [...new Set(alike.map(({ length }) => length))].sort((a, b) => b - a),
-    );
+    for (let at = 0; at < MIN_TELLTALE_CHARS; at++) hash = rolled(hash, line.charCodeAt(at));
+    finder.hashes[hash] = 1;
+    finder.longest = Math.max(finder.longest, line.length);
   }
-  return starts;
+  return finder;
+}
+
+/** The longest of `sorted` that `text` starts with. */
+function longestStart(sorted: string[], text: string): string | undefined {
+  for (let rest = text; rest.length >= MIN_TELLTALE_CHARS;) {
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((sorted[middle] ?? '') <= rest) low = middle + 1;
+      else high = middle;
+    }
+    const line = sorted[low - 1];
+    if (line === undefined || rest.startsWith(line)) return line;
+    // Any other that it starts with is a start of this one too.
+    let shared = 0;
+    while (line[shared] === rest[shared]) shared++;
+    rest = rest.slice(0, shared);
+  }
+  return undefined;
 }
 
 /** A short line or a path counts only where it is all that a line says. */
@@ -62,7 +76,7 @@ function isKnownAt(text: string, start: number, line: string): boolean {
 
 export class SeenLines {
   readonly all: Set<string>;
-  private starts: Starts | undefined;
+  private finder: Finder | undefined;
 
   /** Takes what `telltales` gives. */
   constructor(lines: Iterable<string>) {
@@ -72,22 +86,15 @@ export class SeenLines {
   /** Where they stand in a text, also inside other lines. */
   private spansIn(text: string): Span[] {
     if (this.all.size === 0) return [];
-    const { hashes, lengths } = (this.starts ??= startsOf(this.all));
-    const endAt = (start: number, chars: number): number | undefined => {
-      for (const length of lengths.get(text.slice(start, start + chars)) ?? []) {
-        const line = text.slice(start, start + length);
-        if (this.all.has(line) && isKnownAt(text, start, line)) return start + line.length;
-      }
-      return undefined;
-    };
+    const { hashes, sorted, longest } = (this.finder ??= finderOf(this.all));
     const spans: Span[] = [];
     let [hash, done] = [0, 0];
     for (let at = 0; at < text.length; at++) {
       hash = rolled(hash, text.charCodeAt(at));
       const start = at + 1 - MIN_TELLTALE_CHARS;
       if (!hashes[hash] || start < done) continue;
-      const end = endAt(start, MIN_EMBEDDED_CHARS) ?? endAt(start, MIN_TELLTALE_CHARS);
-      if (end) spans.push([start, (done = end)]);
+      const line = longestStart(sorted, text.slice(start, start + longest));
+      if (line && isKnownAt(text, start, line)) spans.push([start, (done = start + line.length)]);
     }
     return spans;
   }

@@ -1,9 +1,8 @@
 // The files whose content a session may hold, going by the names in its actions and their output.
 import { absolutePath } from '../../agents/kit/rows.ts';
 import type { Row } from '../../api/model/session.ts';
-import { targetsOf } from '../../base/commands/shell-writes.ts';
 import { hasPrivateName } from '../redaction/settings-files.ts';
-import { type Command, type Expansions, filesInText, pathOf, readCommand } from './command-files.ts';
+import { type Command, type Expansions, filesInText, readCommand } from './command-files.ts';
 import { addCopies, type Copy, withOriginals } from './copies.ts';
 import { WITHHELD } from './seen-lines.ts';
 import type { WorkingState } from './working-state.ts';
@@ -11,34 +10,22 @@ import type { WorkingState } from './working-state.ts';
 /** A compiler's complaint about a generated file is not that file's content. */
 const DIAGNOSTIC = /^(?::\d+){1,2}:? (?:- )?(?:fatal )?(?:error|warning)\b/;
 /** `name:3:text` and `name-4-text`, as `grep -r` prints them. It starts from the sign, which is much quicker than trying every line. */
-const FOUND_LINE = /(:|-(?<=\.\w{1,20}-)\d+-)(?<=^(\.\/[^:\n]{1,200}|[^\s:]{1,200})\1)(?:\d+:)?(.*)/gm;
+const FOUND_LINE =
+  /(:|-(?<=(?:\.\w{1,20}|^\.\/[^\s:]{1,200})-)\d+-)(?<=^(\.\/[^:\n]{1,200}|[^\s:]{1,200})\1)(?:\d+:)?(.*)/gm;
 const DIFF_HEADER = /^(?:\+\+\+|---) (?:[ab]\/)?(\S+)/gm;
-const TAKES_AWAY = /^(?:rm|unlink|mv)$/;
-const APPENDS = />>|\btee +-(?:a|-append)/;
 
 interface Traces {
   /** For each action, the files whose content it may hold. */
   touched: string[][];
   copies: Copy[];
-  /** The files that hold nothing but the output of checks, each with the files that those may have shown. */
-  logs: Map<string, string[]>;
-}
-
-/** Other than by a check. */
-function filledBy({ steps, logs }: Command): string[] {
-  return steps
-    .filter(({ step }) => !TAKES_AWAY.test(step.bare[0] ?? ''))
-    .flatMap(({ step, folder }) => targetsOf(step).map((word) => pathOf(word, folder)))
-    .filter((path) => !logs.includes(path));
 }
 
 export function traceActions({ actions, session }: WorkingState): Traces {
   const known = new Map<string, Command>();
   const expansions: Expansions = new Map();
   const copies: Copy[] = [];
-  const logs = new Map<string, string[]>();
   const touched: string[][] = [];
-  for (const { kind, paths, command = '', cwd = session.cwd, input, output } of actions) {
+  for (const { paths, command = '', cwd = session.cwd, input, output } of actions) {
     const line = `${cwd}\0${command}`;
     const read = known.get(line) ?? readCommand(command, cwd, expansions);
     known.set(line, read);
@@ -49,16 +36,9 @@ export function traceActions({ actions, session }: WorkingState): Traces {
       ...(input && paths.length === 0 ? filesInText(input, cwd) : []),
       ...Array.from(output?.matchAll(DIFF_HEADER) ?? [], ([, name = '']) => absolutePath(cwd, name)),
     ];
-    const files = withOriginals(named, copies);
-    for (const log of read.logs) {
-      const holdsNoOther =
-        logs.has(log) || !(APPENDS.test(command) || touched.some((some) => some.includes(log)));
-      if (holdsNoOther) logs.set(log, [...(logs.get(log) ?? []), ...files]);
-    }
-    if (logs.size > 0) for (const path of kind === 'edit' ? paths : filledBy(read)) logs.delete(path);
-    touched.push(files);
+    touched.push(withOriginals(named, copies));
   }
-  return { touched, copies, logs };
+  return { touched, copies };
 }
 
 /** `rest` is what follows the name on its line. */

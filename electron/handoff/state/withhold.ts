@@ -1,17 +1,20 @@
 // Drops the content of private files from a session, by whichever way it got there.
-import type { Row } from '../../api/model/session.ts';
+import type { ActionRow, Row } from '../../api/model/session.ts';
 import { reportsFailure } from '../../base/commands/command-outcome.ts';
 import { doesWork, isCheck } from '../../base/commands/programs.ts';
 import { stepsOf } from '../../base/commands/shell-steps.ts';
 import { patternOfLines } from '../redaction/private-values.ts';
 import { withOriginals } from './copies.ts';
-import { printingPieces, readMoved, readPrivateFiles } from './private-content.ts';
+import { readMoved, readPrivateFiles } from './private-content.ts';
 import { isGenerated, privateAmong } from './private-files.ts';
 import { SeenLines, telltales, WITHHELD } from './seen-lines.ts';
 import { foundLines, traceActions, withoutFound } from './traces.ts';
 import { type Action, pathWithin, type WorkingState } from './working-state.ts';
 
 const WRITES = /<<|(?<![\d&])>|\btee\b|\s-[a-z]*[ice]\b/;
+/** Notes and saved output quote these, and they are still the failing program's own words. */
+const OF_A_CRASH = /^(?:[\w.]*(?:Error|Exception):|Traceback \(|at \S.*:\d+\)?$|File ".+", line \d)/;
+const PRINTS_ITS_FILES = /^(?:cd|cat|head|tail|sed|nl)$/;
 
 type IsPrivate = (path: string) => boolean;
 
@@ -42,13 +45,18 @@ function contentOf(texts: string[], actions: Action[]): string[] {
     ),
   );
   return texts.flatMap((text) => {
-    const lines = telltales(text);
+    const lines = telltales(text).filter((line) => !OF_A_CRASH.test(line));
     const isLog = lines.some((line) => ofChecks.has(line) && reportsFailure(line));
     return isLog ? lines.filter((line) => !ofChecks.has(line)) : lines;
   });
 }
 
-/** Those that some action showed. What the session had said or written by then went the other way, as into a build. */
+function showsOnlyNamedFiles({ action, command }: ActionRow): boolean {
+  if (command === undefined) return action === 'read';
+  return !/[$`]/.test(command) && stepsOf(command).every(({ bare }) => PRINTS_ITS_FILES.test(bare[0] ?? ''));
+}
+
+/** Those that some action showed. What the session had said, written or read in an open file by then went the other way, as into a build. */
 function shownOf(lines: SeenLines, rows: readonly Row[], hidden: Set<string>): string[] {
   const isShown = new Map<string, boolean>();
   const note = (shown: boolean, ...texts: (string | undefined)[]): void => {
@@ -59,7 +67,7 @@ function shownOf(lines: SeenLines, rows: readonly Row[], hidden: Set<string>): s
     if (row.kind === 'assistant') note(false, row.text);
     if (row.kind !== 'action') continue;
     note(hidden.has(row.id), row.diff, row.byPerson ? '' : row.command);
-    note(true, row.output);
+    note(hidden.has(row.id) || !showsOnlyNamedFiles(row), row.output);
   }
   return [...isShown.keys()].filter((line) => isShown.get(line));
 }
@@ -71,30 +79,28 @@ export async function withoutPrivateContent(
   env: NodeJS.ProcessEnv,
 ): Promise<WorkingState> {
   const { title, cwd: folder } = state.session;
-  const reading = readPrivateFiles(state, env);
-  const { touched, copies, logs } = traceActions(state);
+  const reading = readPrivateFiles(folder, env);
+  const { touched, copies } = traceActions(state);
   const found = foundLines(rows, folder);
   const moves = copies.filter(({ isMove }) => isMove);
   const others = new Set([...found.map(({ file }) => file), ...moves.map(({ from }) => from)]);
   const originals = [...others].flatMap((path) => withOriginals([path], copies));
   const named = await privateAmong([...touched.flat(), ...originals], env);
-  const isOpenLog = (path: string): boolean =>
-    logs.get(path)?.every((shown) => !named.has(shown) || logs.has(shown)) ?? false;
-  const isPrivate: IsPrivate = (path) => named.has(path) && !isOpenLog(path);
+  const isPrivate: IsPrivate = (path) => named.has(path);
   const isData: IsPrivate = (path) => isPrivate(path) && !isGenerated(pathWithin(folder, path));
   const orOriginal = (isOne: IsPrivate, path: string): boolean => withOriginals([path], copies).some(isOne);
   const ofData = new Set([...others].filter((path) => orOriginal(isData, path)));
   const showing = (isOne: IsPrivate): Action[] => state.actions.filter((_, at) => touched[at]?.some(isOne));
   const idsOf = (actions: Action[]): Set<string> => new Set(actions.map(({ rowId }) => rowId));
+  const hidden = idsOf(showing(isPrivate));
+  const open = state.actions.filter(({ rowId }) => !hidden.has(rowId));
 
   const { files, withoutPublic } = await reading;
   const moved = readMoved(
     moves.flatMap(({ from, to }) => (ofData.has(from) ? to : [])),
     folder,
   );
-  const texts = [...files, ...moved].flatMap(({ path, text }) => (logs.has(path) ? [] : text));
-  const hidden = idsOf([...showing(isPrivate), ...printingPieces(state.actions, texts)]);
-  const open = state.actions.filter(({ rowId }) => !hidden.has(rowId));
+  const texts = [...files, ...moved].map(({ text }) => text);
   const printed = await withoutPublic(shownOf(new SeenLines(contentOf(texts, open)), rows, hidden));
   const searched = found.flatMap(({ file, text }) => (ofData.has(file) ? text : [])).join('\n');
   const seen = new SeenLines([...[...textsOfRows(rows, hidden), searched].flatMap(telltales), ...printed]);
