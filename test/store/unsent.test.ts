@@ -41,6 +41,18 @@ test('words that were sent or queued leave no copy for the draft, though their w
   expect(await pickle.show()).toMatchObject({ draft: '', queue: [{ text: 'edit' }] });
 });
 
+test('the instructions of a compaction that cannot begin join the draft', async () => {
+  const { call, id, restart, pickle, world } = await setUp();
+  await pickle.say('hello');
+  await restart();
+  world.write('.pi/agent/extensions/bad.js', 'process.exit(7);');
+  const text = '/compact keep the migration plan';
+  await call('keepMessage', { field: 'reply', id, text });
+  await expect(call('send', { id, text, fromField: 'reply' })).rejects.toThrow('exit code 7');
+  await call('moveToDraft', { field: 'reply' });
+  expect((await pickle.show()).draft).toBe(text);
+});
+
 test('nothing stays in the file of a discarded recording, or of what was kept for a deleted Pickle', async () => {
   const { call, core, id, restart, world } = await setUp();
   const file = () => readFileSync(storeFile(world.dataFolder));

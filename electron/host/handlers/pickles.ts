@@ -2,6 +2,7 @@
 import { Refusal } from '../../api/language.ts';
 import type { PickleMethods } from '../../api/methods/host.ts';
 import type { Handlers, InputOf } from '../../api/methods/table.ts';
+import { parseComposer } from '../../api/model/draft.ts';
 import type { PickleSummary } from '../../api/model/pickle.ts';
 import { requireFolder } from '../../pickles/fleet.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
@@ -71,7 +72,9 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
 
     send: ({ id, fromDraft, fromField, ...message }) =>
       inDock(id, (pickle) => {
-        const within = fromDraft ? pickle.emptyingDraft(fromDraft.seenInserts) : dropping(fromField);
+        // A compaction's instructions are stored nowhere else, and it may yet fail to begin.
+        const field = parseComposer(message.text).kind === 'compact' ? undefined : fromField;
+        const within = fromDraft ? pickle.emptyingDraft(fromDraft.seenInserts) : dropping(field);
         return pickle.send({ ...message, within });
       }),
     queue: async ({ id }) => {
