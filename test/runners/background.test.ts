@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { hasCommandsSince } from '../../electron/agents/kit/run/left-commands.ts';
+import { commandGroupsSince } from '../../electron/agents/kit/run/left-commands.ts';
 import { PICKLE_VARIABLE } from '../../electron/agents/runner.ts';
-import { findMarked } from '../../native/os/processes.ts';
+import { findMarked, isAlive } from '../../native/os/processes.ts';
 import { setUp } from '../support/host.ts';
 import { setUpAsking } from './acp-shared.ts';
 
@@ -74,9 +74,14 @@ test('Copilot’s command is not forgotten over a slash command or a subagent, a
   await expect.poll(pickle.status).toBe('completed');
   await expect.poll(() => findMarked(`${PICKLE_VARIABLE}=${id}`)).toEqual([]);
 
-  await pickle.say(`Watch\n${background('sleep 60')}`);
+  // The second has no variable to be known by, like a server that sets its title.
+  const pidFile = `${world.project}/pid`;
+  const unmarked = 'echo $$ > new; mv new pid; exec env -i sleep 60';
+  await pickle.say(['Watch', background('sleep 60'), background(unmarked)].join('\n'));
+  await expect.poll(() => existsSync(pidFile)).toBe(true);
   await call('archive', { id });
   await expect.poll(() => findMarked(`${PICKLE_VARIABLE}=${id}`)).toEqual([]);
+  await expect.poll(() => isAlive(Number(readFileSync(pidFile, 'utf8')))).toBe(false);
 });
 
 test('a command counts as running though it has dropped its environment, as a server that sets its title does', async () => {
@@ -87,7 +92,7 @@ test('a command counts as running though it has dropped its environment, as a se
   onTestFinished(() => void agent.kill());
   agent.stdin.write('ready\n');
   await once(agent.stdout, 'data');
-  expect(await hasCommandsSince(begunAt, agent.pid!)).toBe(true);
+  expect(await commandGroupsSince(begunAt, agent.pid!)).toHaveLength(1);
   agent.stdin.end();
-  await expect.poll(() => hasCommandsSince(begunAt, agent.pid!)).toBe(false);
+  await expect.poll(() => commandGroupsSince(begunAt, agent.pid!)).toEqual([]);
 });

@@ -1,8 +1,8 @@
 // Commands that go on after their turn. While one runs, Copilot withholds its response though the model has finished.
 import type { PromptResponse } from '@agentclientprotocol/sdk';
-import { isAlive } from '../../../native/os/processes.ts';
+import { isAlive, killIfAlive } from '../../../native/os/processes.ts';
 import type { Row, Transcript } from '../../api/model/session.ts';
-import { hasCommandsSince, killCommandsSince } from '../kit/run/left-commands.ts';
+import { commandGroupsSince, killCommandsSince } from '../kit/run/left-commands.ts';
 import type { AcpProfile } from './profile.ts';
 import type { Turn } from './turn.ts';
 
@@ -62,6 +62,14 @@ export class BackgroundCommands {
     response.then(release, () => undefined);
   }
 
+  /** Ends the agent with `close`, and then those commands too that can only be known as its children. */
+  async endWith(agentPid: number | null, close: () => Promise<void> | undefined): Promise<void> {
+    const { heldSince } = this;
+    const groups = heldSince && agentPid ? await commandGroupsSince(heldSince, agentPid) : null;
+    await close();
+    for (const group of groups ?? []) killIfAlive(-group, 'SIGKILL');
+  }
+
   /** Only once the agent has gone: it leaves those that it was waiting for. */
   async kill(): Promise<void> {
     const { pickleId, heldSince } = this;
@@ -78,7 +86,7 @@ export class BackgroundCommands {
   private async dropStaleResponse(agentPid: number | null): Promise<void> {
     const { heldSince } = this;
     if (!heldSince || !agentPid) return;
-    const haveEnded = (await hasCommandsSince(heldSince, agentPid)) === false;
+    const haveEnded = (await commandGroupsSince(heldSince, agentPid))?.length === 0;
     this.endedAt = haveEnded ? (this.endedAt ?? Date.now()) : undefined;
     if (this.endedAt && Date.now() - this.endedAt >= WAKING_MS) this.heldResponse = undefined;
   }

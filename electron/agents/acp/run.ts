@@ -190,7 +190,7 @@ export class AcpRun implements Run {
     this.closed = true;
     // After an end in mid-turn, Kilo stalls on its next snapshot. Gemini would forget a turn that was cancelled.
     if (this.server) await finishesWithin(LAST_CANCEL_MS, this.cancel());
-    await this.connection?.child.close();
+    await this.commands.endWith(this.pid, () => this.connection?.child.close());
     await this.gone;
   }
 

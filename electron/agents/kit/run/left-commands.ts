@@ -9,16 +9,18 @@ import { PICKLE_VARIABLE } from '../../runner.ts';
 /** A process's start time is coarse, and an agent may announce a command just after starting it. */
 const START_SLACK_MS = 1500;
 
-/** Whether a child of the agent that began since then runs in a group of its own, as a command does. Null where we cannot see. */
-export async function hasCommandsSince(begunAt: number, agentPid: number): Promise<boolean | null> {
+/** The groups of the agent's children that began since then and have one of their own, as a command does. Null where we cannot see. */
+export async function commandGroupsSince(begunAt: number, agentPid: number): Promise<number[] | null> {
   // Not by the Pickle's variable: a server that sets its title writes over its environment.
   const all = await allProcesses();
   const agent = all.flatMap(({ pid, group }) => (group === agentPid ? pid : []));
   if (agent.length === 0) return null;
-  return all.some(
-    ({ parentPid, group, startedAt }) =>
-      agent.includes(parentPid) && group !== agentPid && startedAt >= begunAt - START_SLACK_MS,
-  );
+  return all
+    .filter(
+      ({ parentPid, group, startedAt }) =>
+        agent.includes(parentPid) && group !== agentPid && startedAt >= begunAt - START_SLACK_MS,
+    )
+    .map(({ group }) => group);
 }
 
 /** Only once the Pickle's agent has gone. What it started before `begunAt` stays. */
