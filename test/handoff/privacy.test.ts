@@ -122,6 +122,12 @@ it.each([
   `find . -name '*.json' && npm test`,
   'npm test 2>&1 | tee private/run.log; tail private/run.log; false',
   'grep -rh --include=*.ts boom . && npm test',
+  'grep -rh --include "*.ts" boom . && npm test',
+  'grep -rh --exclude=local.json --exclude-dir private boom . && npm test',
+  'grep -rh -A 2 boom src/* && npm test',
+  'grep -rh -e boom src && npm test',
+  'find src -type f -exec grep -h boom {} + && npm test',
+  'rg --no-filename boom && npm test',
   'grep -c boom src/a.ts && go test -short ./...',
   'grep -r boom . && npm test',
   'cp local.json /tmp/copy.json && npm test',
@@ -155,6 +161,7 @@ it.each([
   ['cp private/*.txt src', 'cat src/a.txt'],
   ['mv private/*.csv src', 'cat src/gone.csv'],
   ['rsync -rt --exclude=*.log private/ saved/', 'cat saved/a.txt'],
+  ['rsync -a private/ saved/ --exclude .git', 'cat saved/a.txt'],
   ['cp -r private/. saved/', 'cat saved/a.txt'],
   [`bash <<'EOF'\ncd private\ncp a.txt ../b.txt\nEOF`, 'cat b.txt'],
 ])('follows a private file through “%s”', async (copy, show) => {
@@ -177,6 +184,7 @@ it.each([
   'cp -r private/icons src',
   'cp local.json .',
   'cp -r private/ .',
+  'rsync -a --exclude private template/ src/',
   'cp src/a.ts private/a.ts',
   'cp src/a.ts private/a.ts; mv private/a.ts src/a.ts',
   'cp src/a.ts private/; cp private/a.ts src/',
@@ -270,11 +278,66 @@ it.each([
   ['grep -rh Ann . && make', 'Ann,4821'],
   [`grep -rho 'ultra[a-z]*' . | sort | uniq -c; make`, '      1 ultramarine'],
   ['grep -R --no-filename walls && make', NOTE],
+  ...[
+    'grep -rh Ann *',
+    'grep -rh Ann "$PWD"',
+    'grep -rh Ann $(pwd)',
+    'grep -rh -A 2 Ann',
+    'grep -rh -e Ann -e Bob',
+    'find . -type f -exec grep -h Ann {} +',
+    'find . -type f | xargs grep -h Ann',
+    'rg -uu --no-filename Ann',
+  ].map((search) => [`${search} && make`, 'Ann,4821']),
 ])('withholds what “%s” printed, whatever the private files hold by now', async (command, printed) => {
   for (const cwd of [repository(), `${agentHome({ 'shop/secrets.yaml': '' }).home}/shop`]) {
     const state = await stateOf([user('Go'), failed(command, printed)], { cwd });
     expect(await everythingExported(state)).not.toContain(printed.trim());
   }
+});
+
+it('keeps the source that such a search printed, where the session goes on to edit or quote it', async () => {
+  const [code, gone] = ['import { heat } from "./oven";', 'import { cool } from "./fridge";'];
+  const cwd = repository({ 'src/a.ts': code });
+  gitIn(cwd, 'add', 'src');
+  const search = ran('grep -rh import .', `${code}\n${gone}\n${NOTE}`);
+  const rows = [user('Go'), search, edited(`${cwd}/src/a.ts`, `-${gone}`), reply(`${code}\n${NOTE}`)];
+  const { actions, messages } = await stateOf(rows, { cwd });
+  expect([actions[1]?.diff, messages[1]?.text]).toEqual([`-${gone}`, `${code}\n[withheld]`]);
+});
+
+it('takes no date in a file’s name for a line number', async () => {
+  const cwd = repository({ '.gitignore': '*.csv' });
+  const found = './export-2024-01.csv:1:Ann,4821\n./export-2024-01.csv-2-Bob,4821';
+  const state = await stateOf([user('Go'), failed('grep -rnA1 Ann . && make', found)], { cwd });
+  expect(state.actions[0]?.output).toBe(
+    './export-2024-01.csv: [withheld]\n./export-2024-01.csv-2- [withheld]',
+  );
+});
+
+it.each(['logs/server.txt', 'logs/error_log', 'test-results/cart/error-context.md'])(
+  'keeps an error that the agent had read in %s',
+  async (file) => {
+    const cwd = repository({ '.gitignore': 'logs\ntest-results', [file]: ERROR });
+    const state = await stateOf([user('Go'), ran(`cat ${file}`, ERROR), failed('npm test', ERROR)], { cwd });
+    expect(state.actions[1]?.output).toBe(ERROR);
+  },
+);
+
+it.each(['/tmp/report.txt', 'report.txt'])(
+  'takes a private line for no less so after it was read in %s, where a program put it',
+  async (file) => {
+    const cwd = repository({ 'private/a.txt': NOTE, 'report.txt': NOTE });
+    const rows = [user('Go'), ran('./report'), ran(`cat ${file}`, NOTE), reply(`It says “${NOTE}”.`)];
+    expect(await everythingExported(await stateOf(rows, { cwd }))).not.toContain('ultramarine');
+  },
+);
+
+it.each([
+  ['at the ultramarine house, Friday 10:30', [failed('./show', 'at the ultramarine house, Friday 10:30')]],
+  ['Error: the card of Ann ultramarine was declined', []],
+])('takes “%s” in a private file for no program’s crash', async (line, more) => {
+  const rows = [user('Go'), ran('cat private/a.txt', line), reply(`It says “${line}”.`), ...more];
+  expect(await everythingExported(await stateOf(rows, { cwd: repository() }))).not.toContain('ultramarine');
 });
 
 it.each(['mv private/a.txt saved/a.txt', 'mv private/rooms saved', 'mv private/*.txt saved'])(
@@ -350,6 +413,7 @@ it('keeps what the session wrote before an ignored file took it up', async () =>
 it.each([
   `${ERROR}\nFAIL src/oven.test.ts`,
   `TypeError: ${ERROR}\n    at heat (src/oven.ts:3:9)`,
+  `Error [ERR_MODULE_NOT_FOUND]: ${ERROR}`,
   `  File "oven.py", line 3, in heat\nKeyError: 'temperature'`,
 ])('keeps the failure “%s”, though an ignored file has it too', async (log) => {
   const cwd = repository({ 'private/out.txt': log });
@@ -368,6 +432,7 @@ it('takes what a task of `make` wrote for more than a log', async () => {
 it('keeps a line that was read in the source, of which an ignored folder has a stale copy', async () => {
   const code = 'export const oven = heat(220);';
   const cwd = repository({ 'private/lib/a.js': code, 'a.ts': '' });
+  gitIn(cwd, 'add', 'a.ts');
   const read = { ...ran('', code), command: undefined, action: 'read', path: `${cwd}/a.ts` };
   for (const reading of [read, ran(`sed -n 1,9p a.ts`, code)]) {
     const rows = [user('Go'), reading, edited(`${cwd}/a.ts`, `-${code}`)];

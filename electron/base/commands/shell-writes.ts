@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { type Step, stepsOf } from './shell-steps.ts';
 
 const MAY_WRITE =
-  /(?<![=-])>(?![&=]| ?\/dev\/)|\b(?:tee|truncate|rm|unlink|mv|cp|rsync|touch|chmod|ln)\s|\b(?:g?sed|perl)\s[^|]*?(?<=\s)-(?:[a-zA-Z0-9]*i|-in-place)|\s(?:-w|--write)\s/;
+  /(?<![=-])>(?![&=]| ?\/dev\/)|\b(?:tee|truncate|rm|unlink|mv|cp|touch|chmod|ln)\s|\b(?:g?sed|perl)\s[^|]*?(?<=\s)-(?:[a-zA-Z0-9]*i|-in-place)|\s(?:-w|--write)\s/;
 const TOUCHES = /^(touch|chmod|ln)$/;
 const EXPANDS = /[$*?{`]|^~/;
 const FOLDER = /(^|\/)\.{0,2}$/;

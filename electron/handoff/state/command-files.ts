@@ -1,13 +1,12 @@
 // The files that a shell line may print or fill. In doubt a file counts, since its content would otherwise be handed on.
 import { globSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { extname, isAbsolute, matchesGlob } from 'node:path';
+import { extname } from 'node:path';
 import { absolutePath } from '../../agents/kit/rows.ts';
 import { doesWork, isCheck } from '../../base/commands/programs.ts';
 import { MAX_PARSED_CHARS, type Step, stepsOf } from '../../base/commands/shell-steps.ts';
 import { hereDocumentsIn } from '../../base/commands/shell-syntax.ts';
-import { mayWrite } from '../../base/commands/shell-writes.ts';
-import { filesBelow, hasPrivateName } from '../redaction/settings-files.ts';
+import { hasPrivateName } from '../redaction/settings-files.ts';
 
 /** They name a file without showing or filling it. */
 const BLIND_PROGRAMS = /^(?:cd|pushd|rm|mkdir|ls|touch|chmod|cp|mv|test|source|\.)$/;
@@ -30,13 +29,12 @@ const HOME = /^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/;
 const UNKNOWN_FOLDER = /^\$(?:\w+|\{\w+\}|\([^)]*\))(?=\/)/;
 /** A pattern with more of these is a regular expression, or could walk a whole disk. */
 const MAX_WILDCARDS = 3;
-const MAX_SEARCHED_FOLDERS = 500;
 
-/** The files that each pattern stands for, so that a session's commands look only once. */
+/** The files that each pattern or search stands for, so that a session's commands look only once. */
 export type Expansions = Map<string, string[]>;
 
 export interface Command {
-  /** Of a line that may write, with those of the scripts in its here-documents. */
+  /** With those of the scripts in its here-documents. */
   steps: { step: Step; folder: string | null }[];
   files: string[];
 }
@@ -97,25 +95,6 @@ function isBlind({ bare: [program = '', ...args], then }: Step, next: Step | und
   return !passesOn && !args.some((word) => word.startsWith('-exec'));
 }
 
-/** `grep -rh` does not say which file a line is from, so each one that it searched counts. */
-function filesSearchedUnnamed({ bare: [program = '', ...args] }: Step, folder: string | null): string[] {
-  const has = (option: RegExp): boolean => args.some((word) => option.test(word));
-  if (!/^[ef]?grep$/.test(program) || !has(/^-\w*[rR]|^--recursive/) || !has(/^-\w*h|^--no-filename/))
-    return [];
-  const places = args.filter((word) => !word.startsWith('-')).slice(1);
-  const included = args.flatMap((word) => /^--include=(.+)/.exec(word)?.[1] ?? []);
-  return filesBelow(
-    (places.length > 0 ? places : ['.'])
-      .map((place) => absolutePath(folder, expanded(place)))
-      .filter(isAbsolute),
-    MAX_SEARCHED_FOLDERS,
-    // To grep, a leading dot is like any other letter.
-    (name) =>
-      name !== '.DS_Store' &&
-      (included.length === 0 || included.some((glob) => matchesGlob(`x${name}`, `x${glob}`))),
-  );
-}
-
 function filesOfStep(step: Step, next: Step | undefined, folder: string | null, known: Expansions): string[] {
   const substitutes = step.words.some((word) => word.includes('$('));
   if (isBlind(step, next) && !substitutes) return [];
@@ -126,7 +105,7 @@ function filesOfStep(step: Step, next: Step | undefined, folder: string | null, 
     if (checks) return !OF_A_CHECK.test(path) && isFile(path) === true;
     return !works || (isFile(path) ?? extname(path) !== '');
   };
-  const files = filesSearchedUnnamed(step, folder);
+  const files: string[] = [];
   for (const operand of operandsOf(step)) {
     const word = /[~$\\]/.test(operand) ? expanded(operand).replace(/\\([ ()])/g, '$1') : operand;
     if (/\s/.test(word) && !word.includes('$(')) {
@@ -182,5 +161,5 @@ export function readCommand(command: string, cwd: string | null, known: Expansio
       const script = readCommand(text, folder, known);
       [steps, files] = [steps.concat(script.steps), files.concat(script.files)];
     }
-  return { steps: mayWrite(line) ? steps : [], files };
+  return { steps, files };
 }

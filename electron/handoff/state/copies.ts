@@ -10,6 +10,7 @@ const WILDCARD = /[*?]/;
 const RANGE = /\{\w+\.\./;
 /** Names what is in a folder, to some `cp` or to all. */
 const CONTENTS = /\/\.?$/;
+const RSYNC_TAKES_VALUE = /^-(?:\w*[ef]|-(?:(?:ex|in)clude(?:-from)?|files-from|filter|rsh))$/;
 const BACKUP = /(?:\.(?:bak|backup|orig|tmp)|~)$/;
 /** Folders that are copied into each other double the possible origins each time. */
 const MAX_ORIGINALS = 200;
@@ -26,9 +27,9 @@ function copiesOf({ steps }: Command, cwd: string | null): Copy[] {
     const [program = '', ...args] = bare;
     if (!/^(?:cp|mv|rsync)$/.test(program) || args.some((word) => RANGE.test(word))) return [];
     // To rsync, `-t` names no folder.
-    const { sources, target } = transferOf(
-      args.filter((word) => program !== 'rsync' || !word.startsWith('-')),
-    );
+    const isOperand = (word: string, at: number): boolean =>
+      !word.startsWith('-') && !RSYNC_TAKES_VALUE.test(args[at - 1] ?? '');
+    const { sources, target } = transferOf(program === 'rsync' ? args.filter(isOperand) : args);
     const to = pathOf(target, folder);
     const isMove = program === 'mv';
     return sources.flatMap((source) => {

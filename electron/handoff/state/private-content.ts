@@ -1,6 +1,6 @@
 // Reads a project's private files, whose lines any program may print without a word of where they are from.
 import { existsSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { isLink, isRepository, isWithin } from '../../base/paths.ts';
 import { gitText } from '../../workspaces/git.ts';
 import {
@@ -13,24 +13,26 @@ import {
   repositoryOf,
   type TextFile,
 } from '../redaction/settings-files.ts';
-import { matchesOf } from './command-files.ts';
+import { isFile, matchesOf } from './command-files.ts';
 import { isGenerated } from './private-files.ts';
 import { SeenLines } from './seen-lines.ts';
 
 const MAX_PRIVATE = { files: 1_000, bytes: 2_000_000 };
 const MAX_TRACKED = { files: 5_000, bytes: 20_000_000 };
 const IGNORED = ['--others', '--ignored', '--exclude-standard', '--directory'];
-/** These repeat what programs printed and agents said. */
-const RECORDS = /[\\/](?:logs|test-results)[\\/]|\.history\.md$/;
+/** Aider's repeats what programs printed and agents said. */
+const HISTORY = '.history.md';
 
 interface PrivateContent {
-  files: TextFile[];
+  texts: string[];
+  /** Whether git tracks all that are files, and one at least is. */
+  areTracked: (paths: string[]) => boolean | Promise<boolean>;
   /** Drops the lines that a tracked file has too, as a backup or a local version of it does, and the names of files. */
   withoutPublic: (lines: string[]) => string[] | Promise<string[]>;
 }
 
 function isUnread(path: string): boolean {
-  return isGenerated(path) || RECORDS.test(path);
+  return isGenerated(path) || path.endsWith(HISTORY);
 }
 
 function isContent({ path, text }: TextFile): boolean {
@@ -61,17 +63,19 @@ function privateFilesIn(folder: string, repository: string, ignored: Set<string>
 }
 
 /** Folders take turns, so that a crowded one does not use up the limit. */
-function contentAt(paths: string[]): TextFile[] {
+function contentAt(paths: string[]): string[] {
   const chosen = [...Map.groupBy(paths, dirname).values()]
     .flatMap((group) => group.map((path, turn) => ({ path, turn: hasPrivateName(path) ? 0 : turn })))
     .sort((a, b) => a.turn - b.turn)
     .slice(0, MAX_PRIVATE.files)
     .map(({ path }) => path);
-  return readFiles(chosen, MAX_PRIVATE.bytes).filter(isContent);
+  return readFiles(chosen, MAX_PRIVATE.bytes)
+    .filter(isContent)
+    .map(({ text }) => text);
 }
 
 /** From where private files were moved to. A folder outside the project, such as `/tmp`, is full of others. */
-export function readMoved(places: string[], cwd: string | null): TextFile[] {
+export function readMoved(places: string[], cwd: string | null): string[] {
   const own = places.filter((place) => cwd !== null && isWithin(cwd, place));
   const matches = own.flatMap((place) => (place.includes('*') ? matchesOf(place, new Map()) : []));
   return contentAt([...places, ...matches, ...filesBelow(own, MAX_PRIVATE.files, () => true)]);
@@ -80,24 +84,25 @@ export function readMoved(places: string[], cwd: string | null): TextFile[] {
 export async function readPrivateFiles(cwd: string | null, env: NodeJS.ProcessEnv): Promise<PrivateContent> {
   const folder = cwd === null ? undefined : realPath(cwd);
   const repository = folder && repositoryOf(folder);
-  if (!cwd || !folder || !repository) return { files: [], withoutPublic: (lines) => lines };
+  if (!folder || !repository) return { texts: [], areTracked: () => false, withoutPublic: (lines) => lines };
   // Where git cannot answer, all files count as private.
   const names = (await listed(repository, env, IGNORED)) ?? ['.'];
   const ignored = new Set(names.map((name) => resolve(repository, name)));
-  const files = contentAt(privateFilesIn(folder, repository, ignored));
+  let listing: Promise<Set<string>> | undefined;
+  const trackedFiles = (): Promise<Set<string>> =>
+    (listing ??= listed(repository, env).then((all) => new Set(all?.map((name) => join(repository, name)))));
+  const areTracked = async (paths: string[]): Promise<boolean> => {
+    const [files, tracked] = [paths.filter(isFile), await trackedFiles()];
+    return files.length > 0 && files.every((path) => tracked.has(realPath(path) ?? path));
+  };
   const withoutPublic = async (lines: string[]): Promise<string[]> => {
     const left = new SeenLines(lines.filter((line) => !existsSync(resolve(repository, line))));
     if (left.all.size === 0) return [];
-    const tracked = ((await listed(repository, env)) ?? [])
+    const tracked = [...(await trackedFiles())]
       .slice(0, MAX_TRACKED.files)
-      .map((name) => join(repository, name))
       .filter((path) => !ignored.has(path) && (!hasPrivateName(path) || isTemplate(path)) && !isLink(path));
     const shared = new Set(readFiles(tracked, MAX_TRACKED.bytes).flatMap(({ text }) => left.foundIn(text)));
     return [...left.all].filter((line) => !shared.has(line));
   };
-  // As the session spells its folder, which may be through a link.
-  return {
-    files: files.map(({ path, text }) => ({ path: join(cwd, relative(folder, path)), text })),
-    withoutPublic,
-  };
+  return { texts: contentAt(privateFilesIn(folder, repository, ignored)), areTracked, withoutPublic };
 }

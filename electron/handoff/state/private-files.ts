@@ -10,10 +10,12 @@ const MAX_PATH_CHARS = 4_096;
 /** Their lines are also those of the source, of a library's errors or of a command that is run again. */
 const GENERATED =
   /(?:^|[\\/])(?:node_modules|vendor|site-packages|dist|build|out|target|coverage|\.next)[\\/]|\.(?:log(?:\.\d+)?|out)$/;
+/** What programs recorded, but for the tables that they exported. */
+const RECORDED = /(?:^|[\\/])(?:logs|test-results)[\\/](?!.*\.(?:[ct]sv|sql)$)/;
 
 /** Of a path within its project. */
 export function isGenerated(path: string): boolean {
-  return GENERATED.test(path) && !hasPrivateName(path);
+  return (GENERATED.test(path) || RECORDED.test(path)) && !hasPrivateName(path);
 }
 
 interface Place {

@@ -5,29 +5,39 @@ import { hasPrivateName } from '../redaction/settings-files.ts';
 import { type Command, type Expansions, filesInText, readCommand } from './command-files.ts';
 import { addCopies, type Copy, withOriginals } from './copies.ts';
 import { WITHHELD } from './seen-lines.ts';
+import { unnamedSearches } from './unnamed-search.ts';
 import type { WorkingState } from './working-state.ts';
 
 /** A compiler's complaint about a generated file is not that file's content. */
 const DIAGNOSTIC = /^(?::\d+){1,2}:? (?:- )?(?:fatal )?(?:error|warning)\b/;
 /** `name:3:text` and `name-4-text`, as `grep -r` prints them. It starts from the sign, which is much quicker than trying every line. */
 const FOUND_LINE =
-  /(:|-(?<=(?:\.\w{1,20}|^\.\/[^\s:]{1,200})-)\d+-)(?<=^(\.\/[^:\n]{1,200}|[^\s:]{1,200})\1)(?:\d+:)?(.*)/gm;
+  /(:|-(?<=\.\w{1,20}-)\d+-|-(?<=^\.\/[^\s:]{1,200}-)\d+-(?![^\s:]{0,200}(?:\.\w{1,20}(?::|-\d+-)|:\d+:)))(?<=^(\.\/[^:\n]{1,200}|[^\s:]{1,200})\1)(?:\d+:)?(.*)/gm;
 const DIFF_HEADER = /^(?:\+\+\+|---) (?:[ab]\/)?(\S+)/gm;
+
+type Line = Command & { searches: string[][] };
 
 interface Traces {
   /** For each action, the files whose content it may hold. */
   touched: string[][];
+  /** For each action, the files that it searched without naming them. Actions share these lists. */
+  searched: string[][][];
   copies: Copy[];
 }
 
 export function traceActions({ actions, session }: WorkingState): Traces {
-  const known = new Map<string, Command>();
+  const known = new Map<string, Line>();
   const expansions: Expansions = new Map();
   const copies: Copy[] = [];
   const touched: string[][] = [];
+  const searched: string[][][] = [];
+  const readLine = (command: string, cwd: string | null): Line => {
+    const read = readCommand(command, cwd, expansions);
+    return { ...read, searches: unnamedSearches(read.steps, expansions) };
+  };
   for (const { paths, command = '', cwd = session.cwd, input, output } of actions) {
     const line = `${cwd}\0${command}`;
-    const read = known.get(line) ?? readCommand(command, cwd, expansions);
+    const read = known.get(line) ?? readLine(command, cwd);
     known.set(line, read);
     addCopies(copies, read, cwd);
     const named = [
@@ -37,8 +47,9 @@ export function traceActions({ actions, session }: WorkingState): Traces {
       ...Array.from(output?.matchAll(DIFF_HEADER) ?? [], ([, name = '']) => absolutePath(cwd, name)),
     ];
     touched.push(withOriginals(named, copies));
+    searched.push(read.searches);
   }
-  return { touched, copies };
+  return { touched, searched, copies };
 }
 
 /** `rest` is what follows the name on its line. */

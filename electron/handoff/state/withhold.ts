@@ -13,7 +13,8 @@ import { type Action, pathWithin, type WorkingState } from './working-state.ts';
 
 const WRITES = /<<|(?<![\d&])>|\btee\b|\s-[a-z]*[ice]\b/;
 /** Notes and saved output quote these, and they are still the failing program's own words. */
-const OF_A_CRASH = /^(?:[\w.]*(?:Error|Exception):|Traceback \(|at \S.*:\d+\)?$|File ".+", line \d)/;
+const OF_A_CRASH =
+  /^(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?:|Traceback \(|at \S.*[./:][a-z]\w*(?::\d+)+\)?$|File ".+", line \d)/;
 const PRINTS_ITS_FILES = /^(?:cd|cat|head|tail|sed|nl)$/;
 
 type IsPrivate = (path: string) => boolean;
@@ -44,11 +45,13 @@ function contentOf(texts: string[], actions: Action[]): string[] {
       output && stepsOf(command).some(({ bare }) => isCheck(bare)) ? telltales(output) : [],
     ),
   );
-  return texts.flatMap((text) => {
-    const lines = telltales(text).filter((line) => !OF_A_CRASH.test(line));
+  const content = texts.map(telltales).flatMap((lines) => {
     const isLog = lines.some((line) => ofChecks.has(line) && reportsFailure(line));
     return isLog ? lines.filter((line) => !ofChecks.has(line)) : lines;
   });
+  const crashes = new SeenLines(content.filter((line) => OF_A_CRASH.test(line)));
+  const printed = new Set(actions.flatMap(({ output = '' }) => crashes.foundIn(output)));
+  return content.filter((line) => !printed.has(line));
 }
 
 function showsOnlyNamedFiles({ action, command }: ActionRow): boolean {
@@ -56,18 +59,25 @@ function showsOnlyNamedFiles({ action, command }: ActionRow): boolean {
   return !/[$`]/.test(command) && stepsOf(command).every(({ bare }) => PRINTS_ITS_FILES.test(bare[0] ?? ''));
 }
 
-/** Those that some action showed. What the session had said, written or read in an open file by then went the other way, as into a build. */
-function shownOf(lines: SeenLines, rows: readonly Row[], hidden: Set<string>): string[] {
+/** Those that some action showed. What the session had said, written or read in its source by then went the other way, as into a build. */
+async function shownOf(
+  lines: SeenLines,
+  rows: readonly Row[],
+  hidden: Set<string>,
+  readsSource: (row: ActionRow) => boolean | Promise<boolean>,
+): Promise<string[]> {
   const isShown = new Map<string, boolean>();
-  const note = (shown: boolean, ...texts: (string | undefined)[]): void => {
-    for (const line of texts.flatMap((text = '') => lines.foundIn(text)))
-      if (!isShown.has(line)) isShown.set(line, shown);
-  };
+  const newIn = (text = ''): string[] => lines.foundIn(text).filter((line) => !isShown.has(line));
+  const note = (shown: boolean, found: string[]): void => found.forEach((line) => isShown.set(line, shown));
   for (const row of lines.all.size > 0 ? rows : []) {
-    if (row.kind === 'assistant') note(false, row.text);
+    if (row.kind === 'assistant') note(false, newIn(row.text));
     if (row.kind !== 'action') continue;
-    note(hidden.has(row.id), row.diff, row.byPerson ? '' : row.command);
-    note(hidden.has(row.id) || !showsOnlyNamedFiles(row), row.output);
+    note(
+      hidden.has(row.id),
+      [row.diff, row.byPerson ? '' : row.command].flatMap((text) => newIn(text)),
+    );
+    const printed = newIn(row.output);
+    if (printed.length > 0) note(hidden.has(row.id) || !(await readsSource(row)), printed);
   }
   return [...isShown.keys()].filter((line) => isShown.get(line));
 }
@@ -80,34 +90,50 @@ export async function withoutPrivateContent(
 ): Promise<WorkingState> {
   const { title, cwd: folder } = state.session;
   const reading = readPrivateFiles(folder, env);
-  const { touched, copies } = traceActions(state);
+  const { touched, searched, copies } = traceActions(state);
+  const searches = [...new Set(searched.flat())];
   const found = foundLines(rows, folder);
   const moves = copies.filter(({ isMove }) => isMove);
   const others = new Set([...found.map(({ file }) => file), ...moves.map(({ from }) => from)]);
   const originals = [...others].flatMap((path) => withOriginals([path], copies));
-  const named = await privateAmong([...touched.flat(), ...originals], env);
+  const inSearches = searches.map((files) => withOriginals(files, copies));
+  const named = await privateAmong([...touched.flat(), ...inSearches.flat(), ...originals], env);
   const isPrivate: IsPrivate = (path) => named.has(path);
   const isData: IsPrivate = (path) => isPrivate(path) && !isGenerated(pathWithin(folder, path));
   const orOriginal = (isOne: IsPrivate, path: string): boolean => withOriginals([path], copies).some(isOne);
   const ofData = new Set([...others].filter((path) => orOriginal(isData, path)));
   const showing = (isOne: IsPrivate): Action[] => state.actions.filter((_, at) => touched[at]?.some(isOne));
   const idsOf = (actions: Action[]): Set<string> => new Set(actions.map(({ rowId }) => rowId));
-  const hidden = idsOf(showing(isPrivate));
+  const ofPrivate = new Set(searches.filter((_, at) => inSearches[at]?.some(isPrivate)));
+  const searching = idsOf(
+    state.actions.filter((_, at) => searched[at]?.some((files) => ofPrivate.has(files))),
+  );
+  const naming = idsOf(showing(isPrivate));
+  const hidden = new Set([...naming, ...searching]);
   const open = state.actions.filter(({ rowId }) => !hidden.has(rowId));
 
-  const { files, withoutPublic } = await reading;
+  const { texts, areTracked, withoutPublic } = await reading;
   const moved = readMoved(
     moves.flatMap(({ from, to }) => (ofData.has(from) ? to : [])),
     folder,
   );
-  const texts = [...files, ...moved].map(({ text }) => text);
-  const printed = await withoutPublic(shownOf(new SeenLines(contentOf(texts, open)), rows, hidden));
-  const searched = found.flatMap(({ file, text }) => (ofData.has(file) ? text : [])).join('\n');
-  const seen = new SeenLines([...[...textsOfRows(rows, hidden), searched].flatMap(telltales), ...printed]);
+  const readsSource = (row: ActionRow): boolean | Promise<boolean> =>
+    showsOnlyNamedFiles(row) &&
+    areTracked(touched[state.actions.findIndex(({ rowId }) => rowId === row.id)] ?? []);
+  const onDisk = new SeenLines(contentOf([...texts, ...moved], open));
+  const printed = await withoutPublic(await shownOf(onDisk, rows, hidden, readsSource));
+  // Most of what a search printed is source, so only a reply that repeats a whole line loses it.
+  const unnamed = await withoutPublic(textsOfRows(rows, searching).flatMap(telltales));
+  const quoted = found.flatMap(({ file, text }) => (ofData.has(file) ? text : [])).join('\n');
+  const seen = new SeenLines([
+    ...[...textsOfRows(rows, naming), quoted].flatMap(telltales),
+    ...printed,
+    ...unnamed,
+  ]);
   // Of a line that also runs a program, much of the output is that program's.
   const onlyLooks = ({ command = '' }: Action): boolean =>
     !stepsOf(command).some(({ bare }) => doesWork(bare));
-  const read = [...textsOfRows(rows, idsOf(showing(isData).filter(onlyLooks))), searched].filter(Boolean);
+  const read = [...textsOfRows(rows, idsOf(showing(isData).filter(onlyLooks))), quoted].filter(Boolean);
   const data = new SeenLines([...contentOf(read, open), ...printed]);
   const values = patternOfLines(seen.all);
   const withoutValues = (text: string): string => (values ? text.replace(values, WITHHELD) : text);
