@@ -195,6 +195,14 @@ it.each([
   expect(await everythingExported(await stateOf(rows, { cwd }))).toContain('+public line');
 });
 
+it.each(['grep -rh --include=*{1..99999999}.txt a .', 'mv private/*{1..99999999}.txt src; cat src/a1.txt'])(
+  'does not count up to the end of the range in “%s”',
+  async (command) => {
+    const rows = [user('Go'), ...command.split('; ').map((line) => failed(line, NOTE))];
+    expect((await stateOf(rows, { cwd: repository() })).actions.at(-1)?.withheld).toBe(true);
+  },
+);
+
 it('makes a brief of a session that copies folders into each other many times', async () => {
   const copies = Array.from({ length: 60 }, (_, at) =>
     ran(at % 2 ? `cp -r a/v${at} b` : `cp -r b/v${at} a`, ''),

@@ -1,7 +1,7 @@
 // The files that a shell line may print or fill. In doubt a file counts, since its content would otherwise be handed on.
 import { globSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { extname } from 'node:path';
+import { extname, matchesGlob } from 'node:path';
 import { absolutePath } from '../../agents/kit/rows.ts';
 import { doesWork, isCheck } from '../../base/commands/programs.ts';
 import { MAX_PARSED_CHARS, type Step, stepsOf } from '../../base/commands/shell-steps.ts';
@@ -29,6 +29,8 @@ const HOME = /^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/;
 const UNKNOWN_FOLDER = /^\$(?:\w+|\{\w+\}|\([^)]*\))(?=\/)/;
 /** A pattern with more of these is a regular expression, or could walk a whole disk. */
 const MAX_WILDCARDS = 3;
+/** A pattern would be expanded into every one of these numbers. */
+const RANGE = /\{-?\w+\.\.[^{}]*\}/g;
 
 /** The files that each pattern or search stands for, so that a session's commands look only once. */
 export type Expansions = Map<string, string[]>;
@@ -57,8 +59,13 @@ export function pathOf(word: string, folder: string | null): string {
   return absolutePath(folder, expanded(word)).replace(LAST_SLASH, '');
 }
 
+/** A leading dot is like any other letter, as it is to grep. */
+export function matchesName(name: string, pattern: string): boolean {
+  return matchesGlob(`x${name}`, `x${pattern.replace(RANGE, '*').replace(/\*+/g, '*')}`);
+}
+
 export function matchesOf(path: string, known: Expansions): string[] {
-  const pattern = path.replace(/\*+/g, '*');
+  const pattern = path.replace(RANGE, '*').replace(/\*+/g, '*');
   if ((pattern.match(/[*?]/g)?.length ?? 0) > MAX_WILDCARDS) return [];
   const matches = known.get(pattern) ?? globSync(pattern).filter(isFile);
   known.set(pattern, matches);

@@ -1,13 +1,11 @@
 // Follows files through `cp`, `mv` and `rsync`, since the copy of a private file is as private.
-import { basename, dirname, extname, join, matchesGlob, sep } from 'node:path';
+import { basename, dirname, extname, join, sep } from 'node:path';
 import { transferOf } from '../../base/commands/shell-writes.ts';
 import { isWithin } from '../../base/paths.ts';
 import { hasPrivateName } from '../redaction/settings-files.ts';
-import { type Command, isFile, pathOf } from './command-files.ts';
+import { type Command, isFile, matchesName, pathOf } from './command-files.ts';
 
 const WILDCARD = /[*?]/;
-/** A pattern would be expanded into every one of these numbers. */
-const RANGE = /\{\w+\.\./;
 /** Names what is in a folder, to some `cp` or to all. */
 const CONTENTS = /\/\.?$/;
 const RSYNC_TAKES_VALUE = /^-(?:\w*[ef]|-(?:(?:ex|in)clude(?:-from)?|files-from|filter|rsh))$/;
@@ -25,7 +23,7 @@ export interface Copy {
 function copiesOf({ steps }: Command, cwd: string | null): Copy[] {
   return steps.flatMap(({ step: { bare }, folder }) => {
     const [program = '', ...args] = bare;
-    if (!/^(?:cp|mv|rsync)$/.test(program) || args.some((word) => RANGE.test(word))) return [];
+    if (!/^(?:cp|mv|rsync)$/.test(program)) return [];
     // To rsync, `-t` names no folder.
     const isOperand = (word: string, at: number): boolean =>
       !word.startsWith('-') && !RSYNC_TAKES_VALUE.test(args[at - 1] ?? '');
@@ -62,7 +60,7 @@ function originalOf(path: string, { from, to, isMove }: Copy): string | undefine
   const [name = ''] = rest.split(sep);
   // The folder may have had a file of that pattern already.
   const wasThere = isMove || isFile(join(dirname(from), name)) !== undefined;
-  return wasThere && matchesGlob(name, basename(to)) ? join(dirname(from), rest) : undefined;
+  return wasThere && matchesName(name, basename(to)) ? join(dirname(from), rest) : undefined;
 }
 
 /** With the files that they are copies of. `copies` are in the order in which they were made. */

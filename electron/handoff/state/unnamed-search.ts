@@ -1,8 +1,8 @@
 // A search such as `grep -rh` does not say which file a line is from, so each one that it searched counts.
-import { basename, isAbsolute, matchesGlob } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import { parseArgs, type ParseArgsOptionsConfig } from 'node:util';
 import { filesBelow } from '../redaction/settings-files.ts';
-import { type Command, type Expansions, isFile, pathOf } from './command-files.ts';
+import { type Command, type Expansions, isFile, matchesName, pathOf } from './command-files.ts';
 
 const MAX_SEARCHED_FOLDERS = 500;
 const SEARCHER = /^(?:[ef]?grep|rg)$/;
@@ -58,9 +58,8 @@ function searchOf(words: string[]): Search | undefined {
   };
 }
 
-/** To grep, a leading dot is like any other letter. */
 function matchesAny(name: string, globs: string[]): boolean {
-  return globs.some((glob) => matchesGlob(`x${name}`, `x${glob}`));
+  return globs.some((glob) => matchesName(name, glob));
 }
 
 function filesOf({ places, included, excluded, excludedFolders }: Search): string[] {
