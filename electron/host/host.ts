@@ -123,7 +123,7 @@ export class Host implements Core {
     this.stopUpkeep = startUpkeep(dataFolder, this.store.db, this.files);
     this.handlers = {
       ...dockHandlers(this),
-      ...pickleHandlers(this, this.clock),
+      ...pickleHandlers(this, this.clock, this.crews),
       ...agentHandlers(this, this.limits),
       ...overviewHandlers(this),
       ...inputHandlers(this, this.speech),

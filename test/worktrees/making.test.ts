@@ -1,4 +1,13 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../native/os/processes.ts';
@@ -288,6 +297,20 @@ test('a duplicate of a Pickle in a worktree starts from its commits, and belongs
   await copy.say('Told once');
   expect(model.prompts().at(-1)).toBe('Told once');
   expect([(await copy.texts('user'))[0], await tree.texts('user')]).toEqual(['Add tax', ['Add tax']]);
+});
+
+test('a failed set-up command is what the Pickle says of itself, and Retry runs it again before the message', async () => {
+  const { world, main, model, call, inWorktree } = await setUpRepository();
+  await call('saveSetUpCommand', { cwd: main.root, command: 'echo >> ~/runs; test -e ~/fixed' });
+  const tree = await inWorktree({ text: 'Begin' });
+  const failed = { status: 'failed', queued: 1, preview: 'The set-up command failed with exit code 1.' };
+  expect(await tree.wait()).toMatchObject(failed);
+  await call('retry', { id: tree.id });
+  expect([await tree.wait(), model.requests]).toMatchObject([failed, []]);
+  world.write('fixed', '');
+  await call('retry', { id: tree.id });
+  expect(await tree.wait()).toMatchObject({ status: 'completed', queued: 0, preview: 'Done: Begin' });
+  expect(readFileSync(join(world.home, 'runs'), 'utf8')).toBe('\n\n\n');
 });
 
 test('taking a failed set-up command away lets the Pickle go on without it', async () => {

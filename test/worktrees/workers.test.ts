@@ -79,6 +79,11 @@ test('the check decides, its output goes back once, and nothing is merged', asyn
   await call('mergeWorktree', { id: pickles[0].id });
   expect(await verdicts()).toEqual([{ path: 'tax.txt', verdict: 'committed' }]);
 
+  await call('retry', { id: pickles[2].id });
+  expect(await pickles[2].wait()).toMatchObject({
+    status: 'failed',
+    preview: expect.stringContaining('exit code 3'),
+  });
   await pickles[2].say('Like this\nWRITE tax.txt ten');
   await call('repeatChore', { id: pickles[2].id });
   expect(await pickles[2].wait()).toMatchObject({ status: 'completed' });

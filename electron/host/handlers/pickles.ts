@@ -13,6 +13,8 @@ import { projectFolderOf } from '../../workspaces/worktree-paths.ts';
 import type { Core } from '../core.ts';
 import { agentChoices } from '../dock/agent-choices.ts';
 import { continueInPickle, type ResumeClock } from '../dock/limits.ts';
+import type { Crews } from '../worktrees/crews.ts';
+import { isStuckOnChore, repeatChore } from '../worktrees/repeat-chore.ts';
 import { refreshGitBranch } from './dock.ts';
 
 const MAX_RECENT_FOLDERS = 8;
@@ -40,7 +42,11 @@ export async function startPickle(
   return pickle;
 }
 
-export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleMethods, unknown> {
+export function pickleHandlers(
+  core: Core,
+  clock: ResumeClock,
+  crews: Crews,
+): Handlers<PickleMethods, unknown> {
   const { fleet, catalog, store } = core;
   const loaded = (id: string): Promise<Pickle> => fleet.find(id).whenLoaded();
 
@@ -90,7 +96,10 @@ export function pickleHandlers(core: Core, clock: ResumeClock): Handlers<PickleM
     takeOver: ({ id }) => fleet.find(id).assumeNobodyElse(),
 
     stop: ({ id }) => summaryAfter(fleet.find(id), (pickle) => pickle.stop()),
-    retry: ({ id }) => fleet.find(id).retry(),
+    retry: ({ id }) => {
+      const pickle = fleet.find(id);
+      return isStuckOnChore(core, pickle) ? repeatChore(core, crews, pickle) : pickle.retry();
+    },
     resumeAt: ({ id, at }) => {
       const pickle = fleet.find(id);
       if (at !== null && pickle.status !== 'limited') throw new Refusal('This Pickle is not at a limit.');

@@ -14,6 +14,7 @@ import type { Core } from '../core.ts';
 import type { Client } from '../dock/mirror.ts';
 import type { Crews } from '../worktrees/crews.ts';
 import { duplicateIntoWorktree } from '../worktrees/duplicate.ts';
+import { repeatChore } from '../worktrees/repeat-chore.ts';
 import { refreshGitBranch } from './dock.ts';
 import { startPickle } from './pickles.ts';
 
@@ -105,14 +106,7 @@ export function worktreeHandlers(core: Core, crews: Crews): Handlers<WorktreeMet
     },
     removeWorktree: ({ id, ...consent }) => worktrees.remove(id, consent),
     remakeWorktree: ({ id }) => worktrees.remake(id),
-    repeatChore: async ({ id }) => {
-      const [pickle, worktree] = [fleet.find(id), worktrees.find(id)];
-      const { chore, task } = worktree;
-      pickle.require('retry');
-      if (chore?.kind === 'check' && task !== null) return crews.checkAgain(pickle, task, chore.command);
-      void worktrees.chores.setUp(pickle, worktree);
-      pickle.queue.resume();
-    },
+    repeatChore: ({ id }) => repeatChore(core, crews, fleet.find(id)),
 
     setUpCommands: () => {
       const saved = store.worktrees.setUpCommands();

@@ -1,7 +1,7 @@
 // How a Pickle's state looks from outside.
 import { actionsOf, requestTitle, titleOf } from '../../agents/kit/describe.ts';
 import { agentById } from '../../agents/registry.ts';
-import { phrase } from '../../api/language.ts';
+import { phrase, say } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { CardState, Model, PickleSummary, Problem } from '../../api/model/pickle.ts';
@@ -41,6 +41,8 @@ export function glanceOf(state: PickleState): Glance {
       preview: activity.questions[0]?.title ?? preview,
     };
   }
+  // The conversation does not hold such a cause.
+  const cause = status === 'failed' && record.problem && excerpt(say(record.problem.phrase), PREVIEW_CHARS);
   return {
     title:
       (record.segments.length > 1 ? record.lastSeen?.title : transcript && titleOf(transcript)) ??
@@ -50,7 +52,7 @@ export function glanceOf(state: PickleState): Glance {
       transcript?.updatedAt ?? record.lastSeen?.updatedAt ?? record.createdAt,
     ).toISOString(),
     actionCount: actionsOf(rows).length,
-    preview: activity.questions[0]?.title ?? previewOf(rows),
+    preview: activity.questions[0]?.title ?? (cause || previewOf(rows)),
   };
 }
 
