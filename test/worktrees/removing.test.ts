@@ -105,6 +105,10 @@ test('a worktree stays while a Pickle is at work in it; a pushed branch outlives
   tree.git('push', 'origin', 'tax');
   await call('removeWorktree', { id: tree.id });
   expect(main.branches()).toEqual(['main', 'tax']);
+  await call('warm', { id: tree.id });
+  expect(await tree.texts('error')).toEqual([
+    expect.stringContaining(`pickle worktree ${tree.id} --restore`),
+  ]);
   await call('remakeWorktree', { id: tree.id });
   await tree.say('More\nRUN cat tax.txt > more.txt');
   expect(tree.read('more.txt')).toBe('ten');

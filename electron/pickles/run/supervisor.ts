@@ -7,6 +7,7 @@ import { finishesWithin } from '../../base/timing.ts';
 import type { PickleModel } from '../state/model.ts';
 import { standingNoteOf } from '../transcript/pinned.ts';
 import { OpenCommands } from './open-commands.ts';
+import { worktreeAt } from '../../workspaces/worktree-paths.ts';
 import { FolderGone, isFolder } from './problems.ts';
 
 const START_DEADLINE_MS = 90_000;
@@ -33,7 +34,7 @@ export class Supervisor {
   }
 
   checkFolder(): void {
-    const { cwd, role } = this.model.state.record;
+    const { id, cwd, role } = this.model.state.record;
     // An agent reads the folder's instructions only when it starts.
     const edited =
       role === 'main' ? statSync(join(cwd, 'AGENTS.md'), { throwIfNoEntry: false })?.mtimeMs : undefined;
@@ -42,6 +43,12 @@ export class Supervisor {
     if (isFolder(cwd)) return;
     // A process keeps the old folder even if one of the same name comes back.
     this.outdated = true;
+    const worktree = worktreeAt(cwd);
+    if (worktree && !isFolder(worktree.path) && isFolder(worktree.project))
+      throw new FolderGone(
+        'Its worktree is gone. Make it again on its card, or with “pickle worktree {{id}} --restore”.',
+        { id },
+      );
     throw new FolderGone('The folder {{cwd}} is gone. Put it back and resume, or choose where it is now.', {
       cwd,
     });
