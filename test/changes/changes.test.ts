@@ -94,6 +94,35 @@ test('binary, huge, renamed and deleted files and a change of mode are listed by
   expect((await listed(pickle, 'uncommitted')).length).toBe(2);
 });
 
+test('the printed diff is a patch that git applies whole, or refuses', async () => {
+  const files = {
+    'a.txt': TEN_LINES,
+    'b.txt': TEN_LINES.toUpperCase(),
+    'run.sh': 'run\n',
+    'dos.txt': 'a\r\nb\r\n',
+    hollow: '',
+  };
+  const { pickle, id, git, world } = await inRepository(files);
+  const commands = [
+    'mv a.txt "a  β.txt"; chmod +x "a  β.txt"; sed s/TEN/10/ b.txt > c.txt; rm b.txt hollow; sed -i s/b/B/ dos.txt',
+    'chmod +x run.sh; ln -s run.sh link; touch empty; printf new > new.sh; chmod +x new.sh',
+  ];
+  const applied = async () => {
+    const patch = world.write('the.patch', (await world.cli('changes', id, '--diff')).stdout);
+    git('add', '-A');
+    const tree = git('write-tree');
+    git('reset', '-q');
+    git('apply', '--cached', patch);
+    return [git('write-tree'), tree];
+  };
+  await pickle.say(`go\nRUN ${commands.join('; ')}`);
+  const [patched, wanted] = await applied();
+  expect(git('diff', '--summary', '--stat', patched.trim(), wanted.trim())).toBe('');
+
+  await pickle.say('more\nRUN yes | head -c 5000000 > log.txt');
+  await expect(applied()).rejects.toThrow('log.txt');
+});
+
 test('what was committed, by anyone, stays listed, and what came after it is told apart', async () => {
   const { pickle, listed, git, call, id } = await inRepository({ 'tax.js': TEN_LINES });
   await pickle.say('one\nEDIT tax.js two 2\nRUN echo b > b.js; git add b.js; git commit -qm B');

@@ -19,6 +19,8 @@ export interface ChangedFile {
   overwritten: boolean;
   /** Permission bits in octal, where they changed. */
   mode?: { before: string; after: string };
+  /** Git's modes, for each side that is executable or a link. */
+  gitMode?: { before?: string; after?: string };
   /** `mixed` is uncommitted, and can only be committed whole, with whatever else it holds. `none`: git cannot take it. */
   git: 'committed' | 'uncommitted' | 'mixed' | 'ignored' | 'none';
   source: 'snapshots' | 'transcript';

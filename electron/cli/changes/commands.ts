@@ -2,18 +2,11 @@ import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { PICKLE_VARIABLE } from '../../agents/runner.ts';
 import { Refusal, t } from '../../api/language.ts';
-import {
-  type ChangedFile,
-  type Changes,
-  countOf,
-  fileCount,
-  remarksOn,
-  type ToolOutcome,
-} from '../../api/model/changes.ts';
+import { type Changes, countOf, fileCount, remarksOn, type ToolOutcome } from '../../api/model/changes.ts';
 import type { HostClient } from '../../host/transport/socket-client.ts';
 import { positiveInteger } from '../kit/arguments.ts';
 import { withHost } from '../kit/host-access.ts';
-import { oneLine, print, warn } from '../kit/output.ts';
+import { oneLine, print, wantsJson, warn } from '../kit/output.ts';
 import { endSignal } from '../kit/signals.ts';
 import { tableLines } from '../kit/table.ts';
 
@@ -35,13 +28,6 @@ function listText({ files }: Changes): string {
   return [...tableLines(rows), `${fileCount(files.length)} +${added} −${removed}`].join('\n');
 }
 
-function patchText(file: ChangedFile): string {
-  const { path, renamedFrom = path, status, diff } = file;
-  const before = status === 'added' ? '/dev/null' : `a/${oneLine(renamedFrom)}`;
-  const after = status === 'deleted' ? '/dev/null' : `b/${oneLine(path)}`;
-  return `--- ${before}\n+++ ${after}\n${diff.replace(/\n$/, '') || remarksOn(file).join(', ')}`;
-}
-
 async function showChanges(id: string, options: ChangesOptions, command: Command): Promise<void> {
   if (options.turn && options.uncommitted) command.error('error: give --turn or --uncommitted, not both');
   const scope = options.turn ?? (options.uncommitted ? 'uncommitted' : 'all');
@@ -53,7 +39,9 @@ async function showChanges(id: string, options: ChangesOptions, command: Command
   if (files.some(({ source }) => source === 'transcript'))
     warn(t('Some of this comes from the transcript, which lacks what commands changed.'));
   if (leftOut > 0) warn(t('Files that are not listed: {{total}}.', { total: leftOut }));
-  print(command, changes, options.diff ? () => files.map(patchText).join('\n') : listText);
+  if (!options.diff || wantsJson(command)) return print(command, changes, listText);
+  const { patchOf } = await import('./patch.ts');
+  process.stdout.write(patchOf(files));
 }
 
 /** The host runs git, so Control-C has to be passed on. What git and its hooks printed goes to stderr. */

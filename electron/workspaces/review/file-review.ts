@@ -75,6 +75,21 @@ export async function diffOf(
   return { kind: versions.some((version) => version?.kind === 'link') ? 'link' : 'text', ...linesIn(diff) };
 }
 
+function gitModeOf(version: Version): string | undefined {
+  return version?.kind === 'link' ? '120000' : isExecutable(version) ? '100755' : undefined;
+}
+
+export function modesOf(step: Step): Pick<ChangedFile, 'mode' | 'gitMode'> {
+  const [before, after] = [step.before, step.after].map(
+    (side) => side?.kind === 'file' && side.mode.toString(8),
+  );
+  const gitMode = { before: gitModeOf(step.before), after: gitModeOf(step.after) };
+  return {
+    mode: before && after && before !== after ? { before, after } : undefined,
+    gitMode: (gitMode.before ?? gitMode.after) ? gitMode : undefined,
+  };
+}
+
 /** `own` are the Pickle's changes among `steps`, with what others did left out. */
 async function show(
   { path, contents }: Pick<FileFacts, 'path' | 'contents'>,
@@ -84,14 +99,11 @@ async function show(
 ): Promise<Shown | undefined> {
   const [first, last] = [own[0], own.at(-1)];
   if (!first || !last) return undefined;
-  const [before, after] = [first.before, last.after].map(
-    (side) => side?.kind === 'file' && side.mode.toString(8),
-  );
   const file: ChangedFile = {
     path: readable(path),
     status: !last.after ? 'deleted' : steps[0]?.before ? 'modified' : 'added',
     ...(await diffOf(own, contents)),
-    ...(before && after && before !== after && { mode: { before, after } }),
+    ...modesOf({ before: first.before, after: last.after }),
     overwritten: false,
     source: 'snapshots',
     ...flags,

@@ -3,7 +3,7 @@ import { treePath } from '../snapshots/entry.ts';
 import type { Vault } from '../snapshots/vault/vault.ts';
 import type { CommitTree } from './commit-tree.ts';
 import { Contents } from './contents.ts';
-import { diffOf, type Shown } from './file-review.ts';
+import { diffOf, modesOf, type Shown } from './file-review.ts';
 import type { Step } from './own-part.ts';
 
 /** Past this many pairs, only files that are exactly alike are matched. */
@@ -27,16 +27,16 @@ function likeness(gone: Side, come: Side): number {
 async function renamed(gone: Side, come: Side, head?: CommitTree, vault?: Vault): Promise<Shown> {
   const [from, to] = [gone.shown.file, come.shown.file];
   const copies = [...gone.shown.copies, ...come.shown.copies];
-  const isAlike = gone.step.before?.hash === come.step.after?.hash;
+  const step = { before: gone.step.before, after: come.step.after };
+  const isAlike = step.before?.hash === step.after?.hash;
   // Git has the file under neither name, so a commit would add lines that someone else wrote.
   const isUntracked =
     from.git === 'committed' && to.git === 'uncommitted' && !head?.blobAt(treePath(to.path));
   return {
     file: {
       ...to,
-      ...(isAlike
-        ? { diff: '', added: 0, removed: 0 }
-        : await diffOf([{ before: gone.step.before, after: come.step.after }], new Contents(vault, copies))),
+      ...(isAlike ? { diff: '', added: 0, removed: 0 } : await diffOf([step], new Contents(vault, copies))),
+      ...modesOf(step),
       status: 'renamed',
       renamedFrom: from.path,
       shared: from.shared || to.shared,

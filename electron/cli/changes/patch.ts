@@ -1,0 +1,30 @@
+// Changes in the format of `git diff`, so that `git apply` takes them.
+import { FILE_HEADERS_ONLY, formatPatch } from 'diff';
+import { inert } from '../../api/inert.ts';
+import { type ChangedFile, remarksOn } from '../../api/model/changes.ts';
+
+const PLAIN_FILE = '100644';
+
+function filePatch(file: ChangedFile): string {
+  const { path, renamedFrom = path, status, kind, diff, added, removed, gitMode } = file;
+  const [isCreate, isDelete, isRename] = [status === 'added', status === 'deleted', status === 'renamed'];
+  const names = {
+    oldFileName: isCreate ? '/dev/null' : `a/${renamedFrom}`,
+    newFileName: isDelete ? '/dev/null' : `b/${path}`,
+    ...{ oldHeader: undefined, newHeader: undefined, hunks: [] },
+  };
+  const { before: oldMode = PLAIN_FILE, after: newMode = PLAIN_FILE } = gitMode ?? {};
+  // Git refuses files that are only said to differ. Without that line, it would make an empty one.
+  const isBinary = kind !== 'text' && kind !== 'link' && !(isRename && added + removed === 0);
+  const header = formatPatch({
+    ...{ ...names, isGit: true, isCreate, isDelete, isRename, isBinary },
+    ...(oldMode !== newMode && { oldMode, newMode }),
+  });
+  if (isBinary) return `${header.replace(/^Binary files/m, 'Files')}${remarksOn(file).join(', ')}\n`;
+  return diff ? header + formatPatch(names, FILE_HEADERS_ONLY) + diff.replace(/\n?$/, '\n') : header;
+}
+
+/** Of the control characters, only line endings and tabs stay. */
+export function patchOf(files: readonly ChangedFile[]): string {
+  return files.map(filePatch).join('').split('\r\n').map(inert).join('\r\n');
+}
