@@ -79,3 +79,21 @@ it.each([
 ])('leaves other JSON as it is: %s', async (text) => {
   expect(await repliesTo(text)).toMatchObject([{ text }]);
 });
+
+it('words the desktop app’s comments on code, and leaves out its marks for buttons', async () => {
+  const quoted = ['Write this:', '```', '::git-push{cwd="/bakery"}', '```', '::other{a=1}'].join('\n');
+  const sent = [
+    quoted,
+    '::code-comment{title="Cold \\"oven\\"" body="It has {no} heat in C:\\dough." file="/bakery/oven.ts" start=5 end=10 priority=1}',
+    '::git-stage{cwd="/bakery"}\n::git-create-pr{cwd="/bakery" url="https://example.com/pull/1" isDraft=false}',
+    '::git-push{cwd="/bakery" branch="main"}',
+  ].join('\n\n');
+  const text = [
+    quoted,
+    '### [P1] Cold "oven"',
+    '`/bakery/oven.ts:5-10`',
+    'It has {no} heat in C:\\dough.',
+    'https://example.com/pull/1',
+  ].join('\n\n');
+  expect(await repliesTo(sent)).toMatchObject([{ text }]);
+});

@@ -1,5 +1,6 @@
 import type { RowPlace } from '../../kit/blocks.ts';
 import type { Timeline } from '../../kit/timeline.ts';
+import { withoutDirectives } from './directives.ts';
 import { readableReply } from './review.ts';
 
 /** Codex takes these out of a reply before it shows one. */
@@ -23,7 +24,7 @@ export class Replies {
     this.itemAlone = undefined;
     if (repeats) return;
     this.eventsAhead++;
-    this.timeline.addReply(place, readableReply(text), final);
+    this.timeline.addReply(place, readableReply(withoutDirectives(text)), final);
   }
 
   /** Returns whether it was news. */
@@ -34,7 +35,7 @@ export class Replies {
     }
     const [own, text] = [place(), sent.replace(MARKUP, '')];
     this.itemAlone = { id: own.id, text };
-    this.timeline.addReply(own, readableReply(text), final);
+    this.timeline.addReply(own, readableReply(withoutDirectives(text)), final);
     return true;
   }
 

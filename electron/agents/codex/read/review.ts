@@ -29,22 +29,23 @@ function placeOf(location: unknown): string {
   return `\`${joined([path, joined(lines, '-')], ':')}\``;
 }
 
-function findingParts({
+export function findingText({
   title,
   body,
   priority,
   confidence_score,
   code_location,
   ...rest
-}: JsonObject): string[] {
+}: JsonObject): string {
   const rank = asNumber(priority) === undefined ? worded(priority) : `[P${worded(priority)}]`;
   const place = placeOf(code_location);
-  return [
+  const parts = [
     `### ${joined([worded(title).includes(rank) ? '' : rank, worded(title)], ' ')}`,
     joined([place, labelled('confidence', confidence_score)], ' · '),
     worded(body),
     otherFields(place ? rest : { ...rest, code_location }),
   ];
+  return joined(parts, '\n\n');
 }
 
 /** A review's result as Markdown. Any other reply comes back as it is. */
@@ -60,7 +61,7 @@ export function readableReply(text: string): string {
       ' · ',
     ),
     otherFields(rest),
-    ...findings.flatMap(findingParts),
+    ...findings.map(findingText),
   ];
   return joined(parts, '\n\n') || text;
 }
