@@ -17,7 +17,7 @@ import type { AgentId } from '../api/model/session.ts';
 import { resolveId } from '../api/model/ids.ts';
 import type { Subagent } from '../api/model/steps.ts';
 import type { Mark } from '../api/model/marks.ts';
-import type { QuotaWindow, UsageFilter, UsageReport } from '../api/model/usage.ts';
+import type { QuotaWindow, UsageFilter, UsageReport, UsageRow } from '../api/model/usage.ts';
 import { detailOf, readOrRefuse, type SessionDetail } from './detail.ts';
 import { projectTest } from './project-filter.ts';
 import { byAgeOfRecords } from './index/renewed-times.ts';
@@ -36,7 +36,7 @@ import {
 } from './index/session-tree.ts';
 import { StatusBoard } from './status-board.ts';
 import { takeQuotaWarnings } from './usage/quotas.ts';
-import { usageReport } from './usage/report.ts';
+import { neededFor, usageReport } from './usage/report.ts';
 import { OpenSessions } from './views/open-sessions.ts';
 import { type ViewInput, VIEWS, type Views } from './views/session-views.ts';
 
@@ -155,10 +155,8 @@ export class Catalog {
     const located = await this.locate(idOrPrefix);
     const { source, facts } = located;
     const transcript = await readOrRefuse(source, this.indexer.transcript(source));
-    const since = (facts.startedAt ?? 0) - FILE_TIME_SLACK_MS;
-    const later = this.indexer.stale().filter((one) => one.agent === source.agent && one.modifiedAt >= since);
     await this.indexer.update(
-      later.filter((one) => subagents || isNamedAfter(one, facts.nativeId)),
+      this.staleSince(located).filter((one) => subagents || isNamedAfter(one, facts.nativeId)),
       SUMMARIES,
     );
 
@@ -197,6 +195,19 @@ export class Catalog {
   async usage(filter: UsageFilter = {}): Promise<UsageReport> {
     await this.index.flush();
     return usageReport([...this.tree().values()], this.index, filter);
+  }
+
+  /** Reads what the total of these sessions depends on, and no more. */
+  async totalOf(sessions: string[]): Promise<UsageRow> {
+    for (const id of sessions) {
+      // Its agent may have deleted it.
+      const node = await this.locate(id).catch(() => undefined);
+      if (!node) continue;
+      this.indexer.discover([this.indexer.agent(node.source.agent)]);
+      await this.indexer.update(this.staleSince(node), SUMMARIES);
+    }
+    await this.indexer.update(neededFor(sessions, [...this.tree().values()]).map(({ source }) => source));
+    return (await this.usage({ sessions })).total;
   }
 
   /** Each window that is near its limit is given out once. */
@@ -328,6 +339,12 @@ export class Catalog {
     }
     this.index.entries.all();
     return this.select(filter, isListed);
+  }
+
+  /** The unread files that could hold a session's subagents or forks. */
+  private staleSince({ source, facts }: SessionNode): SessionSource[] {
+    const since = (facts.startedAt ?? 0) - FILE_TIME_SLACK_MS;
+    return this.indexer.stale().filter((one) => one.agent === source.agent && one.modifiedAt >= since);
   }
 
   private nodeOf(id: string): SessionNode {

@@ -44,6 +44,31 @@ test('show has the plan, the model and the subagents, which can be shown in turn
   expect((await world.cli('show', shown.id)).stdout).toContain('[plan]\n[x] Find the rounding bug\n[>] Add');
 });
 
+test('show estimates a cost that the agent does not record, with subagents and without what a fork copied', async () => {
+  const world = await createWorld();
+  const spent = (id: string, minute: number, model = 'claude-sonnet-4-5') =>
+    [id, `2026-03-01T12:0${minute}:00Z`, model, 1_000_000, 0] as const;
+  const write = (files: Record<string, string>) =>
+    Object.entries(files).forEach(([file, text]) => world.write(file, text));
+  write(claudeFile('one', '/work/shop', [[...spent('m1', 1)]]));
+  write(
+    claudeFile('one', '/work/shop', [[...spent('s1', 2)]], 'one/subagents/agent-a.jsonl', {
+      isSidechain: true,
+      agentId: 'a',
+    }),
+  );
+  write(
+    claudeFile('two', '/work/shop', [
+      [...spent('m1', 1)],
+      [...spent('m2', 3)],
+      [...spent('m3', 4, 'home-made')],
+    ]),
+  );
+  expect((await world.cli('show', 'two')).stdout).toMatch(/\n≥ \$3\.00\n$/);
+  expect(await world.json('show', 'one')).toMatchObject({ cost: null, estimate: { cost: 6, unpriced: 0 } });
+  expect((await world.cli('show', 'one')).stdout).toMatch(/\n≈ \$6\.00\n$/);
+});
+
 test('actions are numbered from 1 and carry their curation', async () => {
   const { world } = await worldWithHistory();
   await world.json('curate', CLAUDE_ID, '3', 'dead_end');

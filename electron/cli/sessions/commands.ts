@@ -60,8 +60,8 @@ export function addSessionCommands(program: Command): void {
     .command('show <id>')
     .description('One session in full')
     .action(async (id: string, _options: object, command: Command) => {
-      const { showSession } = await import('./show-session.ts');
-      print(command, await showSession(id), conversationText);
+      const { showSession, withEstimate } = await import('./show-session.ts');
+      print(command, await withEstimate(await showSession(id)), conversationText);
     });
 
   program

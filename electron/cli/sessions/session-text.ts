@@ -2,7 +2,7 @@
 import type { SessionDetail } from '../../api/model/pickle.ts';
 import { oneLine, sessionLine } from '../kit/output.ts';
 import type { FoundSession, ListedSession } from './sessions.ts';
-import type { ShownSession } from './show-session.ts';
+import type { PricedSession } from './show-session.ts';
 
 const STEP_MARKS = { pending: '[ ]', active: '[>]', done: '[x]' };
 
@@ -27,15 +27,19 @@ function section(title: string, lines: string[]): string[] {
   return lines.length ? [[`[${title}]`, ...lines].join('\n')] : [];
 }
 
-function usageLines({ model, usage, cost }: ShownSession): string[] {
+function usageLines({ model, usage, cost, estimate }: PricedSession): string[] {
   const { input, output, cacheRead, cacheWrite } = usage;
   const tokens = `${input} in, ${output} out, ${cacheRead} cache read, ${cacheWrite} cache write`;
-  return [model, Object.values(usage).some(Boolean) && tokens, cost && `$${cost.toFixed(2)}`].filter(
-    (line): line is string => typeof line === 'string',
-  );
+  const dollars = estimate?.cost ?? cost;
+  const mark = !estimate ? '' : estimate.unpriced > 0 ? '≥ ' : '≈ ';
+  return [
+    model,
+    Object.values(usage).some(Boolean) && tokens,
+    dollars && `${mark}$${dollars.toFixed(2)}`,
+  ].filter((line): line is string => typeof line === 'string');
 }
 
-export function conversationText(session: ShownSession): string {
+export function conversationText(session: PricedSession): string {
   const { messages, queue, queuePaused, draft, questions, filesChanged, plan, subagents, skippedRecords } =
     session;
   const steps = plan.map(({ text, status }) => `${STEP_MARKS[status]} ${oneLine(text)}`);

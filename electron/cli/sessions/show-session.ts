@@ -2,6 +2,7 @@ import { dataFolder } from '../../../native/os/data-folder.ts';
 import type { SessionSummary } from '../../api/model/catalog.ts';
 import { causeOf, Refusal } from '../../api/language.ts';
 import type { PickleSummary, SessionDetail } from '../../api/model/pickle.ts';
+import { tokensOf, type UsageRow } from '../../api/model/usage.ts';
 import { PICKY } from '../../api/settings/routing.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
 import { detailOf } from '../../pickles/transcript/detail.ts';
@@ -15,6 +16,7 @@ import { withProgress } from '../kit/progress.ts';
 import { allPickles, hasStore, keyOf, listed, type ListedSession, withCatalog } from './sessions.ts';
 
 export type ShownSession = ListedSession & SessionDetail & { subagents: SessionSummary[] };
+export type PricedSession = ShownSession & { estimate: Pick<UsageRow, 'cost' | 'unpriced'> | null };
 type Named = Pick<SessionSummary, 'id' | 'agent' | 'nativeId'>;
 
 /** A prefix must be unique among Pickles and files together: a Pickle may have no file yet, or none any more. */
@@ -102,4 +104,14 @@ export async function showSession(wanted: string): Promise<ShownSession> {
     });
   });
   return withCuration(session);
+}
+
+/** At list prices, as on its card. Of several agents, some may record no cost. */
+export async function withEstimate(session: ShownSession): Promise<PricedSession> {
+  const { cost: recorded, usage, segments } = session;
+  if (tokensOf(usage) === 0 || (recorded !== null && segments.length === 1))
+    return { ...session, estimate: null };
+  const sessions = segments.flatMap(({ agent, nativeId, file }) => (file ? sessionId(agent, nativeId) : []));
+  const { cost, unpriced } = await withCatalog((catalog) => catalog.totalOf(sessions));
+  return { ...session, estimate: cost ? { cost, unpriced } : null };
 }

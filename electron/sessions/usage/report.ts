@@ -103,6 +103,17 @@ class Groups extends Map<string, UsageRow> {
   }
 }
 
+function isAmong(sessions: UsageFilter['sessions'], { facts, parent }: SessionNode): boolean {
+  return !sessions || sessions.includes(facts.id) || (parent !== null && isAmong(sessions, parent));
+}
+
+/** With their subagents. Not every fork marks what it copied, so the sessions that may be its source count too. */
+export function neededFor(sessions: UsageFilter['sessions'], nodes: readonly SessionNode[]): SessionNode[] {
+  const starts = new Set(nodes.filter((node) => isAmong(sessions, node)).map(({ facts }) => facts.startedAt));
+  starts.delete(null);
+  return nodes.filter((node) => isAmong(sessions, node) || starts.has(node.facts.startedAt));
+}
+
 export async function usageReport(
   nodes: readonly SessionNode[],
   index: SessionIndex,
@@ -111,17 +122,10 @@ export async function usageReport(
   const dayOf = calendarOf(timeZone);
   const [days, agents, projects, models] = [new Groups(), new Groups(), new Groups(), new Groups()];
   const total = emptyRow('total');
-  const isWanted = ({ facts, parent }: SessionNode): boolean =>
-    !sessions || sessions.includes(facts.id) || (parent !== null && isWanted(parent));
-  // Not every fork marks what it copied, so the sessions that may be its source are read too.
-  const starts = new Set(nodes.filter(isWanted).map(({ facts }) => facts.startedAt));
-  starts.delete(null);
-  const recent = nodes.filter(
-    (node) => (isWanted(node) || starts.has(node.facts.startedAt)) && dayOf(node.facts.updatedAt) >= since,
-  );
+  const recent = neededFor(sessions, nodes).filter(({ facts }) => dayOf(facts.updatedAt) >= since);
   for (const [at, [node, samples]] of (await responsesOf(recent, index)).entries()) {
     if (at % SESSIONS_PER_TURN === 0) await nextTurn();
-    if (!isWanted(node)) continue;
+    if (!isAmong(sessions, node)) continue;
     let ofSession: UsageRow[] | undefined;
     for (const sample of samples) {
       const day = dayOf(sample.at ?? node.facts.updatedAt);
