@@ -254,3 +254,29 @@ test('a continuation names its source, an idle composer its agent, and a rewind 
   const next = await app.openCard((await app.call('continueInPickle', { id: card.id, brief: 'Go on' })).id);
   await next.sees('Continued from Pi: Add tax');
 });
+
+test('long names stay apart in the dock’s headings, and a card cuts a long folder at its start', async () => {
+  const { world, app } = await appWithCard(desktop);
+  const folders = ['backend-billing', 'backend-search', 'newsletters'].map((name) => {
+    const folder = `${world.home}/clients/a-company-with-a-long-name/services/${name}`;
+    mkdirSync(folder, { recursive: true });
+    return folder;
+  });
+  const [{ id }] = await Promise.all(folders.map((cwd) => app.call('create', { cwd, text: 'Hello' })));
+  await expect
+    .poll(() => app.dock.locator('.group-heading').allInnerTexts())
+    .toEqual(['billing', 'search', 'newsletters', 'shop']);
+
+  await app.call('wait', { id });
+  await app.call('open', { id });
+  const page = await app.window('card', id);
+  await page.locator('.cost').waitFor();
+  await app.photograph('long-names');
+  const isEndShown = await page.locator('.place [title$="billing"]').evaluate((place) => {
+    const text = document.createRange();
+    text.selectNodeContents(place);
+    const [whole, shown] = [text.getBoundingClientRect(), place.getBoundingClientRect()];
+    return whole.left < shown.left && whole.right <= shown.right + 1;
+  });
+  expect(isEndShown).toBe(true);
+});

@@ -106,3 +106,16 @@ export function tileLabels(
     return label;
   });
 }
+
+/** What is left of a long heading, which is bold, beside its ellipsis. */
+const CUT_HEADING_WIDTH = 5;
+
+/** Each name as it is, unless it would be cut to look like another. */
+export function headingLabels(names: readonly string[]): string[] {
+  const startOf = (name: string): string => visible(name, CUT_HEADING_WIDTH).toLowerCase();
+  const labels = tileLabels(names);
+  return names.map((name, index) => {
+    const hasTwin = names.some((other) => other !== name && startOf(other) === startOf(name));
+    return hasTwin ? (labels[index] ?? name) : name;
+  });
+}

@@ -132,8 +132,8 @@ export function Header({ pickle, card }: { pickle: PickleSummary; card: CardStat
         ) : (
           pickle.cwd && <Folder size={11} aria-hidden />
         )}
-        <span className="truncate" title={pickle.cwd}>
-          {inWorktree ?? homeRelative(pickle.cwd, home)}
+        <span className="truncate folder" title={pickle.cwd}>
+          <bdi dir="ltr">{inWorktree ?? homeRelative(pickle.cwd, home)}</bdi>
         </span>
         {card.gitBranch && (
           <>

@@ -5,7 +5,7 @@ import { docked } from '../../../electron/api/methods/snapshot.ts';
 import { BUNDLED_AGENT } from '../../../electron/api/model/agents.ts';
 import { afterFolding, groupsOf, type TileGroup } from '../../../electron/api/model/tile-groups.ts';
 import { PICKY } from '../../../electron/api/settings/routing.ts';
-import { tileLabels } from '../../../electron/api/wording/titles.ts';
+import { headingLabels, tileLabels } from '../../../electron/api/wording/titles.ts';
 import { call, desk } from '../../host/bridge.ts';
 import { IconButton } from '../../ui/controls.tsx';
 import { useHost } from '../../host/host-store.ts';
@@ -52,6 +52,7 @@ export function Dock(): ReactNode {
   const vertical = edge === 'left' || edge === 'right';
   const all = groupsOf(docked(pickles), settings);
   const labels = useLabels(all);
+  const headings = headingLabels(all.map(({ name }) => name));
   const [room, setRoom] = useState(Infinity);
   const { groups, hidden, crowded } = fitted(all, room, vertical, Object.keys(settings.openCards));
   const rail = useRef<HTMLElement>(null);
@@ -95,6 +96,7 @@ export function Dock(): ReactNode {
           <Group
             key={group.key}
             {...{ group, labels, vertical }}
+            heading={headings[all.findIndex(({ key }) => key === group.key)]}
             onFold={() => void call('updateSettings', { foldedGroups: afterFolding(all, group.key) })}
           />
         ))}

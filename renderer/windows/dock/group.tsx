@@ -34,12 +34,13 @@ export function MoreTiles({ hidden }: { hidden: PickleSummary[] }): ReactNode {
 
 interface GroupProps {
   group: TileGroup;
+  heading: string | undefined;
   labels: ReadonlyMap<string, string>;
   vertical: boolean;
   onFold: () => void;
 }
 
-export function Group({ group, labels, vertical, onFold }: GroupProps): ReactNode {
+export function Group({ group, heading, labels, vertical, onFold }: GroupProps): ReactNode {
   const { key, name, headed, folded, pickles } = group;
   const reorder = useReorder(pickles, vertical);
   const control = {
@@ -66,7 +67,7 @@ export function Group({ group, labels, vertical, onFold }: GroupProps): ReactNod
             </span>
           )}
         </span>
-        <span className="tile-label">{name}</span>
+        <span className="tile-label">{heading}</span>
         {pickles.some(({ unread }) => unread) && <span className="unread-dot" />}
       </button>
     );
@@ -74,8 +75,8 @@ export function Group({ group, labels, vertical, onFold }: GroupProps): ReactNod
   return (
     <div className="tile-group">
       {headed && (
-        <button type="button" className="group-heading truncate" {...control}>
-          {name}
+        <button type="button" className="group-heading truncate" aria-label={name} {...control}>
+          {heading}
         </button>
       )}
       {reorder.tiles.map((pickle) => (
