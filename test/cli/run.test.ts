@@ -43,6 +43,23 @@ it('passes a signal on, and dies of it', async () => {
   expect(open()).toEqual([expect.stringMatching(/^interrupted/)]);
 });
 
+it('passes on a signal that comes as the command starts', async () => {
+  const { start, all, write, project } = await hookWorld();
+  write(
+    'shop/signal-at-start.cjs',
+    `const { prototype } = require('node:child_process').ChildProcess;
+     const { spawn } = prototype;
+     prototype.spawn = function (options) {
+       const result = spawn.call(this, options);
+       if (options.file === 'cat') process.kill(process.pid, 'SIGTERM');
+       return result;
+     };`,
+  );
+  const preload = `NODE_OPTIONS=--require ${JSON.stringify(join(project, 'signal-at-start.cjs'))}`;
+  await once(start(['env', preload, ...PICKLE, 'run', '--', 'cat']).child, 'exit');
+  expect(all()).toMatchObject([{ status: 'interrupted', exitCode: 143 }]);
+});
+
 it('shows as interrupted when it is killed outright', async () => {
   const { start, open } = await hookWorld();
   const { child } = start(run('kill -9 $PPID'));

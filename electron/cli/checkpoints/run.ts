@@ -26,6 +26,8 @@ interface Exit {
 }
 
 function runToEnd([program = '', ...args]: string[], env: NodeJS.ProcessEnv, tap: OutputTap): Promise<Exit> {
+  // The command is running before `spawn` returns. A signal in between must wait to be passed on, not end us.
+  for (const signal of PASSED_ON) process.on(signal, () => undefined);
   const exit = new Promise<Exit>((resolve, reject) => {
     const child = spawn(program, args, { env, stdio: ['inherit', ...tap.descriptors] });
     // A terminal sends these two to the command itself.

@@ -41,11 +41,11 @@ export async function launchHere(
   // On Windows, npm installs programs as .cmd files, which only a shell runs.
   const [program = '', ...args] =
     process.platform === 'win32' ? ['powershell.exe', '-NoProfile', '-Command', commandLine(argv)] : argv;
-  const child = spawn(program, args, { cwd, stdio: ['inherit', keepStdout ? 2 : 'inherit', 'inherit'] });
   // Ctrl-C is meant for the target, which gets it too.
   const ignore = (): void => undefined;
   process.on('SIGINT', ignore);
   try {
+    const child = spawn(program, args, { cwd, stdio: ['inherit', keepStdout ? 2 : 'inherit', 'inherit'] });
     const [code, signal] = (await once(child, 'exit')) as [number | null, string | null];
     if (code !== 0)
       throw new Refusal('{{program}} ended with {{code}}.', {
