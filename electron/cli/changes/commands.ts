@@ -39,9 +39,10 @@ async function showChanges(id: string, options: ChangesOptions, command: Command
   if (files.some(({ source }) => source === 'transcript'))
     warn(t('Some of this comes from the transcript, which lacks what commands changed.'));
   if (leftOut > 0) warn(t('Files that are not listed: {{total}}.', { total: leftOut }));
-  if (!options.diff || wantsJson(command)) return print(command, changes, listText);
-  const { patchOf } = await import('./patch.ts');
-  process.stdout.write(patchOf(files));
+  if (options.diff && !wantsJson(command)) {
+    const { patchOf } = await import('./patch.ts');
+    process.stdout.write(patchOf(files));
+  } else print(command, changes, listText);
 }
 
 /** The host runs git, so Control-C has to be passed on. What git and its hooks printed goes to stderr. */
