@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { permissionQuestion } from '../../electron/agents/acp/permission.ts';
 import { inquiryOf } from '../../electron/agents/claude-code/questions.ts';
 import { killCommandsSince } from '../../electron/agents/kit/run/left-commands.ts';
+import { secretVariables } from '../../electron/agents/opencode/run/secret-variables.ts';
 import { PICKLE_VARIABLE } from '../../electron/agents/runner.ts';
 import { findMarked, isAlive } from '../../native/os/processes.ts';
 import { createWorld } from '../support/world.ts';
@@ -67,3 +68,13 @@ test('an agent that hangs does not outlive its host', async () => {
   host.kill('SIGKILL');
   await expect.poll(ours, { timeout: 15_000 }).toEqual([]);
 });
+
+test.each(['{"plugin": "mine"}', '{"plugin": null}', '[]'])(
+  'settings of %s are refused by name',
+  async (own) => {
+    const { env } = await createWorld();
+    expect(() => secretVariables('KILO', {}, { env: { ...env, KILO_CONFIG_CONTENT: own } })).toThrow(
+      'KILO_CONFIG_CONTENT must be a JSON object in which “plugin” is a list.',
+    );
+  },
+);

@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { applyEdits, modify } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
 import { dataFolder } from '../../../../native/os/data-folder.ts';
+import { Refusal } from '../../../api/language.ts';
 import type { Places } from '../../places.ts';
 
 /** Each lists variables for the plugin to remove: the secrets, and those that only the agent's start needs. */
@@ -30,6 +31,14 @@ const PLUGIN = `export const PickleHudSecrets = async (input) => {
 };
 `;
 
+function withPlugin(settings: string, file: string, variable: string): string {
+  try {
+    return applyEdits(settings, modify(settings, ['plugin', -1], pathToFileURL(file).href, {}));
+  } catch {
+    throw new Refusal('{{variable}} must be a JSON object in which “plugin” is a list.', { variable });
+  }
+}
+
 /** The variables that give `secrets` to the agent's process alone. `prefix` begins the names of its own. */
 export function secretVariables(
   prefix: string,
@@ -43,8 +52,7 @@ export function secretVariables(
 
   // These settings are merged with the person's files, and lists of plugins add up.
   const variable = `${prefix}_CONFIG_CONTENT`;
-  const own = env[variable] || '{}';
-  const settings = applyEdits(own, modify(own, ['plugin', -1], pathToFileURL(file).href, {}));
+  const settings = withPlugin(env[variable] || '{}', file, variable);
   const npm = Object.fromEntries(Object.entries(IMPATIENT_NPM).filter(([name]) => !env[name]));
   return {
     ...secrets,
