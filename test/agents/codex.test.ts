@@ -333,6 +333,14 @@ describe('what was said in a Codex thread', () => {
     ]);
   });
 
+  it.each([
+    item('CommandExecution', { source: 'user_shell', command: ['ls'], exit_code: 0 }),
+    model('message', { role: 'user', content: [{ text: '<user_shell_command><command>ls</command>' }] }),
+  ])('ends a turn with the person’s command only where that is all of it (%#)', async (command) => {
+    expect((await read(...turn('One', 1), event('task_started'), command)).ending).toBe('completed');
+    expect((await read(event('task_started'), sent('One'), command)).ending).toBe('open');
+  });
+
   it('takes an accepted plan for the agent’s', async () => {
     const session = await read(item('Plan', { text: '# Bake' }), sent('PLEASE IMPLEMENT THIS PLAN:\n# Bake'));
     expect([saidIn(session), plansIn(session)]).toEqual([[], ['approved: # Bake']]);

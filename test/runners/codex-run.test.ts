@@ -134,6 +134,18 @@ test('skills are slash commands, and the person’s shell commands run once, in 
   expect(await pickle.queued()).toEqual(['!!echo secret']);
 });
 
+test('a compaction lasts until its turn is over', async () => {
+  const { pickle, id, call, rows, core } = await setUpCodex();
+  await pickle.say('one');
+  const endTurn = delayTurnEnd();
+  await call('compact', { id });
+  await expect.poll(() => rows().at(-1)).toMatchObject({ kind: 'compaction' });
+  await expect.poll(() => core().fleet.find(id).state.transcript?.ending).toBe('completed');
+  expect(core().fleet.find(id).summary().status).toBe('compacting');
+  endTurn();
+  expect(await pickle.wait()).toMatchObject({ status: 'completed' });
+});
+
 test('pinned facts and the person’s own instructions outlive each compaction', async () => {
   const { pickle, call, id, heard, rows, model } = await setUpCodex((settings) => {
     settings.model_auto_compact_token_limit = 100_000;

@@ -27,6 +27,7 @@ export class Dialogue {
   responded = false;
   private readonly replies = new Replies(this.timeline);
   private marksTurns = false;
+  private rowsBeforeTurn = 0;
   private madeIds = 0;
 
   constructor(private readonly segmentId: string) {}
@@ -101,6 +102,7 @@ export class Dialogue {
       case 'task_started':
       case 'turn_started':
         this.marksTurns = true;
+        this.rowsBeforeTurn = timeline.rows.length;
         this.replies.turnStarted();
         timeline.interruptRunning();
         timeline.end('open');
@@ -199,6 +201,7 @@ export class Dialogue {
           commandReport(item, this.timeline.cwd, this.timeline.ending === 'stopped'),
           this.place(item.id, at),
         );
+        this.commandEnded();
         break;
       case 'FileChange':
         this.actions.report(
@@ -215,8 +218,10 @@ export class Dialogue {
 
   private addMessage({ id, role, content, phase }: JsonObject, at: number | null): void {
     const text = textIn(content);
-    if (role === 'user' && text.startsWith('<user_shell_command>'))
+    if (role === 'user' && text.startsWith('<user_shell_command>')) {
       this.person.shell(this.place(id, at), text);
+      this.commandEnded();
+    }
     if (role === 'user' && text.startsWith(REFUSAL_PREFIX))
       this.person.refusal(this.place(id, at), text.slice(REFUSAL_PREFIX.length));
     if (role === 'assistant' && this.replies.item(() => this.place(id, at), text, phase === 'final_answer'))
@@ -243,6 +248,15 @@ export class Dialogue {
     if (!this.marksTurns) this.timeline.end(phase === 'commentary' ? 'open' : 'completed');
     // A command may go on in the background, so its row stays as it is.
     else if (phase) this.timeline.ending = phase === 'final_answer' ? 'completed' : 'open';
+  }
+
+  /** A `!` command that is a turn of its own is written before that turn's end, and must not look cut short. */
+  private commandEnded(): void {
+    const { timeline } = this;
+    const row = timeline.rows.at(-1);
+    const isAlone = timeline.rows.length === this.rowsBeforeTurn + 1;
+    if (timeline.ending === 'open' && isAlone && row?.kind === 'action' && row.byPerson)
+      timeline.end('completed');
   }
 
   private addThinking(text: string | undefined, id: unknown, at: number | null): void {

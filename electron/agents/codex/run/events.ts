@@ -24,10 +24,13 @@ function reply(id: string, kind: 'assistant' | 'thinking', text: string, finishe
 export class EventTranslator {
   /** The queue item of the person's shell command. */
   shellId = '';
+  /** The turn is a compaction that was asked for. It is over only with that turn, which is open in the file until then. */
+  onlyCompacts = false;
   private readonly texts = new Map<string, string>();
   /** By item: a command can go on after its turn. */
   private readonly commands = new Map<unknown, { callId: string; output: string }>();
   private isCompacting = false;
+  private hasCompacted = false;
   private isRetrying = false;
   private contextTokens: number | undefined;
 
@@ -63,7 +66,7 @@ export class EventTranslator {
       case 'turn/completed':
         this.texts.clear();
         this.isRetrying = false;
-        return this.compactionEnded(false);
+        return this.compactionEnded();
       case 'error':
         return params.willRetry ? this.retrying(asObject(params.error)) : [];
       case 'warning':
@@ -89,6 +92,7 @@ export class EventTranslator {
   private started(item: JsonObject): RunEvent[] {
     if (item.type === 'contextCompaction') {
       this.isCompacting = true;
+      this.hasCompacted = false;
       return [{ type: 'compaction_started' }];
     }
     if (item.source === 'userShell') {
@@ -109,7 +113,10 @@ export class EventTranslator {
     const itemId = asString(id) ?? '';
     this.commands.delete(itemId);
     this.texts.delete(itemId);
-    if (type === 'contextCompaction') return this.compactionEnded(true);
+    if (type === 'contextCompaction') {
+      this.hasCompacted = true;
+      return this.onlyCompacts ? [] : this.compactionEnded();
+    }
     if (type === 'agentMessage') return [reply(itemId, 'assistant', asString(text) ?? '', true)];
     const isTool = type === 'commandExecution' || type === 'fileChange' || type === 'mcpToolCall';
     return isTool ? [{ type: 'tool_ended', callId: itemId }] : [];
@@ -121,7 +128,8 @@ export class EventTranslator {
     return [reply(id, kind, text, false)];
   }
 
-  private compactionEnded(compacted: boolean): RunEvent[] {
+  private compactionEnded(): RunEvent[] {
+    const compacted = this.hasCompacted;
     if (!this.isCompacting) return [];
     this.isCompacting = false;
     return [{ type: 'compaction_ended', compacted, tokensAfter: compacted ? this.contextTokens : undefined }];
