@@ -24,26 +24,24 @@ function reply(id: string, kind: 'assistant' | 'thinking', text: string, finishe
 export class EventTranslator {
   /** The queue item of the person's shell command. */
   shellId = '';
-  /** The turn is a compaction that was asked for. It is over only with that turn, which is open in the file until then. */
-  onlyCompacts = false;
   private readonly texts = new Map<string, string>();
   /** By item: a command can go on after its turn. */
   private readonly commands = new Map<unknown, { callId: string; output: string }>();
-  private isCompacting = false;
-  private hasCompacted = false;
+  private compaction: { compacted: boolean } | undefined;
   private isRetrying = false;
   private contextTokens: number | undefined;
 
   constructor(private readonly cwd: string) {}
 
-  translate({ method, params }: Message): RunEvent[] {
+  /** With `onlyCompacts`, the compaction is over only with its turn, which is open in the file until then. */
+  translate({ method, params }: Message, onlyCompacts: boolean): RunEvent[] {
     const itemId = asString(params.itemId) ?? '';
     const delta = asString(params.delta) ?? '';
     switch (method) {
       case 'item/started':
         return [...this.recovered(), ...this.started(asObject(params.item))];
       case 'item/completed':
-        return [...this.completed(asObject(params.item)), WROTE];
+        return [...this.completed(asObject(params.item), onlyCompacts), WROTE];
       case 'item/agentMessage/delta':
         return this.grow(itemId, 'assistant', delta);
       case 'item/plan/delta':
@@ -60,7 +58,7 @@ export class EventTranslator {
       case 'thread/tokenUsage/updated':
         this.contextTokens = asNumber(asObject(asObject(params.tokenUsage).last).totalTokens);
         // The summary is in the file as a reply until the compaction is.
-        return this.isCompacting ? [] : [WROTE];
+        return this.compaction ? [] : [WROTE];
       case 'turn/plan/updated':
         return [WROTE];
       case 'turn/completed':
@@ -91,8 +89,7 @@ export class EventTranslator {
 
   private started(item: JsonObject): RunEvent[] {
     if (item.type === 'contextCompaction') {
-      this.isCompacting = true;
-      this.hasCompacted = false;
+      this.compaction = { compacted: false };
       return [{ type: 'compaction_started' }];
     }
     if (item.source === 'userShell') {
@@ -109,13 +106,13 @@ export class EventTranslator {
     return [...events, { type: 'tool_output', ...command }];
   }
 
-  private completed({ type, id, text }: JsonObject): RunEvent[] {
+  private completed({ type, id, text }: JsonObject, onlyCompacts: boolean): RunEvent[] {
     const itemId = asString(id) ?? '';
     this.commands.delete(itemId);
     this.texts.delete(itemId);
     if (type === 'contextCompaction') {
-      this.hasCompacted = true;
-      return this.onlyCompacts ? [] : this.compactionEnded();
+      this.compaction &&= { compacted: true };
+      return onlyCompacts ? [] : this.compactionEnded();
     }
     if (type === 'agentMessage') return [reply(itemId, 'assistant', asString(text) ?? '', true)];
     const isTool = type === 'commandExecution' || type === 'fileChange' || type === 'mcpToolCall';
@@ -129,9 +126,9 @@ export class EventTranslator {
   }
 
   private compactionEnded(): RunEvent[] {
-    const compacted = this.hasCompacted;
-    if (!this.isCompacting) return [];
-    this.isCompacting = false;
+    if (!this.compaction) return [];
+    const { compacted } = this.compaction;
+    this.compaction = undefined;
     return [{ type: 'compaction_ended', compacted, tokensAfter: compacted ? this.contextTokens : undefined }];
   }
 
@@ -139,7 +136,7 @@ export class EventTranslator {
   private retrying({ message, additionalDetails }: JsonObject): RunEvent[] {
     const abandoned = [...this.texts.keys()].map((id) => reply(id, 'assistant', '', false));
     this.texts.clear();
-    if (this.isCompacting) return abandoned;
+    if (this.compaction) return abandoned;
     this.isRetrying = true;
     const [, attempt = 1, maxAttempts = attempt] = /(\d+)\/(\d+)/.exec(asString(message) ?? '') ?? [];
     const cause = asString(additionalDetails ?? message) ?? '';

@@ -321,8 +321,9 @@ export class CodexRun implements Run {
     else if (method === 'item/completed') this.commands.delete(item.id);
     // Subagents' threads are announced here too. Their words are their own, but a rewind takes back their edits.
     const isOurs = params.threadId === this.thread.nativeId;
-    this.translator.onlyCompacts = this.turn?.purpose === 'compaction';
-    const events = isOurs ? this.translator.translate(message) : this.translator.toolEvents(message);
+    const events = isOurs
+      ? this.translator.translate(message, this.turn?.purpose === 'compaction')
+      : this.translator.toolEvents(message);
     for (const event of events) this.request.onEvent(event);
     if (!isOurs) {
       this.subagents.take(message);
