@@ -111,6 +111,7 @@ export class Host implements Core {
       briefOf: async (id) => (await this.briefs.build({ id, onlyMissed: true })).text,
       archiveCopy: (id, copy) => this.archiveCopy(this.fleet.find(id), copy),
       onChange: (id) => this.mirror.pickleChanged(id),
+      onSessionsLeft: (segments) => this.watchlist.letGoOf(segments),
       onAlert: (alert) => this.alert(alert),
       onLoginMissing: () => this.login.become('missing'),
       onRest: (id) => void this.reportIfDue(id),

@@ -146,9 +146,10 @@ export class Fleet {
   /** Forgets a Pickle, and leaves its files alone. */
   async remove(pickle: Pickle): Promise<void> {
     const { store, sessions } = this.services;
-    const { id } = pickle;
+    const { id, record } = pickle;
     const closing = pickle.close();
     this.pickles.delete(id);
+    if (record.driven || record.archived) this.services.onSessionsLeft(record.segments);
     store.writeIfPossible(() => store.pickles.delete(id));
     this.services.onChange(id);
     await closing;

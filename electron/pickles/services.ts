@@ -24,6 +24,8 @@ export interface PickleServices {
   /** Puts a copy of that Pickle's session, made before a rewind, in the archive. */
   archiveCopy(id: string, copy: Segment): Promise<void>;
   onChange(id: string): void;
+  /** A Pickle has moved on from these sessions, or was deleted. */
+  onSessionsLeft(segments: readonly Segment[]): void;
   onAlert(alert: Alert): void;
   onLoginMissing(): void;
   /** A driven Pickle has nothing running and nothing to deliver. */

@@ -39,6 +39,7 @@ export async function storedDetail(
         briefOf: () => Promise.resolve(''),
         archiveCopy: () => Promise.resolve(),
         onChange: nothing,
+        onSessionsLeft: nothing,
         onAlert: nothing,
         onLoginMissing: nothing,
         onRest: nothing,

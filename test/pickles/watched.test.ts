@@ -1,7 +1,7 @@
-import { appendFileSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { connectToHost } from '../../electron/host/transport/socket-client.ts';
-import { hostIn, pickleOn } from '../support/host.ts';
+import { hostIn, pickleOn, setUp } from '../support/host.ts';
 import { createWorld, type World } from '../support/world.ts';
 
 /** A Claude Code session that the test writes a row at a time. */
@@ -263,3 +263,28 @@ test('a switch that is refused gives the session no place in the dock', async ()
   await expect(call('switchAgent', { id: 'old', agent: 'aider' })).rejects.toThrow('can only be watched');
   expect(await tiles()).toEqual([]);
 });
+
+test.each(['deleted', 'moved'])(
+  'late news of the session that a %s Pickle left gets no tile, but new work in it does',
+  async (how) => {
+    const { pickle, call, id, core, world } = await setUp();
+    await pickle.say('ours');
+    const file = await pickle.file();
+    const written = readFileSync(file, 'utf8');
+    const session = await core().catalog.find((await pickle.show()).nativeId);
+    if (how === 'moved') await call('relocate', { id, cwd: world.home });
+    else for (const step of ['archive', 'delete'] as const) await call(step, { id });
+
+    // As a catalog that is busy with a long history would.
+    core().catalog.emit('session', { kind: 'changed', session, editedFiles: [], history: false });
+    expect(core().fleet.ofSession(session)).toBeUndefined();
+
+    const leftAt = Date.now();
+    await expect.poll(Date.now).toBeGreaterThan(leftAt);
+    const last = JSON.parse(written.trimEnd().split('\n').at(-1)!);
+    const message = { role: 'user', content: [{ type: 'text', text: 'theirs' }], timestamp: Date.now() };
+    const entry = { type: 'message', id: 'theirs', parentId: last.id, timestamp: new Date(), message };
+    writeFileSync(file, `${written}${JSON.stringify(entry)}\n`);
+    await expect.poll(() => core().fleet.ofSession(session)?.record.driven).toBe(false);
+  },
+);

@@ -6,7 +6,7 @@ import { EditConflicts } from './edit-conflicts.ts';
 import { claimWaitAlert } from './wait-alerts.ts';
 import type { Alert } from '../../pickles/services.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
-import { sessionIdOf } from '../../store/pickles.ts';
+import { type Segment, sessionIdOf } from '../../store/pickles.ts';
 import type { Core } from '../core.ts';
 import { TerminalJoins } from './terminal-joins.ts';
 
@@ -29,6 +29,7 @@ export class Watchlist {
   private readonly conflicts: EditConflicts;
   private readonly startedAt = Date.now();
   private readonly alertTimers = new Map<string, NodeJS.Timeout>();
+  private readonly leftAt = new Map<string, number>();
   private readonly sweeper = setInterval(() => this.sweep(), SWEEP_MS).unref();
 
   /** The last update of each session that may be a rewind's copy, until that rewind is over. */
@@ -64,6 +65,11 @@ export class Watchlist {
         void watched.releaseRows().catch(() => undefined);
       if (!shown && this.mayLeave(watched)) void fleet.remove(watched);
     }
+  }
+
+  /** The catalog may yet tell of what these hold now, which is not another program's work. */
+  letGoOf(segments: readonly Segment[]): void {
+    for (const segment of segments) this.leftAt.set(sessionIdOf(segment), Date.now());
   }
 
   editedByOthersThan(pickleId: string): string[] {
@@ -163,8 +169,9 @@ export class Watchlist {
       this.alertOnceSettled(watched);
   }
 
-  private deservesTile({ agent, status, updatedAt }: SessionSummary, history: boolean): boolean {
+  private deservesTile({ id, agent, status, updatedAt }: SessionSummary, history: boolean): boolean {
     if (this.core.settings.unwatchedAgents.includes(agent)) return false;
+    if (Date.parse(updatedAt) <= (this.leftAt.get(id) ?? -Infinity)) return false;
     return (
       isBusy(status) || (!history && status !== 'idle' && Date.now() - Date.parse(updatedAt) < JUST_NOW_MS)
     );

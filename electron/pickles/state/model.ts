@@ -103,7 +103,11 @@ export class PickleModel {
   }
 
   private become(next: PickleState): void {
+    const left = this.current.record.segments.filter(
+      (segment) => !next.record.segments.some((kept) => isSameSession(kept, segment)),
+    );
     this.current = next;
+    if (left.length > 0) this.services.onSessionsLeft(left);
     this.announce();
   }
 
