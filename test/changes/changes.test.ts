@@ -1,7 +1,9 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runnerOf } from '../../electron/agents/registry.ts';
+import { appFile } from '../../native/app-files.ts';
+import { commandLine } from '../../native/os/shell-words.ts';
 import { pickleOn, setUp } from '../support/host.ts';
 import { inRepository, TEN_LINES } from './repository.ts';
 
@@ -121,6 +123,23 @@ test('the printed diff is a patch that git applies whole, or refuses', async () 
 
   await pickle.say('more\nRUN yes | head -c 5000000 > log.txt');
   await expect(applied()).rejects.toThrow('log.txt');
+});
+
+test('a patch keeps every byte, and only a terminal is spared its escapes', async () => {
+  const { pickle, id, git, world } = await inRepository({ 'old.txt': Buffer.from('caf\xe9\n', 'latin1') });
+  const script = world.write(
+    'edit.sh',
+    String.raw`printf 'th\351\n' >> old.txt; printf 'na\357ve\n' > latin.txt
+      printf 'a\fb\rc \033]0;title\007loud\n' > noisy.txt`,
+  );
+  await pickle.say(`go\nRUN sh ${script}`);
+  const line = commandLine([process.execPath, appFile('dist', 'pickle.cjs'), 'changes', id, '--diff']);
+  await world.paste(`${line} > the.patch`).exited;
+  git('apply', '--cached', join(world.home, 'the.patch'));
+  expect(git('status', '--porcelain')).toBe('A  latin.txt\nA  noisy.txt\nM  old.txt\n');
+
+  await world.paste(commandLine(['script', '-qec', line, 'screen'])).exited;
+  expect(readFileSync(join(world.home, 'screen'), 'utf8')).toContain('+abc loud');
 });
 
 test('what was committed, by anyone, stays listed, and what came after it is told apart', async () => {

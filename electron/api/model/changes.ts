@@ -26,6 +26,8 @@ export interface ChangedFile {
   source: 'snapshots' | 'transcript';
   /** Unified hunks, without headers. */
   diff: string;
+  /** The same in base64, where they are not UTF-8. */
+  diffBytes?: string;
 }
 
 export interface ChangeCount {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { PICKLE_VARIABLE } from '../../agents/runner.ts';
+import { inert } from '../../api/inert.ts';
 import { Refusal, t } from '../../api/language.ts';
 import { type Changes, countOf, fileCount, remarksOn, type ToolOutcome } from '../../api/model/changes.ts';
 import type { HostClient } from '../../host/transport/socket-client.ts';
@@ -41,7 +42,8 @@ async function showChanges(id: string, options: ChangesOptions, command: Command
   if (leftOut > 0) warn(t('Files that are not listed: {{total}}.', { total: leftOut }));
   if (options.diff && !wantsJson(command)) {
     const { patchOf } = await import('./patch.ts');
-    process.stdout.write(patchOf(files));
+    const patch = patchOf(files);
+    process.stdout.write(process.stdout.isTTY ? inert(patch.toString()) : patch);
   } else print(command, changes, listText);
 }
 

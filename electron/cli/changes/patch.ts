@@ -1,12 +1,11 @@
 // Changes in the format of `git diff`, so that `git apply` takes them.
 import { FILE_HEADERS_ONLY, formatPatch } from 'diff';
-import { inert } from '../../api/inert.ts';
 import { type ChangedFile, remarksOn } from '../../api/model/changes.ts';
 
 const PLAIN_FILE = '100644';
 
-function filePatch(file: ChangedFile): string {
-  const { path, renamedFrom = path, status, kind, diff, added, removed, gitMode } = file;
+function filePatch(file: ChangedFile): (string | Buffer)[] {
+  const { path, renamedFrom = path, status, kind, diff, diffBytes, added, removed, gitMode } = file;
   const [isCreate, isDelete, isRename] = [status === 'added', status === 'deleted', status === 'renamed'];
   const names = {
     oldFileName: isCreate ? '/dev/null' : `a/${renamedFrom}`,
@@ -20,11 +19,12 @@ function filePatch(file: ChangedFile): string {
     ...{ ...names, isGit: true, isCreate, isDelete, isRename, isBinary },
     ...(oldMode !== newMode && { oldMode, newMode }),
   });
-  if (isBinary) return `${header.replace(/^Binary files/m, 'Files')}${remarksOn(file).join(', ')}\n`;
-  return diff ? header + formatPatch(names, FILE_HEADERS_ONLY) + diff.replace(/\n?$/, '\n') : header;
+  if (isBinary) return [`${header.replace(/^Binary files/m, 'Files')}${remarksOn(file).join(', ')}\n`];
+  if (!diff) return [header];
+  const hunks = diffBytes ? Buffer.from(diffBytes, 'base64') : diff;
+  return [header, formatPatch(names, FILE_HEADERS_ONLY), hunks, diff.endsWith('\n') ? '' : '\n'];
 }
 
-/** Of the control characters, only line endings and tabs stay. */
-export function patchOf(files: readonly ChangedFile[]): string {
-  return files.map(filePatch).join('').split('\r\n').map(inert).join('\r\n');
+export function patchOf(files: readonly ChangedFile[]): Buffer {
+  return Buffer.concat(files.flatMap(filePatch).map((part) => Buffer.from(part)));
 }

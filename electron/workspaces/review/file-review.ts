@@ -1,4 +1,5 @@
 // One file: what the Pickle did to it, and what a commit of that would hold.
+import { isUtf8 } from 'node:buffer';
 import type { ChangedFile } from '../../api/model/changes.ts';
 import { hunksBetween } from '../line-edits.ts';
 import { explains } from '../snapshots/changes/explained.ts';
@@ -56,13 +57,13 @@ function linesIn(diff: string): Pick<ChangedFile, 'diff' | 'added' | 'removed'> 
 export async function diffOf(
   steps: readonly Step[],
   contents: Contents,
-): Promise<Pick<ChangedFile, 'kind' | 'diff' | 'added' | 'removed'>> {
+): Promise<Pick<ChangedFile, 'kind' | 'diff' | 'diffBytes' | 'added' | 'removed'>> {
   const versions = steps.flatMap(({ before, after }) => [before, after]);
-  let diff = '';
+  let hunks = '';
   for (const { before, after } of steps) {
     const texts = await contents.textsOf(before, after);
     if (texts) {
-      diff += Buffer.from(hunksBetween(...texts), 'latin1').toString();
+      hunks += hunksBetween(...texts);
       continue;
     }
     const lacking = versions.find((version) => version && !isSaved(version))?.kind;
@@ -70,9 +71,15 @@ export async function diffOf(
     const both = await Promise.all([contents.bytesOf(before), contents.bytesOf(after)]);
     return { kind: both.some((bytes) => bytes?.includes(0)) ? 'binary' : 'large', ...linesIn('') };
   }
+  const bytes = Buffer.from(hunks, 'latin1');
+  const diff = bytes.toString();
   if (diff.length > 2 * MAX_TEXT_BYTES || HUGE_LINE.test(diff))
     return { kind: 'large', ...linesIn(diff), diff: '' };
-  return { kind: versions.some((version) => version?.kind === 'link') ? 'link' : 'text', ...linesIn(diff) };
+  return {
+    kind: versions.some((version) => version?.kind === 'link') ? 'link' : 'text',
+    ...linesIn(diff),
+    ...(!isUtf8(bytes) && { diffBytes: bytes.toString('base64') }),
+  };
 }
 
 function gitModeOf(version: Version): string | undefined {

@@ -35,6 +35,7 @@ async function renamed(gone: Side, come: Side, head?: CommitTree, vault?: Vault)
   return {
     file: {
       ...to,
+      diffBytes: undefined,
       ...(isAlike ? { diff: '', added: 0, removed: 0 } : await diffOf([step], new Contents(vault, copies))),
       ...modesOf(step),
       status: 'renamed',

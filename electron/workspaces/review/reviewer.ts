@@ -27,8 +27,9 @@ const MAX_DIFF_CHARS = 32_000_000;
 function withinBudget(shown: readonly Shown[]): ChangedFile[] {
   let left = MAX_DIFF_CHARS;
   return shown.map(({ file }) => {
-    if (file.diff.length > left) return { ...file, kind: 'large', diff: '' };
-    left -= file.diff.length;
+    const size = file.diff.length + (file.diffBytes?.length ?? 0);
+    if (size > left) return { ...file, kind: 'large', diff: '', diffBytes: undefined };
+    left -= size;
     return file;
   });
 }
