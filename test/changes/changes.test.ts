@@ -261,6 +261,17 @@ test('a watched session shows what its transcript records, and can commit that',
   expect(git('status', '--short')).toBe(' M a.js\n?? b.js\n');
 });
 
+test('git refuses a patch that comes from a transcript, which may lack lines', async () => {
+  const { world, git, script, at } = await inRepository({ 'a.js': 'a\n' });
+  const pi = runnerOf('pi').bundled!.program(world.dataFolder);
+  await world.paste(script(join(world.home, 'run'), `cd shop; exec ${pi} -p 'go\nWRITE b.js b'`)).exited;
+  const [session] = await world.json('list');
+  const { stdout } = await world.cli('changes', session.id, '--diff');
+  expect(stdout).toContain('\n+b\n');
+  rmSync(at('b.js'));
+  expect(() => git('apply', world.write('the.patch', stdout))).toThrow('b.js');
+});
+
 test('a folder that is no repository gets one line with the cause', async () => {
   const { pickle, id, world, call } = await setUp();
   const cause = `pickle: ${world.project} is not in a git repository.\n`;
