@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { causeOf, Refusal, t } from '../api/language.ts';
 import { AGENT_NAMES, type AgentId, BUNDLED_AGENT } from '../api/model/agents.ts';
+import { isBusy } from '../api/model/availability.ts';
 import type { SessionSummary } from '../api/model/catalog.ts';
 import { PICKY } from '../api/settings/routing.ts';
 import { findRecord, newRecord, type PickleRecord, type Segment, sessionIdOf } from '../store/pickles.ts';
@@ -146,10 +147,11 @@ export class Fleet {
   /** Forgets a Pickle, and leaves its files alone. */
   async remove(pickle: Pickle): Promise<void> {
     const { store, sessions } = this.services;
-    const { id, record } = pickle;
+    const { id, record, status } = pickle;
     const closing = pickle.close();
     this.pickles.delete(id);
-    if (record.driven || record.archived) this.services.onSessionsLeft(record.segments);
+    // One that is at work elsewhere keeps its claim to a tile.
+    if (record.driven || (record.archived && !isBusy(status))) this.services.onSessionsLeft(record.segments);
     store.writeIfPossible(() => store.pickles.delete(id));
     this.services.onChange(id);
     await closing;

@@ -324,7 +324,11 @@ export class Pickle {
   }
 
   copySegments(cwd: string = this.record.cwd): Promise<Segment[]> {
-    return segmentsOfCopy(this.model, cwd);
+    return this.model.whileCopying(this.segment.agent, () => segmentsOfCopy(this.model, cwd));
+  }
+
+  mayBeCopying(agent: AgentId): boolean {
+    return this.model.copying.includes(agent);
   }
 
   /** What we know of the conversation beyond its file. */

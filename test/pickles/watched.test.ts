@@ -1,5 +1,8 @@
-import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { appendFileSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { runnerOf } from '../../electron/agents/registry.ts';
+import type { SessionSummary } from '../../electron/api/model/catalog.ts';
+import type { Host } from '../../electron/host/host.ts';
 import { connectToHost } from '../../electron/host/transport/socket-client.ts';
 import { hostIn, pickleOn, setUp } from '../support/host.ts';
 import { createWorld, type World } from '../support/world.ts';
@@ -134,8 +137,10 @@ test('a session that ends while another of its agent rewinds gets its tile and a
   const { world, tiles, core, banners } = await watching();
   claudeSession(world, 'rewinding').prompt('Work');
   await expect.poll(tiles).toHaveLength(1);
-  const [{ rewinder }] = core().fleet.all();
-  rewinder.isRewinding = true;
+  const copy = Promise.withResolvers();
+  void core()
+    .fleet.all()[0]
+    .model.whileCopying('claude-code', () => copy.promise);
   const ended = new Promise((resolve) =>
     core().catalog.on('session', ({ session }) => session?.status === 'completed' && resolve(null)),
   );
@@ -146,7 +151,7 @@ test('a session that ends while another of its agent rewinds gets its tile and a
   renameSync(short.file, `${world.home}/.claude/projects/-shop/short.jsonl`);
   await ended;
   expect(await tiles()).toHaveLength(1);
-  rewinder.isRewinding = false;
+  copy.resolve(null);
   await expect.poll(() => banners).toEqual([{ title: 'Completed: Quick one', body: 'Finished it' }]);
   expect(await tiles()).toHaveLength(2);
 });
@@ -264,27 +269,74 @@ test('a switch that is refused gives the session no place in the dock', async ()
   expect(await tiles()).toEqual([]);
 });
 
+/** Has the catalog tell of a session at a moment of the test's choosing. */
+function announce({ catalog }: Host, session: SessionSummary, editedFiles: string[] = [], history = false) {
+  catalog.emit('session', { kind: 'changed', session, editedFiles, history });
+}
+
 test.each(['deleted', 'moved'])(
   'late news of the session that a %s Pickle left gets no tile, but new work in it does',
   async (how) => {
     const { pickle, call, id, core, world } = await setUp();
     await pickle.say('ours');
-    const file = await pickle.file();
-    const written = readFileSync(file, 'utf8');
     const session = await core().catalog.find((await pickle.show()).nativeId);
     if (how === 'moved') await call('relocate', { id, cwd: world.home });
     else for (const step of ['archive', 'delete'] as const) await call(step, { id });
 
     // As a catalog that is busy with a long history would.
-    core().catalog.emit('session', { kind: 'changed', session, editedFiles: [], history: false });
+    announce(core(), session);
     expect(core().fleet.ofSession(session)).toBeUndefined();
 
-    const leftAt = Date.now();
-    await expect.poll(Date.now).toBeGreaterThan(leftAt);
-    const last = JSON.parse(written.trimEnd().split('\n').at(-1)!);
-    const message = { role: 'user', content: [{ type: 'text', text: 'theirs' }], timestamp: Date.now() };
-    const entry = { type: 'message', id: 'theirs', parentId: last.id, timestamp: new Date(), message };
-    writeFileSync(file, `${written}${JSON.stringify(entry)}\n`);
-    await expect.poll(() => core().fleet.ofSession(session)?.record.driven).toBe(false);
+    announce(core(), { ...session, updatedAt: new Date(Date.now() + 1).toISOString() });
+    expect(core().fleet.ofSession(session)?.record.driven).toBe(false);
+  },
+);
+
+test('a deleted session that is still at work in its terminal comes back', async () => {
+  const { world, tiles, call, core } = await watching();
+  claudeSession(world, 'busy').prompt('Work');
+  await expect.poll(tiles).toMatchObject([{ status: 'running' }]);
+  const [{ id }] = await tiles();
+  for (const step of ['archive', 'delete'] as const) await call(step, { id });
+  announce(core(), await core().catalog.find(id));
+  expect(await tiles()).toMatchObject([{ id, status: 'running' }]);
+});
+
+test('the copy that a move makes gets no tile before the Pickle is in it', async () => {
+  const { pickle, call, id, core, world } = await setUp();
+  await pickle.say('ours');
+  const runner = runnerOf('pi');
+  const copy = runner.copy.bind(runner);
+  const slow = vi.spyOn(runner, 'copy').mockImplementation(async (...args) => {
+    const made = await copy(...args);
+    announce(core(), await core().catalog.find(made.nativeId));
+    return made;
+  });
+  onTestFinished(() => slow.mockRestore());
+  await call('relocate', { id, cwd: world.home });
+  expect(slow).toHaveBeenCalledOnce();
+  expect((await call('snapshot', {})).pickles.map((tile) => tile.id)).toEqual([id]);
+});
+
+test.each(['cleared', 'cleared and restarted', 'moved'])(
+  'a %s Pickle is in no conflict with its former session',
+  async (how) => {
+    const { pickle, call, id, core, world, card, restart } = await setUp();
+    const edited = [`${world.project}/a.js`];
+    const edit = async () => {
+      await pickle.say(`go\nWRITE ${edited[0]} a`);
+      return core().catalog.find((await pickle.show()).nativeId);
+    };
+    const former = await edit();
+    announce(core(), former, edited);
+    if (how === 'moved') await call('relocate', { id, cwd: world.home });
+    else await call('startOver', { id });
+    const restarts = how.endsWith('restarted');
+    if (restarts) await restart();
+    announce(core(), former, edited, restarts);
+    const current = await edit();
+    announce(core(), current, edited);
+    expect(current.id).not.toBe(former.id);
+    expect(card(id).conflicts).toEqual([]);
   },
 );

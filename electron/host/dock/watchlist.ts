@@ -32,7 +32,7 @@ export class Watchlist {
   private readonly leftAt = new Map<string, number>();
   private readonly sweeper = setInterval(() => this.sweep(), SWEEP_MS).unref();
 
-  /** The last update of each session that may be a rewind's copy, until that rewind is over. */
+  /** The last update of each session that may be a copy in the making, until that is done. */
   private readonly held = new Map<string, SessionUpdate>();
 
   private readonly poll = setInterval(() => {
@@ -69,7 +69,10 @@ export class Watchlist {
 
   /** The catalog may yet tell of what these hold now, which is not another program's work. */
   letGoOf(segments: readonly Segment[]): void {
-    for (const segment of segments) this.leftAt.set(sessionIdOf(segment), Date.now());
+    for (const id of segments.map(sessionIdOf)) {
+      this.leftAt.set(id, Date.now());
+      this.conflicts.vanished(id);
+    }
   }
 
   editedByOthersThan(pickleId: string): string[] {
@@ -148,15 +151,13 @@ export class Watchlist {
     const history = update.history && Date.parse(session.updatedAt) < this.startedAt;
     const { fleet } = this.core;
     const known = fleet.ofSession(session);
-    // The copy that a rewind keeps is seen before its Pickle is made, and is not another program's work.
-    if (
-      !known &&
-      fleet.all().some(({ rewinder, segment }) => rewinder.isRewinding && segment.agent === session.agent)
-    ) {
+    // A copy may be seen before its Pickle has it, and is not another program's work.
+    if (!known && fleet.all().some((pickle) => pickle.mayBeCopying(session.agent))) {
       this.held.set(session.id, update);
       return;
     }
     this.held.delete(session.id);
+    if (!known && Date.parse(session.updatedAt) <= (this.leftAt.get(session.id) ?? -Infinity)) return;
     const watched = known ?? (this.deservesTile(session, history) ? fleet.watch(session) : undefined);
     this.conflicts.updated(session, editedFiles, history);
     if (watched?.record.driven && !history) watched.readSoon();
@@ -169,9 +170,8 @@ export class Watchlist {
       this.alertOnceSettled(watched);
   }
 
-  private deservesTile({ id, agent, status, updatedAt }: SessionSummary, history: boolean): boolean {
+  private deservesTile({ agent, status, updatedAt }: SessionSummary, history: boolean): boolean {
     if (this.core.settings.unwatchedAgents.includes(agent)) return false;
-    if (Date.parse(updatedAt) <= (this.leftAt.get(id) ?? -Infinity)) return false;
     return (
       isBusy(status) || (!history && status !== 'idle' && Date.now() - Date.parse(updatedAt) < JUST_NOW_MS)
     );

@@ -15,9 +15,6 @@ import { segmentsUpTo, sessionsAfter } from './switching.ts';
 
 /** Moves a conversation back to an earlier message, or over to a branch that it left. */
 export class Rewinder {
-  /** Meanwhile the agent may be writing a copy whose id it has yet to tell. */
-  isRewinding = false;
-
   constructor(
     private readonly model: PickleModel,
     private readonly driver: Driver,
@@ -46,7 +43,7 @@ export class Rewinder {
       throw new Refusal('{{agent}} does not offer that to other programs.', { agent: AGENT_NAMES[agent] });
     const restoreFiles = withFiles ? await driver.files.prepare(prompt.id) : undefined;
     let restored: RestoreOutcome | undefined;
-    await driver.interrupt('rewound', async () => {
+    const goBack = async (): Promise<void> => {
       if (restoreFiles && driver.files.remakeFolder()) driver.supervisor.outdated = true;
       const goesBack = index < segments.length - 1;
       const before = this.model.state.record;
@@ -56,20 +53,18 @@ export class Rewinder {
         const run = await driver.readyRun();
         // An agent may give new ids to the entries of an old file when it opens one.
         const target = this.prompts.find(({ id }) => id === prompt.id) ?? this.prompts[place] ?? prompt;
-        this.isRewinding = true;
         await run.perform({ name: 'rewind', messageId: target.id, keep: (copy) => this.keep(copy) });
       } catch (error) {
         if (goesBack) await driver.moveToSegments(before.segments, before);
         throw error;
-      } finally {
-        this.isRewinding = false;
       }
       this.putInComposer(prompt);
       for (const dropped of sessionsAfter(index, before))
         await this.model.services.archiveCopy(before.id, dropped);
       await this.afterMove();
       restored = await restoreFiles?.();
-    });
+    };
+    await driver.interrupt('rewound', () => this.model.whileCopying(agent, goBack));
     return restored;
   }
 

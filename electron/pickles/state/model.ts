@@ -1,7 +1,7 @@
 import { runnerOf } from '../../agents/registry.ts';
 import type { Runner } from '../../agents/runner.ts';
 import { type Phrase, Refusal } from '../../api/language.ts';
-import { AGENT_NAMES } from '../../api/model/agents.ts';
+import { AGENT_NAMES, type AgentId } from '../../api/model/agents.ts';
 import { obstacleTo, type PickleAction } from '../../api/model/availability.ts';
 import type { Pinned } from '../../api/model/pickle.ts';
 import type { Note } from '../../store/notes.ts';
@@ -29,6 +29,8 @@ export class PickleModel {
   readonly draft: DraftKeeper;
   readonly annotations: Annotations;
   readonly tail = new StreamingTail();
+  /** The agents that may be writing a copy of one of its sessions, which no Pickle has yet. */
+  readonly copying: AgentId[] = [];
   private current: PickleState;
   private pinnedCache: Pinned | undefined;
 
@@ -83,6 +85,15 @@ export class PickleModel {
     const next = this.after(event);
     within(this.writeFor(next) ?? (() => undefined));
     this.become(next);
+  }
+
+  async whileCopying<Result>(agent: AgentId, step: () => Promise<Result>): Promise<Result> {
+    this.copying.push(agent);
+    try {
+      return await step();
+    } finally {
+      this.copying.splice(this.copying.indexOf(agent), 1);
+    }
   }
 
   require(action: PickleAction): void {
