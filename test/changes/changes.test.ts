@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runnerOf } from '../../electron/agents/registry.ts';
@@ -123,6 +123,29 @@ test('the printed diff is a patch that git applies whole, or refuses', async () 
 
   await pickle.say('more\nRUN yes | head -c 5000000 > log.txt');
   await expect(applied()).rejects.toThrow('log.txt');
+});
+
+test('a patch turns a file into a link, and a link into a file', async () => {
+  const files = {
+    'notes.md': Buffer.from('caf\xe9\r\n\n-- end\n', 'latin1'),
+    same: 'target',
+    hollow: '',
+    gone: 'elsewhere',
+    left: 'yonder\n',
+  };
+  const { pickle, id, git, world, at } = await inRepository(files);
+  symlinkSync('notes.md', at('alias'));
+  git('add', 'alias');
+  git('commit', '-qm', 'Alias');
+  const commands =
+    'cp notes.md copy; mv copy alias; for f in notes.md same hollow; do ln -sf target $f; done';
+  await pickle.say(`go\nRUN ${commands}; rm gone left; ln -s elsewhere come; ln -s yonder arrived`);
+  const line = commandLine([process.execPath, appFile('dist', 'pickle.cjs'), 'changes', id, '--diff']);
+  await world.paste(`${line} > the.patch`).exited;
+  git('apply', '--cached', join(world.home, 'the.patch'));
+  expect(git('status', '--porcelain', '--no-renames')).toBe(
+    'T  alias\nA  arrived\nA  come\nD  gone\nT  hollow\nD  left\nT  notes.md\nT  same\n',
+  );
 });
 
 test('a patch keeps every byte, and only a terminal is spared its escapes', async () => {

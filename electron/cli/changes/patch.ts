@@ -3,9 +3,14 @@ import { FILE_HEADERS_ONLY, formatPatch } from 'diff';
 import { type ChangedFile, remarksOn } from '../../api/model/changes.ts';
 
 const PLAIN_FILE = '100644';
+const LINK = '120000';
 
-function filePatch(file: ChangedFile): (string | Buffer)[] {
-  const { path, renamedFrom = path, status, kind, diff, diffBytes, added, removed, gitMode, source } = file;
+function hunksOf({ diff, diffBytes }: ChangedFile): Buffer {
+  return diffBytes ? Buffer.from(diffBytes, 'base64') : Buffer.from(diff);
+}
+
+function filePatch(file: ChangedFile, hunks: Buffer): (string | Buffer)[] {
+  const { path, renamedFrom = path, status, kind, added, removed, gitMode, source } = file;
   const [isCreate, isDelete, isRename] = [status === 'added', status === 'deleted', status === 'renamed'];
   const names = {
     oldFileName: isCreate ? '/dev/null' : `a/${renamedFrom}`,
@@ -21,11 +26,22 @@ function filePatch(file: ChangedFile): (string | Buffer)[] {
     ...(oldMode !== newMode && { oldMode, newMode }),
   });
   const lead = header.replace(/^Binary files/m, 'Files');
-  if (!diff) return [lead, isBinary ? `${remarksOn(file).join(', ')}\n` : ''];
-  const hunks = diffBytes ? Buffer.from(diffBytes, 'base64') : diff;
-  return [lead, formatPatch(names, FILE_HEADERS_ONLY), hunks, diff.endsWith('\n') ? '' : '\n'];
+  if (hunks.length === 0) return [lead, isBinary ? `${remarksOn(file).join(', ')}\n` : ''];
+  return [lead, formatPatch(names, FILE_HEADERS_ONLY), hunks, file.diff.endsWith('\n') ? '' : '\n'];
+}
+
+/** Git takes a change between a file and a link only as a deletion and an addition. */
+function partsOf(file: ChangedFile): (string | Buffer)[] {
+  const hunks = hunksOf(file);
+  const { before, after } = file.gitMode ?? {};
+  if (file.status !== 'modified' || (before === LINK) === (after === LINK)) return filePatch(file, hunks);
+  const addition = hunks.toString('latin1').search(/(?<=^|\n)@@ -0,0 |$/);
+  return [
+    ...filePatch({ ...file, status: 'deleted', gitMode: { before } }, hunks.subarray(0, addition)),
+    ...filePatch({ ...file, status: 'added', gitMode: { after } }, hunks.subarray(addition)),
+  ];
 }
 
 export function patchOf(files: readonly ChangedFile[]): Buffer {
-  return Buffer.concat(files.flatMap(filePatch).map((part) => Buffer.from(part)));
+  return Buffer.concat(files.flatMap(partsOf).map((part) => Buffer.from(part)));
 }

@@ -63,7 +63,9 @@ export async function diffOf(
   for (const { before, after } of steps) {
     const texts = await contents.textsOf(before, after);
     if (texts) {
-      hunks += hunksBetween(...texts);
+      // A link's target is no line of the file that it replaces.
+      const isReplaced = before?.kind !== after?.kind;
+      hunks += isReplaced ? hunksBetween(texts[0], '') + hunksBetween('', texts[1]) : hunksBetween(...texts);
       continue;
     }
     const lacking = versions.find((version) => version && !isSaved(version))?.kind;

@@ -18,6 +18,7 @@ interface Side {
 }
 
 function likeness(gone: Side, come: Side): number {
+  if (gone.step.before?.kind !== come.step.after?.kind) return 0;
   const [a, b] = [gone, come].map(
     (side) => (side.lines ??= new Set(side.shown.file.diff.match(/(?<=^[-+]).*\S.*/gm))),
   ) as [Set<string>, Set<string>];
@@ -72,10 +73,11 @@ export async function withRenames(
     result.add(await renamed(from, to, head, vault));
   };
 
-  const byHash = Map.groupBy(gone, ({ step }) => step.before?.hash);
+  const byHash = Map.groupBy(gone, ({ step }) => `${step.before?.kind} ${step.before?.hash}`);
   const others: Side[] = [];
   for (const side of sides('added')) {
-    const twin = side.step.after?.hash && byHash.get(side.step.after.hash)?.shift();
+    const { after } = side.step;
+    const twin = after?.hash && byHash.get(`${after.kind} ${after.hash}`)?.shift();
     if (twin) await join(twin, side);
     else others.push(side);
   }
