@@ -41,7 +41,10 @@ test('first run leads to a real login, and from there to a working Pickle', asyn
   await expect.poll(desktop.clipboard).toContain('/bin/pi');
   const login = (await desktop.clipboard()).replace('--no-session', 'auth login local --api-key');
   const prompt = world.own(spawn('script', ['-qec', login, '/dev/null'], { env: world.env }));
-  prompt.stdout.on('data', (text) => /key/i.test(String(text)) && prompt.stdin.write('test-key\r'));
+  let screen = '';
+  prompt.stdout.on('data', (text) => (screen += text));
+  await expect.poll(() => screen).toMatch(/key/i);
+  prompt.stdin.write('test-key\r');
 
   await card.page.getByText('Pi is not logged in to a model').waitFor({ state: 'hidden' });
   await hub.getByText('Pi is logged in and ready.').waitFor();
