@@ -1,9 +1,7 @@
 // Changes in the format of `git diff`, so that `git apply` takes them.
 import { FILE_HEADERS_ONLY, formatPatch } from 'diff';
 import { type ChangedFile, remarksOn } from '../../api/model/changes.ts';
-
-const PLAIN_FILE = '100644';
-const LINK = '120000';
+import { GIT_MODE } from '../../api/model/git-modes.ts';
 
 function hunksOf({ diff, diffBytes }: ChangedFile): Buffer {
   return diffBytes ? Buffer.from(diffBytes, 'base64') : Buffer.from(diff);
@@ -17,7 +15,7 @@ function filePatch(file: ChangedFile, hunks: Buffer): (string | Buffer)[] {
     newFileName: isDelete ? '/dev/null' : `b/${path}`,
     ...{ oldHeader: undefined, newHeader: undefined, hunks: [] },
   };
-  const { before: oldMode = PLAIN_FILE, after: newMode = PLAIN_FILE } = gitMode ?? {};
+  const { before: oldMode = GIT_MODE.plain, after: newMode = GIT_MODE.plain } = gitMode ?? {};
   const isWhole = kind === 'text' || kind === 'link' || (isRename && added + removed === 0);
   // Git refuses files that are only said to differ. Without that line, it would make an empty one.
   const isBinary = !isWhole || source === 'transcript';
@@ -34,7 +32,8 @@ function filePatch(file: ChangedFile, hunks: Buffer): (string | Buffer)[] {
 function partsOf(file: ChangedFile): (string | Buffer)[] {
   const hunks = hunksOf(file);
   const { before, after } = file.gitMode ?? {};
-  if (file.status !== 'modified' || (before === LINK) === (after === LINK)) return filePatch(file, hunks);
+  if (file.status !== 'modified' || (before === GIT_MODE.link) === (after === GIT_MODE.link))
+    return filePatch(file, hunks);
   const addition = hunks.toString('latin1').search(/(?<=^|\n)@@ -0,0 |$/);
   return [
     ...filePatch({ ...file, status: 'deleted', gitMode: { before } }, hunks.subarray(0, addition)),

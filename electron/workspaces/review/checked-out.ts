@@ -1,4 +1,5 @@
 // A blob as it would be in the work tree, going by versions of the same file from there.
+import { GIT_MODE } from '../../api/model/git-modes.ts';
 import { git, gitText } from '../git.ts';
 import type { TreePath } from '../snapshots/entry.ts';
 import type { Blob, Repository } from './commit-tree.ts';
@@ -9,8 +10,6 @@ const ENDINGS = /([^\0]*)\0text\0([^\0]*)\0[^\0]*\0eol\0([^\0]*)\0/g;
 const ATTRIBUTE = /([^\0]*)\0[^\0]*\0([^\0]*)\0/g;
 const UNTRANSFORMED = /^(unspecified|unset|lfs|utf-?8)$/i;
 const OFF = /^(false|no|off|0)\n/i;
-const LINK_MODE = '120000';
-const SUBMODULE_MODE = '160000';
 
 /** Which differences git passes over in some files. Few reviews need to know, so it asks late, and once. */
 export class Conversions {
@@ -93,10 +92,10 @@ export async function checkedOut(
 ): Promise<Version> {
   const { contents, conversions } = file;
   if (!blob) return null;
-  if (!bytes) return { kind: blob.mode === SUBMODULE_MODE ? 'repository' : 'large', mode: 0, hash: null };
-  if (blob.mode === LINK_MODE) return { kind: 'link', mode: 0, hash: await contents.save(bytes) };
+  if (!bytes) return { kind: blob.mode === GIT_MODE.submodule ? 'repository' : 'large', mode: 0, hash: null };
+  if (blob.mode === GIT_MODE.link) return { kind: 'link', mode: 0, hash: await contents.save(bytes) };
   const versions = file.versions.filter((version) => version?.kind === 'file');
-  const executable = blob.mode === '100755';
+  const executable = blob.mode === GIT_MODE.executable;
   const sample =
     versions.find((version) => isExecutable(version) === executable) ??
     (versions.length > 0 && (await conversions.ignoresModes()) ? versions[0] : undefined);

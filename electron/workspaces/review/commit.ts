@@ -4,6 +4,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Refusal, t } from '../../api/language.ts';
 import type { ToolOutcome } from '../../api/model/changes.ts';
+import { GIT_MODE } from '../../api/model/git-modes.ts';
 import { type Errand, runAsPerson } from '../as-person.ts';
 import { gitText } from '../git.ts';
 import type { TreePath } from '../snapshots/entry.ts';
@@ -71,9 +72,9 @@ async function stage(
   for (const [path, intake] of intakes) {
     if (intake === 'file') whole.push(path);
     else {
-      const isExecutable = (head.blobAt(path)?.mode === '100755') !== intake.flipsExecutable;
+      const isExecutable = (head.blobAt(path)?.mode === GIT_MODE.executable) !== intake.flipsExecutable;
       entries.set(path, {
-        mode: isExecutable ? '100755' : '100644',
+        mode: isExecutable ? GIT_MODE.executable : GIT_MODE.plain,
         id: await saveConverted(intake.bytes, path, head.blobAt(path), errand),
       });
     }

@@ -1,6 +1,7 @@
 // One file: what the Pickle did to it, and what a commit of that would hold.
 import { isUtf8 } from 'node:buffer';
 import type { ChangedFile } from '../../api/model/changes.ts';
+import { GIT_MODE } from '../../api/model/git-modes.ts';
 import { hunksBetween } from '../line-edits.ts';
 import { explains } from '../snapshots/changes/explained.ts';
 import { isSaved, readable, type TreePath } from '../snapshots/entry.ts';
@@ -85,7 +86,7 @@ export async function diffOf(
 }
 
 function gitModeOf(version: Version): string | undefined {
-  return version?.kind === 'link' ? '120000' : isExecutable(version) ? '100755' : undefined;
+  return version?.kind === 'link' ? GIT_MODE.link : isExecutable(version) ? GIT_MODE.executable : undefined;
 }
 
 export function modesOf(step: Step): Pick<ChangedFile, 'mode' | 'gitMode'> {

@@ -1,6 +1,7 @@
 // What becomes of the person's index when a commit is made past it. Nothing that only the index holds is replaced.
 import { setTimeout as pause } from 'node:timers/promises';
 import { Refusal } from '../../api/language.ts';
+import { GIT_MODE } from '../../api/model/git-modes.ts';
 import { type Errand, runAsPerson } from '../as-person.ts';
 import { git } from '../git.ts';
 import { liesBetween, mergeTexts } from '../line-edits.ts';
@@ -9,7 +10,6 @@ import { readable, type TreePath } from '../snapshots/entry.ts';
 const RAW_CHANGE = /:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]*)\0/g;
 const STAGED = /(\S) (\d+) (\w+) \d\t([^\0]*)\0/g;
 const NO_MODE = '000000';
-const PLAIN_MODE = '100644';
 /** An editor's git holds the index for a moment after every commit. */
 const LOCK_TRIES = 10;
 const LOCK_PAUSE_MS = 200;
@@ -122,7 +122,7 @@ async function moved(
   if (isSame(staged, base) || isSame(staged, next)) return next;
   if (isSame(base, next)) return staged;
   if (staged.mode === NO_MODE || next.mode === NO_MODE) return undefined;
-  const mode = staged.mode === (base.mode === NO_MODE ? PLAIN_MODE : base.mode) ? next.mode : staged.mode;
+  const mode = staged.mode === (base.mode === NO_MODE ? GIT_MODE.plain : base.mode) ? next.mode : staged.mode;
   if (staged.id === base.id || staged.id === next.id) return { mode, id: next.id };
   const all = await Promise.all([base, staged, next].map((entry) => bytesOf(entry, errand))).catch(() => []);
   if (all.length === 0) return undefined;

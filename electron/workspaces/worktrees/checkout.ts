@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { causeOf, Refusal } from '../../api/language.ts';
+import { GIT_MODE } from '../../api/model/git-modes.ts';
 import { requireProgram, runAsPerson } from '../as-person.ts';
 import { git } from '../git.ts';
 
@@ -8,7 +9,6 @@ import { git } from '../git.ts';
 const TIMEOUT_MS = 10 * 60_000;
 /** With this, git says that it does not know an option. */
 const USAGE_EXIT = 129;
-const SUBMODULE_MODE = '160000';
 /** A hook may be a file of the repository, so it runs only for what is done as the person. */
 const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 
@@ -114,7 +114,7 @@ export class Checkout {
       return { tag, mode, commit, path: line.slice(line.indexOf('\t') + 1) };
     });
     return {
-      submodules: entries.filter(({ mode }) => mode === SUBMODULE_MODE),
+      submodules: entries.filter(({ mode }) => mode === GIT_MODE.submodule),
       unwatched: entries.flatMap(({ tag, path }) => (/[a-zS]/.test(tag) ? path : [])),
     };
   }
