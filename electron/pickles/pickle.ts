@@ -327,6 +327,10 @@ export class Pickle {
     return this.model.whileCopying(this.segment.agent, () => segmentsOfCopy(this.model, cwd));
   }
 
+  isPastOf(other: Pickle | undefined): boolean {
+    return other !== undefined && this.record.pastOf?.id === other.id;
+  }
+
   mayBeCopying(agent: AgentId): boolean {
     return this.model.copying.includes(agent);
   }

@@ -3,7 +3,6 @@ import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { SessionSummary } from '../../api/model/catalog.ts';
 import { folderName } from '../../api/wording/words.ts';
-import type { Pickle } from '../../pickles/pickle.ts';
 import type { Core } from '../core.ts';
 
 /** For this long, a finished session's edit is not yet old enough to be built on knowingly. */
@@ -13,10 +12,6 @@ interface Writer {
   session: SessionSummary;
   /** When each of its recent edits was first seen. */
   files: Map<string, number>;
-}
-
-function isPastOf(past: Pickle | undefined, present: Pickle | undefined): boolean {
-  return present !== undefined && past?.record.pastOf?.id === present.id;
 }
 
 /** Warns once, when a session writes a file that another has just written. The warning stays until it is dismissed. */
@@ -73,7 +68,7 @@ export class EditConflicts {
     const tookOver =
       !isBusy(rival.status) &&
       [rival.id, theirs?.id ?? rival.id].includes(ours?.record.continuedFrom?.id ?? '');
-    if (ours === theirs || tookOver || isPastOf(theirs, ours) || isPastOf(ours, theirs)) return;
+    if (ours === theirs || tookOver || theirs?.isPastOf(ours) || ours?.isPastOf(theirs)) return;
     const titleOf = (session: SessionSummary): string =>
       fleet.ofSession(session)?.summary().title ?? session.title ?? AGENT_NAMES[session.agent];
     for (const [pickle, other] of [

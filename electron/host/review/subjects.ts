@@ -54,9 +54,10 @@ export class Subjects {
   private ownWorktreeOf(pickle: Pickle): Subject['ownBranch'] {
     const { fleet, worktrees } = this.core;
     const worktree = worktrees.at(pickle.record.cwd);
-    const isPast = (other: Pickle): boolean => other.record.pastOf?.id === pickle.id;
     const isShared = (path: string): boolean =>
-      fleet.all().some((other) => other !== pickle && isWithin(path, other.record.cwd) && !isPast(other));
+      fleet
+        .all()
+        .some((other) => other !== pickle && isWithin(path, other.record.cwd) && !other.isPastOf(pickle));
     return worktree && !isShared(worktree.path) ? worktree : undefined;
   }
 
