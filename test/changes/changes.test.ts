@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runnerOf } from '../../electron/agents/registry.ts';
-import { appFile } from '../../native/app-files.ts';
 import { commandLine } from '../../native/os/shell-words.ts';
 import { pickleOn, setUp } from '../support/host.ts';
+import { pickleLine } from '../support/pickle-line.ts';
 import { inRepository, TEN_LINES } from './repository.ts';
 
 test('changes are listed whole and by turn, shell edits included, with the fields that scripts read', async () => {
@@ -140,7 +140,7 @@ test('a patch turns a file into a link, and a link into a file', async () => {
   const commands =
     'cp notes.md copy; mv copy alias; for f in notes.md same hollow; do ln -sf target $f; done';
   await pickle.say(`go\nRUN ${commands}; rm gone left; ln -s elsewhere come; ln -s yonder arrived`);
-  const line = commandLine([process.execPath, appFile('dist', 'pickle.cjs'), 'changes', id, '--diff']);
+  const line = pickleLine('changes', id, '--diff');
   await world.paste(`${line} > the.patch`).exited;
   git('apply', '--cached', join(world.home, 'the.patch'));
   expect(git('status', '--porcelain', '--no-renames')).toBe(
@@ -156,7 +156,7 @@ test('a patch keeps every byte, and only a terminal is spared its escapes', asyn
       printf 'a\fb\rc \033]0;title\007loud\n' > noisy.txt`,
   );
   await pickle.say(`go\nRUN sh ${script}`);
-  const line = commandLine([process.execPath, appFile('dist', 'pickle.cjs'), 'changes', id, '--diff']);
+  const line = pickleLine('changes', id, '--diff');
   await world.paste(`${line} > the.patch`).exited;
   git('apply', '--cached', join(world.home, 'the.patch'));
   expect(git('status', '--porcelain')).toBe('A  latin.txt\nA  noisy.txt\nM  old.txt\n');

@@ -8,10 +8,9 @@ import { saveSnapshot } from '../../electron/checkpoints/snapshots.ts';
 import { parseCapture } from '../../electron/handoff/capture.ts';
 import { POINTER_MS, tidyPointers } from '../../electron/handoff/launch/pointers.ts';
 import { Store } from '../../electron/store/store.ts';
-import { appFile } from '../../native/app-files.ts';
-import { commandLine } from '../../native/os/shell-words.ts';
 import { GOAL, worldWithSession } from '../handoff/project.ts';
 import { startDesktop } from '../support/desktop.ts';
+import { pickleLine } from '../support/pickle-line.ts';
 
 type World = Awaited<ReturnType<typeof worldWithSession>>;
 
@@ -20,9 +19,6 @@ function inStore(world: World, use: (store: Store) => void) {
   use(store);
   store.close();
 }
-
-const pickleLine = (...args: string[]) =>
-  commandLine([process.execPath, appFile('dist', 'pickle.cjs'), ...args]);
 
 /** Runs the CLI on a real terminal, and types once it shows `prompt`. */
 async function onTerminal(world: World, args: string[], prompt: string, keys: string) {

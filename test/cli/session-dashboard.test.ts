@@ -1,9 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { appFile } from '../../native/app-files.ts';
-import { commandLine } from '../../native/os/shell-words.ts';
 import { start, writeHistory, writePi } from '../explore/fixtures.ts';
 import { turn } from '../sessions/history.ts';
+import { pickleLine } from '../support/pickle-line.ts';
 import { createWorld } from '../support/world.ts';
 
 const [DOWN, UP, ENTER, ESCAPE] = ['\x1b[B', '\x1b[A', '\r', '\x1b'];
@@ -13,8 +12,7 @@ async function openDashboard() {
   const world = await createWorld();
   writeHistory(world);
   writePi(world, 'noisy', turn('Loud\x1b]0;title\x07 title'), { at: 1e12 });
-  const pickle = commandLine([process.execPath, appFile('dist', 'pickle.cjs')]);
-  const run = start(world, 'script', ['-qec', `stty cols 120 rows 50; exec ${pickle}`, '/dev/null']);
+  const run = start(world, 'script', ['-qec', `stty cols 120 rows 50; exec ${pickleLine()}`, '/dev/null']);
   async function press(keys: string, expected: string | RegExp) {
     const from = run.seen.stdout.length;
     run.child.stdin.write(keys);

@@ -3,11 +3,10 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { appFile } from '../../native/app-files.ts';
 import { electronLaunch } from '../../native/electron-runtime.ts';
 import { KEY_HELPER_FLAG, listenApart } from '../../native/keys/key-helper.ts';
-import { commandLine } from '../../native/os/shell-words.ts';
 import { launchApp, useDesktop } from '../support/app.ts';
+import { pickleLine } from '../support/pickle-line.ts';
 import { createWorld } from '../support/world.ts';
 
 const desktop = useDesktop();
@@ -34,7 +33,7 @@ test('doctor --desktop tries each part of a desktop that works, and the app asks
   await expect.poll(desktop.banners).toContainEqual({ summary: 'Pickle HUD', body: 'Notifications work.' });
 
   // On a terminal it also asks for a key.
-  const line = commandLine([process.execPath, appFile('dist/pickle.cjs'), 'doctor', '--desktop']);
+  const line = pickleLine('doctor', '--desktop');
   const terminal = world.own(spawn('script', ['-qec', line, '/dev/null'], { env: world.env }));
   const exited = once(terminal, 'close');
   let shown = '';
