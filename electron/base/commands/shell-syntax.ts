@@ -1,4 +1,5 @@
 // Splits a shell line into its simple commands. Enough to tell what it does; never used to run it.
+import { matchesIn } from '../matches.ts';
 
 export interface SimpleCommand {
   /** Unquoted, and without redirections. */
@@ -17,10 +18,10 @@ const MAX_DEPTH = 8;
 const HERE_DOCUMENT = /<<-?[ \t]*(['"]?)(\w+)\1([^\n]*)\n[^]*?(?:^\t*\2$|(?![^]))/gm;
 const TOKEN = new RegExp(
   [
-    /#.*|\\\n|(?<bracket>[()])/,
-    /(?<redirection>(?:\d?|&)(?:>\||[<>]+)(?<duplicates>&[\d-]+)?)/,
-    /(?<operator>&&|\|\||\|&?|[;&\n])/,
-    /(?<word>(?:'[^']*'?|"(?:[^"\\]|\\[^])*"?|\$\([^)]*\)?|`[^`]*`?|\\.|[^\s;&|<>()'"`\\])+)/,
+    /#.*|\\\n|([()])/,
+    /((?:\d?|&)(?:>\||[<>]+)(&[\d-]+)?)/,
+    /(&&|\|\||\|&?|[;&\n])/,
+    /((?:'[^']*'?|"(?:[^"\\]|\\[^])*"?|\$\([^)]*\)?|`[^`]*`?|\\.|[^\s;&|<>()'"`\\])+)/,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -39,8 +40,8 @@ export function simpleCommands(line: string): SimpleCommand[] {
   let redirecting: string | undefined;
   let subshells: number[] = [];
   const open: number[] = [];
-  for (const { groups = {}, index } of `${line.replace(HERE_DOCUMENT, '$3')}\n`.matchAll(TOKEN)) {
-    const { redirection, duplicates, operator, word, bracket } = groups;
+  for (const token of matchesIn(`${line.replace(HERE_DOCUMENT, '$3')}\n`, TOKEN)) {
+    const { 1: bracket, 2: redirection, 3: duplicates, 4: operator, 5: word, index } = token;
     if (bracket === '(') open.push(index);
     if (bracket === ')') open.pop();
     if (word && !words.length) subshells = open.slice(0, MAX_DEPTH);

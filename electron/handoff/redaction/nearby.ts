@@ -6,6 +6,7 @@ import { isLocation, looksChosen, looksLikeCode, looksLikeLabel, looksRandom } f
 import { isOrdinaryWording } from './words.ts';
 
 const REACH = { after: 120, before: 60 };
+const PASSWORD_REACH = { after: 70, before: 30 };
 const TOKEN = /[\w+/-](?:[\w+/~-]|\.(?=[\w-])){15,}={0,2}/g;
 const WORD = /(?:(?![가-힣])[^\s"'`“”‘’(),;<>[\]{}|=\\]){6,}/g;
 /** Acts that take a password or a key without naming it. */
@@ -23,10 +24,22 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const SORTABLE_ID = /(?:^|[_-])(?:0[\dA-Z]{25}|c[\da-z]{24})$/;
 const MAX_TABLE_ROWS = 200;
 
+type IsCued = (start: number, end: number) => boolean;
+
+function cuesIn(text: string, names: Name[]): Span[] {
+  return [
+    ...names.map(({ start, end }): Span => [start, end]),
+    ...Array.from(text.matchAll(SIGNING_IN), ({ 0: act, index }): Span => [index, index + act.length]),
+  ].sort(([a], [b]) => a - b);
+}
+
 /** Asks, for places in rising order, whether a cue is in reach on the same line, or ends the line above. */
-function reachOf(text: string, cues: Span[], reach = REACH): (start: number, end: number) => boolean {
+function reachOf(text: string, names: Name[], reach: typeof REACH): IsCued {
+  let cues: Span[] | undefined;
   let next = 0;
   return (start, end) => {
+    // Few texts have a value to ask about.
+    cues ??= cuesIn(text, names);
     while ((cues[next]?.[1] ?? Infinity) <= start) next++;
     const from = cues[next - 1]?.[1] ?? -Infinity;
     const to = cues[next]?.[0] ?? Infinity;
@@ -72,8 +85,7 @@ function isArgument(token: string, lead: string): boolean {
   return /secret|token|api.?key|passw/i.test(lead) && !UUID.test(token);
 }
 
-function randomSecrets(text: string, cues: Span[]): Span[] {
-  const isCued = reachOf(text, cues);
+function randomSecrets(text: string, isCued: IsCued): Span[] {
   const spans: Span[] = [];
   for (const { 0: token, index: start } of text.matchAll(TOKEN)) {
     const end = start + token.length;
@@ -129,8 +141,7 @@ function canOnlyBePassword(word: string): boolean {
   );
 }
 
-function chosenSecrets(text: string, cues: Span[]): Span[] {
-  const isCued = reachOf(text, cues, { after: 70, before: 30 });
+function chosenSecrets(text: string, isCued: IsCued): Span[] {
   return [...text.matchAll(WORD)].flatMap(({ 0: found, index }): Span[] => {
     if (!/[\d!@#$%^&*-]/.test(found)) return [];
     const marks = /^\*\*.+\*\*\W?$/.test(found.slice(0, 80)) ? 2 : 0;
@@ -186,18 +197,10 @@ function tableSecrets(text: string): Span[] {
 }
 
 export function nearbySecrets(text: string, names: Name[]): Span[] {
-  const acts = Array.from(text.matchAll(SIGNING_IN), ({ 0: act, index }): Span => [
-    index,
-    index + act.length,
-  ]);
-  const cuesOf = (some: Name[]): Span[] =>
-    [...some.map(({ start, end }): Span => [start, end]), ...acts].sort(([a], [b]) => a - b);
-  const ofPasswords = cuesOf(
-    names.filter(({ kind, text: name }) => kind === 'password' && !/^pass$/i.test(name)),
-  );
+  const ofPasswords = names.filter(({ kind, text: name }) => kind === 'password' && !/^pass$/i.test(name));
   return [
-    ...randomSecrets(text, cuesOf(names)),
-    ...chosenSecrets(text, ofPasswords),
+    ...randomSecrets(text, reachOf(text, names, REACH)),
+    ...chosenSecrets(text, reachOf(text, ofPasswords, PASSWORD_REACH)),
     ...(names.length > 0 ? tableSecrets(text) : []),
   ];
 }

@@ -1,4 +1,5 @@
 // Places in commands and calls that take a secret without naming it. Each pattern ends where the value begins.
+import { matchesIn } from '../../base/matches.ts';
 import type { Span } from './spans.ts';
 import { valueAt, wholeSpan } from './value-at.ts';
 import { isLocation, isReference, looksChosen, looksLikeLabel, looksRandom } from './values.ts';
@@ -68,7 +69,7 @@ export function positionalSecrets(text: string): Span[] {
   const found = (places: RegExp[], accepts: (value: string) => boolean): Span[] =>
     places.flatMap((place) => {
       const spans: Span[] = [];
-      for (const { 0: lead, index } of text.matchAll(place)) {
+      for (const { 0: lead, index } of matchesIn(text, place)) {
         const value = index >= (spans.at(-1)?.[1] ?? 0) && valueAt(text, index + lead.length);
         if (value && !isReference(value.text) && accepts(value.text)) spans.push(wholeSpan(text, value));
       }

@@ -1,4 +1,5 @@
 // Secrets that give themselves away by their form or by what stands around them, whoever issued them.
+import { matchesIn } from '../../base/matches.ts';
 import { namedSecrets } from './named.ts';
 import { namesIn } from './names.ts';
 import { nearbySecrets } from './nearby.ts';
@@ -25,7 +26,7 @@ const SHAPES = [
 export function shapedSecrets(text: string): Span[] {
   const names = namesIn(text);
   return [
-    ...SHAPES.flatMap((shape) => [...text.matchAll(shape)].flatMap(spansOf)).filter(
+    ...SHAPES.flatMap((shape) => matchesIn(text, shape).flatMap(spansOf)).filter(
       ([start, end]) => !isReference(text.slice(start, Math.min(end, start + 300))),
     ),
     ...namedSecrets(text, names),

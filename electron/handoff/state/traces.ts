@@ -1,6 +1,7 @@
 // The files whose content a session may hold, going by the names in its actions and their output.
 import { absolutePath } from '../../agents/kit/rows.ts';
 import type { Row } from '../../api/model/session.ts';
+import { matchesIn } from '../../base/matches.ts';
 import { hasPrivateName } from '../redaction/settings-files.ts';
 import { type Command, type Expansions, filesInText, readCommand } from './command-files.ts';
 import { addCopies, type Copy, withOriginals } from './copies.ts';
@@ -44,7 +45,7 @@ export function traceActions({ actions, session }: WorkingState): Traces {
       ...paths,
       ...read.files,
       ...(input && paths.length === 0 ? filesInText(input, cwd) : []),
-      ...Array.from(output?.matchAll(DIFF_HEADER) ?? [], ([, name = '']) => absolutePath(cwd, name)),
+      ...matchesIn(output ?? '', DIFF_HEADER).map(([, name = '']) => absolutePath(cwd, name)),
     ];
     touched.push(withOriginals(named, copies));
     searched.push(read.searches);
@@ -62,7 +63,7 @@ function fileQuoted(name: string, rest: string, cwd: string | null): string | un
 export function foundLines(rows: readonly Row[], cwd: string | null): { file: string; text: string }[] {
   return rows.flatMap((row) => {
     if (row.kind !== 'action' || !row.output) return [];
-    return Array.from(row.output.matchAll(FOUND_LINE)).flatMap(({ 0: rest, 2: name = '', 3: text = '' }) => {
+    return matchesIn(row.output, FOUND_LINE).flatMap(({ 0: rest, 2: name = '', 3: text = '' }) => {
       const file = fileQuoted(name, rest, row.cwd ?? cwd);
       return file === undefined ? [] : { file, text };
     });
