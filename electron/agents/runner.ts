@@ -38,7 +38,8 @@ export type RunEvent =
   | { type: 'tool_output'; callId: string; output: string }
   | { type: 'compaction_started' }
   | { type: 'compaction_ended'; compacted: boolean; tokensAfter?: number }
-  | { type: 'question'; question: Question }
+  /** Without the `callId` of the tool that waits for it, that is worked out from the question. */
+  | { type: 'question'; question: Question; callId?: string }
   | { type: 'question_closed'; id: string }
   | { type: 'asks_trust' }
   /** The run should be replaced once it has nothing in hand. */

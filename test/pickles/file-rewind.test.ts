@@ -173,6 +173,16 @@ test('while a command runs, another Pickle’s work and files that it cannot hav
   expect(read(...all)).toEqual([null, null, null, null, 'by hand']);
 });
 
+test('what the person saves while a command waits for their answer is not the Pickle’s', async () => {
+  const { pickle, world, call, card, id, saveByHand } = await inRepository();
+  world.installExtension();
+  await pickle.say('RUN echo guarded | sort > made.txt');
+  await saveByHand('notes.txt');
+  await call('answer', { id, questionId: card(id).questions[0].id, value: true });
+  await pickle.wait();
+  expect(await pickle.changed()).toEqual(['made.txt +1']);
+});
+
 test.for(['the person', 'the agent'])('the files of a branch that %s switched to are kept', async (who) => {
   const { pickle, restore, git, commit, write, world } = await inRepository({ a: 'old', b: 'old' });
   git('switch', '-qc', 'other');

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import type { AgentId } from '../../electron/api/model/agents.ts';
 import type { Answer } from '../../electron/api/model/pickle.ts';
 import { setUp } from '../support/host.ts';
+import { gitIn } from '../workspaces/work-tree.ts';
 
 /** These agents are slow to start, so most of their tests run only when asked for. */
 export const ALL_RUNNERS = process.env.PICKLE_ALL_RUNNERS === '1';
@@ -63,10 +64,12 @@ export function shortTest(
 
 export function acpTests(agent: AgentId, own: { model: string; command: string; says: RegExp }) {
   test('a command and an edit wait for the person, who sees exactly what they are', async () => {
-    const { pickle, world, asked, answer, has } = await setUpAsking(agent);
+    const { pickle, world, asked, answer, has, saveByHand } = await setUpAsking(agent);
+    gitIn(world.project, world.home)('init', '-q');
     await pickle.send(`work\nRUN touch "a b" && touch c\nWRITE ${world.project}/tax.js rate`);
     expect(await asked()).toMatchObject({ kind: 'permission', command: 'touch "a b" && touch c' });
     expect([await pickle.status(), has('c')]).toEqual(['waiting', false]);
+    await saveByHand('a b');
     await answer({ value: true });
     expect(await asked()).toMatchObject({
       title: `Change ${world.project}/tax.js?`,
@@ -76,6 +79,7 @@ export function acpTests(agent: AgentId, own: { model: string; command: string; 
     await answer({ value: true });
     expect(await pickle.wait()).toMatchObject({ status: 'completed' });
     expect(readFileSync(`${world.project}/tax.js`, 'utf8')).toBe('rate\n');
+    expect(await pickle.changed()).toEqual(['c +0', 'tax.js +1']);
 
     await pickle.send('twice\nRUN mkdir -p two\nRUN mkdir -p two');
     await answer({ value: (await asked()).options![0] });

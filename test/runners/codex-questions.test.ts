@@ -2,13 +2,16 @@ import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { typedCommand } from '../../electron/agents/codex/run/items.ts';
 import { askForServer, askToRun } from '../../electron/agents/codex/run/questions.ts';
+import { gitIn } from '../workspaces/work-tree.ts';
 import { escalated, setUpCodex } from './codex-support.ts';
 
 test('a command waits for the person, who can refuse it with a reason, allow it once or always', async () => {
-  const { pickle, world, question, answer, heard, rows, call, id } = await setUpCodex();
-  const command = `echo "$HOME" 'it''s' > 'a b'`;
+  const { pickle, world, question, answer, heard, rows, call, id, saveByHand } = await setUpCodex();
+  gitIn(world.project, world.home)('init', '-q');
+  const command = `echo "$HOME" 'it''s' | sort > 'a b'`;
   await pickle.send(`one\n${escalated(command)}`);
   expect(await question()).toMatchObject({ kind: 'permission', command, message: 'It needs the disk.' });
+  await saveByHand('before-refusing');
   await call('keepMessage', { field: 'reason', id, text: 'Not in that folder' });
   await answer({ value: false, reason: 'Not in that folder', fromField: 'reason' });
   await call('moveToDraft', { field: 'reason' });
@@ -25,9 +28,11 @@ test('a command waits for the person, who can refuse it with a reason, allow it 
   );
 
   await pickle.send(`two\n${escalated(command)}`);
+  await question();
+  await saveByHand('before-allowing');
   await answer({ value: true });
   await pickle.wait();
-  expect(existsSync(`${world.project}/a b`)).toBe(true);
+  expect(await pickle.changed()).toEqual(['a b +1']);
 
   await pickle.send(`three\n${escalated('touch c', { prefix_rule: ['touch'] })}`);
   const { options } = await question();

@@ -1,5 +1,5 @@
 // The real core in the test's own process, reached through its method table.
-import { renameSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import type { HostEvent, Methods } from '../../electron/api/methods/host.ts';
 import { type Caller, unwrap } from '../../electron/api/methods/table.ts';
@@ -26,6 +26,7 @@ export function pickleOn(call: Caller<Methods>, id: string) {
         await pickle.wait();
       }
     },
+    changed: async () => (await call('changes', { id }))!.files.map(({ path, added }) => `${path} +${added}`),
     async rewindTo(text: string) {
       const { points } = await call('history', { id });
       return call('rewind', { id, messageId: points.find((point) => point.text === text)!.id });
@@ -72,6 +73,11 @@ export async function hostIn(world: World, { idleMs }: { idleMs?: number } = {})
     runPid: (id: string) => host.fleet.find(id).record.working!.pid,
     newPickle: async (cwd = world.project) =>
       pickleOn(call, (await call('create', { cwd, agent: world.agent })).id),
+    /** As the person, who is slower than the snapshots at both ends of a call. */
+    async saveByHand(path: string) {
+      for (let end = 0; end < 2; end++) await host.files.read(world.project, () => Promise.resolve());
+      writeFileSync(`${world.project}/${path}`, 'mine\n');
+    },
     async restart() {
       await host.close();
       host = await start();

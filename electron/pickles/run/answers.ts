@@ -1,5 +1,4 @@
 // Takes the person's answers, and keeps what they typed until the agent is known to have it.
-import type { Run } from '../../agents/runner.ts';
 import { causeOf, Refusal, verbatim } from '../../api/language.ts';
 import type { Answer, Question } from '../../api/model/pickle.ts';
 import { obstacleToAnswer, wordsIn } from '../../api/model/questions.ts';
@@ -25,7 +24,7 @@ export class Answers {
     return answer;
   }
 
-  give(questionId: string, answer: Answer, run: Run | null, within?: Transaction): void {
+  give(questionId: string, answer: Answer, toRun: (question: Question) => void, within?: Transaction): void {
     const { model } = this;
     const question = model.state.activity.questions.find(({ id }) => id === questionId);
     if (!question) throw new Refusal('That question is no longer waiting for an answer.');
@@ -41,7 +40,7 @@ export class Answers {
     this.forTerminal.delete(questionId);
     model.apply({ type: 'question_closed', id: questionId });
     if (toTerminal) toTerminal(answer);
-    else run?.answer(question, answer);
+    else toRun(question);
   }
 
   /** Once a turn or a form is over, the words that the file lacks go to the composer. */

@@ -207,7 +207,14 @@ export class Driver {
   }
 
   answer(questionId: string, answer: Answer, within?: Transaction): void {
-    this.answers.give(questionId, answer, this.supervisor.run, within);
+    const { run } = this.supervisor;
+    const toRun = (question: Question): void => {
+      const saved = this.files.questionClosed(questionId, true);
+      // A cancel runs nothing, and Stop must not overtake it.
+      if (answer.value === null) run?.answer(question, answer);
+      else void saved.then(() => run?.answer(question, answer));
+    };
+    this.answers.give(questionId, answer, toRun, within);
   }
 
   /** The session may have changed. */
@@ -312,7 +319,11 @@ export class Driver {
       case 'tool_ended':
         void files.callEnded(event.callId).then(event.proceed);
         break;
+      case 'question_closed':
+        void files.questionClosed(event.id, false);
+        break;
       case 'question':
+        files.asked(event.question, event.callId);
         if (model.state.interruptions > 0) this.cancelQuestions();
         else
           model.services.onAlert({

@@ -2,6 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import type { KeptFile, RestoreOutcome, RestorePreview, UndoOutcome } from '../../api/model/file-restore.ts';
 import { causeOf, type Phrase, phrase } from '../../api/language.ts';
+import type { Question } from '../../api/model/pickle.ts';
 import type { ActionRow } from '../../api/model/session.ts';
 import { alteredFiles } from '../../workspaces/snapshots/changes/explained.ts';
 import { reachOf } from '../../workspaces/snapshots/changes/reach.ts';
@@ -39,6 +40,12 @@ function undoNote({ kept, savedEdits }: UndoOutcome): Phrase {
     : phrase('The file restore was undone.');
 }
 
+/** A question that shows neither a command nor a diff may be about any call. */
+function mayBeAbout({ command, diff }: Question, call: ActionRow): boolean {
+  if (command !== undefined) return command === call.command;
+  return diff === undefined || call.action === 'edit';
+}
+
 export class FileRewind {
   private hasWarned = false;
   /** The work tree of this turn, even if the agent deletes it. Null when nothing is being saved. */
@@ -47,6 +54,10 @@ export class FileRewind {
   private diffs = '';
   private snapshot: Promise<void> = Promise.resolve();
   private readonly calls = new Map<string, Promise<(() => Promise<void>) | undefined>>();
+  /** The calls under way that would claim what the person saves meanwhile. */
+  private readonly claiming = new Map<string, ActionRow>();
+  /** The call that waits for each question, by the question's id. */
+  private readonly heldUp = new Map<string, ActionRow>();
 
   constructor(private readonly model: PickleModel) {}
 
@@ -75,29 +86,52 @@ export class FileRewind {
     const root = this.root === undefined ? files.rootOf(record.cwd) : this.root;
     const reach = reachOf(call);
     if (!root || !reach) return;
+    // An edit that did not wait for us claims only the lines of its diffs.
     if (!isHeld && call.diff) this.diffs += `${call.diff}\n`;
+    else this.claiming.set(call.id, call);
     const late = !isHeld && {
       since: Date.now() - LATE_MS,
       diffs: call.diff && this.diffs,
       alters: alteredFiles(call, record.cwd),
     };
     const claimant = { owner: record.id, reach, ...late };
-    const begun = this.orWarn(this.snapshot.then(() => files.record(root, claimant)));
+    const earlier = Promise.all([this.snapshot, this.calls.get(call.id)]);
+    const begun = this.orWarn(earlier.then(() => files.record(root, claimant)));
     this.calls.set(call.id, begun);
     await begun;
   }
 
   async callEnded(callId: string): Promise<void> {
+    this.claiming.delete(callId);
+    for (const [questionId, { id }] of this.heldUp) if (id === callId) this.heldUp.delete(questionId);
     const begun = this.calls.get(callId);
     if (!begun) return;
     const ended = begun.then((end) => end && this.orWarn(end())).then(() => undefined);
     this.calls.set(callId, ended);
     await ended;
-    this.calls.delete(callId);
+    if (this.calls.get(callId) === ended) this.calls.delete(callId);
+  }
+
+  /** Closes the call that waits, so that what the person edits while they think is not taken for the agent's. */
+  asked(question: Question, callId?: string): void {
+    const call = [...this.claiming.values()].findLast((open) =>
+      callId === undefined ? mayBeAbout(question, open) : open.id === callId,
+    );
+    if (!call) return;
+    void this.callEnded(call.id);
+    this.heldUp.set(question.id, call);
+  }
+
+  /** Opens that call again. Unless it `isHeld`, it may be running already. */
+  async questionClosed(questionId: string, isHeld: boolean): Promise<void> {
+    const call = this.heldUp.get(questionId);
+    this.heldUp.delete(questionId);
+    if (call) await this.callBegins(call, isHeld);
   }
 
   async allCallsEnded(): Promise<void> {
     await this.snapshot;
+    this.heldUp.clear();
     await Promise.all([...this.calls.keys()].map((callId) => this.callEnded(callId)));
   }
 

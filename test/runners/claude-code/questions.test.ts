@@ -49,18 +49,18 @@ test('an edit shows what it would overwrite, and Stop approves nothing and keeps
 });
 
 test('a file rewind spares what the person edited while a command waited for them', async () => {
-  const { pickle, question, settings, world, call, id } = await setUpClaude();
+  const { pickle, question, settings, world, call, id, saveByHand } = await setUpClaude();
   settings({});
   // A script could have written any file.
   world.write('shop/build.sh', 'echo agent > theirs\n');
   await pickle.send('Go\nRUN sh build.sh');
   const asked = await question();
-  const mine = world.write('shop/mine', 'person\n');
+  await saveByHand('mine');
   await asked.answer(true);
   await pickle.wait();
   const { points } = await call('history', { id });
   await call('rewind', { id, messageId: points[0].id, files: true });
-  expect([existsSync(mine), existsSync(`${world.project}/theirs`)]).toEqual([true, false]);
+  expect(['mine', 'theirs'].map((name) => existsSync(`${world.project}/${name}`))).toEqual([true, false]);
 });
 
 test('several choices are asked in turn, and a plan is sent back and then approved', async () => {

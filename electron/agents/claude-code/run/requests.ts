@@ -1,7 +1,6 @@
 // What Claude Code asks of us: to be told when a tool may run, and what the person allows.
 import { phrase } from '../../../api/language.ts';
 import type { Answer } from '../../../api/model/pickle.ts';
-import type { ActionRow } from '../../../api/model/session.ts';
 import { asObject, asString, type JsonObject } from '../../../base/json.ts';
 import { callRow } from '../../kit/tool-calls.ts';
 import type { RunRequest } from '../../runner.ts';
@@ -21,19 +20,16 @@ export const HOOKS = {
 
 interface Asking {
   requestId: string;
+  callId: string;
   inquiry: Inquiry;
   answers: Answer[];
-  /** Resolves once the files have been saved as they are before the person is asked. */
-  closed: Promise<void>;
-  /** Announces the call again, and then runs `proceed`. */
-  resume: (proceed?: () => void) => void;
 }
 
 export class Requests {
   readonly note: StandingNote;
   /** By the id of the question that is showing. */
   private readonly asking = new Map<string, Asking>();
-  private readonly calls = new Map<string, ActionRow>();
+  private readonly calls = new Set<string>();
 
   constructor(
     private readonly process: ClaudeProcess,
@@ -67,7 +63,6 @@ export class Requests {
       if (asking.requestId !== requestId) continue;
       this.asking.delete(id);
       this.run.onEvent({ type: 'question_closed', id });
-      asking.resume();
     }
   }
 
@@ -77,10 +72,8 @@ export class Requests {
     this.asking.delete(questionId);
     asking.answers.push(answer);
     const decision = asking.inquiry.decide(asking.answers);
-    const respond = (): void => this.process.respond(asking.requestId, decision ?? {});
-    if (!decision) this.show(asking);
-    else if (decision.behavior === 'allow') asking.resume(respond);
-    else respond();
+    if (decision) this.process.respond(asking.requestId, decision);
+    else this.show(asking);
   }
 
   /** A call that is refused or interrupted has a result, but no hook. */
@@ -95,25 +88,14 @@ export class Requests {
     if (input.hook_event_name === 'PreToolUse') {
       const place = { id, at: null, cwd: this.run.cwd, movedTo: asString(input.cwd) };
       const call = callRow(TOOLS, input.tool_name, input.tool_input, place);
-      this.calls.set(id, call);
+      this.calls.add(id);
       this.run.onEvent({ type: 'tool_starting', call, proceed });
     } else this.callEnded(id, proceed);
   }
 
-  /** The call is closed meanwhile, so that what the person edits while they think is not taken for the agent's. */
   private ask(requestId: string, request: JsonObject): void {
     const callId = asString(request.tool_use_id) ?? '';
-    const call = this.calls.get(callId);
-    const closed = new Promise<void>((resolve) => {
-      if (call) this.run.onEvent({ type: 'tool_ended', callId, proceed: resolve });
-      else resolve();
-    });
-    const resume = (proceed?: () => void): void =>
-      void closed.then(() => {
-        if (call && this.calls.has(callId)) this.run.onEvent({ type: 'tool_starting', call, proceed });
-        else proceed?.();
-      });
-    this.show({ requestId, inquiry: inquiryOf(request, this.run.cwd), answers: [], closed, resume });
+    this.show({ requestId, callId, inquiry: inquiryOf(request, this.run.cwd), answers: [] });
   }
 
   private show(asking: Asking): void {
@@ -121,8 +103,6 @@ export class Requests {
     if (!question) return;
     const id = `${asking.requestId}.${asking.answers.length}`;
     this.asking.set(id, asking);
-    void asking.closed.then(() => {
-      if (this.asking.has(id)) this.run.onEvent({ type: 'question', question: { id, ...question } });
-    });
+    this.run.onEvent({ type: 'question', question: { id, ...question }, callId: asking.callId });
   }
 }
