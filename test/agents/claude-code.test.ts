@@ -108,6 +108,12 @@ describe('the Claude Code reader', () => {
     expect((await read(...BUSY_DAY)).usage).toEqual({ input: 6, output: 14, cacheRead: 200, cacheWrite: 40 });
   });
 
+  it('gives the cost that it wrote on leaving only until the session goes on', async () => {
+    const left = [user('A'), says('B', spent('m1', 5)), { type: 'cost-state', totalCostUSD: 0.5 }];
+    expect((await read(...left, user('C'))).cost).toBe(0.5);
+    expect((await read(...left, user('C'), says('D', spent('m2', 7)))).cost).toBeNull();
+  });
+
   it.each([{ requestSessionId: 's0' }, { forkedFrom: { sessionId: 's0' } }, { sessionId: 's0' }])(
     'leaves usage replayed with %j to the parent',
     async (mark) => {

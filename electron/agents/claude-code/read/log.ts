@@ -149,6 +149,8 @@ export class ClaudeLog implements RecordSink {
     if (sessionId !== this.sessionId && sessionId === this.name) this.ledger.clear();
     this.sessionId = sessionId;
     if (record.type !== 'assistant') return;
+    // It writes its total only as it leaves, so a later reply is missing from that.
+    if (asObject(record.message).model !== '<synthetic>') this.cost = null;
     if (record.forkedFrom || (record.requestSessionId ?? sessionId) !== sessionId) this.forked = true;
     else countReply(this.ledger, record, at, aside);
   }
