@@ -47,10 +47,12 @@ export class Rewinder {
       if (restoreFiles && driver.files.remakeFolder()) driver.supervisor.outdated = true;
       const goesBack = index < segments.length - 1;
       const before = this.model.state.record;
+      let rewound: Segment;
       try {
         if (goesBack)
           await driver.moveToSegments(await segmentsUpTo(index, this.model), segments[index]?.leftIn);
         const run = await driver.readyRun();
+        rewound = this.model.segment;
         // An agent may give new ids to the entries of an old file when it opens one.
         const target = this.prompts.find(({ id }) => id === prompt.id) ?? this.prompts[place] ?? prompt;
         await run.perform({ name: 'rewind', messageId: target.id, keep: (copy) => this.keep(copy) });
@@ -62,6 +64,7 @@ export class Rewinder {
       for (const dropped of sessionsAfter(index, before))
         await this.model.services.archiveCopy(before.id, dropped);
       await this.afterMove();
+      if (rewound.nativeId !== this.model.segment.nativeId) await this.leaveBehind(rewound);
       restored = await restoreFiles?.();
     };
     await driver.interrupt('rewound', () => this.model.whileCopying(agent, goBack));
@@ -107,6 +110,13 @@ export class Rewinder {
     const { services, state, segment, runner } = this.model;
     const kept = { agent: segment.agent, ...copy, written: true, ownsFile: runner.sessionIsFile };
     return services.archiveCopy(state.record.id, kept);
+  }
+
+  /** The rewind went on in a copy that we made. Its source would otherwise pass for a session of nobody's. */
+  private leaveBehind(source: Segment): Promise<void> {
+    const { model } = this;
+    model.applyDurably({ type: 'session_changed', segment: { ownsFile: model.runner.sessionIsFile } });
+    return model.services.archiveCopy(model.state.record.id, source);
   }
 
   private async moveTo(branchId: string): Promise<void> {

@@ -72,7 +72,8 @@ test('a steer joins the turn after the running command, and a rewind to it outla
 });
 
 test('a rewind across a compaction outlasts a kill, and one after it keeps the summary', async () => {
-  const { pickle, killAgent, model, call, id, lastRequest, banners } = await setUpClaude();
+  const { pickle, killAgent, model, call, id, lastRequest, banners, card, core, trashed } =
+    await setUpClaude();
   await pickle.say('one', 'two');
   await call('remember', { id, text: 'Prices are in cents' });
   await pickle.say('/compact keep the prices');
@@ -93,11 +94,23 @@ test('a rewind across a compaction outlasts a kill, and one after it keeps the s
   expect(lastRequest()).toMatch(/Ship the tax page.*Prices are in cents/);
   expect(model.prompts()).not.toContain('three');
 
+  const left = await pickle.file();
   await pickle.rewindTo('two');
   await killAgent();
   await pickle.say('again');
   expect(model.prompts()).toEqual(['one', 'again']);
+  expect(card(id).pinned.facts).toHaveLength(2);
   expect(await pickle.show()).toMatchObject({ compactions: [] });
+
+  const others = core()
+    .fleet.all()
+    .map((one) => one.summary())
+    .filter((one) => one.id !== id && one.role !== 'main');
+  expect(others).toMatchObject([{ title: 'one (before a rewind)', archived: true, file: left }]);
+  const copy = await pickle.file();
+  await call('archive', { id });
+  await call('delete', { id });
+  expect(trashed).toEqual([left, copy]);
 });
 
 test('pinned facts follow a compaction in the middle of a turn', async () => {
