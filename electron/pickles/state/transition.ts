@@ -271,7 +271,11 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
     case 'work_noted':
       if (!isWorking(state)) return withRecord(state, { working: null });
       if (!event.pid || record.working?.pid === event.pid) return state;
-      return withRecord(state, { working: { pid: event.pid, entry: turnEntryOf(state) } });
+      return withRecord(state, {
+        working: { pid: event.pid, entry: turnEntryOf(state) },
+        // If its first turn never comes to rest, this is all that names it while no host runs.
+        lastSeen: { ...glanceOf(state), status: record.lastSeen?.status ?? 'idle' },
+      });
     case 'send_began':
       return {
         ...withRecord(state, {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { storedSummaries } from '../../../electron/pickles/stored.ts';
 import { PNG } from '../../support/world.ts';
 import type { Subject } from './subject.ts';
 
@@ -140,8 +141,10 @@ export function queueContract({ setUp, can, takesBack }: Subject) {
   test.runIf(can.images)(
     'after a quit the queue and the draft come back, paused, with no banner',
     async () => {
-      const { pickle, holdTurn, call, id, restart, banners } = await setUp();
+      const { pickle, holdTurn, call, id, restart, banners, world } = await setUp();
       await holdTurn();
+      // As `pickle list` has it while no host runs.
+      expect(storedSummaries(world.dataFolder).map(({ title }) => title)).toContain('Long job');
       const image = await call('addImage', { mimeType: 'image/png', data: PNG });
       await pickle.send('one');
       await pickle.send('two', 'followUp');
