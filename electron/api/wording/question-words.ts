@@ -1,4 +1,4 @@
-// How a question reads where there is little room: in a banner or a menu.
+// How a question reads away from its card: in a terminal, a banner or a menu.
 import { t } from '../language.ts';
 import type { Answer, Question } from '../model/pickle.ts';
 import { takesYesOrNo } from '../model/questions.ts';
@@ -20,6 +20,14 @@ export function spelledOut(text: string): string {
 export function approvalLabels({ kind }: Question): [yes: string, no: string] {
   if (kind === 'permission') return [t('Allow once'), t('Refuse')];
   return kind === 'plan' ? [t('Approve plan'), t('Refuse')] : [t('Yes'), t('No')];
+}
+
+/** All that an answer would approve, and then the answers as `pickle answer` takes them. */
+export function inFull(question: Question): string {
+  const { title, message, command, diff, options = [] } = question;
+  const answers = [...(takesYesOrNo(question) ? ['yes', 'no'] : []), ...options];
+  const lines = [title, message, command, diff, ...answers.map((answer) => `- ${answer}`)];
+  return spelledOut(lines.filter(Boolean).join('\n'));
 }
 
 export interface ShortQuestion {

@@ -39,7 +39,7 @@ function linkText(
   const values = { name: AGENT_NAMES[agent], place: project ?? t('every project'), mode };
   const verbs = { create: t('create'), update: t('update'), delete: t('delete') };
   const done = remove
-    ? t('{{name}} is not linked for {{place}} any more.', values)
+    ? t('{{name}}’s link for {{place}} is removed.', values)
     : t('{{name}} is linked for {{place}}, in {{mode}} mode.', values);
   return [
     dryRun ? t('A dry run: nothing was changed.') : done,

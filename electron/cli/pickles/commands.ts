@@ -7,6 +7,7 @@ import { keptBecause, type RestoreOutcome } from '../../api/model/file-restore.t
 import { Refusal, t } from '../../api/language.ts';
 import type { PickleSummary } from '../../api/model/pickle.ts';
 import { errorText } from '../../api/wording/error-words.ts';
+import { inFull } from '../../api/wording/question-words.ts';
 import { excerpt } from '../../api/wording/words.ts';
 import { isWithin } from '../../base/paths.ts';
 import type { HostClient } from '../../host/transport/socket-client.ts';
@@ -56,7 +57,7 @@ async function answer(
   reason?: string,
 ): Promise<PickleSummary> {
   const [question] = (await host.call('show', { id })).questions;
-  if (!question) throw new Refusal('That question is no longer waiting for an answer.');
+  if (!question) throw new Refusal('No question is waiting.');
   if (takesYesOrNo(question) && process.env[PICKLE_VARIABLE])
     throw new Refusal('Only the person can answer that, not an agent that Pickle HUD runs.');
   const [text = null, ...more] = texts;
@@ -193,7 +194,10 @@ export function addPickleCommands(program: Command): void {
       withHost(async (host) => {
         const session = await waitFor(host, id, timeout);
         const cause = await causeOfFailure(host, session);
-        print(command, { ...session, cause }, sessionLine);
+        const [question] = session.question ? (await host.call('show', { id })).questions : [];
+        print(command, { ...session, cause }, () =>
+          question ? `${sessionLine(session)}\n\n${inFull(question)}` : sessionLine(session),
+        );
         if (cause) warn(cause);
       }),
     );

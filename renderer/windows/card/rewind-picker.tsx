@@ -20,11 +20,13 @@ interface History {
 
 function Choices({
   history: { points, branches },
-  running,
+  pickle,
 }: {
   history: History;
-  running: boolean;
+  pickle: PickleSummary;
 }): ReactNode {
+  const running = isBusy(pickle.status);
+  const isFinal = !pickle.capabilities?.branches;
   const current = points.at(-1)?.id;
   const [chosen, setChosen] = useState(current ?? branches[0]?.id);
   const [files, setFiles] = useState(false);
@@ -60,10 +62,16 @@ function Choices({
 
   return (
     <>
-      <Dialog.Description className="muted" data-warns={running}>
+      <Dialog.Description className="muted" data-warns={running || isFinal}>
         {isBranch
           ? t('Continue from the end of that branch. This one stays in the file.')
-          : t('The message returns to the composer. What came after it stays in the file as a branch.')}{' '}
+          : isFinal
+            ? t(
+                'The message returns to the composer. What came after it cannot be brought back into this conversation.',
+              )
+            : t(
+                'The message returns to the composer. What came after it stays in the file as a branch.',
+              )}{' '}
         {running && t('The running turn is stopped first.')}
       </Dialog.Description>
       <div
@@ -122,7 +130,7 @@ export function RewindPicker({ pickle }: { pickle: PickleSummary }): ReactNode {
           finalFocus={focusAfterPopup}
         >
           <Dialog.Title>{t('Rewind message')}</Dialog.Title>
-          <Choices history={history} running={isBusy(pickle.status)} />
+          <Choices history={history} pickle={pickle} />
         </Dialog.Popup>
       </Dialog.Portal>
     </Dialog.Root>
