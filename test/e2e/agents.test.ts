@@ -59,6 +59,13 @@ test('permissions, choices and plans are answered on the card, the tile and its 
     await app.photograph(`permission-narrow-${textSize}`);
     expect(await unreadablePickers()).toEqual([]);
   }
+  await resize([361, 320], 'normal');
+  await app.photograph('permission-least');
+  const bottomOf = async (selector: string) => {
+    const box = (await card.page.locator(selector).boundingBox())!;
+    return box.y + box.height;
+  };
+  expect(await bottomOf('.question pre')).toBeLessThan((await bottomOf('.tray')) - 24);
   await resize([width, height], 'normal');
   await desktop.xdotool('key', 'Return', 'y', 'space');
   await expect.poll(() => card.composer.inputValue()).toBe('y ');
@@ -126,6 +133,10 @@ test('permissions, choices and plans are answered on the card, the tile and its 
   await expect.poll(card.shownStatus).toBe('Completed');
   expect(readFileSync(`${world.project}/tax.js`, 'utf8')).toContain('Math.round');
 
+  await card.pick('Rewind message…');
+  expect(await card.page.getByRole('dialog').innerText()).toContain('cannot be brought back');
+  await button('Cancel').click();
+
   await button(/^Mode:/).click();
   await card.page.getByRole('menuitemradio', { name: /plan/i }).click();
   await button(/^Mode: plan/i).waitFor();
@@ -173,4 +184,10 @@ test('a Pickle goes on with another agent from its menu, and comes back in one c
   expect(model.prompts().at(-1)).toContain('Round it properly');
   expect(await app.dock.locator('.tiles .tile').count()).toBe(1);
   await app.photograph('continued');
+
+  await app.call('open', {});
+  const hub = await app.window('hub');
+  await hub.getByText('Pi is logged in and ready.').waitFor();
+  await hub.getByRole('combobox').selectOption('claude-code');
+  await hub.getByText('Pi is logged in').waitFor({ state: 'hidden' });
 });

@@ -26,14 +26,29 @@ async function startPickle(agent: AgentId, folder?: string): Promise<void> {
   if (cwd !== null) await call('open', { id: (await call('create', { cwd, agent })).id });
 }
 
-export function Home(): ReactNode {
-  const { login, settings, home, platform } = useHost((host) => host.shared);
-  const agents = useAgents();
-  const [agent, setAgent] = useState(settings.newPickle.agent);
-  const { report } = useInputReport();
+/** Only the bundled agent's is known before a Pickle starts. */
+function LoginState(): ReactNode {
+  const login = useHost((host) => host.shared.login);
   useEffect(() => {
     if (login === 'unknown') showOutcome(call('checkLogin', {}));
   }, [login]);
+  if (login === 'missing') return <LoginGuide />;
+  const agent = AGENT_NAMES[BUNDLED_AGENT];
+  return (
+    <p className="login-state" role="status">
+      <StatusIcon status={login === 'ready' ? 'completed' : 'idle'} />
+      {login === 'ready'
+        ? t('{{agent}} is logged in and ready.', { agent })
+        : t('Checking that {{agent}} is logged in…', { agent })}
+    </p>
+  );
+}
+
+export function Home(): ReactNode {
+  const { settings, home, platform } = useHost((host) => host.shared);
+  const agents = useAgents();
+  const [agent, setAgent] = useState(settings.newPickle.agent);
+  const { report } = useInputReport();
   const keys: [string, string][] = [
     [t('Send, or steer a running Pickle'), keyName('↩')],
     [t('Queue a follow-up'), optionKey('↩')],
@@ -60,16 +75,6 @@ export function Home(): ReactNode {
           'A Pickle is an agent’s session that works in one folder and waits in the dock at the edge of your screen.',
         )}
       </p>
-      {login === 'missing' ? (
-        <LoginGuide />
-      ) : (
-        <p className="login-state" role="status">
-          <StatusIcon status={login === 'ready' ? 'completed' : 'idle'} />
-          {login === 'ready'
-            ? t('{{agent}} is logged in and ready.', { agent: AGENT_NAMES[BUNDLED_AGENT] })
-            : t('Checking that {{agent}} is logged in…', { agent: AGENT_NAMES[BUNDLED_AGENT] })}
-        </p>
-      )}
       <div className="button-row">
         {agents.length > 1 && <AgentSelect agents={agents} value={agent} onChange={setAgent} />}
         <Button look="primary" onClick={() => showOutcome(startPickle(agent))}>
@@ -82,6 +87,7 @@ export function Home(): ReactNode {
           </Button>
         ))}
       </div>
+      {agent === BUNDLED_AGENT && <LoginState />}
       <PermissionNotices report={report} />
       <Group title={t('From any app')}>
         {SHORTCUT_ACTIONS.map((action) => (
