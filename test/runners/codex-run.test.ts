@@ -6,7 +6,9 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { codex } from '../../electron/agents/codex/index.ts';
 import { CodexRun } from '../../electron/agents/codex/run/run.ts';
 import type { Message } from '../../electron/agents/codex/run/server.ts';
+import { LATE_MS } from '../../electron/pickles/run/file-rewind.ts';
 import { findProcesses } from '../../native/os/processes.ts';
+import { inRepository, TEN_LINES } from '../changes/repository.ts';
 import { pickleOn } from '../support/host.ts';
 import { entriesOf } from '../support/world.ts';
 import { gitIn } from '../workspaces/work-tree.ts';
@@ -231,6 +233,23 @@ test('a rewind with files takes back quick edits and scripts, and leaves the per
   expect(files()).toEqual(['new\n', 'text\n', 'made\n', 'mine']);
   await call('rewind', { id, messageId: (await call('history', { id })).points[0].id, files: true });
   expect(files()).toEqual(['old\n', false, false, 'mine']);
+});
+
+test('what the person saved while the model thought stays theirs, in files that Codex then writes', async () => {
+  const context = await inRepository({ a: TEN_LINES, b: TEN_LINES }, { agent: 'codex' });
+  const { pickle, world, model, core, edit, listed } = context;
+  const lastSaved = () =>
+    core().files.read(world.project, async (vault) => vault?.firstSnapshotSince(editedAt)?.at ?? Infinity);
+  let editedAt = 0;
+  model.beforeAnswer = async () => {
+    if (editedAt) return;
+    editedAt = Date.now();
+    for (const path of ['a', 'b']) edit(path, 'one', 'mine');
+    // Until no call can have begun before it.
+    await expect.poll(async () => Date.now() - (await lastSaved())).toBeGreaterThan(LATE_MS);
+  };
+  await pickle.say('go\nRUN sed -i s/ten/10/ a\nEDIT b ten 10');
+  expect(await listed()).toEqual(['modified a -ten +10 shared', 'modified b -ten +10 shared']);
 });
 
 test('deleting takes every file of a rewound thread, unless a duplicate still needs them', async () => {

@@ -226,7 +226,7 @@ export class Driver {
   async rest(): Promise<void> {
     clearTimeout(this.elsewhereTimer);
     await Promise.all([this.supervisor.release(), this.watch.point(null)]);
-    await this.files.allCallsEnded();
+    await this.files.rest();
   }
 
   /** Only `inOrder`. The Pickle goes on in the last of them. */
@@ -299,6 +299,7 @@ export class Driver {
         this.noteWork();
         break;
       case 'turn_started':
+        files.turnStarted();
         this.noteWork();
         break;
       case 'wrote':

@@ -10,10 +10,11 @@ import { noSnapshot, type RestorePoint } from '../../workspaces/snapshots/file-s
 import type { PastTurn } from '../../workspaces/snapshots/changes/unrecorded-turns.ts';
 import type { PickleModel } from '../state/model.ts';
 import { receiptsOf } from '../state/state.ts';
+import { InterimSnapshots } from './interim-snapshots.ts';
 
 const NAMED_PATHS = 5;
 /** An agent that does not wait for us announces a call within this long of starting it. */
-const LATE_MS = 1000;
+export const LATE_MS = 1000;
 /** The note of a restore in format 1, which is all that ties one to its Pickle. */
 const FORMER_RESTORE_NOTE = phrase('Files restored: {{changed}}. Left as they were: {{kept}}.');
 
@@ -58,8 +59,11 @@ export class FileRewind {
   private readonly claiming = new Map<string, ActionRow>();
   /** The call that waits for each question, by the question's id. */
   private readonly heldUp = new Map<string, ActionRow>();
+  private readonly interim: InterimSnapshots;
 
-  constructor(private readonly model: PickleModel) {}
+  constructor(private readonly model: PickleModel) {
+    this.interim = new InterimSnapshots(model);
+  }
 
   warm(): void {
     const { files } = this.model.services;
@@ -77,6 +81,10 @@ export class FileRewind {
     const turn = { key: itemId, owner: record.id };
     if (this.root) this.snapshot = this.orWarn(files.take(this.root, turn, read.resolve));
     await Promise.race([read.promise, this.snapshot]);
+  }
+
+  turnStarted(): void {
+    if (this.root && !this.model.runner.holdsTools) this.interim.start(this.root);
   }
 
   /** A tool that is held may run when this resolves. */
@@ -135,6 +143,11 @@ export class FileRewind {
     await Promise.all([...this.calls.keys()].map((callId) => this.callEnded(callId)));
   }
 
+  rest(): Promise<void> {
+    this.interim.stop();
+    return this.allCallsEnded();
+  }
+
   /** Null when no snapshot was taken before that message. */
   async preview(messageId: string): Promise<RestorePreview | null> {
     const point = await this.pointBefore(messageId);
@@ -186,6 +199,7 @@ export class FileRewind {
       return await saving;
     } catch (error) {
       this.root = null;
+      this.interim.stop();
       if (!this.hasWarned)
         this.model.note(
           'system',

@@ -108,6 +108,11 @@ export class FileSnapshots {
     await this.keepWithinCap();
   }
 
+  /** Does nothing while a call is under way in that work tree, and writes nothing if no file has changed. */
+  async takeBetweenCalls(root: string): Promise<void> {
+    await this.recording(root, (tree, recorder) => recorder.snapshotBetweenCalls(tree));
+  }
+
   /** Call before a tool runs, and what it resolves to when the tool has ended. */
   async record(root: string, call: Claimant): Promise<() => Promise<void>> {
     const forget = (): void => this.recorderFor(root).forget(call);

@@ -5,8 +5,8 @@ import { type HeadMark, markHead, pathsMovedAfter, pathsMovedSince } from './bra
 import { changesIn, type Claimant, namesFile, ownerOf } from './claims.ts';
 import { isExplainedBy } from './explained.ts';
 import { Disk } from '../scan/disk.ts';
-import { type Change, contentOf, type TreePath, treePath, unsaved } from '../entry.ts';
-import { snapshot, type WorkTree } from '../scan/scan.ts';
+import { type Change, contentOf, type Difference, type TreePath, treePath, unsaved } from '../entry.ts';
+import { scan, type WorkTree } from '../scan/scan.ts';
 import { changedAfter } from '../scan/stamps.ts';
 import type { Turn } from '../vault/vault.ts';
 
@@ -34,6 +34,7 @@ function asCommand(call: Claimant): Claimant {
  * are under way from any snapshot to the next. An edit needs only its own files.
  */
 export class Recorder {
+  private readonly underWay = new Set<Claimant>();
   /** What each call under way can claim at the next snapshot. */
   private readonly commands = new Map<Claimant, Claimant>();
   /** The change that each edit under way has begun, by path. */
@@ -46,30 +47,16 @@ export class Recorder {
 
   /** Saves the tree, and gives what has changed to the commands under way. Returns the snapshot's id. */
   async snapshot(tree: WorkTree, turn?: Turn, isForLateCall: boolean = false): Promise<number> {
-    const { root, env, vault } = tree;
-    const { id, difference } = await snapshot(tree, turn);
-    const edited = [
-      ...this.editedSinceSnapshot,
-      ...[...this.edits.values()].flatMap((rows) => [...rows.keys()]),
-    ];
-    this.editedSinceSnapshot.clear();
-    const seenAt = Date.now();
-    this.unclaimed = turn ? [] : this.unclaimed.filter((one) => one.seenAt > seenAt - UNCLAIMED_MS);
-    if (this.commands.size === 0 && !isForLateCall) return id;
-
-    const moved = this.head && this.commands.size > 0 ? await pathsMovedSince(root, env, this.head) : [];
-    const accountedFor = new Set([...edited, ...moved]);
-    const claimants = [...this.commands.values()];
-    for (const change of changesIn(difference)) {
-      if (accountedFor.has(change.path)) continue;
-      const owner = ownerOf(root, change, claimants, this.editedElsewhere);
-      const entry = difference.after.get(change.path);
-      const wasWrittenAfter = (time: number): boolean => !!entry && changedAfter(entry, seenAt, time);
-      const isReset = claimants.some((call) => call.owner === owner && resets(call));
-      if (owner) vault.changes.add(owner, { ...change, resets: isReset });
-      else this.unclaimed.push({ change, seenAt, wasWrittenAfter });
-    }
+    const { id, difference } = tree.vault.addSnapshot(await scan(tree), turn);
+    await this.giveOut(tree, difference, turn !== undefined, isForLateCall);
     return id;
+  }
+
+  /** Sets what has changed so far apart from what a call that is announced late will do to the same files. */
+  async snapshotBetweenCalls(tree: WorkTree): Promise<void> {
+    const changes = this.underWay.size === 0 && (await scan(tree));
+    if (changes && changes.size > 0)
+      await this.giveOut(tree, tree.vault.addSnapshot(changes).difference, false, true);
   }
 
   /** Keeps what a restore or an undo writes from passing for the work of a command under way. */
@@ -80,6 +67,7 @@ export class Recorder {
   async begin(tree: WorkTree, call: Claimant): Promise<void> {
     const { root, vault } = tree;
     const { owner, reach } = call;
+    this.underWay.add(call);
     // A snapshot now could catch the file half written, and the diffs tell at the end whose change it is.
     if (call.diffs) return;
     if (call.since !== undefined || reach.kind === 'command') {
@@ -116,8 +104,43 @@ export class Recorder {
 
   /** Also when `end` failed: the call must not go on collecting other people's changes. */
   forget(call: Claimant): void {
+    this.underWay.delete(call);
     this.commands.delete(call);
     this.edits.delete(call);
+  }
+
+  private async giveOut(
+    tree: WorkTree,
+    difference: Difference,
+    beginsTurn: boolean,
+    isForLateCall: boolean,
+  ): Promise<void> {
+    const { root, env, vault } = tree;
+    const edited = [
+      ...this.editedSinceSnapshot,
+      ...[...this.edits.values()].flatMap((rows) => [...rows.keys()]),
+    ];
+    this.editedSinceSnapshot.clear();
+    const seenAt = Date.now();
+    const earliestCall = Math.min(
+      beginsTurn ? Infinity : seenAt - UNCLAIMED_MS,
+      ...[...this.underWay].map(({ since }) => since ?? Infinity),
+    );
+    this.unclaimed = this.unclaimed.filter((one) => one.seenAt >= earliestCall);
+    if (this.commands.size === 0 && !isForLateCall) return;
+
+    const moved = this.head && this.commands.size > 0 ? await pathsMovedSince(root, env, this.head) : [];
+    const accountedFor = new Set([...edited, ...moved]);
+    const claimants = [...this.commands.values()];
+    for (const change of changesIn(difference)) {
+      if (accountedFor.has(change.path)) continue;
+      const owner = ownerOf(root, change, claimants, this.editedElsewhere);
+      const entry = difference.after.get(change.path);
+      const wasWrittenAfter = (time: number): boolean => !!entry && changedAfter(entry, seenAt, time);
+      const isReset = claimants.some((call) => call.owner === owner && resets(call));
+      if (owner) vault.changes.add(owner, { ...change, resets: isReset });
+      else this.unclaimed.push({ change, seenAt, wasWrittenAfter });
+    }
   }
 
   private async snapshotBefore(tree: WorkTree, { since }: Claimant): Promise<void> {

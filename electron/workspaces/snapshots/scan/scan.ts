@@ -3,13 +3,12 @@ import { relative } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { Refusal } from '../../../api/language.ts';
 import { isRepository, isWithin } from '../../../base/paths.ts';
-import type { Difference } from '../entry.ts';
 import { Disk, isTooLarge } from './disk.ts';
 import { type Stamped, type TreePath, treePath, type Unsaved, unsaved } from '../entry.ts';
 import { foldersOf, type Listing } from './listing.ts';
 import { currentListing } from './recent-listings.ts';
 import { isSettled, NO_STAMP, stampOf } from './stamps.ts';
-import type { Turn, Vault } from '../vault/vault.ts';
+import type { Vault } from '../vault/vault.ts';
 
 const MAX_FILES = 200_000;
 const MAX_NEW_GIB = 1;
@@ -94,8 +93,8 @@ function refuseIfTooMuch(root: string, files: Stats[]): void {
     });
 }
 
-/** Saves the work tree as it is, reading only the files whose stamps changed. */
-export async function snapshot(tree: WorkTree, turn?: Turn): Promise<{ id: number; difference: Difference }> {
+/** How the work tree differs from its last snapshot. It reads and saves only the files whose stamps changed. */
+export async function scan(tree: WorkTree): Promise<Map<TreePath, Stamped | null>> {
   const { root, env, vault } = tree;
   const disk = new Disk(root, vault);
   const startedAt = Date.now();
@@ -148,5 +147,5 @@ export async function snapshot(tree: WorkTree, turn?: Turn): Promise<{ id: numbe
     const isFinal = entry?.kind === 'large' || (entry?.kind !== 'unreadable' && isSettled(stats, startedAt));
     changes.set(path, entry && { ...entry, stamp: isFinal ? stampOf(stats) : NO_STAMP });
   }
-  return vault.addSnapshot(changes, turn);
+  return changes;
 }
