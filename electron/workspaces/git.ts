@@ -22,6 +22,12 @@ function environmentOf(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   };
 }
 
+/** Node's message begins with our whole command line, which tells the person nothing. */
+function failInItsWords(error: Error & { stderr?: Buffer }): never {
+  error.message = error.stderr?.toString().trim() || error.message;
+  throw error;
+}
+
 /** Git's output. Rejects unless it succeeds. */
 export async function git(
   cwd: string,
@@ -37,7 +43,7 @@ export async function git(
     timeout,
   });
   running.child.stdin?.on('error', () => undefined).end(input);
-  return (await running).stdout;
+  return (await running.catch(failInItsWords)).stdout;
 }
 
 /** Null when git fails or is slow. Exit code 1 is no failure: with it `check-ignore` says “none”. */

@@ -14,9 +14,10 @@ test('“pickle wait” gives the cause of a failure, none once a turn has compl
   expect((await world.cli('answer', id, 'yes')).stderr).toBe('pickle: No question is waiting.\n');
 
   await pickle.send('RUN echo guarded\u202e');
-  expect((await world.cli('wait', id)).stdout).toContain(
-    '\n\nAllow this command?\necho guarded\\u{202e}\n- yes\n- no\n',
-  );
+  for (const command of ['wait', 'show'])
+    expect((await world.cli(command, id)).stdout).toContain(
+      '\nAllow this command?\necho guarded\\u{202e}\n- yes\n- no\n',
+    );
 });
 
 test('“pickle wait” says so when the message could not be delivered', async () => {

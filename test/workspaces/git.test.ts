@@ -91,3 +91,10 @@ test('an empty .git, as a sandbox leaves behind, makes no workspace', () => {
     null,
   ]);
 });
+
+test('a failure is in git’s own words, without our command line', async () => {
+  const { env, folder } = scratch();
+  await expect(git(folder('home/plain'), env, ['ls-files'])).rejects.toThrow(
+    /^fatal: not a git repository.*\S$/,
+  );
+});

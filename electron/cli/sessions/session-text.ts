@@ -1,5 +1,6 @@
 // Sessions as a person reads them in a terminal. `print` takes the escapes out.
 import type { SessionDetail } from '../../api/model/pickle.ts';
+import { inFull } from '../../api/wording/question-words.ts';
 import { oneLine, sessionLine } from '../kit/output.ts';
 import type { FoundSession, ListedSession } from './sessions.ts';
 import type { PricedSession } from './show-session.ts';
@@ -8,7 +9,11 @@ const STEP_MARKS = { pending: '[ ]', active: '[>]', done: '[x]' };
 
 export function verboseLines(session: ListedSession): string {
   const { cwd, file, updatedAt, actionCount } = session;
-  const facts = [`${updatedAt}, ${actionCount} actions`, cwd ?? '-', file ?? '-'];
+  const facts = [
+    `${updatedAt}, ${actionCount} ${actionCount === 1 ? 'action' : 'actions'}`,
+    cwd ?? '-',
+    file ?? '-',
+  ];
   return [sessionLine(session), ...facts.map((fact) => `  ${oneLine(fact)}`)].join('\n');
 }
 
@@ -46,7 +51,7 @@ export function conversationText(session: PricedSession): string {
   return [
     verboseLines(session),
     ...messages.map(({ role, text }) => `[${role}]\n${text}`),
-    ...questions.map(({ title, options = [] }) => [`[question]\n${title}`, ...options].join('\n- ')),
+    ...questions.map((question) => `[question]\n${inFull(question)}`),
     ...queue.map(({ text }) => `[queued${queuePaused ? ', paused' : ''}]\n${text}`),
     ...section('draft', draft ? [draft] : []),
     ...section('plan', steps),

@@ -55,7 +55,7 @@ async function readCheckout(repository: Repository, last?: Checkout): Promise<Ch
 export function checkoutOf(repository: Repository, last?: Checkout): Promise<Checkout> {
   return readCheckout(repository, last).catch((error: unknown) => {
     requireProgram(repository.env, 'git');
-    const [cause = ''] = String((error as { stderr?: Buffer }).stderr ?? causeOf(error)).split('\n');
+    const [cause = ''] = causeOf(error).split('\n');
     throw new Refusal('git cannot read {{folder}}: {{cause}}', { folder: repository.root, cause });
   });
 }

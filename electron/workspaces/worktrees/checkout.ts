@@ -15,7 +15,6 @@ const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 interface GitFailure {
   code?: unknown;
   stdout?: Buffer;
-  stderr?: Buffer;
 }
 
 export interface Status {
@@ -125,11 +124,11 @@ export class Checkout {
   }
 
   private refuse(error: unknown): never {
-    const { code, stderr = '' } = error as GitFailure;
+    const { code } = error as GitFailure;
     if (!existsSync(this.root))
       throw new Refusal('The folder {{folder}} does not exist.', { folder: this.root });
     if (code === 'ENOENT') requireProgram(this.env, 'git');
     if (code === USAGE_EXIT) throw new Refusal('This git is too old for that. Update it to 2.38 or later.');
-    throw refusalFrom(stderr.toString().trim() || causeOf(error));
+    throw refusalFrom(causeOf(error));
   }
 }
