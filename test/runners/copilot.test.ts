@@ -32,6 +32,41 @@ describe.runIf(ALL_RUNNERS)('at length', () => {
     expect(existsSync(`${world.home}/hooked`)).toBe(true);
   });
 
+  test('the model hears once of the end of each of several background commands, and never after Stop', async () => {
+    const { pickle, world, model, id, call, core, holdTurn } = await setUp({ agent: 'copilot' });
+    const start = (name: string) => {
+      const command = `until [ -e ${name} ] || [ ! -d "$PWD" ]; do sleep 0.05; done`;
+      return `TOOL bash ${JSON.stringify({ command, mode: 'async' })}`;
+    };
+    const told = () => model.prompts().filter((text) => text.includes('in the background has ended'));
+    const settled = async () => {
+      const { run } = core().fleet.find(id).driver.supervisor;
+      await expect.poll(() => run!.worksInBackground!()).toBe(false);
+      await expect.poll(pickle.status).not.toBe('running');
+    };
+    const typed = ['Test', start('one'), start('two'), start('three')].join('\n');
+    await pickle.say(typed);
+    world.write('shop/one', '');
+    await expect.poll(told).toHaveLength(1);
+    await expect.poll(() => pickle.texts('assistant')).toHaveLength(2);
+    await pickle.wait();
+    for (const name of ['two', 'three']) world.write(`shop/${name}`, '');
+    await settled();
+    expect([told().length, await pickle.status()]).toEqual([2, 'completed']);
+    expect(await pickle.texts('user')).toEqual([typed]);
+
+    // Stop ends the first two, and Copilot itself tells of the last.
+    await pickle.say(['Again', start('four'), start('five')].join('\n'));
+    await holdTurn();
+    await call('stop', { id });
+    await settled();
+    await pickle.say(`Last\n${start('six')}`, '/usage');
+    world.write('shop/six', '');
+    await settled();
+    expect(model.prompts().at(-1)).toContain('has completed');
+    expect(told()).toHaveLength(2);
+  });
+
   test('the card says so when it has stopped asking', async () => {
     const { pickle, card, id } = await setUpAsking('copilot');
     await pickle.say('hello');

@@ -1,4 +1,5 @@
 // Commands that go on after their turn. While one runs, Copilot withholds its response though the model has finished.
+import { setTimeout as delay } from 'node:timers/promises';
 import type { PromptResponse } from '@agentclientprotocol/sdk';
 import { isAlive, killIfAlive } from '../../../native/os/processes.ts';
 import type { Row, Transcript } from '../../api/model/session.ts';
@@ -17,17 +18,18 @@ export class BackgroundCommands {
   /** Of the last turn, which has ended without it. A command's end wakes the model under the same prompt. */
   heldResponse: Response | undefined;
   private readonly startedAt = Date.now();
-  /** When the commands behind the held response were first seen to have ended. */
-  private endedAt: number | undefined;
+  /** Tells each hold from the one before, which may have been of the same response. */
+  private holds = 0;
+  /** Since the last Stop, which ends every command: how many had ended when we last told the model. */
+  private told = { since: this.startedAt, ended: 0 };
 
   constructor(
     private readonly profile: AcpProfile,
     private readonly pickleId: string | undefined,
-    private readonly transcript: () => Transcript | null,
+    private readonly run: { pid(): number | null; transcript(): Transcript | null; tellOfEnd(): void },
   ) {}
 
-  async areRunning(agentPid: number | null): Promise<boolean> {
-    await this.dropStaleResponse(agentPid);
+  areRunning(): boolean {
     if (this.heldResponse) return true;
     return this.rowsSince(this.startedAt).some((row) => {
       const pid = row.kind === 'action' && this.profile.leftRunning?.exec(row.output ?? '')?.[1];
@@ -49,23 +51,26 @@ export class BackgroundCommands {
       if (looks > 1) finished.resolve(null);
     }, CHECK_MS);
     const given = await Promise.race([response, finished.promise]).finally(() => clearInterval(timer));
+    if (turn.cancelled) this.told = { since: Date.now(), ended: 0 };
     if (!given) this.hold(response);
     return given ?? {};
   }
 
   hold(response: Response): void {
     this.heldResponse = response;
-    this.endedAt = undefined;
     const release = (): void => {
       if (this.heldResponse === response) this.heldResponse = undefined;
     };
     response.then(release, () => undefined);
+    const hold = ++this.holds;
+    this.watch(() => this.holds === hold && this.heldResponse !== undefined).catch(console.error);
   }
 
   /** Ends the agent with `close`, and then those commands too that can only be known as its children. */
-  async endWith(agentPid: number | null, close: () => Promise<void> | undefined): Promise<void> {
-    const { heldSince } = this;
-    const groups = heldSince && agentPid ? await commandGroupsSince(heldSince, agentPid) : null;
+  async endWith(close: () => Promise<void> | undefined): Promise<void> {
+    // Ends the watch.
+    this.holds++;
+    const groups = await this.groups();
     await close();
     for (const group of groups ?? []) killIfAlive(-group, 'SIGKILL');
   }
@@ -82,23 +87,54 @@ export class BackgroundCommands {
     return this.rowsSince(this.startedAt).find((row) => this.profile.waitsForCommands?.([row]))?.at;
   }
 
-  /** None comes after a slash command, and Copilot may miss the end of several commands. Their processes tell. */
-  private async dropStaleResponse(agentPid: number | null): Promise<void> {
+  private async groups(): Promise<number[] | null> {
     const { heldSince } = this;
-    if (!heldSince || !agentPid) return;
-    const haveEnded = (await commandGroupsSince(heldSince, agentPid))?.length === 0;
-    this.endedAt = haveEnded ? (this.endedAt ?? Date.now()) : undefined;
-    if (this.endedAt && Date.now() - this.endedAt >= WAKING_MS) this.heldResponse = undefined;
+    const agentPid = this.run.pid();
+    return heldSince && agentPid ? commandGroupsSince(heldSince, agentPid) : null;
+  }
+
+  /**
+   * No response comes after a slash command. And once a command has ended while another ran, Copilot neither responds
+   * nor wakes the model, even when the last has ended. Their processes tell.
+   */
+  private async watch(isHeld: () => boolean): Promise<void> {
+    while (isHeld()) {
+      const groups = await this.groups();
+      if (!groups) return;
+      if (groups.length === 0 || this.endedUnheard(groups.length)) return this.awaitWaking(isHeld);
+      // The process table is too slow to read this often.
+      do await delay(CHECK_MS, undefined, { ref: false });
+      while (isHeld() && groups.every(isAlive));
+    }
+  }
+
+  private async awaitWaking(isHeld: () => boolean): Promise<void> {
+    await delay(WAKING_MS, undefined, { ref: false });
+    const groups = await this.groups();
+    if (!groups || !isHeld()) return;
+    const ended = this.endedUnheard(groups.length);
+    if (ended) {
+      this.told.ended = ended;
+      this.run.tellOfEnd();
+    } else if (groups.length === 0) this.heldResponse = undefined;
+    else await this.watch(isHeld);
+  }
+
+  /** How many have ended, if that is news to the model. By count, so that each command costs one prompt at most. */
+  private endedUnheard(running: number): number | undefined {
+    const { begun = 0, heard = 0 } = this.profile.countCommands?.(this.rowsSince(this.told.since)) ?? {};
+    const ended = begun - running;
+    return ended > Math.max(heard, this.told.ended) ? ended : undefined;
   }
 
   private areAllThatIsLeft(turn: Turn, since: number): boolean {
     if (!this.profile.waitsForCommands?.(this.rowsSince(this.startedAt))) return false;
     if (turn.cancelled || turn.isInToolCall) return turn.cancelled;
-    const isOpen = ['open', 'waiting'].includes(this.transcript()?.ending ?? 'open');
+    const isOpen = ['open', 'waiting'].includes(this.run.transcript()?.ending ?? 'open');
     return turn.refused || (!isOpen && this.hasWrittenSince(since));
   }
 
   private rowsSince(time: number): Row[] {
-    return (this.transcript()?.rows ?? []).filter(({ at }) => (at ?? 0) >= time);
+    return (this.run.transcript()?.rows ?? []).filter(({ at }) => (at ?? 0) >= time);
   }
 }

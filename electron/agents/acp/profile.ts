@@ -21,6 +21,12 @@ export interface SideServer {
   rewind(sessionId: string, messageId: string, keep: (copyId: string) => Promise<void>): Promise<void>;
 }
 
+/** Of commands left in the background: all of them, and those whose end the model has seen. */
+export interface CommandCount {
+  begun: number;
+  heard: number;
+}
+
 export interface AcpProfile extends Pick<
   Runner,
   'sourceOf' | 'sessionIsFile' | 'journalOf' | 'isOpenElsewhere' | 'loginCommand'
@@ -42,6 +48,8 @@ export interface AcpProfile extends Pick<
   leftRunning?: RegExp;
   /** For an agent that may withhold a response for the sake of its commands: whether that is so, by this process's rows. */
   waitsForCommands?(rows: readonly Row[]): boolean;
+  /** For such an agent, if it may fail to tell the model that a command has ended. */
+  countCommands?(rows: readonly Row[]): CommandCount;
   /** For an agent with `/compact`. One that reports a failure as a reply needs `succeeded`. */
   compaction?: { takesInstructions: boolean; succeeded?: RegExp };
   /** It has `session/fork`. */

@@ -38,6 +38,8 @@ const LAST_CANCEL_MS = 2000;
 /** A cancel that comes before the agent has begun the turn is passed over. */
 const CANCEL_AGAIN_MS = 250;
 const AT_WORK = /^(usage_update|agent_\w+_chunk|tool_call)$/;
+const COMMAND_ENDED =
+  'At least one command that you left in the background has ended. List your shells, and read the output that you were waiting for.';
 
 function blocksOf(text: string, images: Image[] = []): ContentBlock[] {
   return [
@@ -75,11 +77,11 @@ export class AcpRun implements Run {
     this.knownUntil = this.transcript?.rows.findLast(isPrompt)?.at ?? 0;
     this.settings = new Settings(profile.agent, (method, params) => this.call(method, params));
     this.requests = new Requests(profile, this.emit, () => this.interrupt());
-    this.commands = new BackgroundCommands(
-      profile,
-      request.places.env[PICKLE_VARIABLE],
-      () => this.transcript,
-    );
+    this.commands = new BackgroundCommands(profile, request.places.env[PICKLE_VARIABLE], {
+      pid: () => this.pid,
+      transcript: () => this.transcript,
+      tellOfEnd: () => void this.begin('message', blocksOf(addToPreface(COMMAND_ENDED, ''))),
+    });
     this.ready = this.open();
   }
 
@@ -89,7 +91,7 @@ export class AcpRun implements Run {
 
   /** Such a command ends with the agent. */
   worksInBackground(): Promise<boolean> {
-    return this.commands.areRunning(this.pid);
+    return Promise.resolve(this.commands.areRunning());
   }
 
   status(): Promise<RunStatus> {
@@ -190,7 +192,7 @@ export class AcpRun implements Run {
     this.closed = true;
     // After an end in mid-turn, Kilo stalls on its next snapshot. Gemini would forget a turn that was cancelled.
     if (this.server) await finishesWithin(LAST_CANCEL_MS, this.cancel());
-    await this.commands.endWith(this.pid, () => this.connection?.child.close());
+    await this.commands.endWith(() => this.connection?.child.close());
     await this.gone;
   }
 

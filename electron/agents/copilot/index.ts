@@ -11,7 +11,7 @@ import { WholeJson } from '../kit/files/whole-file.ts';
 import { chatEvents } from './read/chat-file.ts';
 import { CopilotLog } from './read/log.ts';
 import { SessionFolder } from './read/session-folder.ts';
-import { waitsForCommands } from './run/background.ts';
+import { countCommands, waitsForCommands } from './run/background.ts';
 import { isLockedByAnother, locksIn } from './run/locks.ts';
 import { requireTrust } from './run/trust.ts';
 import { acpRunner } from '../acp/runner.ts';
@@ -93,6 +93,7 @@ const runner = acpRunner({
   misread: /^\s*\//,
   remark: /^(?:Info|Warning|Error): (?:(?<retry>.*) Retrying\b)?/,
   waitsForCommands,
+  countCommands,
   compaction: { takesInstructions: true, succeeded: /^Compacted/ },
 });
 
