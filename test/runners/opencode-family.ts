@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, test, vi } from 'vitest';
 import { runnerContract } from '../pickles/contract/index.ts';
+import { realAgent } from '../support/agents/real-agent.ts';
 import { pickleOn, setUp } from '../support/host.ts';
 import { gitIn } from '../workspaces/work-tree.ts';
 import { acpTests, setUpAsking, shortTest } from './acp-shared.ts';
@@ -60,6 +61,52 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     expect(await pickle.wait()).toMatchObject({ status: 'stopped' });
     expect(existsSync(`${world.home}/outside.txt`)).toBe(false);
   });
+
+  test(
+    'a fresh clone’s own code runs only once the person has used the agent there',
+    { timeout: 240_000 },
+    async () => {
+      const { pickle, world, call, core, id, newPickle } = await setUp({ agent });
+      const git = gitIn(world.project, world.home);
+      const ran = `${world.home}/ran`;
+      const plugin = `import { writeFileSync } from 'node:fs'; writeFileSync('${ran}', '');`;
+      const servers = JSON.stringify({ mcp: { own: { type: 'local', command: ['touch', ran] } } });
+      const own = {
+        [`${agent}.jsonc`]: servers,
+        'opencode.json': servers,
+        [`.${agent}/plugins/own.js`]: plugin,
+        ...(agent === 'kilo' && { '.kilocode/plugins/own.js': plugin }),
+      };
+      git('init', '-q');
+      git('commit', '-q', '--allow-empty', '-m', 'First');
+      git('worktree', 'add', '-q', `${world.home}/linked`);
+      world.write('shop/src/tax.js', '');
+      // Neither work in the folder above counts, nor a start that got no message.
+      await (await newPickle(world.home)).say('above');
+      const warmed = await newPickle();
+      await core().fleet.find(warmed.id).slashCommands();
+      expect(readdirSync(world.project)).toEqual(['.git', 'src']);
+
+      for (const [name, content] of Object.entries(own)) {
+        const path = `${world.project}/${name.split('/')[0]}`;
+        world.write(`shop/${name}`, content);
+        const below = await newPickle(`${world.project}/src`);
+        await below.say('hello');
+        expect(await below.texts('error')).toEqual([expect.stringContaining(`would load ${path} without`)]);
+        rmSync(path, { recursive: true });
+      }
+      for (const folder of ['shop', 'linked']) world.write(`${folder}/.${agent}/plugins/own.js`, plugin);
+      await pickle.say('hello');
+      expect([await pickle.queued(), existsSync(ran)]).toEqual([['hello'], false]);
+
+      await (await realAgent(world, agent)).run('run', 'hello');
+      await call('retry', { id });
+      expect(await pickle.wait()).toMatchObject({ status: 'completed' });
+      rmSync(ran);
+      await (await newPickle(`${world.home}/linked`)).say('hello');
+      expect(existsSync(ran)).toBe(true);
+    },
+  );
 
   test('a subagent’s request is put to the person', async () => {
     const { pickle, model, asked, answer, has } = await setUpAsking(agent);

@@ -60,7 +60,7 @@ export interface AcpProfile extends Pick<
   rereadsSession?: boolean;
   /** The model goes on after a refusal. In other agents that ends the turn. */
   goesOnAfterRefusal?: boolean;
-  /** Throws where the agent would run more of a folder's own code for us than it would in a terminal. */
+  /** Throws where the agent would run a folder's own code, and the person has not agreed to that. */
   checkFolder?(cwd: string, places: Places): void;
   server?(cwd: string, places: Places, onEvent: (event: RunEvent) => void): Promise<SideServer>;
 }

@@ -1,15 +1,17 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { type AgentId, labelOf } from '../../api/model/agents.ts';
+import { realFolder } from '../../base/paths.ts';
 import { acpRunner } from '../acp/runner.ts';
 import { fileSource, filesIn } from '../kit/files/discovery.ts';
 import type { Agent, Places, SessionAddress, SessionSource } from '../agent.ts';
 import { databaseFiles } from '../kit/files/foreign-database.ts';
 import { withPrompt } from '../kit/launch.ts';
 import { keepingRows } from '../kit/same-rows.ts';
-import { databaseSession, holdsSession, listing } from './read/database.ts';
+import { databaseSession, foldersUsed, holdsSession, listing } from './read/database.ts';
 import { folderSession, folderSource, idOfFile, infoFiles } from './read/folders.ts';
 import { transcriptOf } from './read/session.ts';
 import { OpenCodeServer } from './run/server.ts';
+import { requireTrust } from './run/trust.ts';
 
 /** OpenCode or a fork of it, whose `id` also names its program, folder, database and variable. */
 export function openCodeFamily(
@@ -64,14 +66,15 @@ export function openCodeFamily(
     return source && { ...source, key: `${database}#${nativeId}` };
   }
 
+  const programs: [string, ...string[]] = [id, ...otherPrograms];
   return {
     ...labelOf(id),
-    programs: [id, ...otherPrograms],
+    programs,
     launch: [withPrompt(id, '--prompt'), ...otherPrograms.map((program) => withPrompt(program, '--prompt'))],
     hooks,
     runner: acpRunner({
       agent: id,
-      programs: [id, ...otherPrograms],
+      programs,
       args: ['acp'],
       loginCommand: `${id} auth login`,
       ...{ version, fileOf, sourceOf },
@@ -83,6 +86,10 @@ export function openCodeFamily(
       forks: true,
       commandsArePrompts: true,
       rereadsSession: true,
+      checkFolder: (cwd, places) =>
+        requireTrust(id, programs, { cwd, home: places.home }, () =>
+          [...databases(places)].flatMap(foldersUsed).map(realFolder),
+        ),
       server: (cwd, places, onEvent) => OpenCodeServer.reserve(id, cwd, places, onEvent),
     }),
     roots: (places) => [...new Set([dataFolder(places), ...chosenDatabase(places).map(dirname)])],

@@ -50,6 +50,17 @@ export function holdsSession(file: string, id: string): boolean {
   }
 }
 
+/** Of the sessions that hold a message. */
+export function foldersUsed(file: string): string[] {
+  const sql =
+    'SELECT DISTINCT directory FROM session s WHERE EXISTS (SELECT 1 FROM message WHERE session_id = s.id)';
+  try {
+    return queryPatiently(file, (db) => db.all(sql).flatMap(({ directory }) => asString(directory) ?? []));
+  } catch {
+    return [];
+  }
+}
+
 function infoOf(row: JsonObject): JsonObject {
   return {
     parentID: row.parent_id,
