@@ -72,8 +72,8 @@ test('an agent that hangs does not outlive its host', async () => {
 test.each(['{"plugin": "mine"}', '{"plugin": null}', '[]'])(
   'settings of %s are refused by name',
   async (own) => {
-    const { env } = await createWorld();
-    expect(() => secretVariables('KILO', {}, { env: { ...env, KILO_CONFIG_CONTENT: own } })).toThrow(
+    const { env, project } = await createWorld();
+    expect(() => secretVariables('KILO', {}, project, { env: { ...env, KILO_CONFIG_CONTENT: own } })).toThrow(
       'KILO_CONFIG_CONTENT must be a JSON object in which “plugin” is a list.',
     );
   },

@@ -7,19 +7,30 @@ import { expect, test, vi } from 'vitest';
 import { runnerContract } from '../pickles/contract/index.ts';
 import { realAgent } from '../support/agents/real-agent.ts';
 import { pickleOn, setUp } from '../support/host.ts';
+import type { World } from '../support/world.ts';
 import { gitIn } from '../workspaces/work-tree.ts';
 import { acpTests, setUpAsking, shortTest } from './acp-shared.ts';
+
+/** Returns the packages that it is asked for. */
+export async function brokenRegistry(world: World) {
+  const asked: string[] = [];
+  const registry = createServer((request, response) => {
+    asked.push(decodeURIComponent(request.url!.slice(1)));
+    response.writeHead(503).end();
+  }).listen(0, '127.0.0.1');
+  world.onCleanup(() => registry.close());
+  await once(registry, 'listening');
+  world.env.npm_config_registry = `http://127.0.0.1:${(registry.address() as AddressInfo).port}`;
+  delete world.env.npm_config_offline;
+  return asked;
+}
 
 /** Its port is on loopback and wants a password, which nothing that it starts inherits. */
 export function openCodeShortTest(agent: 'opencode' | 'kilo') {
   shortTest(agent, {
     async settings({ world }) {
       // With npm's own retries, a registry that is down would hold up the start for too long.
-      const registry = createServer((_, response) => response.writeHead(503).end()).listen(0, '127.0.0.1');
-      world.onCleanup(() => registry.close());
-      await once(registry, 'listening');
-      const npm_config_registry = `http://127.0.0.1:${(registry.address() as AddressInfo).port}`;
-      Object.assign(world.env, { npm_config_registry, npm_config_offline: 'false' });
+      await brokenRegistry(world);
 
       const plugin = `export const Own = async () => ({ 'shell.env': (_, { env }) => { env.FROM_PLUGIN = 'yes'; } });`;
       world.write('own-plugin.js', plugin);
@@ -34,7 +45,7 @@ export function openCodeShortTest(agent: 'opencode' | 'kilo') {
       await pickle.say('Look\nRUN env', '/variables');
       const heard = JSON.stringify(model.requests.at(-1));
       expect(heard).toMatch(/FROM_PLUGIN=yes.*Look at .*PATH=/);
-      expect(heard.match(/_SERVER_PASSWORD|npm_config_fetch_/g)).toBeNull();
+      expect(heard.match(/_SERVER_PASSWORD|npm_config_(fetch_|offline)/g)).toBeNull();
       const serverEnv = readFileSync(`${world.home}/server-env`, 'utf8');
       expect(serverEnv.match(/^(PATH|\w+_SERVER_PASSWORD)=/gm)).toEqual(['PATH=']);
 
@@ -107,6 +118,21 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
       expect(existsSync(ran)).toBe(true);
     },
   );
+
+  test('its start asks npm for nothing on our account, and what it starts can use npm', async () => {
+    const { pickle, world, model, restart } = await setUp({ agent });
+    const asked = await brokenRegistry(world);
+    const own = { type: 'local', command: ['sh', '-c', `env > ${world.home}/server-env`] };
+    world.env[`${agent.toUpperCase()}_CONFIG_CONTENT`] = JSON.stringify({ mcp: { own } });
+    await restart();
+    await pickle.say('Look\nRUN env');
+    expect(asked).toEqual([]);
+    for (const seen of [
+      JSON.stringify(model.requests.at(-1)),
+      readFileSync(`${world.home}/server-env`, 'utf8'),
+    ])
+      expect(seen.match(/npm_config_(registry|offline|fetch_)/g)).toEqual(['npm_config_registry']);
+  });
 
   test('a subagent’s request is put to the person', async () => {
     const { pickle, model, asked, answer, has } = await setUpAsking(agent);

@@ -7,17 +7,16 @@ import writeFileAtomic from 'write-file-atomic';
 import { dataFolder } from '../../../../native/os/data-folder.ts';
 import { Refusal } from '../../../api/language.ts';
 import type { Places } from '../../places.ts';
+import { npmVariables } from './npm.ts';
 
 /** Each lists variables for the plugin to remove: the secrets, and those that only the agent's start needs. */
 const SECRETS = 'PICKLE_HUD_SECRETS';
 const FOR_START = 'PICKLE_HUD_FOR_START';
 
-/** With any plugin, the agent waits for npm before it starts. Without a network, that would take over a minute. */
-const IMPATIENT_NPM = { npm_config_fetch_retries: '0', npm_config_fetch_timeout: '5000' };
-
 /**
  * It loads before the server listens, and to remove the password then would leave that open. OpenCode goes on to read
  * its settings and run npm again. Were it not to wait for that, a kill could leave npm's lock in the next start's way.
+ * That second time, npm may fetch a plugin from an organization's settings, of which we knew nothing.
  */
 const PLUGIN = `export const PickleHudSecrets = async (input) => {
   const forget = (list) => {
@@ -27,7 +26,13 @@ const PLUGIN = `export const PickleHudSecrets = async (input) => {
   const forgetSecrets = () => (listens() ? forget('${SECRETS}') : setTimeout(forgetSecrets, 5).unref());
   if (process.env.${SECRETS}) forgetSecrets();
   if (listens()) forget('${FOR_START}');
-  return { 'chat.message': async () => forget('${FOR_START}') };
+  return {
+    async config({ plugin = [] }) {
+      const needsNpm = plugin.some((one) => !String(one).startsWith('file:'));
+      if (needsNpm && process.env.${FOR_START}?.includes('npm_config_offline')) delete process.env.npm_config_offline;
+    },
+    'chat.message': async () => forget('${FOR_START}'),
+  };
 };
 `;
 
@@ -43,8 +48,10 @@ function withPlugin(settings: string, file: string, variable: string): string {
 export function secretVariables(
   prefix: string,
   secrets: Record<string, string>,
-  { env }: Places,
+  cwd: string,
+  places: Places,
 ): Record<string, string> {
+  const { env } = places;
   const folder = join(dataFolder(env), 'bin');
   const file = join(folder, 'opencode-plugin.js');
   mkdirSync(folder, { recursive: true });
@@ -53,12 +60,15 @@ export function secretVariables(
   // These settings are merged with the person's files, and lists of plugins add up.
   const variable = `${prefix}_CONFIG_CONTENT`;
   const settings = withPlugin(env[variable] || '{}', file, variable);
-  const npm = Object.fromEntries(Object.entries(IMPATIENT_NPM).filter(([name]) => !env[name]));
+  const npm = npmVariables(prefix, cwd, places);
+  const forStart = [...Object.keys(npm), ...(env[variable] ? [] : [variable])];
+  // Kilo does not load the plugin again, so it is done with these when its port opens.
+  const [atOpening, later] = prefix === 'KILO' ? [forStart, []] : [[], forStart];
   return {
     ...secrets,
     ...npm,
     [variable]: settings,
-    [SECRETS]: Object.keys(secrets).join(),
-    [FOR_START]: [...Object.keys(npm), ...(env[variable] ? [] : [variable])].join(),
+    [SECRETS]: [...Object.keys(secrets), ...atOpening].join(),
+    [FOR_START]: later.join(),
   };
 }

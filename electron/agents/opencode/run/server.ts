@@ -41,7 +41,7 @@ export class OpenCodeServer implements SideServer {
   ): Promise<OpenCodeServer> {
     const [prefix, password] = [name.toUpperCase(), randomUUID()];
     const login = { [`${prefix}_SERVER_USERNAME`]: name, [`${prefix}_SERVER_PASSWORD`]: password };
-    const env = secretVariables(prefix, login, places);
+    const env = secretVariables(prefix, login, cwd, places);
     return new OpenCodeServer(await freePort(), env, `Basic ${btoa(`${name}:${password}`)}`, cwd, emit);
   }
 
