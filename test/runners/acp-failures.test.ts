@@ -1,6 +1,9 @@
 // Stand-ins for an agent that cannot be driven.
-import { chmodSync, rmSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { chmodSync, readlinkSync, rmSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { isLink } from '../../electron/base/paths.ts';
+import { isAlive } from '../../native/os/processes.ts';
 import { hostIn, pickleOn } from '../support/host.ts';
 import { createWorld } from '../support/world.ts';
 
@@ -53,3 +56,35 @@ test.for([
     expect(await pickle.show()).toMatchObject({ queue: [{ text: 'hello' }], queuePaused: true });
   },
 );
+
+test.for([
+  ['a late greeting is waited for', true, /not logged in/],
+  ['an agent that never greets is given up on, and ended', false, /no answer that could be understood/],
+] as const)('%s', async ([, greets, words]) => {
+  const world = await createWorld();
+  const pidFile = `${world.home}/pid`;
+  const late = `
+    if (process.argv[2] === '--version') process.exit();
+    process.stdin.once('data', (greeting) => {
+      process.on('SIGUSR2', () => {
+        ${speaking({ initialize, 'session/new': { error: { code: -32000 } } })}
+        process.stdin.emit('data', greeting);
+      });
+      require('fs').symlinkSync(String(process.pid), '${pidFile}');
+    });`;
+  world.env.PATH = `${world.home}/bin`;
+  chmodSync(world.write('bin/copilot', `#!${process.execPath}\n${late}`), 0o755);
+  const { call } = await hostIn(world);
+  const pickle = pickleOn(call, (await call('create', { cwd: world.project, agent: 'copilot' })).id);
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  await pickle.send('hello');
+  // Not `expect.poll`, which would move the clock.
+  while (!isLink(pidFile)) await delay(10);
+  const pid = Number(readlinkSync(pidFile));
+  await vi.advanceTimersByTimeAsync(greets ? 70_000 : 80_000);
+  vi.useRealTimers();
+  if (greets) process.kill(pid, 'SIGUSR2');
+  await expect.poll(() => pickle.texts('error')).toEqual([expect.stringMatching(words)]);
+  expect([await pickle.queued(), isAlive(pid)]).toEqual([['hello'], false]);
+});
