@@ -7,6 +7,7 @@ import { codex } from '../../electron/agents/codex/index.ts';
 import { CodexRun } from '../../electron/agents/codex/run/run.ts';
 import type { Message } from '../../electron/agents/codex/run/server.ts';
 import { LATE_MS } from '../../electron/pickles/run/file-rewind.ts';
+import { type Message, OwnServer } from '../../electron/agents/codex/run/server.ts';
 import { findProcesses } from '../../native/os/processes.ts';
 import { inRepository, TEN_LINES } from '../changes/repository.ts';
 import { pickleOn } from '../support/host.ts';
@@ -134,6 +135,21 @@ test('skills are slash commands, and the person’s shell commands run once, in 
   await pickle.say('!!echo secret');
   expect(await pickle.texts('error')).toEqual([expect.stringContaining('shows every shell command')]);
   expect(await pickle.queued()).toEqual(['!!echo secret']);
+});
+
+test('a rewind waits for the end of a shell command’s turn', async () => {
+  const { pickle } = await setUpCodex();
+  await pickle.say('one', 'two');
+  const endTurn = delayTurnEnd();
+  await pickle.say('!echo between');
+  const [perform, asked] = [vi.spyOn(CodexRun.prototype, 'perform'), vi.spyOn(OwnServer.prototype, 'call')];
+  const rewinding = pickle.rewindTo('two');
+  await expect.poll(() => perform).toHaveBeenCalled();
+  expect(asked).not.toHaveBeenCalled();
+  endTurn();
+  await rewinding;
+  await pickle.say('three');
+  expect(await pickle.texts('user')).toEqual(['one', 'three']);
 });
 
 test('a compaction lasts until its turn is over', async () => {
