@@ -134,6 +134,22 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
       expect(seen.match(/npm_config_(registry|offline|fetch_)/g)).toEqual(['npm_config_registry']);
   });
 
+  test('a request shows the arguments that the agent leaves out of it', async () => {
+    const { pickle, world, asked, answer } = await setUpAsking(agent);
+    const secrets = world.write('shop/.env', 'KEY=1');
+    world.write('shop/src/tax.js', '');
+    const command = { command: 'rm tax.js', description: 'Tidy', workdir: `${world.project}/src` };
+    await pickle.send(`work\nREAD ${secrets}\nTOOL bash ${JSON.stringify(command)}\nRUN touch here`);
+    expect((await asked()).message).toContain(secrets);
+    await answer({ value: true });
+    expect(await asked()).toMatchObject({
+      command: 'rm tax.js',
+      message: expect.stringContaining(command.workdir),
+    });
+    await answer({ value: true });
+    expect(await asked()).not.toHaveProperty('message');
+  });
+
   test('a subagent’s request is put to the person', async () => {
     const { pickle, model, asked, answer, has } = await setUpAsking(agent);
     model.scripts.set('help', ['RUN touch helped']);

@@ -38,7 +38,8 @@ export class Requests {
     const { id, command, diff } = question;
     const summary = command ?? request.toolCall.title ?? '';
     this.open.set(id, { ...request, ...context, summary, respond });
-    if (command !== undefined || diff !== undefined) this.emit({ type: 'question', question });
+    const isWhole = diff !== undefined || (command !== undefined && !context.server);
+    if (isWhole) this.emit({ type: 'question', question });
     else
       setTimeout(() => {
         if (this.open.has(id)) this.emit({ type: 'question', question: { ...questionNow(), id } });

@@ -71,9 +71,14 @@ export class Turn {
   /** A request may leave out what the call's announcement said. */
   wholeCall({ toolCall }: RequestPermissionRequest): ToolCallUpdate {
     const announced = this.calls.get(toolCall.toolCallId);
-    if (!announced || toolCall.kind !== 'other') return { ...announced, ...toolCall };
+    if (!announced) return toolCall;
+    // OpenCode's request names neither the file that it would read nor a command's folder.
+    const input = { ...asObject(announced.rawInput), ...asObject(toolCall.rawInput) };
+    if (input.cwd === this.context.cwd) delete input.cwd;
+    // Gemini sends none.
+    const rawInput = (announced.rawInput ?? toolCall.rawInput) === undefined ? undefined : input;
+    if (toolCall.kind !== 'other') return { ...announced, ...toolCall, rawInput };
     // OpenCode asks about a folder outside the project, not about what the call would do there.
-    const rawInput = { ...asObject(announced.rawInput), ...asObject(toolCall.rawInput) };
     return { ...toolCall, ...announced, title: toolCall.title, rawInput };
   }
 
