@@ -5,6 +5,7 @@ import type { AgentId } from '../../electron/api/model/agents.ts';
 import type { Answer } from '../../electron/api/model/pickle.ts';
 import { setUp } from '../support/host.ts';
 import { gitIn } from '../workspaces/work-tree.ts';
+import { PNG } from '../support/world.ts';
 
 /** These agents are slow to start, so most of their tests run only when asked for. */
 export const ALL_RUNNERS = process.env.PICKLE_ALL_RUNNERS === '1';
@@ -143,6 +144,12 @@ export function acpTests(agent: AgentId, own: { model: string; command: string; 
     const { messages, queue } = await pickle.show();
     expect(queue).toEqual([]);
     expect(messages.filter(({ text }) => own.says.test(text))).toHaveLength(1);
+
+    const images = [await call('addImage', { mimeType: 'image/png', data: PNG })];
+    await call('send', { id, text: `/${own.command}`, images });
+    await pickle.wait();
+    expect(await pickle.texts('error')).toEqual([expect.stringContaining('cannot carry images')]);
+    expect((await call('queue', { id })).queue).toMatchObject([{ images }]);
   });
 
   test('a limit is named as one, and the card shows the wait before it', async () => {

@@ -5,7 +5,6 @@ import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { codex } from '../../electron/agents/codex/index.ts';
 import { CodexRun } from '../../electron/agents/codex/run/run.ts';
-import type { Message } from '../../electron/agents/codex/run/server.ts';
 import { LATE_MS } from '../../electron/pickles/run/file-rewind.ts';
 import { type Message, OwnServer } from '../../electron/agents/codex/run/server.ts';
 import { findProcesses } from '../../native/os/processes.ts';

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ContentBlock, PromptResponse, SessionNotification } from '@agentclientprotocol/sdk';
-import { causeOf, phrase, verbatim } from '../../api/language.ts';
+import { causeOf, phrase, Refusal, verbatim } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import type { Answer, Model, Question, SlashCommand } from '../../api/model/pickle.ts';
 import type { Image, Transcript } from '../../api/model/session.ts';
@@ -120,7 +120,10 @@ export class AcpRun implements Run {
     return this.slashCommands.some(({ name }) => name === word);
   }
 
-  prepare(): Promise<boolean> {
+  prepare({ text, images }: Prompt): Promise<boolean> {
+    // Copilot would not run the command, and the others would drop the images without a word.
+    if (images.length > 0 && this.isCommand(text))
+      return Promise.reject(new Refusal('That command cannot carry images.'));
     return Promise.resolve(true);
   }
 
@@ -129,10 +132,7 @@ export class AcpRun implements Run {
       void this.begin('message', blocksOf(guarded(text, this.profile.misread), images));
       return 'started';
     }
-    const failure = await this.begin(
-      this.profile.commandsArePrompts ? 'message' : 'command',
-      blocksOf(text, images),
-    );
+    const failure = await this.begin(this.profile.commandsArePrompts ? 'message' : 'command', blocksOf(text));
     if (failure) throw failure;
     return 'handled';
   }
