@@ -1,6 +1,6 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { setPaused } from '../../electron/checkpoints/pause.ts';
 import { recoveriesOf } from '../../electron/checkpoints/recoveries.ts';
 import { latestSnapshot, pruneSnapshots } from '../../electron/checkpoints/snapshots.ts';
@@ -173,6 +173,22 @@ describe('the recovery note', () => {
 });
 
 describe('snapshots', () => {
+  it('wait for the last reply, which Copilot writes only after its hook has begun', async () => {
+    const { fire, write, db } = await hookWorld();
+    const event = (type: string, content: string) => ({ type, id: content, data: { content } });
+    const log = (...events: object[]) => write('.copilot/session-state/s1/events.jsonl', jsonl(events));
+    const transcriptPath = log(event('user.message', 'Go'));
+    utimesSync(transcriptPath, 1, 1);
+    // However slow the machine, the hook's patience must not run out.
+    vi.setSystemTime(Date.now() - 1000);
+    onTestFinished(() => void vi.useRealTimers());
+    const stopped = fire('copilot', { sessionId: 's1', timestamp: Date.now(), transcriptPath }, 'agentStop');
+    await expect.poll(() => db.prepare('SELECT 1 FROM hook_firings').get()).toBeDefined();
+    log(event('user.message', 'Go'), event('assistant.message', 'Done'));
+    await stopped;
+    expect(latestSnapshot(db, 's1')?.messages).toMatchObject([{ text: 'Go' }, { text: 'Done' }]);
+  });
+
   async function withSession() {
     const world = await hookWorld();
     const prompts: string[] = [];

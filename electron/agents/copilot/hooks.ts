@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { asObject } from '../../base/json.ts';
+import { asObject, asTime } from '../../base/json.ts';
 import { exitCodeIn, exited, field, payloadReader } from '../kit/hooks/payload.ts';
 import { byEvent, HOOK_TIMEOUT_SECONDS, hooksIn, mcpServer, serverIn } from '../kit/hooks/config-entries.ts';
 import { type AgentHooks, type CommandResult, OUR_NAME } from '../kit/hooks/hooks.ts';
@@ -22,9 +22,12 @@ function resultOf(response: unknown): CommandResult {
   return exited(exitCodeIn(output, /with exit code (\d+)>/g), output);
 }
 
+const read = payloadReader(['bash', 'Bash'], resultOf);
+
 export const hooks: AgentHooks = {
   callerOf: vsCodeOrCopilot,
-  read: payloadReader(['bash', 'Bash'], resultOf),
+  // It logs the hook's own start too, so a write always follows.
+  read: (payload, event) => ({ ...read(payload, event), wholeAfter: asTime(payload.timestamp) ?? undefined }),
   inject: (note) => ({ additionalContext: note }),
   entries(scope) {
     const { project, places } = scope;

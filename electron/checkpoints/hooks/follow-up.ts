@@ -7,7 +7,7 @@ import type { LinkContext } from '../install/scope.ts';
 import { finishRedaction } from './deferred-redaction.ts';
 import { deliverNote } from './recovery-note.ts';
 import { updateSessionOutcomes, updateWorkspaceOutcomes, type OutcomeContext } from '../commands/outcomes.ts';
-import { findSession } from '../commands/transcripts.ts';
+import { findSession, untilWrittenSince } from '../commands/transcripts.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
 import type { HookRecord } from './hook-record.ts';
 import { redactPatternsOf } from '../workspace-redactor.ts';
@@ -58,9 +58,11 @@ async function updateHooks(context: LinkContext, { agent }: HookRecord): Promise
 export async function followUp(
   context: OutcomeContext & LinkContext,
   record: HookRecord,
-  withNote: boolean,
+  { withNote, wholeAfter }: { withNote: boolean; wholeAfter?: number },
 ): Promise<string | null> {
-  const { agent, nativeId, kind, cwd } = record;
+  const { agent, nativeId, kind, cwd, transcript } = record;
+  const savesSession = kind === 'stop' || kind === 'compact';
+  if (savesSession && wholeAfter && transcript) await untilWrittenSince(wholeAfter, transcript);
   if (nativeId !== null)
     await updateSessionOutcomes(
       context,
@@ -70,7 +72,7 @@ export async function followUp(
     );
   if (kind === 'stop' || kind === 'start')
     await finishRedaction(context.db, workspaceOf(cwd), context.redact);
-  if (kind === 'stop' || kind === 'compact') await snapshotSession(context, record);
+  if (savesSession) await snapshotSession(context, record);
   if (kind === 'start') await updateHooks(context, record);
   if (!withNote) return null;
   await updateWorkspaceOutcomes(context, workspaceOf(cwd));

@@ -121,7 +121,8 @@ export function handleHook(call: HookCall): Promise<string | null> {
         return null;
       const { followUp } = await import('./follow-up.ts');
       const redact = createRedactor(redactPatternsOf(db), workspaceOf(cwd));
-      return followUp({ db, dataFolder: call.dataFolder, places: call.places, redact }, record, withNote);
+      const { dataFolder, places, event } = call;
+      return followUp({ db, dataFolder, places, redact }, record, { withNote, wholeAfter: event.wholeAfter });
     },
   );
 }

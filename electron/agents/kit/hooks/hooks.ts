@@ -36,6 +36,8 @@ export interface HookEvent {
   nativeId?: string;
   cwd?: string;
   transcript?: string;
+  /** For an agent that writes in batches: the transcript is whole once it has been written since this time. */
+  wholeAfter?: number;
   calls: ShellCall[];
   /** For agents with no usable session-start event: this one can carry the note, if none has yet. */
   carriesFirstNote?: boolean;
