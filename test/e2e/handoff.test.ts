@@ -30,6 +30,9 @@ it('previews a brief as it is adjusted, and delivers what it shows', async () =>
   await expect.poll(preview).toContain(GOAL);
   await expect.poll(() => page.getByLabel('Target').inputValue()).toBe('aider');
   expect(await page.getByRole('button', { name: 'Launch' }).isDisabled()).toBe(true);
+  await app.call('updateSettings', { newPickle: { agent: 'codex', model: '' } });
+  await page.getByRole('button', { name: 'Continue in a Pickle with Codex' }).waitFor();
+  await app.call('updateSettings', { newPickle: { agent: 'pi', model: '' } });
 
   await page.getByLabel('Target').selectOption('codex');
   await page.getByText('of 20,000 tokens').waitFor();

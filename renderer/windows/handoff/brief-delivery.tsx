@@ -19,7 +19,10 @@ interface DeliveryProps {
 
 export function BriefDelivery({ request, text, target }: DeliveryProps): ReactNode {
   const home = useHost((host) => host.shared.home);
-  const agent = useAgents().find((one) => one === target?.id) ?? BUNDLED_AGENT;
+  const usual = useHost((host) => host.shared.settings.newPickle.agent);
+  const drivable = useAgents();
+  const agent =
+    drivable.find((id) => id === target?.id) ?? drivable.find((id) => id === usual) ?? BUNDLED_AGENT;
   const [busy, setBusy] = useState(false);
   const [outcome, setOutcome] = useState('');
   const press = (deliver: (brief: string) => Promise<void>): { disabled: boolean; onClick: () => void } => ({
