@@ -1,5 +1,6 @@
 // What the person saves beside a Pickle's call stays theirs, however alike the names are.
-import { renameSync, symlinkSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { renameSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { ActionRow } from '../../electron/api/model/session.ts';
@@ -84,4 +85,17 @@ test('naming a folder, or something called like the project, claims no edit with
     write({ 'src/index.ts': 'copy\n', 'index.ts': 'mine' }),
   );
   expect(await claimed()).toEqual(['a.ts', 'src/a.ts', 'src/index.ts']);
+});
+
+test('a large file that keeps changing is not copied again and again between calls', async () => {
+  const { root, write, snapshots } = await inTurn();
+  const { files } = snapshots;
+  const bytesAfterChange = async () => {
+    write({ 'dev.sqlite': randomBytes(9 * 2 ** 20) });
+    await files.takeBetweenCalls(root);
+    return statSync(files.fileFor(root)).size;
+  };
+  const sizes = [await bytesAfterChange(), await bytesAfterChange(), await bytesAfterChange()];
+  expect(sizes[1]).toBeGreaterThan(sizes[0]);
+  expect(sizes[2]).toBe(sizes[1]);
 });

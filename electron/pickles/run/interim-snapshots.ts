@@ -24,7 +24,7 @@ export class InterimSnapshots {
       const { state, services } = this.model;
       if (!isWorking(state)) return;
       const startedAt = performance.now();
-      // A question can wait for hours, and its answer brings a snapshot. The next call reports any failure.
+      // A question can wait for hours. The next call reports any failure.
       if (state.activity.questions.length === 0)
         await services.files.takeBetweenCalls(root).catch(() => undefined);
       const rest = (performance.now() - startedAt) * REST_FACTOR;

@@ -12,6 +12,8 @@ import type { Turn } from '../vault/vault.ts';
 
 /** How long a change waits for a call that is announced late. */
 const UNCLAIMED_MS = 10_000;
+/** For each turn. A database or a log that git does not ignore would otherwise fill the disk. */
+const MAX_BYTES_BETWEEN_CALLS = 16 * 1024 ** 2;
 
 interface Unclaimed {
   change: Change;
@@ -42,21 +44,27 @@ export class Recorder {
   private readonly editedSinceSnapshot = new Set<TreePath>();
   private unclaimed: Unclaimed[] = [];
   private head: HeadMark | null = null;
+  private bytesBetweenCalls = 0;
 
   constructor(private readonly editedElsewhere: (owner: string) => readonly string[]) {}
 
   /** Saves the tree, and gives what has changed to the commands under way. Returns the snapshot's id. */
   async snapshot(tree: WorkTree, turn?: Turn, isForLateCall: boolean = false): Promise<number> {
     const { id, difference } = tree.vault.addSnapshot(await scan(tree), turn);
-    await this.giveOut(tree, difference, turn !== undefined, isForLateCall);
+    if (turn) this.bytesBetweenCalls = 0;
+    await this.giveOut(tree, difference, { turn, isForLateCall });
     return id;
   }
 
   /** Sets what has changed so far apart from what a call that is announced late will do to the same files. */
   async snapshotBetweenCalls(tree: WorkTree): Promise<void> {
-    const changes = this.underWay.size === 0 && (await scan(tree));
-    if (changes && changes.size > 0)
-      await this.giveOut(tree, tree.vault.addSnapshot(changes).difference, false, true);
+    if (this.underWay.size > 0 || this.bytesBetweenCalls > MAX_BYTES_BETWEEN_CALLS) return;
+    const { vault } = tree;
+    const bytesBefore = vault.bytes;
+    const changes = await scan(tree);
+    if (changes.size === 0) return;
+    await this.giveOut(tree, vault.addSnapshot(changes).difference, { isForLateCall: true });
+    this.bytesBetweenCalls += vault.bytes - bytesBefore;
   }
 
   /** Keeps what a restore or an undo writes from passing for the work of a command under way. */
@@ -112,8 +120,7 @@ export class Recorder {
   private async giveOut(
     tree: WorkTree,
     difference: Difference,
-    beginsTurn: boolean,
-    isForLateCall: boolean,
+    { turn, isForLateCall }: { turn?: Turn; isForLateCall: boolean },
   ): Promise<void> {
     const { root, env, vault } = tree;
     const edited = [
@@ -123,7 +130,7 @@ export class Recorder {
     this.editedSinceSnapshot.clear();
     const seenAt = Date.now();
     const earliestCall = Math.min(
-      beginsTurn ? Infinity : seenAt - UNCLAIMED_MS,
+      turn ? Infinity : seenAt - UNCLAIMED_MS,
       ...[...this.underWay].map(({ since }) => since ?? Infinity),
     );
     this.unclaimed = this.unclaimed.filter((one) => one.seenAt >= earliestCall);

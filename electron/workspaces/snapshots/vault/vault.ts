@@ -63,6 +63,11 @@ export class Vault {
     return this.db.prepare<[], string>('SELECT root FROM work_tree').pluck().get();
   }
 
+  get bytes(): number {
+    const size = 'SELECT page_count * page_size FROM pragma_page_count, pragma_page_size';
+    return this.db.prepare<[], number>(size).pluck().get() ?? 0;
+  }
+
   setRoot(root: string): void {
     this.db.prepare('INSERT OR IGNORE INTO work_tree VALUES (?)').run(root);
   }
