@@ -130,15 +130,17 @@ require('readline').createInterface({ input: process.stdin }).on('line', (line) 
 });`;
 
 test('an MCP tool needs leave, and its form is asked field by field', async () => {
-  const { pickle, question, answer, heard, restart } = await setUpCodex((settings) => {
+  const { pickle, question, answer, heard, restart, world, saveByHand } = await setUpCodex((settings) => {
     settings.mcp_servers = { shop: { command: process.execPath, args: ['-e', FORM_SERVER], required: true } };
   });
+  gitIn(world.project, world.home)('init', '-q');
   await pickle.send('Order\nTOOL mcp__shop.order {"item":"tea"}');
   expect(await question()).toMatchObject({
     kind: 'permission',
     command: expect.stringContaining('"item": "tea"'),
     options: ['Allow for the rest of this session', 'Always allow'],
   });
+  await saveByHand('notes.txt');
   await answer({ value: true });
   expect(await question()).toMatchObject({ title: 'Fill in the order' });
   await answer({ value: true });
@@ -146,6 +148,7 @@ test('an MCP tool needs leave, and its form is asked field by field', async () =
   for (const value of ['2', 'L']) await answer({ value });
   await pickle.wait();
   expect(heard()).toContain('Ordered 3L');
+  expect(await pickle.changed()).toEqual([]);
   expect((await pickle.show()).draft).toBe('');
 
   await pickle.send('Again\nTOOL mcp__shop.order {"item":"tea"}');

@@ -8,6 +8,15 @@ import { acpTests, ALL_RUNNERS, setUpAsking, shortTest } from './acp-shared.ts';
 
 runnerContract('copilot');
 
+test('Stop cancels two requests that wait together, and the Pickle goes on', async () => {
+  const { pickle, card, call, id, has } = await setUpAsking('copilot');
+  await pickle.send('go\nPARALLEL\nRUN touch x\nRUN touch y');
+  await expect.poll(() => card(id).questions, { timeout: 60_000 }).toHaveLength(2);
+  await call('stop', { id });
+  await pickle.say('next');
+  expect([await pickle.status(), has('x'), has('y')]).toEqual(['completed', false, false]);
+});
+
 describe.runIf(ALL_RUNNERS)('at length', () => {
   shortTest('copilot');
   acpTests('copilot', { model: 'small', command: 'usage', says: /^Session Usage/ });

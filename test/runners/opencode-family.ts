@@ -151,14 +151,34 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
   });
 
   test('a subagent’s request is put to the person', async () => {
-    const { pickle, model, asked, answer, has } = await setUpAsking(agent);
+    const { pickle, model, asked, answer, has, world, saveByHand } = await setUpAsking(agent);
+    gitIn(world.project, world.home)('init', '-q');
     model.scripts.set('help', ['RUN touch helped']);
     await pickle.send('work\nTOOL task {"description":"Help","prompt":"help","subagent_type":"general"}');
     expect(await asked()).toMatchObject({ kind: 'permission', command: 'touch helped' });
     expect(has('helped')).toBe(false);
+    await saveByHand('notes.txt');
     await answer({ value: true });
     expect(await pickle.wait()).toMatchObject({ status: 'completed' });
     expect(has('helped')).toBe(true);
+    expect(await pickle.changed()).toEqual(['helped +0']);
+  });
+
+  test('a command keeps its files while a call beside it waits for the person', async () => {
+    const { pickle, world, card, call, id, saveByHand } = await setUp({ agent });
+    gitIn(world.project, world.home)('init', '-q');
+    world.write('shop/.env', 'K=1');
+    const script = world.write(
+      'shop/build.sh',
+      'until [ -e open ]; do sleep 0.05; done; echo built > out.txt',
+    );
+    await pickle.send(`go\nPARALLEL\nRUN sh ${script}\nREAD ${world.project}/.env`);
+    await expect.poll(() => card(id).questions, { timeout: 60_000 }).toHaveLength(1);
+    await saveByHand('open');
+    await expect.poll(() => existsSync(`${world.project}/out.txt`)).toBe(true);
+    await call('answer', { id, questionId: card(id).questions[0].id, value: true });
+    await pickle.wait();
+    expect(await pickle.changed()).toContain('out.txt +1');
   });
 
   test('a rewind keeps the later turns in the archive, and without files leaves those as they are', async () => {

@@ -2,7 +2,7 @@
 // Lines of a prompt direct it, one tool call per response:
 //   RUN command | WRITE path text | EDIT path old new | READ path | TOOL name json
 //   HOLD (stream a little, then wait for release) | THINK | FAIL | FAIL-ONCE | BUSY-ONCE | OVERFLOW-ONCE | LIMIT
-//   BAD-KEY | BIG (the last response fills the context) | BIG-CALL (so does each tool call)
+//   BAD-KEY | BIG (the last response fills the context) | BIG-CALL (so does each tool call) | PARALLEL (all calls at once)
 // It ends with "Done: <first line>", or with what `replies` holds for that line.
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
@@ -103,9 +103,10 @@ export async function startModel() {
 
     const done = request.messages.slice(asked).filter(({ role }) => role === 'tool').length;
     if (lines.includes('THINK') && done === 0) reply.think('Let me weigh the options first.');
-    const call = lines.flatMap((line) => toolCallFor(line, protocol) ?? [])[done];
-    if (call) {
-      reply.call(`call_${model.requests.length}`, call);
+    const left = lines.flatMap((line) => toolCallFor(line, protocol) ?? []).slice(done);
+    if (left.length > 0) {
+      for (const [index, call] of (lines.includes('PARALLEL') ? left : [left[0]]).entries())
+        reply.call(`call_${model.requests.length}${index ? `_${index}` : ''}`, call, index);
       return finish(lines.includes('BIG-CALL') ? 128_000 : undefined);
     }
     const text = model.replies.get(lines[0]) ?? `Done: ${lines[0]}`;

@@ -39,10 +39,11 @@ export class Requests {
     const summary = command ?? request.toolCall.title ?? '';
     this.open.set(id, { ...request, ...context, summary, respond });
     const isWhole = diff !== undefined || (command !== undefined && !context.server);
-    if (isWhole) this.emit({ type: 'question', question });
+    const callId = request.toolCall.toolCallId;
+    if (isWhole) this.emit({ type: 'question', question, callId });
     else
       setTimeout(() => {
-        if (this.open.has(id)) this.emit({ type: 'question', question: { ...questionNow(), id } });
+        if (this.open.has(id)) this.emit({ type: 'question', question: { ...questionNow(), id }, callId });
       }, ARGUMENTS_MS);
   }
 

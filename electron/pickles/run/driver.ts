@@ -210,8 +210,8 @@ export class Driver {
     const { run } = this.supervisor;
     const toRun = (question: Question): void => {
       const saved = this.files.questionClosed(questionId, true);
-      // A cancel runs nothing, and Stop must not overtake it.
-      if (answer.value === null) run?.answer(question, answer);
+      // Only leave to run waits for the files. Stop must not overtake a refusal, or the words in a form.
+      if (answer.value === null || answer.value === false || question.form) run?.answer(question, answer);
       else void saved.then(() => run?.answer(question, answer));
     };
     this.answers.give(questionId, answer, toRun, within);
@@ -286,7 +286,8 @@ export class Driver {
   }
 
   private cancelQuestions(): void {
-    for (const { id } of this.model.state.activity.questions) this.answer(id, { value: null });
+    // Cancelling one may withdraw the others.
+    for (let open; (open = this.model.state.activity.questions[0]);) this.answer(open.id, { value: null });
   }
 
   private onEvent(event: RunEvent): void {

@@ -42,9 +42,13 @@ function undoNote({ kept, savedEdits }: UndoOutcome): Phrase {
 }
 
 /** A question that shows neither a command nor a diff may be about any call. */
-function mayBeAbout({ command, diff }: Question, call: ActionRow): boolean {
-  if (command !== undefined) return command === call.command;
-  return diff === undefined || call.action === 'edit';
+function callAskedAbout({ command, diff }: Question, open: ActionRow[]): ActionRow | undefined {
+  if (command === undefined && diff === undefined) return open.at(-1);
+  const own = open.findLast((call) =>
+    command === undefined ? call.action === 'edit' : call.command === command,
+  );
+  // Otherwise it comes from within another tool: a subagent, or an MCP server's.
+  return own ?? open.findLast(({ action }) => action === 'other');
 }
 
 export class FileRewind {
@@ -122,9 +126,10 @@ export class FileRewind {
 
   /** Closes the call that waits, so that what the person edits while they think is not taken for the agent's. */
   asked(question: Question, callId?: string): void {
-    const call = [...this.claiming.values()].findLast((open) =>
-      callId === undefined ? mayBeAbout(question, open) : open.id === callId,
-    );
+    const call =
+      callId === undefined
+        ? callAskedAbout(question, [...this.claiming.values()])
+        : this.claiming.get(callId);
     if (!call) return;
     void this.callEnded(call.id);
     this.heldUp.set(question.id, call);

@@ -63,13 +63,11 @@ export const chatCompletions: Protocol = {
     return {
       think: (text) => delta({ reasoning_content: text }),
       say: (content) => delta({ content }),
-      call(id, call) {
+      call(id, call, index = 0) {
         const { name, args } = inOwnWords(call, request);
         reason = 'tool_calls';
         delta({
-          tool_calls: [
-            { index: 0, id, type: 'function', function: { name, arguments: JSON.stringify(args) } },
-          ],
+          tool_calls: [{ index, id, type: 'function', function: { name, arguments: JSON.stringify(args) } }],
         });
       },
       finish(promptTokens) {

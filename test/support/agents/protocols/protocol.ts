@@ -9,7 +9,8 @@ export type ToolCall = { name: string; args: object };
 export interface Reply {
   think(text: string): void;
   say(text: string): void;
-  call(id: string, call: ToolCall): void;
+  /** Only chat completions take several, each with its `index`. */
+  call(id: string, call: ToolCall, index?: number): void;
   finish(promptTokens: number): void;
 }
 
