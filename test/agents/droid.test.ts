@@ -105,6 +105,26 @@ describe('the Droid reader', () => {
     });
   });
 
+  it.each([
+    ['model_request_rejected', 'failed'],
+    ['model_authentication_failed', 'failed'],
+    ['permission_rejected', 'stopped'],
+    ['cancelled', 'stopped'],
+    ['spec_handoff', 'completed'],
+  ])('reads a turn that ends with %s as %s', async (reason, ending) => {
+    expect(await read(user('Go'), outcome(reason))).toMatchObject({ ending });
+  });
+
+  it.each([
+    ['failed', false, 'Command timed out after 60 seconds. Consider increasing the timeout.\n\n3 passed'],
+    ['ok', false, 'Command timed out after 60 seconds.\n\n[Process exited with code 0]'],
+    ['interrupted', true, 'Error: Exec ended early: insufficient permission to proceed.'],
+    ['interrupted', true, 'Error: Execute call rejected: missing required parameter "riskLevel".'],
+  ])('reads a command as %s when is_error is %s and it says %j', async (outcome, isError, output) => {
+    const { rows } = await read(...tool('c', 'Execute', { command: 'make' }, output, { is_error: isError }));
+    expect(rows).toMatchObject([{ outcome }]);
+  });
+
   it('follows the usage in the settings beside the log', async () => {
     const places = agentHome({ [FILE]: log([START]) });
     const [source] = droid.discover(places);

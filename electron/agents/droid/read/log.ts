@@ -20,8 +20,10 @@ const ATTACHED_FILE = /^Contents of .+ \(lines \d/;
 const STOP_NOTICE = /^Request (cancelled|interrupted) by user\.?$/;
 
 function endingOf(reason: string): Ending {
-  if (reason === 'completed') return 'completed';
+  if (reason === 'completed' || reason === 'spec_handoff') return 'completed';
   if (/rate_limit|usage|quota/.test(reason)) return 'limited';
+  // What the provider rejects, nobody stopped.
+  if (reason.startsWith('model_')) return 'failed';
   return /cancel|interrupt|abort|reject/.test(reason) ? 'stopped' : 'failed';
 }
 

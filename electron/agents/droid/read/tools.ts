@@ -18,14 +18,18 @@ const DIFF_MARKS = new Map<unknown, string>([
 ]);
 const CUT_SHORT =
   /^(Error: )?(Command terminated by signal: SIG(TERM|INT)|Tool execution (was )?(cancelled|interrupted|blocked|denied)|[^\n]{0,40}(cancelled|interrupted) by user)/i;
+const NEVER_RAN = /^Error: (Exec ended early: insufficient permission|Execute call rejected)/;
+const TIMED_OUT = /^Command timed out after \d/;
+const EXITED = /\[Process exited with code \d+\]\s*$/;
 const ANSWER = /^\d+\. \[question\] ([^]*?)\n\[answer\] ([^]*?)(?=\n\n\d+\. \[question\] |(?![^]))/gm;
 const TODO_LINE = /^\s*(?:\d+\.|-)?\s?\[(\w+)\] (.+)$/;
 
 /** Older versions mark a failure by its words alone. */
 function outcomeOf(block: JsonObject, output: string): Outcome {
   const failed = 'is_error' in block ? block.is_error === true : output.startsWith('Error: ');
-  if (!failed) return 'ok';
-  return CUT_SHORT.test(output) ? 'interrupted' : 'failed';
+  // Droid does not mark a command that it killed for taking too long.
+  if (!failed) return TIMED_OUT.test(output) && !EXITED.test(output) ? 'failed' : 'ok';
+  return CUT_SHORT.test(output) || NEVER_RAN.test(output) ? 'interrupted' : 'failed';
 }
 
 export function resultPatch(block: JsonObject, call: ActionRow): Partial<ActionRow> {
