@@ -33,6 +33,37 @@ describe('command checkpoints', () => {
     expect(open()).toEqual(['failed: make']);
   });
 
+  const clineRuns = (cwd: string, input: unknown, output?: object[]) => ({
+    hookName: output ? 'tool_result' : 'tool_call',
+    workspaceRoots: [cwd],
+    sessionContext: { rootSessionId: 'c' },
+    [output ? 'tool_result' : 'tool_call']: { id: 'call', name: 'run_commands', input, output },
+  });
+
+  it.each([
+    [{ commands: 'make "a b"' }],
+    [{ commands: [{ command: 'make', args: ['a b'] }] }],
+    [{ command: 'make "a b"' }],
+    [{ command: 'make', args: ['a b'] }],
+    [{ cmd: 'make "a b"' }],
+    [['make "a b"']],
+  ])("follow a command that Cline's CLI is given as %j", async (input) => {
+    const { fire, open, project } = await hookWorld();
+    await fire('cline', clineRuns(project, input));
+    expect(open()).toEqual(['running: make "a b"']);
+    await fire('cline', clineRuns(project, input, [{ success: false, error: 'exited with code 2' }]));
+    expect(open()).toEqual(['failed: make "a b"']);
+  });
+
+  it("do not take a command that Cline's CLI leaves running for a fix", async () => {
+    const { fire, open, project } = await hookWorld();
+    await fire('claude-code', fails('make'));
+    const result = '[Command is still running. Output will continue in /tmp/out.log]';
+    await fire('cline', clineRuns(project, { commands: ['make'] }));
+    await fire('cline', clineRuns(project, { commands: ['make'] }, [{ success: true, result }]));
+    expect(open()).toEqual(['failed: make']);
+  });
+
   it('do not take a success in another folder, or one sent to the background, for a fix', async () => {
     const { fire, open, project } = await hookWorld();
     await fire('claude-code', fails('npm test'));

@@ -13,6 +13,7 @@ import type {
   ShellCall,
   InstallScope,
 } from '../kit/hooks/hooks.ts';
+import { commandsIn } from './commands.ts';
 
 const EVENTS = [
   'TaskStart',
@@ -36,6 +37,7 @@ function kindOf(name: string): HookEvent['kind'] {
 
 function cliResult({ success, result, error }: JsonObject): CommandResult {
   const [output, cause] = [asString(result) ?? '', asString(error) ?? ''];
+  if (output.startsWith('[Command is still running.')) return { status: 'detached', output };
   if (success !== false) return exited(success === true ? 0 : undefined, output);
   if (cause.includes('aborted')) return { status: 'interrupted', output };
   return { status: 'failed', exitCode: exitCodeIn(cause, EXIT_CODE), output: output || cause };
@@ -43,11 +45,10 @@ function cliResult({ success, result, error }: JsonObject): CommandResult {
 
 function cliCalls(payload: JsonObject): ShellCall[] {
   const { id, name, input, output } = asObject(payload.tool_call ?? payload.tool_result);
-  const { commands } = asObject(input);
-  if (name !== 'run_commands' || !Array.isArray(commands)) return [];
+  if (name !== 'run_commands') return [];
   const results = asObjects(output);
-  return commands.flatMap((command, index) => {
-    if (typeof command !== 'string') return [];
+  return commandsIn(input).flatMap((command, index) => {
+    if (!command) return [];
     const call = { id: typeof id === 'string' ? `${id}:${index}` : undefined, command };
     return payload.tool_result ? { ...call, result: cliResult(results[index] ?? {}) } : call;
   });

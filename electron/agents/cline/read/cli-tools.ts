@@ -7,15 +7,15 @@ import type { RowPlace } from '../../kit/blocks.ts';
 import type { Conversation } from '../../kit/conversation.ts';
 import type { ToolNames } from '../../kit/tool-calls.ts';
 import { toolRow } from '../../kit/tool-row.ts';
+import { commandsIn } from '../commands.ts';
 
 const TOOLS: ToolNames = {
   command: ['run_commands'],
   edit: ['editor', 'apply_patch'],
   read: ['read_files', 'search_codebase'],
 };
-/** For each tool that takes a list: the list's names, and what one plain item of it is. */
+/** For each other tool that takes a list: the list's names, and what one plain item of it is. */
 const LISTS = new Map([
-  ['run_commands', { names: ['commands'], item: 'command' }],
   ['read_files', { names: ['files', 'file_paths', 'paths'], item: 'path' }],
   ['search_codebase', { names: ['queries'], item: 'query' }],
 ]);
@@ -23,14 +23,11 @@ const LISTS = new Map([
 const stepId = (callId: unknown, step: number): string => `${asString(callId) ?? ''}#${step}`;
 
 function stepsOf(tool: string, input: unknown): JsonObject[] {
+  if (tool === 'run_commands') return commandsIn(input).map((command) => ({ command }));
   const list = LISTS.get(tool);
   if (!list) return [typeof input === 'string' ? { input } : asObject(input)];
   const items = list.names.map((name) => asObject(input)[name]).find(Boolean) ?? input;
-  return [items].flat().map((item) => {
-    if (!isObject(item)) return { [list.item]: item };
-    const words = [item.command, item.args].flat().filter((word) => typeof word === 'string');
-    return { ...item, command: words.join(' ') };
-  });
+  return [items].flat().map((item) => (isObject(item) ? item : { [list.item]: item }));
 }
 
 export function addCalls(
