@@ -1,3 +1,4 @@
+import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { cline } from '../../electron/agents/cline/index.ts';
@@ -77,6 +78,22 @@ describe('the Cline CLI', () => {
   ])('ends as %s with an action that is %s', async (ending, outcome, messages, status) => {
     const session = await readOnly(cline, filesOf([prompt('Go'), ...messages], { status }));
     expect(session).toMatchObject({ ending, rows: [{}, { outcome }] });
+  });
+
+  it.each([
+    ['completed', 'before', 1],
+    ['open', 'after', 3],
+  ])('ends as %s when the manifest said "running" %s the last reply was saved', async (ending, _, time) => {
+    const places = agentHome(filesOf([prompt('Go'), reply(text('Done'))], { status: 'running' }));
+    utimesSync(join(places.home, FOLDER, 's.messages.json'), 2, 2);
+    utimesSync(join(places.home, FOLDER, 's.json'), time, time);
+    expect(await readAll(cline, places)).toMatchObject([{ ending }]);
+  });
+
+  it('keeps a turn open while Cline reminds the model to finish', async () => {
+    const places = agentHome(filesOf([prompt('Go'), reply(text('Done')), WORK[1]], { status: 'running' }));
+    utimesSync(join(places.home, FOLDER, 's.json'), 1, 1);
+    expect(await readAll(cline, places)).toMatchObject([{ ending: 'open' }]);
   });
 
   it('reads a limit and its reset time from an error', async () => {

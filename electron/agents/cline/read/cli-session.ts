@@ -7,6 +7,7 @@ import { imageOf, type RowPlace } from '../../kit/blocks.ts';
 import { contentBlocks, Conversation } from '../../kit/conversation.ts';
 import { keepingRows } from '../../kit/same-rows.ts';
 import { tokenCount, withoutCached } from '../../kit/usage-ledger.ts';
+import { quietStat } from '../../kit/files/trail.ts';
 import { WholeJson } from '../../kit/files/whole-file.ts';
 import { addCalls, addResults } from './cli-tools.ts';
 
@@ -87,9 +88,12 @@ function addCompaction(timeline: Conversation, message: JsonObject | undefined):
   timeline.compacted({ id: `compaction-${at ?? 0}`, at }, asString(summary), asNumber(tokensBefore) ?? null);
 }
 
-/** The manifest knows how a run stands before its messages do. */
-function applyStatus(timeline: Conversation, status: unknown): void {
-  if (status === 'running' && timeline.ending === 'completed') timeline.ending = 'open';
+/**
+ * The manifest learns of a turn's start before the messages do, and of its end after they and our stop hook do.
+ * So its `running` outweighs a last reply only if something came after that reply.
+ */
+function applyStatus(timeline: Conversation, status: unknown, wentOn: boolean): void {
+  if (status === 'running' && wentOn && timeline.ending === 'completed') timeline.ending = 'open';
   if (timeline.ending !== 'open' && timeline.ending !== 'waiting') return;
   if (status === 'cancelled') timeline.ending = 'stopped';
   else if (status === 'failed' || status === 'completed') timeline.ending = status;
@@ -100,6 +104,7 @@ function transcriptOf(
   log: JsonObject,
   manifest: JsonObject,
   side: JsonObject,
+  manifestIsNewer: boolean,
 ): Transcript | null {
   if (!Array.isArray(log.messages)) return null;
   const [folderId, fileId] = [basename(dirname(file)), basename(file, MESSAGES_SUFFIX)];
@@ -126,7 +131,8 @@ function transcriptOf(
     if (index === compactedAfter) addCompaction(timeline, asObjects(side.messages).find(isSummary));
     timeline.touch(at);
   });
-  if (!isSubagent) applyStatus(timeline, manifest.status);
+  const wasReminded = asObject(asObject(log.messages.at(-1)).metadata).userRunSpan === 0;
+  if (!isSubagent) applyStatus(timeline, manifest.status, manifestIsNewer || wasReminded);
   return timeline.transcript({
     nativeId: asString(log.sessionId) || (isSubagent ? `${folderId}__${fileId}` : folderId),
     parentId: isSubagent ? asString(asObject(log.origin).parentThreadId) || folderId : null,
@@ -142,12 +148,15 @@ export function openCliSession(file: string): SessionReader {
     new WholeJson(manifestFile),
     new WholeJson(compactionFile),
   ];
-  return keepingRows(async () =>
-    transcriptOf(
+  return keepingRows(async () => {
+    // Taken first, or the write that ends a turn could date the `running` that was read just before it.
+    const manifestAt = quietStat(manifestFile)?.mtimeMs ?? 0;
+    return transcriptOf(
       file,
       asObject(await log.read()),
       asObject(await manifest.readIfAny()),
       asObject(await side.readIfAny()),
-    ),
-  );
+      manifestAt > (quietStat(file)?.mtimeMs ?? 0),
+    );
+  });
 }
