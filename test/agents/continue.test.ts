@@ -67,6 +67,12 @@ describe('Continue', () => {
     expect((await read([prompt('Go'), reply('', call('Bash', {}, status))])).ending).toBe(ending);
   });
 
+  it('fails a command that timed out, which the CLI calls done', async () => {
+    const content = '3 passed\n\n[Command timed out after 180 seconds of no output]';
+    const { rows } = await read([reply('', call('Bash', { command: 'make' }, 'done', { content }))]);
+    expect(rows).toMatchObject([{ outcome: 'failed' }]);
+  });
+
   it('interrupts a call that the next prompt overtook', async () => {
     const session = await read([reply('', call('Bash', {}, 'calling')), prompt('Never mind')]);
     expect(session.rows[0]).toMatchObject({ outcome: 'interrupted' });

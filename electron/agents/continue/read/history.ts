@@ -35,6 +35,7 @@ const ENDINGS = new Map<unknown, Ending>([
   ['canceled', 'stopped'],
 ]);
 const ANSWERED = /^User [^:"\n]{1,40}: "([^]*)"$/;
+const TIMED_OUT = /\n\[Command timed out after [\d.]+ seconds of no output\]$/;
 const PLACEHOLDER_TITLES = ['Untitled Session', 'New Session'];
 
 function addCall(timeline: Conversation, state: JsonObject, place: RowPlace, cwd: string | null): void {
@@ -47,6 +48,8 @@ function addCall(timeline: Conversation, state: JsonObject, place: RowPlace, cwd
   row.outcome = OUTCOMES.get(state.status) ?? 'running';
   // The extension calls a failed command done, and says the rest in its result.
   if (results.some(({ status }) => asString(status)?.startsWith('Command failed'))) row.outcome = 'failed';
+  // So does the CLI with one that it killed for its silence.
+  if (tool === 'Bash' && TIMED_OUT.test(output)) row.outcome = 'failed';
   if (output) row.output = clip(output);
   const applied = row.action === 'edit' && row.outcome === 'ok' && hunksOf(output);
   timeline.add(applied ? { ...row, diff: applied } : row);
