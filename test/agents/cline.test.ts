@@ -96,6 +96,14 @@ describe('the Cline CLI', () => {
     expect(await readAll(cline, places)).toMatchObject([{ ending: 'open' }]);
   });
 
+  it.each([
+    ['open', 'running', 'Go'],
+    ['stopped', 'cancelled', '<user_input mode="act">Go</user_input>'],
+  ])('has the first prompt of a turn that is %s before any reply', async (ending, status, typed) => {
+    const session = await readOnly(cline, filesOf([], { status, prompt: typed }));
+    expect(session).toMatchObject({ ending, rows: [{ kind: 'user', text: 'Go' }] });
+  });
+
   it('reads a limit and its reset time from an error', async () => {
     const error = {
       ...reply(text('Rate limit reached. Try again in 20s.')),

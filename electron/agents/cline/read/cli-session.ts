@@ -88,6 +88,13 @@ function addCompaction(timeline: Conversation, message: JsonObject | undefined):
   timeline.compacted({ id: `compaction-${at ?? 0}`, at }, asString(summary), asNumber(tokensBefore) ?? null);
 }
 
+/** A prompt is saved only with its first reply. Until then the manifest has a session's first one. */
+function addUnansweredPrompt(timeline: Conversation, manifest: JsonObject): void {
+  if (manifest.status === 'idle') return;
+  const prompt = asString(manifest.prompt) ?? '';
+  timeline.prompt({ id: 'first-prompt', at: asTime(manifest.started_at) }, TYPED.exec(prompt)?.[1] ?? prompt);
+}
+
 /**
  * The manifest learns of a turn's start before the messages do, and of its end after they and our stop hook do.
  * So its `running` outweighs a last reply only if something came after that reply.
@@ -131,6 +138,7 @@ function transcriptOf(
     if (index === compactedAfter) addCompaction(timeline, asObjects(side.messages).find(isSummary));
     timeline.touch(at);
   });
+  if (!log.messages.length && !isSubagent && ownSince === null) addUnansweredPrompt(timeline, manifest);
   const wasReminded = asObject(asObject(log.messages.at(-1)).metadata).userRunSpan === 0;
   if (!isSubagent) applyStatus(timeline, manifest.status, manifestIsNewer || wasReminded);
   return timeline.transcript({
