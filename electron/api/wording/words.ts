@@ -5,6 +5,11 @@ import type { CompactionRow, Status } from '../model/session.ts';
 
 export { inert };
 
+/** For text that is always in English. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 export function statusLabel(status: Status): string {
   const labels: Record<Status, string> = {
     idle: t('Idle'),

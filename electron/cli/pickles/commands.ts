@@ -13,7 +13,7 @@ import { isWithin } from '../../base/paths.ts';
 import type { HostClient } from '../../host/transport/socket-client.ts';
 import { positiveNumber } from '../kit/arguments.ts';
 import { withHost } from '../kit/host-access.ts';
-import { print, sessionLine, warn } from '../kit/output.ts';
+import { print, sessionLine, wantsJson, warn } from '../kit/output.ts';
 import { messageFrom, stdinOption } from '../kit/piped-text.ts';
 import { addWorkCommand } from './work-command.ts';
 import { addWorktreeCommands } from './worktree-commands.ts';
@@ -194,7 +194,8 @@ export function addPickleCommands(program: Command): void {
       withHost(async (host) => {
         const session = await waitFor(host, id, timeout);
         const cause = await causeOfFailure(host, session);
-        const [question] = session.question ? (await host.call('show', { id })).questions : [];
+        const showsQuestion = session.question && !wantsJson(command);
+        const [question] = showsQuestion ? (await host.call('show', { id })).questions : [];
         print(command, { ...session, cause }, () =>
           question ? `${sessionLine(session)}\n\n${inFull(question)}` : sessionLine(session),
         );

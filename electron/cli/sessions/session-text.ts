@@ -1,6 +1,7 @@
 // Sessions as a person reads them in a terminal. `print` takes the escapes out.
 import type { SessionDetail } from '../../api/model/pickle.ts';
 import { inFull } from '../../api/wording/question-words.ts';
+import { counted } from '../../api/wording/words.ts';
 import { oneLine, sessionLine } from '../kit/output.ts';
 import type { FoundSession, ListedSession } from './sessions.ts';
 import type { PricedSession } from './show-session.ts';
@@ -9,11 +10,7 @@ const STEP_MARKS = { pending: '[ ]', active: '[>]', done: '[x]' };
 
 export function verboseLines(session: ListedSession): string {
   const { cwd, file, updatedAt, actionCount } = session;
-  const facts = [
-    `${updatedAt}, ${actionCount} ${actionCount === 1 ? 'action' : 'actions'}`,
-    cwd ?? '-',
-    file ?? '-',
-  ];
+  const facts = [`${updatedAt}, ${counted(actionCount, 'action')}`, cwd ?? '-', file ?? '-'];
   return [sessionLine(session), ...facts.map((fact) => `  ${oneLine(fact)}`)].join('\n');
 }
 

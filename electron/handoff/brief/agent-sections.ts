@@ -2,7 +2,8 @@
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { fenced } from '../../base/markdown.ts';
 import type { Conversation, Placed } from './conversation.ts';
-import { type BriefInput, counted, type Entry, fixed, quoted } from './entry.ts';
+import { counted } from '../../api/wording/words.ts';
+import { type BriefInput, type Entry, fixed, quoted } from './entry.ts';
 
 const RECENT_TURNS = 10;
 /** A shorter note only announces the next action. */

@@ -40,7 +40,3 @@ export function quoted(position: number, label: string, text: string, quote: Quo
   const write = (maxChars: number): string => `${label}\n${blockQuote(quote.message(text, maxChars))}\n`;
   return { position, fullSize: text.length, write };
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

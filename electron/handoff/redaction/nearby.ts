@@ -26,20 +26,13 @@ const MAX_TABLE_ROWS = 200;
 
 type IsCued = (start: number, end: number) => boolean;
 
-function cuesIn(text: string, names: Name[]): Span[] {
-  return [
-    ...names.map(({ start, end }): Span => [start, end]),
-    ...Array.from(text.matchAll(SIGNING_IN), ({ 0: act, index }): Span => [index, index + act.length]),
-  ].sort(([a], [b]) => a - b);
-}
-
 /** Asks, for places in rising order, whether a cue is in reach on the same line, or ends the line above. */
-function reachOf(text: string, names: Name[], reach: typeof REACH): IsCued {
+function reachOf(text: string, findCues: () => Span[], reach: typeof REACH): IsCued {
   let cues: Span[] | undefined;
   let next = 0;
   return (start, end) => {
     // Few texts have a value to ask about.
-    cues ??= cuesIn(text, names);
+    cues ??= findCues();
     while ((cues[next]?.[1] ?? Infinity) <= start) next++;
     const from = cues[next - 1]?.[1] ?? -Infinity;
     const to = cues[next]?.[0] ?? Infinity;
@@ -197,10 +190,21 @@ function tableSecrets(text: string): Span[] {
 }
 
 export function nearbySecrets(text: string, names: Name[]): Span[] {
+  let acts: Span[] | undefined;
+  const cuesOf = (some: Name[]): Span[] => {
+    acts ??= Array.from(text.matchAll(SIGNING_IN), ({ 0: act, index }): Span => [index, index + act.length]);
+    return [...some.map(({ start, end }): Span => [start, end]), ...acts].sort(([a], [b]) => a - b);
+  };
   const ofPasswords = names.filter(({ kind, text: name }) => kind === 'password' && !/^pass$/i.test(name));
   return [
-    ...randomSecrets(text, reachOf(text, names, REACH)),
-    ...chosenSecrets(text, reachOf(text, ofPasswords, PASSWORD_REACH)),
+    ...randomSecrets(
+      text,
+      reachOf(text, () => cuesOf(names), REACH),
+    ),
+    ...chosenSecrets(
+      text,
+      reachOf(text, () => cuesOf(ofPasswords), PASSWORD_REACH),
+    ),
     ...(names.length > 0 ? tableSecrets(text) : []),
   ];
 }

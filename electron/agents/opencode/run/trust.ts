@@ -17,10 +17,11 @@ export function requireTrust(
   { cwd, home }: { cwd: string; home: string },
   usedIn: () => string[],
 ): void {
-  const top = gitRoot(realFolder(cwd));
+  const [realCwd, realHome] = [realFolder(cwd), realFolder(home)];
+  const top = gitRoot(realCwd);
   // Settings in the home folder are the person's own.
-  const folders = withAncestors(realFolder(cwd)).filter(
-    (folder) => !isWithin(folder, realFolder(home)) && (!top || isWithin(top, folder)),
+  const folders = withAncestors(realCwd).filter(
+    (folder) => !isWithin(folder, realHome) && (!top || isWithin(top, folder)),
   );
   const names = [agent, 'opencode']
     .flatMap((name) => [`${name}.json`, `${name}.jsonc`])
