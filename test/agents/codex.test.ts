@@ -339,6 +339,21 @@ describe('what was said in a Codex thread', () => {
   ])('ends a turn with the person’s command only where that is all of it (%#)', async (command) => {
     expect((await read(...turn('One', 1), event('task_started'), command)).ending).toBe('completed');
     expect((await read(event('task_started'), sent('One'), command)).ending).toBe('open');
+
+    const afterError = (codex_error_info: string) =>
+      read(
+        event('task_started'),
+        sent('One'),
+        event('task_complete', { error: { message: 'Try again in 5 minutes.', codex_error_info } }),
+        event('task_started'),
+        command,
+        event('task_complete'),
+      );
+    expect((await afterError('other')).ending).toBe('failed');
+    expect(await afterError('usage_limit_exceeded')).toMatchObject({
+      ending: 'limited',
+      limitResetsAt: Date.parse(AT) + 300_000,
+    });
   });
 
   it('takes an accepted plan for the agent’s', async () => {

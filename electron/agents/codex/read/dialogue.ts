@@ -1,3 +1,4 @@
+import type { Ending } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject, parseObject } from '../../../base/json.ts';
 import { isLimitMessage } from '../../kit/rows.ts';
 import { compactionRow, type RowPlace, tagged, textIn } from '../../kit/blocks.ts';
@@ -13,6 +14,16 @@ import { Meter } from './usage.ts';
 
 const SUMMARY_PREAMBLE = /^Another language model started to solve this problem.*\n/;
 
+interface TurnStart {
+  rowCount: number;
+  ending: Ending;
+  limitResetsAt: number | null;
+}
+
+function isFailure(ending: Ending): boolean {
+  return ending === 'failed' || ending === 'limited';
+}
+
 /**
  * Turns Codex's events and the model's items into rows. Where there are events, the words come from them,
  * since the items also hold what Codex added in the person's name.
@@ -27,7 +38,7 @@ export class Dialogue {
   responded = false;
   private readonly replies = new Replies(this.timeline);
   private marksTurns = false;
-  private rowsBeforeTurn = 0;
+  private beforeTurn: TurnStart = { rowCount: 0, ending: 'empty', limitResetsAt: null };
   private madeIds = 0;
 
   constructor(private readonly segmentId: string) {}
@@ -102,7 +113,11 @@ export class Dialogue {
       case 'task_started':
       case 'turn_started':
         this.marksTurns = true;
-        this.rowsBeforeTurn = timeline.rows.length;
+        this.beforeTurn = {
+          rowCount: timeline.rows.length,
+          ending: timeline.ending,
+          limitResetsAt: timeline.limitResetsAt,
+        };
         this.replies.turnStarted();
         timeline.interruptRunning();
         timeline.end('open');
@@ -250,13 +265,14 @@ export class Dialogue {
     else if (phase) this.timeline.ending = phase === 'final_answer' ? 'completed' : 'open';
   }
 
-  /** A `!` command that is a turn of its own is written before that turn's end, and must not look cut short. */
+  /** A `!` command that is a turn of its own is written before its end. It must not look cut short, or hide a failure. */
   private commandEnded(): void {
     const { timeline } = this;
     const row = timeline.rows.at(-1);
-    const isAlone = timeline.rows.length === this.rowsBeforeTurn + 1;
+    const { rowCount, ending, limitResetsAt } = this.beforeTurn;
+    const isAlone = timeline.rows.length === rowCount + 1;
     if (timeline.ending === 'open' && isAlone && row?.kind === 'action' && row.byPerson)
-      timeline.end('completed');
+      timeline.end(isFailure(ending) ? ending : 'completed', limitResetsAt);
   }
 
   private addThinking(text: string | undefined, id: unknown, at: number | null): void {
@@ -269,7 +285,7 @@ export class Dialogue {
       this.fail(asObject(error), at);
       return;
     }
-    if (timeline.ending === 'failed' || timeline.ending === 'limited') return;
+    if (isFailure(timeline.ending)) return;
     // Older versions do not save the error, only the used-up window and a turn without an answer.
     const refused =
       !last_agent_message &&
