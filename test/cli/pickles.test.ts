@@ -3,8 +3,11 @@ import { once } from 'node:events';
 import { chmodSync, readFileSync, statSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { appFile } from '../../native/app-files.ts';
+import { isAlive } from '../../native/os/processes.ts';
 import { hostIn } from '../support/host.ts';
 import { smallDisk } from '../support/small-disk.ts';
+import { tmuxIn } from '../support/tmux.ts';
 import { createWorld } from '../support/world.ts';
 
 test('a Pickle can be driven from start to archive, and read once the host is gone', async () => {
@@ -180,4 +183,28 @@ test('in a read-only data folder the host says why it cannot start, and sessions
     stderr: expect.stringMatching(/cannot be used \(EROFS/),
   });
   expect(await world.json('list')).toMatchObject([{ nativeId, title: 'hello' }]);
+});
+
+test('a host ends with its terminal, unless it was started with nohup', async () => {
+  const world = await createWorld();
+  const { tmux, open } = tmuxIn(world);
+  const serve = [process.execPath, appFile('dist', 'pickle.cjs'), 'serve'];
+  const isRunning = async () => (await world.json('status')).running;
+  async function closeTerminalOf(...wrapper: string[]) {
+    const pane = open('sh', '-c', '"$@" & echo "job $!"; wait', 'sh', ...wrapper, ...serve);
+    await expect.poll(isRunning).toBe(true);
+    const pid = Number(/job (\d+)/.exec(pane.screen())![1]);
+    world.onCleanup(async () => {
+      if (isAlive(pid)) process.kill(pid);
+      await expect.poll(() => isAlive(pid)).toBe(false);
+    });
+    tmux('kill-pane', '-t', pane.id);
+    return pid;
+  }
+
+  const first = await closeTerminalOf();
+  await expect.poll(() => isAlive(first)).toBe(false);
+  await closeTerminalOf('nohup');
+  const { id } = await world.json('new', 'hello', '--cwd', 'shop');
+  expect(await world.json('wait', id)).toMatchObject({ status: 'completed' });
 });
