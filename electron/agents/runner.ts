@@ -11,7 +11,7 @@ import type {
   SendMode,
   SlashCommand,
 } from '../api/model/pickle.ts';
-import type { ActionRow, Image, Row, Transcript } from '../api/model/session.ts';
+import type { ActionRow, EarlierBranch, Image, Row, Transcript } from '../api/model/session.ts';
 import type { Places } from './places.ts';
 import type { SessionAddress, SessionSource } from './source.ts';
 
@@ -151,6 +151,10 @@ export interface Runner {
   sourceOf(session: SessionAddress, places: Places): SessionSource | null;
   /** Copies every whole entry into a new session in `cwd`. */
   copy(session: SessionAddress, cwd: string, places: Places): Promise<{ nativeId: string; file: string }>;
+  /** For an agent whose transcript does not name them. `active` is its rows. */
+  earlierBranches?(session: SessionAddress, active: readonly Row[], places: Places): Promise<EarlierBranch[]>;
+  /** For an agent that cannot return to an earlier branch: a new session that ends in it. */
+  copyBranch?(session: SessionAddress, id: string, cwd: string, places: Places): ReturnType<Runner['copy']>;
   /** Resolves once the process that a dead host left has stopped writing. The pid may be another's by now. */
   outlast(pid: number): Promise<void>;
   /** Each session is a file of its own, which can be watched and moved to the trash. */

@@ -134,7 +134,7 @@ test('permissions, choices and plans are answered on the card, the tile and its 
   expect(readFileSync(`${world.project}/tax.js`, 'utf8')).toContain('Math.round');
 
   await card.pick('Rewind message…');
-  expect(await card.page.getByRole('dialog').innerText()).toContain('cannot be brought back');
+  expect(await card.page.getByRole('dialog').innerText()).toContain('you can go back to it');
   await button('Cancel').click();
 
   await button(/^Mode:/).click();

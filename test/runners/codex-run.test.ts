@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { zstdCompressSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { codex } from '../../electron/agents/codex/index.ts';
 import { CodexRun } from '../../electron/agents/codex/run/run.ts';
@@ -282,6 +283,19 @@ test('deleting takes every file of a rewound thread, unless a duplicate still ne
   expect(model.prompts()).toEqual(['one', 'three']);
   for (const method of ['archive', 'delete'] as const) await call(method, { id: copy.id });
   expect(trashed).toHaveLength(2);
+});
+
+test('an earlier branch can be had back after its rollout was compressed', async () => {
+  const { pickle, call, id, model, restart } = await setUpCodex();
+  await pickle.say('one', 'two');
+  const file = await pickle.file();
+  await pickle.rewindTo('two');
+  writeFileSync(`${file}.zst`, zstdCompressSync(readFileSync(file)));
+  rmSync(file);
+  await restart();
+  await call('switchBranch', { id, branchId: (await call('history', { id })).branches[0].id });
+  await pickle.say('three');
+  expect(model.prompts()).toEqual(['one', 'two', 'three']);
 });
 
 test('a Pickle goes on in a folder that has moved', async () => {

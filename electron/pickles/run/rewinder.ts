@@ -11,7 +11,7 @@ import { segmentIndexOf } from '../../store/segments.ts';
 import type { PickleModel } from '../state/model.ts';
 import { statusOf } from '../state/state.ts';
 import type { Driver } from './driver.ts';
-import { segmentsUpTo, sessionsAfter } from './switching.ts';
+import { addressOf, segmentsOnBranch, segmentsUpTo, sessionsAfter } from './switching.ts';
 
 /** Moves a conversation back to an earlier message, or over to a branch that it left. */
 export class Rewinder {
@@ -24,11 +24,15 @@ export class Rewinder {
     return this.model.state.rows.filter((row) => row.kind === 'user');
   }
 
-  history(): { points: RewindPoint[]; branches: EarlierBranch[] } {
-    if (this.model.state.record.segments.length === 1) this.model.require('sync');
-    const { transcript } = this.model.state;
-    const branches = this.model.runner.capabilities.branches ? (transcript?.driving?.branches ?? []) : [];
-    return { points: this.prompts.map(({ id, text, at }) => ({ id, text, at })), branches: [...branches] };
+  async history(): Promise<{ points: RewindPoint[]; branches: EarlierBranch[] }> {
+    const { state, segment, runner, services } = this.model;
+    if (state.record.segments.length === 1) this.model.require('sync');
+    const { transcript, record } = state;
+    const found =
+      transcript &&
+      runner.earlierBranches?.(addressOf(segment, record.cwd), transcript.rows, services.places);
+    const points = this.prompts.map(({ id, text, at }) => ({ id, text, at }));
+    return { points, branches: [...((await found) ?? transcript?.driving?.branches ?? [])] };
   }
 
   async rewind(messageId: string, withFiles: boolean): Promise<RestoreOutcome | undefined> {
@@ -75,9 +79,9 @@ export class Rewinder {
     return this.driver.files.preview(this.promptNamed(messageId).id);
   }
 
-  switchBranch(branchId: string): Promise<void> {
+  async switchBranch(branchId: string): Promise<void> {
     this.model.require('rewind');
-    const branch = this.history().branches.find(({ id }) => id === branchId);
+    const branch = (await this.history()).branches.find(({ id }) => id === branchId);
     if (!branch)
       throw new Refusal('“{{id}}” is not an earlier branch of this conversation.', { id: branchId });
     return this.driver.interrupt('rewound', async () => {
@@ -93,7 +97,7 @@ export class Rewinder {
     model.require('sync');
     return driver.inOrder(async () => {
       await driver.reader.read(true);
-      const left = model.runner.capabilities.branches && model.state.transcript?.driving?.rewoundFrom;
+      const left = model.state.transcript?.driving?.rewoundFrom;
       if (left && !isBusy(statusOf(model.state))) await this.moveTo(left);
     });
   }
@@ -116,15 +120,24 @@ export class Rewinder {
   private leaveBehind(source: Segment): Promise<void> {
     const { model } = this;
     model.applyDurably({ type: 'session_changed', segment: { ownsFile: model.runner.sessionIsFile } });
-    return model.services.archiveCopy(model.state.record.id, source);
+    return model.services.archiveCopy(model.state.record.id, { ...source, after: undefined });
   }
 
   private async moveTo(branchId: string): Promise<void> {
-    const run = await this.driver.readyRun();
+    const { model, driver } = this;
     const shown = new Set(this.prompts.map(({ id }) => id));
-    await run.perform({ name: 'switchBranch', branchId });
+    if (model.runner.copyBranch)
+      await model.whileCopying(model.segment.agent, () => this.goOnInCopy(branchId));
+    else await (await driver.readyRun()).perform({ name: 'switchBranch', branchId });
     await this.afterMove();
     for (const prompt of this.prompts) if (!shown.has(prompt.id)) this.takeOutOfComposer(prompt);
+  }
+
+  private async goOnInCopy(branchId: string): Promise<void> {
+    const { model, driver } = this;
+    const source = model.segment;
+    await driver.moveToSegments(await segmentsOnBranch(branchId, model), model.state.record);
+    await this.leaveBehind(source);
   }
 
   private async afterMove(): Promise<void> {

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Places } from '../../agents/places.ts';
 import { agentById } from '../../agents/registry.ts';
 import type { Runner } from '../../agents/runner.ts';
+import type { SessionAddress } from '../../agents/source.ts';
 import { Refusal } from '../../api/language.ts';
 import { AGENT_NAMES, type AgentId } from '../../api/model/agents.ts';
 import type { PickleRecord, Segment } from '../../store/pickles.ts';
@@ -22,9 +23,22 @@ export function newSegment(agent: AgentId): Segment {
   return { agent, nativeId: randomUUID(), file: null, written: false, ownsFile };
 }
 
-async function copyOf(segment: Segment, from: string, to: string, places: Places): Promise<Partial<Segment>> {
+export function addressOf(segment: Segment, cwd: string): SessionAddress {
+  return { ...segment, file: segment.file ?? '', cwd };
+}
+
+async function copyOf(
+  segment: Segment,
+  from: string,
+  to: string,
+  places: Places,
+  branchId?: string,
+): Promise<Partial<Segment>> {
   const runner = requireRunner(segment.agent);
-  const copy = await runner.copy({ ...segment, file: segment.file ?? '', cwd: from }, to, places);
+  const source = addressOf(segment, from);
+  const copy = await (branchId && runner.copyBranch
+    ? runner.copyBranch(source, branchId, to, places)
+    : runner.copy(source, to, places));
   return { ...copy, written: true, ownsFile: runner.sessionIsFile, borrowed: false };
 }
 
@@ -56,6 +70,16 @@ export async function segmentsOfCopy(
       ? { ...one, ...copy }
       : { ...one, borrowed: true, until: endOfSegment(state.rows, index) },
   );
+}
+
+/** The current session gives way to a copy of one of its earlier branches. */
+export async function segmentsOnBranch(
+  id: string,
+  { state, segment, services }: PickleModel,
+): Promise<Segment[]> {
+  const { segments, cwd } = state.record;
+  const copy = await copyOf(segment, cwd, cwd, services.places, id);
+  return segments.map((one) => (isSameSession(one, segment) ? { ...one, ...copy } : one));
 }
 
 /** What is left after a rewind into that segment. */

@@ -32,8 +32,7 @@ export function BranchOffer({ pickle }: { pickle: PickleSummary }): ReactNode {
       <div className="spacer">
         <strong>{t('Synced. Go back to an earlier branch?')}</strong>
         <p>
-          {t('This one stays in the file.')}{' '}
-          {isBusy(pickle.status) && t('The running turn is stopped first.')}
+          {t('This one is kept.')} {isBusy(pickle.status) && t('The running turn is stopped first.')}
         </p>
         <ul aria-label={t('Earlier branches')}>
           {branches.map(({ id: branchId, text, at }) => (

@@ -64,13 +64,13 @@ function Choices({
     <>
       <Dialog.Description className="muted" data-warns={running || isFinal}>
         {isBranch
-          ? t('Continue from the end of that branch. This one stays in the file.')
+          ? t('Continue from the end of that branch. This one is kept.')
           : isFinal
             ? t(
                 'The message returns to the composer. What came after it cannot be brought back into this conversation.',
               )
             : t(
-                'The message returns to the composer. What came after it stays in the file as a branch.',
+                'The message returns to the composer. What came after it is kept, and you can go back to it.',
               )}{' '}
         {running && t('The running turn is stopped first.')}
       </Dialog.Description>

@@ -1,11 +1,11 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { globSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { pickleOn } from '../../support/host.ts';
 import { PNG } from '../../support/world.ts';
 import { gitIn } from '../../workspaces/work-tree.ts';
 import type { Subject } from './subject.ts';
 
-export function rewindContract({ setUp, can }: Subject) {
+export function rewindContract({ setUp, can, branchesInPlace }: Subject) {
   test.runIf(can.rewind)('a rewind keeps the draft and the left branch, and outlives a restart', async () => {
     const { pickle, call, id, restart, model } = await setUp();
     await expect(call('history', { id })).rejects.toThrow('There is no session file yet.');
@@ -42,13 +42,13 @@ export function rewindContract({ setUp, can }: Subject) {
         queuePaused: true,
       });
       expect(await call('image', { imageId: card(id).draft.images[0] })).toMatchObject({ data: PNG });
-      if (!can.branches) return;
+      if (!branchesInPlace) return;
       await call('sync', { id });
       expect(card(id).draft).toMatchObject({ text: '', images: [] });
     },
   );
 
-  test.runIf(can.branches)(
+  test.runIf(branchesInPlace)(
     'Sync brings back the branch from before a run of rewinds, until something is sent',
     async () => {
       const { pickle, call, id, restart, model } = await setUp();
@@ -86,10 +86,50 @@ export function rewindContract({ setUp, can }: Subject) {
     ]);
 
     await call('switchBranch', { id, branchId: history.branches[1].id });
-    expect((await call('history', { id })).branches.map(({ text }) => text)).toEqual(['c1', 'b1']);
     await pickle.say('a3');
     expect(model.prompts()).toEqual(['one', 'a1', 'a2', 'a3']);
+
+    const { pickles } = await call('snapshot', {});
+    const left = pickles.find((one) => one.copyOf === id) ?? { id };
+    if (left.id !== id) await call('restore', { id: left.id });
+    const { points, branches } = await call('history', { id: left.id });
+    const reachable = [points.at(-1)!, ...branches].map(({ text }) => text);
+    expect(reachable).toEqual(branchesInPlace ? ['a3', 'c1', 'b1'] : ['c1', 'b1', 'a2']);
   });
+
+  test.runIf(can.branches)(
+    'a branch that was left by several rewinds can be had back, with the Pickle’s notes',
+    async () => {
+      const { pickle, call, id, model, restart, card, world } = await setUp();
+      await pickle.say('one', 'a1');
+      await pickle.rewindTo('a1');
+      await pickle.say('b1', 'b2', 'b3');
+      for (const text of ['b3', 'b2', 'one']) await pickle.rewindTo(text);
+      await call('remember', { id, text: 'Prices are in cents' });
+      const { branches } = await call('history', { id });
+      expect(branches).toMatchObject([
+        { text: 'b3', prompts: 4 },
+        { text: 'a1', prompts: 2 },
+      ]);
+
+      await call('switchBranch', { id, branchId: branches[0].id });
+      await restart();
+      expect(await pickle.show()).toMatchObject({ draft: 'a1', status: 'completed' });
+      expect(card(id).pinned.facts).toEqual(['Prices are in cents']);
+      await pickle.say('b4');
+      expect(model.prompts()).toEqual(['one', 'b1', 'b2', 'b3', expect.stringContaining('b4')]);
+      await pickle.rewindTo('b2');
+      await pickle.say('c2');
+      expect(model.prompts()).toEqual(['one', 'b1', expect.stringContaining('c2')]);
+
+      await call('archive', { id });
+      await call('delete', { id });
+      const logs = globSync(
+        ['.pi', '.claude', '.codex'].map((folder) => `${world.home}/${folder}/**/*.jsonl`),
+      );
+      expect(logs.filter((file) => readFileSync(file, 'utf8').includes('Done: b1'))).toEqual([]);
+    },
+  );
 
   test.runIf(can.rewind && can.compact)(
     'a rewind can cross a compaction, and an unknown message changes nothing',

@@ -6,7 +6,9 @@ import { setUp } from '../../support/host.ts';
 export function subjectOf(agent: AgentId) {
   /** Gemini forgets a turn that fails, or is stopped while the model speaks. Its prompt is queued again. */
   const takesBack = agent === 'gemini';
-  return { agent, takesBack, can: runnerOf(agent).capabilities, setUp: () => setUp({ agent }) };
+  const { capabilities: can, copyBranch } = runnerOf(agent);
+  const branchesInPlace = can.branches && !copyBranch;
+  return { agent, takesBack, can, branchesInPlace, setUp: () => setUp({ agent }) };
 }
 
 export type Subject = ReturnType<typeof subjectOf>;

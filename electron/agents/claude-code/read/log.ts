@@ -4,6 +4,7 @@ import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
 import { clip, oversizedRow } from '../../kit/rows.ts';
 import { compactionRow, type RowPlace, textIn, userRow } from '../../kit/blocks.ts';
 import { planRequest } from '../../kit/answers.ts';
+import { branchesAmong, type Tip } from '../../kit/branches.ts';
 import { drivingFactsIn } from '../../kit/driving-facts.ts';
 import { withoutPreface } from '../../kit/preface.ts';
 import { UnknownKinds } from '../../kit/unknown-kinds.ts';
@@ -38,6 +39,8 @@ function echoesOurCompaction(input: Input, isOurs: boolean, parent: Turn): boole
 /** A Claude Code session or subagent file: a tree of records, whose last message is on the active branch. */
 export class ClaudeLog implements RecordSink {
   private readonly turnsByRecord = new Map<unknown, Turn>();
+  /** The turns that no other follows. */
+  private readonly tips = new Set<Turn>();
   private readonly calls = new Calls();
   private readonly queue = new PromptQueue();
   private readonly unknown = new UnknownKinds();
@@ -103,11 +106,18 @@ export class ClaudeLog implements RecordSink {
       ...{
         leaf: this.leaf.lastMessage,
         turnIsOurs: this.leaf.isOurs,
+        branches: branchesAmong(this.leftTips(), transcript.rows),
         receipts: Object.fromEntries(this.receipts),
       },
       ...(!this.isContextKnown && { contextTokens: null }),
     };
     return { ...transcript, driving };
+  }
+
+  private leftTips(): Tip[] {
+    return [...this.tips].flatMap((turn) =>
+      turn !== this.leaf && turn.lastRecord ? { id: turn.lastRecord, rows: turn.branch() } : [],
+    );
   }
 
   private addToTree(record: JsonObject, id: string): void {
@@ -122,7 +132,11 @@ export class ClaudeLog implements RecordSink {
     const aside = record.isSidechain === true && !this.isSubagent;
     this.countUsage(record, place, aside);
     if (aside) this.calls.addDelegated(record, this.leaf, place);
-    else this.turnsByRecord.set(id, this.place(record, this.parentOf(record), place));
+    else {
+      const turn = this.place(record, this.parentOf(record), place);
+      this.turnsByRecord.set(id, turn);
+      if (record.message) turn.lastRecord = id;
+    }
   }
 
   private note(record: JsonObject): void {
@@ -212,7 +226,10 @@ export class ClaudeLog implements RecordSink {
 
   private begin(parent: Turn): Turn {
     this.hasMessages = true;
-    return (this.leaf = new Turn(parent));
+    this.leaf = new Turn(parent);
+    this.tips.delete(parent);
+    this.tips.add(this.leaf);
+    return this.leaf;
   }
 
   private addInput(input: Input, parent: Turn, { id, at }: CallPlace, local: boolean = false): Turn {

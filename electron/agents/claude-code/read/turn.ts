@@ -15,6 +15,8 @@ export class Turn extends RowList {
   lastMessage: string | null;
   /** We sent the last message up to here that went to the model. */
   isOurs: boolean;
+  /** The last of its own records that holds a message. */
+  lastRecord: string | null = null;
 
   constructor(readonly parent: Turn | null) {
     super();

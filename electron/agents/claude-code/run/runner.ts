@@ -16,12 +16,13 @@ export const claudeRunner: Runner = {
     shell: false,
     compact: true,
     rewind: true,
-    branches: false,
+    branches: true,
     duplicate: true,
   },
   start: (request) => new ClaudeRun(request),
   sourceOf,
   copy: (session, cwd, places) => copySession(session, cwd, places),
+  copyBranch: (session, last, cwd, places) => copySession(session, cwd, places, last),
   outlast: (pid) => outlast(pid, [PROGRAM], EXIT_GRACE_MS),
   async isOpenElsewhere({ nativeId }, places, ourPid) {
     const others = registrationsOf(nativeId, places).filter(({ pid }) => pid !== ourPid && isAlive(pid));

@@ -35,6 +35,17 @@ export function rolloutFile(file: string): RolloutFile {
   return { file, threadId, segmentId };
 }
 
+export function newRolloutFile(threadId: string, time: Date, places: Places): string {
+  const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
+  const stamp = local.toISOString().slice(0, 19).replaceAll(':', '-');
+  return join(
+    codexFolder(places),
+    'sessions',
+    ...stamp.slice(0, 10).split('-'),
+    `rollout-${stamp}-${threadId}.jsonl`,
+  );
+}
+
 /** A compressed file comes before its plain twin, which is the one still written to. */
 function rolloutsAmong(files: string[]): RolloutFile[] {
   return files
@@ -51,8 +62,18 @@ export function listRollouts(places: Places): RolloutFile[] {
   );
 }
 
+function age({ threadId, segmentId }: RolloutFile): string {
+  return segmentId === threadId ? '' : segmentId;
+}
+
+/** Oldest first. */
+export function rolloutsOf(threadId: string, places: Places): RolloutFile[] {
+  const own = listRollouts(places).filter((rollout) => rollout.threadId === threadId);
+  const withoutTwins = new Map(own.map((rollout) => [rollout.segmentId, rollout]));
+  return [...withoutTwins.values()].sort((a, b) => age(a).localeCompare(age(b)));
+}
+
 function newestOfEach(rollouts: RolloutFile[]): RolloutFile[] {
-  const age = ({ threadId, segmentId }: RolloutFile): string => (segmentId === threadId ? '' : segmentId);
   const newest = new Map<string, RolloutFile>();
   for (const rollout of rollouts) {
     const rival = newest.get(rollout.threadId);

@@ -3,6 +3,7 @@ import { fileSource } from '../../kit/files/discovery.ts';
 import { outlast } from '../../kit/run/agent-process.ts';
 import type { Runner } from '../../runner.ts';
 import { currentRollout } from '../read/files.ts';
+import { copyBranch, earlierBranches } from './branches.ts';
 import { filesOnlyOf } from './own-files.ts';
 import { CodexRun, NO_LOGIN } from './run.ts';
 import { EXIT_GRACE_MS } from './server.ts';
@@ -19,12 +20,14 @@ export const codexRunner: Runner = {
     shell: true,
     compact: true,
     rewind: true,
-    branches: false,
+    branches: true,
     duplicate: true,
   },
   start: (request) => new CodexRun(request),
   sourceOf: (session, places) => fileSource('codex', currentRollout(session, places)),
   copy: forkThread,
+  earlierBranches,
+  copyBranch,
   filesOnlyOf,
   joinTerminal,
   outlast: (pid) => outlast(pid, ['codex'], EXIT_GRACE_MS),

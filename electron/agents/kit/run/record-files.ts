@@ -36,7 +36,7 @@ export function writeRecords(file: string, records: AsyncIterable<JsonObject>): 
 }
 
 /** The file appears whole, and is on the disk, or does not appear. */
-export async function writeWhole(file: string, text: AsyncIterable<string>): Promise<void> {
+export async function writeWhole(file: string, text: AsyncIterable<string> | string): Promise<void> {
   const partial = `${file}.partial`;
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   try {
