@@ -58,6 +58,24 @@ test('a file whose changes cannot be told apart is committed only when it is nam
   expect(linesOf(git('show', '--format='))).toBe('-two +2 mine');
 });
 
+test('a file that the Pickle moved with git and edited in one command is committed', async () => {
+  const { pickle, call, id, git, write, read } = await inRepository({
+    'a.js': TEN_LINES,
+    'b.js': `${TEN_LINES}b\n`,
+  });
+  await pickle.say('go\nRUN git mv a.js c.js; git mv b.js d.js; sed -i s/two/2/ c.js d.js');
+  await call('commit', { id, message: 'Move', paths: ['c.js'] });
+  expect(linesOf(git('show', '-M', '--format='))).toBe('-two +2');
+  expect(git('status', '--short')).toBe('RM b.js -> d.js\n');
+
+  // Only the index has this version.
+  const edited = read('d.js')!;
+  write('d.js', TEN_LINES.replace('two', 'mine'));
+  git('add', 'd.js');
+  write('d.js', edited);
+  await expect(call('commit', { id, message: 'Move' })).rejects.toThrow('Other changes are staged');
+});
+
 test('a file that is stored with CRLF keeps it, though git now converts others', async () => {
   const { pickle, call, id, git, edit } = await inRepository({
     'tax.js': TEN_LINES.replaceAll('\n', '\r\n'),

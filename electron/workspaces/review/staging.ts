@@ -142,8 +142,14 @@ export async function planStaging(
   errand: Errand,
 ): Promise<Entries> {
   const plan: Entries = new Map();
-  for (const [path, { before, after }] of await changesBetween(from, to, errand)) {
+  const changes = await changesBetween(from, to, errand);
+  const removed = new Set(
+    [...changes.values()].flatMap(({ before, after }) => (after.mode === NO_MODE ? before.id : [])),
+  );
+  for (const [path, { before, after }] of changes) {
     let staged: GitEntry = index.get(path) ?? nothingLike(before);
+    // `git mv` stages the file as it was committed, which is nobody's change.
+    if (removed.has(staged.id)) staged = before;
     // The Pickle may have staged its own work, or gone on from what the person had staged.
     if (!isSame(staged, before) && !isSame(staged, after)) {
       const { mode } = index.get(path) ?? after;
