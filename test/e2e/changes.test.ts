@@ -91,13 +91,21 @@ it('opens from the card’s live count, and reviews by keyboard alone, losing no
   await expect.poll(() => second.page.locator('.comment-box').count()).toBe(0);
 });
 
-it('does not commit a ticked file once the person’s lines have become mixed into it', async () => {
+it('keeps a comment on its own line among equal ones, and does not commit a ticked file that has become mixed', async () => {
   const { app, card, edit } = await reviewing();
+  await card.say('Add two\nRUN printf "a() {\\n}\\nb() {\\n}\\n" > two.js');
   await card.page.getByTitle('Review changes').click();
   const { page } = await changesWindow(app);
   await app.call('configure', { id: card.id, title: 'Round the tax to the nearest cent, and then …' });
   await expect.poll(() => page.title()).toContain('and then');
   expect(await page.getByLabel('Commit message').inputValue()).toBe('Round the tax to the nearest cent');
+  await page.locator('[data-path="two.js"] .review-line').last().locator('.diff-gutter').last().click();
+  await page.keyboard.type('The end of b');
+  await card.say('Add a heading\nRUN sed -i "1i // 1\\n// 2" two.js');
+  await expect
+    .poll(async () => (await app.call('reviewDraft', { id: card.id })).comments)
+    .toMatchObject([{ line: 6 }]);
+
   const box = page.getByLabel('Commit src/billing/tax.ts');
   await box.uncheck();
   await box.check();
@@ -162,6 +170,7 @@ it('shows one turn, commits the chosen files, shows a hook’s refusal, and push
   await page.getByRole('button', { name: 'Commit 4 files' }).click();
   await expect.poll(listed).toEqual(['NOTES.md']);
   await page.getByText(/^Committed/).waitFor();
+  expect(await page.getByLabel('Commit NOTES.md').isChecked()).toBe(false);
   expect([git('log', '-1', '--format=%s'), git('status', '--short')]).toEqual([
     'Round tax\n',
     '?? NOTES.md\n',

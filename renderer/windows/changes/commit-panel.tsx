@@ -13,7 +13,8 @@ function commit(message: string, paths: string[]): void {
     const outcome = await call('commit', { id, message, paths });
     if (!outcome.commit) return { ...outcome, words: phrase('Nothing was committed. Your message is kept.') };
     useReview.setState((state) => ({
-      ticks: new Map(),
+      // What the person left out stays out of the next commit too.
+      ticks: new Map([...state.ticks].filter(([, tick]) => !tick)),
       message: state.message === message ? null : state.message,
     }));
     return { ...outcome, words: phrase('Committed {{commit}}', { commit: outcome.commit.slice(0, 7) }) };

@@ -102,15 +102,20 @@ export function typeComment(commentId: string, text: string): void {
   changeComments((comments) => comments.map((one) => (one.id === commentId ? { ...one, text } : one)));
 }
 
+/** What the comments were last numbered by. */
+let formerFiles: readonly ChangedFile[] = [];
+
 /** The agent is told where each comment's line is now. */
 export function renumberComments(files: readonly ChangedFile[]): void {
   const { comments } = useReview.getState();
   const moved = comments.map((comment) => {
     const file = files.find(({ path }) => path === comment.path);
-    const found = file && linesOf(file)[placeOf(comment, file)];
+    const former = formerFiles.find(({ path }) => path === comment.path);
+    const found = file && linesOf(file)[placeOf(comment, file, former)];
     const line = found && isCode(found) ? (found.after ?? found.before) : comment.line;
     return line === comment.line ? comment : { ...comment, line };
   });
+  formerFiles = files;
   if (moved.some((comment, at) => comment !== comments[at])) changeComments(() => moved);
 }
 

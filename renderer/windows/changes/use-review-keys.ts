@@ -18,6 +18,7 @@ function actionFor(
   event: KeyboardEvent,
   { workspace, files, undo }: Changes,
 ): (() => void) | false | undefined {
+  if (event.isComposing) return false;
   const target = event.target as Element;
   const key = /^[ -~]$/.test(event.key)
     ? event.key.toLowerCase()
