@@ -37,6 +37,14 @@ export type Handlers<T extends Table, Context> = {
 /** Errors cross processes as phrases, so that each side shows them in its own language. */
 export type Reply = { result: unknown } | { refused: Phrase };
 
+/** The only limits that a person meets by typing and pasting. */
+function refuseLongMessage({ issues: [issue] }: z.ZodError): void {
+  if (issue?.code !== 'too_big') return;
+  const values = { limit: issue.maximum.toLocaleString('en') };
+  if (issue.path[0] === 'images') throw new Refusal('A message can have at most {{limit}} images.', values);
+  if (issue.path[0] === 'text') throw new Refusal('The text can have at most {{limit}} characters.', values);
+}
+
 export async function dispatch<T extends Table, Context>(
   table: T,
   handlers: Handlers<T, Context>,
@@ -49,6 +57,7 @@ export async function dispatch<T extends Table, Context>(
     if (!method) throw new Refusal('The running app does not know “{{name}}”. Restart it.', { name });
     const parsed = method.input.safeParse(input);
     if (!parsed.success) {
+      refuseLongMessage(parsed.error);
       const cause = parsed.error.issues
         .map((issue) => `${issue.path.join('.')}: ${issue.message}`)
         .join('; ');
