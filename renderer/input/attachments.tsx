@@ -35,29 +35,6 @@ export async function storeImage(blob: Blob): Promise<string> {
   return call('addImage', { mimeType: blob.type as ImageType, data: url.slice(url.indexOf(',') + 1) });
 }
 
-/** How a file is named in a prompt: relative to the Pickle's folder where it can be. */
-export function mention(path: string, cwd: string = ''): string {
-  const short = cwd && path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path;
-  return /[\s"]/.test(short) ? `@${JSON.stringify(short)}` : `@${short}`;
-}
-
-/** Images are attached. Any other file is named, for the agent to read. */
-export async function takeFiles(
-  files: File[],
-  cwd: string,
-  add: { image(id: string): void; text(text: string): void },
-): Promise<void> {
-  for (const file of files) {
-    const path = bridge.pathOf(file);
-    if (isImageType(file.type)) add.image(await storeImage(file));
-    else if (path) add.text(`${mention(path, cwd)} `);
-    else
-      throw new Refusal('{{name}} is not a file on this computer, nor a PNG, JPEG, GIF or WebP image.', {
-        name: file.name,
-      });
-  }
-}
-
 export function useStoredImage(imageId: string): string | undefined {
   const [url, setUrl] = useState<string>();
   useEffect(
@@ -75,23 +52,24 @@ export function sketchPlace(imageId: string): UnsentPlace {
   return { field: `sketch ${imageId}`, imageId };
 }
 
-/** How each image's last sketch ended. */
-const useSketched = create<Record<string, { drawn: string | null } | undefined>>(() => ({}));
-bridge.listen((event) => event.type === 'sketched' && useSketched.setState({ [event.imageId]: event }));
+/** The sketches that have ended, and how many of them the draft has taken in. */
+const useSketched = create<{ ended: { imageId: string; drawn: string | null }[]; taken: number }>(() => ({
+  ended: [],
+  taken: 0,
+}));
+bridge.listen(
+  (event) => event.type === 'sketched' && useSketched.setState(({ ended }) => ({ ended: [...ended, event] })),
+);
 
 function Thumbnail({ imageId, onChange }: { imageId: string; onChange: ChangeImages }): ReactNode {
   const url = useStoredImage(imageId);
   const { field } = sketchPlace(imageId);
-  const sketched = useSketched((all) => all[imageId]);
-  const isUnfinished = !!useCall('keptValue', { field }, sketched).value;
-  const replace = (...others: string[]): void => {
-    onChange((images) => images.flatMap((each) => (each === imageId ? others : each)));
+  const ended = useSketched((state) => state.ended);
+  const isUnfinished = !!useCall('keptValue', { field }, ended).value;
+  const remove = (): void => {
+    onChange((images) => images.filter((each) => each !== imageId));
     dropUnsent(field);
   };
-  const onDrawn = useEffectEvent(replace);
-  useEffect(() => {
-    if (sketched?.drawn) onDrawn(sketched.drawn);
-  }, [sketched]);
   return (
     <li className="thumbnail">
       <BareButton
@@ -101,12 +79,24 @@ function Thumbnail({ imageId, onChange }: { imageId: string; onChange: ChangeIma
         <img src={url} alt={isUnfinished ? t('Finish the drawing') : t('Draw on the image')} />
         {isUnfinished && <Pencil className="unfinished" size={18} aria-hidden />}
       </BareButton>
-      <IconButton icon={X} label={t('Remove image')} onClick={() => replace()} />
+      <IconButton icon={X} label={t('Remove image')} onClick={remove} />
     </li>
   );
 }
 
 export function Attachments({ images, onChange }: { images: string[]; onChange: ChangeImages }): ReactNode {
+  const takeDrawings = useEffectEvent(() => {
+    const { ended, taken } = useSketched.getState();
+    useSketched.setState({ taken: ended.length });
+    for (const { imageId, drawn } of ended.slice(taken)) {
+      if (!drawn) continue;
+      // The original may have been sent meanwhile.
+      onChange((now) => (now.includes(imageId) ? now.with(now.indexOf(imageId), drawn) : [...now, drawn]));
+      dropUnsent(sketchPlace(imageId).field);
+    }
+  });
+  const endedCount = useSketched(({ ended }) => ended.length);
+  useEffect(() => takeDrawings(), [endedCount]);
   if (images.length === 0) return null;
   return (
     <ul className="attachments">

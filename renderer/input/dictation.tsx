@@ -14,6 +14,8 @@ import {
 import { showOutcome } from '../ui/flash.tsx';
 import './dictation.css';
 
+const SHOWN_CHARS = 160;
+
 interface Dictated {
   onWords: (words: string) => void;
 }
@@ -69,7 +71,7 @@ export function DictationLine({ onWords }: Dictated): ReactNode {
         ))}
       </span>
       <span className={words ? 'heard' : 'muted'} role="status">
-        {words.slice(-160) || hint}
+        {(words.length > SHOWN_CHARS ? words.slice(-SHOWN_CHARS).replace(/^\S*\s/, '… ') : words) || hint}
       </span>
     </div>
   );

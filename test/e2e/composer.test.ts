@@ -1,7 +1,9 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { MAX_IMAGE_BYTES, MAX_IMAGES } from '../../electron/api/model/limits.ts';
 import { appWithCard, launchApp, useDesktop } from '../support/app.ts';
 import { PNG } from '../support/world.ts';
+import { dropFiles } from './drop-support.ts';
 import { arrived } from './unsent-support.ts';
 
 const desktop = useDesktop();
@@ -86,12 +88,12 @@ test('pasted and dropped images and files reach Pi, and screenshots block the pu
   await composer.press('Control+v');
   await page.locator('.thumbnail').waitFor();
 
-  const input = await page.context().newCDPSession(page);
-  const data = { items: [], files: [picture, notes], dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
-    await input.send('Input.dispatchDragEvent', { type, x: 200, y: 250, data });
-  await expect.poll(() => composer.inputValue()).toBe('@"my notes.txt" ');
-  expect(await page.locator('.thumbnail').count()).toBe(2);
+  const huge = world.write('huge.png', Buffer.concat([Buffer.from(PNG, 'base64')], MAX_IMAGE_BYTES + 1));
+  const misnamed = world.write('dot.jpg', Buffer.from(PNG, 'base64'));
+  await dropFiles(page, [huge, misnamed, notes, world.write('shop/pointer.png', 'version 1')]);
+  await expect.poll(() => composer.inputValue()).toBe('@"my notes.txt" @pointer.png ');
+  await card.sees('An image can be at most 20 MB.');
+  expect(await page.locator('.thumbnail img[src^="data:image/png"]').count()).toBe(2);
   await app.photograph('card-attachments');
 
   await composer.press('Alt+Enter');
@@ -104,6 +106,11 @@ test('pasted and dropped images and files reach Pi, and screenshots block the pu
   await card.wait();
   await expect.poll(() => page.locator('.bubble img').count()).toBe(2);
   expect(JSON.stringify(model.requests.at(-1)).match(/data:image\/png/g)).toHaveLength(2);
+
+  await dropFiles(page, Array(MAX_IMAGES + 1).fill(picture));
+  await expect.poll(() => page.locator('.thumbnail').count()).toBe(MAX_IMAGES + 1);
+  await composer.press('Enter');
+  await card.sees('A message can have at most 20 images.');
 });
 
 test('commands and files complete, and shell commands show their output', async () => {

@@ -1,11 +1,14 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { appWithCard, useDesktop } from '../support/app.ts';
 import { SCREEN } from '../support/desktop.ts';
+import { dropFiles } from './drop-support.ts';
+import { draftImagesIn } from './unsent-support.ts';
 
 const desktop = useDesktop();
 
-test('a screenshot is cropped to the last region that was dragged or keyed', async () => {
-  const { app, card } = await appWithCard(desktop);
+test('a screenshot is cropped to the last region that was dragged or keyed, and no finished drawing is lost', async () => {
+  const { world, app, card } = await appWithCard(desktop);
   const attachedSize = () =>
     card.page.locator('.composer img').evaluate((image) => [image.naturalWidth, image.naturalHeight]);
   const edit = async (width: number) => {
@@ -37,4 +40,26 @@ test('a screenshot is cropped to the last region that was dragged or keyed', asy
     await sketch.keyboard.press(key);
   await app.click(sketch.getByRole('button', { name: 'Done' }));
   await expect.poll(attachedSize).toEqual([near(SCREEN.width / 20), near(SCREEN.height / 20)]);
+
+  // A photograph stays a JPEG, as which it is many times smaller.
+  await expect.poll(() => sketch.isClosed()).toBe(true);
+  await card.page.getByRole('button', { name: 'Remove image' }).click();
+  execFileSync('convert', ['-size', '300x200', 'plasma:', `${world.home}/photo.jpg`]);
+  await dropFiles(card.page, [`${world.home}/photo.jpg`]);
+  sketch = await edit(300);
+  await card.page.evaluate(
+    (imageId) => void window.pickle.call('desk', 'sketch', { imageId }),
+    draftImagesIn(world, card.id)[0],
+  );
+  await sketch.keyboard.press('Shift+ArrowRight');
+  await card.type('Sent too early');
+  await card.sees('Done: Sent too early');
+  expect(app.pagesNamed('sketch')).toHaveLength(1);
+  await sketch.getByRole('button', { name: 'Done' }).click();
+  await card.page.locator('.composer img[src^="data:image/jpeg"]').waitFor();
+
+  await expect.poll(() => sketch.isClosed()).toBe(true);
+  sketch = await edit(300);
+  await card.page.getByRole('button', { name: 'Close card' }).click();
+  await expect.poll(() => sketch.isClosed()).toBe(true);
 });

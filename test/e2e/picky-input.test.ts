@@ -10,7 +10,8 @@ import { afterAll, expect, test } from 'vitest';
 import { type App, appWithCard, launchApp, useDesktop } from '../support/app.ts';
 import { SCREEN } from '../support/desktop.ts';
 import { pickleOn } from '../support/host.ts';
-import { createWorld, type World } from '../support/world.ts';
+import { createWorld, PNG, type World } from '../support/world.ts';
+import { dropFiles } from './drop-support.ts';
 import { arrived, crash, draftImagesIn, draftIn, keptIn, secondsKeptIn } from './unsent-support.ts';
 
 const desktop = useDesktop();
@@ -274,6 +275,18 @@ test('a one-shot target wins once, the recipient holds, and a failure leaves the
   await quickInput(app);
   expect(await quick.getByRole('combobox').inputValue()).toBe('picky');
   expect((await app.call('snapshot', {})).shared.settings).toMatchObject({ pinned: null, nextTarget: null });
+
+  // As a browser's Copy Image leaves it.
+  const picture = world.write('dot.png', Buffer.from(PNG, 'base64'));
+  await app.electron.evaluate(
+    ({ clipboard, nativeImage }, path) =>
+      clipboard.write({ image: nativeImage.createFromPath(path), html: '<img>' }),
+    picture,
+  );
+  await desktop.xdotool('key', 'ctrl+v');
+  await quick.locator('.thumbnail').waitFor();
+  await dropFiles(quick, [picture]);
+  await expect.poll(async () => (await app.call('quickDraft', {})).images).toHaveLength(2);
 });
 
 test('screen context leaves our windows out, can be drawn on, and reaches Pi', async () => {
@@ -377,11 +390,13 @@ test('an endpoint transcribes with a key that is stored encrypted, and replies c
     expect.objectContaining({ status: 1 }),
   );
 
+  world.model.replies.set(
+    '테스트를 고쳐 줘',
+    '*고쳤습니다*: [cart.ts](/shop/cart.ts:12)\n```ts\nround(tax);\n```\n끝',
+  );
   execFileSync('espeak-ng', ['-w', `${world.home}/ask.wav`, 'Fix the tests']);
   expect(await world.json('ask', '--audio', 'ask.wav')).toMatchObject({ role: 'main' });
-  await expect
-    .poll(() => readFileSync(`${world.home}/spoken.txt`, 'utf8'))
-    .toContain('Done: 테스트를 고쳐 줘');
+  await expect.poll(() => readFileSync(`${world.home}/spoken.txt`, 'utf8')).toBe('고쳤습니다: cart.ts 끝\n');
 
   await enter('Address', `http://localhost:${endpoint.address().port}/v1`);
   await hub.getByText('A local server may need none.').waitFor();

@@ -68,6 +68,13 @@ export function excerpt(text: string, maxChars: number): string {
     : characters.join('');
 }
 
+/** As `excerpt`, without what a voice would spell out: code blocks, the addresses of links, and marks. */
+export function spokenExcerpt(text: string, maxChars: number): string {
+  const prose = text.replace(/^[ \t]*```[^]*?(^[ \t]*```|$(?![^]))/gm, '').slice(0, maxChars * 8);
+  const plain = prose.replace(/\[([^\]\n]*)\]\([^)\n]*\)/g, '$1').replace(/^[ |:-]+$|[*|]/gm, '');
+  return excerpt(plain, maxChars);
+}
+
 export function attentionCount(count: number): string {
   if (count === 0) return t('Nothing needs you');
   return count === 1 ? t('1 needs you') : t('{{number}} need you', { number: count });

@@ -4,7 +4,7 @@ import type { QuickEvent, Toast } from '../../api/methods/desk.ts';
 import { currentLanguage, verbatim } from '../../api/language.ts';
 import type { Rectangle } from '../../api/settings/settings.ts';
 import { errorText } from '../../api/wording/error-words.ts';
-import { excerpt } from '../../api/wording/words.ts';
+import { spokenExcerpt } from '../../api/wording/words.ts';
 import type { Alert } from '../../pickles/services.ts';
 import type { Cards } from './cards.ts';
 import { cursorPoint } from './cursor.ts';
@@ -100,8 +100,7 @@ export class QuickInput {
     if (kind === 'conflict' || (!near && pickle.role !== 'main')) return;
     if (near && kind !== 'question') this.asked = undefined;
     const reply = kind === 'failed' ? errorText(text) : text;
-    const words = excerpt(reply, SPOKEN_CHARS);
-    if (!words) return;
+    if (!reply.trim()) return;
     const toast: Toast = {
       words: verbatim(reply.slice(0, SHOWN_CHARS)),
       reply: { title: pickle.title, id: pickle.id },
@@ -110,6 +109,7 @@ export class QuickInput {
       this.hud.dock.showToast(toast, this.window.window.isVisible() ? undefined : near);
     if (!this.hud.link.shared.settings.speakReplies || this.isListening) return;
     this.speech?.stop();
+    const words = spokenExcerpt(reply, SPOKEN_CHARS);
     const speech = (this.speech = speak(words, /\p{Script=Hangul}/u.test(words) ? 'ko' : currentLanguage()));
     this.hud.runOrToast(() => speech.done);
   }

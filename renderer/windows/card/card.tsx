@@ -10,6 +10,7 @@ import { Conversation } from '../../conversation/conversation.tsx';
 import { call, desk } from '../../host/bridge.ts';
 import { PickleGlyph } from '../../ui/controls.tsx';
 import { cancelDictation, useDictation } from '../../input/dictation-store.ts';
+import { takesDrops } from '../../input/given-files.ts';
 import { showOutcome, FlashLine } from '../../ui/flash.tsx';
 import { usePickle } from '../../host/host-store.ts';
 import { holdsCommand } from '../../host/keys.ts';
@@ -20,7 +21,7 @@ import { useWindowEvent } from '../../ui/use-window-event.ts';
 import { WorktreeNotices } from '../../worktrees/card-notices.tsx';
 import { BranchOffer } from './branch-offer.tsx';
 import { id, loadEarlierRows, setFindText, useCard } from './card-store.ts';
-import { attachFiles, Composer } from './composer.tsx';
+import { Composer, composerIn } from './composer.tsx';
 import { useFind } from './find.tsx';
 import { Header } from './header.tsx';
 import { Notices, retry } from './notices.tsx';
@@ -122,15 +123,7 @@ export function Card(): ReactNode {
   }
   const [question, ...more] = card.questions;
   return (
-    <main
-      className="panel card"
-      onDragOver={(drag) => drag.dataTransfer.types.includes('Files') && drag.preventDefault()}
-      onDrop={(drop) => {
-        if (drop.dataTransfer.files.length === 0 || !pickle.capabilities) return;
-        drop.preventDefault();
-        attachFiles(drop.dataTransfer.files, pickle.cwd);
-      }}
-    >
+    <main className="panel card" {...(pickle.capabilities && takesDrops(composerIn(pickle.cwd)))}>
       <Header pickle={pickle} card={card} />
       <PinnedList pinned={card.pinned} />
       <Transcript pickle={pickle} />

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { t } from '../../../electron/api/language.ts';
 import type { PickleSummary, SlashCommand } from '../../../electron/api/model/pickle.ts';
-import { mention } from '../../input/attachments.tsx';
+import { mention } from '../../input/given-files.ts';
 import { call } from '../../host/bridge.ts';
 import { id } from './card-store.ts';
 import { suggestedCommands } from './commands.ts';

@@ -5,7 +5,8 @@ import { parseComposer, slashWordOf } from '../../../electron/api/model/draft.ts
 import { t } from '../../../electron/api/language.ts';
 import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
-import { Attachments, takeFiles } from '../../input/attachments.tsx';
+import { Attachments } from '../../input/attachments.tsx';
+import { type FileTaker, takePastedFiles } from '../../input/given-files.ts';
 import { call } from '../../host/bridge.ts';
 import { CARET_HOME } from '../../ui/caret.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
@@ -38,8 +39,8 @@ function attachImage(imageId: string): void {
   editDraft({ images: [...useDraft.getState().images, imageId] });
 }
 
-export function attachFiles(files: FileList, cwd: string): void {
-  showOutcome(takeFiles([...files], cwd, { image: attachImage, text: typeText }));
+export function composerIn(cwd: string): FileTaker {
+  return { cwd, image: attachImage, text: typeText };
 }
 
 function placeholderFor({ status, elsewhere, driven, agent, capabilities }: PickleSummary): string {
@@ -203,13 +204,7 @@ export function Composer({ pickle }: { pickle: PickleSummary }): ReactNode {
             if (action) event.preventDefault();
             action?.();
           }}
-          onPaste={(paste) => {
-            const { files, types } = paste.clipboardData;
-            // Office apps put a picture of the copied text beside the text.
-            if (files.length === 0 || (types.includes('text/html') && types.includes('text/plain'))) return;
-            paste.preventDefault();
-            attachFiles(files, pickle.cwd);
-          }}
+          onPaste={(paste) => takePastedFiles(paste, composerIn(pickle.cwd))}
         />
         <ScreenshotButton
           onImage={attachImage}

@@ -4,7 +4,8 @@ import { can } from '../../../electron/api/model/availability.ts';
 import { t } from '../../../electron/api/language.ts';
 import { PICKY } from '../../../electron/api/settings/routing.ts';
 import { docked } from '../../../electron/api/methods/snapshot.ts';
-import { Attachments, takeFiles } from '../../input/attachments.tsx';
+import { Attachments } from '../../input/attachments.tsx';
+import { type FileTaker, takePastedFiles, takesDrops } from '../../input/given-files.ts';
 import { call, desk } from '../../host/bridge.ts';
 import { CARET_HOME } from '../../ui/caret.ts';
 import { IconButton, PickleGlyph, Select } from '../../ui/controls.tsx';
@@ -28,6 +29,8 @@ import {
   useQuick,
 } from './quick-store.ts';
 import './quick-input.css';
+
+const DRAFT: FileTaker = { image: addImage, text: addWords };
 
 function useRecipients(): { id: string; title: string }[] {
   const pickles = useHost((host) => host.pickles);
@@ -73,7 +76,13 @@ export function QuickInput(): ReactNode {
   };
 
   return (
-    <main ref={panel} className="panel quick-input" aria-label={t('Quick Input')} onKeyDown={onKey}>
+    <main
+      ref={panel}
+      className="panel quick-input"
+      aria-label={t('Quick Input')}
+      onKeyDown={onKey}
+      {...takesDrops(DRAFT)}
+    >
       <header
         onPointerDown={(press) => !(press.target instanceof HTMLSelectElement) && dragWindow(press, 'move')}
       >
@@ -112,12 +121,7 @@ export function QuickInput(): ReactNode {
                 if (!text) call('warm', { id: recipient }).catch(() => undefined);
                 editDraft({ text: target.value });
               }}
-              onPaste={(paste) => {
-                const { files, types } = paste.clipboardData;
-                if (files.length === 0 || types.includes('text/html')) return;
-                paste.preventDefault();
-                showOutcome(takeFiles([...files], '', { image: addImage, text: addWords }));
-              }}
+              onPaste={(paste) => takePastedFiles(paste, DRAFT)}
             />
             <ScreenshotButton onImage={addImage} />
             <MicrophoneButton onWords={addWords} />

@@ -12,6 +12,7 @@ export const INK = '#ff2d55';
 const SHADE = '#00000099';
 /** Anything thinner was a click, not a drag. */
 const MIN_CROP_PIXELS = 8;
+const PHOTO_QUALITY = 0.92;
 
 type Region = [x: number, y: number, width: number, height: number];
 
@@ -73,7 +74,7 @@ export function frameOf(
   };
 }
 
-/** The kept region of a painted canvas, as a PNG. */
+/** The kept region of a painted canvas, as a PNG. A photograph keeps its format, or it would grow too large. */
 export function cutOut(
   canvas: HTMLCanvasElement,
   picture: HTMLImageElement,
@@ -82,5 +83,6 @@ export function cutOut(
   const [x, y, width, height] = keptRegion(picture, marks);
   const kept = new OffscreenCanvas(width, height);
   kept.getContext('2d')?.drawImage(canvas, -x, -y);
-  return kept.convertToBlob();
+  const type = /^data:(image\/(?:jpeg|webp))/.exec(picture.src)?.[1];
+  return kept.convertToBlob({ type, quality: PHOTO_QUALITY });
 }
