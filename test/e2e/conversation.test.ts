@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { PICKLE_VARIABLE } from '../../electron/agents/runner.ts';
+import { findMarked, killIfAlive } from '../../native/os/processes.ts';
 import { appWithCard, launchApp, useDesktop } from '../support/app.ts';
 import { PNG } from '../support/world.ts';
 
@@ -196,6 +198,21 @@ test("an extension's questions are inline forms, and an error offers Retry", asy
   await page.getByRole('button', { name: 'Retry' }).click();
   await expect.poll(card.shownStatus).toBe('Completed');
   expect(await card.shownPrompts()).toEqual(['Try it\nFAIL-ONCE']);
+
+  // A problem stays on the card while it is busy with something else.
+  await card.type('Long job\nHOLD');
+  await expect.poll(world.model.held).toBe(1);
+  for (const { pid } of await findMarked(`${PICKLE_VARIABLE}=${card.id}`)) killIfAlive(pid, 'SIGKILL');
+  const retry = page.locator('.notice').getByRole('button', { name: 'Retry' });
+  await expect.poll(() => retry.isEnabled()).toBe(true);
+  await expect.poll(world.model.held).toBe(0);
+  world.model.compaction = 'hold';
+  await card.pick('Compact');
+  await expect.poll(world.model.held).toBeGreaterThan(0);
+  await expect.poll(() => retry.isEnabled()).toBe(false);
+  world.model.compaction = 'answer';
+  world.model.release();
+  await expect.poll(() => retry.isEnabled()).toBe(true);
 });
 
 test('cards resize and move with the mouse, several stay open, and they come back after a restart', async () => {
