@@ -7,7 +7,7 @@ export function isComposing({ nativeEvent }: KeyboardEvent): boolean {
 }
 
 export function keyName(key: string): string {
-  return key === '↩' && !isMac() ? 'Enter' : key;
+  return isMac() ? key : key.replace('⇧', 'Shift+').replace('↩', 'Enter').replace('⌫', 'Backspace');
 }
 
 export function optionKey(key: string): string {
@@ -15,7 +15,7 @@ export function optionKey(key: string): string {
 }
 
 export function commandKey(key: string): string {
-  return isMac() ? `⌘${key}` : `Ctrl+${key}`;
+  return `${isMac() ? '⌘' : 'Ctrl+'}${keyName(key)}`;
 }
 
 export function holdsCommand({ metaKey, ctrlKey }: { metaKey: boolean; ctrlKey: boolean }): boolean {

@@ -13,7 +13,7 @@ import { homeRelative } from '../../../electron/api/wording/words.ts';
 import { worktreeLabel } from '../../../electron/api/wording/worktree-words.ts';
 import { desk } from '../../host/bridge.ts';
 import { useHost } from '../../host/host-store.ts';
-import { commandKey, keyName } from '../../host/keys.ts';
+import { commandKey } from '../../host/keys.ts';
 import { Button, Select } from '../../ui/controls.tsx';
 import { showOutcome } from '../../ui/flash.tsx';
 import { chooseScope, sendComments, useReview } from './review-store.ts';
@@ -44,7 +44,7 @@ function SendComments({ canSend }: { canSend: boolean }): ReactNode {
     );
   }
   return (
-    <Button look="primary" title={commandKey(`⇧${keyName('↩')}`)} onClick={() => showOutcome(sendComments())}>
+    <Button look="primary" title={commandKey('⇧↩')} onClick={() => showOutcome(sendComments())}>
       {comments.length === 1 ? t('Send 1 comment') : t('Send {{total}} comments', { total: comments.length })}
     </Button>
   );

@@ -12,7 +12,7 @@ import { damagedStoreNotice, homeRelative } from '../../../electron/api/wording/
 import { call, desk } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
 import { showOutcome } from '../../ui/flash.tsx';
-import { isMac, useHost } from '../../host/host-store.ts';
+import { useHost } from '../../host/host-store.ts';
 import { commandKey, keyName, optionKey } from '../../host/keys.ts';
 import { LoginGuide } from '../../host/login-guide.tsx';
 import { useAgents } from '../../host/use-agents.ts';
@@ -55,7 +55,7 @@ export function Home(): ReactNode {
     [t('Pull the queue back into the composer'), optionKey('↑')],
     [t('Recall an earlier prompt'), '↑'],
     [t('Find in the conversation'), commandKey('F')],
-    [t('Go to a waiting question'), commandKey(isMac() ? '⇧A' : 'Shift+A')],
+    [t('Go to a waiting question'), commandKey('⇧A')],
     [t('Stop'), commandKey('.')],
     [t('Find a Pickle, past session or command'), commandKey('K')],
     [t('Open a dock slot'), commandKey('1…9')],

@@ -27,10 +27,10 @@ function Name({ by, name }: { by: UsageGrouping; name: string }): ReactNode {
   );
 }
 
-function Line({ row, children }: { row: UsageRow; children: ReactNode }): ReactNode {
+function Line({ row, title, children }: { row: UsageRow; title?: string; children: ReactNode }): ReactNode {
   return (
     <tr>
-      <th scope="row" className="truncate" title={inert(row.key)}>
+      <th scope="row" className="truncate" title={title}>
         {children}
       </th>
       {[row.input, row.output, row.cacheRead, row.cacheWrite].map((count, column) => (
@@ -66,7 +66,7 @@ export function UsageTable({
       </thead>
       <tbody>
         {(by === 'day' ? report.day.toReversed() : report[by]).map((row) => (
-          <Line key={row.key} row={row}>
+          <Line key={row.key} row={row} title={inert(row.key)}>
             <Name by={by} name={row.key} />
           </Line>
         ))}
