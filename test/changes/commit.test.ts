@@ -74,6 +74,13 @@ test('a file that the Pickle moved with git and edited in one command is committ
   git('add', 'd.js');
   write('d.js', edited);
   await expect(call('commit', { id, message: 'Move' })).rejects.toThrow('Other changes are staged');
+
+  // This one has no line in common with the Pickle's change.
+  write('d.js', `${TEN_LINES.replace('nine', 'mine')}b\n`);
+  git('add', 'd.js');
+  write('d.js', edited);
+  await call('commit', { id, message: 'Move' });
+  expect(linesOf(git('diff', '--cached'))).toBe('-nine +mine');
 });
 
 test('a file that is stored with CRLF keeps it, though git now converts others', async () => {

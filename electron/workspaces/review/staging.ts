@@ -143,13 +143,13 @@ export async function planStaging(
 ): Promise<Entries> {
   const plan: Entries = new Map();
   const changes = await changesBetween(from, to, errand);
-  const removed = new Set(
-    [...changes.values()].flatMap(({ before, after }) => (after.mode === NO_MODE ? before.id : [])),
+  const removed = [...changes.values()].flatMap(({ before, after }) =>
+    after.mode === NO_MODE ? before : [],
   );
   for (const [path, { before, after }] of changes) {
     let staged: GitEntry = index.get(path) ?? nothingLike(before);
     // `git mv` stages the file as it was committed, which is nobody's change.
-    if (removed.has(staged.id)) staged = before;
+    if (removed.some(({ id }) => id === staged.id)) staged = before;
     // The Pickle may have staged its own work, or gone on from what the person had staged.
     if (!isSame(staged, before) && !isSame(staged, after)) {
       const { mode } = index.get(path) ?? after;
@@ -161,7 +161,10 @@ export async function planStaging(
       else if (bytes && mode !== NO_MODE)
         staged = { mode, id: await saveConverted(bytes, path, staged, errand) };
     }
-    const next = await moved(before, staged, after, errand);
+    let next = await moved(before, staged, after, errand);
+    // What is staged in a file that was moved builds on the file under its former name.
+    if (before.mode === NO_MODE)
+      for (const former of removed) next ??= await moved(former, staged, after, errand);
     if (!next) {
       throw new Refusal(
         'Other changes are staged for the same lines of {{path}}. Commit or unstage them first.',
