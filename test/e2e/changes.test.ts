@@ -115,7 +115,7 @@ it('keeps a comment on its own line among equal ones, and does not commit a tick
 });
 
 it('shows one turn, commits the chosen files, shows a hook’s refusal, and pushes', async () => {
-  const { app, card, git, hook, addRemote } = await reviewing();
+  const { world, app, card, git, hook, addRemote } = await reviewing();
   const remote = addRemote();
   await card.say('Note it\nWRITE NOTES.md Rounded.');
   await card.composer.focus();
@@ -178,4 +178,12 @@ it('shows one turn, commits the chosen files, shows a hook’s refusal, and push
   await page.getByRole('button', { name: 'Push' }).click();
   await page.getByText('Pushed', { exact: true }).waitFor();
   expect(remote('log', '-1', '--format=%s', 'main')).toBe('Round tax\n');
+
+  hook('pre-push', `until [ -e ${world.home}/closed ]; do sleep 0.05; done; exit 1`);
+  await page.getByRole('button', { name: 'Push' }).click();
+  await page.getByText('Pushing…').waitFor();
+  await desktop.xdotool('key', 'ctrl+w');
+  await expect.poll(() => page.isClosed()).toBe(true);
+  world.write('closed', '');
+  await card.sees('The push failed.');
 });

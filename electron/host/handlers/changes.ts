@@ -24,7 +24,7 @@ export function changeHandlers(core: Core): Handlers<ChangeMethods, Client> {
   const queues = new Map<string, SerialQueue>();
   const errands = new Map<string, AbortController>();
 
-  /** One commit or push at a time in a work tree. It goes on when its window is closed. */
+  /** One commit or push at a time in a work tree. It goes on when its window is closed, and the card then tells of a failure. */
   async function inRepository<Result>(
     id: string,
     work: (subject: Subject, root: string, signal: AbortSignal) => Promise<Result>,
@@ -88,7 +88,7 @@ export function changeHandlers(core: Core): Handlers<ChangeMethods, Client> {
       });
     },
 
-    commit: ({ id, ...choice }) =>
+    commit: ({ id, ...choice }, { gone }) =>
       inRepository(id, async (subject, _root, signal) => {
         const { message } = choice;
         const outcome = await reviewer.commit(subject, choice, signal);
@@ -100,10 +100,11 @@ export function changeHandlers(core: Core): Handlers<ChangeMethods, Client> {
         if (outcome.commit) {
           const values = { commit: outcome.commit.slice(0, 7), subject: message.trim().split('\n')[0] ?? '' };
           fleet.get(subject.id)?.note(phrase('Committed {{commit}}: {{subject}}', values));
-        }
+        } else if (gone.aborted)
+          fleet.get(subject.id)?.note(phrase('Nothing was committed. Your message is kept.'));
         return outcome;
       }),
-    push: ({ id, pullRequest }) =>
+    push: ({ id, pullRequest }, { gone }) =>
       inRepository(id, async (subject, root, signal) => {
         const checkout = await checkoutOf({ root, env: places.env });
         const outcome = await publish(checkout, {
@@ -112,6 +113,10 @@ export function changeHandlers(core: Core): Handlers<ChangeMethods, Client> {
           signal,
         });
         if (outcome.url) fleet.get(subject.id)?.note(phrase('Pull request: {{url}}', { url: outcome.url }));
+        else if (!outcome.ok && gone.aborted)
+          fleet
+            .get(subject.id)
+            ?.note(pullRequest ? phrase('No pull request was opened.') : phrase('The push failed.'));
         return outcome;
       }),
     stopGit: async ({ id }) => errands.get(await subjects.idOf(id))?.abort(),
