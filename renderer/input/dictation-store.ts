@@ -27,6 +27,8 @@ interface Take {
   microphone: Promise<Microphone>;
   timers: number[];
   cancelled: boolean;
+  /** From the end of the recording until its words are handed over. */
+  finished?: Promise<void>;
 }
 
 const OFF = { phase: 'off', levels: [], words: '' } satisfies Partial<Dictation>;
@@ -136,10 +138,7 @@ async function handOver(field: string, words: string, onWords: OnWords): Promise
   }
 }
 
-/** Does nothing unless something is being recorded. */
-export async function finishDictation(onWords: OnWords): Promise<void> {
-  const take = shown;
-  if (!take || !isRecording()) return;
+async function finish(take: Take, onWords: OnWords): Promise<void> {
   useDictation.setState({ phase: 'transcribing' });
   const microphone = await stopRecording(take);
   if (microphone) keepNewSpeech(take, microphone);
@@ -150,6 +149,16 @@ export async function finishDictation(onWords: OnWords): Promise<void> {
     useDictation.setState(OFF);
   });
   await handOver(take.field, take.cancelled ? '' : words, onWords);
+}
+
+/** Does nothing unless something is being recorded. */
+export async function finishDictation(onWords: OnWords): Promise<void> {
+  if (shown && isRecording()) await (shown.finished = finish(shown, onWords));
+}
+
+/** Before sending: also waits for words that are being transcribed, or the message would go without them. */
+export function awaitDictation(onWords: OnWords): Promise<void> {
+  return shown?.finished ?? finishDictation(onWords);
 }
 
 /** Takes the oldest kept recording out of the list. */

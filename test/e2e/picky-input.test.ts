@@ -203,7 +203,7 @@ test('silence sends nothing', async () => {
 
 test('speech that is still being transcribed is sent alone, though Quick Input is opened meanwhile', async () => {
   const { world, app, card } = await appWithCard(desktop, { args: microphoneSaying('Run the tests again') });
-  const answer = Promise.withResolvers<void>();
+  let answer = Promise.withResolvers<void>();
   const endpoint = createServer(async (request, response) => {
     await Promise.all([bodyOf(request), answer.promise]);
     response.end(JSON.stringify({ text: 'Spoken words' }));
@@ -228,6 +228,25 @@ test('speech that is still being transcribed is sent alone, though Quick Input i
   await card.wait();
   await desktop.xdotool('type', 'ght');
   await expect.poll(() => quick.getByRole('textbox').inputValue()).toBe('half a thought');
+
+  // Return waits for the words, however often it is pressed.
+  for (const [page, typed] of [
+    [quick, 'half a thought'],
+    [card.page, 'Typed'],
+  ] as const) {
+    answer = Promise.withResolvers();
+    const field = page.getByRole('textbox', { name: 'Message', exact: true });
+    await field.fill(typed);
+    await page.getByRole('button', { name: 'Dictate' }).click();
+    await expect.poll(() => secondsKeptIn(world)).toBeGreaterThan(2);
+    await field.press('Enter');
+    await page.getByText('Transcribing…').waitFor();
+    await field.press('Enter');
+    await arrived(page);
+    answer.resolve();
+    await expect.poll(async () => (await card.texts('user')).at(-1)).toBe(`${typed} Spoken words`);
+    await card.wait();
+  }
 
   await card.page.getByRole('button', { name: 'Dictate' }).click();
   await expect.poll(() => secondsKeptIn(world)).toBeGreaterThan(3);

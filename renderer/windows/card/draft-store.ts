@@ -4,6 +4,7 @@ import { Refusal } from '../../../electron/api/language.ts';
 import type { DraftContent, PickleSummary, SendMode } from '../../../electron/api/model/pickle.ts';
 import { call, desk } from '../../host/bridge.ts';
 import {
+  awaitDictation,
   finishDictation,
   isRecording,
   offerKeptRecordings,
@@ -37,19 +38,17 @@ useCard.subscribe(({ card }) => {
   });
 });
 
-function takeDictation(): Promise<void> {
-  return finishDictation((words) => {
-    if (words) editDraft({ text: [useDraft.getState().text.trimEnd(), words].filter(Boolean).join(' ') });
-  });
+function addWords(words: string): void {
+  if (words) editDraft({ text: [useDraft.getState().text.trimEnd(), words].filter(Boolean).join(' ') });
 }
 
-saveOnQuit(takeDictation);
+saveOnQuit(() => finishDictation(addWords));
 
 // The card stays until what was said is words in its draft.
 window.addEventListener('beforeunload', (event) => {
   if (useDictation.getState().phase === 'off') return;
   event.preventDefault();
-  if (isRecording()) showOutcome(takeDictation().then(() => desk('closeWindow', {})));
+  if (isRecording()) showOutcome(finishDictation(addWords).then(() => desk('closeWindow', {})));
 });
 
 /** The text that was held back because it begins with a command that nobody knows. */
@@ -96,7 +95,7 @@ function carryOut(command: CardCommand, text: string, words: string, pickle: Pic
 }
 
 export async function submitDraft(pickle: PickleSummary, mode?: SendMode): Promise<void> {
-  if (isRecording()) await takeDictation();
+  if (useDictation.getState().phase !== 'off') await awaitDictation(addWords);
   const { text, images } = useDraft.getState();
   if (!text.trim() && images.length === 0) return;
   dismissFlash();

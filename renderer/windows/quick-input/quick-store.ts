@@ -4,6 +4,7 @@ import type { DraftContent } from '../../../electron/api/model/pickle.ts';
 import { PICKY, recipientOf } from '../../../electron/api/settings/routing.ts';
 import { bridge, call, desk } from '../../host/bridge.ts';
 import {
+  awaitDictation,
   cancelDictation,
   finishDictation,
   offerKeptRecordings,
@@ -88,7 +89,7 @@ export function close(): void {
 
 /** The window stays, with everything in it, until the message is stored. */
 export async function submit(): Promise<void> {
-  await finishDictation((spoken) => spoken && addWords(spoken));
+  await awaitDictation((spoken) => spoken && addWords(spoken));
   const quick = useQuick.getState();
   const { text, images, sending } = quick;
   if (sending || isBlank(quick)) return;
