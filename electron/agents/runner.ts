@@ -38,8 +38,9 @@ export type RunEvent =
   | { type: 'tool_output'; callId: string; output: string }
   | { type: 'compaction_started' }
   | { type: 'compaction_ended'; compacted: boolean; tokensAfter?: number }
-  /** Without the `callId` of the tool that waits for it, that is worked out from the question. */
-  | { type: 'question'; question: Question; callId?: string }
+  | { type: 'question'; question: Question }
+  /** That call does nothing until that open question is closed, or it has output. Saying so again changes nothing. */
+  | { type: 'tool_waiting'; callId: string; questionId: string }
   | { type: 'question_closed'; id: string }
   | { type: 'asks_trust' }
   /** The run should be replaced once it has nothing in hand. */

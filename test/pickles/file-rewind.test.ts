@@ -173,14 +173,32 @@ test('while a command runs, another Pickle’s work and files that it cannot hav
   expect(read(...all)).toEqual([null, null, null, null, 'by hand']);
 });
 
-test('what the person saves while a command waits for their answer is not the Pickle’s', async () => {
+test('what the person saves while commands wait for their answer is not the Pickle’s', async () => {
   const { pickle, world, call, card, id, saveByHand } = await inRepository();
   world.installExtension();
-  await pickle.say('RUN echo guarded | sort > made.txt');
+  await pickle.say('PARALLEL\nRUN sort /dev/null > beside.txt\nRUN echo guarded | sort > made.txt');
   await saveByHand('notes.txt');
   await call('answer', { id, questionId: card(id).questions[0].id, value: true });
   await pickle.wait();
-  expect(await pickle.changed()).toEqual(['made.txt +1']);
+  expect(await pickle.changed()).toEqual(['beside.txt +0', 'made.txt +1']);
+});
+
+test('a command that is running keeps its files while a question is open', async () => {
+  const { pickle, world, call, card, id, saveByHand } = await inRepository();
+  const script = gate(world.home, 'script');
+  world.write(
+    '.pi/agent/extensions/ask.js',
+    `export default (pi) => pi.registerTool({ name: 'ask', description: 'Ask', parameters: { type: 'object' },
+      execute: async (...args) => (await args.at(-1).ui.confirm('Go on?', ''), { content: [] }) });`,
+  );
+  await pickle.say(`PARALLEL\nTOOL ask {}\nRUN ${script.command}; touch built`);
+  await script.began();
+  await saveByHand('../script.open');
+  await expect.poll(pickle.changed).toEqual(['built +0']);
+  await saveByHand('notes.txt');
+  await call('answer', { id, questionId: card(id).questions[0].id, value: true });
+  await pickle.wait();
+  expect(await pickle.changed()).toEqual(['built +0']);
 });
 
 test.for(['the person', 'the agent'])('the files of a branch that %s switched to are kept', async (who) => {

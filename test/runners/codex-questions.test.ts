@@ -43,6 +43,22 @@ test('a command waits for the person, who can refuse it with a reason, allow it 
   expect(existsSync(`${world.project}/d`)).toBe(true);
 });
 
+test('a command that is running keeps its files while a question is open', async () => {
+  const { pickle, world, question, answer, saveByHand, call, id } = await setUpCodex();
+  gitIn(world.project, world.home)('init', '-q');
+  const cmd = 'until [ -e ../open ] || [ ! -d "$PWD" ]; do sleep 0.05; done; touch built';
+  const running = `TOOL exec_command ${JSON.stringify({ cmd, yield_time_ms: 250 })}`;
+  const questions = [
+    { id: 'q', header: 'Unit', question: 'Unit?', options: [{ label: 'Cents', description: '' }] },
+  ];
+  await call('setMode', { id, mode: 'plan' });
+  await pickle.send(`Build\n${running}\nTOOL request_user_input ${JSON.stringify({ questions })}`);
+  await question();
+  await saveByHand('../open');
+  await expect.poll(pickle.changed).toEqual(['built +0']);
+  await answer({ value: 'Cents' });
+});
+
 test('only a system shell is left out of a command', () => {
   expect(typedCommand('/bin/zsh -lc ls')).toBe('ls');
   for (const whole of ['./tools/bash -c ls', '/bin/bash -c ls extra'])

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, test, vi } from 'vitest';
+import { actionsOf } from '../../electron/agents/kit/describe.ts';
 import { runnerContract } from '../pickles/contract/index.ts';
 import { realAgent } from '../support/agents/real-agent.ts';
 import { pickleOn, setUp } from '../support/host.ts';
@@ -179,6 +180,54 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     await call('answer', { id, questionId: card(id).questions[0].id, value: true });
     await pickle.wait();
     expect(await pickle.changed()).toContain('out.txt +1');
+  });
+
+  test('what the person saves while commands wait their turn to be asked about is not the Pickle’s', async () => {
+    const { pickle, world, asked, answer, saveByHand } = await setUpAsking(agent);
+    gitIn(world.project, world.home)('init', '-q');
+    await pickle.send(
+      ['go', 'PARALLEL', ...['a', 'b', 'c'].map((name) => `RUN sort /dev/null > ${name}`)].join('\n'),
+    );
+    for (let left = 3; left > 0; left--) {
+      const name = (await asked()).command!.at(-1)!;
+      await saveByHand(`before-${name}`);
+      await answer({ value: true });
+      await expect.poll(() => pickle.changed()).toContain(`${name} +0`);
+    }
+    await pickle.wait();
+    expect(await pickle.changed()).toEqual(['a +0', 'b +0', 'c +0']);
+  });
+
+  test('“Always allow” leaves no question about a call that it has let run', async () => {
+    const { pickle, world, asked, answer } = await setUpAsking(agent);
+    gitIn(world.project, world.home)('init', '-q');
+    await pickle.send('go\nPARALLEL\nRUN touch a\nRUN touch b\nRUN echo > c\nRUN echo > d');
+    const programs: string[] = [];
+    for (const made of [2, 4]) {
+      programs.push((await asked()).command!.split(' ')[0]);
+      await answer({ value: 'Always allow' });
+      await expect.poll(pickle.changed).toHaveLength(made);
+    }
+    expect(programs.sort()).toEqual(['echo', 'touch']);
+    expect(await pickle.wait()).toMatchObject({ status: 'completed' });
+  });
+
+  test('a subagent’s request holds up its own task, not the one beside it', async () => {
+    const { pickle, model, asked, answer, world, saveByHand, core, id } = await setUpAsking(agent);
+    gitIn(world.project, world.home)('init', '-q');
+    const task = (prompt: string) =>
+      `TOOL task ${JSON.stringify({ description: 'Help', prompt, subagent_type: 'general' })}`;
+    model.scripts.set('ask', ['RUN touch helped']).set('think', ['HOLD']);
+    await pickle.send(['work', 'PARALLEL', task('ask'), task('think')].join('\n'));
+    await asked();
+    await expect.poll(model.held).toBe(1);
+    model.release();
+    const outcomes = () => actionsOf(core().fleet.find(id).rows()).map(({ outcome }) => outcome);
+    await expect.poll(outcomes).toEqual(['running', 'ok']);
+    await saveByHand('notes.txt');
+    await answer({ value: true });
+    await pickle.wait();
+    expect(await pickle.changed()).toEqual(['helped +0']);
   });
 
   test('a rewind keeps the later turns in the archive, and without files leaves those as they are', async () => {

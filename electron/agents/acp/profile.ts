@@ -13,6 +13,8 @@ export interface SideServer {
   isLocked(): Promise<boolean>;
   /** Announces the questions and retries that are new since the last look. */
   look(sessionId: string): Promise<void>;
+  /** The session's calls that wait for leave, of which ACP asks about one at a time. Undefined if it does not answer. */
+  waitingCalls(sessionId: string): Promise<string[] | undefined>;
   /** False for a question that is not its own. */
   answer(question: Question, answer: Answer): boolean;
   /** Refuses a call that ACP asked about, in a way that tells the model why. */

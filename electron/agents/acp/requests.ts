@@ -1,4 +1,5 @@
 // The permission requests that an agent is waiting on. Only the person's answer allows one.
+import { setTimeout as delay } from 'node:timers/promises';
 import type { RequestPermissionRequest } from '@agentclientprotocol/sdk';
 import type { Answer, Question } from '../../api/model/pickle.ts';
 import type { RunEvent } from '../runner.ts';
@@ -19,6 +20,7 @@ interface OpenRequest extends RequestPermissionRequest, Context {
 
 /** A request can come just ahead of its call's arguments. */
 const ARGUMENTS_MS = 100;
+const WAITING_CHECK_MS = 500;
 const CANCELLED = { outcome: { outcome: 'cancelled' } };
 
 export class Requests {
@@ -37,14 +39,11 @@ export class Requests {
     const question = questionNow();
     const { id, command, diff } = question;
     const summary = command ?? request.toolCall.title ?? '';
-    this.open.set(id, { ...request, ...context, summary, respond });
+    const open = { ...request, ...context, summary, respond };
+    this.open.set(id, open);
     const isWhole = diff !== undefined || (command !== undefined && !context.server);
-    const callId = request.toolCall.toolCallId;
-    if (isWhole) this.emit({ type: 'question', question, callId });
-    else
-      setTimeout(() => {
-        if (this.open.has(id)) this.emit({ type: 'question', question: { ...questionNow(), id }, callId });
-      }, ARGUMENTS_MS);
+    if (isWhole) void this.show(question, open);
+    else setTimeout(() => void this.show({ ...questionNow(), id }, open), ARGUMENTS_MS);
   }
 
   answer(id: string, answer: Answer): void {
@@ -74,6 +73,25 @@ export class Requests {
 
   withdrawAll(): void {
     for (const id of this.open.keys()) this.close(id);
+  }
+
+  /** A server knows which other calls wait behind this one, and whether an earlier answer has settled it already. */
+  private async show(question: Question, { server, sessionId, toolCall }: OpenRequest): Promise<void> {
+    const { id } = question;
+    for (let isFirst = true; this.open.has(id); isFirst = false) {
+      const waiting = server && (await server.waitingCalls(sessionId));
+      if (!this.open.has(id)) return;
+      if (waiting?.includes(toolCall.toolCallId) === false) {
+        this.close(id);
+        return;
+      }
+      if (isFirst) this.emit({ type: 'question', question });
+      for (const callId of waiting ?? [toolCall.toolCallId])
+        this.emit({ type: 'tool_waiting', callId, questionId: id });
+      if (!waiting) return;
+      // The model may still be writing further calls.
+      await delay(WAITING_CHECK_MS);
+    }
   }
 
   private close(id: string): void {

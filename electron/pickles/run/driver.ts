@@ -321,11 +321,18 @@ export class Driver {
       case 'tool_ended':
         void files.callEnded(event.callId).then(event.proceed);
         break;
+      case 'tool_output':
+        void files.callGoesOn(event.callId, false);
+        break;
       case 'question_closed':
         void files.questionClosed(event.id, false);
         break;
+      case 'tool_waiting':
+        // The run hears of an answer only once the files are saved.
+        if (model.state.activity.questions.some(({ id }) => id === event.questionId))
+          files.callWaits(event.callId, event.questionId);
+        break;
       case 'question':
-        files.asked(event.question, event.callId);
         if (model.state.interruptions > 0) this.cancelQuestions();
         else
           model.services.onAlert({

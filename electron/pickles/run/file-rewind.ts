@@ -2,7 +2,6 @@
 import { mkdirSync } from 'node:fs';
 import type { KeptFile, RestoreOutcome, RestorePreview, UndoOutcome } from '../../api/model/file-restore.ts';
 import { causeOf, type Phrase, phrase } from '../../api/language.ts';
-import type { Question } from '../../api/model/pickle.ts';
 import type { ActionRow } from '../../api/model/session.ts';
 import { alteredFiles } from '../../workspaces/snapshots/changes/explained.ts';
 import { reachOf } from '../../workspaces/snapshots/changes/reach.ts';
@@ -41,16 +40,6 @@ function undoNote({ kept, savedEdits }: UndoOutcome): Phrase {
     : phrase('The file restore was undone.');
 }
 
-/** A question that shows neither a command nor a diff may be about any call. */
-function callAskedAbout({ command, diff }: Question, open: ActionRow[]): ActionRow | undefined {
-  if (command === undefined && diff === undefined) return open.at(-1);
-  const own = open.findLast((call) =>
-    command === undefined ? call.action === 'edit' : call.command === command,
-  );
-  // Otherwise it comes from within another tool: a subagent, or an MCP server's.
-  return own ?? open.findLast(({ action }) => action === 'other');
-}
-
 export class FileRewind {
   private hasWarned = false;
   /** The work tree of this turn, even if the agent deletes it. Null when nothing is being saved. */
@@ -61,8 +50,8 @@ export class FileRewind {
   private readonly calls = new Map<string, Promise<(() => Promise<void>) | undefined>>();
   /** The calls under way that would claim what the person saves meanwhile. */
   private readonly claiming = new Map<string, ActionRow>();
-  /** The call that waits for each question, by the question's id. */
-  private readonly heldUp = new Map<string, ActionRow>();
+  /** The calls that wait for the person. The first of a call's questions to close may set it going. */
+  private readonly heldUp = new Map<string, { call: ActionRow; questionIds: Set<string> }>();
   private readonly interim: InterimSnapshots;
 
   constructor(private readonly model: PickleModel) {
@@ -115,7 +104,7 @@ export class FileRewind {
 
   async callEnded(callId: string): Promise<void> {
     this.claiming.delete(callId);
-    for (const [questionId, { id }] of this.heldUp) if (id === callId) this.heldUp.delete(questionId);
+    this.heldUp.delete(callId);
     const begun = this.calls.get(callId);
     if (!begun) return;
     const ended = begun.then((end) => end && this.orWarn(end())).then(() => undefined);
@@ -125,21 +114,26 @@ export class FileRewind {
   }
 
   /** Closes the call that waits, so that what the person edits while they think is not taken for the agent's. */
-  asked(question: Question, callId?: string): void {
-    const call =
-      callId === undefined
-        ? callAskedAbout(question, [...this.claiming.values()])
-        : this.claiming.get(callId);
-    if (!call) return;
-    void this.callEnded(call.id);
-    this.heldUp.set(question.id, call);
+  callWaits(callId: string, questionId: string): void {
+    const call = this.claiming.get(callId);
+    if (call) {
+      void this.callEnded(callId);
+      this.heldUp.set(callId, { call, questionIds: new Set() });
+    }
+    this.heldUp.get(callId)?.questionIds.add(questionId);
   }
 
-  /** Opens that call again. Unless it `isHeld`, it may be running already. */
+  /** Opens its calls again. Unless each `isHeld`, it may be running already. */
   async questionClosed(questionId: string, isHeld: boolean): Promise<void> {
-    const call = this.heldUp.get(questionId);
-    this.heldUp.delete(questionId);
-    if (call) await this.callBegins(call, isHeld);
+    const freed = [...this.heldUp.values()].filter(({ questionIds }) => questionIds.has(questionId));
+    await Promise.all(freed.map(({ call }) => this.callGoesOn(call.id, isHeld)));
+  }
+
+  /** Does nothing to a call that is not waiting. */
+  async callGoesOn(callId: string, isHeld: boolean): Promise<void> {
+    const waiting = this.heldUp.get(callId);
+    this.heldUp.delete(callId);
+    if (waiting) await this.callBegins(waiting.call, isHeld);
   }
 
   async allCallsEnded(): Promise<void> {

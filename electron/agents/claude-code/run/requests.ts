@@ -103,6 +103,7 @@ export class Requests {
     if (!question) return;
     const id = `${asking.requestId}.${asking.answers.length}`;
     this.asking.set(id, asking);
-    this.run.onEvent({ type: 'question', question: { id, ...question }, callId: asking.callId });
+    this.run.onEvent({ type: 'question', question: { id, ...question } });
+    this.run.onEvent({ type: 'tool_waiting', callId: asking.callId, questionId: id });
   }
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { causeOf } from '../../../api/language.ts';
 import type { Answer, Question } from '../../../api/model/pickle.ts';
 import type { ActionRow } from '../../../api/model/session.ts';
-import { asObject, asString } from '../../../base/json.ts';
+import { asObject, asString, type JsonObject } from '../../../base/json.ts';
 import { REFUSAL_PREFIX } from '../marks.ts';
 import { withNothingClipped } from '../../kit/rows.ts';
 import { actionOf } from './items.ts';
@@ -13,8 +13,8 @@ const NOT_SUPPORTED = -32601;
 
 export interface Audience {
   cwd: string | null;
-  /** Null once it is withdrawn. */
-  ask(question: Question, withdrawn: AbortSignal): Promise<Answer | null>;
+  /** Null once it is withdrawn. `callId` is the item that waits for the answer. */
+  ask(question: Question, withdrawn: AbortSignal, callId?: string): Promise<Answer | null>;
   /** For a thread that a terminal shows too. What we cannot put to the person is left to it. */
   shared?: { earlierEdit(itemId: string): Promise<ActionRow | undefined> };
 }
@@ -35,6 +35,8 @@ export class Requests {
   private readonly open = new Map<unknown, { threadId: unknown; withdrawal: AbortController }>();
   /** A request to edit names only its item. */
   private readonly edits = new Map<unknown, ActionRow | undefined>();
+  /** The calls of MCP tools under way, by their items' ids. */
+  private readonly serverCalls = new Map<string, { threadId: unknown; server: unknown }>();
 
   constructor(
     private readonly server: Server,
@@ -47,7 +49,11 @@ export class Requests {
     if (id !== undefined) void this.serve(message);
     else if (method === 'serverRequest/resolved') this.open.get(params.requestId)?.withdrawal.abort();
     else if (method === 'turn/completed') this.withdraw(params.threadId);
-    else if (method === 'item/completed') this.edits.delete(item.id);
+    else if (method === 'item/completed') {
+      this.edits.delete(item.id);
+      this.serverCalls.delete(String(item.id));
+    } else if (method === 'item/started' && item.type === 'mcpToolCall')
+      this.serverCalls.set(String(item.id), { threadId: params.threadId, server: item.server });
     else if (method === 'item/started' && item.type === 'fileChange')
       this.edits.set(
         item.id,
@@ -69,7 +75,7 @@ export class Requests {
     this.open.set(id, { threadId: params.threadId, withdrawal });
     const ask: Ask = async (question) => {
       signal.throwIfAborted();
-      const answer = await this.audience.ask({ ...question, id: randomUUID() }, signal);
+      const answer = await this.audience.ask({ ...question, id: randomUUID() }, signal, this.callOf(params));
       signal.throwIfAborted();
       const reason = answer?.value === false && answer.reason?.trim();
       // First, so that the model hears it together with the refusal.
@@ -85,6 +91,14 @@ export class Requests {
     } finally {
       this.open.delete(id);
     }
+  }
+
+  /** Input for a command does not hold that up, and an MCP server's request names no item. */
+  private callOf({ kind, itemId, threadId, serverName }: JsonObject): string | undefined {
+    if (serverName === undefined) return kind === 'writeStdin' ? undefined : asString(itemId);
+    return [...this.serverCalls].findLast(
+      ([, call]) => call.threadId === threadId && call.server === serverName,
+    )?.[0];
   }
 
   private async resultFor({ method, params }: Message, ask: Ask): Promise<object> {

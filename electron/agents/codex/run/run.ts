@@ -65,7 +65,7 @@ export class CodexRun implements Run {
     this.server = new OwnServer(cwd, places.env, (message) => this.receive(message));
     this.requests = new Requests(this.server, {
       cwd,
-      ask: (question, gone) => this.ask(question, gone),
+      ask: (question, gone, callId) => this.ask(question, gone, callId),
     });
     this.subagents = new Subagents(this.server);
     void this.server.child.exited.then((exit) => onEvent({ type: 'exit', exit }));
@@ -275,7 +275,7 @@ export class CodexRun implements Run {
     await this.unlessGone(turn.ended.promise);
   }
 
-  private ask(question: Question, withdrawn: AbortSignal): Promise<Answer | null> {
+  private ask(question: Question, withdrawn: AbortSignal, callId?: string): Promise<Answer | null> {
     const { promise, resolve } = Promise.withResolvers<Answer | null>();
     this.answers.set(question.id, resolve);
     withdrawn.addEventListener('abort', () => {
@@ -283,6 +283,7 @@ export class CodexRun implements Run {
       resolve(null);
     });
     this.request.onEvent({ type: 'question', question });
+    if (callId) this.request.onEvent({ type: 'tool_waiting', callId, questionId: question.id });
     return promise.finally(() => this.answers.delete(question.id));
   }
 

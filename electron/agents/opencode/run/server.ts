@@ -17,6 +17,11 @@ const REQUEST_MS = 30_000;
 /** It gives up after this many. */
 const MAX_RETRIES = 5;
 
+interface OpenAsking extends Asking {
+  /** The call of our session that waits for it. */
+  callId: string | undefined;
+}
+
 async function freePort(): Promise<number> {
   const probe = createServer().listen(0, HOST);
   await once(probe, 'listening');
@@ -25,11 +30,16 @@ async function freePort(): Promise<number> {
   return port;
 }
 
+/** As ACP names it. A request that belongs to no call goes by its own id. */
+function callIdOf({ id, tool }: JsonObject): string {
+  return String(asObject(tool).callID ?? id);
+}
+
 export class OpenCodeServer implements SideServer {
   readonly args: string[];
   private readonly origin: string;
   /** By the id of the agent's request, for as long as it lists that. */
-  private readonly askings = new Map<string, Asking>();
+  private readonly askings = new Map<string, OpenAsking>();
   private retry: number | undefined;
 
   /** `name` is the program's, which is also in its variables' names. */
@@ -76,16 +86,21 @@ export class OpenCodeServer implements SideServer {
       this.askings.delete(id);
       this.emit({ type: 'question_closed', id: question.id });
     }
-    for (const request of unheard) this.put(request, permissionAsking);
-    for (const request of asObjects(questions)) this.put(request, questionAsking);
+    for (const request of unheard) await this.put(request, permissionAsking, sessionId);
+    for (const request of asObjects(questions)) await this.put(request, questionAsking, sessionId);
     this.showRetry(asObject(asObject(statuses)[sessionId]));
+  }
+
+  async waitingCalls(sessionId: string): Promise<string[] | undefined> {
+    const open = await this.request('GET', '/permission').then(asObjects, () => undefined);
+    return open?.filter(({ sessionID }) => sessionID === sessionId).map(callIdOf);
   }
 
   answer(question: Question, answer: Answer): boolean {
     const [id, asking] = [...this.askings].find(([, one]) => one.question.id === question.id) ?? [];
     if (id === undefined || !asking) return false;
     const next = asking.answer(answer);
-    if ('question' in next) this.show(id, next);
+    if ('question' in next) this.show(id, { ...next, callId: asking.callId });
     else
       this.request('POST', next.path, next.body).catch(() => {
         // If it is still open, the next look asks again.
@@ -97,7 +112,7 @@ export class OpenCodeServer implements SideServer {
   async refuse(callId: string, message: string): Promise<void> {
     try {
       const open = asObjects(await this.request('GET', '/permission'));
-      const id = open.find(({ tool }) => asObject(tool).callID === callId)?.id;
+      const id = open.find((request) => callIdOf(request) === callId)?.id;
       await this.request('POST', `/permission/${String(id)}/reply`, { reply: 'reject', message });
     } catch (error) {
       this.emit({ type: 'notice', kind: 'error', phrase: verbatim(causeOf(error)) });
@@ -126,14 +141,34 @@ export class OpenCodeServer implements SideServer {
     return String(id);
   }
 
-  private put(request: JsonObject, askingOf: (request: JsonObject) => Asking): void {
-    const id = String(request.id);
-    if (!this.askings.has(id)) this.show(id, askingOf(request));
+  private async put(
+    request: JsonObject,
+    askingOf: (request: JsonObject) => Asking,
+    sessionId: string,
+  ): Promise<void> {
+    const [id, asker] = [String(request.id), String(request.sessionID)];
+    if (this.askings.has(id)) return;
+    const callId =
+      asker === sessionId ? callIdOf(request) : await this.taskOf(asker, sessionId).catch(() => undefined);
+    if (!this.askings.has(id)) this.show(id, { ...askingOf(request), callId });
   }
 
-  private show(id: string, asking: Asking): void {
+  /** The call of that session under which a subagent runs, however deep. ACP tells of none of a subagent's own calls. */
+  private async taskOf(subagentId: string, sessionId: string): Promise<string | undefined> {
+    const parentId = asString(asObject(await this.request('GET', `/session/${subagentId}`)).parentID);
+    if (parentId !== sessionId) return parentId && this.taskOf(parentId, sessionId);
+    const [last] = asObjects(await this.request('GET', `/session/${sessionId}/message?limit=1`));
+    const task = asObjects(last?.parts).findLast(
+      ({ state }) => asObject(asObject(state).metadata).sessionId === subagentId,
+    );
+    return asString(task?.callID);
+  }
+
+  private show(id: string, asking: OpenAsking): void {
+    const { question, callId } = asking;
     this.askings.set(id, asking);
-    this.emit({ type: 'question', question: asking.question });
+    this.emit({ type: 'question', question });
+    if (callId) this.emit({ type: 'tool_waiting', callId, questionId: question.id });
   }
 
   /** A wait can last as long as the provider asks, and ACP says nothing of it. */
@@ -155,11 +190,14 @@ export class OpenCodeServer implements SideServer {
   }
 
   private async request(method: string, path: string, body?: object): Promise<unknown> {
-    const answer = await this.fetch(`${path}?directory=${encodeURIComponent(this.cwd)}`, {
-      method,
-      headers: { authorization: this.authorization, 'content-type': 'application/json' },
-      body: body && JSON.stringify(body),
-    });
+    const answer = await this.fetch(
+      `${path}${path.includes('?') ? '&' : '?'}directory=${encodeURIComponent(this.cwd)}`,
+      {
+        method,
+        headers: { authorization: this.authorization, 'content-type': 'application/json' },
+        body: body && JSON.stringify(body),
+      },
+    );
     if (!answer.ok) throw new Error(`${method} ${path}: ${answer.status} ${await answer.text()}`);
     return answer.json();
   }

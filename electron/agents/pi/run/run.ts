@@ -39,6 +39,11 @@ export class PiRun implements Run {
   slashCommands: SlashCommand[] = [];
   private readonly process: PiProcess;
   private readonly translator = new EventTranslator();
+  /**
+   * An extension's question names no call. Pi starts none of a step's calls until all have passed their guards, so any
+   * of them may be waiting for it but a command that has begun.
+   */
+  private readonly mayWait = new Set<string>();
   private extensionCommands: string[] = [];
   /** Why the running operation failed: Pi answers a command that threw as if it had worked. */
   private bridgeError: string | undefined;
@@ -107,7 +112,10 @@ export class PiRun implements Run {
   async prompt({ id, text, images, mode, shell }: Prompt): Promise<Disposition> {
     if (shell) {
       this.translator.shell = { id, output: '' };
-      await this.process.request({ type: 'bash', command: shell.command, excludeFromContext: shell.hidden });
+      this.mayWait.add(id);
+      await this.process
+        .request({ type: 'bash', command: shell.command, excludeFromContext: shell.hidden })
+        .finally(() => this.mayWait.delete(id));
       return 'ran';
     }
     const { disposition } = await this.process.request({
@@ -253,17 +261,25 @@ export class PiRun implements Run {
       return;
     }
     onEvent(event);
+    // A command's first output is empty, and comes as it begins. Another tool may report and then ask.
+    const isCommandsOutput =
+      event.type === 'tool_output' && (!('toolName' in from) || from.toolName === 'bash');
+    if (isCommandsOutput || event.type === 'tool_ended') this.mayWait.delete(event.callId);
+    if (event.type !== 'question') return;
+    const { id } = event.question;
+    for (const callId of this.mayWait) onEvent({ type: 'tool_waiting', callId, questionId: id });
     // Pi answers for the person when the time is up, and does not say so.
-    if (event.type === 'question' && 'timeout' in from && from.timeout)
-      setTimeout(onEvent, from.timeout, { type: 'question_closed', id: event.question.id }).unref();
+    if ('timeout' in from && from.timeout)
+      setTimeout(onEvent, from.timeout, { type: 'question_closed', id }).unref();
   }
 
   private holdTool({ ticket, callId, call }: HeldTool): void {
     const { cwd, onEvent } = this.request;
     // It fails only when Pi is gone.
     const proceed = (): void => void this.sendToBridge({ op: 'proceed', ticket }).catch(() => undefined);
-    if (call)
+    if (call) {
+      this.mayWait.add(callId);
       onEvent({ type: 'tool_starting', call: toolCallRow(call, { id: callId, at: null, cwd }), proceed });
-    else onEvent({ type: 'tool_ended', callId, proceed });
+    } else onEvent({ type: 'tool_ended', callId, proceed });
   }
 }
