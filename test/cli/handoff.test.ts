@@ -221,6 +221,25 @@ describe('pickle handoff --launch', () => {
     expect(readdirSync(world.home)).not.toContain('pwned');
   });
 
+  it('leaves Ctrl-C to the target, even as that starts', async () => {
+    const world = await worldWithSession();
+    world.standIn('droid');
+    const preload = world.write(
+      'signal-at-start.cjs',
+      `const { prototype } = require('node:child_process').ChildProcess;
+       const { spawn } = prototype;
+       prototype.spawn = function (options) {
+         const result = spawn.call(this, options);
+         if (options.file.endsWith('/droid')) process.kill(process.pid, 'SIGINT');
+         return result;
+       };`,
+    );
+    world.env.NODE_OPTIONS = `--require ${JSON.stringify(preload)}`;
+    const { exited } = world.paste(pickleLine('handoff', world.id, '-t', 'droid', '--launch'));
+    expect(await exited).toEqual([0, null]);
+    expect(world.started()).toMatchObject({ program: 'droid' });
+  });
+
   it('passes a long brief as a file that Gemini may read', async () => {
     const world = await worldWithSession({ turns: 60 });
     world.standIn('gemini');
