@@ -152,6 +152,20 @@ test('a rewind waits for the end of a shell command’s turn', async () => {
   expect(await pickle.texts('user')).toEqual(['one', 'three']);
 });
 
+test('the card shows the wait before another attempt, until the model answers', async () => {
+  const { pickle, model, card, id } = await setUpCodex((settings) => {
+    settings.model_providers.scripted.request_max_retries = 0;
+  });
+  const answer = Promise.withResolvers<void>();
+  model.beforeAnswer = async () => (model.requests.length > 0 ? answer.promise : undefined);
+  await pickle.send('flaky\nBUSY-ONCE\nHOLD');
+  const cause = expect.stringContaining('Overloaded');
+  await expect.poll(() => card(id).retrying).toEqual({ attempt: 1, maxAttempts: 1, cause });
+  answer.resolve();
+  await expect.poll(() => card(id).retrying).toBeNull();
+  expect(await pickle.status()).toBe('running');
+});
+
 test('a compaction lasts until its turn is over', async () => {
   const { pickle, id, call, rows, core } = await setUpCodex();
   await pickle.say('one');
