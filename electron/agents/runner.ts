@@ -21,6 +21,9 @@ export const PICKLE_VARIABLE = 'PICKLE_HUD_PICKLE';
 /** The agent's process has ended. Calls that were waiting on it reject with this. */
 export class RunExit extends Refusal {}
 
+/** The agent cannot take that message. Its run is as good as before. */
+export class UnfitMessage extends Refusal {}
+
 export type RunEvent =
   | { type: 'turn_started' }
   /** Retries and automatic compaction included. `error` counts only if the file does not show the failure. */

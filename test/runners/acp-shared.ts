@@ -136,7 +136,7 @@ export function acpTests(agent: AgentId, own: { model: string; command: string; 
   });
 
   test('a slash command runs once, and what it says is shown', async () => {
-    const { pickle, call, id } = await setUp({ agent });
+    const { pickle, call, id, core } = await setUp({ agent });
     expect(await call('slashCommands', { id })).toContainEqual(
       expect.objectContaining({ name: own.command }),
     );
@@ -145,11 +145,15 @@ export function acpTests(agent: AgentId, own: { model: string; command: string; 
     expect(queue).toEqual([]);
     expect(messages.filter(({ text }) => own.says.test(text))).toHaveLength(1);
 
+    const { supervisor } = core().fleet.find(id).driver;
+    const { pid } = supervisor.run!;
     const images = [await call('addImage', { mimeType: 'image/png', data: PNG })];
     await call('send', { id, text: `/${own.command}`, images });
     await pickle.wait();
     expect(await pickle.texts('error')).toEqual([expect.stringContaining('cannot carry images')]);
     expect((await call('queue', { id })).queue).toMatchObject([{ images }]);
+    await pickle.say('next');
+    expect(supervisor.run!.pid).toBe(pid);
   });
 
   test('a limit is named as one, and the card shows the wait before it', async () => {

@@ -132,9 +132,13 @@ test('skills are slash commands, and the person’s shell commands run once, in 
   expect(await call('stop', { id })).toMatchObject({ status: 'stopped', queued: 0 });
   await expect.poll(() => runningIn(world.project, 'sleep')).toEqual([]);
 
+  const { supervisor } = core().fleet.find(id).driver;
+  const { pid } = supervisor.run!;
   await pickle.say('!!echo secret');
   expect(await pickle.texts('error')).toEqual([expect.stringContaining('shows every shell command')]);
   expect(await pickle.queued()).toEqual(['!!echo secret']);
+  await pickle.say('next');
+  expect(supervisor.run!.pid).toBe(pid);
 });
 
 test('a rewind waits for the end of a shell command’s turn', async () => {

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ContentBlock, PromptResponse, SessionNotification } from '@agentclientprotocol/sdk';
-import { causeOf, phrase, Refusal, verbatim } from '../../api/language.ts';
+import { causeOf, phrase, verbatim } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import type { Answer, Model, Question, SlashCommand } from '../../api/model/pickle.ts';
 import type { Image, Transcript } from '../../api/model/session.ts';
@@ -18,6 +18,7 @@ import {
   type RunOption,
   type RunRequest,
   type RunStatus,
+  UnfitMessage,
 } from '../runner.ts';
 import { BackgroundCommands, type Response } from './background-commands.ts';
 import type { Connection } from './connection.ts';
@@ -123,7 +124,7 @@ export class AcpRun implements Run {
   prepare({ text, images }: Prompt): Promise<boolean> {
     // Copilot would not run the command, and the others would drop the images without a word.
     if (images.length > 0 && this.isCommand(text))
-      return Promise.reject(new Refusal('That command cannot carry images.'));
+      return Promise.reject(new UnfitMessage('That command cannot carry images.'));
     return Promise.resolve(true);
   }
 

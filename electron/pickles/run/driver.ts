@@ -1,5 +1,5 @@
 import { runningElsewhere } from '../../agents/kit/run/refusals.ts';
-import { type Run, type RunEvent, RunExit } from '../../agents/runner.ts';
+import { type Run, type RunEvent, RunExit, UnfitMessage } from '../../agents/runner.ts';
 import { phraseOf, Refusal, verbatim } from '../../api/language.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { Answer, PauseReason, Question } from '../../api/model/pickle.ts';
@@ -279,7 +279,7 @@ export class Driver {
     const { model } = this;
     // Ending a run on purpose fails whatever was waiting on it.
     if (this.closed || (model.state.interruptions > 0 && error instanceof RunExit)) return;
-    this.supervisor.outdated = true;
+    if (!(error instanceof UnfitMessage)) this.supervisor.outdated = true;
     const problem = { ...problemOf(error, model), midTurn };
     model.apply({ type: 'failed', problem });
     if (problem.kind === 'no-model') model.services.onLoginMissing();

@@ -1,5 +1,5 @@
 import { addToPreface } from '../../agents/kit/preface.ts';
-import { type Disposition, type Prompt, type Run, RunExit } from '../../agents/runner.ts';
+import { type Disposition, type Prompt, type Run, RunExit, UnfitMessage } from '../../agents/runner.ts';
 import { phrase, Refusal } from '../../api/language.ts';
 import { parseComposer } from '../../api/model/draft.ts';
 import type { DraftContent, QueueItem } from '../../api/model/pickle.ts';
@@ -22,9 +22,9 @@ export function requireAbility(
   { text, images }: DraftContent,
 ): void {
   if (parseComposer(text).kind === 'shell' && !runner.capabilities.shell)
-    throw new Refusal('{{agent}} runs no shell commands for other programs.', { agent });
+    throw new UnfitMessage('{{agent}} runs no shell commands for other programs.', { agent });
   if (images.length > 0 && !runner.capabilities.images)
-    throw new Refusal('{{agent}} takes no images.', { agent });
+    throw new UnfitMessage('{{agent}} takes no images.', { agent });
 }
 
 function isSlashCommand({ slashCommands }: Run, text: string): boolean {

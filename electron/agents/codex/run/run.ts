@@ -4,7 +4,16 @@ import type { Answer, Model, Question, SlashCommand } from '../../../api/model/p
 import type { Transcript } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import { carryOnMessage } from '../../kit/preface.ts';
-import type { Disposition, Operation, Prompt, Run, RunOption, RunRequest, RunStatus } from '../../runner.ts';
+import {
+  type Disposition,
+  type Operation,
+  type Prompt,
+  type Run,
+  type RunOption,
+  type RunRequest,
+  type RunStatus,
+  UnfitMessage,
+} from '../../runner.ts';
 import { ACCEPTS_PLAN, CLIENT_ID_PREFIX } from '../marks.ts';
 import { EventTranslator } from './events.ts';
 import { Requests, tellModel } from './requests.ts';
@@ -102,7 +111,7 @@ export class CodexRun implements Run {
 
   async prepare({ shell }: Prompt): Promise<boolean> {
     if (shell?.hidden)
-      throw new Refusal(
+      throw new UnfitMessage(
         'Codex shows every shell command to the model. Use one “!”, or run it in a terminal.',
       );
     await this.sideTurnOver();
