@@ -166,6 +166,18 @@ export function acpTests(agent: AgentId, own: { model: string; command: string; 
     expect(await pickle.texts('error')).toEqual([expect.stringContaining('quota')]);
   });
 
+  test('steers that were queued for another agent wait for each other’s turns', async () => {
+    const { pickle, call, id, holdTurn } = await setUp({ agent });
+    await call('switchAgent', { id, agent: 'pi' });
+    await holdTurn();
+    for (const text of ['one\nRUN sleep 1', 'two']) await pickle.send(text, 'steer');
+    await call('stop', { id });
+    await call('switchAgent', { id, agent });
+    await call('resumeQueue', { id });
+    expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
+    expect((await pickle.show()).actions).toMatchObject([{ outcome: 'ok' }]);
+  });
+
   test('a brief from another agent reaches the model, and is never shown as the person’s', async () => {
     const { pickle, model, call, id } = await setUp({ agent });
     await call('switchAgent', { id, agent: 'pi' });

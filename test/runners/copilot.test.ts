@@ -6,6 +6,12 @@ import { realAgent } from '../support/agents/real-agent.ts';
 import { setUp } from '../support/host.ts';
 import { acpTests, ALL_RUNNERS, setUpAsking, shortTest } from './acp-shared.ts';
 
+/** A line for the scripted model: a background command that ends once that file is there. */
+const start = (name: string) => {
+  const command = `until [ -e ${name} ] || [ ! -d "$PWD" ]; do sleep 0.05; done`;
+  return `TOOL bash ${JSON.stringify({ command, mode: 'async' })}`;
+};
+
 runnerContract('copilot');
 
 test('Stop cancels two requests that wait together, and the Pickle goes on', async () => {
@@ -43,10 +49,6 @@ describe.runIf(ALL_RUNNERS)('at length', () => {
 
   test('the model hears once of the end of each of several background commands, and never after Stop', async () => {
     const { pickle, world, model, id, call, core, holdTurn } = await setUp({ agent: 'copilot' });
-    const start = (name: string) => {
-      const command = `until [ -e ${name} ] || [ ! -d "$PWD" ]; do sleep 0.05; done`;
-      return `TOOL bash ${JSON.stringify({ command, mode: 'async' })}`;
-    };
     const told = () => model.prompts().filter((text) => text.includes('in the background has ended'));
     const settled = async () => {
       const { run } = core().fleet.find(id).driver.supervisor;
@@ -75,6 +77,29 @@ describe.runIf(ALL_RUNNERS)('at length', () => {
     expect(model.prompts().at(-1)).toContain('has completed');
     expect(told()).toHaveLength(2);
   });
+
+  test.for(['goes on', 'is stopped'])(
+    'a compaction that is overtaken by our word of a command’s end waits for that turn, which %s',
+    async (how) => {
+      const { pickle, world, model, id, call, core } = await setUp({ agent: 'copilot' });
+      await pickle.say(['Test', start('one'), start('two')].join('\n'));
+      const [told, answer] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+      model.beforeAnswer = () => (told.resolve(), answer.promise);
+      // As a slow read of the file would.
+      void core()
+        .fleet.find(id)
+        .driver.inOrder(() => told.promise);
+      world.write('shop/one', '');
+      await call('compact', { id });
+      if (how === 'is stopped') await call('stop', { id });
+      answer.resolve();
+      const { status } = await pickle.wait();
+      const { compactions } = await pickle.show();
+      expect([status, compactions.length, (await pickle.texts('assistant')).length]).toEqual(
+        how === 'goes on' ? ['completed', 1, 2] : ['stopped', 0, 1],
+      );
+    },
+  );
 
   test('the card says so when it has stopped asking', async () => {
     const { pickle, card, id } = await setUpAsking('copilot');

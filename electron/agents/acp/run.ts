@@ -171,8 +171,9 @@ export class AcpRun implements Run {
       await this.server?.rewind(sessionId, operation.messageId, (nativeId) =>
         operation.keep({ nativeId, file }),
       );
-    } else if (operation.name === 'retry') void this.begin('message', blocksOf(carryOnMessage()));
-    else if (operation.name === 'compact') {
+    } else if (operation.name === 'retry') {
+      if (!this.turn) void this.begin('message', blocksOf(carryOnMessage()));
+    } else if (operation.name === 'compact') {
       const { instructions = '' } = operation;
       if (instructions && !this.profile.compaction?.takesInstructions) {
         const agent = AGENT_NAMES[this.profile.agent];
@@ -185,7 +186,7 @@ export class AcpRun implements Run {
         );
         this.emit({ type: 'notice', kind: 'system', phrase: words });
       }
-      void this.begin('compaction', blocksOf(`/compact ${instructions}`.trim()));
+      void this.compactAfterTurn(blocksOf(`/compact ${instructions}`.trim()));
     }
   }
 
@@ -324,6 +325,17 @@ export class AcpRun implements Run {
     const note = `The user refused this, for the reason below: ${reasons.map(({ request }) => request).join('; ')}`;
     const prompt = blocksOf(addToPreface(note, reasons.map(({ reason }) => reason).join('\n')));
     return this.converse(turn, this.call<PromptResponse>('session/prompt', { prompt }));
+  }
+
+  /** The end of a background command may have begun a turn since the person asked, which a prompt would cancel. */
+  private async compactAfterTurn(prompt: ContentBlock[]): Promise<void> {
+    const { turn } = this;
+    if (turn) {
+      this.emit({ type: 'compaction_started' });
+      if ((await this.turnOver) instanceof RunExit) return;
+    }
+    if (turn?.cancelled) this.emit({ type: 'compaction_ended', compacted: false });
+    else await this.begin('compaction', prompt);
   }
 
   /** Copilot answers before it has written the summary, and the next message depends on seeing that. */

@@ -1,5 +1,6 @@
 // The one place where a Pickle's state changes. Pure: the model stores and announces the result.
 import { isLimitMessage } from '../../agents/kit/rows.ts';
+import { agentById } from '../../agents/registry.ts';
 import type { RunStatus } from '../../agents/runner.ts';
 import { say } from '../../api/language.ts';
 import { isBusy } from '../../api/model/availability.ts';
@@ -157,7 +158,19 @@ function inOtherSegment(state: PickleState, segments: Segment[], choices: AgentC
     ...{ segments, driven: true, ...settingsIn(choices), trusted: choices.trusted },
     ...{ verdict: null, problem: null, resumeAt: null, sent: null, working: null },
   });
-  return { ...moved, activity: AT_REST, transcript: null, contextTokens: null, alert: null, loaded: false };
+  // A second prompt would cancel the turn of an agent that cannot be steered.
+  const queue: Queue = agentById(currentSegment(moved.record).agent)?.runner?.capabilities.steer
+    ? moved.queue
+    : moved.queue.map((item) => ({ ...item, mode: 'followUp' }));
+  return {
+    ...moved,
+    queue,
+    activity: AT_REST,
+    transcript: null,
+    contextTokens: null,
+    alert: null,
+    loaded: false,
+  };
 }
 
 function afterTurn(before: PickleState): PickleState {
