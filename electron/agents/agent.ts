@@ -38,6 +38,8 @@ export interface Agent extends Target {
   id: AgentId;
   /** Names of its programs, on the PATH and in the process table. */
   programs: readonly string[];
+  /** Marks a process of these programs that stays in the background, and so vouches for no session in its folder. */
+  daemonArgument?: string;
   /** Folders under which its sessions appear. They need not exist. */
   roots(places: Places): string[];
   /** Cheap: directory listings, `stat` and short queries. One bad entry never hides another. */

@@ -7,6 +7,7 @@ export interface RunningProcess {
   parentPid: number;
   /** The one of the wanted names that it goes by. */
   name: string;
+  argv: string[];
   /** With links resolved. Null for another user's process. */
   cwd: string | null;
   /** Epoch milliseconds, good to about a second. */
@@ -52,12 +53,12 @@ function startOf(fields: string[]): number {
 
 function findOnLinux(names: readonly string[]): RunningProcess[] {
   return allPids().flatMap((pid) => {
-    const argv = inspect(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0'));
-    const name = programName(argv ?? [], names);
+    const argv = inspect(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0')) ?? [];
+    const name = programName(argv, names);
     const fields = name && statFields(pid);
     if (!fields) return [];
     const cwd = inspect(() => readlinkSync(`/proc/${pid}/cwd`));
-    return { pid, parentPid: Number(fields[1]), name, cwd, startedAt: startOf(fields) };
+    return { pid, parentPid: Number(fields[1]), name, argv, cwd, startedAt: startOf(fields) };
   });
 }
 
@@ -90,6 +91,7 @@ export async function findWithPs(
       pid: Number(pid),
       parentPid: Number(parentPid),
       name,
+      argv,
       startedAt: Date.now() - elapsedMs(elapsed),
     };
   });

@@ -72,7 +72,11 @@ export class ProcessProbe {
     const searchIsDue = this.searchedFor !== writtenAt && Date.now() >= this.restsUntil;
     if (this.pids.length === 0 && searchIsDue) {
       const askedAt = Date.now();
-      this.pids = pidsOf(session, presence, await processes());
+      const { daemonArgument } = this.agent;
+      const table = (await processes()).filter(
+        ({ argv }) => !daemonArgument || !argv.includes(daemonArgument),
+      );
+      this.pids = pidsOf(session, presence, table);
       if (this.pids.length === 0) this.restsUntil = Date.now() + (Date.now() - askedAt) * SEARCH_REST_FACTOR;
       // Only at first sight: a named pid that is dead while the file grows is from inside a container.
       if (presence && this.searchedFor === undefined) this.attendedAt = Math.max(this.attendedAt, writtenAt);
