@@ -38,6 +38,8 @@ export interface HookEvent {
   transcript?: string;
   /** For an agent that writes in batches: the transcript is whole once it has been written since this time. */
   wholeAfter?: number;
+  /** The agent may write the end of its turn only after this event. */
+  endsLater?: boolean;
   calls: ShellCall[];
   /** For agents with no usable session-start event: this one can carry the note, if none has yet. */
   carriesFirstNote?: boolean;
