@@ -1,8 +1,13 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { cline } from '../../electron/agents/cline/index.ts';
 import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
+import { latestSnapshot } from '../../electron/checkpoints/snapshots.ts';
+import { ProcessProbe } from '../../electron/sessions/status/process-probe.ts';
+import { hookWorld } from '../checkpoints/hook-support.ts';
 import { agentHome, readAll, readOnly, saidIn, textsOf } from '../support/agent-home.ts';
 import { documentProperties } from '../support/reader-properties.ts';
 
@@ -80,14 +85,66 @@ describe('the Cline CLI', () => {
     expect(session).toMatchObject({ ending, rows: [{}, { outcome }] });
   });
 
+  const refused = { ...reply(text('Refused')), metadata: { displayRole: 'error' } };
   it.each([
-    ['completed', 'before', 1],
-    ['open', 'after', 3],
-  ])('ends as %s when the manifest said "running" %s the last reply was saved', async (ending, _, time) => {
-    const places = agentHome(filesOf([prompt('Go'), reply(text('Done'))], { status: 'running' }));
+    ['completed', 'running', 'before', 'a reply', [reply(text('Done'))]],
+    ['open', 'running', 'after', 'a reply', [reply(text('Done'))]],
+    ['open', 'running', 'after', 'an error', [refused]],
+    ['open', 'running', 'after', 'an abort', [sleeping, aborted]],
+    ['open', 'idle', 'before', 'a prompt', []],
+    ['stopped', 'idle', 'after', 'a prompt', []],
+  ])('ends as %s when the manifest said %j %s %s was saved', async (ending, status, when, _, last) => {
+    const places = agentHome(filesOf([prompt('Go'), ...last], { status }));
+    const time = when === 'before' ? 1 : 3;
     utimesSync(join(places.home, FOLDER, 's.messages.json'), 2, 2);
     utimesSync(join(places.home, FOLDER, 's.json'), time, time);
     expect(await readAll(cline, places)).toMatchObject([{ ending }]);
+  });
+
+  it('dates a turn that has no reply yet by its manifest', async () => {
+    const places = agentHome(filesOf([prompt('Go'), reply(text('Done'))], { status: 'running' }));
+    utimesSync(join(places.home, FOLDER, 's.messages.json'), 2, 2);
+    utimesSync(join(places.home, FOLDER, 's.json'), 60, 60);
+    expect(await readAll(cline, places)).toMatchObject([{ updatedAt: 60_000 }]);
+  });
+
+  it('stops running with its process, though its hub lives on in the same folder', async () => {
+    const places = agentHome({});
+    const start = (...args: string[]) => {
+      const child = spawn('/bin/sh', ['-c', 'read line', ...args], { argv0: 'cline', cwd: places.home });
+      onTestFinished(() => void child.kill());
+      return child;
+    };
+    const [own] = [start('-i'), start('--cline-hub-daemon')];
+    const session = {
+      nativeId: 's',
+      file: '',
+      cwd: places.home,
+      ending: 'open' as const,
+      writtenAt: Date.now(),
+    };
+    const probe = new ProcessProbe(cline, places);
+    expect(await probe.status(session)).toBe('running');
+    own.kill('SIGKILL');
+    await once(own, 'exit');
+    expect(await probe.status(session)).toBe('interrupted');
+  });
+
+  it('is saved for a checkpoint only after its last write, which may follow its hook', async () => {
+    const { fire, write, db } = await hookWorld();
+    const save = (messages: object[], status: string) => {
+      for (const [path, content] of Object.entries(filesOf(messages, { status }))) write(path, content);
+    };
+    save([prompt('One')], 'running');
+    // However slow the machine, the hook's patience must not run out.
+    vi.setSystemTime(Date.now());
+    const open = vi.spyOn(cline, 'open');
+    onTestFinished(() => void vi.useRealTimers().restoreAllMocks());
+    const stopped = fire('cline', { hookName: 'agent_error', sessionContext: { rootSessionId: 's' } });
+    await Promise.race([stopped, expect.poll(() => open.mock.calls.length).toBeGreaterThan(2)]);
+    save([prompt('One'), refused], 'idle');
+    await stopped;
+    expect(latestSnapshot(db, 's')?.session.status).toBe('failed');
   });
 
   it('keeps a turn open while Cline reminds the model to finish', async () => {

@@ -101,6 +101,8 @@ export const hooks: AgentHooks = {
       nativeId: field(asObject(payload.sessionContext), 'rootSessionId') ?? field(payload, 'taskId'),
       cwd: firstOf(payload.workspaceRoots) ?? field(payload, 'workspacePath'),
       calls: [...cliCalls(payload), ...editorCalls(payload)],
+      // A subagent's end leaves its session's turn open.
+      endsLater: payload.sessionContext !== undefined && !payload.parent_agent_id,
       // What the CLI's start hook answers never reaches the model.
       carriesFirstNote: name === 'tool_call',
     };

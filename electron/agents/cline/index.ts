@@ -47,6 +47,8 @@ function hasExtension(places: Places): boolean {
 export const cline: Agent = {
   ...labelOf('cline'),
   programs: ['cline'],
+  // A session's manifest names its first process for good, even once it is resumed in another.
+  daemonArgument: '--cline-hub-daemon',
   launch: [
     withPrompt('cline', ...ASK_FIRST, '-i'),
     { ...inEditor('code', 'AGENTS.md'), isAvailable: hasExtension },

@@ -1,5 +1,7 @@
 // The part of a hook call that reads transcripts.
+import { setTimeout as delay } from 'node:timers/promises';
 import { agentById, DESCRIPTORS } from '../../agents/registry.ts';
+import type { HookEvent } from '../../agents/kit/hooks/hooks.ts';
 import type { Status } from '../../api/model/session.ts';
 import { sessionId, titleOf } from '../../agents/kit/describe.ts';
 import { CurationTable } from '../../store/curation.ts';
@@ -12,6 +14,25 @@ import { workspaceOf } from '../../workspaces/roots.ts';
 import type { HookRecord } from './hook-record.ts';
 import { redactPatternsOf } from '../workspace-redactor.ts';
 import { logProblem } from './problems.ts';
+
+const ENDING_CHECK_MS = 100;
+const ENDING_DEADLINE_MS = 3000;
+
+/** Gives up in the end, as the person may have begun the next turn. */
+async function untilTurnEnded({ places }: OutcomeContext, record: HookRecord): Promise<void> {
+  const [agent, deadline] = [agentById(record.agent), Date.now() + ENDING_DEADLINE_MS];
+  if (!agent || record.nativeId === null) return;
+  const session = { ...record, nativeId: record.nativeId };
+  while (Date.now() < deadline) {
+    // A document that is caught half-written cannot be read.
+    const isOpen = await findSession(agent, session, places).then(
+      (found) => found?.transcript.ending === 'open',
+      () => true,
+    );
+    if (!isOpen) return;
+    await delay(ENDING_CHECK_MS);
+  }
+}
 
 async function snapshotSession({ db, places }: OutcomeContext, record: HookRecord): Promise<void> {
   const agent = agentById(record.agent);
@@ -58,11 +79,12 @@ async function updateHooks(context: LinkContext, { agent }: HookRecord): Promise
 export async function followUp(
   context: OutcomeContext & LinkContext,
   record: HookRecord,
-  { withNote, wholeAfter }: { withNote: boolean; wholeAfter?: number },
+  { withNote, wholeAfter, endsLater }: { withNote: boolean } & Pick<HookEvent, 'wholeAfter' | 'endsLater'>,
 ): Promise<string | null> {
   const { agent, nativeId, kind, cwd, transcript } = record;
   const savesSession = kind === 'stop' || kind === 'compact';
   if (savesSession && wholeAfter && transcript) await untilWrittenSince(wholeAfter, transcript);
+  if (kind === 'stop' && endsLater) await untilTurnEnded(context, record);
   if (nativeId !== null)
     await updateSessionOutcomes(
       context,

@@ -122,7 +122,7 @@ export function handleHook(call: HookCall): Promise<string | null> {
       const { followUp } = await import('./follow-up.ts');
       const redact = createRedactor(redactPatternsOf(db), workspaceOf(cwd));
       const { dataFolder, places, event } = call;
-      return followUp({ db, dataFolder, places, redact }, record, { withNote, wholeAfter: event.wholeAfter });
+      return followUp({ db, dataFolder, places, redact }, record, { ...event, withNote });
     },
   );
 }

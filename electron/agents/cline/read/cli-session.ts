@@ -97,21 +97,26 @@ function addUnansweredPrompt(timeline: Conversation, manifest: JsonObject): void
 
 /**
  * The manifest learns of a turn's start before the messages do, and of its end after they and our stop hook do.
- * So its `running` outweighs a last reply only if something came after that reply.
+ * So its word outweighs the last message only if something came after that message.
  */
-function applyStatus(timeline: Conversation, status: unknown, wentOn: boolean): void {
-  if (status === 'running' && wentOn && timeline.ending === 'completed') timeline.ending = 'open';
+function applyStatus(timeline: Conversation, status: unknown, isNewer: boolean, wasReminded: boolean): void {
+  const wentOn = isNewer || (wasReminded && timeline.ending === 'completed');
+  if (status === 'running' && wentOn && !['empty', 'waiting'].includes(timeline.ending))
+    timeline.ending = 'open';
+  // Escape during a reply leaves no other trace.
+  if (status === 'idle' && isNewer && timeline.ending === 'open') timeline.ending = 'stopped';
   if (timeline.ending !== 'open' && timeline.ending !== 'waiting') return;
   if (status === 'cancelled') timeline.ending = 'stopped';
   else if (status === 'failed' || status === 'completed') timeline.ending = status;
 }
 
+/** `manifestAt` is null unless the manifest was written after the messages. */
 function transcriptOf(
   file: string,
   log: JsonObject,
   manifest: JsonObject,
   side: JsonObject,
-  manifestIsNewer: boolean,
+  manifestAt: number | null,
 ): Transcript | null {
   if (!Array.isArray(log.messages)) return null;
   const [folderId, fileId] = [basename(dirname(file)), basename(file, MESSAGES_SUFFIX)];
@@ -140,7 +145,9 @@ function transcriptOf(
   });
   if (!log.messages.length && !isSubagent && ownSince === null) addUnansweredPrompt(timeline, manifest);
   const wasReminded = asObject(asObject(log.messages.at(-1)).metadata).userRunSpan === 0;
-  if (!isSubagent) applyStatus(timeline, manifest.status, manifestIsNewer || wasReminded);
+  if (!isSubagent) applyStatus(timeline, manifest.status, manifestAt !== null, wasReminded);
+  // Until its first reply nothing else dates a turn, and a process that resumed the session would seem too young for it.
+  if (!isSubagent && manifest.status === 'running') timeline.touch(manifestAt);
   return timeline.transcript({
     nativeId: asString(log.sessionId) || (isSubagent ? `${folderId}__${fileId}` : folderId),
     parentId: isSubagent ? asString(asObject(log.origin).parentThreadId) || folderId : null,
@@ -164,7 +171,7 @@ export function openCliSession(file: string): SessionReader {
       asObject(await log.read()),
       asObject(await manifest.readIfAny()),
       asObject(await side.readIfAny()),
-      manifestAt > (quietStat(file)?.mtimeMs ?? 0),
+      manifestAt > (quietStat(file)?.mtimeMs ?? 0) ? Math.floor(manifestAt) : null,
     );
   });
 }
