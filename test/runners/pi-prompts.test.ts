@@ -62,7 +62,7 @@ test('shell commands run before any prompt, and !! stays out of the context', as
 test('an empty or oversized message is refused', async () => {
   const { pickle } = await setUp();
   await expect(pickle.send(' \n')).rejects.toThrow('The message is empty.');
-  await expect(pickle.send('x'.repeat(1_000_001))).rejects.toThrow(/1000000/);
+  await expect(pickle.send('x'.repeat(1_000_001))).rejects.toThrow('at most 1,000,000 characters');
   expect(await pickle.queued()).toEqual([]);
 });
 
