@@ -22,6 +22,12 @@ export function useDesktop() {
   return desktop;
 }
 
+/** Playwright has every page believe that it is in sight and has the focus. Only its own session can undo that. */
+async function feelFocus(page: Page) {
+  const { _client: session } = page._connection.toImpl(page).delegate._mainFrameSession;
+  await session.send('Emulation.setFocusEmulationEnabled', { enabled: false });
+}
+
 export type App = Awaited<ReturnType<typeof launchApp>>;
 
 export async function launchApp(world: World, desktop: Desktop, moreArgs: string[] = []) {
@@ -41,6 +47,11 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
   const watch = (page: Page) => {
     page.on('pageerror', (error) => pageErrors.push(error.message));
     page.on('console', (message) => message.type() === 'error' && pageErrors.push(message.text()));
+    // A page that goes on drawing in a hidden window can hang the process that it shares with the cards.
+    page.waitForURL(/page=(quick|overview|preview)/, { timeout: 0 }).then(
+      () => feelFocus(page).catch((error) => page.isClosed() || pageErrors.push(String(error))),
+      () => undefined,
+    );
   };
   electron.windows().forEach(watch);
   electron.on('window', watch);
@@ -182,12 +193,7 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
       return result;
     },
 
-    /** From now on the page is told when its window loses the focus, which Playwright otherwise hides. */
-    async feelFocus(page: Page) {
-      const session = await page.context().newCDPSession(page);
-      for (const enabled of [true, false])
-        await session.send('Emulation.setFocusEmulationEnabled', { enabled });
-    },
+    feelFocus,
 
     /** To another app and back, as the page that feels the focus sees it. */
     async glanceAway(page: Page) {
