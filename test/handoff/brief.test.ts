@@ -66,6 +66,20 @@ describe('the budget', () => {
     expect((await briefOf(state, { tokens: 100_000 })).text).not.toContain('## Left out');
   });
 
+  it('is spent on a long request or reply, however much of it that takes', async () => {
+    const long = (rules: number) => Array.from({ length: rules }, (_, at) => `Rule ${at} holds.`).join(' ');
+    for (const rows of [
+      (text: string) => [user(text), reply('Done.')],
+      (text: string) => [user('Review the checkout'), reply(text)],
+      (text: string) => [user('Review the checkout'), reply('Done.'), user(text)],
+      (text: string) => [user('Review the checkout'), reply(text), user('And the cart?'), reply('Fine.')],
+    ]) {
+      const brief = (rules: number) => briefOf(stateOf(rows(long(rules))), { tokens: 8_000 });
+      expect((await brief(1_300)).text.includes(long(1_300))).toBe(true);
+      expect((await brief(2_000)).tokens).toBeGreaterThan(4_000);
+    }
+  });
+
   it('names every one of 300 changed files before it shows a diff', async () => {
     const edits = Array.from({ length: 300 }, (_, at) =>
       edited(`${CWD}/src/f${at}.ts`, '+line\n'.repeat(50)),

@@ -9,6 +9,11 @@ type Pass = readonly [layer: Layer, maxChars: number, share: number];
 const WHOLE = Infinity;
 const MAX_MISSES = 4;
 
+/** Gives each layer in turn what is left: an entry comes whole, or else at the largest size that fits. */
+function filling(...layers: Layer[]): Pass[] {
+  return layers.flatMap((layer) => [WHOLE, 24_000, 16_000, 8_000].map((size): Pass => [layer, size, 1]));
+}
+
 /** What comes later is cut first. Shares keep one long layer from starving those after it. */
 const PASSES: readonly Pass[] = [
   // The work cannot go on without these.
@@ -64,15 +69,17 @@ const PASSES: readonly Pass[] = [
   ['tools', 0, 0.05],
   ['memory', 2_000, 0.1],
   ['history', 1_500, 0.3],
+  ...filling('state', 'goal', 'plan', 'decisions'),
   // What the reader can also find in the project.
   ['files', 600, 0.15],
   ['previousReply', WHOLE, 0.2],
   ['recent', WHOLE, 0.3],
   ['notes', 1_000, 0.15],
   ['project', 2_000, 0.1],
+  ...filling('constraints', 'previousReply', 'recent'),
   ...(
     [
-      'constraints',
+      'error',
       'summary',
       'failures',
       'discarded',
