@@ -72,6 +72,13 @@ export class Quoter {
     return this.start(text, maxChars).replace(/\s+/g, ' ').trim();
   }
 
+  /** On one line. Run together, its lines would read as one command with odd arguments. */
+  script(text: string, maxChars: number): string {
+    return this.start(text, maxChars)
+      .trim()
+      .replace(/\s+/g, (gap) => (gap.includes('\n') ? ' ⏎ ' : ' '));
+  }
+
   /** A long message often ends with what it asks for or concludes. */
   ends(text: string, maxChars: number): string {
     if (

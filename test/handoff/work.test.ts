@@ -257,3 +257,9 @@ it('quotes a failure, not the source code that the same line printed first', asy
   const { text } = await briefOf(stateOf([user('Go'), ran('cat a.go && go test', output, 'failed')]));
   expect(text).toContain('```data\n…\n--- FAIL: TestTax (0.00s)\n    tax_test.go:9: 7 is not 8\nFAIL\n```');
 });
+
+it('keeps the lines of a command apart', async () => {
+  const command = 'cd web\n\n  npm ci &&\nnpm test \\\n  --silent\n';
+  const { text } = await briefOf(stateOf([user('Test it'), ran(command, '1 failed', 'failed')]));
+  expect(sectionOf(text, 'Failing commands')).toContain('`cd web ⏎ npm ci && ⏎ npm test \\ ⏎ --silent`');
+});

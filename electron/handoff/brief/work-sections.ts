@@ -38,7 +38,9 @@ function described(
 ): string {
   const { quote } = input;
   const subject = command ?? (paths.length === 0 ? args : undefined);
-  const what = subject ? code(quote.line(subject, 200)) : paths.map((path) => pathIn(path, input)).join(', ');
+  const what = subject
+    ? code(quote.script(subject, 200))
+    : paths.map((path) => pathIn(path, input)).join(', ');
   const notes = [
     ...(inconclusive ? ['result not shown'] : outcome === 'ok' ? [] : [outcome]),
     ...(mark ? [`marked ${mark}`] : []),
