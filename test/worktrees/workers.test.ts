@@ -145,7 +145,7 @@ test('a worker that dies, is stopped or meets a limit frees its task and keeps i
   await call('stop', { id: (await state()).tasks[1].pickle! });
   expect(await over()).toMatchObject({
     gaveUp: expect.stringContaining('Three workers in a row'),
-    tasks: [/stopped unexpectedly/, /Stopped/, /At a limit/].map((note) => ({
+    tasks: [/stopped unexpectedly/, /Stopped/, /At a limit.*Try again in 2 hours\.$/].map((note) => ({
       status: 'pending',
       note: expect.stringMatching(note),
     })),

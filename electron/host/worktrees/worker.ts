@@ -2,6 +2,7 @@ import { causeOf, phrase, Refusal, say, t } from '../../api/language.ts';
 import type { AgentId } from '../../api/model/agents.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { CrewTask } from '../../api/model/worktrees.ts';
+import { errorText } from '../../api/wording/error-words.ts';
 import { statusLabel } from '../../api/wording/words.ts';
 import { isRepository } from '../../base/paths.ts';
 import { type Actor, complete, fail, findTask, release, renew } from '../../checkpoints/tasks/changes.ts';
@@ -18,6 +19,7 @@ import { checkFailureMessage, evidenceOf, isCheckFailure, isOurs, taskMessage } 
 export const LEASE_MS = 90_000;
 const RENEW_MS = LEASE_MS / 3;
 const MAX_FILES = 100;
+const MAX_NOTE_CHARS = 2000;
 
 export interface Orders {
   workspace: string;
@@ -97,7 +99,7 @@ export class Worker {
     try {
       await work();
     } catch (error) {
-      const note = this.redactor.redact(causeOf(error));
+      const note = this.redactor.redact(causeOf(error)).slice(0, MAX_NOTE_CHARS).toWellFormed();
       this.report.status = 'pending';
       this.report.note = note;
       try {
@@ -200,9 +202,10 @@ export class Worker {
     this.over.throwIfAborted();
   }
 
-  private cutShort(pickle: Pickle): Error {
-    const { problem } = pickle.record;
-    const cause = problem ? say(problem.phrase) : statusLabel(pickle.status);
+  private cutShort({ record: { problem }, state, status }: Pickle): Error {
+    const last = state.rows.findLast(({ kind }) => kind === 'error' || kind === 'user');
+    const error = last?.kind === 'error' ? `. ${errorText(last.text)}` : '';
+    const cause = problem ? say(problem.phrase) : statusLabel(status) + error;
     return new Refusal('Its worker did not finish: {{cause}}', { cause });
   }
 
