@@ -93,7 +93,7 @@ test('a detached HEAD, a branch that exists, a branch named pickle and a folder 
   await expect(call('mergeWorktree', { id: tree.id })).rejects.toThrow('detached HEAD');
 });
 
-test('submodules come from the checkout’s own copies, and their commits are work', async () => {
+test('submodules come from the checkout’s own copies, and their commits are work until a merge brings them home', async () => {
   const { world, main, call, inWorktree } = await setUpRepository();
   const library = checkoutAt(join(world.home, 'library'), world);
   library.write({ 'lib.txt': 'lib' });
@@ -113,8 +113,12 @@ test('submodules come from the checkout’s own copies, and their commits are wo
   await call('removeWorktree', { id: clean.id });
   checkoutAt(join(tree.root, 'vendor/lib'), world).commit({ 'lib.txt': 'fixed' }, 'Fix the library');
   tree.git('commit', '-am', 'Take the fix');
-  await call('mergeWorktree', { id: tree.id });
   await expect(call('removeWorktree', { id: tree.id })).rejects.toThrow(/vendor\/lib: \w+ Fix the library/);
+  await call('mergeWorktree', { id: tree.id });
+  await call('removeWorktree', { id: tree.id });
+  main.git('-C', 'vendor/lib', 'gc', '--quiet', '--prune=now');
+  main.git('submodule', 'update', '--no-fetch');
+  expect(main.read('vendor/lib/lib.txt')).toBe('fixed');
 });
 
 test('bad input gets one line with the cause, and changes nothing', async () => {
@@ -123,6 +127,8 @@ test('bad input gets one line with the cause, and changes nothing', async () => 
   for (const folder of [plain, unborn]) folder.write({ 'a.txt': 'a' });
   unborn.git('init', '--template=');
   main.git('branch', 'fix/tax');
+  main.git('tag', 'v1');
+  main.git('update-ref', 'refs/remotes/origin/fix/cart', 'HEAD');
   const cases: [object, RegExp][] = [
     [{ cwd: plain.root }, /plain is not in a git repository/],
     [{ cwd: unborn.root }, /unborn has no commits yet/],
@@ -133,6 +139,11 @@ test('bad input gets one line with the cause, and changes nothing', async () => 
     ]),
     [{ branch: 'main' }, /main is already checked out in .*shop/],
     [{ branch: 'fix' }, /git refused: .*fix\/tax/],
+    [{ branch: 'v1' }, /confused with tags\/v1/],
+    ...['origin/fix/cart', 'fix/cart'].map((branch): [object, RegExp] => [
+      { branch },
+      /confused with remotes\/origin\/fix\/cart/,
+    ]),
     [{ agent: 'cursor' }, /Cursor can only be watched/],
     [{ text: '/tree' }, /opens the picker/],
   ];

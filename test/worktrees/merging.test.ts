@@ -92,7 +92,7 @@ test('the person’s merge.ff and signing apply, and a signer that fails changes
 });
 
 test('conflicts change nothing, are named, and can be sent to the Pickle to resolve', async () => {
-  const { main, tree, model, call, merge, refusal } = await setUpMerge();
+  const { world, main, tree, model, call, merge, refusal } = await setUpMerge();
   await expect(call('sendConflicts', { id: tree.id })).rejects.toThrow('No merge');
   tree.commit({ 'cart.txt': 'theirs\n', 'tax.txt': 'ten' });
   main.commit({ 'cart.txt': 'mine\n' });
@@ -102,7 +102,7 @@ test('conflicts change nothing, are named, and can be sent to the Pickle to reso
   const request =
     'This branch cannot be merged into main: the files below conflict. Merge main into it, here in this worktree, resolve the conflicts and commit. Leave main itself alone.';
   model.scripts.set(request, ['RUN git merge main; echo both > cart.txt; git commit -am Resolve']);
-  await call('sendConflicts', { id: tree.id });
+  await world.json('merge', tree.root, '--send-conflicts');
   await tree.wait();
   expect(await tree.texts('user')).toEqual([expect.stringContaining('cart.txt')]);
   expect((await tree.about()).conflicts).toEqual([]);

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Worktrees } from '../../electron/host/worktrees/worktrees.ts';
@@ -112,6 +112,14 @@ test('a worktree stays while a Pickle is at work in it; a pushed branch outlives
   await call('remakeWorktree', { id: tree.id });
   await tree.say('More\nRUN cat tax.txt > more.txt');
   expect(tree.read('more.txt')).toBe('ten');
+
+  tree.git('switch', '-c', 'agents-own');
+  tree.commit({ 'more.txt': 'more' });
+  await call('removeWorktree', { id: tree.id });
+  await call('remakeWorktree', { id: tree.id });
+  expect([tree.git('branch', '--show-current'), tree.has('more.txt')]).toEqual(['agents-own', true]);
+  await call('removeWorktree', { id: tree.id, discard: true });
+  expect(main.branches()).toContain('agents-own');
 });
 
 test('a file written by hand during set-up is work, and so is a copied folder that the checkout has lost', async () => {
@@ -143,4 +151,28 @@ test('a turn that ends while a removal looks at the worktree loses nothing', asy
   });
   onTestFinished(() => look.mockRestore());
   await expect(call('removeWorktree', { id: tree.id })).rejects.toThrow('is at work');
+});
+
+test('one whose base and first commit git has forgotten is still listed, and a damaged one hides no other', async () => {
+  const { world, main, call, inWorktree } = await setUpRepository();
+  const damaged = await inWorktree();
+  main.git('switch', '-c', 'topic');
+  main.commit({ 'topic.txt': 'topic' });
+  const tree = await inWorktree({ branch: 'tax' });
+  tree.git('switch', '-C', 'tax', 'main');
+  tree.commit({ 'tax.txt': 'ten' });
+  main.git('switch', 'main');
+  main.git('branch', '-D', 'topic');
+  main.git('reflog', 'expire', '--expire=now', '--all');
+  main.git('gc', '--quiet', '--prune=now');
+  expect((await tree.about()).ahead).toBe(1);
+
+  writeFileSync(damaged.git('rev-parse', '--git-path', 'index'), 'junk');
+  const { code, stdout, stderr } = await world.cli('worktrees', '--json');
+  expect([code, JSON.parse(stdout)]).toMatchObject([1, [{ branch: 'tax' }]]);
+  expect(stderr).toContain(`${damaged.root}: git refused`);
+
+  await call('removeWorktree', { id: tree.id, discard: true });
+  await call('remakeWorktree', { id: tree.id });
+  expect(tree.head()).toBe(main.head());
 });

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { say, t } from '../../api/language.ts';
+import { causeOf, say, t } from '../../api/language.ts';
 import type { Worktree, WorktreeContents } from '../../api/model/worktrees.ts';
 import {
   commitCount,
@@ -45,6 +45,20 @@ function listText(worktrees: (Worktree & WorktreeContents)[]): string {
   return tableLines(rows).join('\n') || t('There are no worktrees.');
 }
 
+/** One that git cannot read hides no other. */
+async function list(host: HostClient, command: Command): Promise<void> {
+  const listed: (Worktree & WorktreeContents)[] = [];
+  const faults: string[] = [];
+  for (const { path } of await host.call('worktrees', {})) {
+    await host.call('worktreeContents', { id: path }).then(
+      (contents) => listed.push(contents),
+      (error: unknown) => faults.push(`${path}: ${causeOf(error)}`),
+    );
+  }
+  if (listed.length > 0 || faults.length === 0) print(command, listed, listText);
+  if (faults.length > 0) throw new Error(faults.join('; '));
+}
+
 async function worktree(
   host: HostClient,
   command: Command,
@@ -75,10 +89,11 @@ export function addWorktreeCommands(program: Command): void {
     .command('merge <id>')
     .description('Bring a worktree’s commits into the branch that it started from')
     .option('--send-conflicts', 'ask the Pickle to resolve the conflicts of the last try')
-    .action((id: string, { sendConflicts }: { sendConflicts?: true }, command: Command) =>
+    .action((given: string, { sendConflicts }: { sendConflicts?: true }, command: Command) =>
       withHost(async (host) => {
+        const id = idOrFolder(given);
         if (sendConflicts) print(command, await host.call('sendConflicts', { id }), sessionLine);
-        else await merge(host, command, idOrFolder(id));
+        else await merge(host, command, id);
       }),
     );
 
@@ -102,15 +117,7 @@ export function addWorktreeCommands(program: Command): void {
     .action(({ setUp, project }: { setUp?: string; project?: string }, command: Command) => {
       if (project !== undefined && setUp === undefined) command.error('error: --project needs --set-up');
       return withHost(async (host) => {
-        if (setUp === undefined) {
-          const all = await host.call('worktrees', {});
-          print(
-            command,
-            await Promise.all(all.map(({ path }) => host.call('worktreeContents', { id: path }))),
-            listText,
-          );
-          return;
-        }
+        if (setUp === undefined) return list(host, command);
         requirePerson();
         const saved = await host.call('saveSetUpCommand', { cwd: resolve(project ?? '.'), command: setUp });
         print(command, saved, () => `${saved.project}: ${saved.command || t('No set-up command')}`);

@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { inert } from '../../api/inert.ts';
 import { Refusal } from '../../api/language.ts';
 import type { Handlers } from '../../api/methods/table.ts';
@@ -96,7 +97,9 @@ export function worktreeHandlers(core: Core, crews: Crews): Handlers<WorktreeMet
     worktreeHoldings: ({ id }) => worktrees.holdingsOf(worktrees.find(id)),
     mergeWorktree: ({ id }) => worktrees.merge(id),
     sendConflicts: async ({ id }) => {
-      const [pickle, worktree] = [fleet.find(id), worktrees.find(id)];
+      const worktree = worktrees.find(id);
+      const pickle = isAbsolute(id) ? worktrees.picklesIn(worktree).at(-1) : fleet.find(id);
+      if (!pickle) throw new Refusal('That worktree has no Pickle.');
       const { conflicts } = await worktrees.mergeStateOf(worktree);
       if (!worktree.base || conflicts.length === 0)
         throw new Refusal('No merge of these commits has met a conflict.');

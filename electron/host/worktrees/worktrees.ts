@@ -34,6 +34,7 @@ import {
 } from '../../workspaces/worktrees/make.ts';
 import { MergeConflict, mergeInto } from '../../workspaces/worktrees/merge.ts';
 import { originOf, planWorktree, type Wish } from '../../workspaces/worktrees/plan.ts';
+import { bringSubmodules } from '../../workspaces/worktrees/submodules.ts';
 import { Chores } from './chores.ts';
 
 interface Surroundings {
@@ -193,6 +194,8 @@ export class Worktrees {
           : new Refusal('{{into}} already has every commit of {{branch}}.', { into, branch });
       }
       this.save(path, { conflicts: null });
+      // First, so that the base never points at a commit that the checkout lacks.
+      if (isRepository(path)) await bringSubmodules(project.at(path), project, tip);
       const commit = await mergeInto(project, { tip, branch, into }).catch((error: unknown) => {
         if (error instanceof MergeConflict) this.save(path, { conflicts: { tip, paths: error.paths } });
         throw error;
@@ -219,8 +222,12 @@ export class Worktrees {
         throw new Refusal('The worktree stays, because what it holds has just changed. Look again.');
       if (!discard && holds && !holdsNothing(holds))
         throw new Refusal('The worktree stays, because it holds {{work}}.', { work: holdingsByName(holds) });
+      const last = await standingOf(project, worktree);
       await dropWorktree(project, path);
       this.save(path, { removed: true, prepared: {}, conflicts: null, chore: null });
+      // Its agent has put the work on another branch, so that is the one to merge or to check out again.
+      if (last.branch && last.branch !== branch && last.ahead > 0)
+        this.save(path, { branch: last.branch, ownsBranch: false });
       const pickles = this.picklesIn(worktree);
       for (const pickle of pickles) pickle.folderChanged();
       if (ownsBranch && isRepository(project.root)) {

@@ -12,6 +12,15 @@ const USAGE_EXIT = 129;
 /** A hook may be a file of the repository, so it runs only for what is done as the person. */
 const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 
+/** Moves one ref, and does nothing else. */
+export const LOCAL_FETCH = [
+  'fetch',
+  '--no-tags',
+  '--no-write-fetch-head',
+  '--no-recurse-submodules',
+  '--no-auto-gc',
+];
+
 interface GitFailure {
   code?: unknown;
   stdout?: Buffer;

@@ -19,23 +19,31 @@ export async function registrationOf(
   };
 }
 
+/** What its work is set against. A base may be deleted, and git in time forgets the commits that only it had. */
+export async function footOf(checkout: Checkout, { base, start }: Plan): Promise<string> {
+  return (
+    (base ? await checkout.commitOf(branchRef(base)) : null) ?? (await checkout.commitOf(start)) ?? 'HEAD'
+  );
+}
+
 /** The commit that a merge would land, and how many of its commits the base lacks. `branch` is null when detached. */
 export async function standingOf(
   project: Checkout,
-  { path, branch, base, start }: Plan,
+  plan: Plan,
 ): Promise<{ tip: string | null; branch: string | null; ahead: number }> {
+  const { path, branch } = plan;
   const head = await registrationOf(project, path);
   const tip = head?.commit ?? (isRepository(project.root) ? await project.commitOf(branchRef(branch)) : null);
   if (!tip) return { tip, branch, ahead: 0 };
-  const from = (base && (await project.commitOf(branchRef(base)))) ?? start;
+  const from = await footOf(project, plan);
   const ahead = Number(await project.run('rev-list', '--count', `${from}..${tip}`, '--'));
   return { tip, branch: head?.commit ? head.branch : branch, ahead };
 }
 
 /** The files that it has changed, committed or not, and that its base has not been given. */
-export async function unmergedIn({ path, base, start }: Plan, env: NodeJS.ProcessEnv): Promise<string[]> {
-  const worktree = new Checkout(path, env);
-  const from = (base && (await worktree.commitOf(branchRef(base)))) ?? start;
+export async function unmergedIn(plan: Plan, env: NodeJS.ProcessEnv): Promise<string[]> {
+  const worktree = new Checkout(plan.path, env);
+  const from = await footOf(worktree, plan);
   const committed = await worktree.run(
     'diff-tree',
     '-r',

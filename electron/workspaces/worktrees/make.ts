@@ -7,7 +7,7 @@ import { isRepository, isWithin } from '../../base/paths.ts';
 import { realPath } from '../roots.ts';
 import { PROJECT_FILE } from '../worktree-paths.ts';
 import { branchRef, type Checkout, fieldsOf, foldersAbove } from './checkout.ts';
-import { registrationOf } from './head.ts';
+import { footOf, registrationOf } from './head.ts';
 import type { Plan } from './plan.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
@@ -94,10 +94,10 @@ export async function dropBranch(project: Checkout, branch: string): Promise<voi
 
 /** For one that is gone. It comes back where it last stood, or else from its branch, or else from its base. */
 export async function addAgain(project: Checkout, plan: Plan): Promise<void> {
-  const { path, branch, base, start } = plan;
+  const { path, branch } = plan;
   const last = await registrationOf(project, path);
   if (last) await project.run('worktree', 'remove', '--', path);
   if (!last?.commit && !(await project.commitOf(branchRef(branch))))
-    await makeBranch(project, branch, (base && (await project.commitOf(branchRef(base)))) ?? start);
+    await makeBranch(project, branch, await footOf(project, plan));
   await addWorktree(project, plan, last?.commit ? (last.branch ?? last.commit) : branch);
 }

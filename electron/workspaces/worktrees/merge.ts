@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { Refusal } from '../../api/language.ts';
 import { firstFew } from '../../api/wording/worktree-words.ts';
 import { runAsPerson } from '../as-person.ts';
-import { branchRef, type Checkout, fieldsOf, foldersAbove } from './checkout.ts';
+import { branchRef, type Checkout, fieldsOf, foldersAbove, LOCAL_FETCH } from './checkout.ts';
 
 const COMMIT_HOOKS = ['pre-merge-commit', 'prepare-commit-msg', 'commit-msg'];
 /** Left to itself, git overwrites an ignored file, and `mergeOptions` may ask for a squash. */
@@ -164,8 +164,7 @@ export async function mergeInto(project: Checkout, merge: Merge): Promise<string
     await checkout.runAsPerson(...MERGE, '--ff-only', commit);
   } else {
     // Unlike `update-ref`, this refuses a branch that is being rebased.
-    const quietly = ['--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
-    await project.runAsPerson('fetch', ...quietly, '.', `${commit}:${branchRef(into)}`);
+    await project.runAsPerson(...LOCAL_FETCH, '.', `${commit}:${branchRef(into)}`);
   }
   return commit;
 }

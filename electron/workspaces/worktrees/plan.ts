@@ -79,6 +79,16 @@ async function requireUsable(checkout: Checkout, branch: string): Promise<void> 
   const folder = await checkout.holderOf(branch);
   if (folder)
     throw new Refusal('The branch {{branch}} is already checked out in {{folder}}.', { branch, folder });
+  if (await checkout.commitOf(branchRef(branch))) return;
+  // A new branch would have none of that one's commits, and might hide it from git.
+  const namesakes = ['tags', 'remotes', 'remotes/*'].map((place) => `refs/${place}/${branch}`);
+  const listing = await checkout.run('for-each-ref', '--format=%(refname:lstrip=1)', ...namesakes);
+  const other = listing.split('\n').find((name) => name.endsWith(`/${branch}`));
+  if (other)
+    throw new Refusal(
+      'A new branch {{branch}} would be confused with {{other}}. Make a local branch of that first, or choose another name.',
+      { branch, other },
+    );
 }
 
 /** Many build tools fail in a path with a space, and on macOS the data folder's has one. */
