@@ -176,3 +176,21 @@ test('one whose base and first commit git has forgotten is still listed, and a d
   await call('remakeWorktree', { id: tree.id });
   expect(tree.head()).toBe(main.head());
 });
+
+test('a brief keeps the project’s private files to itself after the worktree has gone', async () => {
+  const { main, call, inWorktree } = await setUpRepository();
+  main.commit({ '.gitignore': '.env\nplans\n*.csv\n', '.worktreeinclude': '.env\nplans\n*.csv\n' });
+  main.write({
+    '.env': 'BUCKET=acme-payroll\n',
+    plans: 'We launch in March\n',
+    'staff.csv': 'Ada,91000,Leeds\n',
+  });
+  main.commit({ 'report.sh': 'cat staff.csv; exit 1' });
+  const tree = await inWorktree({ text: 'Deploy to acme-payroll\nRUN sh report.sh && npm test' });
+  await tree.wait();
+  await tree.say('Add the date\nEDIT plans launch start\nEDIT plans start launch');
+  await call('removeWorktree', { id: tree.id });
+  const { text } = await call('handoffBrief', { id: tree.id });
+  expect(text).toMatch(/Deploy to \[redacted][^]*`plans`[^]*sh report.sh/);
+  expect(text).not.toMatch(/in March|Leeds/);
+});

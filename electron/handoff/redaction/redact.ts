@@ -1,6 +1,7 @@
 // Takes secrets out of whatever we export or inject. Hooks import this, so all that is heavy loads on demand.
 import { stripVTControlCharacters } from 'node:util';
 import { ownPattern } from '../../api/model/own-pattern.ts';
+import { worktreeAt } from '../../workspaces/worktree-paths.ts';
 import { isEverydayText, patternOfFiles } from './private-values.ts';
 import { shapedSecrets } from './secret-shapes.ts';
 import { settingsFilesOf } from './settings-files.ts';
@@ -46,8 +47,11 @@ function withoutSecrets(text: string, own: RegExp[], vendors: Span[]): string {
 function privateValuesOf(workspaces: Workspace[]): (text: string) => RegExp[] {
   let known: RegExp[] | undefined;
   const read = (): RegExp[] => {
-    const folders = [...new Set(workspaces)].filter((folder) => typeof folder === 'string');
-    const pattern = patternOfFiles(folders.flatMap(settingsFilesOf));
+    // A worktree may lack its project's files, or be gone.
+    const folders = workspaces.flatMap((folder) =>
+      folder ? [folder, worktreeAt(folder)?.project ?? folder] : [],
+    );
+    const pattern = patternOfFiles([...new Set(folders)].flatMap(settingsFilesOf));
     return pattern ? [pattern] : [];
   };
   return (text) => (isEverydayText(text) ? [] : (known ??= read()));

@@ -1,8 +1,9 @@
 // Which files' content must stay on this machine: those named like `.env`, and whatever git ignores.
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { isLink } from '../../base/paths.ts';
+import { isLink, isRepository } from '../../base/paths.ts';
 import { gitText } from '../../workspaces/git.ts';
+import { projectFolderOf, worktreeAt } from '../../workspaces/worktree-paths.ts';
 import { hasPrivateName, realPath } from '../redaction/settings-files.ts';
 
 /** No system opens a longer one. */
@@ -16,6 +17,12 @@ const RECORDED = /(?:^|[\\/])(?:logs|test-results)[\\/](?!.*\.(?:[ct]sv|sql)$)/;
 /** Of a path within its project. */
 export function isGenerated(path: string): boolean {
   return (GENERATED.test(path) || RECORDED.test(path)) && !hasPrivateName(path);
+}
+
+/** A session outlives its worktree. The project's checkout then says what was private there. */
+function standInFor(path: string): string {
+  const worktree = worktreeAt(path);
+  return worktree && !isRepository(worktree.path) ? projectFolderOf(path) : path;
 }
 
 interface Place {
@@ -57,10 +64,11 @@ export async function privateAmong(paths: Iterable<string>, env: NodeJS.ProcessE
     if (path.length > MAX_PATH_CHARS) continue;
     if (hasPrivateName(path)) found.add(path);
     if (found.has(path) || !isAbsolute(path) || path.includes('\0')) continue;
-    const folder = placeOf(dirname(path));
+    const here = standInFor(path);
+    const folder = placeOf(dirname(here));
     if (!folder.exists && !folder.repository) continue;
     const named = { ...folder, real: join(folder.real, basename(path)) };
-    const target = placeOf(path);
+    const target = placeOf(here);
     // A link is private by its own name, or by that of its target.
     for (const { real, repository } of target.real === named.real ? [named] : [named, target]) {
       if (hasPrivateName(real)) found.add(path);

@@ -54,8 +54,8 @@ export class Chores {
     try {
       const env = { ...this.places.env, PICKLE_PROJECT: project, PICKLE_TASK: task?.toString() };
       await runChore(chore, path, env, stopped);
-      const [theirs, ours] = await Promise.all([redactorFor(store.db, project), redactorFor(store.db, path)]);
-      const output = lastPart(ours.redact(theirs.redact(readable(chore.output))), SHOWN_CHARS);
+      const { redact } = await redactorFor(store.db, path);
+      const output = lastPart(redact(readable(chore.output)), SHOWN_CHARS);
       save({ ...chore, output });
       return { ...chore, output };
     } finally {
