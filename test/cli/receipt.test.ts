@@ -35,7 +35,10 @@ test('receipt tells confirmed work from work that was only claimed', async () =>
     workspace: world.project,
     progress: { total: 3, done: 2 },
   });
-  expect((await world.json('receipt', ...here, '--workflow', 'other')).done).toEqual([]);
+  expect(await world.json('receipt', ...here, '--workflow', 'other')).toMatchObject({
+    done: [],
+    git: { unclaimedFiles: [expect.stringContaining('stray')] },
+  });
   expect(await world.cli('receipt', '--project', 'nowhere')).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('does not exist'),

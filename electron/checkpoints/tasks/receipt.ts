@@ -55,6 +55,10 @@ function checked(task: StoredTask, verdictOf: (path: string) => FileVerdict): Ch
   return { ...publicTask(task), files, verdict };
 }
 
+function doneTasks(db: Database, scope: Scope): StoredTask[] {
+  return selectTasks(db, scope, `status = 'done' ORDER BY revision DESC LIMIT ${MAX_TASKS}`);
+}
+
 /** By task: the files that its worker's worktree holds and the base branch lacks. */
 async function unmergedFiles(
   db: Database,
@@ -102,7 +106,8 @@ async function checkAgainstGit(
       return isInNestedRepository ? 'unchecked' : 'unchanged';
     }),
   );
-  const claimed = new Paths(tasks.flatMap(({ files }) => files));
+  // Whichever workflow the receipt is for.
+  const claimed = new Paths([...tasks, ...doneTasks(db, { workspace })].flatMap(({ files }) => files));
   const unclaimedFiles = tree.changed.filter((path) => !claimed.covers(path)).slice(0, MAX_UNCLAIMED);
   return { git: { head, changedFiles: tree.changed.length, unclaimedFiles }, done };
 }
@@ -127,7 +132,7 @@ export async function receiptOf(
   const redactor = loaded ?? (await redactorFor(db, workspace));
   const scope = { workspace, workflow: workflow && redactor.storedName('workflow', workflow) };
   const open = openWorkOf(db, scope, redactor);
-  const tasks = selectTasks(db, scope, `status = 'done' ORDER BY revision DESC LIMIT ${MAX_TASKS}`);
+  const tasks = doneTasks(db, scope);
   const commands = finishedCommands(db, workspace).filter(
     ({ status }) => status === 'succeeded' || status === 'unknown',
   );
