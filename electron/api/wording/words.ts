@@ -28,7 +28,8 @@ export function statusLabel(status: Status): string {
 export function tokenCount(tokens: number): string {
   if (tokens < 1000) return String(tokens);
   if (tokens < 999_500) return `${Number((tokens / 1000).toFixed(tokens < 10_000 ? 1 : 0))}k`;
-  return `${Number((tokens / 1_000_000).toFixed(1))}M`;
+  if (tokens < 999_950_000) return `${Number((tokens / 1_000_000).toFixed(1))}M`;
+  return `${Number((tokens / 1_000_000_000).toFixed(2))}B`;
 }
 
 /** `128k → ~21k`; the second figure is an estimate. */
