@@ -1,6 +1,7 @@
 import { FileText, type LucideIcon, Pencil, Terminal, Wrench } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useMemo } from 'react';
 import { t } from '../../electron/api/language.ts';
+import { gistOf } from '../../electron/api/wording/gist.ts';
 import { fileCount } from '../../electron/api/model/changes.ts';
 import { editedFiles } from '../../electron/api/model/edits.ts';
 import type { ActionKind, ActionRow } from '../../electron/api/model/session.ts';
@@ -69,19 +70,6 @@ function Output({ row: { action, outcome, output = '' } }: { row: ActionRow }): 
       {text || (isRunning ? t('No output yet.') : t('No output.'))}
     </pre>
   );
-}
-
-/** What a call is about, where its arguments say so in words. */
-function gistOf(input: string): string {
-  const [, words] =
-    /"(?:description|subject|task_name|query|url|skill|message)": ?"((?:[^"\\]|\\[^u]|\\u\w{4}){1,200})/.exec(
-      input.slice(0, 2000),
-    ) ?? [];
-  try {
-    return words ? String(JSON.parse(`"${words}"`)) : input;
-  } catch {
-    return input;
-  }
 }
 
 function subjectOf({ action, command, input = '', path = '', paths, diff }: ActionRow, cwd: string): string {

@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { methods } from '../../electron/api/methods/host.ts';
 import { isOurHost } from '../../electron/explore/guard.ts';
+import { call as toolCall, prompt, writeSession } from '../sessions/history.ts';
 import { createWorld } from '../support/world.ts';
 import { CLAUDE_ID, startExplore, writeHistory } from './fixtures.ts';
 
@@ -108,8 +109,11 @@ test('beside a host, it knows the Pickles but serves no method that acts', async
   ]);
 });
 
-test('a mark made in the browser is the one that the command line shows', async () => {
-  const { world, call } = await explore();
+test('the timeline names an action in words, and a mark made in the browser is the one that the command line shows', async () => {
+  const world = await createWorld();
+  writeSession(world, 'asks', [prompt('Tax'), toolCall('ask', { questions: [{ question: 'Which rate?' }] })]);
+  const { call } = await explore(world);
+  expect((await call('sessionTimeline', { id: 'asks' })).result).toMatchObject([{ subject: 'Which rate?' }]);
   const [{ id }] = (await call('sessions', { agent: 'claude-code' })).result;
   const [, edit] = (await call('sessionTimeline', { id })).result;
   await call('markAction', { id, rowId: edit.rowId, mark: 'confirmed' });

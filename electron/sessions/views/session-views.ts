@@ -8,6 +8,7 @@ import type {
   UsagePoint,
 } from '../../api/model/session-views.ts';
 import { actionsOf, firstLine } from '../../agents/kit/describe.ts';
+import { gistOf } from '../../api/wording/gist.ts';
 import type { Mark } from '../../api/model/marks.ts';
 import type { Subagent, SubagentsByCall, Work } from '../../api/model/steps.ts';
 import type { SessionDetail } from '../detail.ts';
@@ -50,16 +51,18 @@ function overviewOf({ summary, subagents, filesChanged, transcript }: SessionDet
 }
 
 function timelineOf({ transcript: { rows } }: SessionDetail): TimelineEntry[] {
-  return actionsOf(rows).map(({ id, at, action, tool, command, path, paths, input, outcome }, index) => ({
-    index: index + 1,
-    rowId: id,
-    at,
-    kind: action,
-    tool,
-    subject: firstLine(command ?? path ?? input ?? '', MAX_SUBJECT_CHARS),
-    paths,
-    outcome,
-  }));
+  return actionsOf(rows).map(
+    ({ id, at, action, tool, command, path, paths, input = '', outcome }, index) => ({
+      index: index + 1,
+      rowId: id,
+      at,
+      kind: action,
+      tool,
+      subject: firstLine(command ?? path ?? (action === 'other' ? gistOf(input) : input), MAX_SUBJECT_CHARS),
+      paths,
+      outcome,
+    }),
+  );
 }
 
 function pageOf(
