@@ -66,7 +66,7 @@ export const anthropicMessages: Protocol = {
           message: { id, type: 'message', role: 'assistant', model, content: [], usage },
         });
       }
-      if (open !== block.type) {
+      if (open !== block.type || open === 'tool_use') {
         close();
         [index, open] = [index + 1, block.type];
         event('content_block_start', { index, content_block: block });
