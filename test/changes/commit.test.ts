@@ -83,6 +83,15 @@ test('a file that the Pickle moved with git and edited in one command is committ
   expect(linesOf(git('diff', '--cached'))).toBe('-nine +mine');
 });
 
+test('what the person staged is not dropped because it equals a file that the Pickle deleted', async () => {
+  const { pickle, call, id, git, write } = await inRepository({ '.keep': '', 'tax.js': TEN_LINES });
+  write('tax.js', '');
+  git('add', 'tax.js');
+  write('tax.js', TEN_LINES);
+  await pickle.say('go\nRUN rm .keep\nEDIT tax.js two 2');
+  await expect(call('commit', { id, message: 'x' })).rejects.toThrow('Other changes are staged');
+});
+
 test('a file that is stored with CRLF keeps it, though git now converts others', async () => {
   const { pickle, call, id, git, edit } = await inRepository({
     'tax.js': TEN_LINES.replaceAll('\n', '\r\n'),

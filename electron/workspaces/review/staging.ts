@@ -148,8 +148,9 @@ export async function planStaging(
   );
   for (const [path, { before, after }] of changes) {
     let staged: GitEntry = index.get(path) ?? nothingLike(before);
+    const formers = before.mode === NO_MODE ? removed : [];
     // `git mv` stages the file as it was committed, which is nobody's change.
-    if (removed.some(({ id }) => id === staged.id)) staged = before;
+    if (formers.some((former) => isSame(former, staged))) staged = before;
     // The Pickle may have staged its own work, or gone on from what the person had staged.
     if (!isSame(staged, before) && !isSame(staged, after)) {
       const { mode } = index.get(path) ?? after;
@@ -163,8 +164,7 @@ export async function planStaging(
     }
     let next = await moved(before, staged, after, errand);
     // What is staged in a file that was moved builds on the file under its former name.
-    if (before.mode === NO_MODE)
-      for (const former of removed) next ??= await moved(former, staged, after, errand);
+    for (const former of formers) next ??= await moved(former, staged, after, errand);
     if (!next) {
       throw new Refusal(
         'Other changes are staged for the same lines of {{path}}. Commit or unstage them first.',
