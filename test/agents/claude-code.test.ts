@@ -85,6 +85,22 @@ const BUSY_DAY = [
 describe('the Claude Code reader', () => {
   logProperties({ agent: claudeCode, files: { [FILE]: chain(BUSY_DAY) }, file: FILE });
 
+  it('offers a branch that ends in a command of the terminal’s own', async () => {
+    const command = {
+      type: 'system',
+      subtype: 'local_command',
+      content: '<command-name>/status</command-name>',
+    };
+    const left = [user('Raise the heat'), says('Raised'), command];
+    const { driving } = await read(
+      user('Hello'),
+      says('Hi'),
+      ...left,
+      user('Lower it', { parentUuid: 'r1' }),
+    );
+    expect(driving!.branches).toMatchObject([{ id: 'r4' }]);
+  });
+
   it('follows the active branch across a rewind and a compaction', async () => {
     const session = await read(...BUSY_DAY);
     expect(textsOf(session, 'user')).toEqual(['Raise the oven heat, 温度 é', 'Plan the rest']);

@@ -3,17 +3,13 @@ import type { EarlierBranch, Row, UserRow } from '../../api/model/session.ts';
 /** A place that a session once ended in. */
 export interface Tip {
   id: string;
-  /** Up to there, from the start or from any row of the active branch. */
+  /** From where it leaves the active branch. */
   rows: readonly Row[];
 }
 
 /** Newest first, from tips that are oldest first. One with no prompt of its own, or that another continues, is none. */
-export function branchesAmong(tips: readonly Tip[], active: readonly Row[]): EarlierBranch[] {
-  if (tips.length === 0) return [];
-  const shown = new Set(active.map(({ id }) => id));
-  const own = tips.map(({ rows }) =>
-    rows.filter((row): row is UserRow => row.kind === 'user' && !shown.has(row.id)),
-  );
+export function branchesAmong(tips: readonly Tip[]): EarlierBranch[] {
+  const own = tips.map(({ rows }) => rows.filter((row): row is UserRow => row.kind === 'user'));
   const continued = new Set(own.flatMap((prompts) => prompts.slice(0, -1).map(({ id }) => id)));
   const branches = new Map<string, EarlierBranch>();
   tips.forEach(({ id, rows }, index) => {

@@ -106,7 +106,7 @@ export class ClaudeLog implements RecordSink {
       ...{
         leaf: this.leaf.lastMessage,
         turnIsOurs: this.leaf.isOurs,
-        branches: branchesAmong(this.leftTips(), transcript.rows),
+        branches: branchesAmong(this.leftTips()),
         receipts: Object.fromEntries(this.receipts),
       },
       ...(!this.isContextKnown && { contextTokens: null }),
@@ -115,9 +115,9 @@ export class ClaudeLog implements RecordSink {
   }
 
   private leftTips(): Tip[] {
-    return [...this.tips].flatMap((turn) =>
-      turn !== this.leaf && turn.lastRecord ? { id: turn.lastRecord, rows: turn.branch() } : [],
-    );
+    const left = [...this.tips].filter((turn) => turn !== this.leaf);
+    const active = new Set(left.length > 0 ? this.leaf.path() : []);
+    return left.map((turn) => ({ id: turn.lastRecord, rows: turn.branch(active) }));
   }
 
   private addToTree(record: JsonObject, id: string): void {
@@ -135,7 +135,7 @@ export class ClaudeLog implements RecordSink {
     else {
       const turn = this.place(record, this.parentOf(record), place);
       this.turnsByRecord.set(id, turn);
-      if (record.message) turn.lastRecord = id;
+      turn.lastRecord = id;
     }
   }
 

@@ -15,8 +15,8 @@ export class Turn extends RowList {
   lastMessage: string | null;
   /** We sent the last message up to here that went to the model. */
   isOurs: boolean;
-  /** The last of its own records that holds a message. */
-  lastRecord: string | null = null;
+  /** The id of the last of its own records. */
+  lastRecord = '';
 
   constructor(readonly parent: Turn | null) {
     super();
@@ -40,12 +40,17 @@ export class Turn extends RowList {
     return 0;
   }
 
-  /** The rows from the session's start to here. */
-  branch(): Row[] {
-    const turns: Turn[] = [this];
-    for (let turn = this.parent; turn; turn = turn.parent) turns.push(turn);
+  /** The turns from the session's start, or from after the last of `shared`, to here. */
+  path(shared?: ReadonlySet<Turn>): Turn[] {
+    const turns: Turn[] = [];
+    for (let turn = this as Turn | null; turn && !shared?.has(turn); turn = turn.parent) turns.push(turn);
+    return turns.reverse();
+  }
+
+  /** The rows of that path. */
+  branch(shared?: ReadonlySet<Turn>): Row[] {
     const rows: Row[] = [];
-    for (const turn of turns.reverse()) for (const row of turn.rows) rows.push(row);
+    for (const turn of this.path(shared)) for (const row of turn.rows) rows.push(row);
     return rows;
   }
 }

@@ -23,13 +23,14 @@ export async function earlierBranches(
   active: readonly Row[],
   places: Places,
 ): Promise<EarlierBranch[]> {
+  const shown = new Set(active.map(({ id }) => id));
   const tips: Tip[] = [];
   for (const { segmentId, file } of earlierRollouts(session, places)) {
     // One that cannot be read must not stand in the way of a rewind.
     const transcript = await withBriefOutputs(() => new ThreadReader(file, places).read()).catch(() => null);
-    tips.push({ id: segmentId, rows: transcript?.rows ?? [] });
+    tips.push({ id: segmentId, rows: transcript?.rows.filter(({ id }) => !shown.has(id)) ?? [] });
   }
-  return branchesAmong(tips, active);
+  return branchesAmong(tips);
 }
 
 /** A rollout's first record, and the ordinal and byte that follow its last whole one. */
