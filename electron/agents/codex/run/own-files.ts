@@ -15,8 +15,8 @@ export async function filesOnlyOf({ nativeId }: SessionAddress, places: Places):
   const all = listRollouts(places);
   const own = all.filter(({ threadId }) => threadId === nativeId);
   // Ids sort by time, and a fork is younger than its source.
-  for (const { file } of all.filter(({ threadId, file }) => threadId > nativeId && file.endsWith('.jsonl'))) {
-    const base = await baseOf(file);
+  for (const { file } of all.filter(({ threadId, file }) => threadId > nativeId && !file.endsWith('.json'))) {
+    const base = await baseOf(file).catch(() => undefined);
     if (own.some(({ segmentId }) => segmentId === base)) return [];
   }
   return own.map(({ file }) => file);
