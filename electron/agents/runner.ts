@@ -155,7 +155,7 @@ export interface Runner {
   sourceOf(session: SessionAddress, places: Places): SessionSource | null;
   /** Copies every whole entry into a new session in `cwd`. */
   copy(session: SessionAddress, cwd: string, places: Places): Promise<{ nativeId: string; file: string }>;
-  /** For an agent whose transcript does not name them. `active` is its rows. */
+  /** For an agent whose transcript does not name them. `active` is the conversation's rows. */
   earlierBranches?(session: SessionAddress, active: readonly Row[], places: Places): Promise<EarlierBranch[]>;
   /** For an agent that cannot return to an earlier branch: a new session that ends in it. */
   copyBranch?(session: SessionAddress, id: string, cwd: string, places: Places): ReturnType<Runner['copy']>;

@@ -1,4 +1,5 @@
 import type { RestoreOutcome, RestorePreview } from '../../api/model/file-restore.ts';
+import { runningElsewhere } from '../../agents/kit/run/refusals.ts';
 import { agentById } from '../../agents/registry.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { Refusal } from '../../api/language.ts';
@@ -25,14 +26,9 @@ export class Rewinder {
   }
 
   async history(): Promise<{ points: RewindPoint[]; branches: EarlierBranch[] }> {
-    const { state, segment, runner, services } = this.model;
-    if (state.record.segments.length === 1) this.model.require('sync');
-    const { transcript, record } = state;
-    const found =
-      transcript &&
-      runner.earlierBranches?.(addressOf(segment, record.cwd), transcript.rows, services.places);
+    if (this.model.state.record.segments.length === 1) this.model.require('sync');
     const points = this.prompts.map(({ id, text, at }) => ({ id, text, at }));
-    return { points, branches: [...((await found) ?? transcript?.driving?.branches ?? [])] };
+    return { points, branches: await this.branches() };
   }
 
   async rewind(messageId: string, withFiles: boolean): Promise<RestoreOutcome | undefined> {
@@ -81,10 +77,10 @@ export class Rewinder {
 
   async switchBranch(branchId: string): Promise<void> {
     this.model.require('rewind');
-    const branch = (await this.history()).branches.find(({ id }) => id === branchId);
-    if (!branch)
-      throw new Refusal('“{{id}}” is not an earlier branch of this conversation.', { id: branchId });
+    await this.branchNamed(branchId);
     return this.driver.interrupt('rewound', async () => {
+      // Another switch may have come first.
+      const branch = await this.branchNamed(branchId);
       await this.moveTo(branchId);
       // An agent stops before a last prompt that nobody answered.
       if (branch.text !== (this.prompts.at(-1)?.text ?? '')) this.putInComposer(branch);
@@ -100,6 +96,22 @@ export class Rewinder {
       const left = model.state.transcript?.driving?.rewoundFrom;
       if (left && !isBusy(statusOf(model.state))) await this.moveTo(left);
     });
+  }
+
+  private async branches(): Promise<EarlierBranch[]> {
+    const { state, segment, runner, services } = this.model;
+    const { transcript, record, rows, earlier } = state;
+    if (!transcript) return [];
+    const found = await runner.earlierBranches?.(addressOf(segment, record.cwd), rows, services.places);
+    // One from before the Pickle came back to this session has no place for the other agents' turns.
+    const cameBackAt = (segment.after && earlier.rows.findLast(({ at }) => at !== null)?.at) ?? 0;
+    return (found ?? transcript.driving?.branches ?? []).filter(({ at }) => (at ?? 0) >= cameBackAt);
+  }
+
+  private async branchNamed(id: string): Promise<EarlierBranch> {
+    const branch = (await this.branches()).find((one) => one.id === id);
+    if (!branch) throw new Refusal('“{{id}}” is not an earlier branch of this conversation.', { id });
+    return branch;
   }
 
   /** By its id, or a unique prefix of it. */
@@ -120,7 +132,11 @@ export class Rewinder {
   private leaveBehind(source: Segment): Promise<void> {
     const { model } = this;
     model.applyDurably({ type: 'session_changed', segment: { ownsFile: model.runner.sessionIsFile } });
-    return model.services.archiveCopy(model.state.record.id, { ...source, after: undefined });
+    return this.archive(source);
+  }
+
+  private archive(whole: Segment): Promise<void> {
+    return this.model.services.archiveCopy(this.model.state.record.id, { ...whole, after: undefined });
   }
 
   private async moveTo(branchId: string): Promise<void> {
@@ -135,9 +151,12 @@ export class Rewinder {
 
   private async goOnInCopy(branchId: string): Promise<void> {
     const { model, driver } = this;
-    const source = model.segment;
-    await driver.moveToSegments(await segmentsOnBranch(branchId, model), model.state.record);
-    await this.leaveBehind(source);
+    if (await driver.reader.isOpenElsewhere()) throw runningElsewhere();
+    const segments = await segmentsOnBranch(branchId, model);
+    await driver.rest();
+    // First, so that a crash leaves no turns that belong to no Pickle.
+    await this.archive(model.segment);
+    await driver.moveToSegments(segments, model.state.record);
   }
 
   private async afterMove(): Promise<void> {
