@@ -12,6 +12,8 @@ interface StreamedRow {
   at: number;
   text: string;
   endedAt?: number;
+  /** The agent's own, if it tells. */
+  messageId?: string | null;
 }
 
 export class Replies {
@@ -20,13 +22,24 @@ export class Replies {
   private count = 0;
 
   /** Never `finished`: ACP does not tell a reply that has to be stored from other text. */
-  add(kind: StreamedRow['kind'], chunk: string): RunEvent {
-    if (this.open?.kind !== kind) this.endRow();
-    const streamedRow = (this.open ??= { id: `live-${this.count++}`, kind, at: Date.now(), text: '' });
+  add(kind: StreamedRow['kind'], chunk: string, messageId: StreamedRow['messageId']): RunEvent {
+    if (this.open?.kind !== kind || this.open.messageId !== messageId) this.endRow();
+    const streamedRow = (this.open ??= {
+      id: `live-${this.count++}`,
+      kind,
+      at: Date.now(),
+      text: '',
+      messageId,
+    });
     this.streamed.set(streamedRow.id, streamedRow);
     streamedRow.text += chunk;
     const { id, at, text } = streamedRow;
-    return { type: 'reply', id, rows: text.trim() ? [{ kind, id, at, text }] : [], finished: false };
+    return {
+      type: 'reply',
+      id,
+      rows: text.trim() ? [{ kind, id, at, text }] : [],
+      finished: false,
+    };
   }
 
   endRow(): void {
@@ -37,6 +50,8 @@ export class Replies {
   hasWritten(id: string, { rows }: Transcript): boolean {
     const streamedRow = this.streamed.get(id);
     if (!streamedRow || Date.now() - (streamedRow.endedAt ?? Infinity) > WRITE_MS) return true;
+    // A compaction's summary streams like any reply.
+    if (rows.some((row) => row.kind === 'compaction' && row.id === streamedRow.messageId)) return true;
     const text = streamedRow.text.trim();
     // Gemini marks up a thought's first line as it streams.
     const telling = streamedRow.kind === 'thinking' ? text.slice(text.lastIndexOf('\n') + 1) : text;

@@ -53,7 +53,7 @@ export class Turn {
       case 'agent_message_chunk':
       case 'agent_thought_chunk': {
         const kind = update.sessionUpdate === 'agent_message_chunk' ? 'assistant' : 'thinking';
-        if (update.content.type === 'text') this.takeText(kind, update.content.text);
+        if (update.content.type === 'text') this.takeText(kind, update.content.text, update.messageId);
         break;
       }
       case 'tool_call':
@@ -88,7 +88,7 @@ export class Turn {
     this.context.emit({ type: 'turn_started' });
   }
 
-  private takeText(kind: 'assistant' | 'thinking', text: string): void {
+  private takeText(kind: 'assistant' | 'thinking', text: string, messageId?: string | null): void {
     const { profile, emit } = this.context;
     const remark = profile.remark?.exec(text);
     if (this.kind !== 'message') this.said += kind === 'assistant' ? text : '';
@@ -99,7 +99,7 @@ export class Turn {
         emit({ type: 'retrying', notice: { attempt: ++this.retries, maxAttempts: +attempts, cause: retry } });
     } else {
       this.goesOn();
-      emit(this.replies.add(kind, text));
+      emit(this.replies.add(kind, text, messageId));
     }
   }
 
