@@ -151,6 +151,35 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     expect(await asked()).not.toHaveProperty('message');
   });
 
+  test('a request to leave the project says so, and is not put once “Always allow” has settled it', async () => {
+    const { pickle, world, asked, answer } = await setUpAsking(agent);
+    const [file, message] = [world.write('out/a.txt', 'a'), `Outside the project: ${world.home}/out`];
+    await pickle.send(`go\nREAD ${file}`);
+    expect(await asked()).toMatchObject({ title: `Read ${file}?`, message });
+    await answer({ value: true });
+    await pickle.wait();
+
+    await pickle.send(`go\nPARALLEL\nRUN cat ${file}\nRUN cp ${file} here`);
+    expect(await asked()).toMatchObject({ command: expect.stringContaining(file), message });
+    await answer({ value: 'Always allow' });
+    for (let left = 2; left > 0; left--) {
+      expect(await asked()).not.toHaveProperty('message');
+      await answer({ value: true });
+    }
+    expect(await pickle.wait()).toMatchObject({ status: 'completed' });
+  });
+
+  test('the summary of an automatic compaction is not shown as a reply', async () => {
+    const { pickle, model, core, id } = await setUp({ agent });
+    await pickle.say('one');
+    await pickle.send('two\nOVERFLOW-ONCE\nHOLD');
+    const rows = () => core().fleet.find(id).rows();
+    await expect
+      .poll(() => rows().flatMap((row) => (row.kind === 'assistant' ? row.text : [])), { timeout: 15_000 })
+      .toEqual(['Done: one', 'Done:']);
+    expect(rows()).toContainEqual(expect.objectContaining({ kind: 'compaction', summary: model.summary }));
+  });
+
   test('a subagent’s request is put to the person', async () => {
     const { pickle, model, asked, answer, has, world, saveByHand } = await setUpAsking(agent);
     gitIn(world.project, world.home)('init', '-q');

@@ -1,4 +1,5 @@
 // All that differs between the agents that we drive over the Agent Client Protocol.
+import type { RequestPermissionRequest, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { AgentId } from '../../api/model/agents.ts';
 import type { Answer, Question } from '../../api/model/pickle.ts';
 import type { Row } from '../../api/model/session.ts';
@@ -13,8 +14,13 @@ export interface SideServer {
   isLocked(): Promise<boolean>;
   /** Announces the questions and retries that are new since the last look. */
   look(sessionId: string): Promise<void>;
-  /** The session's calls that wait for leave, of which ACP asks about one at a time. Undefined if it does not answer. */
-  waitingCalls(sessionId: string): Promise<string[] | undefined>;
+  /** For a request over ACP. `call` has all that is known of its call. */
+  questionFor(call: ToolCallUpdate, request: RequestPermissionRequest): Question;
+  /**
+   * The session's calls that wait for leave, of which ACP asks about one at a time. The request's own is not among them
+   * if that request is settled. Undefined if it does not answer.
+   */
+  waitingCalls(request: RequestPermissionRequest): Promise<string[] | undefined>;
   /** False for a question that is not its own. */
   answer(question: Question, answer: Answer): boolean;
   /** Refuses a call that ACP asked about, in a way that tells the model why. */

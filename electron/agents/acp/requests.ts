@@ -34,8 +34,10 @@ export class Requests {
   ) {}
 
   ask(request: RequestPermissionRequest, respond: OpenRequest['respond'], context: Context): void {
-    const questionNow = (): Question =>
-      permissionQuestion(context.turn?.wholeCall(request) ?? request.toolCall, request.options);
+    const questionNow = (): Question => {
+      const call = context.turn?.wholeCall(request) ?? request.toolCall;
+      return context.server?.questionFor(call, request) ?? permissionQuestion(call, request.options);
+    };
     const question = questionNow();
     const { id, command, diff } = question;
     const summary = command ?? request.toolCall.title ?? '';
@@ -76,10 +78,11 @@ export class Requests {
   }
 
   /** A server knows which other calls wait behind this one, and whether an earlier answer has settled it already. */
-  private async show(question: Question, { server, sessionId, toolCall }: OpenRequest): Promise<void> {
+  private async show(question: Question, request: OpenRequest): Promise<void> {
+    const { server, toolCall } = request;
     const { id } = question;
     for (let isFirst = true; this.open.has(id); isFirst = false) {
-      const waiting = server && (await server.waitingCalls(sessionId));
+      const waiting = server && (await server.waitingCalls(request));
       if (!this.open.has(id)) return;
       if (waiting?.includes(toolCall.toolCallId) === false) {
         this.close(id);

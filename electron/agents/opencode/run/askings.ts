@@ -1,6 +1,7 @@
-// What OpenCode asks only over HTTP: its subagents' requests, and the questions of its `question` tool.
+// What OpenCode asks. Its subagents' requests and the questions of its `question` tool come only over HTTP.
 import { randomUUID } from 'node:crypto';
-import type { PermissionOption } from '@agentclientprotocol/sdk';
+import type { PermissionOption, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { t } from '../../../api/language.ts';
 import type { Answer, Question } from '../../../api/model/pickle.ts';
 import { asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import { chosenOption, permissionQuestion } from '../../acp/permission.ts';
@@ -17,13 +18,49 @@ const OPTIONS: PermissionOption[] = [
   { optionId: 'always', kind: 'allow_always', name: 'Always allow' },
 ];
 
+/** What a request to leave the project says beside the call's own arguments. */
+const ABOUT_FOLDERS = /^(filepath|parentDir|directories|patterns|access)$/;
+
+/** Those that a request wants leave for, as a list in words. Empty for any other request. */
+export function outsideFoldersIn(metadata: unknown): string {
+  const { parentDir, directories } = asObject(metadata);
+  return [parentDir ?? directories]
+    .flat()
+    .flatMap((folder) => asString(folder) ?? [])
+    .join(', ');
+}
+
+export function questionAbout(
+  call: ToolCallUpdate,
+  metadata: unknown,
+  options: PermissionOption[],
+): Question {
+  const folders = outsideFoldersIn(metadata);
+  if (!folders) return permissionQuestion(call, options);
+  const path = asString(asObject(metadata).filepath) ?? folders;
+  const isRead = call.kind === 'read';
+  const own = Object.entries(asObject(call.rawInput)).filter(
+    ([name, value]) => !ABOUT_FOLDERS.test(name) && !(isRead && value === path),
+  );
+  const question = permissionQuestion({ ...call, rawInput: Object.fromEntries(own) }, options);
+  const message = [t('Outside the project: {{folders}}', { folders }), question.message]
+    .filter(Boolean)
+    .join('\n\n');
+  if ((question.command ?? question.diff) !== undefined) return { ...question, message };
+  const title = isRead ? t('Read {{path}}?', { path }) : t('Allow access to {{path}}?', { path });
+  return { ...question, title, message };
+}
+
 export function permissionAsking({ id, permission, patterns, metadata }: JsonObject): Asking {
   const path = asString(asObject(metadata).filepath);
   const title = [permission, patterns].flat().map(String).join(' ');
-  const kind = permission === 'bash' ? ('execute' as const) : undefined;
+  const kind =
+    permission === 'bash' || (permission === 'external_directory' && asObject(metadata).command)
+      ? ('execute' as const)
+      : undefined;
   const call = { toolCallId: '', kind, title, rawInput: metadata, locations: path ? [{ path }] : [] };
   return {
-    question: permissionQuestion(call, OPTIONS),
+    question: questionAbout(call, metadata, OPTIONS),
     answer: (answer) => ({
       path: `/permission/${String(id)}/reply`,
       body: {

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
+import type { RequestPermissionRequest, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { causeOf, Refusal, verbatim } from '../../../api/language.ts';
 import type { Answer, Question } from '../../../api/model/pickle.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
@@ -9,7 +10,7 @@ import type { SideServer } from '../../acp/profile.ts';
 import type { Places } from '../../places.ts';
 import type { RunEvent } from '../../runner.ts';
 import { ownSinceOf } from '../read/session.ts';
-import { type Asking, permissionAsking, questionAsking } from './askings.ts';
+import { type Asking, outsideFoldersIn, permissionAsking, questionAbout, questionAsking } from './askings.ts';
 import { secretVariables } from './secret-variables.ts';
 
 const HOST = '127.0.0.1';
@@ -91,9 +92,17 @@ export class OpenCodeServer implements SideServer {
     this.showRetry(asObject(asObject(statuses)[sessionId]));
   }
 
-  async waitingCalls(sessionId: string): Promise<string[] | undefined> {
+  questionFor(call: ToolCallUpdate, { toolCall, options }: RequestPermissionRequest): Question {
+    return questionAbout(call, toolCall.rawInput, options);
+  }
+
+  async waitingCalls({ sessionId, toolCall }: RequestPermissionRequest): Promise<string[] | undefined> {
     const open = await this.request('GET', '/permission').then(asObjects, () => undefined);
-    return open?.filter(({ sessionID }) => sessionID === sessionId).map(callIdOf);
+    // A call that has leave for a folder may go on to ask for something else.
+    const isNext = (one: JsonObject): boolean =>
+      callIdOf(one) === toolCall.toolCallId &&
+      outsideFoldersIn(one.metadata) !== outsideFoldersIn(toolCall.rawInput);
+    return open?.filter((one) => one.sessionID === sessionId && !isNext(one)).map(callIdOf);
   }
 
   answer(question: Question, answer: Answer): boolean {
