@@ -159,6 +159,8 @@ export interface Runner {
   earlierBranches?(session: SessionAddress, active: readonly Row[], places: Places): Promise<EarlierBranch[]>;
   /** For an agent that cannot return to an earlier branch: a new session that ends in it. */
   copyBranch?(session: SessionAddress, id: string, cwd: string, places: Places): ReturnType<Runner['copy']>;
+  /** For an agent whose terminal would name a session after the first prompt typed there, however late that is. */
+  nameForTerminal?(nativeId: string, name: string, cwd: string, places: Places): Promise<void>;
   /** Resolves once the process that a dead host left has stopped writing. The pid may be another's by now. */
   outlast(pid: number): Promise<void>;
   /** Each session is a file of its own, which can be watched and moved to the trash. */

@@ -429,7 +429,14 @@ export class Pickle {
           values,
         );
       driver.supervisor.leftForTerminal = true;
-      return driver.supervisor.release();
+      await driver.supervisor.release();
+      if (this.state.transcript?.title === null)
+        await model.runner.nameForTerminal?.(
+          this.segment.nativeId,
+          this.summary().title,
+          this.record.cwd,
+          model.services.places,
+        );
     });
   }
 

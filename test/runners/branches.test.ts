@@ -1,5 +1,5 @@
 // Claude Code and Codex return to an earlier branch in a new session.
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { zstdCompressSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
 import { setUp } from '../support/host.ts';
@@ -72,6 +72,17 @@ describe.runIf(ALL_RUNNERS).each(['claude-code', 'codex'] as const)('%s', (agent
     await expect.poll(pickle.show).toMatchObject({ preview: 'Done: typed', elsewhere: false });
     await expect(goBack()).rejects.toThrow('Another program');
     expect(copies()).toHaveLength(1);
+  });
+
+  test('a name that was given in a terminal stays', async () => {
+    const { pickle, world, goBack } = await withBranch(agent);
+    const { nativeId, file } = await pickle.show();
+    const [where, record] =
+      agent === 'codex'
+        ? [`${world.home}/.codex/session_index.jsonl`, { id: nativeId, thread_name: 'Tax' }]
+        : [file!, { type: 'custom-title', customTitle: 'Tax', sessionId: nativeId }];
+    appendFileSync(where, `${JSON.stringify(record)}\n`);
+    expect(await goBack()).toMatchObject({ title: 'Tax' });
   });
 
   test('a Pickle that came back from another agent is offered only the branches left since', async () => {

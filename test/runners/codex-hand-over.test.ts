@@ -1,5 +1,5 @@
 // Codex lets one process open a session, and its background commands end with that process.
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { PICKLE_VARIABLE } from '../../electron/agents/runner.ts';
 import { findMarked } from '../../native/os/processes.ts';
@@ -18,6 +18,9 @@ test('the resume command opens a session that we drove, even after its card has 
   const pane = tmuxIn(world).open('bash', '-c', `${line} --no-daemon -m scripted 'from the terminal'`);
   await pane.shows('Done: from the terminal');
   await expect.poll(() => pickle.texts('assistant')).toContain('Done: from the terminal');
+  await expect.poll(() => existsSync(`${world.home}/.codex/session_index.jsonl`)).toBe(true);
+  await call('sync', { id });
+  expect((await pickle.show()).title).toBe('Long job');
 });
 
 test('neither a login to Pi nor the resume command ends a background command', async () => {

@@ -39,7 +39,7 @@ export function sourceOf({ nativeId, file }: SessionFile, places: Places): Sessi
   return found ? fileSource('claude-code', found) : null;
 }
 
-/** With `last`, the copy ends at that record. */
+/** With `last`, the copy ends at that record, but keeps a name that was given later. */
 export async function copySession(
   source: SessionAddress,
   cwd: string,
@@ -53,7 +53,9 @@ export async function copySession(
   const moved = (folder: string): string =>
     `${folder}${sep}`.startsWith(from + sep) ? to + folder.slice(from.length) : folder;
   async function* copies(): AsyncGenerator<JsonObject> {
+    let isPast = false;
     for await (const record of recordsIn(source.file)) {
+      if (isPast && record.type !== 'custom-title') continue;
       // What waits in the source's queue is not the copy's.
       if (record.type === 'queue-operation') continue;
       yield {
@@ -63,7 +65,7 @@ export async function copySession(
         // As in its own forks: the source paid for this reply.
         ...(record.type === 'assistant' && { requestSessionId: record.requestSessionId ?? source.nativeId }),
       };
-      if (last !== undefined && record.uuid === last) return;
+      isPast ||= last !== undefined && record.uuid === last;
     }
   }
   await writeRecords(file, copies());

@@ -10,9 +10,9 @@ import { withBriefOutputs } from '../../kit/rows.ts';
 import { writeWhole } from '../../kit/run/record-files.ts';
 import type { Places } from '../../places.ts';
 import type { SessionAddress } from '../../source.ts';
-import { newRolloutFile, rolloutFile, type RolloutFile, rolloutsOf } from '../read/files.ts';
+import { newRolloutFile, rolloutFile, type RolloutFile, rolloutsOf, threadNames } from '../read/files.ts';
 import { ThreadReader } from '../read/thread.ts';
-import type { Thread } from './thread.ts';
+import { nameThread, type Thread } from './thread.ts';
 
 function earlierRollouts({ nativeId, file }: SessionAddress, places: Places): RolloutFile[] {
   return rolloutFile(file).segmentId === nativeId ? [] : rolloutsOf(nativeId, places).slice(0, -1);
@@ -73,5 +73,7 @@ export async function copyBranch(
   };
   const file = newRolloutFile(nativeId, now, places);
   await writeWhole(file, `${JSON.stringify({ ...header, timestamp, ordinal, payload })}\n`);
+  const name = threadNames(places).get(session.nativeId);
+  if (name) await nameThread(nativeId, name, cwd, places);
   return { nativeId, file };
 }

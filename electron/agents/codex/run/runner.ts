@@ -8,7 +8,7 @@ import { filesOnlyOf } from './own-files.ts';
 import { CodexRun, NO_LOGIN } from './run.ts';
 import { EXIT_GRACE_MS } from './server.ts';
 import { joinTerminal } from './terminal.ts';
-import { forkThread } from './thread.ts';
+import { forkThread, nameThread } from './thread.ts';
 import { hasWriter } from './writer-lock.ts';
 
 const REFUSED_LOGIN = /\b401 Unauthorized|access token could not be refreshed|sign in again/i;
@@ -28,6 +28,7 @@ export const codexRunner: Runner = {
   copy: forkThread,
   earlierBranches,
   copyBranch,
+  nameForTerminal: nameThread,
   filesOnlyOf,
   joinTerminal,
   outlast: (pid) => outlast(pid, ['codex'], EXIT_GRACE_MS),

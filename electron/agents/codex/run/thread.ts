@@ -61,16 +61,26 @@ export async function revertTo(server: Server, threadId: string, messageId: stri
   );
 }
 
-/** On a server of its own, which then lets go of the copy. The source may be open elsewhere. */
-export async function forkThread(source: SessionAddress, cwd: string, { env }: Places): Promise<Thread> {
+/** On a server of its own, which then lets go of whatever it opened. */
+async function callOnce(method: string, params: object, cwd: string, { env }: Places): Promise<JsonObject> {
   const server = new OwnServer(cwd, env, () => undefined);
   try {
     await server.greet();
-    const params = { threadId: source.nativeId, cwd, excludeTurns: true, deferGoalContinuation: true };
-    return threadIn(await server.call('thread/fork', params));
+    return await server.call(method, params);
   } finally {
     await server.child.close();
   }
+}
+
+/** The source may be open elsewhere. */
+export async function forkThread(source: SessionAddress, cwd: string, places: Places): Promise<Thread> {
+  const params = { threadId: source.nativeId, cwd, excludeTurns: true, deferGoalContinuation: true };
+  return threadIn(await callOnce('thread/fork', params, cwd, places));
+}
+
+/** A thread is as good without its name, so this never fails. */
+export async function nameThread(threadId: string, name: string, cwd: string, places: Places): Promise<void> {
+  await callOnce('thread/name/set', { threadId, name }, cwd, places).catch(() => undefined);
 }
 
 /** Those, at or above `cwd`, whose own settings Codex leaves out and that the person has not yet decided on. */
