@@ -1,5 +1,5 @@
 // Claude Code and Codex return to an earlier branch in a new session.
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, globSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { zstdCompressSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
 import { setUp } from '../support/host.ts';
@@ -72,6 +72,23 @@ describe.runIf(ALL_RUNNERS).each(['claude-code', 'codex'] as const)('%s', (agent
     await expect.poll(pickle.show).toMatchObject({ preview: 'Done: typed', elsewhere: false });
     await expect(goBack()).rejects.toThrow('Another program');
     expect(copies()).toHaveLength(1);
+  });
+
+  test('deleting takes the sessions of its subagents, which would otherwise get tiles', async () => {
+    const { pickle, call, id, world, goBack } = await withBranch(agent);
+    await pickle.say(
+      agent === 'codex'
+        ? 'b2\nTOOL multi_agent_v1.spawn_agent {"message":"help","fork_context":true}'
+        : 'b2\nTOOL Agent {"description":"Help","prompt":"help","subagent_type":"general-purpose"}',
+    );
+    const logs = () => globSync(`${world.home}/{.claude/projects,.codex/sessions}/**/*.jsonl`);
+    await expect
+      .poll(() => logs().some((file) => readFileSync(file, 'utf8').includes('Done: help')))
+      .toBe(true);
+    await goBack();
+    await call('archive', { id });
+    await call('delete', { id });
+    expect(logs()).toEqual([]);
   });
 
   test('a name that was given in a terminal stays', async () => {

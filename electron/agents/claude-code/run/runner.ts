@@ -1,3 +1,4 @@
+import { dirname, join } from 'node:path';
 import { findProcesses, isAlive } from '../../../../native/os/processes.ts';
 import { outlast } from '../../kit/run/agent-process.ts';
 import type { Runner } from '../../runner.ts';
@@ -23,6 +24,7 @@ export const claudeRunner: Runner = {
   sourceOf,
   copy: (session, cwd, places) => copySession(session, cwd, places),
   copyBranch: (session, last, cwd, places) => copySession(session, cwd, places, last),
+  filesOnlyOf: ({ nativeId, file }) => Promise.resolve([join(dirname(file), nativeId, 'subagents'), file]),
   outlast: (pid) => outlast(pid, [PROGRAM], EXIT_GRACE_MS),
   async isOpenElsewhere({ nativeId }, places, ourPid) {
     const others = registrationsOf(nativeId, places).filter(({ pid }) => pid !== ourPid && isAlive(pid));
