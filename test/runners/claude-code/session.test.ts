@@ -110,7 +110,7 @@ test('a rewind across a compaction outlasts a kill, and one after it keeps the s
   const copy = await pickle.file();
   await call('archive', { id });
   await call('delete', { id });
-  expect(trashed).toEqual([copy, left]);
+  expect(trashed).toEqual([copy, left.replace('.jsonl', '/subagents'), left]);
 });
 
 test('pinned facts follow a compaction in the middle of a turn', async () => {
