@@ -8,6 +8,8 @@ test('receipt tells confirmed work from work that was only claimed', async () =>
   const here = ['--project', world.project];
   gitIn(world.project, world.home)('init');
   expect((await world.cli('receipt', ...here)).stdout).toContain('No tasks.');
+  const mistyped = await world.cli('receipt', '--workflow', 'tpyo', ...here);
+  expect(mistyped.stdout).toContain('No tasks in the workflow “tpyo”.');
 
   const use = toolsOf(storeIn(world.dataFolder).db, {
     cwd: world.project,

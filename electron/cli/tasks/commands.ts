@@ -27,7 +27,7 @@ export function addTaskCommands(program: Command): void {
           import('./reports.ts'),
           import('./text.ts'),
         ]);
-        print(command, await readReceipt(project, workflow), receiptText);
+        print(command, await readReceipt(project, workflow), (receipt) => receiptText(receipt, workflow));
       },
     );
 

@@ -28,21 +28,17 @@ function commandLines(commands: CommandCheckpoint[]): string[] {
   );
 }
 
-export function receiptText({
-  workspace,
-  progress,
-  git,
-  done,
-  unfinished,
-  openCommands,
-  commands,
-}: Receipt): string {
+export function receiptText(
+  { workspace, progress, git, done, unfinished, openCommands, commands }: Receipt,
+  onlyWorkflow?: string,
+): string {
+  const noTasks = onlyWorkflow
+    ? t('No tasks in the workflow “{{name}}”.', { name: oneLine(onlyWorkflow) })
+    : t('No tasks. Agents save them once “pickle init AGENT” has been run.');
   const leftOut = progress.total - done.length - unfinished.length;
   const summary = [
     workspace,
-    progress.total
-      ? progressLabel(progress)
-      : t('No tasks. Agents save them once “pickle init AGENT” has been run.'),
+    progress.total ? progressLabel(progress) : noTasks,
     git
       ? t('Files changed in the working tree: {{total}}', { total: git.changedFiles })
       : t('Not a git work tree, so no file can be checked.'),
