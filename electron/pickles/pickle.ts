@@ -34,7 +34,7 @@ import { modelNamed, type Preferences } from './state/transition.ts';
 import {
   isUnfinished,
   isWorking,
-  lastPromptIsTakenBack,
+  leavesWork,
   type PickleState,
   type Sighting,
   statusOf,
@@ -258,11 +258,8 @@ export class Pickle {
     return this.guarded('switch', async () => {
       await driver.reader.read();
       this.require('switch');
-      const unfinished =
-        carryOn &&
-        this.state.transcript?.ending !== 'completed' &&
-        !lastPromptIsTakenBack(this.state.transcript) &&
-        this.state.rows.length > 0;
+      const { rows, earlier, transcript } = this.state;
+      const unfinished = rows.length > earlier.rows.length ? leavesWork(transcript) : earlier.leftWork;
       const isSame = agent === this.segment.agent && this.record.driven;
       const choices = modelName ? { model: modelNamed(modelName) } : {};
       if (!isSame) {
@@ -279,7 +276,9 @@ export class Pickle {
         automatic: true,
       };
       const waiting = resumed(this.state.queue, ['failed', 'interrupted']);
-      model.applyDurably({ type: 'queue_changed', queue: unfinished ? [first, ...waiting] : waiting });
+      // One may be left over for an agent that did not start.
+      const isNeeded = unfinished && !waiting.some(({ text }) => text === first.text);
+      model.applyDurably({ type: 'queue_changed', queue: isNeeded ? [first, ...waiting] : waiting });
     });
   }
 

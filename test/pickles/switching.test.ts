@@ -82,6 +82,19 @@ test('at a limit the next agent carries on at once, and the queue follows', asyn
   expect(await pickle.texts('user')).toEqual(['costly\nLIMIT', 'behind it']);
 });
 
+test('carrying on goes by the last turn that there was, though an agent that had none came after it', async () => {
+  const { pickle, id, call, world } = await withTwoAgents();
+  async function carryOnAfter(prompt: string) {
+    await pickle.say(prompt);
+    await call('switchAgent', { id, agent: 'claude-code' });
+    await call('switchAgent', { id, agent: 'pi', carryOn: true });
+    await pickle.wait();
+    return world.model.prompts().at(-1);
+  }
+  expect(await carryOnAfter('done')).toBe('done');
+  expect(await carryOnAfter('costly\nLIMIT')).toContain('Carry on');
+});
+
 test('a switch that cannot be made changes nothing, and one that was never used leaves no segment', async () => {
   const { pickle, id, call, world } = await withTwoAgents();
   await pickle.send('one\nHOLD');

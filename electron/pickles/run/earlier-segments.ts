@@ -10,7 +10,7 @@ import type { Segment } from '../../store/pickles.ts';
 import { dividerRow, isSameSession, rowsOfSegment } from '../../store/segments.ts';
 import type { PickleServices } from '../services.ts';
 import type { PickleModel } from '../state/model.ts';
-import { type Earlier, NOTHING_EARLIER } from '../state/state.ts';
+import { type Earlier, leavesWork, NOTHING_EARLIER } from '../state/state.ts';
 
 export function requestFor(
   { agent, nativeId, file }: Segment,
@@ -45,6 +45,7 @@ export async function readEarlier({ state, services: { sessions } }: PickleModel
     rows.push(dividerRow(segments[index + 1] ?? segment, index + 1));
     if (!read) continue;
     const { driving, usage, cost } = read.transcript;
+    earlier.leftWork = leavesWork(read.transcript);
     earlier.receipts = { ...earlier.receipts, ...driving?.receipts };
     if (segments.slice(index + 1).some((later) => isSameSession(later, segment))) continue;
     earlier.usage = addUsage(earlier.usage, usage);

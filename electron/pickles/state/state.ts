@@ -26,9 +26,11 @@ export interface Earlier {
   /** Of the sessions other than the current one. */
   usage: Usage;
   cost: number;
+  /** The last of them `leavesWork`. */
+  leftWork: boolean;
 }
 
-export const NOTHING_EARLIER: Earlier = { rows: [], receipts: {}, usage: NO_USAGE, cost: 0 };
+export const NOTHING_EARLIER: Earlier = { rows: [], receipts: {}, usage: NO_USAGE, cost: 0, leftWork: false };
 
 export type PickleState = Readonly<{
   record: PickleRecord;
@@ -122,6 +124,11 @@ export function statusOf(state: PickleState): Status {
 export function lastPromptIsTakenBack(transcript: Transcript | null): boolean {
   const prompt = transcript?.rows.findLast((row) => row.kind === 'user');
   return prompt?.takenBack === true;
+}
+
+/** Its last turn is one for another agent to take up. */
+export function leavesWork(transcript: Transcript | null): boolean {
+  return transcript?.ending !== 'completed' && !lastPromptIsTakenBack(transcript);
 }
 
 /** The last turn did not reach its end, so there is something to retry. */
