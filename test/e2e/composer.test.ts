@@ -99,7 +99,7 @@ test('pasted and dropped images and files reach Pi, and screenshots block the pu
   await composer.press('Alt+Enter');
   await card.sees('🖥️ 2 attached');
   await composer.press('Alt+ArrowUp');
-  await card.sees('A queued message has screenshots, which cannot go back into the composer.');
+  await card.sees('A queued message has images, which cannot go back into the composer.');
   expect(await card.shownQueue()).toHaveLength(1);
   await app.photograph('card-refused');
   model.release();

@@ -34,12 +34,7 @@ export class Replies {
     this.streamed.set(streamedRow.id, streamedRow);
     streamedRow.text += chunk;
     const { id, at, text } = streamedRow;
-    return {
-      type: 'reply',
-      id,
-      rows: text.trim() ? [{ kind, id, at, text }] : [],
-      finished: false,
-    };
+    return { type: 'reply', id, rows: text.trim() ? [{ kind, id, at, text }] : [], finished: false };
   }
 
   endRow(): void {

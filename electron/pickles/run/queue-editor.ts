@@ -71,7 +71,7 @@ export class QueueEditor {
       (taken, rest) => {
         if (taken.some(({ images }) => images.length > 0)) {
           throw new Refusal(
-            'A queued message has screenshots, which cannot go back into the composer. Edit or remove it in the queue.',
+            'A queued message has images, which cannot go back into the composer. Edit or remove it in the queue.',
           );
         }
         if (taken.length === 0) return;

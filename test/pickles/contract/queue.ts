@@ -76,7 +76,7 @@ export function queueContract({ setUp, can, takesBack }: Subject) {
   });
 
   test.runIf(can.images)(
-    'pulling back is refused when a message has screenshots, which still reach the model',
+    'pulling back is refused when a message has images, which still reach the model',
     async () => {
       const { pickle, model, holdTurn, call, id } = await setUp();
       await holdTurn();
@@ -87,7 +87,7 @@ export function queueContract({ setUp, can, takesBack }: Subject) {
         mode: 'followUp',
         images: [await call('addImage', { mimeType: 'image/png', data: PNG })],
       });
-      await expect(call('pullBackQueue', { id })).rejects.toThrow(/screenshots/);
+      await expect(call('pullBackQueue', { id })).rejects.toThrow(/has images/);
       expect(await pickle.queued()).toEqual(['steer', 'look']);
       model.release();
       await pickle.wait();
