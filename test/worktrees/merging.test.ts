@@ -1,7 +1,7 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { pictureOf } from '../workspaces/work-tree.ts';
-import { setUpRepository } from './support.ts';
+import { checkoutAt, setUpRepository } from './support.ts';
 
 async function setUpMerge() {
   const all = await setUpRepository();
@@ -177,4 +177,17 @@ test('only the person merges, and is told which files were not committed', async
   const words = 'Not committed, and so not merged: draft.txt';
   expect(await world.cli('merge', tree.id)).toMatchObject({ code: 0, stderr: `pickle: ${words}\n` });
   expect(await tree.texts('system')).toContain(words);
+});
+
+test('in a project that has moved, merge says how to go on, and that works', async () => {
+  const { world, main, tree, merge } = await setUpMerge();
+  tree.commit({ 'tax.txt': 'ten' });
+  const moved = checkoutAt(`${world.home}/store`, world);
+  renameSync(main.root, moved.root);
+  await expect(merge()).rejects.toThrow(/no longer at .*shop\. Move it back.*git worktree repair.*merge tax/);
+  moved.git('clone', '.', main.root);
+  await expect(merge()).rejects.toThrow('Move it back');
+  moved.git('worktree', 'repair', tree.root);
+  moved.git('merge', 'tax');
+  expect(moved.head()).toBe(tree.head());
 });

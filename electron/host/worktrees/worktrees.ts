@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { commandLine } from '../../../native/os/shell-words.ts';
 import type { Places } from '../../agents/agent.ts';
 import { phrase, Refusal } from '../../api/language.ts';
 import { isBusy } from '../../api/model/availability.ts';
@@ -23,7 +24,7 @@ import type { WorktreeRecord } from '../../store/worktrees.ts';
 import { realPath } from '../../workspaces/roots.ts';
 import { worktreeAt } from '../../workspaces/worktree-paths.ts';
 import { branchRef, Checkout } from '../../workspaces/worktrees/checkout.ts';
-import { standingOf } from '../../workspaces/worktrees/head.ts';
+import { registrationOf, standingOf } from '../../workspaces/worktrees/head.ts';
 import { bytesIn, holdingsOf, preparedIn } from '../../workspaces/worktrees/holdings.ts';
 import {
   addAgain,
@@ -180,6 +181,20 @@ export class Worktrees {
     return this.change(id, async (worktree) => {
       const { path, base: into } = worktree;
       const project = this.projectOf(worktree);
+      // Another clone may have taken its place.
+      if (!isRepository(project.root) || (isRepository(path) && !(await registrationOf(project, path))))
+        throw new Refusal(
+          'The project is no longer at {{project}}. Move it back, or run these where it is now: {{commands}}',
+          {
+            project: project.root,
+            commands: [
+              ['git', 'worktree', 'repair', path],
+              ['git', 'merge', worktree.branch],
+            ]
+              .map((words) => commandLine(words))
+              .join('; '),
+          },
+        );
       if (into === null)
         throw new Refusal('This worktree started from a detached HEAD, so it has no branch to merge into.');
       const { tip, branch, ahead } = await standingOf(project, worktree);
