@@ -10,6 +10,7 @@ import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { textOfBytes } from '../../base/text.ts';
 import { briefFile, defaultFile, prepareLaunch, saveText } from '../../handoff/launch/delivery.ts';
 import { removePointers, tidyPointers } from '../../handoff/launch/pointers.ts';
+import { isLost } from '../../handoff/state/stand-ins.ts';
 import { movedTo } from '../../handoff/state/working-state.ts';
 import {
   briefOf,
@@ -77,14 +78,25 @@ async function chosenState(
 ): Promise<FoundState> {
   const { file, project } = flags;
   if (id === undefined && file === undefined) return findState(sources, await latestId(sources, flags));
-  const found = file === undefined ? await findState(sources, id ?? '') : await readCapture(file);
+  const found =
+    file === undefined
+      ? await findState(sources, id ?? '', { projectNow: project && resolve(project) })
+      : await readCapture(file);
   if (found.origin === 'snapshot') warn(t('The transcript is gone, so this comes from its last snapshot.'));
+  const { cwd } = found.state.session;
+  if (found.origin === 'transcript' && project === undefined && cwd && isLost(cwd))
+    warn(
+      t(
+        '{{folder}} is gone, so what its private files held may show. Name the project’s folder with --project.',
+        { folder: cwd },
+      ),
+    );
   // No refusal, as the brief may be for another machine.
   if (project !== undefined && !existsSync(project))
     warn(t('{{folder}} is not a folder.', { folder: project }));
   return project === undefined
     ? found
-    : { ...found, state: movedTo(found.state, resolve(project)), formerCwd: found.state.session.cwd };
+    : { ...found, state: movedTo(found.state, resolve(project)), formerCwd: cwd };
 }
 
 function outputFile(output: string | undefined, usual: string): string {

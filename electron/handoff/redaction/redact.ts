@@ -1,7 +1,6 @@
 // Takes secrets out of whatever we export or inject. Hooks import this, so all that is heavy loads on demand.
 import { stripVTControlCharacters } from 'node:util';
 import { ownPattern } from '../../api/model/own-pattern.ts';
-import { worktreeAt } from '../../workspaces/worktree-paths.ts';
 import { isEverydayText, patternOfFiles } from './private-values.ts';
 import { shapedSecrets } from './secret-shapes.ts';
 import { settingsFilesOf } from './settings-files.ts';
@@ -47,10 +46,7 @@ function withoutSecrets(text: string, own: RegExp[], vendors: Span[]): string {
 function privateValuesOf(workspaces: Workspace[]): (text: string) => RegExp[] {
   let known: RegExp[] | undefined;
   const read = (): RegExp[] => {
-    // A worktree may lack its project's files, or be gone.
-    const folders = workspaces.flatMap((folder) =>
-      folder ? [folder, worktreeAt(folder)?.project ?? folder] : [],
-    );
+    const folders = workspaces.flatMap((folder) => folder || []);
     const pattern = patternOfFiles([...new Set(folders)].flatMap(settingsFilesOf));
     return pattern ? [pattern] : [];
   };

@@ -1,10 +1,12 @@
 // Finds a project's `.env` files and their relatives. Programs load these unseen, and print their values when they fail.
 import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
+import { mainWorkTreeOf } from '../../base/linked-worktrees.ts';
 import { isWithin, realFolder } from '../../base/paths.ts';
 import { textOfBytes } from '../../base/text.ts';
 import { gitRootOf } from '../../workspaces/roots.ts';
+import { worktreeAt } from '../../workspaces/worktree-paths.ts';
 
 const PRIVATE_NAME =
   /(?:^|[\\/])(?:\.env(?:rc)?(?:[.*_-][^\\/]*)?|[^\\/]+\.(?:env|pem|key|p12|pfx|tfvars)|\.(?:npmrc|netrc|pypirc|pgpass|git-credentials|flaskenv|secrets|dev\.vars(?:\.\w+)?)|id_(?:rsa|ed25519|ecdsa|dsa)|credentials(?:\.json)?|secrets?\.(?:json|ya?ml|toml))$/i;
@@ -17,6 +19,8 @@ const FOREIGN_FOLDER =
 const FOREIGN_MARK = /^(?:CACHEDIR\.TAG|pyvenv\.cfg)$/;
 export const MAX_FOLDERS = { repository: 20_000, other: 2_000 };
 const MAX_FILE_BYTES = 1_000_000;
+/** No system opens a longer one. */
+export const MAX_PATH_CHARS = 4_096;
 
 export interface TextFile {
   path: string;
@@ -45,7 +49,7 @@ export function realPath(path: string): string | undefined {
 }
 
 export function repositoryOf(folder: string): string | null {
-  return gitRootOf(folder, homedir());
+  return folder.length > MAX_PATH_CHARS ? null : gitRootOf(folder, homedir());
 }
 
 /** Nearest first, so that a search which reaches its limit has seen the likeliest places. Links to folders are not followed. */
@@ -87,14 +91,18 @@ export function readFiles(paths: string[], maxBytes = Infinity): TextFile[] {
     .flatMap(({ path }) => orNothing(() => [{ path, text: textOfBytes(readFileSync(path)) }]));
 }
 
-/** Those of the whole repository, if `workspace` is in one. */
+/** Its repository, the checkout that this is a worktree of, and the repositories around it, as a submodule has. */
+function checkoutsOf(folder: string): string[] {
+  const own = repositoryOf(folder);
+  return own ? [own, repositoryOf(mainWorkTreeOf(own)) ?? own, ...checkoutsOf(dirname(own))] : [];
+}
+
+/** Those of the whole project, which may have files that `workspace` lacks, and may outlive it. */
 export function settingsFilesOf(workspace: string): TextFile[] {
-  const folder = realPath(workspace);
-  if (folder === undefined) return [];
-  const repository = repositoryOf(folder);
+  const folder = realFolder(workspace);
+  const folders = [folder, worktreeAt(workspace)?.project ?? folder];
+  const checkouts = new Set(folders.flatMap(checkoutsOf));
   const holdsHome = isWithin(folder, realFolder(homedir()));
-  const paths = repository
-    ? filesBelow([folder, repository], MAX_FOLDERS.repository, hasPrivateName)
-    : filesBelow([folder], holdsHome ? 1 : MAX_FOLDERS.other, hasPrivateName);
-  return readFiles(paths);
+  const maxFolders = checkouts.size * MAX_FOLDERS.repository || (holdsHome ? 1 : MAX_FOLDERS.other);
+  return readFiles(filesBelow([...folders, ...checkouts], maxFolders, hasPrivateName));
 }

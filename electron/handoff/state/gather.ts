@@ -14,6 +14,8 @@ export interface SessionMaterial {
   filesChanged?: string[];
   /** The messages in the queue, for a Pickle. */
   waiting?: string[];
+  /** Where the person says that the project is now. */
+  projectNow?: string;
   /** For git. */
   env: NodeJS.ProcessEnv;
 }
@@ -25,12 +27,13 @@ export async function gatherState({
   curation,
   filesChanged: ofFamily = [],
   waiting,
+  projectNow,
   env,
 }: SessionMaterial): Promise<WorkingState> {
   const reading = readProject(summary.cwd, env);
   const changing = shellChanges(summary.cwd, transcript.rows, env);
   const state = { ...withCuration(workingState(summary, transcript), curation), waiting };
-  const shareable = await withoutPrivateContent(state, transcript.rows, env);
+  const shareable = await withoutPrivateContent(state, transcript.rows, env, projectNow);
   const changes = await changing;
   const changedBy = new Map(
     actionsOf(transcript.rows).map((row) => [

@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { isLink, isRepository, isWithin } from '../../base/paths.ts';
 import { gitText } from '../../workspaces/git.ts';
-import { worktreeAt } from '../../workspaces/worktree-paths.ts';
 import {
   filesBelow,
   hasPrivateName,
@@ -83,7 +82,7 @@ export function readMoved(places: string[], cwd: string | null): string[] {
 }
 
 export async function readPrivateFiles(cwd: string | null, env: NodeJS.ProcessEnv): Promise<PrivateContent> {
-  const folder = cwd === null ? undefined : (realPath(cwd) ?? worktreeAt(cwd)?.project);
+  const folder = cwd === null ? undefined : (realPath(cwd) ?? repositoryOf(cwd));
   const repository = folder && repositoryOf(folder);
   if (!folder || !repository) return { texts: [], areTracked: () => false, withoutPublic: (lines) => lines };
   // Where git cannot answer, all files count as private.

@@ -1,13 +1,11 @@
 // Which files' content must stay on this machine: those named like `.env`, and whatever git ignores.
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { isLink, isRepository } from '../../base/paths.ts';
+import { isLink } from '../../base/paths.ts';
 import { gitText } from '../../workspaces/git.ts';
-import { projectFolderOf, worktreeAt } from '../../workspaces/worktree-paths.ts';
-import { hasPrivateName, realPath } from '../redaction/settings-files.ts';
+import { hasPrivateName, MAX_PATH_CHARS, realPath } from '../redaction/settings-files.ts';
+import { type Moves, standInFor } from './stand-ins.ts';
 
-/** No system opens a longer one. */
-const MAX_PATH_CHARS = 4_096;
 /** Their lines are also those of the source, of a library's errors or of a command that is run again. */
 const GENERATED =
   /(?:^|[\\/])(?:node_modules|vendor|site-packages|dist|build|out|target|coverage|\.next)[\\/]|\.(?:log(?:\.\d+)?|out)$/;
@@ -17,12 +15,6 @@ const RECORDED = /(?:^|[\\/])(?:logs|test-results)[\\/](?!.*\.(?:[ct]sv|sql)$)/;
 /** Of a path within its project. */
 export function isGenerated(path: string): boolean {
   return (GENERATED.test(path) || RECORDED.test(path)) && !hasPrivateName(path);
-}
-
-/** A session outlives its worktree. The project's checkout then says what was private there. */
-function standInFor(path: string): string {
-  const worktree = worktreeAt(path);
-  return worktree && !isRepository(worktree.path) ? projectFolderOf(path) : path;
 }
 
 interface Place {
@@ -56,7 +48,11 @@ function placeFinder(): (path: string) => Place {
 }
 
 /** Where git cannot answer for a repository, all of its files count as private. */
-export async function privateAmong(paths: Iterable<string>, env: NodeJS.ProcessEnv): Promise<Set<string>> {
+export async function privateAmong(
+  paths: Iterable<string>,
+  env: NodeJS.ProcessEnv,
+  moves?: Moves,
+): Promise<Set<string>> {
   const found = new Set<string>();
   const placeOf = placeFinder();
   const questions: { path: string; repository: string; name: string }[] = [];
@@ -64,7 +60,7 @@ export async function privateAmong(paths: Iterable<string>, env: NodeJS.ProcessE
     if (path.length > MAX_PATH_CHARS) continue;
     if (hasPrivateName(path)) found.add(path);
     if (found.has(path) || !isAbsolute(path) || path.includes('\0')) continue;
-    const here = standInFor(path);
+    const here = standInFor(path, moves);
     const folder = placeOf(dirname(here));
     if (!folder.exists && !folder.repository) continue;
     const named = { ...folder, real: join(folder.real, basename(path)) };

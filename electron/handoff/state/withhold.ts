@@ -8,6 +8,7 @@ import { withOriginals } from './copies.ts';
 import { readMoved, readPrivateFiles } from './private-content.ts';
 import { isGenerated, privateAmong } from './private-files.ts';
 import { SeenLines, telltales, WITHHELD } from './seen-lines.ts';
+import { movesOf, standInFor } from './stand-ins.ts';
 import { foundLines, traceActions, withoutFound } from './traces.ts';
 import { type Action, pathWithin, type WorkingState } from './working-state.ts';
 
@@ -87,9 +88,11 @@ export async function withoutPrivateContent(
   state: WorkingState,
   rows: readonly Row[],
   env: NodeJS.ProcessEnv,
+  projectNow?: string,
 ): Promise<WorkingState> {
   const { title, cwd: folder } = state.session;
-  const reading = readPrivateFiles(folder, env);
+  const folderMoves = movesOf(state, projectNow);
+  const reading = readPrivateFiles(folder && standInFor(folder, folderMoves), env);
   const { touched, searched, copies } = traceActions(state);
   const searches = [...new Set(searched.flat())];
   const found = foundLines(rows, folder);
@@ -97,7 +100,7 @@ export async function withoutPrivateContent(
   const others = new Set([...found.map(({ file }) => file), ...moves.map(({ from }) => from)]);
   const originals = [...others].flatMap((path) => withOriginals([path], copies));
   const inSearches = searches.map((files) => withOriginals(files, copies));
-  const named = await privateAmong([...touched.flat(), ...inSearches.flat(), ...originals], env);
+  const named = await privateAmong([...touched.flat(), ...inSearches.flat(), ...originals], env, folderMoves);
   const isPrivate: IsPrivate = (path) => named.has(path);
   const isData: IsPrivate = (path) => isPrivate(path) && !isGenerated(pathWithin(folder, path));
   const orOriginal = (isOne: IsPrivate, path: string): boolean => withOriginals([path], copies).some(isOne);

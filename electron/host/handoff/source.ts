@@ -102,7 +102,11 @@ export async function sessionIdNamed({ store, catalog }: SessionNames, id: strin
   );
 }
 
-export async function findState(sources: Sources, id: string, onlyMissed = false): Promise<FoundState> {
+export async function findState(
+  sources: Sources,
+  id: string,
+  { onlyMissed = false, projectNow }: { onlyMissed?: boolean; projectNow?: string } = {},
+): Promise<FoundState> {
   const { store, places } = sources;
   let reading: Reading;
   try {
@@ -123,6 +127,7 @@ export async function findState(sources: Sources, id: string, onlyMissed = false
       curation,
       // Its own agent is about to be sent those.
       waiting: onlyMissed ? undefined : waitingIn(store, session),
+      projectNow,
       env: places.env,
     }),
     origin: 'transcript',

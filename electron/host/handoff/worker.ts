@@ -14,7 +14,7 @@ export const warmedUp: Promise<unknown> = firstBrief.promise.then(() => nextTurn
 const methods = {
   build: ({ id, onlyMissed, ...options }: BriefRequest & { onlyMissed?: boolean }) =>
     withSources(dataFolder, places, async (sources) =>
-      briefOf(sources, await findState(sources, id, onlyMissed), options),
+      briefOf(sources, await findState(sources, id, { onlyMissed }), options),
     ).finally(() => firstBrief.resolve(undefined)),
 };
 export type HandoffMethods = typeof methods;
