@@ -28,6 +28,8 @@ async function feelFocus(page: Page) {
   await session.send('Emulation.setFocusEmulationEnabled', { enabled: false });
 }
 
+const hasGone = (page: Page, error: Error) => page.isClosed() || /closed|crashed/i.test(error.message);
+
 export type App = Awaited<ReturnType<typeof launchApp>>;
 
 export async function launchApp(world: World, desktop: Desktop, moreArgs: string[] = []) {
@@ -49,7 +51,7 @@ export async function launchApp(world: World, desktop: Desktop, moreArgs: string
     page.on('console', (message) => message.type() === 'error' && pageErrors.push(message.text()));
     // A page that goes on drawing in a hidden window can hang the process that it shares with the cards.
     page.waitForURL(/page=(quick|overview|preview)/, { timeout: 0 }).then(
-      () => feelFocus(page).catch((error) => page.isClosed() || pageErrors.push(String(error))),
+      () => feelFocus(page).catch((error) => hasGone(page, error) || pageErrors.push(String(error))),
       () => undefined,
     );
   };
