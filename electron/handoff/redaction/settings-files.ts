@@ -94,7 +94,9 @@ export function readFiles(paths: string[], maxBytes = Infinity): TextFile[] {
 /** Its repository, the checkout that this is a worktree of, and the repositories around it, as a submodule has. */
 function checkoutsOf(folder: string): string[] {
   const own = repositoryOf(folder);
-  return own ? [own, repositoryOf(mainWorkTreeOf(own)) ?? own, ...checkoutsOf(dirname(own))] : [];
+  if (!own) return [];
+  const outer = dirname(own) === own ? [] : checkoutsOf(dirname(own));
+  return [own, repositoryOf(mainWorkTreeOf(own)) ?? own, ...outer];
 }
 
 /** Those of the whole project, which may have files that `workspace` lacks, and may outlive it. */
