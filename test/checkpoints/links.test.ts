@@ -53,6 +53,23 @@ describe.each(['every project', 'one project'])('for %s', (scope) => {
   });
 });
 
+it.for([
+  ['claude-code', '.claude', '"disableAllHooks": true', 'disableAllHooks'],
+  ['gemini', '.gemini', '"hooksConfig": {"enabled": false} // for now', 'hooksConfig.enabled'],
+] as const)(
+  '%s is not linked while its settings switch every hook off',
+  async ([agent, folder, line, setting]) => {
+    const world = await hookWorld();
+    const file = world.write(`${folder}/settings.json`, `\uFEFF{\n  ${line}\n}\n`);
+    world.link(agent);
+    const { state, problems } = agentLinks(world).find((link) => link.agent === agent)!;
+    expect([state, ...problems.map((problem) => say(problem))]).toEqual([
+      'broken',
+      `No hook runs, because of ${setting} in ${file}.`,
+    ]);
+  },
+);
+
 it('a link without the server takes an earlier one out, and stays so until it is asked for', async () => {
   const world = await hookWorld();
   const server = join(world.home, '.config/Code/User/mcp.json');

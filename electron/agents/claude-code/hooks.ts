@@ -87,5 +87,6 @@ export const hooks: AgentHooks = {
       serverIn(servers, { type: 'stdio', ...mcpServer(scope) }),
     ];
   },
+  switchedOffBy: ({ disableAllHooks }) => disableAllHooks === true && 'disableAllHooks',
   outdatedHooks: (scope) => hooksOf(scope),
 };

@@ -54,6 +54,7 @@ export const hooks: AgentHooks = {
     };
   },
   inject: (note) => additionalContext(note, 'BeforeAgent'),
+  switchedOffBy: ({ hooksConfig }) => asObject(hooksConfig).enabled === false && 'hooksConfig.enabled',
   entries(scope) {
     const { project, places } = scope;
     const file = join(project ?? (places.env.GEMINI_CLI_HOME || places.home), '.gemini', 'settings.json');

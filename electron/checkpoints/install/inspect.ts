@@ -2,11 +2,14 @@
 import { execFile } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
 import { promisify } from 'node:util';
+import { parse } from 'jsonc-parser';
 import { launcherIn } from '../../../native/os/launcher.ts';
-import type { ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
+import { sideText } from '../../agents/kit/files/side-files.ts';
+import type { AgentHooks, ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
 import { type AgentLink, LINK_TARGETS } from '../../api/model/checkpoints.ts';
 import { causeOf, type Phrase, phrase, phraseOf } from '../../api/language.ts';
 import { DESCRIPTORS } from '../../agents/registry.ts';
+import { asObject } from '../../base/json.ts';
 import { isTrustedByCodex } from './codex-trust.ts';
 import { blockedNote } from './install.ts';
 import { installedLinks, type SavedLink } from './installed-links.ts';
@@ -30,6 +33,13 @@ function problemsWith(entries: ConfigEntry[]): Phrase[] {
   }
 }
 
+function offSwitchesIn(entries: ConfigEntry[], { switchedOffBy }: AgentHooks): Phrase[] {
+  return entries.flatMap(({ part, file }) => {
+    const setting = part === 'hooks' && switchedOffBy?.(asObject(parse(sideText(file))));
+    return setting ? phrase('No hook runs, because of {{setting}} in {{file}}.', { setting, file }) : [];
+  });
+}
+
 function inspect(context: LinkContext, { mcp, ...link }: SavedLink, isInstalled: boolean): AgentLink {
   const { agent, project } = link;
   const { name, hooks } = DESCRIPTORS[agent];
@@ -37,7 +47,7 @@ function inspect(context: LinkContext, { mcp, ...link }: SavedLink, isInstalled:
   const entries = hooks.entries(scope).filter(({ part }) => mcp || part !== 'mcp');
   const outdated = isInstalled && hooks.outdatedHooks?.(scope);
   const due = outdated && isInPlace(outdated) ? entries.filter(({ part }) => part !== 'hooks') : entries;
-  const problems = isInstalled ? problemsWith(due) : [];
+  const problems = isInstalled ? [...problemsWith(due), ...offSwitchesIn(entries, hooks)] : [];
   const fired = context.db
     .prepare<[string], { event: string; at: number }>(
       'SELECT event, at FROM hook_firings WHERE agent = ? ORDER BY at DESC',

@@ -101,6 +101,8 @@ export interface AgentHooks {
   /** For a transcript of JSON lines. Undefined unless the record is this call's result. */
   detailsIn?: (record: JsonObject, callId: string) => CallDetails | undefined;
   entries: (scope: InstallScope) => ConfigEntry[];
+  /** The name of a setting, in the file of its hooks, that keeps them all from running. */
+  switchedOffBy?: (settings: JsonObject) => string | false;
   /** Its plugin registers our MCP server, which so has no entry of its own. */
   registersServer?: boolean;
   /** The hooks as an earlier release wrote them. They count as linked, and are updated when a session starts. */
