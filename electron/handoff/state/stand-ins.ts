@@ -30,7 +30,8 @@ export function movesOf({ session: { cwd }, actions }: WorkingState, projectNow?
   if (!to || !existsSync(to)) return [];
   const former = new Set(cwd && !existsSync(standInFor(cwd)) ? [cwd] : []);
   for (const path of new Set(actions.flatMap(({ paths }) => paths))) {
-    if (path.length > MAX_PATH_CHARS || !isAbsolute(path) || !isLost(dirname(path))) continue;
+    if (path.length > MAX_PATH_CHARS || !isAbsolute(path)) continue;
+    if ([to, ...former].some((known) => isWithin(known, path)) || !isLost(dirname(path))) continue;
     const from = withAncestors(dirname(path)).findLast(
       (folder) => !existsSync(folder) && existsSync(to + path.slice(folder.length)),
     );
