@@ -76,7 +76,7 @@ async function unmergedFiles(
 
 async function checkAgainstGit(
   db: Database,
-  workspace: string,
+  { workspace, workflow }: Scope,
   env: NodeJS.ProcessEnv,
   tasks: StoredTask[],
 ): Promise<Pick<Receipt, 'git' | 'done'>> {
@@ -107,7 +107,8 @@ async function checkAgainstGit(
     }),
   );
   // Whichever workflow the receipt is for.
-  const claimed = new Paths([...tasks, ...doneTasks(db, { workspace })].flatMap(({ files }) => files));
+  const others = workflow === undefined ? [] : doneTasks(db, { workspace });
+  const claimed = new Paths([...tasks, ...others].flatMap(({ files }) => files));
   const unclaimedFiles = tree.changed.filter((path) => !claimed.covers(path)).slice(0, MAX_UNCLAIMED);
   return { git: { head, changedFiles: tree.changed.length, unclaimedFiles }, done };
 }
@@ -136,7 +137,7 @@ export async function receiptOf(
   const commands = finishedCommands(db, workspace).filter(
     ({ status }) => status === 'succeeded' || status === 'unknown',
   );
-  const { git, done } = await checkAgainstGit(db, workspace, env, tasks);
+  const { git, done } = await checkAgainstGit(db, scope, env, tasks);
   const rank = ({ verdict }: CheckedTask): number => Number(verdict !== 'unconfirmed');
   return {
     workspace,

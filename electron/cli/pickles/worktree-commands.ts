@@ -47,14 +47,14 @@ function listText(worktrees: (Worktree & WorktreeContents)[]): string {
 
 /** One that git cannot read hides no other. */
 async function list(host: HostClient, command: Command): Promise<void> {
-  const listed: (Worktree & WorktreeContents)[] = [];
-  const faults: string[] = [];
-  for (const { path } of await host.call('worktrees', {})) {
-    await host.call('worktreeContents', { id: path }).then(
-      (contents) => listed.push(contents),
-      (error: unknown) => faults.push(`${path}: ${causeOf(error)}`),
-    );
-  }
+  const all = await host.call('worktrees', {});
+  const readings = await Promise.all(
+    all.map(({ path }) =>
+      host.call('worktreeContents', { id: path }).catch((error: unknown) => `${path}: ${causeOf(error)}`),
+    ),
+  );
+  const listed = readings.filter((reading) => typeof reading !== 'string');
+  const faults = readings.filter((reading) => typeof reading === 'string');
   if (listed.length > 0 || faults.length === 0) print(command, listed, listText);
   if (faults.length > 0) throw new Error(faults.join('; '));
 }

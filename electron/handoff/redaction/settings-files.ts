@@ -102,7 +102,7 @@ function checkoutsOf(folder: string): string[] {
 /** Those of the whole project, which may have files that `workspace` lacks, and may outlive it. */
 export function settingsFilesOf(workspace: string): TextFile[] {
   const folder = realFolder(workspace);
-  const folders = [folder, worktreeAt(workspace)?.project ?? folder];
+  const folders = [...new Set([folder, worktreeAt(workspace)?.project ?? folder])];
   const checkouts = new Set(folders.flatMap(checkoutsOf));
   const holdsHome = isWithin(folder, realFolder(homedir()));
   const maxFolders = checkouts.size * MAX_FOLDERS.repository || (holdsHome ? 1 : MAX_FOLDERS.other);
