@@ -1,4 +1,5 @@
 // A Pickle's conversation, across its sessions.
+import type { SessionAddress } from '../agents/source.ts';
 import { t } from '../api/language.ts';
 import { AGENT_NAMES } from '../api/model/agents.ts';
 import type { Row } from '../api/model/session.ts';
@@ -11,6 +12,10 @@ export function isSameSession(
   b: Pick<Segment, 'agent' | 'nativeId'>,
 ): boolean {
   return a.agent === b.agent && a.nativeId === b.nativeId;
+}
+
+export function addressOf(segment: Segment, cwd: string): SessionAddress {
+  return { ...segment, file: segment.file ?? '', cwd };
 }
 
 /** The part of a session's rows that belongs to one segment. A session that the Pickle came back to has several. */

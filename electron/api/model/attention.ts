@@ -1,6 +1,7 @@
 // What needs the person, and in which order. The dock, tray, overview and shortcut all ask here.
 import { isBusy } from './availability.ts';
 import type { PickleSummary } from './pickle.ts';
+import { isFailure } from './session.ts';
 
 const NEEDS = ['answer', 'trouble', 'result'] as const;
 export type Need = (typeof NEEDS)[number];
@@ -15,7 +16,7 @@ export function needOf({ status, unread, dismissed, driven, archived }: Standing
   if (archived) return null;
   if (status === 'waiting') return 'answer';
   // Whoever ends a program in their own terminal knows that they did.
-  const isTrouble = status === 'failed' || status === 'limited' || (status === 'interrupted' && driven);
+  const isTrouble = isFailure(status) || (status === 'interrupted' && driven);
   if (isTrouble) return unread || !dismissed ? 'trouble' : null;
   return unread && !isBusy(status) ? 'result' : null;
 }

@@ -190,3 +190,8 @@ export interface Transcript {
   unknownKinds?: Record<string, number>;
   driving?: DrivingFacts;
 }
+
+/** A limit counts. */
+export function isFailure(outcome: Ending | Status | undefined): boolean {
+  return outcome === 'failed' || outcome === 'limited';
+}

@@ -1,6 +1,8 @@
 // Tasks that agents keep in the store, and the reports on them.
 import type { CommandCheckpoint } from './checkpoints.ts';
 
+export const MAX_NOTE_CHARS = 2000;
+
 /** A claim whose lease has run out reads as `pending`. */
 export type TaskStatus = 'pending' | 'claimed' | 'done' | 'failed' | 'dismissed';
 

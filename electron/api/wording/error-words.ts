@@ -1,5 +1,6 @@
 import { inert } from '../inert.ts';
 import type { PickleSummary } from '../model/pickle.ts';
+import { isFailure } from '../model/session.ts';
 
 /** Providers wrap their words in JSON, which a preview may have cut short. */
 export function errorText(text: string): string {
@@ -11,5 +12,5 @@ export function errorText(text: string): string {
 
 /** The last thing that happened in a Pickle, as one line. */
 export function latestWords({ status, preview, doing }: PickleSummary): string {
-  return doing ?? (status === 'failed' || status === 'limited' ? errorText(preview) : preview);
+  return doing ?? (isFailure(status) ? errorText(preview) : preview);
 }

@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import * as z from 'zod';
 import { Refusal } from '../../api/language.ts';
 import type { CommandCheckpoint } from '../../api/model/checkpoints.ts';
-import type { Task } from '../../api/model/tasks.ts';
+import { MAX_NOTE_CHARS, type Task } from '../../api/model/tasks.ts';
 import { excerpt } from '../../api/wording/words.ts';
 import type { Redact } from '../../handoff/redaction/redact.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
@@ -126,7 +126,7 @@ export function defineTool<Input extends z.ZodObject>(tool: {
 export const fields = {
   id: z.int().min(1),
   name: z.string().trim().min(1).max(80),
-  note: z.string().trim().min(1).max(2000),
+  note: z.string().trim().min(1).max(MAX_NOTE_CHARS),
   lease: z.string().min(1).max(40),
 };
 

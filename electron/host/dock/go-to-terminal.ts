@@ -10,6 +10,7 @@ import { Refusal } from '../../api/language.ts';
 import type { Raised } from '../../api/methods/terminal.ts';
 import { realFolder } from '../../base/paths.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
+import { addressOf } from '../../store/segments.ts';
 
 interface Terminal {
   running: TerminalProcess;
@@ -19,7 +20,7 @@ interface Terminal {
 /** An agent that does not name its process may be any of those in the session's folder. */
 async function terminalsOf({ segment, record: { cwd } }: Pickle, places: Places): Promise<Terminal[]> {
   const agent = DESCRIPTORS[segment.agent];
-  const presence = agent.presence?.({ nativeId: segment.nativeId, file: segment.file ?? '', cwd }, places);
+  const presence = agent.presence?.(addressOf(segment, cwd), places);
   const folder = realFolder(cwd);
   const candidates = (await findProcesses(agent.programs)).filter((one) =>
     agent.presence ? one.pid === presence?.pid : one.cwd === folder,

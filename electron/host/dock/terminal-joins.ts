@@ -2,6 +2,7 @@ import { agentById } from '../../agents/registry.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
 import type { Core } from '../core.ts';
+import { addressOf } from '../../store/segments.ts';
 
 /** A terminal that could not be joined is tried again after this long. */
 const RETRY_MS = 5000;
@@ -38,7 +39,7 @@ export class TerminalJoins {
     if (!runner?.joinTerminal) return;
     const stay = new AbortController();
     this.joined.set(pickle, stay);
-    const session = { nativeId: segment.nativeId, file: segment.file ?? '', cwd: record.cwd };
+    const session = addressOf(segment, record.cwd);
     await runner
       .joinTerminal(session, this.core.places, (question, gone) => pickle.ask(question, gone), stay.signal)
       // The terminal's own prompt still works.

@@ -7,7 +7,7 @@ import type { Row, Transcript } from '../../api/model/session.ts';
 import type { SessionFacts } from '../../handoff/state/working-state.ts';
 import type { Catalog } from '../../sessions/catalog.ts';
 import { currentSegment, type PickleRecord, type Segment, sessionIdOf } from '../../store/pickles.ts';
-import { isSameSession, rowsOfSegment } from '../../store/segments.ts';
+import { addressOf, isSameSession, rowsOfSegment } from '../../store/segments.ts';
 
 export interface Reading {
   summary: SessionFacts;
@@ -25,7 +25,7 @@ export async function readWithSubagents(catalog: Catalog, id: string): Promise<R
 /** For a session outside the folders that the catalog knows. */
 async function readOwnFile(pickle: PickleRecord, segment: Segment, places: Places): Promise<Reading | null> {
   const agent = agentById(segment.agent);
-  const source = agent?.runner?.sourceOf({ ...segment, file: segment.file ?? '', cwd: pickle.cwd }, places);
+  const source = agent?.runner?.sourceOf(addressOf(segment, pickle.cwd), places);
   const transcript = source && (await agent?.open(source, places).read());
   if (!source || transcript?.nativeId !== segment.nativeId) return null;
   const summary: SessionFacts = {

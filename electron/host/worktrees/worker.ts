@@ -14,12 +14,12 @@ import { unmergedIn } from '../../workspaces/worktrees/head.ts';
 import type { Core } from '../core.ts';
 import { agentChoices } from '../dock/agent-choices.ts';
 import { waitForRest } from '../dock/wait.ts';
+import { MAX_NOTE_CHARS } from '../../api/model/tasks.ts';
 import { checkFailureMessage, evidenceOf, isCheckFailure, isOurs, taskMessage } from './task-messages.ts';
 
 export const LEASE_MS = 90_000;
 const RENEW_MS = LEASE_MS / 3;
 const MAX_FILES = 100;
-const MAX_NOTE_CHARS = 2000;
 
 export interface Orders {
   workspace: string;

@@ -10,6 +10,7 @@ import { answerOf, isWorking, nextToSend, statusOf } from '../state/state.ts';
 import type { AgentChoices } from '../state/transition.ts';
 import { summaryOf } from '../state/views.ts';
 import { FileWatch } from '../transcript/file-watch.ts';
+import { isFailure } from '../../api/model/session.ts';
 import { Answers } from './answers.ts';
 import { FileRewind } from './file-rewind.ts';
 import { problemOf } from './problems.ts';
@@ -421,7 +422,7 @@ export class Driver {
       );
       return;
     }
-    const isInFile = transcript?.ending === 'failed' || transcript?.ending === 'limited';
+    const isInFile = isFailure(transcript?.ending);
     const error = isInFile ? answerOf(model.state) : activity.error;
     if (error && model.runner.isLoginFailure(error)) this.fail(error, true);
     else if (error && !isInFile) model.note('error', verbatim(error));

@@ -8,11 +8,11 @@ import { beginsWith } from '../../api/model/draft.ts';
 import type { RewindPoint } from '../../api/model/pickle.ts';
 import type { EarlierBranch, UserRow } from '../../api/model/session.ts';
 import type { Segment } from '../../store/pickles.ts';
-import { segmentIndexOf } from '../../store/segments.ts';
+import { addressOf, segmentIndexOf } from '../../store/segments.ts';
 import type { PickleModel } from '../state/model.ts';
 import { statusOf } from '../state/state.ts';
 import type { Driver } from './driver.ts';
-import { addressOf, segmentsOnBranch, segmentsUpTo, sessionsAfter } from './switching.ts';
+import { segmentsOnBranch, segmentsUpTo, sessionsAfter } from './switching.ts';
 
 /** Moves a conversation back to an earlier message, or over to a branch that it left. */
 export class Rewinder {

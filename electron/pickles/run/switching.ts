@@ -3,11 +3,10 @@ import { randomUUID } from 'node:crypto';
 import type { Places } from '../../agents/places.ts';
 import { agentById } from '../../agents/registry.ts';
 import type { Runner } from '../../agents/runner.ts';
-import type { SessionAddress } from '../../agents/source.ts';
 import { Refusal } from '../../api/language.ts';
 import { AGENT_NAMES, type AgentId } from '../../api/model/agents.ts';
 import type { PickleRecord, Segment } from '../../store/pickles.ts';
-import { endOf, endOfSegment, isSameSession } from '../../store/segments.ts';
+import { addressOf, endOf, endOfSegment, isSameSession } from '../../store/segments.ts';
 import type { PickleModel } from '../state/model.ts';
 import { readOnce, requestFor } from './earlier-segments.ts';
 
@@ -21,10 +20,6 @@ function requireRunner(agent: AgentId): Runner {
 export function newSegment(agent: AgentId): Segment {
   const ownsFile = requireRunner(agent).sessionIsFile;
   return { agent, nativeId: randomUUID(), file: null, written: false, ownsFile };
-}
-
-export function addressOf(segment: Segment, cwd: string): SessionAddress {
-  return { ...segment, file: segment.file ?? '', cwd };
 }
 
 async function copyOf(

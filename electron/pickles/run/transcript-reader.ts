@@ -6,7 +6,7 @@ import { phrase, phraseOf, verbatim } from '../../api/language.ts';
 import type { Transcript } from '../../api/model/session.ts';
 import { ProcessProbe } from '../../sessions/status/process-probe.ts';
 import type { Segment } from '../../store/pickles.ts';
-import { isSameSession, rowsOfSegment } from '../../store/segments.ts';
+import { addressOf, isSameSession, rowsOfSegment } from '../../store/segments.ts';
 import { headOf } from '../queue/queue.ts';
 import type { PickleModel } from '../state/model.ts';
 import { lastPromptIsTakenBack, type PickleState } from '../state/state.ts';
@@ -62,7 +62,7 @@ export class TranscriptReader {
 
   async isOpenElsewhere(): Promise<boolean> {
     const { runner, segment, state, services } = this.model;
-    const session = { ...segment, file: segment.file ?? '', cwd: state.record.cwd };
+    const session = addressOf(segment, state.record.cwd);
     return (
       (await runner.isOpenElsewhere?.(session, services.places, this.supervisor.run?.pid ?? null)) ?? false
     );

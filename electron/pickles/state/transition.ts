@@ -6,7 +6,7 @@ import { say } from '../../api/language.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { SessionSummary } from '../../api/model/catalog.ts';
 import type { Model, ModelChoice, PauseReason, Problem } from '../../api/model/pickle.ts';
-import type { Status, Transcript } from '../../api/model/session.ts';
+import { isFailure, type Status, type Transcript } from '../../api/model/session.ts';
 import { currentSegment, type PickleRecord, type Segment } from '../../store/pickles.ts';
 import { isSameSession } from '../../store/segments.ts';
 import { afterRestart, headOf, paused, type Queue } from '../queue/queue.ts';
@@ -184,8 +184,7 @@ function afterTurn(before: PickleState): PickleState {
   }
   const text = answerOf(state);
   // The next message would most likely fail the same way.
-  if (ending === 'failed' || ending === 'limited')
-    return { ...withPause(state, 'failed'), alert: { kind: 'failed', text } };
+  if (isFailure(ending)) return { ...withPause(state, 'failed'), alert: { kind: 'failed', text } };
   const { error } = state.activity;
   if (error) {
     const failed = withVerdict(withPause(state, 'failed'), isLimitMessage(error) ? 'limited' : 'failed');

@@ -19,6 +19,7 @@ import { dragWindow } from '../../host/window-drag.ts';
 import { QuestionForm } from '../../question/question-form.tsx';
 import { useWindowEvent } from '../../ui/use-window-event.ts';
 import { WorktreeNotices } from '../../worktrees/card-notices.tsx';
+import { isFailure } from '../../../electron/api/model/session.ts';
 import { BranchOffer } from './branch-offer.tsx';
 import { id, loadEarlierRows, setFindText, useCard } from './card-store.ts';
 import { Composer, composerIn } from './composer.tsx';
@@ -65,7 +66,7 @@ function invitation({ status, driven, role, cwd, agent: agentId }: PickleSummary
 
 function Transcript({ pickle }: { pickle: PickleSummary }): ReactNode {
   const { from, rows, generation, sent } = useCard();
-  const failed = pickle.status === 'failed' || pickle.status === 'limited';
+  const failed = isFailure(pickle.status);
   const { bar, ...found } = useFind();
   return (
     <div className="transcript">

@@ -1,4 +1,4 @@
-import type { Ending } from '../../../api/model/session.ts';
+import { type Ending, isFailure } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject, parseObject } from '../../../base/json.ts';
 import { isLimitMessage } from '../../kit/rows.ts';
 import { compactionRow, type RowPlace, tagged, textIn } from '../../kit/blocks.ts';
@@ -18,10 +18,6 @@ interface TurnStart {
   rowCount: number;
   ending: Ending;
   limitResetsAt: number | null;
-}
-
-function isFailure(ending: Ending): boolean {
-  return ending === 'failed' || ending === 'limited';
 }
 
 /**
