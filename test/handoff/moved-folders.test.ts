@@ -1,8 +1,10 @@
 // A session outlives its folder, and that folder need not be the checkout that has the private files.
+import { randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
-import { agentHome } from '../support/agent-home.ts';
+import { claudeCode } from '../bench/formats.ts';
+import { agentHome, jsonl } from '../support/agent-home.ts';
 import { gitIn, worldWithSession } from './project.ts';
 import { briefOf, edited, ran, stateOf, user } from './states.ts';
 
@@ -68,15 +70,47 @@ it('knows a private file by its old path, once a Pickle has followed its project
   expect(text).not.toContain('York');
 });
 
-it('warns of a project that has moved, and lets its new folder say what is private', async () => {
+it('hides data files, and the values that the session saw, when nothing is left of a project', async () => {
+  const cwd = '/nowhere/shop';
+  const rows = [
+    user('Deploy to acme-payroll'),
+    ran('cat .env', 'BUCKET=acme-payroll'),
+    edited(`${cwd}/staff.csv`, '-Bo,45000,York'),
+    edited(`${cwd}/config.local.js`, '+We launch in March'),
+    edited(`${cwd}/cart.ts`, '+const cart = []'),
+  ];
+  const { text } = await briefOf(stateOf(rows, { cwd }));
+  expect(text).toContain('+const cart');
+  expect(text).not.toMatch(/acme-payroll|York|in March/);
+});
+
+it('lets a project that has moved say what is private, once it is found or named', async () => {
   const world = await worldWithSession({ project: 'shop', goal: 'Deploy to acme-payroll' });
   world.write('shop/.gitignore', '/cart.ts\n');
+  world.write('shop/cart.ts', '');
   world.write('shop/.env', 'BUCKET=acme-payroll\n');
-  renameSync(world.project, join(world.home, 'store'));
-  expect((await world.cli('handoff', world.id, '--stdout')).stderr).toContain('--project');
-  for (const command of ['handoff', 'capture']) {
-    const { stdout, stderr } = await world.cli(command, world.id, '--stdout', '--project', 'store');
-    expect([stdout, stderr]).toEqual([expect.stringContaining('Deploy to [redacted]'), '']);
+  const hides = async (...args: string[]) => {
+    const { stdout, stderr } = await world.cli(...args, world.id, '--stdout');
+    expect(stdout).toContain('Deploy to [redacted]');
     expect(stdout).not.toContain('const cart');
-  }
+    return stderr;
+  };
+  const [renamed, far] = [join(world.home, 'store'), join(world.home, 'code/old/store')];
+  renameSync(world.project, renamed);
+  expect(await hides('handoff')).toContain(`${renamed} was taken`);
+
+  mkdirSync(dirname(far), { recursive: true });
+  renameSync(renamed, far);
+  expect((await world.cli('handoff', world.id, '--stdout')).stderr).toMatch(/may show.*--project/);
+  for (const command of ['handoff', 'capture']) expect(await hides(command, '--project', far)).toBe('');
+
+  const log = claudeCode({
+    id: randomUUID(),
+    cwd: far,
+    uuid: randomUUID,
+    now: () => new Date().toISOString(),
+  });
+  world.write(log.file, jsonl(log.prompt('Go on here')));
+  await world.cli('list');
+  expect(await hides('capture')).toContain(`${far} was taken`);
 });

@@ -84,10 +84,23 @@ export interface Brief {
   sections: SectionReport[];
 }
 
+/** A session's folder that is gone, and the checkout that was guessed to be its project's. */
+export interface LostFolder {
+  folder: string;
+  standIn?: string;
+}
+
+export function lostFolderNote({ folder, standIn }: LostFolder): string {
+  return standIn === undefined
+    ? t('{{folder}} is gone, so what its private files held may show.', { folder })
+    : t('{{folder}} is gone, so {{standIn}} was taken to say what is private.', { folder, standIn });
+}
+
 export interface SessionBrief extends Brief {
   session: { id: string; agent: AgentId; title: string | null; cwd: string | null };
   /** A `snapshot` stands in for a transcript that is gone. */
   origin: 'transcript' | 'snapshot' | 'capture';
+  lost?: LostFolder;
 }
 
 export interface TargetInfo {

@@ -3,14 +3,18 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { dataFolder } from '../../../native/os/data-folder.ts';
-import { type BriefOptions, sectionLabel, type SessionBrief } from '../../api/model/handoff.ts';
+import {
+  type BriefOptions,
+  lostFolderNote,
+  sectionLabel,
+  type SessionBrief,
+} from '../../api/model/handoff.ts';
 import { causeOf, Refusal, t } from '../../api/language.ts';
 import type { AgentId } from '../../api/model/session.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { textOfBytes } from '../../base/text.ts';
 import { briefFile, defaultFile, prepareLaunch, saveText } from '../../handoff/launch/delivery.ts';
 import { removePointers, tidyPointers } from '../../handoff/launch/pointers.ts';
-import { isLost } from '../../handoff/state/stand-ins.ts';
 import { movedTo } from '../../handoff/state/working-state.ts';
 import {
   briefOf,
@@ -83,20 +87,13 @@ async function chosenState(
       ? await findState(sources, id ?? '', { projectNow: project && resolve(project) })
       : await readCapture(file);
   if (found.origin === 'snapshot') warn(t('The transcript is gone, so this comes from its last snapshot.'));
-  const { cwd } = found.state.session;
-  if (found.origin === 'transcript' && project === undefined && cwd && isLost(cwd))
-    warn(
-      t(
-        '{{folder}} is gone, so what its private files held may show. Name the project’s folder with --project.',
-        { folder: cwd },
-      ),
-    );
+  if (found.lost) warn(`${lostFolderNote(found.lost)} ${t('Name the project’s folder with --project.')}`);
   // No refusal, as the brief may be for another machine.
   if (project !== undefined && !existsSync(project))
     warn(t('{{folder}} is not a folder.', { folder: project }));
-  return project === undefined
-    ? found
-    : { ...found, state: movedTo(found.state, resolve(project)), formerCwd: cwd };
+  if (project === undefined) return found;
+  const { state, folders = [] } = found;
+  return { ...found, state: movedTo(state, resolve(project)), folders: [...folders, state.session.cwd] };
 }
 
 function outputFile(output: string | undefined, usual: string): string {

@@ -6,7 +6,7 @@ import { isTemplate, type TextFile } from './settings-files.ts';
 import { isReference, looksChosen, looksRandom } from './values.ts';
 import { isOrdinaryWording } from './words.ts';
 
-const ENV_FILE = /(?:[\\/]\.env(?:rc)?(?:[._-][^\\/]*)?|\.env|\.flaskenv|\.dev\.vars(?:\.\w+)?)$/i;
+export const ENV_FILE = /(?:[\\/]\.env(?:rc)?(?:[._-][^\\/]*)?|\.env|\.flaskenv|\.dev\.vars(?:\.\w+)?)$/i;
 const MAX_VALUE_CHARS = 2_000;
 const MIN_SECRET_CHARS = 4;
 const MIN_SETTING_CHARS = 6;
@@ -90,12 +90,7 @@ function patternOf(values: string[]): RegExp | null {
   return sources.length > 0 ? new RegExp(`(?:${sources.join('|')})(?:\\.?[\\w+-])*`, 'g') : null;
 }
 
-/** Matches any secret in these lines of a private file, or is null when they hold none. */
-export function patternOfLines(lines: Iterable<string>): RegExp | null {
-  return patternOf([...lines].flatMap(secretsOfLine));
-}
-
-/** Matches the secrets in these files, and every value of a `.env` file but the everyday ones. */
-export function patternOfFiles(files: TextFile[]): RegExp | null {
-  return patternOf(files.flatMap(valuesOfFile));
+/** Matches the secrets in these files and `lines` of others, and every value of a `.env` file but the everyday ones. */
+export function patternOfFiles(files: TextFile[], lines: Iterable<string> = []): RegExp | null {
+  return patternOf([...files.flatMap(valuesOfFile), ...[...lines].flatMap(secretsOfLine)]);
 }

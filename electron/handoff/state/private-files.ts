@@ -4,13 +4,15 @@ import { basename, dirname, isAbsolute, join } from 'node:path';
 import { isLink } from '../../base/paths.ts';
 import { gitText } from '../../workspaces/git.ts';
 import { hasPrivateName, MAX_PATH_CHARS, realPath } from '../redaction/settings-files.ts';
-import { type Moves, standInFor } from './stand-ins.ts';
+import { isLost, type Moves, standInFor } from './stand-ins.ts';
 
 /** Their lines are also those of the source, of a library's errors or of a command that is run again. */
 const GENERATED =
   /(?:^|[\\/])(?:node_modules|vendor|site-packages|dist|build|out|target|coverage|\.next)[\\/]|\.(?:log(?:\.\d+)?|out)$/;
 /** What programs recorded, but for the tables that they exported. */
 const RECORDED = /(?:^|[\\/])(?:logs|test-results)[\\/](?!.*\.(?:[ct]sv|sql)$)/;
+/** What people usually keep from git: exported data, backups and local settings. */
+const USUALLY_IGNORED = /\.(?:[ct]sv|sqlite3?|dump|bak|local(?:\.\w+)?)$|[\\/]\.?secrets?[\\/]/i;
 
 /** Of a path within its project. */
 export function isGenerated(path: string): boolean {
@@ -61,6 +63,7 @@ export async function privateAmong(
     if (hasPrivateName(path)) found.add(path);
     if (found.has(path) || !isAbsolute(path) || path.includes('\0')) continue;
     const here = standInFor(path, moves);
+    if (USUALLY_IGNORED.test(path) && !existsSync(here) && isLost(dirname(path))) found.add(path);
     const folder = placeOf(dirname(here));
     if (!folder.exists && !folder.repository) continue;
     const named = { ...folder, real: join(folder.real, basename(path)) };

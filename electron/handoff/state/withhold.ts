@@ -3,7 +3,8 @@ import type { ActionRow, Row } from '../../api/model/session.ts';
 import { reportsFailure } from '../../base/commands/command-outcome.ts';
 import { doesWork, isCheck } from '../../base/commands/programs.ts';
 import { stepsOf } from '../../base/commands/shell-steps.ts';
-import { patternOfLines } from '../redaction/private-values.ts';
+import { ENV_FILE, patternOfFiles } from '../redaction/private-values.ts';
+import type { TextFile } from '../redaction/settings-files.ts';
 import { withOriginals } from './copies.ts';
 import { readMoved, readPrivateFiles } from './private-content.ts';
 import { isGenerated, privateAmong } from './private-files.ts';
@@ -16,6 +17,7 @@ const WRITES = /<<|(?<![\d&])>|\btee\b|\s-[a-z]*[ice]\b/;
 /** Notes and saved output quote these, and they are still the failing program's own words. */
 const OF_A_CRASH =
   /^(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?:|Traceback \(|at \S.*[./:][a-z]\w*(?::\d+)+\)?$|File ".+", line \d)/;
+const SETTING = /^(?:export )?[A-Z][A-Z\d_]*=/;
 const PRINTS_ITS_FILES = /^(?:cd|cat|head|tail|sed|nl)$/;
 
 type IsPrivate = (path: string) => boolean;
@@ -36,6 +38,21 @@ function textsOfRows(rows: readonly Row[], hidden: Set<string>): string[] {
     const { output = '', diff = '', command = '' } = row;
     return [output, diff, WRITES.test(command) ? command : ''];
   });
+}
+
+/** `.env` files as the session saw them, since they may have changed or gone. */
+function settingsSeen(rows: readonly Row[], actions: Action[], touched: string[][]): TextFile[] {
+  const showing = actions.flatMap(({ rowId }, at) => {
+    const path = touched[at]?.find((one) => ENV_FILE.test(one));
+    return path ? { path, rowId } : [];
+  });
+  return Array.from(
+    Map.groupBy(showing, ({ path }) => path),
+    ([path, own]) => {
+      const lines = textsOfRows(rows, new Set(own.map(({ rowId }) => rowId))).flatMap(telltales);
+      return { path, text: lines.filter((line) => SETTING.test(line)).join('\n') };
+    },
+  );
 }
 
 /** Whatever its name, a text that holds a check's verdict is a log, and what the check printed is none of its content. */
@@ -138,7 +155,7 @@ export async function withoutPrivateContent(
     !stepsOf(command).some(({ bare }) => doesWork(bare));
   const read = [...textsOfRows(rows, idsOf(showing(isData).filter(onlyLooks))), quoted].filter(Boolean);
   const data = new SeenLines([...contentOf(read, open), ...printed]);
-  const values = patternOfLines(seen.all);
+  const values = patternOfFiles(settingsSeen(rows, state.actions, touched), seen.all);
   const withoutValues = (text: string): string => (values ? text.replace(values, WITHHELD) : text);
   const withoutSettings = (text: string): string => withoutValues(seen.withoutSettings(text));
   const withoutData = (text: string): string => withoutSettings(data.withoutAny(text));

@@ -13,6 +13,8 @@ export interface Reading {
   summary: SessionFacts;
   transcript: Transcript;
   filesChanged?: string[];
+  /** Where a Pickle's sessions ran, which it may have left since. */
+  folders?: (string | null)[];
 }
 
 /** Subagents in files of their own are found only by indexing every later session, so that waits for a sign of one. */
@@ -71,5 +73,6 @@ export async function readPickle(
     summary: { ...last.summary, cwd, title: pickle.title ?? parts[0]?.summary.title ?? null },
     transcript: { ...last.transcript, rows: parts.flatMap(({ rows }) => rows) },
     filesChanged: [...new Set(parts.flatMap((part) => part.filesChanged ?? filesChanged(part.rows)))],
+    folders: parts.map(({ transcript }) => transcript.cwd),
   };
 }

@@ -2,9 +2,11 @@
 import { makePrivateFolder } from '../../../native/os/data-folder.ts';
 import type { Places } from '../../agents/agent.ts';
 import { parseComposer } from '../../api/model/draft.ts';
-import type { BriefOptions, SessionBrief } from '../../api/model/handoff.ts';
+import type { BriefOptions, LostFolder, SessionBrief } from '../../api/model/handoff.ts';
 import { Refusal } from '../../api/language.ts';
 import { gatherState } from '../../handoff/state/gather.ts';
+import { likelyFolders } from '../../handoff/state/moved-project.ts';
+import { isLost } from '../../handoff/state/stand-ins.ts';
 import { readProject } from '../../handoff/state/project.ts';
 import { loadRedactor, type Redact } from '../../handoff/redaction/redact.ts';
 import { withCuration, type WorkingState } from '../../handoff/state/working-state.ts';
@@ -30,8 +32,9 @@ export interface SessionNames {
 export interface FoundState {
   state: WorkingState;
   origin: SessionBrief['origin'];
-  /** Where the session ran, if the person says that its project is elsewhere now. */
-  formerCwd?: string | null;
+  /** Others than the session's, whose values are as private: where it ran before, and where its project is now. */
+  folders?: (string | null)[];
+  lost?: LostFolder;
 }
 
 export async function withSources<Result>(
@@ -107,7 +110,7 @@ export async function findState(
   id: string,
   { onlyMissed = false, projectNow }: { onlyMissed?: boolean; projectNow?: string } = {},
 ): Promise<FoundState> {
-  const { store, places } = sources;
+  const { store, places, catalog } = sources;
   let reading: Reading;
   try {
     reading = await readSession(sources, id, onlyMissed);
@@ -121,21 +124,26 @@ export async function findState(
   const pickle = pickleNamed(store, id);
   const session = pickle ? currentSessionId(pickle) : reading.summary.id;
   const curation = new CurationTable(store.db).of(session);
+  const { cwd } = reading.summary;
+  const gone = projectNow === undefined && cwd && isLost(cwd) ? cwd : undefined;
+  const likely = gone ? likelyFolders(gone, reading.transcript.rows, catalog.indexer.places) : [];
   return {
     state: await gatherState({
       ...reading,
       curation,
       // Its own agent is about to be sent those.
       waiting: onlyMissed ? undefined : waitingIn(store, session),
-      projectNow,
+      projectNow: projectNow ?? likely[0],
       env: places.env,
     }),
     origin: 'transcript',
+    folders: [...(reading.folders ?? []), ...likely],
+    lost: gone ? { folder: gone, standIn: likely[0] } : undefined,
   };
 }
 
-export function redactorOf({ store }: Sources, { state, formerCwd }: FoundState): Promise<Redact> {
-  return loadRedactor(store.settings.all().redactPatterns, state.session.cwd, formerCwd);
+export function redactorOf({ store }: Sources, { state, folders = [] }: FoundState): Promise<Redact> {
+  return loadRedactor(store.settings.all().redactPatterns, state.session.cwd, ...folders);
 }
 
 export async function briefOf(
@@ -147,11 +155,12 @@ export async function briefOf(
     redactorOf(sources, found),
     import('../../handoff/brief/brief.ts'),
   ]);
-  const { state, origin } = found;
+  const { state, origin, lost } = found;
   const { id, agent, title, cwd } = state.session;
   return {
     ...buildBrief(state, options, redact),
     session: { id: pickleNamed(sources.store, id)?.id ?? id, agent, title: title && redact(title), cwd },
     origin,
+    lost,
   };
 }

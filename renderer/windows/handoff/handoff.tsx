@@ -1,6 +1,6 @@
-import { Archive, CircleAlert } from 'lucide-react';
+import { Archive, CircleAlert, FolderX } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
-import { TARGET_IDS, type TargetId } from '../../../electron/api/model/handoff.ts';
+import { lostFolderNote, TARGET_IDS, type TargetId } from '../../../electron/api/model/handoff.ts';
 import { say, t } from '../../../electron/api/language.ts';
 import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
 import { useAnswer } from '../../ui/use-answer.ts';
@@ -61,6 +61,7 @@ export function HandoffPanel({ id, target }: { id: string; target?: TargetId }):
             text={t('The transcript is gone, so this comes from its last snapshot.')}
           />
         )}
+        {brief?.lost && <Notice icon={FolderX} tone="info" text={lostFolderNote(brief.lost)} />}
         {brief && (
           <>
             <BudgetBar brief={brief} />
