@@ -353,6 +353,7 @@ export class Pickle {
         newSegment(this.segment.agent);
       const segment = { nativeId, file, written, ownsFile };
       this.model.applyDurably({ type: 'session_changed', segment, cwd });
+      this.driver.files.folderMoved();
       await this.driver.reader.read();
     });
   }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gitIn, pictureOf } from '../workspaces/work-tree.ts';
@@ -275,4 +275,24 @@ test('pickle clean keeps only the newest snapshots', async () => {
   await pickle.say('one', 'two', 'three');
   expect(await world.json('clean', '--keep', '1')).toMatchObject({ fileSnapshotsRemoved: 2 });
   await expect(restore(pickle)).rejects.toThrow('no snapshot');
+});
+
+test('changes and rewinds follow a project that was renamed, and no clone of it', async () => {
+  const { pickle, call, id, world, git, restore } = await inRepository({ 'a.js': 'a', 'kept.js': 'kept' });
+  await pickle.say(`one\nWRITE ${world.project}/tax.js one`, 'two\nRUN echo two > a.js');
+  const [clone, renamed] = [`${world.home}/clone`, `${world.home}/store`];
+  git('clone', '-q', '.', clone);
+  renameSync(world.project, renamed);
+  expect((await world.cli('commit', id, '-m', 'Tax')).stderr).toContain('is not a folder');
+  for (const cwd of [clone, renamed]) await call('relocate', { id, cwd });
+  expect(await world.json('changes', id)).toMatchObject({
+    outside: [],
+    files: [
+      { path: 'a.js', added: 1 },
+      { path: 'tax.js', added: 1 },
+    ],
+  });
+  await restore(pickle);
+  expect(readdirSync(renamed).sort()).toEqual(['.git', 'a.js', 'kept.js']);
+  expect(readFileSync(`${renamed}/a.js`, 'utf8')).toBe('a');
 });

@@ -64,6 +64,13 @@ export class FileRewind {
     if (root) files.warm(root);
   }
 
+  folderMoved(): void {
+    const { files } = this.model.services;
+    const root = files.rootOf(this.model.state.record.cwd);
+    if (root) files.follow(root);
+    this.root = undefined;
+  }
+
   /** Resolves once the files are read. If that fails, the turn goes ahead and the person is told once. */
   async snapshotBefore(itemId: string): Promise<void> {
     const { files } = this.model.services;

@@ -1,4 +1,5 @@
 // Where a work tree stands in git.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { causeOf, Refusal } from '../../api/language.ts';
 import { requireProgram } from '../as-person.ts';
@@ -23,7 +24,9 @@ export interface BranchWork {
 }
 
 export function noRepository(folder: string): Refusal {
-  return new Refusal('{{folder}} is not in a git repository.', { folder });
+  return existsSync(folder)
+    ? new Refusal('{{folder}} is not in a git repository.', { folder })
+    : new Refusal('{{folder}} is not a folder.', { folder });
 }
 
 export async function commitAtHead({ root, env }: Repository): Promise<string | null> {

@@ -118,12 +118,14 @@ export function historyOf(
     }
   }
 
+  const roots = [root, ...(vault?.roots ?? [])];
   for (const { number: turn, isSaved: wasWatched, actions } of turns) {
     // Snapshots know better what a command wrote. An edit can have slipped past them.
     for (const row of actions.filter(({ action }) => action === 'edit' || !wasWatched)) {
       for (const [file, edit] of editsIn(row)) {
-        const path = treePath(relative(root, file));
-        if (!isAbsolute(file) || !isWithin(root, file) || file === root || file.includes('/.git/')) {
+        const then = roots.find((one) => isWithin(one, file));
+        const path = treePath(relative(then ?? root, file));
+        if (!isAbsolute(file) || !then || file === then || file.includes('/.git/')) {
           if (row.action === 'edit') outside.add(file);
         } else if (!seen.has(`${turn} ${path}`)) at(path).edits.push({ ...edit, turn });
       }

@@ -90,6 +90,11 @@ export class FileSnapshots {
     return gitRootOf(cwd, this.options.home);
   }
 
+  /** Has what was saved of a work tree before it was moved count here, for every later call. */
+  follow(root: string): void {
+    this.vaults.follow(root).catch(console.error);
+  }
+
   /** Does ahead of need what a snapshot would otherwise wait for. Nothing is copied. */
   warm(root: string): void {
     currentListing(root, this.options.env).catch(() => undefined);
@@ -331,6 +336,7 @@ export class FileSnapshots {
 
   private inTree<Result>(root: string, work: (tree: WorkTree) => Promise<Result>): Promise<Result> {
     const { env, dataFolder } = this.options;
+    this.follow(root);
     return this.vaults.use(this.vaults.fileFor(root), (vault) => {
       if (!vault.root) vault.setRoot(root);
       return work({ root, env, dataFolder: realFolder(dataFolder), vault });

@@ -1,9 +1,24 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { Refusal } from '../../../api/language.ts';
+import { isRepository } from '../../../base/paths.ts';
+import { onDisk } from '../entry.ts';
+import { stampOf, statsOf } from '../scan/stamps.ts';
 import { Vault } from './vault.ts';
+
+/** A file keeps its stamp only when a folder above it is renamed, so a clone or a copy is never taken for the work tree. */
+function moveTo(root: string, vault: Vault): boolean {
+  if (!vault.root || (vault.root !== root && isRepository(vault.root))) return false;
+  const { paths, stamps } = vault.stamps();
+  const isHere = paths.some((path, at) => {
+    const stats = statsOf(onDisk(root, path));
+    return stats !== undefined && stampOf(stats) === stamps[at];
+  });
+  if (isHere) vault.setRoot(root);
+  return isHere;
+}
 
 /** The vaults of all work trees, a file each. Calls on one run one at a time, in the order made. */
 export class VaultFolder {
@@ -28,6 +43,22 @@ export class VaultFolder {
   /** Undefined if there is no such vault. */
   peek<Result>(file: string, work: (vault: Vault) => Result): Promise<Result | undefined> {
     return this.inOrder(file, async () => (existsSync(file) ? this.open(file, work) : undefined));
+  }
+
+  /** Gives a work tree that has no vault the one that it had before it was moved. */
+  follow(root: string): Promise<void> {
+    const own = this.fileFor(root);
+    return this.inOrder(own, async () => {
+      for (const file of existsSync(own) ? [] : this.files()) {
+        await this.inOrder(file, async () => {
+          // A damaged vault must not stop the others.
+          const isIt =
+            existsSync(file) && (await this.open(file, (vault) => moveTo(root, vault)).catch(() => false));
+          if (isIt) renameSync(file, own);
+        });
+        if (existsSync(own)) return;
+      }
+    });
   }
 
   /** Deletes the vault if nothing is left in it. */

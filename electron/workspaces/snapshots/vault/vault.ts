@@ -60,7 +60,12 @@ export class Vault {
 
   /** Unknown in a vault that only format 1 has written to. */
   get root(): string | undefined {
-    return this.db.prepare<[], string>('SELECT root FROM work_tree').pluck().get();
+    return this.roots[0];
+  }
+
+  /** Each place where the work tree has been, latest first. */
+  get roots(): string[] {
+    return this.db.prepare<[], string>('SELECT root FROM work_tree ORDER BY rowid DESC').pluck().all();
   }
 
   get bytes(): number {
@@ -69,7 +74,7 @@ export class Vault {
   }
 
   setRoot(root: string): void {
-    this.db.prepare('INSERT OR IGNORE INTO work_tree VALUES (?)').run(root);
+    this.db.prepare('REPLACE INTO work_tree VALUES (?)').run(root);
   }
 
   /** All of it is on the disk when this resolves, or none of it. */
