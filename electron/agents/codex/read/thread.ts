@@ -1,7 +1,4 @@
-import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
-import { createZstdDecompress } from 'node:zlib';
 import { t } from '../../../api/language.ts';
 import type { DrivingFacts, Row, Transcript } from '../../../api/model/session.ts';
 import { asObject, asObjects } from '../../../base/json.ts';
@@ -12,6 +9,7 @@ import { addUsage } from '../../kit/rows.ts';
 import { sumOfKinds } from '../../kit/unknown-kinds.ts';
 import type { Places, SessionReader } from '../../agent.ts';
 import { WholeJson } from '../../kit/files/whole-file.ts';
+import { unpacked } from '../../kit/files/unpacked.ts';
 import type { OwnFacts } from './driving.ts';
 import { findSegment, rolloutFile, threadNames } from './files.ts';
 import type { HistoryBase } from './header.ts';
@@ -22,9 +20,7 @@ async function readCompressed(file: string, rollout: Rollout): Promise<void> {
     line: (text) => addLine(rollout, text),
     oversized: () => rollout.skip('oversized'),
   });
-  await pipeline(createReadStream(file), createZstdDecompress(), async (chunks: AsyncIterable<Buffer>) => {
-    for await (const chunk of chunks) splitter.push(chunk);
-  });
+  for await (const chunk of unpacked(file)) splitter.push(chunk);
   splitter.push(Buffer.from('\n'));
 }
 

@@ -1,7 +1,6 @@
 // Each rewind begins a new rollout, so the ones before the last hold the turns that were left.
 import { randomUUID } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
-import { zstdDecompressSync } from 'node:zlib';
+import { buffer } from 'node:stream/consumers';
 import { asNumber, asObject, type JsonObject, parseObject } from '../../../base/json.ts';
 import { Refusal } from '../../../api/language.ts';
 import type { EarlierBranch, Row } from '../../../api/model/session.ts';
@@ -12,6 +11,7 @@ import type { Places } from '../../places.ts';
 import type { SessionAddress } from '../../source.ts';
 import { newRolloutFile, rolloutFile, type RolloutFile, rolloutsOf, threadNames } from '../read/files.ts';
 import { ThreadReader } from '../read/thread.ts';
+import { unpacked } from '../../kit/files/unpacked.ts';
 import { nameThread, type Thread } from './thread.ts';
 
 function earlierRollouts({ nativeId, file }: SessionAddress, places: Places): RolloutFile[] {
@@ -35,8 +35,7 @@ export async function earlierBranches(
 
 /** A rollout's first record, and the ordinal and byte that follow its last whole one. */
 async function endsOf(file: string): Promise<{ header: JsonObject; ordinal: number; size: number }> {
-  const stored = await readFile(file);
-  const bytes = file.endsWith('.zst') ? zstdDecompressSync(stored) : stored;
+  const bytes = await buffer(unpacked(file));
   const end = bytes.lastIndexOf('\n');
   const header = parseObject(bytes.toString('utf8', 0, bytes.indexOf('\n')));
   const last = asNumber(

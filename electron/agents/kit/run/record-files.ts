@@ -1,24 +1,20 @@
 // For runners that copy a session's JSON Lines file.
-import { createReadStream } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { pipeline } from 'node:stream';
-import { createZstdDecompress } from 'node:zlib';
 import type { JsonObject } from '../../../base/json.ts';
 import { LineSplitter } from '../../../base/line-splitter.ts';
 import { addLine } from '../files/jsonl-tail.ts';
+import { unpacked } from '../files/unpacked.ts';
 
 const BATCH_CHARS = 1024 * 1024;
 
-/** Every whole record of a file that may still be growing, from the byte `start` on. A `.zst` is unpacked. */
+/** Every whole record of a file that may still be growing, from the byte `start` on. */
 export async function* recordsIn(file: string, start: number = 0): AsyncGenerator<JsonObject> {
   const records: JsonObject[] = [];
   const sink = { add: (record: JsonObject) => records.push(record), skip: () => undefined };
   const lines = new LineSplitter({ line: (text) => addLine(sink, text), oversized: sink.skip }, Infinity);
-  const stored = createReadStream(file, { start });
-  const chunks = file.endsWith('.zst') ? pipeline(stored, createZstdDecompress(), () => undefined) : stored;
-  for await (const chunk of chunks) {
-    lines.push(chunk as Buffer);
+  for await (const chunk of unpacked(file, start)) {
+    lines.push(chunk);
     yield* records.splice(0);
   }
   addLine(sink, lines.unfinished());
