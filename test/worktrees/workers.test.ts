@@ -241,3 +241,11 @@ test('quitting frees the tasks under way, and the next start begins no worker', 
   expect([queue.events(1), queue.events(2)]).toEqual([['queued', 'claimed', 'released'], ['queued']]);
   expect([await call('crews', { workspace: world.project }), model.requests.length]).toEqual([[], 1]);
 });
+
+test('a task that is done on an orphan branch gets its verdict', async () => {
+  const { start } = await setUpWork({
+    'Publish the pages':
+      'RUN git switch -q --orphan pages && touch index.html && git add . && git commit -qm Pages',
+  });
+  expect((await (await start({ check: 'ls index.html' })).over()).tasks).toMatchObject([{ status: 'done' }]);
+});

@@ -43,16 +43,11 @@ export async function standingOf(
 /** The files that it has changed, committed or not, and that its base has not been given. */
 export async function unmergedIn(plan: Plan, env: NodeJS.ProcessEnv): Promise<string[]> {
   const worktree = new Checkout(plan.path, env);
-  const from = await footOf(worktree, plan);
-  const committed = await worktree.run(
-    'diff-tree',
-    '-r',
-    '-z',
-    '--name-only',
-    '--merge-base',
-    from,
-    'HEAD',
-    '--',
-  );
+  const [from, head] = await Promise.all([footOf(worktree, plan), worktree.commitOf('HEAD')]);
+  const fork = head && (await worktree.ask(['merge-base', from, head])).output;
+  // An orphan branch shares nothing with its base.
+  const committed = fork
+    ? await worktree.run('diff-tree', '-r', '-z', '--name-only', fork, head, '--')
+    : await worktree.run('ls-files', '-z');
   return [...new Set([...fieldsOf(committed), ...(await worktree.status()).changed])].sort();
 }
