@@ -352,7 +352,9 @@ export class Pickle {
         (this.summary().file !== null && (await this.copySegments(cwd)).at(-1)) ||
         newSegment(this.segment.agent);
       const segment = { nativeId, file, written, ownsFile };
-      this.model.applyDurably({ type: 'session_changed', segment, cwd });
+      const movedFrom = this.state.rows.length > 0 && cwd !== this.record.cwd ? this.record.cwd : undefined;
+      const move = { cwd, movedFrom, movedAt: Date.now() };
+      this.model.applyDurably({ type: 'session_changed', segment, move });
       this.driver.files.folderMoved();
       await this.driver.reader.read();
     });

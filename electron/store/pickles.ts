@@ -37,8 +37,10 @@ export interface PickleRecord {
   kept: boolean;
   continuedFrom: PickleSummary['continuedFrom'];
   cwd: string;
-  /** For a duplicate in a worktree: the checkout that its earlier conversation took place in. */
+  /** The folder that its earlier conversation took place in. */
   movedFrom?: string;
+  /** When it left that folder. A duplicate in a worktree did so as it was made. */
+  movedAt?: number;
   /** The person's name for it. */
   title: string | null;
   position: number;

@@ -54,8 +54,11 @@ test('a vanished folder keeps the message, and the conversation can move to wher
   await call('relocate', { id, cwd: `${world.home}/moved` });
   await call('resumeQueue', { id });
   expect(await pickle.wait()).toMatchObject({ status: 'completed', cwd: `${world.home}/moved` });
-  expect(model.prompts()).toEqual(['first', 'where\nRUN touch here']);
   rmSync(`${world.home}/moved/here`);
+  await pickle.say('last');
+  const told = `You now work in ${world.home}/moved. Change nothing in ${world.project}:`;
+  expect(model.prompts()).toEqual(['first', expect.stringContaining(told), 'last']);
+  expect(await pickle.texts('user')).toEqual(['first', 'where\nRUN touch here', 'last']);
 });
 
 test("a full disk under Pi's sessions keeps the message and the finished reply", async ({ skip }) => {

@@ -140,15 +140,17 @@ export class Sender {
     return true;
   }
 
-  /** A copied conversation is full of paths in the checkout that it came from, which the agent would go on using. */
+  /** A copied conversation is full of paths in the folder that it came from, which the agent would go on using. */
   private moveNote(run: Run): string {
     const { record, transcript } = this.model.state;
-    const { movedFrom, cwd, createdAt } = record;
+    const { movedFrom, cwd, createdAt, movedAt } = record;
     if (!movedFrom) return '';
-    const since = transcript?.rows.filter(({ at }) => (at ?? Infinity) >= createdAt) ?? [];
-    return hasAnsweredPlainly(run, since)
-      ? ''
-      : `You now work in ${cwd}, in a git worktree of your own. Change nothing in ${movedFrom}: its paths in the conversation so far mean the same files here, as they were last committed.`;
+    const since = transcript?.rows.filter(({ at }) => (at ?? Infinity) >= (movedAt ?? createdAt)) ?? [];
+    if (hasAnsweredPlainly(run, since)) return '';
+    const paths = `Change nothing in ${movedFrom}: its paths in the conversation so far mean the same files here`;
+    return movedAt
+      ? `You now work in ${cwd}. ${paths}.`
+      : `You now work in ${cwd}, in a git worktree of your own. ${paths}, as they were last committed.`;
   }
 
   /** What the agent has to hear first: what other agents did, or what its last compaction may have dropped. */

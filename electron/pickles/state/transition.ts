@@ -77,7 +77,11 @@ export type PickleEvent =
     }
   /** After the first read, of what an earlier host left. */
   | { type: 'earlier_work_reviewed' }
-  | { type: 'session_changed'; segment: Partial<Omit<Segment, 'agent' | 'after'>>; cwd?: string }
+  | {
+      type: 'session_changed';
+      segment: Partial<Omit<Segment, 'agent' | 'after'>>;
+      move?: Pick<PickleRecord, 'cwd' | 'movedFrom' | 'movedAt'>;
+    }
   /** The Pickle goes on in the last of these, with those choices or the agent's own. */
   | { type: 'segments_changed'; segments: Segment[]; choices: AgentChoices }
   | { type: 'model_named'; model: ModelChoice }
@@ -247,8 +251,8 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
       return afterEarlierWork(state);
     case 'session_changed': {
       const changed = withSegment(state, event.segment);
-      return event.cwd
-        ? withRecord(changed, { cwd: event.cwd, problem: null, verdict: null, trusted: null })
+      return event.move
+        ? withRecord(changed, { ...event.move, problem: null, verdict: null, trusted: null })
         : changed;
     }
     case 'run_reported':
