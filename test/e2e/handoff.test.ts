@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import type { Page } from 'playwright-core';
@@ -53,8 +53,12 @@ it('previews a brief as it is adjusted, and delivers what it shows', async () =>
   await expect.poll(world.started).toEqual({ program: 'codex', cwd: world.project, args: [text] });
   await page.getByText('is starting').waitFor();
 
+  renameSync(world.project, `${world.project} 2`);
   await app.call('updateSettings', { redactPatterns: ['ledger'] });
   await expect.poll(preview).toContain('Never touch the [redacted].');
+  await page.getByText('is gone, so what its private files held may show').waitFor();
+  await app.photograph('handoff-lost-folder');
+  renameSync(`${world.project} 2`, world.project);
   await page.getByRole('button', { name: 'Continue in a Pickle with Codex' }).waitFor();
   await page.getByLabel('Target').selectOption('pi');
   await press('Continue in a Pickle with Pi');

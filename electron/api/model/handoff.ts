@@ -90,7 +90,8 @@ export interface LostFolder {
   standIn?: string;
 }
 
-export function lostFolderNote({ folder, standIn }: LostFolder): string {
+export function lostFolderNote(lost: LostFolder, shorten: (path: string) => string = String): string {
+  const [folder, standIn] = [shorten(lost.folder), lost.standIn && shorten(lost.standIn)];
   return standIn === undefined
     ? t('{{folder}} is gone, so what its private files held may show.', { folder })
     : t('{{folder}} is gone, so {{standIn}} was taken to say what is private.', { folder, standIn });

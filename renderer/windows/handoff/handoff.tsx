@@ -11,6 +11,7 @@ import { useHost, usePickle } from '../../host/host-store.ts';
 import { useCall } from '../../host/use-call.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { useReturns } from '../../ui/use-window-event.ts';
+import { homeRelative } from '../../../electron/api/wording/words.ts';
 import { BriefChoices, type Choices, SectionToggles } from './brief-choices.tsx';
 import { BriefDelivery } from './brief-delivery.tsx';
 import { BudgetBar } from './budget-bar.tsx';
@@ -20,6 +21,7 @@ export function HandoffPanel({ id, target }: { id: string; target?: TargetId }):
   const [choices, setChoices] = useState<Choices>({ target });
   const request = useMemo(() => ({ ...choices, id }), [choices, id]);
   const patterns = useHost((host) => host.shared.settings.redactPatterns);
+  const home = useHost((host) => host.shared.home);
   // Marks and messages may have been added elsewhere while this window was behind.
   const revision = JSON.stringify([patterns, usePickle(id)?.status, useReturns()]);
   const ask = useCallback(async () => ({ request, brief: await call('handoffBrief', request) }), [request]);
@@ -61,7 +63,13 @@ export function HandoffPanel({ id, target }: { id: string; target?: TargetId }):
             text={t('The transcript is gone, so this comes from its last snapshot.')}
           />
         )}
-        {brief?.lost && <Notice icon={FolderX} tone="info" text={lostFolderNote(brief.lost)} />}
+        {brief?.lost && (
+          <Notice
+            icon={FolderX}
+            tone="info"
+            text={lostFolderNote(brief.lost, (path) => homeRelative(path, home))}
+          />
+        )}
         {brief && (
           <>
             <BudgetBar brief={brief} />
