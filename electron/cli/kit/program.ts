@@ -46,3 +46,8 @@ export async function runProgram(
     }
   }
 }
+
+/** For a command that leaves nothing running. One more turn of the event loop would go to collecting its garbage. */
+export function exitOnceWritten(): void {
+  process.stderr.write('', () => process.stdout.write('', (error) => error ?? process.exit()));
+}
