@@ -89,6 +89,7 @@ describe('JSON settings', () => {
       comments: `// mine\n{\n  "hooks": { /* a */ "PreToolUse": [${THEIRS}] }, // b\n  "model": "opus" // c\n}\n`,
       'a byte-order mark, CRLF and tabs': `\uFEFF{\r\n\t"hooks": {\r\n\t\t"PreToolUse": [${THEIRS}]\r\n\t}\r\n}`,
       'trailing commas': `{\n  "hooks": {\n    "PreToolUse": [\n      ${THEIRS},\n    ],\n    "Stop": [],\n  },\n}\n`,
+      'empty lists with space in them': `{\n  "hooks": {\n    "PreToolUse": [${THEIRS}],\n    "Stop": [\n    ],\n    "PreCompact": [ ]\n  }\n}\n`,
       'one line': `{"big":12345678901234567890,"hooks":{"PreToolUse":[${THEIRS}]}}`,
     }),
   )('with %s gain only our entries, and come back byte for byte', async (_name, text) => {
@@ -155,11 +156,34 @@ describe('JSON settings', () => {
     link('claude-code');
     expect(read(awaited)).toContain('pickle-hud');
     for (const agent of ['gemini', 'claude-code'] as const) link(agent, { remove: true });
-    expect(links.map((file) => [lstatSync(file).isSymbolicLink(), JSON.parse(read(file))])).toEqual([
-      [true, {}],
-      [true, {}],
-    ]);
+    expect(links.map((file) => lstatSync(file).isSymbolicLink())).toEqual([true, true]);
+    expect([JSON.parse(read(adopted)), existsSync(awaited)]).toEqual([{}, false]);
   });
+
+  it.each([
+    ['.claude', 'dotfiles/claude'],
+    ['.claude.json', 'dotfiles/claude.json'],
+  ])('behind a link into a folder that is gone stop the whole change: %s', async (name, target) => {
+    const world = await hookWorld();
+    symlinkSync(target, join(world.home, name));
+    expect(() => world.link('claude-code')).toThrow(
+      /leads to a folder that does not exist.*Nothing was changed/,
+    );
+    expect(globSync('.claude*', { cwd: world.home })).toEqual([name]);
+    expect(agentLinks(world).filter(({ state }) => state !== 'absent')).toEqual([]);
+  });
+
+  it.each(['', '\r\n', '\uFEFF', '// my servers', '/* none yet */\n'])(
+    'that hold nothing yet come back byte for byte: %j',
+    async (text) => {
+      const { write, link } = await hookWorld();
+      const file = write('.gemini/settings.json', text);
+      link('gemini');
+      expect(Object.keys(parse(read(file).replace(/^\uFEFF/, '')))).toEqual(['hooks', 'mcpServers']);
+      link('gemini', { remove: true });
+      expect(read(file)).toBe(text);
+    },
+  );
 
   it('are not linked as a project’s in the home folder, where they are every project’s', async () => {
     const { link, home } = await hookWorld();
@@ -201,6 +225,16 @@ it.each([
   expect(link(agent).changes).toEqual([]);
   link(agent, { remove: true });
   expect(read(file)).toBe(text);
+});
+
+it('takes out a script that it wrote through a link, and leaves the link', async () => {
+  const { write, link, home } = await hookWorld();
+  const [file, target] = [write('.cline/hooks/TaskStart', ''), join(home, 'start.sh')];
+  rmSync(file);
+  symlinkSync(target, file);
+  link('cline');
+  link('cline', { remove: true });
+  expect([existsSync(target), lstatSync(file).isSymbolicLink()]).toEqual([false, true]);
 });
 
 it('leaves the tables that Codex wrote after ours', async () => {

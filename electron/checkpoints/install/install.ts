@@ -90,7 +90,7 @@ function backUp(dataFolder: string, { file, before }: FileEdit): string | null {
 function write({ file, after, executable }: FileEdit, created: Set<string>): void {
   let folder = dirname(file);
   if (after === null) {
-    rmSync(file);
+    rmSync(isLink(file) && created.delete(realFolder(file)) ? realFolder(file) : file);
     for (; readdirSync(folder).length === 0 && created.delete(folder); folder = dirname(folder))
       rmdirSync(folder);
     return;
@@ -98,7 +98,10 @@ function write({ file, after, executable }: FileEdit, created: Set<string>): voi
   for (; !existsSync(folder); folder = dirname(folder)) created.add(folder);
   mkdirSync(dirname(file), { recursive: true });
   // Through a link whose target is yet to be made, which the next line would replace.
-  if (!existsSync(file) && isLink(file)) writeFileSync(file, '', { flag: 'a' });
+  if (!existsSync(file) && isLink(file)) {
+    writeFileSync(file, '', { flag: 'a' });
+    created.add(realFolder(file));
+  }
   // It writes through a link, and keeps the mode of a file that is there.
   writeFileAtomic.sync(file, after, executable ? { mode: 0o755 } : {});
 }

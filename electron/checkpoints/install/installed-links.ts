@@ -52,7 +52,7 @@ export function saveLinkPlace(
   );
 }
 
-/** Paths of files and folders, and `FILE#KEY` for a key in a JSON file. */
+/** Paths of files and folders, and `FILE#KEY` for a value in a JSON file. */
 export function createdPaths(db: Database): Set<string> {
   return new Set(db.prepare<[], string>('SELECT path FROM link_files').pluck().all());
 }

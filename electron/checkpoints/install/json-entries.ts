@@ -1,10 +1,11 @@
 // Our hooks and our MCP server in an agent's JSON settings.
 import { isDeepStrictEqual } from 'node:util';
-import { getNodeValue, type Node } from 'jsonc-parser';
+import { getNodePath, getNodeValue, type Node } from 'jsonc-parser';
 import type { ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
 import { asObject } from '../../base/json.ts';
-import { append, nodeAt, remove, replace, treeOf } from './json-text.ts';
+import { append, holdsNoValue, nodeAt, remove, replace, treeOf } from './json-text.ts';
 import { isOurServer, PlaceTaken, wantedServer } from './ownership.ts';
+import { lineBreakOf } from './text-entries.ts';
 
 type HooksEntry = Extract<ConfigEntry, { kind: 'json-hooks' }>;
 type KeyEntry = Extract<ConfigEntry, { kind: 'json-key' }>;
@@ -35,6 +36,18 @@ export class JsonSettings {
     private readonly file: string,
     private readonly created: Set<string>,
   ) {}
+
+  /** Gives a file with no value an object, which `removeRoot` takes back if the file was the person's. */
+  addRoot(isTheirs: boolean): void {
+    if (!holdsNoValue(this.text)) return;
+    this.text = `{}${lineBreakOf(this.text)}${this.text}`;
+    if (isTheirs) this.created.add(this.nameOf([], 'root'));
+  }
+
+  removeRoot(): void {
+    const rest = this.text.replace(/^\{\}\r?\n/, '');
+    if (rest !== this.text && this.created.delete(this.nameOf([], 'root'))) this.text = rest;
+  }
 
   addHooks({ path, entries, required = {} }: HooksEntry): void {
     for (const [key, value] of Object.entries(required)) if (!this.at([key])) this.create([key], value);
@@ -85,8 +98,13 @@ export class JsonSettings {
     return nodeAt(treeOf(this.text), path);
   }
 
-  private nameOf(path: readonly string[]): string {
-    return `${this.file}#${path.join('.')}`;
+  private nameOf(path: readonly string[], ...fact: string[]): string {
+    return [this.file, path.join('.'), ...fact].join('#');
+  }
+
+  /** Noted for a container of the person's that held only space, such as `{ }`. */
+  private spaceIn(container: Node): string {
+    return this.nameOf(getNodePath(container).map(String), 'space');
   }
 
   private create(path: readonly string[], value: unknown): void {
@@ -98,17 +116,23 @@ export class JsonSettings {
     if (!this.at(path)) this.create(path, type === 'array' ? [] : {});
     const container = this.at(path);
     if (container?.type !== type) throw new Error(`"${path.join('.')}" is not an ${type}`);
+    if (!container.children?.length && container.length > 2) this.created.add(this.spaceIn(container));
     return append(this.text, container, value, key);
   }
 
   private drop(path: readonly string[]): void {
     const node = this.at(path);
-    if (node) this.text = remove(this.text, node);
+    if (node) this.take(node);
+  }
+
+  private take(node: Node): void {
+    const container = (node.parent?.type === 'property' ? node.parent.parent : node.parent) as Node;
+    const hadSpace = container.children?.length === 1 && this.created.delete(this.spaceIn(container));
+    this.text = remove(this.text, node, hadSpace);
   }
 
   private removeOurs(path: readonly string[]): void {
-    for (let [node] = oursIn(this.at(path)); node; [node] = oursIn(this.at(path)))
-      this.text = remove(this.text, node);
+    for (let [node] = oursIn(this.at(path)); node; [node] = oursIn(this.at(path))) this.take(node);
   }
 
   private prune(path: readonly string[]): void {

@@ -2,6 +2,13 @@
 // jsonc-parser's own `modify` reformats the lines that it touches and drops comments beside a removed value.
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 
+/** It has nothing but space and comments. */
+export function holdsNoValue(text: string): boolean {
+  const scanner = createScanner(text, true);
+  scanner.scan();
+  return scanner.getTokenOffset() === text.length;
+}
+
 export function treeOf(text: string): Node {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });
@@ -71,8 +78,11 @@ export function append(text: string, container: Node, value: unknown, key?: stri
   return `${text.slice(0, endOf(last))},${text.slice(endOf(last), at)}${entry}${text.slice(at)}`;
 }
 
-/** Removes an array's item or an object's value, with its key and one comma. Undoes `append` exactly. */
-export function remove(text: string, value: Node): string {
+/**
+ * Removes an array's item or an object's value, with its key and one comma. Undoes `append` exactly, if told whether
+ * a container that was empty had space in it.
+ */
+export function remove(text: string, value: Node, hadSpace = false): string {
   const node = value.parent?.type === 'property' ? value.parent : value;
   const container = node.parent as Node;
   const siblings = container.children ?? [];
@@ -85,6 +95,7 @@ export function remove(text: string, value: Node): string {
 
   const [before, after] = [without(0, node.offset), without(endOf(node), text.length)];
   const kept = before.trimEnd();
+  if (hadSpace && kept.length === container.offset + 1 && siblings.length === 1) return kept + after;
   // An empty container that `append` spread over lines closes up again.
   if (kept.length === container.offset + 1 && /^\r?\n[ \t]*[\]}]/.test(after))
     return kept + after.trimStart();

@@ -1,11 +1,13 @@
 // Works out what installing or removing would do to each file, without writing anything.
-import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { stringify } from 'smol-toml';
 import { OUR_FILE_MARK } from '../../agents/kit/hooks/config-entries.ts';
 import type { ConfigEntry } from '../../agents/kit/hooks/hooks.ts';
 import { causeOf, Refusal } from '../../api/language.ts';
-import { isLink } from '../../base/paths.ts';
+import { isLink, realFolder, withAncestors } from '../../base/paths.ts';
 import { JsonSettings } from './json-entries.ts';
+import { holdsNoValue } from './json-text.ts';
 import { PlaceTaken } from './ownership.ts';
 import { addBlock, addToml, removeBlock, removeToml } from './text-entries.ts';
 import { addYaml, removeYaml } from './yaml-entries.ts';
@@ -69,10 +71,12 @@ function editJson(
   adding: boolean,
   created: Set<string>,
 ): string {
-  if (!adding && !text.trim()) return text;
-  const settings = new JsonSettings(text.trim() ? text : '{}\n', entry.file, created);
+  if (!adding && holdsNoValue(text)) return text;
+  const settings = new JsonSettings(text, entry.file, created);
+  settings.addRoot(existsSync(entry.file));
   if (entry.kind === 'json-hooks') settings[adding ? 'addHooks' : 'removeHooks'](entry);
   else settings[adding ? 'addKey' : 'removeKey'](entry);
+  settings.removeRoot();
   return settings.text;
 }
 
@@ -93,6 +97,15 @@ function editText(text: string, entry: ConfigEntry, adding: boolean, created: Se
   }
 }
 
+/** Such as dotfiles that are not checked out, or a disk that is not mounted. That folder is not ours to make. */
+function requireFolderBehindLinks(file: string): void {
+  const link = withAncestors(file).find((path) => isLink(path) && !existsSync(path));
+  if (link === undefined) return;
+  const target = resolve(realFolder(dirname(link)), readlinkSync(link));
+  if (link !== file || !existsSync(dirname(target)))
+    throw new Error(`the link ${link} leads to a folder that does not exist`);
+}
+
 function applyEntry(edit: FileEdit, entry: ConfigEntry, adding: boolean, created: Set<string>): void {
   const mark = edit.after?.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
   const text = edit.after?.slice(mark.length) ?? '';
@@ -101,8 +114,10 @@ function applyEntry(edit: FileEdit, entry: ConfigEntry, adding: boolean, created
   if (edit.after === null) created.add(edit.file);
   const isSpent =
     /^\s*(\{\s*\})?\s*$/.test(edited) && (created.delete(edit.file) || entry.kind === 'whole-file');
-  // A link is the person's, even to a file that we made.
-  edit.after = isSpent && (entry.kind === 'whole-file' || !isLink(edit.file)) ? null : mark + edited;
+  // A link is the person's, and so is what it leads to, unless we made that through it.
+  const goes =
+    isSpent && (entry.kind === 'whole-file' || !isLink(edit.file) || created.has(realFolder(edit.file)));
+  edit.after = goes ? null : mark + edited;
   edit.executable = entry.kind === 'whole-file' && entry.executable === true;
   edit.diff.push(describeEntry(entry).replace(/^/gm, adding ? '+' : '-'));
 }
@@ -128,7 +143,9 @@ export function planEdits(add: ConfigEntry[], remove: ConfigEntry[], created: Se
       const edit = edits.get(file) ?? { file, before, after: before, executable: false, diff: [] };
       edits.set(file, edit);
       applyEntry(edit, entry, add.includes(entry), created);
-      if (edit.after !== edit.before && existsSync(file)) accessSync(file, constants.W_OK);
+      if (edit.after === edit.before) continue;
+      if (existsSync(file)) accessSync(file, constants.W_OK);
+      else requireFolderBehindLinks(file);
     } catch (error) {
       if (error instanceof PlaceTaken) blocked.push(entry);
       else
