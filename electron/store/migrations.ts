@@ -6,6 +6,7 @@ import { LINK_PLACE_TABLES } from './schema/link-places.ts';
 import { PICKLE_TABLES } from './schema/pickles.ts';
 import { TASK_TABLES } from './schema/tasks.ts';
 import { UNSENT_TABLES } from './schema/unsent.ts';
+import { WORKSPACE_TABLES } from './schema/workspaces.ts';
 import { WORKTREE_TABLES } from './schema/worktrees.ts';
 
 /** Step N takes a store from format N to N + 1. A released step never changes, nor does anything in schema/. */
@@ -14,4 +15,5 @@ export const MIGRATIONS: readonly string[] = [
   FACT_TABLES + HOOK_TABLES + WORKTREE_TABLES,
   UNSENT_TABLES,
   LINK_PLACE_TABLES,
+  WORKSPACE_TABLES,
 ];

@@ -1,5 +1,5 @@
 // format-1.db was written by release 0.1.0. It never changes: later releases must open it whole.
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { openCommands } from '../../electron/checkpoints/commands/queries.ts';
@@ -15,6 +15,22 @@ test('the first migration still makes the tables that were released', () => {
   const tablesOf = (db: Sqlite.Database) =>
     db.prepare('SELECT name, sql FROM sqlite_master ORDER BY name').all();
   expect(tablesOf(new Sqlite(':memory:').exec(MIGRATIONS[0]))).toEqual(tablesOf(new Sqlite(FORMAT_1)));
+});
+
+test('a store of format 4 keeps its tasks, which follow their folder once it has been seen', async () => {
+  const { write, json, project, home } = await createWorld();
+  const old = new Sqlite(':memory:').exec(`${MIGRATIONS.slice(0, 4).join('')}; PRAGMA user_version = 4`);
+  old
+    .prepare(
+      `INSERT INTO tasks (workspace, workflow, key, fingerprint, title, detail, files)
+       VALUES (?, 'tax', 'k', 'f', 'Document the rule', '', '[]')`,
+    )
+    .run(project);
+  write('data/store.db', old.serialize());
+  const { unfinished } = await json('receipt', '--project', project);
+  expect(unfinished).toMatchObject([{ title: 'Document the rule' }]);
+  renameSync(project, `${home}/store`);
+  expect(await json('receipt', '--project', 'store')).toMatchObject({ unfinished });
 });
 
 test('a store of format 1 opens whole', async () => {

@@ -7,6 +7,7 @@ import { realFolder } from '../../base/paths.ts';
 import type { Database } from '../../store/database.ts';
 import { digest, isRecordable, traitsOf } from '../commands/classify.ts';
 import { type Redactor, reportOf } from '../commands/command-log.ts';
+import { followMovedFolder } from '../moved-folder.ts';
 import { isPaused } from '../pause.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
 import { quickRedactor } from './deferred-redaction.ts';
@@ -88,6 +89,7 @@ async function storeEvent<Event extends HookRecord | RunReport>(
       db = await openHookStore(dataFolder);
       if (isPaused(db)) return null;
       redact = redactorOf(redactPatternsOf(db), workspace);
+      followMovedFolder(db, workspace);
       event = await describe(redact, db);
       await storeWithBacklog(db, dataFolder, redact, event);
     } catch (error) {

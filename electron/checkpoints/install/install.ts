@@ -15,6 +15,8 @@ import { causeOf, type Phrase, phrase, Refusal } from '../../api/language.ts';
 import { isLink, realFolder } from '../../base/paths.ts';
 import { DESCRIPTORS } from '../../agents/registry.ts';
 import { refreshLauncher } from '../../store/hook-launcher.ts';
+import { workspaceOf } from '../../workspaces/roots.ts';
+import { followMovedFolder } from '../moved-folder.ts';
 import {
   forgetLink,
   installedLinks,
@@ -137,6 +139,7 @@ export function changeLink(context: LinkContext, request: LinkRequest): LinkResu
   if (project !== null && !remove && !statOf(project)?.isDirectory())
     throw new Refusal('{{folder}} is not a folder.', { folder: project });
 
+  if (project !== null) followMovedFolder(db, workspaceOf(project));
   const scope = installScope(context, agent, project);
   const { hooks } = DESCRIPTORS[agent];
   const entries = hooks.entries(scope);

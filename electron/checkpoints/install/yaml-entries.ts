@@ -97,7 +97,8 @@ function withoutOurs(text: string, entry: YamlEntry): string {
   const { others, items, list, value } = settings;
   for (const [index, item] of items.entries()) {
     const node = list ? list.items[index] : value;
-    if (!node || !isAlike(item, entry)) continue;
+    // A marked one may name the place that its project has moved from.
+    if (!node || !(isAlike(item, entry) || isMarked(text, node))) continue;
     // A project's own conventions may have been named before we came.
     const isOurs =
       typeof entry.value === 'string'

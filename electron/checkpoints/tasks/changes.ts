@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { Refusal } from '../../api/language.ts';
 import type { Database } from '../../store/database.ts';
+import { followMovedFolder } from '../moved-folder.ts';
 import { CLAIMABLE, type Scope, selectTasks, type StoredTask } from './queries.ts';
 
 export interface Actor {
@@ -149,6 +150,7 @@ export function claim(
   const { workspace } = actor;
   const { id, workflow, except = [], leaseMark = '' } = wanted;
   const oldest = `${CLAIMABLE} AND id NOT IN (SELECT value FROM json_each(@except)) ORDER BY id LIMIT 1`;
+  followMovedFolder(db, workspace);
   return writeDurably(db, () => {
     const [task] =
       id === undefined

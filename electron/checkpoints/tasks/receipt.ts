@@ -6,6 +6,7 @@ import type { Database } from '../../store/database.ts';
 import { isRepository } from '../../base/paths.ts';
 import { WorktreeTable } from '../../store/worktrees.ts';
 import { unmergedIn } from '../../workspaces/worktrees/head.ts';
+import { followMovedFolder } from '../moved-folder.ts';
 import { finishedCommands, openCommands } from '../commands/queries.ts';
 import { foldersAbove } from '../../workspaces/snapshots/entry.ts';
 import { workTreeOf } from '../../workspaces/git.ts';
@@ -130,6 +131,7 @@ export async function receiptOf(
   env: NodeJS.ProcessEnv,
   loaded?: WorkspaceRedactor,
 ): Promise<Receipt> {
+  followMovedFolder(db, workspace);
   const redactor = loaded ?? (await redactorFor(db, workspace));
   const scope = { workspace, workflow: workflow && redactor.storedName('workflow', workflow) };
   const open = openWorkOf(db, scope, redactor);

@@ -9,6 +9,7 @@ import type { Redact } from '../../handoff/redaction/redact.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
 import { realFolder } from '../../base/paths.ts';
 import type { Database } from '../../store/database.ts';
+import { followMovedFolder } from '../moved-folder.ts';
 import { type NameKind, type WorkspaceRedactor, redactorFor } from '../workspace-redactor.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
 import type { Actor } from './changes.ts';
@@ -114,7 +115,9 @@ export function defineTool<Input extends z.ZodObject>(tool: {
       throw new Refusal('That input cannot be used ({{cause}}).', {
         cause: excerpt(z.prettifyError(parsed.error), 500),
       });
-    const call = new Call(db, context, await redactorFor(db, workspaceOf(context.cwd)));
+    const workspace = workspaceOf(context.cwd);
+    followMovedFolder(db, workspace);
+    const call = new Call(db, context, await redactorFor(db, workspace));
     const data: Record<string, unknown> = parsed.data;
     for (const [key, kind] of NAME_FIELDS)
       if (typeof data[key] === 'string') data[key] = call.redactor.storedName(kind, data[key]);

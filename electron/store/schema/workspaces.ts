@@ -1,0 +1,4 @@
+export const WORKSPACE_TABLES = `
+  -- Which folder was last seen at each path, by its inode and its time of birth, so that it is known after a move.
+  CREATE TABLE workspaces (path TEXT PRIMARY KEY, identity TEXT NOT NULL) STRICT;
+  `;
