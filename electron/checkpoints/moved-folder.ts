@@ -52,6 +52,7 @@ function moveRecords(db: Database, from: string, to: string): void {
     ).run({ from, to, sep });
     db.prepare(`DELETE FROM ${table} WHERE ${within}`).run({ from, sep });
   }
+  db.prepare('DELETE FROM env_files WHERE workspace = ?').run(from);
   db.prepare('DELETE FROM workspaces WHERE path = ?').run(from);
 }
 

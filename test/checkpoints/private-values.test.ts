@@ -24,6 +24,16 @@ it.each([
   ]);
 });
 
+it('takes out a nested .env value that the same turn replaces', async () => {
+  const { fire, write, db } = await hookWorld();
+  write('shop/packages/api/.env.test', `MAPS=${UNREMARKABLE}\n`);
+  await fire('claude-code', claude('SessionStart'));
+  await fire('claude-code', fails('npm test', '1', `${UNREMARKABLE} was refused`));
+  write('shop/packages/api/.env.test', `MAPS=${newValue()}\n`);
+  await fire('claude-code', claude('Stop'));
+  expect(db.prepare(STORED).all()).toMatchObject([{ evidence: 'Exit code 1\n[redacted] was refused' }]);
+});
+
 it('shows no part of a value that was cut or redacted in part, before the turn ends', async () => {
   const { fire, write, json, project: cwd } = await hookWorld();
   const value = UNREMARKABLE;

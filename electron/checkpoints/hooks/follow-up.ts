@@ -5,8 +5,9 @@ import type { HookEvent } from '../../agents/kit/hooks/hooks.ts';
 import type { Status } from '../../api/model/session.ts';
 import { sessionId, titleOf } from '../../agents/kit/describe.ts';
 import { CurationTable } from '../../store/curation.ts';
+import type { Database } from '../../store/database.ts';
 import type { LinkContext } from '../install/scope.ts';
-import { finishRedaction } from './deferred-redaction.ts';
+import { finishRedaction, noteEnvFiles } from './deferred-redaction.ts';
 import { deliverNote } from './recovery-note.ts';
 import { updateSessionOutcomes, updateWorkspaceOutcomes, type OutcomeContext } from '../commands/outcomes.ts';
 import { findSession, untilWrittenSince } from '../commands/transcripts.ts';
@@ -76,6 +77,12 @@ async function updateHooks(context: LinkContext, { agent }: HookRecord): Promise
   }
 }
 
+/** Pi asks for the note at every prompt. */
+function wasNoted(db: Database, { agent, nativeId }: HookRecord): boolean {
+  const noted = db.prepare('SELECT notedAt FROM hook_sessions WHERE agent = ? AND nativeId = ?').pluck();
+  return Boolean(noted.get(agent, nativeId));
+}
+
 export async function followUp(
   context: OutcomeContext & LinkContext,
   record: HookRecord,
@@ -97,6 +104,7 @@ export async function followUp(
   if (savesSession) await snapshotSession(context, record);
   if (kind === 'start') await updateHooks(context, record);
   if (!withNote) return null;
+  if (!wasNoted(context.db, record)) noteEnvFiles(context.db, workspaceOf(cwd));
   await updateWorkspaceOutcomes(context, workspaceOf(cwd));
   return deliverNote(context.db, record, context.redact);
 }

@@ -88,7 +88,7 @@ async function storeEvent<Event extends HookRecord | RunReport>(
     try {
       db = await openHookStore(dataFolder);
       if (isPaused(db)) return null;
-      redact = redactorOf(redactPatternsOf(db), workspace);
+      redact = redactorOf(redactPatternsOf(db), workspace, db);
       followMovedFolder(db, workspace);
       event = await describe(redact, db);
       await storeWithBacklog(db, dataFolder, redact, event);
