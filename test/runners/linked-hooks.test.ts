@@ -1,10 +1,11 @@
 // What `pickle init` installs for Copilot CLI, OpenCode and Kilo, inside the real programs.
 import { describe, expect, test } from 'vitest';
+import { openCommands } from '../../electron/checkpoints/commands/queries.ts';
 import { latestSnapshot } from '../../electron/checkpoints/snapshots.ts';
 import { fails, hookWorld } from '../checkpoints/hook-support.ts';
 import { realAgent } from '../support/agents/real-agent.ts';
 import { hostIn } from '../support/host.ts';
-import { ALL_RUNNERS } from './acp-shared.ts';
+import { ALL_RUNNERS, setUpAsking } from './acp-shared.ts';
 
 const ONE_TURN = { copilot: ['--allow-all-tools', '-p'], opencode: ['run'], kilo: ['run', '--auto'] };
 
@@ -34,4 +35,15 @@ describe.runIf(ALL_RUNNERS).each(['copilot', 'opencode', 'kilo'] as const)('%s',
       await expect.poll(() => snapshot()?.messages.at(-1)?.text).toBe('Done: go');
     },
   );
+
+  test('leaves no record of a command that it was refused', async () => {
+    const { call, pickle, asked, answer, core } = await setUpAsking(name);
+    const open = () => openCommands(core().store.db, null);
+    await call('changeAgentLink', { agent: name, project: null });
+    await pickle.send('work\nRUN make deploy');
+    await asked();
+    expect(open()).toMatchObject([{ status: 'running' }]);
+    await answer({ value: false });
+    await expect.poll(open).toEqual([]);
+  });
 });

@@ -29,6 +29,7 @@ export const hooks: AgentHooks = {
   // It logs the hook's own start too, so a write always follows.
   read: (payload, event) => ({ ...read(payload, event), wholeAfter: asTime(payload.timestamp) ?? undefined }),
   inject: (note) => ({ additionalContext: note }),
+  refusal: /^(The user rejected this tool call|Permission (denied because|to run this tool was denied))/,
   entries(scope) {
     const { project, places } = scope;
     const entries = byEvent(EVENTS, (event) => ({

@@ -54,6 +54,7 @@ export const hooks: AgentHooks = {
     };
   },
   inject: (note) => additionalContext(note, 'BeforeAgent'),
+  refusal: /^(\[Operation Cancelled\] Reason: User denied|Tool execution (for .{1,80} )?denied by policy)/,
   switchedOffBy: ({ hooksConfig }) => asObject(hooksConfig).enabled === false && 'hooksConfig.enabled',
   entries(scope) {
     const { project, places } = scope;

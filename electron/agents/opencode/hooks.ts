@@ -93,6 +93,7 @@ export function openCodeFamilyHooks(id: string): AgentHooks {
   return {
     read,
     inject: (note) => ({ note }),
+    refusal: /^(Error: )?The user (rejected permission|has specified a rule)/,
     entries(scope) {
       const folder = scope.project ? join(scope.project, `.${id}`) : configFolder(scope);
       return [pluginIn(join(folder, 'plugins', `${OUR_NAME}.js`), id, scope, PLUGIN), servers(scope)[0]];

@@ -1,7 +1,7 @@
 // Finishes the checkpoints that no hook finished: from the transcript, or because nobody runs them any more.
 import { findProcesses, isAlive } from '../../../native/os/processes.ts';
 import type { Agent, Places } from '../../agents/agent.ts';
-import { agentById } from '../../agents/registry.ts';
+import { agentById, DESCRIPTORS } from '../../agents/registry.ts';
 import type { CommandCheckpoint, LinkTarget } from '../../api/model/checkpoints.ts';
 import type { ActionRow } from '../../api/model/session.ts';
 import { actionsOf } from '../../agents/kit/describe.ts';
@@ -50,6 +50,10 @@ function actionFor(
   return isOwn ? action : undefined;
 }
 
+function wasRefused({ outcome, output = '' }: ActionRow, { id }: Agent): boolean {
+  return outcome !== 'ok' && DESCRIPTORS[id].hooks.refusal?.test(output) === true;
+}
+
 async function isAbandoned(
   command: PendingCommand,
   agent: Agent | undefined,
@@ -88,7 +92,7 @@ async function updateOutcomes(
       found && command.callId ? await callDetails(found.source, command.callId) : {};
 
     let ending: Ending | undefined;
-    if (refused) {
+    if (refused || (action && agent && wasRefused(action, agent))) {
       ending = { ...command, status: 'refused' };
     } else if (action && action.outcome !== 'running') {
       const told = await endingOf(

@@ -100,6 +100,8 @@ export interface AgentHooks {
   decisions?: HookDecisions;
   /** For a transcript of JSON lines. Undefined unless the record is this call's result. */
   detailsIn?: (record: JsonObject, callId: string) => CallDetails | undefined;
+  /** What a transcript has for the output of a call that was not allowed, and so never ran. */
+  refusal?: RegExp;
   entries: (scope: InstallScope) => ConfigEntry[];
   /** The name of a setting, in the file of its hooks, that keeps them all from running. */
   switchedOffBy?: (settings: JsonObject) => string | false;
