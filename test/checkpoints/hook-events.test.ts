@@ -92,6 +92,25 @@ describe('command checkpoints', () => {
     expect(open()).toEqual(['failed: npm test']);
   });
 
+  it('leave out a command that the person refused Gemini CLI', async () => {
+    const { fire, open, write } = await hookWorld();
+    const [tool, args] = ['run_shell_command', { command: 'make deploy' }];
+    const response = { error: '[Operation Cancelled] Reason: User denied execution.' };
+    const call = {
+      id: 'c',
+      name: tool,
+      args,
+      status: 'cancelled',
+      result: [{ functionResponse: { response } }],
+    };
+    const log = [{ sessionId: 'one' }, { id: 'm', type: 'gemini', content: '', toolCalls: [call] }];
+    const transcript_path = write('.gemini/tmp/shop/chats/session-one.jsonl', jsonl(log));
+    await fire('gemini', claude('BeforeTool', { transcript_path, tool_name: tool, tool_input: args }));
+    expect(open()).toEqual(['running: make deploy']);
+    await fire('gemini', claude('SessionEnd', { transcript_path }));
+    expect(open()).toEqual([]);
+  });
+
   it("become interrupted when the agent's process is gone", async () => {
     const { fire, open } = await hookWorld();
     for (const id of ['1', '2']) await fire('claude-code', begins('npm test', id));
@@ -204,21 +223,26 @@ describe('the recovery note', () => {
 });
 
 describe('snapshots', () => {
-  it('wait for the last reply, which Copilot writes only after its hook has begun', async () => {
-    const { fire, write, db } = await hookWorld();
-    const event = (type: string, content: string) => ({ type, id: content, data: { content } });
-    const log = (...events: object[]) => write('.copilot/session-state/s1/events.jsonl', jsonl(events));
-    const transcriptPath = log(event('user.message', 'Go'));
-    utimesSync(transcriptPath, 1, 1);
-    // However slow the machine, the hook's patience must not run out.
-    vi.setSystemTime(Date.now() - 1000);
-    onTestFinished(() => void vi.useRealTimers());
-    const stopped = fire('copilot', { sessionId: 's1', timestamp: Date.now(), transcriptPath }, 'agentStop');
-    await expect.poll(() => db.prepare('SELECT 1 FROM hook_firings').get()).toBeDefined();
-    log(event('user.message', 'Go'), event('assistant.message', 'Done'));
-    await stopped;
-    expect(latestSnapshot(db, 's1')?.messages).toMatchObject([{ text: 'Go' }, { text: 'Done' }]);
-  });
+  it.for(['agentStop', 'sessionEnd'])(
+    'wait for the last reply, which Copilot writes only after its %s hook has begun',
+    async (name) => {
+      const { fire, write, db } = await hookWorld();
+      const event = (type: string, content: string) => ({ type, id: content, data: { content } });
+      const log = (...events: object[]) => write('.copilot/session-state/s1/events.jsonl', jsonl(events));
+      const transcriptPath = log(event('user.message', 'Go'));
+      utimesSync(transcriptPath, 1, 1);
+      // However slow the machine, the hook's patience must not run out.
+      vi.setSystemTime(Date.now() - 1000);
+      onTestFinished(() => void vi.useRealTimers());
+      // A turn that is cut short fires only the second, which names no file.
+      const named = name === 'agentStop' && { transcriptPath };
+      const stopped = fire('copilot', { sessionId: 's1', timestamp: Date.now(), ...named }, name);
+      await expect.poll(() => db.prepare('SELECT 1 FROM hook_firings').get()).toBeDefined();
+      log(event('user.message', 'Go'), event('assistant.message', 'Done'));
+      await stopped;
+      expect(latestSnapshot(db, 's1')?.messages).toMatchObject([{ text: 'Go' }, { text: 'Done' }]);
+    },
+  );
 
   async function withSession() {
     const world = await hookWorld();

@@ -95,14 +95,16 @@ function globalEntries(scope: InstallScope): ConfigEntry[] {
 export const hooks: AgentHooks = {
   read(payload, event) {
     const name = eventName(payload, event);
+    const kind = kindOf(name);
+    // A subagent's end leaves its session's turn open.
+    const endsTurn = kind === 'stop' && payload.sessionContext !== undefined && !payload.parent_agent_id;
     return {
       name,
-      kind: kindOf(name),
+      kind,
       nativeId: field(asObject(payload.sessionContext), 'rootSessionId') ?? field(payload, 'taskId'),
       cwd: firstOf(payload.workspaceRoots) ?? field(payload, 'workspacePath'),
       calls: [...cliCalls(payload), ...editorCalls(payload)],
-      // A subagent's end leaves its session's turn open.
-      endsLater: payload.sessionContext !== undefined && !payload.parent_agent_id,
+      isWritten: endsTurn ? (session) => !session?.isTurnOpen : undefined,
       // What the CLI's start hook answers never reaches the model.
       carriesFirstNote: name === 'tool_call',
     };

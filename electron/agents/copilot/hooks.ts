@@ -26,8 +26,11 @@ const read = payloadReader(['bash', 'Bash'], resultOf);
 
 export const hooks: AgentHooks = {
   callerOf: vsCodeOrCopilot,
-  // It logs the hook's own start too, so a write always follows.
-  read: (payload, event) => ({ ...read(payload, event), wholeAfter: asTime(payload.timestamp) ?? undefined }),
+  read(payload, name) {
+    const [event, at] = [read(payload, name), asTime(payload.timestamp) ?? 0];
+    // It logs the hook's own start too, so a write always follows. A session that was never used names no log.
+    return { ...event, isWritten: (log) => (log ? log.modifiedAt >= at : !event.transcript) };
+  },
   inject: (note) => ({ additionalContext: note }),
   refusal: /^(The user rejected this tool call|Permission (denied because|to run this tool was denied))/,
   entries(scope) {

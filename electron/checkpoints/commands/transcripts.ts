@@ -1,17 +1,13 @@
 // Finds and reads the transcript of the session that a hook names, with no index and no host.
 import { readFile } from 'node:fs/promises';
-import { setTimeout as delay } from 'node:timers/promises';
 import type { Agent, Places, SessionSource } from '../../agents/agent.ts';
 import type { CallDetails } from '../../agents/kit/hooks/hooks.ts';
 import type { Transcript } from '../../api/model/session.ts';
 import { fileSource } from '../../agents/kit/files/discovery.ts';
-import { quietStat } from '../../agents/kit/files/trail.ts';
 import { parseObject } from '../../base/json.ts';
 import { DESCRIPTORS } from '../../agents/registry.ts';
 
 const MAX_CANDIDATES = 4;
-const WRITE_CHECK_MS = 20;
-const WRITE_DEADLINE_MS = 2000;
 
 export interface FoundSession {
   source: SessionSource;
@@ -34,12 +30,6 @@ function* candidates(
     .filter(({ key }) => key.includes(mark))
     .sort((a, b) => a.key.length - b.key.length)
     .slice(0, MAX_CANDIDATES);
-}
-
-/** Gives up soon after `time`, since the agent waits for its hook. */
-export async function untilWrittenSince(time: number, file: string): Promise<void> {
-  const deadline = Math.min(time, Date.now()) + WRITE_DEADLINE_MS;
-  while ((quietStat(file)?.mtimeMs ?? 0) < time && Date.now() < deadline) await delay(WRITE_CHECK_MS);
 }
 
 /** A subagent's hooks carry its parent's id and may name its own file. Null while nothing is written. */

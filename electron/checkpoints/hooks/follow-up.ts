@@ -10,28 +10,35 @@ import type { LinkContext } from '../install/scope.ts';
 import { finishRedaction, noteEnvFiles } from './deferred-redaction.ts';
 import { deliverNote } from './recovery-note.ts';
 import { updateSessionOutcomes, updateWorkspaceOutcomes, type OutcomeContext } from '../commands/outcomes.ts';
-import { findSession, untilWrittenSince } from '../commands/transcripts.ts';
+import { findSession } from '../commands/transcripts.ts';
 import { workspaceOf } from '../../workspaces/roots.ts';
 import type { HookRecord } from './hook-record.ts';
 import { redactPatternsOf } from '../workspace-redactor.ts';
 import { logProblem } from './problems.ts';
 
-const ENDING_CHECK_MS = 100;
-const ENDING_DEADLINE_MS = 3000;
+const WRITE_CHECK_MS = 50;
+const WRITE_DEADLINE_MS = 3000;
 
-/** Gives up in the end, as the person may have begun the next turn. */
-async function untilTurnEnded({ places }: OutcomeContext, record: HookRecord): Promise<void> {
-  const [agent, deadline] = [agentById(record.agent), Date.now() + ENDING_DEADLINE_MS];
+/** Gives up in the end, as the agent waits for its hook, and the person may have begun the next turn. */
+async function untilWritten(
+  { places }: OutcomeContext,
+  record: HookRecord,
+  isWritten: NonNullable<HookEvent['isWritten']>,
+): Promise<void> {
+  const [agent, deadline] = [agentById(record.agent), Date.now() + WRITE_DEADLINE_MS];
   if (!agent || record.nativeId === null) return;
   const session = { ...record, nativeId: record.nativeId };
   while (Date.now() < deadline) {
-    // A document that is caught half-written cannot be read.
-    const isOpen = await findSession(agent, session, places).then(
-      (found) => found?.transcript.ending === 'open',
-      () => true,
+    const isDone = await findSession(agent, session, places).then(
+      (found) =>
+        isWritten(
+          found && { modifiedAt: found.source.modifiedAt, isTurnOpen: found.transcript.ending === 'open' },
+        ),
+      // A document that is caught half-written cannot be read.
+      () => false,
     );
-    if (!isOpen) return;
-    await delay(ENDING_CHECK_MS);
+    if (isDone) return;
+    await delay(WRITE_CHECK_MS);
   }
 }
 
@@ -86,12 +93,11 @@ function wasNoted(db: Database, { agent, nativeId }: HookRecord): boolean {
 export async function followUp(
   context: OutcomeContext & LinkContext,
   record: HookRecord,
-  { withNote, wholeAfter, endsLater }: { withNote: boolean } & Pick<HookEvent, 'wholeAfter' | 'endsLater'>,
+  { withNote, isWritten }: { withNote: boolean } & Pick<HookEvent, 'isWritten'>,
 ): Promise<string | null> {
-  const { agent, nativeId, kind, cwd, transcript } = record;
+  const { agent, nativeId, kind, cwd } = record;
   const savesSession = kind === 'stop' || kind === 'compact';
-  if (savesSession && wholeAfter && transcript) await untilWrittenSince(wholeAfter, transcript);
-  if (kind === 'stop' && endsLater) await untilTurnEnded(context, record);
+  if (savesSession && isWritten) await untilWritten(context, record, isWritten);
   if (nativeId !== null)
     await updateSessionOutcomes(
       context,

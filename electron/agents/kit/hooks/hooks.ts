@@ -36,10 +36,8 @@ export interface HookEvent {
   nativeId?: string;
   cwd?: string;
   transcript?: string;
-  /** For an agent that writes in batches: the transcript is whole once it has been written since this time. */
-  wholeAfter?: number;
-  /** The agent may write the end of its turn only after this event. */
-  endsLater?: boolean;
+  /** For an agent that may write its session only after a stop or a compaction has begun. Null: it has no file. */
+  isWritten?: (session: { modifiedAt: number; isTurnOpen: boolean } | null) => boolean;
   calls: ShellCall[];
   /** For agents with no usable session-start event: this one can carry the note, if none has yet. */
   carriesFirstNote?: boolean;
