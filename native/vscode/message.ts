@@ -1,7 +1,6 @@
 // The words that the extension sends and shows.
-import { relative } from 'node:path';
 import { fenced } from '../../electron/base/markdown.ts';
-import { isWithin } from '../../electron/base/paths.ts';
+import { pathFor } from './places.ts';
 
 export interface Selected {
   /** An absolute path, or the name of a tab that has no file. */
@@ -12,14 +11,9 @@ export interface Selected {
   parts: { firstLine: number; lastLine: number; text: string }[];
 }
 
-/** Where a Pickle's paths start. One in a worktree has its own copy of the project, and must not be sent to ours. */
-export function baseOf({ cwd, project }: { cwd: string; project: string }, file: string): string {
-  return isWithin(cwd, file) || isWithin(project, cwd) || !isWithin(project, file) ? cwd : project;
-}
-
-export function selectionMessage(note: string, selected: Selected, base: string): string {
+export function selectionMessage(note: string, selected: Selected, cwd: string): string {
   const { file, language, isUnsaved, parts } = selected;
-  const path = isWithin(base, file) ? relative(base, file) : file;
+  const path = pathFor(cwd, file);
   const quoted = parts.map(({ firstLine, lastLine, text }) => {
     const lines = firstLine === lastLine ? firstLine : `${firstLine}-${lastLine}`;
     const heading = `From ${path}:${lines}${isUnsaved ? ' (not saved)' : ''}`;

@@ -1,13 +1,15 @@
+import { homedir } from 'node:os';
 import { basename, dirname } from 'node:path';
 import { type QuickPickItem, type TextEditor, window, workspace } from 'vscode';
 import { AGENT_NAMES } from '../../electron/api/model/agents.ts';
 import type { PickleSummary } from '../../electron/api/model/pickle.ts';
-import { isWithin, realFolder } from '../../electron/base/paths.ts';
-import { baseOf, plain, type Selected, selectionMessage } from './message.ts';
+import { realFolder } from '../../electron/base/paths.ts';
+import { plain, type Selected, selectionMessage } from './message.ts';
 import { pickle, pickleJson } from './pickle-command.ts';
+import { worksOn } from './places.ts';
 
 interface Receiver extends QuickPickItem {
-  base: string;
+  cwd: string;
   args: string[];
 }
 
@@ -37,24 +39,24 @@ function folderOf({ document }: TextEditor): string | undefined {
     : workspace.workspaceFolders?.[0]?.uri.fsPath;
 }
 
-/** Those in whose folder the file is come first, then a new one, so that Return never picks another project's. */
+/** Those of the file's project come first, then a new one, so that Return never picks another project's. */
 async function receivers(file: string, folder: string | undefined): Promise<Receiver[]> {
   const sessions = await pickleJson<Partial<PickleSummary>[]>(['list', '--all']);
   const pickles = sessions
     .filter((session): session is PickleSummary => Boolean(session.capabilities))
-    .map(({ id, title, agent, status, cwd, project }) => ({
+    .map(({ id, title, agent, status, cwd }) => ({
       label: plain(title),
       description: `${AGENT_NAMES[agent]} · ${status}`,
       detail: plain(cwd),
-      base: baseOf({ cwd, project }, file),
+      cwd,
       args: ['send', id],
     }));
   const fresh = (folder ? [realFolder(folder)] : []).map((cwd) => ({
     label: `$(add) New Pickle in ${plain(basename(cwd))}`,
-    base: cwd,
+    cwd,
     args: ['new', '--cwd', cwd],
   }));
-  const near = pickles.filter(({ base }) => isWithin(base, file));
+  const near = pickles.filter(({ cwd }) => worksOn(cwd, file, realFolder(homedir())));
   return [...near, ...fresh, ...pickles.filter((one) => !near.includes(one))];
 }
 
@@ -82,7 +84,7 @@ export async function sendSelection(): Promise<void> {
   unsentNote = note;
   const { running } = await pickleJson<{ running: boolean }>(['status']);
   if (!running) await pickle(['open']);
-  const message = selectionMessage(note, selected, receiver.base);
+  const message = selectionMessage(note, selected, receiver.cwd);
   const { id, title } = await pickleJson<PickleSummary>([...receiver.args, '--stdin'], message);
   unsentNote = '';
   if (await window.showInformationMessage(plain(`Sent to “${title}”.`), 'Open Card'))

@@ -1,5 +1,8 @@
+import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { baseOf, plain, selectionMessage } from '../../native/vscode/message.ts';
+import { plain, selectionMessage } from '../../native/vscode/message.ts';
+import { pathFor, worksOn } from '../../native/vscode/places.ts';
+import { workTree } from '../workspaces/work-tree.ts';
 
 const file = '/shop/src/jar.ts';
 const parts = [
@@ -14,14 +17,24 @@ test('each selection is quoted with its place, and says when the file on disk di
   );
 });
 
-test.each([
-  ['the project', '/shop', '/shop', 'src/jar.ts'],
-  ['a folder above the file', '/shop/src', '/shop', 'jar.ts'],
-  ['a folder beside it', '/shop/docs', '/shop', file],
-  ['a worktree', '/data/worktrees/shop/fix', '/shop', 'src/jar.ts'],
-  ['another project', '/sho', '/sho', file],
-])('a Pickle in %s gets a path that is right for it', (_name, cwd, project, path) => {
-  expect(selectionMessage('Why?', selected, baseOf({ cwd, project }, file))).toContain(`From ${path}:3\n`);
+test('each Pickle gets a path that is right for it, and only those of the file’s project come first', () => {
+  const { root, git, env } = workTree({ 'src/jar.ts': '', 'docs/jar.md': '' });
+  const [inner, outer, jar] = [join(root, '.claude/worktrees/fix'), `${root}-fix`, join(root, 'src/jar.ts')];
+  git('add', '.');
+  git('commit', '-qm', 'Start');
+  for (const tree of [inner, outer]) git('worktree', 'add', '-q', '--detach', tree);
+  for (const [cwd, path, isNear] of [
+    [root, 'src/jar.ts', true],
+    [join(root, 'src'), 'jar.ts', true],
+    [join(root, 'docs'), jar, true],
+    [inner, 'src/jar.ts', true],
+    [outer, 'src/jar.ts', true],
+    [join(outer, 'src'), 'jar.ts', true],
+    [join(outer, 'docs'), join(outer, 'src/jar.ts'), true],
+    [root.slice(0, -1), jar, false],
+    [env.HOME, relative(env.HOME, jar), false],
+  ] as const)
+    expect.soft([pathFor(cwd, jar), worksOn(cwd, jar, env.HOME)], cwd).toEqual([path, isNear]);
 });
 
 test.each(['/compact this', ' !rm it'])('the note %j is no command', (note) => {
