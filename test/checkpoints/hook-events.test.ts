@@ -83,6 +83,17 @@ describe('command checkpoints', () => {
     expect(open()).toEqual(['running: ls all']);
   });
 
+  it("follow a project's mode in its worktrees", async () => {
+    const { fire, link, open, project, write, home } = await hookWorld();
+    const own = join(project, '.git/worktrees/fix');
+    write('shop/.git/worktrees/fix/gitdir', write('fix/.git', `gitdir: ${own}`));
+    write('shop/.git/worktrees/fix/commondir', '../..');
+    link('claude-code');
+    link('claude-code', { project, mode: 'off' });
+    await fire('claude-code', { ...begins('npm test'), cwd: join(home, 'fix') });
+    expect(open()).toEqual([]);
+  });
+
   it('become interrupted when the turn ends without them, until their own end comes', async () => {
     const { fire, open } = await hookWorld();
     await fire('claude-code', begins('npm test'));

@@ -1,8 +1,11 @@
 // What one hook call leaves in the store.
+import { join, relative } from 'node:path';
 import type { HookEvent } from '../../agents/kit/hooks/hooks.ts';
 import type { CommandMode, LinkTarget } from '../../api/model/checkpoints.ts';
+import { mainWorkTreeOf } from '../../base/linked-worktrees.ts';
 import { isWithin } from '../../base/paths.ts';
 import type { Database } from '../../store/database.ts';
+import { workspaceOf } from '../../workspaces/roots.ts';
 import { type CommandReport, recordReport } from '../commands/command-log.ts';
 
 export interface HookRecord extends Pick<
@@ -25,6 +28,11 @@ export interface RunReport {
   reports: CommandReport[];
 }
 
+function inMainWorkTree(cwd: string): string {
+  const tree = workspaceOf(cwd);
+  return join(mainWorkTreeOf(tree), relative(tree, cwd));
+}
+
 /** The nearest link decides, and the caller's own link comes before the one whose hook it borrowed. */
 export function modeFor(
   db: Database,
@@ -35,7 +43,11 @@ export function modeFor(
       'SELECT project, mode FROM agent_links WHERE agent IN (?, ?) ORDER BY agent != ?, length(project) DESC',
     )
     .all(agent, installedFor, agent);
-  return links.find(({ project }) => !project || isWithin(project, cwd))?.mode ?? 'smart';
+  // A worktree with no link of its own has its project's.
+  const projects = links.flatMap(({ project }) => project || []);
+  const place =
+    projects.length && !projects.some((project) => isWithin(project, cwd)) ? inMainWorkTree(cwd) : cwd;
+  return links.find(({ project }) => !project || isWithin(project, place))?.mode ?? 'smart';
 }
 
 function updatePrompts(db: Database, { agent, nativeId, kind, callKey, at }: HookRecord): void {
