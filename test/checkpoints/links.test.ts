@@ -215,6 +215,7 @@ it.each([
     '.continue/config.yaml',
     'name: mine\nmcpServers:\n- name: docs\n  command: docs\nmodels: []\n',
   ],
+  ['codex', '.codex/config.toml', ''],
   ['aider', '.aider.conf.yml', '\uFEFFmodel: x\n'],
   ['antigravity', '.gemini/GEMINI.md', '# Mine\n\nBe brief.\n\n'],
 ] as const)("%s's %s comes back byte for byte", async (agent, path, text) => {

@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { say } from '../../electron/api/language.ts';
 import { agentLinks } from '../../electron/checkpoints/install/inspect.ts';
 import { claim } from '../../electron/checkpoints/tasks/changes.ts';
 import { receiptOf } from '../../electron/checkpoints/tasks/receipt.ts';
@@ -67,6 +68,9 @@ it('its links keep their mode, and can be taken out without a trace', async () =
   link('claude-code', { project, mode: 'off' });
   link('aider', { project });
   renameSync(project, moved);
+  expect(agentLinks(world).flatMap(({ problems }) => problems.map((one) => say(one)))).toEqual(
+    Array(2).fill(expect.stringContaining(`${project} does not exist`)),
+  );
   await fire('claude-code', { ...fails('npm test'), cwd: moved });
   expect(open()).toEqual([]);
   link('aider', { project: moved });

@@ -1,6 +1,6 @@
 // How each agent's link stands: in its files, not in what we remember of them.
 import { execFile } from 'node:child_process';
-import { accessSync, constants } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { parse } from 'jsonc-parser';
 import { launcherIn } from '../../../native/os/launcher.ts';
@@ -33,6 +33,13 @@ function problemsWith(entries: ConfigEntry[]): Phrase[] {
   }
 }
 
+function goneFolder(folder: string | null): Phrase[] | undefined {
+  if (folder === null || existsSync(folder)) return undefined;
+  return [
+    phrase('{{folder}} does not exist. Link it again where it is now, or remove this link.', { folder }),
+  ];
+}
+
 function offSwitchesIn(entries: ConfigEntry[], { switchedOffBy }: AgentHooks): Phrase[] {
   return entries.flatMap(({ part, file }) => {
     const setting = part === 'hooks' && switchedOffBy?.(asObject(parse(sideText(file))));
@@ -47,7 +54,9 @@ function inspect(context: LinkContext, { mcp, ...link }: SavedLink, isInstalled:
   const entries = hooks.entries(scope).filter(({ part }) => mcp || part !== 'mcp');
   const outdated = isInstalled && hooks.outdatedHooks?.(scope);
   const due = outdated && isInPlace(outdated) ? entries.filter(({ part }) => part !== 'hooks') : entries;
-  const problems = isInstalled ? [...problemsWith(due), ...offSwitchesIn(entries, hooks)] : [];
+  const problems = isInstalled
+    ? (goneFolder(project) ?? [...problemsWith(due), ...offSwitchesIn(entries, hooks)])
+    : [];
   const fired = context.db
     .prepare<[string], { event: string; at: number }>(
       'SELECT event, at FROM hook_firings WHERE agent = ? ORDER BY at DESC',

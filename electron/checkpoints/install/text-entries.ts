@@ -47,11 +47,12 @@ export function removeToml(text: string, entry: TomlEntry): string {
   // A header, and the lines up to the last value before the next header.
   const table = new RegExp(
     `^\\[${group}\\.["']?${name}["']?[.\\]].*(?:(?:\\r?\\n(?:[ \\t]*(?:#.*)?\\r?\\n)*)[ \\t]*[^\\s[#].*)*`,
-    'm',
+    'gm',
   );
-  let result = text;
-  for (let found = table.exec(result); found; found = table.exec(result))
-    result = cut(result, found.index, found.index + found[0].length);
+  const result = [...text.matchAll(table)].reduceRight(
+    (rest, { index, 0: lines }) => cut(rest, index, index + lines.length),
+    text,
+  );
 
   const others = (source: string): JsonObject => {
     const settings = parseToml(source);
