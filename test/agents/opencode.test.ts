@@ -137,6 +137,22 @@ describe("OpenCode's database", () => {
     expect(session.rows.at(-1)).toMatchObject({ kind: 'compaction', summary: 'So far', tokensBefore: 135 });
   });
 
+  const image = { type: 'file', url: 'data:image/png;base64,AAAA' };
+  it.each([
+    ['OpenCode’s copy', true, [text('Taste'), text('[Attached image/png: jar.png]')], 1],
+    ['Kilo’s copy', true, [text('Taste', { synthetic: true }), image], 1],
+    ['another prompt', true, [text('Stir')], 2],
+    ['the same words after /compact', false, [text('Taste'), image], 2],
+  ])('shows a prompt once that an automatic compaction sends again: %s', async (_, auto, next, count) => {
+    const { rows, ending } = await read([
+      prompt(text('Taste'), image),
+      prompt({ type: 'compaction', auto }),
+      reply([text('So far')], { summary: true }),
+      prompt(...next),
+    ]);
+    expect([rows.filter(({ kind }) => kind === 'user').length, ending]).toEqual([count, 'open']);
+  });
+
   it('hides what a pending undo took back', async () => {
     const session = await read([...WORK, prompt(text('Add sugar')), reply([text('Added.')])], {
       revert: { messageID: 's-m3' },

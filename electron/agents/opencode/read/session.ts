@@ -8,6 +8,7 @@ import { planSteps } from '../../kit/plan-steps.ts';
 import type { Message } from './message.ts';
 
 const PLACEHOLDER_TITLE = /^(New|Child) session - \d{4}-\d\d-\d\dT/;
+const ATTACHED = /^\[Attached [\w/.+-]+: .*\]$\n?/gm;
 
 export interface StoredSession {
   id: string;
@@ -40,6 +41,22 @@ function withoutUndone(messages: Message[], revert: JsonObject): Message[] {
   );
 }
 
+/** After an automatic compaction, the agent may store the last prompt again, with a line in place of each image. */
+function withoutResent(messages: Message[]): Message[] {
+  let last = '';
+  return messages.map((message, index) => {
+    const [item] = message.shown;
+    if (!item || !('typed' in item) || message.compactsUnasked) return message;
+    const typed = item.typed.replace(ATTACHED, '').trim();
+    const [request, summary] = [messages[index - 2], messages[index - 1]];
+    const goesOn = request?.compactsUnasked && summary?.summary && summary.ending === 'completed';
+    // Kilo marks the text of its copy as its own, but not the images.
+    if (goesOn && (typed === last || typed === '')) return { ...message, shown: [] };
+    last = typed;
+    return message;
+  });
+}
+
 /** From when a session's usage is its own. The copy that our rewind keeps is marked with an earlier time than its start. */
 export function ownSinceOf(id: string, info: JsonObject): number | null {
   const mark = asObject(asObject(info.metadata).pickleHud);
@@ -66,7 +83,7 @@ export function transcriptOf({ id, info, messages, todos }: StoredSession): Tran
 
   let ownShell = false;
   let context: number | null = null;
-  for (const message of withoutUndone(messages, asObject(info.revert))) {
+  for (const message of withoutResent(withoutUndone(messages, asObject(info.revert)))) {
     for (const reason of message.lost) timeline.skip(reason);
     for (const type of message.unknownParts) timeline.unknown.add('part', type);
     if (message.role === 'assistant') timeline.closeCalls('interrupted');
