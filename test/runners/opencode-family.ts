@@ -169,15 +169,26 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     expect(await pickle.wait()).toMatchObject({ status: 'completed' });
   });
 
-  test('the summary of an automatic compaction is not shown as a reply', async () => {
-    const { pickle, model, core, id } = await setUp({ agent });
+  test('the summary of an automatic compaction is not shown as a reply, nor its prompt twice', async () => {
+    const { pickle, model, core, call, id } = await setUp({ agent });
     await pickle.say('one');
-    await pickle.send('two\nOVERFLOW-ONCE\nHOLD');
+    model.compaction = 'stall';
+    const overflowing = 'two\nOVERFLOW-ONCE\nHOLD';
+    await pickle.send(overflowing);
     const rows = () => core().fleet.find(id).rows();
+    const replies = () => rows().flatMap((row) => (/assistant|thinking/.test(row.kind) ? row.text : []));
+    await expect.poll(async () => [await pickle.status(), replies()]).toEqual(['compacting', ['Done: one']]);
+    model.release();
     await expect
-      .poll(() => rows().flatMap((row) => (row.kind === 'assistant' ? row.text : [])), { timeout: 15_000 })
-      .toEqual(['Done: one', 'Done:']);
+      .poll(async () => [await pickle.status(), replies()])
+      .toEqual(['running', ['Done: one', 'Done:']]);
     expect(rows()).toContainEqual(expect.objectContaining({ kind: 'compaction', summary: model.summary }));
+    expect(await pickle.texts('user')).toEqual(['one', overflowing]);
+
+    model.release();
+    await pickle.send('three\nOVERFLOW-ONCE');
+    await expect.poll(pickle.status).toBe('compacting');
+    expect(await call('stop', { id })).toMatchObject({ status: 'stopped' });
   });
 
   test('a subagent’s request is put to the person', async () => {

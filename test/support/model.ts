@@ -40,7 +40,8 @@ export async function startModel() {
     scripts: new Map<string, string[]>(),
     replies: new Map<string, string>(),
     beforeAnswer: async () => {},
-    compaction: 'answer' as 'answer' | 'hold' | 'fail',
+    /** `hold` waits for `release` before the summary, and `stall` before its end. */
+    compaction: 'answer' as 'answer' | 'hold' | 'stall' | 'fail',
     summary:
       '## Goal\nShip the tax page.\n\n## Progress\n- Wrote the **helper**.\n\n## Next steps\n1. Document the rule.',
     /** How many responses are waiting for `release`. */
@@ -80,7 +81,9 @@ export async function startModel() {
       model.summaryRequests.push(request);
       if (model.compaction === 'hold') await hold(response);
       if (model.compaction === 'fail') return refuse(400, 'The summary was refused');
+      if (model.compaction === 'stall') reply.think('Let me sum up.');
       reply.say(model.summary);
+      if (model.compaction === 'stall') await hold(response);
       return finish();
     }
 

@@ -59,7 +59,12 @@ export interface AcpProfile extends Pick<
   /** For such an agent, if it may fail to tell the model that a command has ended. */
   countCommands?(rows: readonly Row[]): CommandCount;
   /** For an agent with `/compact`. One that reports a failure as a reply needs `succeeded`. */
-  compaction?: { takesInstructions: boolean; succeeded?: RegExp };
+  compaction?: {
+    takesInstructions: boolean;
+    succeeded?: RegExp;
+    /** For an agent that streams a summary like a reply: the row that chunks with this id become, if they are one. */
+    summaryOf?(streamId: string, file: string): string | undefined;
+  };
   /** It has `session/fork`. */
   forks?: boolean;
   /** Every slash command is a template for a prompt. */

@@ -45,8 +45,6 @@ export class Replies {
   hasWritten(id: string, { rows }: Transcript): boolean {
     const streamedRow = this.streamed.get(id);
     if (!streamedRow || Date.now() - (streamedRow.endedAt ?? Infinity) > WRITE_MS) return true;
-    // A compaction's summary streams like any reply.
-    if (rows.some((row) => row.kind === 'compaction' && row.id === streamedRow.messageId)) return true;
     const text = streamedRow.text.trim();
     // Gemini marks up a thought's first line as it streams.
     const telling = streamedRow.kind === 'thinking' ? text.slice(text.lastIndexOf('\n') + 1) : text;

@@ -106,6 +106,7 @@ export class AcpRun implements Run {
 
   knows(transcript: Transcript): Promise<boolean> {
     this.transcript = transcript;
+    this.turn?.summaries.endIfStored(transcript);
     // With no prompt of ours open, the agent sends no updates.
     if (this.commands.heldResponse && this.commands.hasWrittenSince(this.knownUntil)) this.woken();
     if (this.turn || this.profile.rereadsSession) return Promise.resolve(true);
@@ -295,7 +296,8 @@ export class AcpRun implements Run {
 
   /** Resolves at the end, to the error if no event could carry it. */
   private follow(kind: TurnKind, response: Response): Promise<Error | undefined> {
-    const turn = new Turn(kind, { profile: this.profile, cwd: this.request.cwd, emit: this.emit });
+    const { profile, file = '', emit } = this;
+    const turn = new Turn(kind, { profile, cwd: this.request.cwd, file, emit });
     this.turn = this.lastTurn = turn;
     const hadCommands = this.commands.heldResponse !== undefined;
     const conversation = kind === 'compaction' ? this.compact(turn, response) : this.converse(turn, response);
@@ -354,6 +356,7 @@ export class AcpRun implements Run {
     this.knownUntil = Date.now();
     if (failure instanceof RunExit) return failure;
     this.requests.withdrawAll();
+    turn.summaries.end(!failure && !turn.cancelled);
     const error = turn.cancelled ? undefined : failure && inert(causeOf(failure));
     const said = inert(turn.said).trim();
     if (turn.kind === 'message')

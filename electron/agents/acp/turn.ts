@@ -10,6 +10,7 @@ import { asObject } from '../../base/json.ts';
 import type { RunEvent } from '../runner.ts';
 import type { AcpProfile } from './profile.ts';
 import { Replies } from './replies.ts';
+import { Summaries } from './summaries.ts';
 import { actionOf } from './tool-calls.ts';
 
 /** A `command` becomes a `message` once it turns out to call the model. */
@@ -26,8 +27,17 @@ export function refuseIfCutShort(reason: StopReason | undefined): void {
   if (reason === 'refusal') throw new Refusal('The turn was cut short: the model refused to go on.');
 }
 
+interface Context {
+  profile: AcpProfile;
+  cwd: string;
+  /** The session's. */
+  file: string;
+  emit: (event: RunEvent) => void;
+}
+
 export class Turn {
   readonly replies = new Replies();
+  readonly summaries: Summaries;
   /** The reply to a command or a compaction, which is no part of the conversation. */
   said = '';
   cancelled = false;
@@ -41,8 +51,11 @@ export class Turn {
 
   constructor(
     public kind: TurnKind,
-    private readonly context: { profile: AcpProfile; cwd: string; emit: (event: RunEvent) => void },
-  ) {}
+    private readonly context: Context,
+  ) {
+    const { profile, file, emit } = context;
+    this.summaries = new Summaries((streamId) => profile.compaction?.summaryOf?.(streamId, file), emit);
+  }
 
   get isInToolCall(): boolean {
     return this.calls.size > 0;
@@ -99,7 +112,8 @@ export class Turn {
         emit({ type: 'retrying', notice: { attempt: ++this.retries, maxAttempts: +attempts, cause: retry } });
     } else {
       this.goesOn();
-      emit(this.replies.add(kind, text, messageId));
+      if (messageId && this.summaries.take(messageId)) this.replies.endRow();
+      else emit(this.replies.add(kind, text, messageId));
     }
   }
 

@@ -7,7 +7,7 @@ import type { Agent, Places, SessionAddress, SessionSource } from '../agent.ts';
 import { databaseFiles } from '../kit/files/foreign-database.ts';
 import { withPrompt } from '../kit/launch.ts';
 import { keepingRows } from '../kit/same-rows.ts';
-import { databaseSession, foldersUsed, holdsSession, listing } from './read/database.ts';
+import { databaseSession, foldersUsed, holdsSession, listing, summaryOf } from './read/database.ts';
 import { folderSession, folderSource, idOfFile, infoFiles } from './read/folders.ts';
 import { transcriptOf } from './read/session.ts';
 import { OpenCodeServer } from './run/server.ts';
@@ -82,7 +82,7 @@ export function openCodeFamily(
       journalOf: (file) => databaseFiles(file).at(-1) ?? file,
       // It drops a prompt that begins with an unknown command, and `run` stores its prompt in quotes.
       misread: /^\s*\/|^"[^]*"$/,
-      compaction: { takesInstructions: false },
+      compaction: { takesInstructions: false, summaryOf },
       forks: true,
       commandsArePrompts: true,
       rereadsSession: true,

@@ -41,24 +41,32 @@ export const listing = new DatabaseListing((db): ListedSession[] => {
     );
 });
 
-export function holdsSession(file: string, id: string): boolean {
+/** The first column of each row. A database that is missing or broken has none, and so hides no other. */
+function textsIn(file: string, sql: string, ...values: string[]): string[] {
   try {
-    return queryPatiently(file, (db) => db.all('SELECT id FROM session WHERE id = ?', id).length > 0);
+    const rows = queryPatiently(file, (db) => db.all(sql, ...values));
+    return rows.flatMap((row) => asString(Object.values(row)[0]) ?? []);
   } catch {
-    // Missing or broken, it must not hide the other databases.
-    return false;
+    return [];
   }
+}
+
+export function holdsSession(file: string, id: string): boolean {
+  return textsIn(file, 'SELECT id FROM session WHERE id = ?', id).length > 0;
+}
+
+/** The message that has this id or this part, if it sums up a compaction. It is stored before it streams. */
+export function summaryOf(id: string, file: string): string | undefined {
+  const sql = `SELECT id FROM message
+    WHERE id IN (?, (SELECT message_id FROM part WHERE id = ?)) AND data ->> 'summary' = 1`;
+  return textsIn(file, sql, id, id)[0];
 }
 
 /** Of the sessions that hold a message. */
 export function foldersUsed(file: string): string[] {
   const sql =
     'SELECT DISTINCT directory FROM session s WHERE EXISTS (SELECT 1 FROM message WHERE session_id = s.id)';
-  try {
-    return queryPatiently(file, (db) => db.all(sql).flatMap(({ directory }) => asString(directory) ?? []));
-  } catch {
-    return [];
-  }
+  return textsIn(file, sql);
 }
 
 function infoOf(row: JsonObject): JsonObject {
