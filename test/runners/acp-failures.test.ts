@@ -57,6 +57,31 @@ test.for([
   },
 );
 
+test('of agents that start together, the first sets up their database alone', async () => {
+  const world = await createWorld();
+  const migrating = `
+    const { existsSync, mkdirSync } = require('fs');
+    const serve = () => {
+      mkdirSync('${world.home}/migrated', { recursive: true });
+      const server = require('http').createServer((_, response) => response.writeHead(401).end());
+      server.listen(process.argv.at(-1), '127.0.0.1', () => {
+        ${speaking({ initialize, 'session/new': { error: { code: -32000 } } })}
+        process.stdin.on('end', process.exit);
+      });
+    };
+    if (existsSync('${world.home}/migrated')) serve();
+    else setTimeout(serve, 300, mkdirSync('${world.home}/table'));`;
+  world.env.PATH = `${world.home}/bin`;
+  chmodSync(world.write('bin/opencode', `#!${process.execPath}\n${migrating}`), 0o755);
+  const { call } = await hostIn(world);
+  const start = async () => {
+    const pickle = pickleOn(call, (await call('create', { cwd: world.project, agent: 'opencode' })).id);
+    await pickle.say('hello');
+    expect(await pickle.texts('error')).toEqual([expect.stringContaining('not logged in')]);
+  };
+  await Promise.all([start(), start(), start()]);
+});
+
 test.for([
   ['a late greeting is waited for', true, /not logged in/],
   ['an agent that never greets is given up on, and ended', false, /no answer that could be understood/],

@@ -9,6 +9,7 @@ import { didNotStart, notInstalled, tooOld } from '../kit/run/refusals.ts';
 import type { Places } from '../places.ts';
 import { RunExit } from '../runner.ts';
 import { Connection, type Listener } from './connection.ts';
+import { firstAlone } from './first-start.ts';
 import type { AcpProfile, SideServer } from './profile.ts';
 
 const PROTOCOL_VERSION = 1;
@@ -23,30 +24,50 @@ export function notUnderstood({ agent, programs, args }: AcpProfile): Refusal {
   );
 }
 
+/** With what the agent says that it can do. */
+type Started = { connection: Connection } & InitializeResponse['agentCapabilities'];
+
 /** One process of an agent, from its start. */
 export class Launch {
-  readonly connection: Connection;
+  /** Undefined until the process has started. */
+  connection: Connection | undefined;
   private readonly program: string;
+  private closed = false;
 
   constructor(
     private readonly profile: AcpProfile,
     private readonly where: { cwd: string; places: Places; server: SideServer | undefined },
-    listener: Listener,
+    private readonly listener: Listener,
   ) {
-    const { cwd, places, server } = where;
-    const name = AGENT_NAMES[profile.agent];
+    const { cwd, places } = where;
     const program = profile.programs.map((one) => findProgram(one, places.env)).find(Boolean);
-    if (!program) throw notInstalled(name, profile.programs[0]);
+    if (!program) throw notInstalled(AGENT_NAMES[profile.agent], profile.programs[0]);
     profile.checkFolder?.(cwd, places);
     this.program = program;
-    const args = [...profile.args, ...(server?.args ?? [])];
-    const env = { ...places.env, ...profile.env, ...server?.env };
-    this.connection = new Connection({ name, program, args, cwd, env }, listener);
   }
 
-  /** Resolves to what the agent says that it can do. */
-  async greet(): Promise<NonNullable<InitializeResponse['agentCapabilities']>> {
-    const { profile, connection } = this;
+  start(): Promise<Started> {
+    const start = (): Promise<Started> => this.greet(this.connect());
+    return this.profile.migratesAtStart ? firstAlone(this.program, this.where.places.home, start) : start();
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.connection?.child.close();
+  }
+
+  private connect(): Connection {
+    const { profile, program } = this;
+    const { cwd, places, server } = this.where;
+    const name = AGENT_NAMES[profile.agent];
+    if (this.closed) throw new RunExit('{{agent}} did not start in time.', { agent: name });
+    const args = [...profile.args, ...(server?.args ?? [])];
+    const env = { ...places.env, ...profile.env, ...server?.env };
+    return (this.connection = new Connection({ name, program, args, cwd, env }, this.listener));
+  }
+
+  private async greet(connection: Connection): Promise<Started> {
+    const { profile } = this;
     const outdated = tooOld(AGENT_NAMES[profile.agent], profile.version);
     const greeting = connection.request<InitializeResponse>('initialize', {
       protocolVersion: PROTOCOL_VERSION,
@@ -61,7 +82,7 @@ export class Launch {
     const { protocolVersion, agentCapabilities } = await greeting;
     if (protocolVersion !== PROTOCOL_VERSION) throw notUnderstood(profile);
     if (!agentCapabilities?.loadSession || (await this.where.server?.isLocked()) === false) throw outdated;
-    return agentCapabilities;
+    return { ...agentCapabilities, connection };
   }
 
   private isOlder(): Promise<boolean> {

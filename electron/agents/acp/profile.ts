@@ -65,6 +65,8 @@ export interface AcpProfile extends Pick<
     /** For an agent that streams a summary like a reply: the row that chunks with this id become, if they are one. */
     summaryOf?(streamId: string, file: string): string | undefined;
   };
+  /** Its processes share a database, which the first to start makes or migrates with no lock. */
+  migratesAtStart?: boolean;
   /** It has `session/fork`. */
   forks?: boolean;
   /** Every slash command is a template for a prompt. */

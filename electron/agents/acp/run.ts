@@ -57,7 +57,7 @@ export class AcpRun implements Run {
   private readonly commandsKnown = Promise.withResolvers<null>();
   private readonly requests: Requests;
   private readonly commands: BackgroundCommands;
-  private connection: Connection | undefined;
+  private launch: Launch | undefined;
   private server: SideServer | undefined;
   private sessionId = '';
   private file: string | undefined;
@@ -88,6 +88,10 @@ export class AcpRun implements Run {
 
   get pid(): number | null {
     return this.connection?.child.pid ?? null;
+  }
+
+  private get connection(): Connection | undefined {
+    return this.launch?.connection;
   }
 
   /** Such a command ends with the agent. */
@@ -195,7 +199,7 @@ export class AcpRun implements Run {
     this.closed = true;
     // After an end in mid-turn, Kilo stalls on its next snapshot. Gemini would forget a turn that was cancelled.
     if (this.server) await finishesWithin(LAST_CANCEL_MS, this.cancel());
-    await this.commands.endWith(() => this.connection?.child.close());
+    await this.commands.endWith(() => this.launch?.close());
     await this.gone;
   }
 
@@ -211,16 +215,15 @@ export class AcpRun implements Run {
     const { cwd, places, session, model, mode, thinkingLevel } = this.request;
     const server = (this.server = await profile.server?.(cwd, places, this.emit));
     if (this.closed) return;
-    const launch = new Launch(
+    const launch = (this.launch = new Launch(
       profile,
       { cwd, places, server },
       {
         update: (said) => this.takeUpdate(said),
         permission: (request, respond) => this.requests.ask(request, respond, { turn: this.turn, server }),
       },
-    );
-    const connection = (this.connection = launch.connection);
-    const { sessionCapabilities } = await launch.greet();
+    ));
+    const { connection, sessionCapabilities } = await launch.start();
 
     const loaded = await this.load(sessionCapabilities?.resume ? 'session/resume' : 'session/load');
     const opened =

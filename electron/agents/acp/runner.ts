@@ -22,8 +22,8 @@ async function fork(
   const server = await profile.server?.(cwd, places, ignore);
   const launch = new Launch(profile, { cwd, places, server }, { update: ignore, permission: ignore });
   try {
-    await launch.greet();
-    const { sessionId: nativeId } = await launch.connection.request<ForkSessionResponse>('session/fork', {
+    const { connection } = await launch.start();
+    const { sessionId: nativeId } = await connection.request<ForkSessionResponse>('session/fork', {
       sessionId,
       cwd,
       mcpServers: [],
@@ -32,7 +32,7 @@ async function fork(
     if (!nativeId || !file) throw notUnderstood(profile);
     return { nativeId, file };
   } finally {
-    await launch.connection.child.close();
+    await launch.close();
   }
 }
 

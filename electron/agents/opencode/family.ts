@@ -83,6 +83,7 @@ export function openCodeFamily(
       // It drops a prompt that begins with an unknown command, and `run` stores its prompt in quotes.
       misread: /^\s*\/|^"[^]*"$/,
       compaction: { takesInstructions: false, summaryOf },
+      migratesAtStart: true,
       forks: true,
       commandsArePrompts: true,
       rereadsSession: true,
