@@ -23,6 +23,17 @@ test('Stop cancels two requests that wait together, and the Pickle goes on', asy
   expect([await pickle.status(), has('x'), has('y')]).toEqual(['completed', false, false]);
 });
 
+test('a Retry that a turn has overtaken sends no prompt, which would cancel that turn', async () => {
+  const { pickle, model, core, id, holdTurn } = await setUp({ agent: 'copilot' });
+  await holdTurn();
+  // The card's own guard has been passed by then, as when a background command's end begins the turn.
+  await core().fleet.find(id).driver.supervisor.run!.perform({ name: 'retry' });
+  model.release();
+  await pickle.wait();
+  await pickle.say('next');
+  expect(model.prompts()).toEqual(['Long job\nHOLD', 'next']);
+});
+
 describe.runIf(ALL_RUNNERS)('at length', () => {
   shortTest('copilot');
   acpTests('copilot', { model: 'small', command: 'usage', says: /^Session Usage/ });
