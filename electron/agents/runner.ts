@@ -24,6 +24,9 @@ export class RunExit extends Refusal {}
 /** The agent cannot take that message. Its run is as good as before. */
 export class UnfitMessage extends Refusal {}
 
+/** The agent would run the folder's own code as it starts, so it starts only with `RunRequest.trusted`. */
+export class UntrustedFolder extends Refusal {}
+
 export type RunEvent =
   | { type: 'turn_started' }
   /** Retries and automatic compaction included. `error` counts only if the file does not show the failure. */
@@ -64,7 +67,7 @@ export interface RunRequest {
   thinkingLevel: string | null;
   mode: string | null;
   modeBeneath?: string;
-  /** The person's answer to `asks_trust`, for an agent that has no place to keep it. */
+  /** The person's answer to `asks_trust` or `UntrustedFolder`, for an agent that has no place to keep it. */
   trusted: boolean | null;
   trustedAt?: number;
   /** See `RunOption`. */

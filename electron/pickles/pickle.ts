@@ -24,7 +24,7 @@ import type { Row, Status } from '../api/model/session.ts';
 import type { PickleRecord, Segment } from '../store/pickles.ts';
 import { resumed } from './queue/queue.ts';
 import { Driver } from './run/driver.ts';
-import { FolderGone, problemOf } from './run/problems.ts';
+import { isWithFolder, problemOf } from './run/problems.ts';
 import { QueueEditor, type Submission } from './run/queue-editor.ts';
 import { Rewinder } from './run/rewinder.ts';
 import { newSegment, segmentsEndingIn, segmentsOfCopy } from './run/switching.ts';
@@ -292,18 +292,14 @@ export class Pickle {
 
   /** Runs the last turn again without repeating its prompt, then whatever its failure held up. */
   retry(): Promise<void> {
-    const { model, driver } = this;
+    const { driver } = this;
     return this.guarded('retry', async () => {
       this.require('retry');
       if (isUnfinished(this.state)) {
         await (await driver.readyRun()).perform({ name: 'retry' });
         await driver.noteTurnInProgress();
       }
-      model.apply({ type: 'problem_cleared' });
-      model.applyDurably({
-        type: 'queue_changed',
-        queue: resumed(this.state.queue, ['failed', 'interrupted']),
-      });
+      this.getPastProblem();
     });
   }
 
@@ -405,11 +401,11 @@ export class Pickle {
       try {
         await driver.readyRun();
         driver.files.warm();
-        if (this.record.problem?.kind === 'folder-gone') model.apply({ type: 'problem_cleared' });
+        if (isWithFolder(this.record.problem)) model.apply({ type: 'problem_cleared' });
         if (!this.record.model && model.runner.bundled) model.services.onLoginMissing();
       } catch (error) {
-        if (error instanceof FolderGone)
-          model.apply({ type: 'folder_problem', problem: problemOf(error, model) });
+        const problem = problemOf(error, model);
+        if (isWithFolder(problem)) model.apply({ type: 'folder_problem', problem });
       }
     });
   }
@@ -463,8 +459,11 @@ export class Pickle {
 
   trust(trusted: boolean): Promise<void> {
     return this.guarded('configure', async () => {
-      await (await this.driver.readyRun()).perform({ name: 'trust', trusted });
+      // An agent that cannot leave the folder's code out has not started.
+      const isHeldUp = this.record.problem?.kind === 'untrusted';
+      if (!isHeldUp) await (await this.driver.readyRun()).perform({ name: 'trust', trusted });
       this.configure({ trusted, trustedAt: Date.now() });
+      if (isHeldUp && trusted) this.getPastProblem();
       this.model.apply({ type: 'trust_decided' });
       this.driver.supervisor.outdated ||= trusted;
     });
@@ -503,6 +502,12 @@ export class Pickle {
     const run = await driver.readyRun();
     await run.setOption({ name: 'model', value: choice });
     await driver.supervisor.catchUp(run);
+  }
+
+  private getPastProblem(): void {
+    this.model.apply({ type: 'problem_cleared' });
+    const queue = resumed(this.state.queue, ['failed', 'interrupted']);
+    this.model.applyDurably({ type: 'queue_changed', queue });
   }
 
   private beginDriving(): void {

@@ -57,6 +57,32 @@ test.for([
   },
 );
 
+test.for([
+  ['opencode', 'opencode.json'],
+  ['kilo', '.kilo/plugins/own.js'],
+  ['copilot', '.github/hooks/own.json'],
+] as const)('%s starts in a folder with %s only once Trust is pressed', async ([agent, file]) => {
+  const world = await createWorld();
+  world.write(`shop/${file}`, '{}');
+  world.env.PATH = `${world.home}/bin`;
+  chmodSync(world.write(`bin/${agent}`, `#!${process.execPath}\n${speaking({})}`), 0o755);
+  const { call, card, core } = await hostIn(world);
+  const { id } = await call('create', { cwd: world.project, agent });
+  const pickle = pickleOn(call, id);
+  await core().fleet.find(id).warm();
+  expect([card(id).asksTrust, await pickle.status()]).toEqual([true, 'idle']);
+  await pickle.say('hello');
+  await call('trust', { id, trusted: false });
+  await call('retry', { id });
+  await pickle.wait();
+  expect([card(id).problem?.kind, await pickle.queued()]).toEqual(['untrusted', ['hello']]);
+
+  await call('trust', { id, trusted: true });
+  await pickle.wait();
+  expect(await pickle.texts('error')).toEqual([expect.stringContaining('Out of memory')]);
+  expect(card(id).asksTrust).toBe(false);
+});
+
 test('of agents that start together, the first sets up their database alone', async () => {
   const world = await createWorld();
   const migrating = `

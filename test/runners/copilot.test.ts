@@ -45,7 +45,7 @@ describe.runIf(ALL_RUNNERS)('at length', () => {
     world.write('.copilot/config.json', '{}');
     await pickle.say('hello');
     expect(await pickle.texts('error')).toEqual([
-      expect.stringContaining('you have not trusted this folder'),
+      expect.stringContaining('trust the folder for future sessions'),
     ]);
     expect([await pickle.queued(), existsSync(`${world.home}/hooked`)]).toEqual([['hello'], false]);
 

@@ -36,13 +36,18 @@ export class Launch {
 
   constructor(
     private readonly profile: AcpProfile,
-    private readonly where: { cwd: string; places: Places; server: SideServer | undefined },
+    private readonly where: {
+      cwd: string;
+      places: Places;
+      server: SideServer | undefined;
+      trusted?: boolean | null;
+    },
     private readonly listener: Listener,
   ) {
-    const { cwd, places } = where;
+    const { cwd, places, trusted } = where;
     const program = profile.programs.map((one) => findProgram(one, places.env)).find(Boolean);
     if (!program) throw notInstalled(AGENT_NAMES[profile.agent], profile.programs[0]);
-    profile.checkFolder?.(cwd, places);
+    if (!trusted) profile.checkFolder?.(cwd, places);
     this.program = program;
   }
 

@@ -75,7 +75,7 @@ export interface AcpProfile extends Pick<
   rereadsSession?: boolean;
   /** The model goes on after a refusal. In other agents that ends the turn. */
   goesOnAfterRefusal?: boolean;
-  /** Throws where the agent would run a folder's own code, and the person has not agreed to that. */
+  /** Throws `UntrustedFolder` where the agent would run a folder's own code without the person's leave. */
   checkFolder?(cwd: string, places: Places): void;
   server?(cwd: string, places: Places, onEvent: (event: RunEvent) => void): Promise<SideServer>;
 }

@@ -212,12 +212,12 @@ export class AcpRun implements Run {
 
   private async open(): Promise<void> {
     const { profile, settings } = this;
-    const { cwd, places, session, model, mode, thinkingLevel } = this.request;
+    const { cwd, places, session, model, mode, thinkingLevel, trusted } = this.request;
     const server = (this.server = await profile.server?.(cwd, places, this.emit));
     if (this.closed) return;
     const launch = (this.launch = new Launch(
       profile,
-      { cwd, places, server },
+      { cwd, places, server, trusted },
       {
         update: (said) => this.takeUpdate(said),
         permission: (request, respond) => this.requests.ask(request, respond, { turn: this.turn, server }),

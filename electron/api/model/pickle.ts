@@ -141,7 +141,7 @@ export interface Mode {
 }
 
 export interface Problem {
-  kind: 'no-model' | 'login' | 'folder-gone' | 'file-gone' | 'crashed' | 'chore' | 'other';
+  kind: 'no-model' | 'login' | 'untrusted' | 'folder-gone' | 'file-gone' | 'crashed' | 'chore' | 'other';
   phrase: Phrase;
   /** It cut a turn short, as opposed to keeping one from starting. */
   midTurn?: boolean;

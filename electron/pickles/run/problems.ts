@@ -1,10 +1,15 @@
 import { statSync } from 'node:fs';
-import { RunExit } from '../../agents/runner.ts';
+import { RunExit, UntrustedFolder } from '../../agents/runner.ts';
 import { causeOf, phrase, phraseOf, Refusal } from '../../api/language.ts';
 import type { Problem } from '../../api/model/pickle.ts';
 import type { PickleModel } from '../state/model.ts';
 
 export class FolderGone extends Refusal {}
+
+/** Such a problem shows before there is a message to send, and is over once a run has started. */
+export function isWithFolder(problem: Problem | null): boolean {
+  return problem?.kind === 'folder-gone' || problem?.kind === 'untrusted';
+}
 
 export function isFolder(path: string): boolean {
   try {
@@ -17,6 +22,7 @@ export function isFolder(path: string): boolean {
 /** Names the cause and the cure for whatever kept a message from reaching the agent. */
 export function problemOf(error: unknown, { runner, agentName: agent }: PickleModel): Problem {
   if (error instanceof FolderGone) return { kind: 'folder-gone', phrase: error.phrase };
+  if (error instanceof UntrustedFolder) return { kind: 'untrusted', phrase: error.phrase };
   const cause = causeOf(error);
   if (runner.isLoginFailure(cause)) {
     const words = phrase('{{agent}} is not logged in to a model that it can use. Log in, then resume.', {

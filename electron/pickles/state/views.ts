@@ -113,7 +113,8 @@ function recordedModel({ transcript }: PickleState): Model | null {
 
 export function cardOf(state: PickleState): Omit<CardState, 'draft' | 'pinned'> {
   const { record, transcript, sending, contextTokens, gitBranch, conflicts } = state;
-  const { questions, retrying, asksTrust, statusLines } = state.activity;
+  const { questions, retrying, statusLines } = state.activity;
+  const asksTrust = state.activity.asksTrust || record.problem?.kind === 'untrusted';
   const { thinkingLevels, resumeAt, filesRestored } = record;
   return {
     ...{ retrying, asksTrust, thinkingLevels, contextTokens, gitBranch, conflicts, resumeAt, filesRestored },

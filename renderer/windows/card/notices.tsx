@@ -21,6 +21,10 @@ export function retry(): void {
   showOutcome(call('retry', { id }));
 }
 
+function trust(trusted: boolean): void {
+  showOutcome(call('trust', { id, trusted }));
+}
+
 async function relocate(): Promise<void> {
   const cwd = await desk('chooseFolder', {});
   if (cwd !== null) await call('relocate', { id, cwd });
@@ -35,6 +39,19 @@ function ProblemNotice({ problem, pickle }: { problem: Problem; pickle: PickleSu
     </Button>
   );
   if (problem.kind === 'no-model') return <LoginGuide />;
+  if (problem.kind === 'untrusted') {
+    return (
+      <Notice
+        icon={ShieldQuestionMark}
+        tone="warning"
+        title={t('Trust this folder?')}
+        text={say(problem.phrase)}
+      >
+        <Button onClick={() => trust(true)}>{t('Trust')}</Button>
+        {pickle.queued > 0 && again}
+      </Notice>
+    );
+  }
   if (problem.kind === 'login') {
     return (
       <Notice icon={KeyRound} tone="warning" text={say(problem.phrase)}>
@@ -57,7 +74,6 @@ function ProblemNotice({ problem, pickle }: { problem: Problem; pickle: PickleSu
 }
 
 function TrustNotice({ agent }: { agent: string }): ReactNode {
-  const decide = (trusted: boolean) => (): void => showOutcome(call('trust', { id, trusted }));
   return (
     <Notice
       icon={ShieldQuestionMark}
@@ -68,8 +84,8 @@ function TrustNotice({ agent }: { agent: string }): ReactNode {
         { agent },
       )}
     >
-      <Button onClick={decide(true)}>{t('Trust')}</Button>
-      <Button onClick={decide(false)}>{t('Do not trust')}</Button>
+      <Button onClick={() => trust(true)}>{t('Trust')}</Button>
+      <Button onClick={() => trust(false)}>{t('Do not trust')}</Button>
     </Notice>
   );
 }

@@ -1,10 +1,10 @@
 // In a terminal Copilot asks before it loads a folder's hooks. Over ACP it runs them unasked, and no flag stops that.
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { Refusal } from '../../../api/language.ts';
 import { asObject, parseObject } from '../../../base/json.ts';
 import { withAncestors } from '../../../base/paths.ts';
 import { sideText } from '../../kit/files/side-files.ts';
+import { UntrustedFolder } from '../../runner.ts';
 
 /** Each can name a program to run, or a plug-in that does. */
 const OWN_CODE = [
@@ -26,8 +26,8 @@ export function requireTrust(cwd: string, copilotFolder: string): void {
   const config = parseObject(sideText(join(copilotFolder, 'config.json')).replace(/^\s*\/\/.*/gm, ''));
   const trusted = [asObject(config).trustedFolders].flat();
   if ([...above, ...withAncestors(cwd)].some((folder) => trusted.includes(folder))) return;
-  throw new Refusal(
-    'Copilot CLI would load {{path}} without asking, and you have not trusted this folder. Run “copilot” there in a terminal and trust it for future sessions, then retry.',
+  throw new UntrustedFolder(
+    'Copilot CLI would load {{path}} without asking, and that can run code. To allow it, press Trust on the card, or run “copilot” there in a terminal and trust the folder for future sessions.',
     { path: found },
   );
 }

@@ -2,10 +2,10 @@
 // is no guard: with it OpenCode still loads the plugins, and Kilo still starts the servers in `mcp.json`.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Refusal } from '../../../api/language.ts';
 import { AGENT_NAMES, type AgentId } from '../../../api/model/agents.ts';
 import { mainWorkTreeOf } from '../../../base/linked-worktrees.ts';
 import { gitRoot, isWithin, realFolder, withAncestors } from '../../../base/paths.ts';
+import { UntrustedFolder } from '../../runner.ts';
 
 /**
  * They keep no record of trust, so a message that the person has sent in the repository stands for it. `programs` also
@@ -34,8 +34,8 @@ export function requireTrust(
   if (found === undefined) return;
   const covered = [dirname(found), ...trees];
   if (usedIn().some((used) => covered.some((folder) => isWithin(folder, used)))) return;
-  throw new Refusal(
-    '{{agent}} would load {{path}} without asking, and you have not used it in this folder. If you trust the folder, run “{{program}}” there in a terminal and send it a message, then retry.',
+  throw new UntrustedFolder(
+    '{{agent}} would load {{path}} without asking, and that can run code. To allow it, press Trust on the card, or send “{{program}}” a message there in a terminal.',
     { agent: AGENT_NAMES[agent], path: found, program: agent },
   );
 }
