@@ -6,21 +6,22 @@ import type { Row } from '../../api/model/session.ts';
 import type { Places } from '../places.ts';
 import type { RunEvent, Runner } from '../runner.ts';
 
+/**
+ * The session's calls that waited for leave at one look, of which ACP asks about one at a time. The request's own is not
+ * among them if that request was settled.
+ */
+export type WaitingCalls = (request: RequestPermissionRequest) => string[];
+
 /** The HTTP server of an agent that tells only some things over ACP. */
 export interface SideServer {
   args: string[];
   env: Record<string, string>;
   /** Whether it turns away a caller with no password. */
   isLocked(): Promise<boolean>;
-  /** Announces the questions and retries that are new since the last look. */
-  look(sessionId: string): Promise<void>;
+  /** Announces the questions and retries that are new since the last look. Undefined if it does not answer. */
+  look(sessionId: string): Promise<WaitingCalls | undefined>;
   /** For a request over ACP. `call` has all that is known of its call. */
   questionFor(call: ToolCallUpdate, request: RequestPermissionRequest): Question;
-  /**
-   * The session's calls that wait for leave, of which ACP asks about one at a time. The request's own is not among them
-   * if that request is settled. Undefined if it does not answer.
-   */
-  waitingCalls(request: RequestPermissionRequest): Promise<string[] | undefined>;
   /** False for a question that is not its own. */
   answer(question: Question, answer: Answer): boolean;
   /** Refuses a call that ACP asked about, in a way that tells the model why. */

@@ -1,7 +1,7 @@
 // The permission requests that an agent is waiting on. Only the person's answer allows one.
-import { setTimeout as delay } from 'node:timers/promises';
 import type { RequestPermissionRequest } from '@agentclientprotocol/sdk';
 import type { Answer, Question } from '../../api/model/pickle.ts';
+import { SerialQueue } from '../../base/timing.ts';
 import type { RunEvent } from '../runner.ts';
 import { chosenOption, permissionQuestion } from './permission.ts';
 import type { AcpProfile, SideServer } from './profile.ts';
@@ -16,16 +16,19 @@ interface OpenRequest extends RequestPermissionRequest, Context {
   /** Names it to the model. */
   summary: string;
   respond: (result: object) => void;
+  /** Once all that it asks about is known. */
+  question?: Question;
+  isShown?: boolean;
 }
 
 /** A request can come just ahead of its call's arguments. */
 const ARGUMENTS_MS = 100;
-const WAITING_CHECK_MS = 500;
 const CANCELLED = { outcome: { outcome: 'cancelled' } };
 
 export class Requests {
   /** By their questions' ids. */
   private readonly open = new Map<string, OpenRequest>();
+  private readonly looks = new SerialQueue();
 
   constructor(
     private readonly profile: AcpProfile,
@@ -41,11 +44,16 @@ export class Requests {
     const question = questionNow();
     const { id, command, diff } = question;
     const summary = command ?? request.toolCall.title ?? '';
-    const open = { ...request, ...context, summary, respond };
+    const open: OpenRequest = { ...request, ...context, summary, respond };
     this.open.set(id, open);
     const isWhole = diff !== undefined || (command !== undefined && !context.server);
-    if (isWhole) void this.show(question, open);
-    else setTimeout(() => void this.show({ ...questionNow(), id }, open), ARGUMENTS_MS);
+    const put = (whole: Question): void => {
+      open.question = whole;
+      if (context.server) void this.look(context.server, request.sessionId);
+      else this.show(id);
+    };
+    if (isWhole) put(question);
+    else setTimeout(() => put({ ...questionNow(), id }), ARGUMENTS_MS);
   }
 
   answer(id: string, answer: Answer): void {
@@ -77,24 +85,28 @@ export class Requests {
     for (const id of this.open.keys()) this.close(id);
   }
 
-  /** A server knows which other calls wait behind this one, and whether an earlier answer has settled it already. */
-  private async show(question: Question, request: OpenRequest): Promise<void> {
-    const { server, toolCall } = request;
-    const { id } = question;
-    for (let isFirst = true; this.open.has(id); isFirst = false) {
-      const waiting = server && (await server.waitingCalls(request));
-      if (!this.open.has(id)) return;
-      if (waiting?.includes(toolCall.toolCallId) === false) {
-        this.close(id);
-        return;
-      }
-      if (isFirst) this.emit({ type: 'question', question });
-      for (const callId of waiting ?? [toolCall.toolCallId])
-        this.emit({ type: 'tool_waiting', callId, questionId: id });
-      if (!waiting) return;
-      // The model may still be writing further calls.
-      await delay(WAITING_CHECK_MS);
+  /** A server knows which other calls wait behind a request, and whether an earlier answer has settled it already. */
+  look(server: SideServer, sessionId: string): Promise<void> {
+    return this.looks.run(async () => {
+      // Its answer may be older than a request that comes meanwhile.
+      const earlier = [...this.open];
+      const waitingCalls = await server.look(sessionId);
+      for (const [id, request] of earlier) this.show(id, waitingCalls?.(request));
+    });
+  }
+
+  private show(id: string, waiting?: string[]): void {
+    const request = this.open.get(id);
+    if (!request?.question) return;
+    const { question, toolCall } = request;
+    if (waiting?.includes(toolCall.toolCallId) === false) {
+      this.close(id);
+      return;
     }
+    if (!request.isShown) this.emit({ type: 'question', question });
+    request.isShown = true;
+    for (const callId of waiting ?? [toolCall.toolCallId])
+      this.emit({ type: 'tool_waiting', callId, questionId: id });
   }
 
   private close(id: string): void {

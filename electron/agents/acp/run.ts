@@ -374,6 +374,7 @@ export class AcpRun implements Run {
   private async watch(turn: Turn): Promise<void> {
     const { profile, server, sessionId: nativeId } = this;
     const { cwd, places } = this.request;
+    const look = (): Promise<void> | undefined => server && this.requests.look(server, nativeId);
     let stamp: string | undefined;
     let lookedAt = Date.now();
     while (await delay(STORE_CHECK_MS).then(() => this.turn === turn)) {
@@ -381,10 +382,10 @@ export class AcpRun implements Run {
       stamp = profile.sourceOf({ nativeId, file: this.file ?? '', cwd }, places)?.stamp;
       if (stamp !== before) this.emit({ type: 'wrote' });
       if (Date.now() - lookedAt < SERVER_CHECK_MS) continue;
-      await server?.look(nativeId);
+      await look();
       lookedAt = Date.now();
     }
-    await server?.look(nativeId);
+    await look();
   }
 
   /** Gemini does not finish a cancel while a request is open. */

@@ -6,7 +6,7 @@ import type { RequestPermissionRequest, ToolCallUpdate } from '@agentclientproto
 import { causeOf, Refusal, verbatim } from '../../../api/language.ts';
 import type { Answer, Question } from '../../../api/model/pickle.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
-import type { SideServer } from '../../acp/profile.ts';
+import type { SideServer, WaitingCalls } from '../../acp/profile.ts';
 import type { Places } from '../../places.ts';
 import type { RunEvent } from '../../runner.ts';
 import { ownSinceOf } from '../read/session.ts';
@@ -34,6 +34,14 @@ async function freePort(): Promise<number> {
 /** As ACP names it. A request that belongs to no call goes by its own id. */
 function callIdOf({ id, tool }: JsonObject): string {
   return String(asObject(tool).callID ?? id);
+}
+
+function waitingCalls(open: JsonObject[], { sessionId, toolCall }: RequestPermissionRequest): string[] {
+  // A call that has leave for a folder may go on to ask for something else.
+  const isNext = (one: JsonObject): boolean =>
+    callIdOf(one) === toolCall.toolCallId &&
+    outsideFoldersIn(one.metadata) !== outsideFoldersIn(toolCall.rawInput);
+  return open.filter((one) => one.sessionID === sessionId && !isNext(one)).map(callIdOf);
 }
 
 export class OpenCodeServer implements SideServer {
@@ -73,11 +81,11 @@ export class OpenCodeServer implements SideServer {
     return answer.status === 401;
   }
 
-  async look(sessionId: string): Promise<void> {
+  async look(sessionId: string): Promise<WaitingCalls | undefined> {
     const paths = ['/permission', '/question', '/session/status'];
     // The next look may do better, and an exit is reported on its own.
     const answers = await Promise.all(paths.map((path) => this.request('GET', path))).catch(() => undefined);
-    if (!answers) return;
+    if (!answers) return undefined;
     const [permissions, questions, statuses] = answers;
     // ACP passes on the requests of the session itself, but not those of its subagents.
     const unheard = asObjects(permissions).filter(({ sessionID }) => sessionID !== sessionId);
@@ -90,19 +98,11 @@ export class OpenCodeServer implements SideServer {
     for (const request of unheard) await this.put(request, permissionAsking, sessionId);
     for (const request of asObjects(questions)) await this.put(request, questionAsking, sessionId);
     this.showRetry(asObject(asObject(statuses)[sessionId]));
+    return (request) => waitingCalls(asObjects(permissions), request);
   }
 
   questionFor(call: ToolCallUpdate, { toolCall, options }: RequestPermissionRequest): Question {
     return questionAbout(call, toolCall.rawInput, options);
-  }
-
-  async waitingCalls({ sessionId, toolCall }: RequestPermissionRequest): Promise<string[] | undefined> {
-    const open = await this.request('GET', '/permission').then(asObjects, () => undefined);
-    // A call that has leave for a folder may go on to ask for something else.
-    const isNext = (one: JsonObject): boolean =>
-      callIdOf(one) === toolCall.toolCallId &&
-      outsideFoldersIn(one.metadata) !== outsideFoldersIn(toolCall.rawInput);
-    return open?.filter((one) => one.sessionID === sessionId && !isNext(one)).map(callIdOf);
   }
 
   answer(question: Question, answer: Answer): boolean {
