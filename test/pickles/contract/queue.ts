@@ -78,7 +78,7 @@ export function queueContract({ setUp, can, takesBack }: Subject) {
   test.runIf(can.images)(
     'pulling back is refused when a message has images, which still reach the model',
     async () => {
-      const { pickle, model, holdTurn, call, id } = await setUp();
+      const { pickle, model, holdTurn, call, core, id } = await setUp();
       await holdTurn();
       await pickle.send('steer');
       await call('send', {
@@ -93,6 +93,15 @@ export function queueContract({ setUp, can, takesBack }: Subject) {
       await pickle.wait();
       expect(await pickle.texts('user')).toEqual(['Long job\nHOLD', 'steer', 'look']);
       expect(JSON.stringify(model.requests.at(-1)!.messages.at(-1))).toContain(PNG);
+
+      const image = { mimeType: 'image/png', data: PNG };
+      await call('send', { id, text: '', images: [await call('addImage', image)] });
+      expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
+      const prompts = core()
+        .fleet.find(id)
+        .rows()
+        .filter((row) => row.kind === 'user');
+      expect(prompts.slice(-2)).toMatchObject([{ images: [image] }, { text: '', images: [image] }]);
     },
   );
 

@@ -1,4 +1,4 @@
-import type { ActionRow, Transcript } from '../../../api/model/session.ts';
+import type { ActionRow, Image, Transcript } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, asTime, type JsonObject } from '../../../base/json.ts';
 import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
 import { isLimitMessage } from '../../kit/rows.ts';
@@ -37,6 +37,8 @@ export class CopilotLog implements RecordSink {
   private readonly meter = new Meter(this.timeline);
   /** What each open call asks of the person. */
   private readonly requests = new Map<unknown, string>();
+  /** Each is written once, ahead of the first event that names it. */
+  private readonly images = new Map<unknown, Image[]>();
 
   constructor(private readonly fileId: string) {}
 
@@ -59,6 +61,9 @@ export class CopilotLog implements RecordSink {
       case 'assistant.message':
         this.meter.reply(data, place);
         if (!bySubagent) this.addReply(data, place);
+        break;
+      case 'session.binary_asset':
+        this.images.set(data.assetId, imageOf(data.mimeType, data.data));
         break;
       case 'subagent.completed':
       case 'subagent.failed':
@@ -149,7 +154,9 @@ export class CopilotLog implements RecordSink {
 
   private addPrompt(data: JsonObject, place: RowPlace): void {
     const text = asString(data.content) ?? '';
-    const images = asObjects(data.attachments).flatMap((file) => imageOf(file.mimeType, file.data));
+    const images = asObjects(data.attachments).flatMap(
+      (file) => this.images.get(file.assetId) ?? imageOf(file.mimeType, file.data),
+    );
     const typed =
       (data.source ?? 'user') === 'user' && !data.isAutopilotContinuation && userRow(place, text, images);
     if (typed) addPrompt(this.timeline, typed);
