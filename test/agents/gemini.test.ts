@@ -145,6 +145,15 @@ describe('the Gemini CLI reader', () => {
     ]);
   });
 
+  it('does not take what Gemini puts in place of a missing reply for the model’s answer', async () => {
+    const { rows, ending } = await read(
+      user('u', 'Bake'),
+      says('a', '', { toolCalls: [shell('make', 'cancelled')] }),
+      note('b', 'gemini', [{ text: '[The previous response was interrupted before it completed.]' }]),
+    );
+    expect([rows.map(({ kind }) => kind), ending]).toEqual([['user', 'action'], 'stopped']);
+  });
+
   it('finds a subagent under GEMINI_CLI_HOME, and its folder in projects.json', async () => {
     const { home } = agentHome({
       'other/.gemini/projects.json': '{"projects":{"C:\\\\bakery":"bakery"}}',

@@ -29,6 +29,11 @@ const OWN_COMMAND =
   /^I ran the following shell command:\n```sh\n([^]*?)\n```\n\nThis produced the following result:\n```\n([^]*)\n```$/;
 const NUDGE = /^(System: Please continue\.$|Background execution update:\n)/;
 const PLAN_SENT_BACK = /^Plan rejected\. User feedback: ([^]*)\n\nThe plan is stored at: /;
+/** Gemini writes these in the model's name, to keep the two sides taking turns. */
+const STAND_INS = [
+  '[The previous response was interrupted before it completed.]',
+  'Binary content received. Proceeding with analysis.',
+];
 const REFERENCED_FILES = '\n--- Content from referenced files ---';
 
 export interface Message {
@@ -133,6 +138,7 @@ function replyMessage(record: JsonObject, place: CallPlace): Message {
   const { id, at } = place;
   const text = spokenText(record.content);
   const calls = asObjects(record.toolCalls);
+  if (STAND_INS.includes(text) && !calls.length) return { role: 'other', rows: [] };
   const thinking = asObjects(record.thoughts)
     .map(({ subject, description }) => [asString(subject), asString(description)].filter(Boolean).join('\n'))
     .join('\n\n');
