@@ -46,13 +46,13 @@ type TestHost = Awaited<ReturnType<typeof setUp>>;
 
 export function shortTest(
   agent: AgentId,
-  own?: { settings(host: TestHost): Promise<void>; steps(host: TestHost): Promise<void> },
+  own?: { settings?(host: TestHost): Promise<void>; steps(host: TestHost): Promise<void> },
 ) {
   test('a conversation goes on in a new process, with text that only looks like a command', async () => {
     const host = await setUp({ agent });
     const { pickle, model, restart } = host;
     await pickle.say('/usr/bin is odd');
-    await own?.settings(host);
+    await own?.settings?.(host);
     await restart();
     await pickle.say('"so \\"it\\" is"');
     const typed = ['/usr/bin is odd', '"so \\"it\\" is"'];

@@ -6,7 +6,14 @@ import { setUp } from '../support/host.ts';
 import { PNG } from '../support/world.ts';
 import { acpTests, ALL_RUNNERS, setUpAsking, setUpWith, shortTest } from './acp-shared.ts';
 
-shortTest('gemini');
+shortTest('gemini', {
+  async steps({ call, card, id }) {
+    // Gemini leaves the model in the person's settings off its list.
+    for (const modelId of ['gemini-2.5-pro', 'gemini-2.5-flash'])
+      await call('setModel', { id, provider: 'gemini', modelId });
+    expect(card(id).model).toMatchObject({ id: 'gemini-2.5-flash' });
+  },
+});
 
 test('a turn that it gives up is failed, with the cause', async () => {
   const { pickle, world, restart } = await setUp({ agent: 'gemini' });

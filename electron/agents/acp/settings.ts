@@ -42,7 +42,11 @@ export class Settings {
     }
     if (models) {
       const options = models.availableModels.map(({ modelId, name }) => ({ id: modelId, name }));
-      this.choices.model = { current: models.currentModelId, options };
+      const current = models.currentModelId;
+      // Gemini may leave out the one in the person's settings, to which there would be no way back.
+      if (options.length > 0 && !options.some(({ id }) => id === current))
+        options.unshift({ id: current, name: current });
+      this.choices.model = { current, options };
     }
     if (configOptions) this.takeOptions(configOptions);
   }

@@ -71,14 +71,15 @@ export function ModelPicker({ card, agent, enabled }: PickerProps & { agent: str
   const [listed, setListed] = useState<{ agent: string; models: Model[] }>();
   const models = listed?.agent === agent ? listed.models : undefined;
   const name = card.model?.name ?? t('Model');
+  const noModels = card.model
+    ? t('{{agent}} lists no models. Type /model and a name.', { agent })
+    : t('{{agent}} is not logged in to a model', { agent });
   if (!card.model && !enabled) return null;
   return (
     <ModelMenu
       models={models ?? []}
       chosen={card.model}
-      empty={
-        models ? t('{{agent}} is not logged in to a model', { agent }) : t('Asking {{agent}}…', { agent })
-      }
+      empty={models ? noModels : t('Asking {{agent}}…', { agent })}
       onOpen={() =>
         showOutcome(call('models', { id }).then((offered) => setListed({ agent, models: offered })))
       }
