@@ -45,6 +45,9 @@ export function openCodeShortTest(agent: 'opencode' | 'kilo') {
     async steps({ pickle, world, model, holdTurn, runPid, id }) {
       await pickle.say('Look\nRUN env', '/variables');
       const heard = JSON.stringify(model.requests.at(-1));
+      // Kilo's `suggest` would hold the turn open for an answer that ACP cannot give.
+      const tools = JSON.stringify(model.requests.at(-1)!.tools).match(/"name":"(question|suggest)"/g);
+      expect(tools).toEqual(['"name":"question"']);
       expect(heard).toMatch(/FROM_PLUGIN=yes.*Look at .*PATH=/);
       expect(heard.match(/_SERVER_PASSWORD|npm_config_(fetch_|offline)/g)).toBeNull();
       const serverEnv = readFileSync(`${world.home}/server-env`, 'utf8');
@@ -189,6 +192,23 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     await pickle.send('three\nOVERFLOW-ONCE');
     await expect.poll(pickle.status).toBe('compacting');
     expect(await call('stop', { id })).toMatchObject({ status: 'stopped' });
+  });
+
+  test('the questions of its question tool are put one after another', async () => {
+    const { pickle, model, asked, answer } = await setUpAsking(agent);
+    const options = ['Red', 'Blue'].map((label) => ({ label, description: `Like ${label}` }));
+    const questions = [
+      { header: 'Door', question: 'Which door?', options },
+      { header: 'Walls', question: 'Which walls?', options, multiple: true },
+    ];
+    await pickle.send(`paint\nTOOL question ${JSON.stringify({ questions })}`);
+    expect(await asked()).toMatchObject({ kind: 'select', title: 'Which door?', options: ['Red', 'Blue'] });
+    await answer({ value: 'Green' });
+    expect(await asked()).toMatchObject({ title: 'Which walls?', multiple: true });
+    await answer({ value: ['Red', 'Blue'] });
+    expect(await pickle.wait()).toMatchObject({ status: 'completed' });
+    expect(JSON.stringify(model.requests.at(-1)!.messages.at(-1))).toMatch(/Green.*Red, Blue/);
+    expect((await pickle.show()).draft).toBe('');
   });
 
   test('a subagent’s request is put to the person', async () => {

@@ -76,6 +76,8 @@ export function openCodeFamily(
       agent: id,
       programs,
       args: ['acp'],
+      // They name their client so too, but late: Kilo would keep `suggest`, which holds a turn open unseen.
+      env: { [`${id.toUpperCase()}_CLIENT`]: 'acp', [`${id.toUpperCase()}_ENABLE_QUESTION_TOOL`]: '1' },
       loginCommand: `${id} auth login`,
       ...{ version, fileOf, sourceOf },
       sessionIsFile: false,
