@@ -194,6 +194,23 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     expect(await call('stop', { id })).toMatchObject({ status: 'stopped' });
   });
 
+  test('a compaction that was stopped or failed neither takes the next message nor runs again', async () => {
+    const { pickle, model, call, card, id } = await setUp({ agent });
+    await pickle.say('one');
+    model.compaction = 'hold';
+    await call('compact', { id });
+    await expect.poll(model.held).toBe(1);
+    await call('stop', { id });
+    expect(card(id).unfinished).toBe(false);
+    model.compaction = 'fail';
+    await pickle.say('two', '/compact');
+    expect([await pickle.texts('error'), card(id).unfinished]).toEqual([['The summary was refused'], false]);
+    model.compaction = 'answer';
+    await pickle.say('three');
+    expect(await pickle.texts('assistant')).toEqual(['Done: one', 'Done: two', 'Done: three']);
+    expect((await pickle.show()).compactions).toEqual([]);
+  });
+
   test('the questions of its question tool are put one after another', async () => {
     const { pickle, model, asked, answer } = await setUpAsking(agent);
     const options = ['Red', 'Blue'].map((label) => ({ label, description: `Like ${label}` }));

@@ -26,6 +26,8 @@ export interface SideServer {
   answer(question: Question, answer: Answer): boolean;
   /** Refuses a call that ACP asked about, in a way that tells the model why. */
   refuse(callId: string, reason: string): Promise<void>;
+  /** Removes a compaction that did not finish, which the agent would take up again in place of the next prompt. */
+  dropUnfinishedCompaction(sessionId: string): Promise<void>;
   /** Gives `keep` a copy of the session, then drops that message and all after it. It leaves the files alone. */
   rewind(sessionId: string, messageId: string, keep: (copyId: string) => Promise<void>): Promise<void>;
 }

@@ -294,7 +294,12 @@ export class AcpRun implements Run {
   }
 
   private begin(kind: TurnKind, prompt: ContentBlock[]): Promise<Error | undefined> {
-    return this.follow(kind, this.call<PromptResponse>('session/prompt', { prompt }));
+    const send = (): Response => this.call<PromptResponse>('session/prompt', { prompt });
+    // If the agent has gone, the prompt's own failure says so.
+    return this.follow(
+      kind,
+      this.server?.dropUnfinishedCompaction(this.sessionId).then(send, send) ?? send(),
+    );
   }
 
   /** Resolves at the end, to the error if no event could carry it. */

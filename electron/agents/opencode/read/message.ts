@@ -44,8 +44,8 @@ export interface Message {
   unknownParts: unknown[];
   /** The reply that follows is a command that the person ran. */
   announcesOwnShell: boolean;
-  /** The agent itself asks here for a compaction, after which it goes on. */
-  compactsUnasked: boolean;
+  /** Who asks here for a compaction. The agent goes on after one of its own. */
+  compactedBy?: 'agent' | 'person';
   /** Present on the reply that sums up a compaction. */
   summary?: string;
   model?: string;
@@ -148,7 +148,8 @@ function readPrompt(message: Message, parts: [string, JsonObject][]): void {
     images: dataUrlImages(own.map(([, part]) => part.url)),
   });
   message.announcesOwnShell = parts.some(([, part]) => part.synthetic && part.text === OWN_SHELL_NOTE);
-  message.compactsUnasked = parts.some(([, part]) => part.type === 'compaction' && part.auto === true);
+  const [, compaction] = parts.find(([, part]) => part.type === 'compaction') ?? [];
+  if (compaction) message.compactedBy = compaction.auto === true ? 'agent' : 'person';
 }
 
 function readReply(message: Message, info: JsonObject, parts: [string, JsonObject][]): void {
@@ -190,7 +191,6 @@ export function readMessage(id: string, record: JsonObject | Lost, stored: Store
       .map(([, { type }]) => type)
       .filter((type) => type !== undefined && !isKnownPart(type)),
     announcesOwnShell: false,
-    compactsUnasked: false,
     usage: usageOf(asObject(info.tokens)),
     cost: asNumber(info.cost),
     ending: 'open',

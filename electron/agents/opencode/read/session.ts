@@ -1,5 +1,5 @@
 // Puts an OpenCode session together from its messages, wherever they were stored.
-import type { Transcript } from '../../../api/model/session.ts';
+import type { Ending, Transcript } from '../../../api/model/session.ts';
 import { asObject, asObjects, asString, asTime, type JsonObject } from '../../../base/json.ts';
 import { addPrompt } from '../../acp/messages.ts';
 import { userRow } from '../../kit/blocks.ts';
@@ -46,10 +46,10 @@ function withoutResent(messages: Message[]): Message[] {
   let last = '';
   return messages.map((message, index) => {
     const [item] = message.shown;
-    if (!item || !('typed' in item) || message.compactsUnasked) return message;
+    if (!item || !('typed' in item) || message.compactedBy) return message;
     const typed = item.typed.replace(ATTACHED, '').trim();
     const [request, summary] = [messages[index - 2], messages[index - 1]];
-    const goesOn = request?.compactsUnasked && summary?.summary && summary.ending === 'completed';
+    const goesOn = request?.compactedBy === 'agent' && summary?.summary && summary.ending === 'completed';
     // Kilo marks the text of its copy as its own, but not the images.
     if (goesOn && (typed === last || typed === '')) return { ...message, shown: [] };
     last = typed;
@@ -83,6 +83,7 @@ export function transcriptOf({ id, info, messages, todos }: StoredSession): Tran
 
   let ownShell = false;
   let context: number | null = null;
+  let beforeCompaction: Ending | undefined;
   for (const message of withoutResent(withoutUndone(messages, asObject(info.revert)))) {
     for (const reason of message.lost) timeline.skip(reason);
     for (const type of message.unknownParts) timeline.unknown.add('part', type);
@@ -106,7 +107,11 @@ export function transcriptOf({ id, info, messages, todos }: StoredSession): Tran
     const { input, output, cacheRead, cacheWrite } = message.usage;
     context = input + output + cacheRead + cacheWrite || context;
     ownShell = message.announcesOwnShell;
-    timeline.ending = message.ending;
+    // A compaction that the person asked for is no turn, so one that is cut short leaves nothing to carry on.
+    const isCutShort = message.ending === 'stopped' || message.ending === 'failed';
+    const ending = (isCutShort && beforeCompaction) || message.ending;
+    beforeCompaction = message.compactedBy === 'person' ? timeline.ending : undefined;
+    timeline.ending = ending;
     timeline.limitResetsAt = message.error?.resetsAt ?? null;
     timeline.model = message.model ?? timeline.model;
   }

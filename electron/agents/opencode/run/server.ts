@@ -128,6 +128,16 @@ export class OpenCodeServer implements SideServer {
     }
   }
 
+  async dropUnfinishedCompaction(sessionId: string): Promise<void> {
+    const path = `/session/${sessionId}/message`;
+    const [last = {}] = asObjects(await this.request('GET', `${path}?limit=1`));
+    const { id, summary, finish, error } = asObject(last.info);
+    const isRequest = asObjects(last.parts).some(({ type }) => type === 'compaction');
+    if (!isRequest && (summary !== true || (finish && !error))) return;
+    await this.request('DELETE', `${path}/${String(id)}`);
+    await this.dropUnfinishedCompaction(sessionId);
+  }
+
   /** Its own `revert` would put the files back too. To go on in the fork would change every message's id. */
   async rewind(sessionId: string, messageId: string, keep: (copyId: string) => Promise<void>): Promise<void> {
     const path = `/session/${sessionId}/message`;
