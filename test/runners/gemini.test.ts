@@ -76,6 +76,18 @@ describe.runIf(ALL_RUNNERS)('at length', () => {
     expect(card(id).mode).toBe('autoEdit');
   });
 
+  test('a plan is shown whole when it is put for approval', async () => {
+    const { pickle, world, model, call, card, id, asked, answer } = await setUpAsking('gemini');
+    await call('setMode', { id, mode: 'plan' });
+    await pickle.say('one');
+    const [plans] = /\/\.gemini\S+\/plans/.exec(JSON.stringify(model.requests.at(-1)))!;
+    const exit = 'TOOL exit_plan_mode {"plan_filename":"tax.md"}';
+    await pickle.send(`two\nWRITE ${world.home}${plans}/tax.md # Round it\n${exit}`);
+    expect(await asked()).toMatchObject({ kind: 'plan', message: '# Round it\n' });
+    await answer({ value: true });
+    expect([(await pickle.wait()).status, card(id).mode]).toEqual(['completed', 'default']);
+  });
+
   test('without a login, the card says how to get one', async () => {
     const { pickle, card, id } = await setUpWith('gemini', { GEMINI_API_KEY: undefined });
     await pickle.say('hello');

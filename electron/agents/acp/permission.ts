@@ -10,6 +10,10 @@ import { commandOf, diffOf, filesOf, textOf } from './tool-calls.ts';
 /** A shell tool's arguments that change nothing about what it would do. */
 const BESIDE_THE_POINT = /^(commands?|description|timeout|initial_wait)$/;
 
+export function planQuestion(message: string): Question {
+  return { id: randomUUID(), kind: 'plan', title: t('Carry out this plan?'), message };
+}
+
 export function permissionQuestion(call: ToolCallUpdate, options: PermissionOption[]): Question {
   const command = call.kind === 'execute' ? commandOf(call) : undefined;
   const [diff, files] = [withNothingClipped(() => diffOf(call)), filesOf(call).join(', ')];

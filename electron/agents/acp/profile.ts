@@ -76,6 +76,8 @@ export interface AcpProfile extends Pick<
   commandsArePrompts?: boolean;
   /** It reads its store for each turn, and so sees what other processes have added. */
   rereadsSession?: boolean;
+  /** The plan that a request puts forward for approval, if it does. */
+  planIn?(call: ToolCallUpdate): string | undefined;
   /** The model goes on after a refusal. In other agents that ends the turn. */
   goesOnAfterRefusal?: boolean;
   /** Throws `UntrustedFolder` where the agent would run a folder's own code without the person's leave. */

@@ -3,7 +3,7 @@ import type { RequestPermissionRequest } from '@agentclientprotocol/sdk';
 import type { Answer, Question } from '../../api/model/pickle.ts';
 import { SerialQueue } from '../../base/timing.ts';
 import type { RunEvent } from '../runner.ts';
-import { chosenOption, permissionQuestion } from './permission.ts';
+import { chosenOption, permissionQuestion, planQuestion } from './permission.ts';
 import type { AcpProfile, SideServer } from './profile.ts';
 import type { Turn } from './turn.ts';
 
@@ -39,6 +39,8 @@ export class Requests {
   ask(request: RequestPermissionRequest, respond: OpenRequest['respond'], context: Context): void {
     const questionNow = (): Question => {
       const call = context.turn?.wholeCall(request) ?? request.toolCall;
+      const plan = this.profile.planIn?.(call);
+      if (plan) return planQuestion(plan);
       return context.server?.questionFor(call, request) ?? permissionQuestion(call, request.options);
     };
     const question = questionNow();

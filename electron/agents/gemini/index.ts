@@ -1,4 +1,5 @@
 import { basename, dirname, extname, join } from 'node:path';
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { acpRunner } from '../acp/runner.ts';
 import { fileSource, filesIn, foldersIn } from '../kit/files/discovery.ts';
 import { asObject } from '../../base/json.ts';
@@ -7,7 +8,7 @@ import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places, SessionReader, SessionSource } from '../agent.ts';
 import { hooks } from './hooks.ts';
 import { keepingRows } from '../kit/same-rows.ts';
-import { filesUnder } from '../kit/files/side-files.ts';
+import { filesUnder, sideText } from '../kit/files/side-files.ts';
 import { WholeJson } from '../kit/files/whole-file.ts';
 import { GeminiLog } from './read/log.ts';
 import { isHashed, pathsNamedIn, workingFolder } from './read/project.ts';
@@ -65,6 +66,12 @@ function fileOf(nativeId: string, places: Places): string | undefined {
     .flatMap((project) => filesIn(join(project, CHATS), `-${nativeId.slice(0, 8)}.jsonl`))[0];
 }
 
+/** The request names only the plan's file. Another tool's title can be the model's own words. */
+function planIn({ toolCallId, title }: ToolCallUpdate): string | undefined {
+  const file = /^Requesting plan approval for: (.+)$/.exec(title ?? '')?.[1];
+  return file && toolCallId.startsWith('exit_plan_mode__') ? sideText(file) : undefined;
+}
+
 const runner = acpRunner({
   agent: 'gemini',
   programs: ['gemini'],
@@ -81,6 +88,7 @@ const runner = acpRunner({
   misread: /^\s*([/$?]|<(session_context|hook_context|state_snapshot|scratchpad)>)/,
   remark: /^\[(?:MODE_UPDATE\] (?<mode>\w+)|Retry \d+\/(?<attempts>\d+)\] (?<retry>[^]*))/,
   leftRunning: /\bbackground\W+PID: (\d+)/,
+  planIn,
   goesOnAfterRefusal: true,
 });
 
