@@ -457,16 +457,17 @@ export class Pickle {
     });
   }
 
-  trust(trusted: boolean): Promise<void> {
-    return this.guarded('configure', async () => {
-      // An agent that cannot leave the folder's code out has not started.
-      const isHeldUp = this.record.problem?.kind === 'untrusted';
+  async trust(trusted: boolean): Promise<void> {
+    // An agent that cannot leave the folder's code out has not started.
+    const isHeldUp = this.record.problem?.kind === 'untrusted';
+    await this.guarded('configure', async () => {
       if (!isHeldUp) await (await this.driver.readyRun()).perform({ name: 'trust', trusted });
       this.configure({ trusted, trustedAt: Date.now() });
       if (isHeldUp && trusted) this.getPastProblem();
       this.model.apply({ type: 'trust_decided' });
       this.driver.supervisor.outdated ||= trusted;
     });
+    if (isHeldUp && trusted) this.warm().catch(console.error);
   }
 
   /** The run hears of it at once, since it may compact at any moment. */

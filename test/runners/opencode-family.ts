@@ -123,6 +123,14 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     },
   );
 
+  test('Trust starts the agent, so that its modes are on the card before the first message', async () => {
+    const { world, call, card, core, id } = await setUp({ agent });
+    world.write('shop/opencode.json', '{}');
+    await core().fleet.find(id).warm();
+    await call('trust', { id, trusted: true });
+    await expect.poll(() => card(id).modes).not.toEqual([]);
+  });
+
   test('its start asks npm for nothing on our account, and what it starts can use npm', async () => {
     const { pickle, world, model, restart } = await setUp({ agent });
     const asked = await brokenRegistry(world);
