@@ -19,6 +19,7 @@ import type { JournalEntry } from './vault/journal.ts';
 import { goalOfOwn } from './restore/own-goal.ts';
 import { type Plan, planFor } from './restore/plan.ts';
 import { Recorder } from './changes/recorder.ts';
+import { hasMovedTo } from './scan/moved-tree.ts';
 import { currentListing } from './scan/recent-listings.ts';
 import type { WorkTree } from './scan/scan.ts';
 import { changesOfUnrecorded, type PastTurn } from './changes/unrecorded-turns.ts';
@@ -92,7 +93,7 @@ export class FileSnapshots {
 
   /** Has what was saved of a work tree before it was moved count here, for every later call. */
   follow(root: string): void {
-    this.vaults.follow(root).catch(console.error);
+    this.vaults.adopt(root, (vault) => hasMovedTo(root, vault)).catch(console.error);
   }
 
   /** Does ahead of need what a snapshot would otherwise wait for. Nothing is copied. */

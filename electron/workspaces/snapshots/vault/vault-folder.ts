@@ -3,22 +3,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { Refusal } from '../../../api/language.ts';
-import { isRepository } from '../../../base/paths.ts';
-import { onDisk } from '../entry.ts';
-import { stampOf, statsOf } from '../scan/stamps.ts';
 import { Vault } from './vault.ts';
-
-/** A file keeps its stamp only when a folder above it is renamed, so a clone or a copy is never taken for the work tree. */
-function moveTo(root: string, vault: Vault): boolean {
-  if (!vault.root || (vault.root !== root && isRepository(vault.root))) return false;
-  const { paths, stamps } = vault.stamps();
-  const isHere = paths.some((path, at) => {
-    const stats = statsOf(onDisk(root, path));
-    return stats !== undefined && stampOf(stats) === stamps[at];
-  });
-  if (isHere) vault.setRoot(root);
-  return isHere;
-}
 
 /** The vaults of all work trees, a file each. Calls on one run one at a time, in the order made. */
 export class VaultFolder {
@@ -45,16 +30,19 @@ export class VaultFolder {
     return this.inOrder(file, async () => (existsSync(file) ? this.open(file, work) : undefined));
   }
 
-  /** Gives a work tree that has no vault the one that it had before it was moved. */
-  follow(root: string): Promise<void> {
+  /** Gives a work tree that has no vault the first that `isItsOwn`. */
+  adopt(root: string, isItsOwn: (vault: Vault) => boolean): Promise<void> {
     const own = this.fileFor(root);
+    const claim = (vault: Vault): boolean => {
+      if (!isItsOwn(vault)) return false;
+      vault.setRoot(root);
+      return true;
+    };
     return this.inOrder(own, async () => {
       for (const file of existsSync(own) ? [] : this.files()) {
         await this.inOrder(file, async () => {
           // A damaged vault must not stop the others.
-          const isIt =
-            existsSync(file) && (await this.open(file, (vault) => moveTo(root, vault)).catch(() => false));
-          if (isIt) renameSync(file, own);
+          if (existsSync(file) && (await this.open(file, claim).catch(() => false))) renameSync(file, own);
         });
         if (existsSync(own)) return;
       }
