@@ -114,7 +114,9 @@ export class AgentProcess {
       const ended = (how: string): void => {
         clearTimeout(this.patience);
         const printed = this.nonsense && `it printed “${excerpt(inert(this.nonsense), CAUSE_CHARS)}”`;
-        const cause = [how, tellingLine(this.stderr) || printed].filter(Boolean).join(': ');
+        // A process that is killed outright has no last words.
+        const words = how === 'SIGKILL' ? '' : tellingLine(this.stderr);
+        const cause = [how, words || printed].filter(Boolean).join(': ');
         const exit = (this.exit ??= new RunExit('{{agent}} stopped unexpectedly ({{cause}}).', {
           agent: name,
           cause,
