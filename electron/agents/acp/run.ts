@@ -295,11 +295,12 @@ export class AcpRun implements Run {
 
   private begin(kind: TurnKind, prompt: ContentBlock[]): Promise<Error | undefined> {
     const send = (): Response => this.call<PromptResponse>('session/prompt', { prompt });
+    const { ending, updatedAt } = this.transcript ?? {};
+    const endsInOurReply =
+      this.lastTurn?.kind === 'message' && ending === 'completed' && (updatedAt ?? 0) <= this.knownUntil;
+    const mending = endsInOurReply ? undefined : this.server?.dropUnfinishedCompaction(this.sessionId);
     // If the agent has gone, the prompt's own failure says so.
-    return this.follow(
-      kind,
-      this.server?.dropUnfinishedCompaction(this.sessionId).then(send, send) ?? send(),
-    );
+    return this.follow(kind, mending?.then(send, send) ?? send());
   }
 
   /** Resolves at the end, to the error if no event could carry it. */
