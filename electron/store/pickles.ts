@@ -24,7 +24,7 @@ export interface Segment {
   /** The session is still that of the Pickle that this one was copied from. */
   borrowed?: boolean;
   /** What the Pickle was set to when it went on in another agent. */
-  leftIn?: Pick<PickleRecord, 'mode' | 'modeBeneath'>;
+  leftIn?: Partial<Pick<PickleRecord, 'mode' | 'modeBeneath' | 'model' | 'thinkingLevel'>>;
 }
 
 /** Stored as JSON. A field added later must be optional, or come with a migration. */

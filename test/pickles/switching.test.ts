@@ -206,7 +206,7 @@ test('a rewind across a switch keeps the later agent’s session in the archive,
     .fleet.all()
     .filter((other) => other.summary().copyOf === id);
   expect([kept?.summary(), more]).toMatchObject([{ archived: true, agent: 'claude-code' }, []]);
-  expect(kept.record).toMatchObject({ mode: 'plan', model: null });
+  expect(kept.record).toMatchObject({ mode: 'plan', model: { provider: 'anthropic' } });
   expect(await pickleOn(call, kept.id).texts('user')).toEqual(['three']);
   const file = await pickleOn(call, kept.id).file();
   await call('archive', { id });

@@ -15,6 +15,17 @@ shortTest('gemini', {
   },
 });
 
+test('a Pickle that comes back to it has the model that was chosen there', async () => {
+  const { pickle, world, call, card, id } = await setUp({ agent: 'gemini' });
+  await call('setModel', { id, provider: 'gemini', modelId: 'gemini-2.5-pro' });
+  await pickle.say('one');
+  for (const agent of ['pi', 'gemini']) {
+    await world.json('switch', id, agent);
+    await pickle.say(`Go on, ${agent}`);
+  }
+  expect(card(id).model).toMatchObject({ id: 'gemini-2.5-pro' });
+});
+
 test('a turn that it gives up is failed, with the cause', async () => {
   const { pickle, world, restart } = await setUp({ agent: 'gemini' });
   const settings = JSON.parse(readFileSync(`${world.home}/.gemini/settings.json`, 'utf8'));

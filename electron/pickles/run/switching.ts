@@ -37,14 +37,18 @@ async function copyOf(
   return { ...copy, written: true, ownsFile: runner.sessionIsFile, borrowed: false };
 }
 
+function choicesOf({ mode, modeBeneath, model, thinkingLevel }: PickleRecord): Segment['leftIn'] {
+  return { mode, modeBeneath, model, thinkingLevel };
+}
+
 /** A segment in which nothing was said is dropped. An agent that the Pickle was in before gets its session back. */
 export async function segmentsEndingIn(
   agent: AgentId,
   { state, segment, services: { sessions } }: PickleModel,
 ): Promise<Segment[]> {
-  const { cwd, segments, mode, modeBeneath } = state.record;
+  const { cwd, segments } = state.record;
   const fresh = newSegment(agent);
-  const left = state.transcript?.rows.length ? [{ ...segment, leftIn: { mode, modeBeneath } }] : [];
+  const left = state.transcript?.rows.length ? [{ ...segment, leftIn: choicesOf(state.record) }] : [];
   const used: Segment[] = [...segments.slice(0, -1), ...left];
   const before = used.findLast((segment) => segment.agent === agent);
   if (!before || before.until) return [...used, fresh];
@@ -89,14 +93,15 @@ export async function segmentsUpTo(last: number, { state, services }: PickleMode
   });
 }
 
-/** The Pickle's own sessions that a rewind into that segment leaves out, each whole and with its last mode. */
-export function sessionsAfter(last: number, { segments, mode, modeBeneath }: PickleRecord): Segment[] {
+/** The Pickle's own sessions that a rewind into that segment leaves out, each whole and with its last choices. */
+export function sessionsAfter(last: number, record: PickleRecord): Segment[] {
+  const { segments } = record;
   return segments.flatMap((one, index) => {
     const visits = segments.filter((other) => isSameSession(other, one));
     if (index <= last || visits[0] !== one || !one.written || one.borrowed) return [];
     return {
       ...one,
-      leftIn: visits.at(-1) === segments.at(-1) ? { mode, modeBeneath } : visits.at(-1)?.leftIn,
+      leftIn: visits.at(-1) === segments.at(-1) ? choicesOf(record) : visits.at(-1)?.leftIn,
     };
   });
 }
