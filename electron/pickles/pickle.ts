@@ -338,18 +338,25 @@ export class Pickle {
     this.model.annotations.copyEstimatesTo(other.model.annotations);
   }
 
-  /** A session's folder is fixed in its file, so the conversation goes on in a copy. */
+  /**
+   * A session's folder is fixed in its file, so the conversation goes on in a copy, or from a brief where the agent
+   * makes no copies. A watched Pickle becomes a driven one.
+   */
   relocate(cwd: string): Promise<void> {
-    return this.guarded('configure', async () => {
-      if (isWorking(this.state)) throw new Refusal('This Pickle is still running.');
+    return this.guarded('relocate', async () => {
+      await this.driver.reader.read();
+      this.require('relocate');
+      if (isWorking(this.state) || this.state.held) throw new Refusal('This Pickle is still running.');
       await this.driver.rest();
-      if (this.summary().file !== null) this.require('duplicate');
-      const { nativeId, file, written, ownsFile } =
-        (this.summary().file !== null && (await this.copySegments(cwd)).at(-1)) ||
-        newSegment(this.segment.agent);
+      const hasFile = this.summary().file !== null;
+      const copies = hasFile && this.model.runner.capabilities.duplicate;
+      const next = (copies && (await this.copySegments(cwd)).at(-1)) || newSegment(this.segment.agent);
+      const { nativeId, file, written, ownsFile } = next;
       const segment = { nativeId, file, written, ownsFile };
       const movedFrom = this.state.rows.length > 0 && cwd !== this.record.cwd ? this.record.cwd : undefined;
       const move = { cwd, movedFrom, movedAt: Date.now() };
+      this.drive();
+      if (hasFile && !copies) await this.driver.moveToSegments([...this.record.segments, next], this.record);
       this.model.applyDurably({ type: 'session_changed', segment, move });
       this.driver.files.folderMoved();
       await this.driver.reader.read();

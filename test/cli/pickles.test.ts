@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, readFileSync, statSync } from 'node:fs';
+import { chmodSync, readFileSync, renameSync, statSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { runnerOf } from '../../electron/agents/registry.ts';
 import { appFile } from '../../native/app-files.ts';
 import { isAlive } from '../../native/os/processes.ts';
 import { hostIn } from '../support/host.ts';
@@ -207,4 +208,24 @@ test('a host ends with its terminal, unless it was started with nohup', async ()
   await closeTerminalOf('nohup');
   const { id } = await world.json('new', 'hello', '--cwd', 'shop');
   expect(await world.json('wait', id)).toMatchObject({ status: 'completed' });
+});
+
+test('a session whose folder is gone is not resumed elsewhere, and can be told where that is now', async () => {
+  const world = await createWorld();
+  const { json, cli, home } = world;
+  await world.serve();
+  await world.paste(`cd shop && ${runnerOf('pi').bundled!.program(world.dataFolder)} --print first`).exited;
+  const [{ id }] = await json('list');
+  renameSync(world.project, `${home}/moved`);
+  expect(await cli('resume-command', id)).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining(`“pickle relocate ${id} DIR”`),
+  });
+  expect(await cli('relocate', id, 'nowhere')).toMatchObject({ code: 1 });
+  expect((await cli('relocate', 'picky', 'moved')).stderr).toContain('does not apply to Picky');
+
+  expect(await json('relocate', id, 'moved')).toMatchObject({ id, cwd: `${home}/moved`, title: 'first' });
+  expect((await json('resume-command', id)).command).toContain(`cd ${home}/moved && `);
+  expect(await json('show', id)).toMatchObject({ messages: [{ text: 'first' }, { text: 'Done: first' }] });
 });

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { runnerContract } from '../pickles/contract/index.ts';
 import { realAgent } from '../support/agents/real-agent.ts';
@@ -40,6 +40,19 @@ test('a turn that it gives up is failed, with the cause', async () => {
 describe.runIf(ALL_RUNNERS)('at length', () => {
   runnerContract('gemini');
   acpTests('gemini', { model: 'gemini-2.5-pro', command: 'about', says: /0\.72\.0/ });
+
+  test('its session cannot be copied, so it goes on from a brief in a folder that has moved', async () => {
+    const { pickle, call, id, world, model } = await setUp({ agent: 'gemini' });
+    await pickle.say('Add the tax');
+    const cwd = `${world.home}/moved`;
+    renameSync(world.project, cwd);
+    world.write('.gemini/trustedFolders.json', JSON.stringify({ [cwd]: 'TRUST_FOLDER' }));
+    await call('relocate', { id, cwd });
+    await pickle.say('two\nRUN touch here');
+    expect(model.prompts().at(-1)).toContain('Add the tax');
+    expect(await pickle.texts('user')).toEqual(['Add the tax', 'two\nRUN touch here']);
+    expect(existsSync(`${cwd}/here`)).toBe(true);
+  });
 
   test('a prompt that it takes back is queued again, whole, even when its session cannot be loaded', async () => {
     const { pickle, model, call, id, restart } = await setUp({ agent: 'gemini' });

@@ -173,7 +173,7 @@ export const pickleMethods = {
   undoFiles: returning<PickleSummary & { files: UndoOutcome }>()(pickle),
   switchBranch: onSession(pickle.extend({ branchId: z.string().min(1) })),
   sync: onSession(pickle),
-  relocate: command(pickle.extend({ cwd: z.string() })),
+  relocate: onSession(pickle.extend({ cwd: z.string() })),
 
   /** Starts the agent ahead of need. */
   warm: command(pickle),

@@ -14,6 +14,7 @@ export type PickleAction =
   | 'duplicate'
   | 'duplicateElsewhere'
   | 'configure'
+  | 'relocate'
   | 'archive'
   | 'restore'
   | 'delete'
@@ -51,7 +52,15 @@ const NEED_A_RUN: readonly PickleAction[] = [
   'configure',
   'report',
 ];
-const WRITE_TO_FILE: readonly PickleAction[] = ['compact', 'rewind', 'stop', 'retry', 'configure'];
+const WRITE_TO_FILE: readonly PickleAction[] = [
+  'compact',
+  'rewind',
+  'stop',
+  'retry',
+  'configure',
+  'relocate',
+];
+const NOT_FOR_PICKY: readonly PickleAction[] = ['archive', 'pin', 'report', 'switch', 'relocate'];
 
 /** Why an action is unavailable, or null. Both menus, the keyboard and the core all ask here. */
 export function obstacleTo(action: PickleAction, pickle: Facts): Phrase | null {
@@ -59,14 +68,10 @@ export function obstacleTo(action: PickleAction, pickle: Facts): Phrase | null {
     return pickle.archived ? null : phrase('This Pickle is not archived.');
   if (pickle.archived && action !== 'resumeCommand')
     return phrase('This Pickle is archived. Restore it first.');
-  if (
-    pickle.role === 'main' &&
-    (action === 'archive' || action === 'pin' || action === 'report' || action === 'switch')
-  ) {
+  if (pickle.role === 'main' && NOT_FOR_PICKY.includes(action))
     return phrase('That does not apply to Picky.');
-  }
   const agent = AGENT_NAMES[pickle.agent];
-  if (!pickle.capabilities && (action === 'send' || action === 'pin'))
+  if (!pickle.capabilities && (action === 'send' || action === 'pin' || action === 'relocate'))
     return phrase('{{agent}} cannot be sent to from here. Hand this session off to continue it.', { agent });
   if (!pickle.driven && NEED_A_RUN.includes(action))
     return phrase('This session is only watched: another program runs it.');

@@ -303,6 +303,18 @@ export function addPickleCommands(program: Command): void {
     );
 
   program
+    .command('relocate <id> <dir>')
+    .description('Go on in another folder, as after its own has been moved')
+    .action((id: string, dir: string, _options: object, command: Command) =>
+      withHost(async (host) => {
+        const session = await host.call('relocate', { id, cwd: resolve(dir) });
+        print(command, session, sessionLine);
+        if (session.queuePaused)
+          warn(t('Its messages wait for “pickle queue {{id}} --resume”.', { id: session.id }));
+      }),
+    );
+
+  program
     .command('delete <id>')
     .description('Delete an archived Pickle, with every copy that we made of it')
     .action((id: string, _options: object, command: Command) =>

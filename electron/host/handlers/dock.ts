@@ -7,7 +7,7 @@ import type { DockMethods } from '../../api/methods/host.ts';
 import type { Handlers } from '../../api/methods/table.ts';
 import type { Row } from '../../api/model/session.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
-import { isFolder } from '../../pickles/run/problems.ts';
+import { folderGone, isFolder } from '../../pickles/run/problems.ts';
 import { turnEntryOf } from '../../pickles/state/state.ts';
 import { gitBranchOf } from '../../workspaces/folder-facts.ts';
 import type { Core } from '../core.ts';
@@ -149,9 +149,10 @@ export function dockHandlers(core: Core): Handlers<DockMethods, Client> {
       const agent = agentById(agentId);
       const [program, ...args] = agent?.resume({ nativeId, file: file ?? '', cwd }) ?? [];
       if (!program) throw new Refusal('This session can be resumed only from within its own program.');
+      // Without its folder, the agent would set to work wherever the terminal happens to be.
+      if (cwd && !isFolder(cwd)) throw folderGone({ id: pickle?.id ?? id, agent: agentId, cwd }, !!pickle);
       await pickle?.leaveForTerminal();
-      const folder = cwd && isFolder(cwd) ? cwd : undefined;
-      return commandLine([agent?.runner?.bundled?.program(dataFolder) ?? program, ...args], folder);
+      return commandLine([agent?.runner?.bundled?.program(dataFolder) ?? program, ...args], cwd || undefined);
     },
   };
 }

@@ -125,7 +125,7 @@ export function pickleHandlers(
     switchBranch: async ({ id, branchId }) =>
       summaryAfter(await loaded(id), ({ rewinder }) => rewinder.switchBranch(branchId)),
     sync: ({ id }) => summaryAfter(fleet.find(id), ({ rewinder }) => rewinder.sync()),
-    relocate: ({ id, cwd }) => fleet.find(id).relocate(requireFolder(cwd)),
+    relocate: ({ id, cwd }) => inDock(id, (pickle) => pickle.relocate(requireFolder(cwd))),
 
     warm: async ({ id }) => {
       const pickle = fleet.find(id);

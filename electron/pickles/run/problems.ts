@@ -1,7 +1,10 @@
 import { statSync } from 'node:fs';
+import { agentById } from '../../agents/registry.ts';
 import { RunExit, UntrustedFolder } from '../../agents/runner.ts';
 import { causeOf, phrase, phraseOf, Refusal } from '../../api/language.ts';
+import type { AgentId } from '../../api/model/agents.ts';
 import type { Problem } from '../../api/model/pickle.ts';
+import { worktreeAt } from '../../workspaces/worktree-paths.ts';
 import type { PickleModel } from '../state/model.ts';
 
 export class FolderGone extends Refusal {}
@@ -17,6 +20,25 @@ export function isFolder(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Names the cure. Only a Pickle's worktree can be made again. */
+export function folderGone(
+  { id, agent, cwd }: { id: string; agent: AgentId; cwd: string },
+  isPickle: boolean,
+): FolderGone {
+  const worktree = isPickle && worktreeAt(cwd);
+  if (worktree && !isFolder(worktree.path) && isFolder(worktree.project))
+    return new FolderGone(
+      'Its worktree is gone. Make it again on its card, or with “pickle worktree {{id}} --restore”.',
+      { id },
+    );
+  return agentById(agent)?.runner
+    ? new FolderGone(
+        'The folder {{cwd}} is gone. Put it back, or say where it is now with “pickle relocate {{id}} DIR”.',
+        { cwd, id },
+      )
+    : new FolderGone('The folder {{cwd}} is gone. Put it back, or hand this session off.', { cwd });
 }
 
 /** Names the cause and the cure for whatever kept a message from reaching the agent. */

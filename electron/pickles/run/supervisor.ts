@@ -7,8 +7,7 @@ import { finishesWithin } from '../../base/timing.ts';
 import type { PickleModel } from '../state/model.ts';
 import { standingNoteOf } from '../transcript/pinned.ts';
 import { OpenCommands } from './open-commands.ts';
-import { worktreeAt } from '../../workspaces/worktree-paths.ts';
-import { FolderGone, isFolder } from './problems.ts';
+import { folderGone, isFolder } from './problems.ts';
 
 const START_DEADLINE_MS = 90_000;
 
@@ -43,15 +42,7 @@ export class Supervisor {
     if (isFolder(cwd)) return;
     // A process keeps the old folder even if one of the same name comes back.
     this.outdated = true;
-    const worktree = worktreeAt(cwd);
-    if (worktree && !isFolder(worktree.path) && isFolder(worktree.project))
-      throw new FolderGone(
-        'Its worktree is gone. Make it again on its card, or with “pickle worktree {{id}} --restore”.',
-        { id },
-      );
-    throw new FolderGone('The folder {{cwd}} is gone. Put it back and resume, or choose where it is now.', {
-      cwd,
-    });
+    throw folderGone({ id, agent: this.model.segment.agent, cwd }, true);
   }
 
   async start(): Promise<void> {
