@@ -191,7 +191,10 @@ test('a hook tells the tile that its agent is waiting for permission', async () 
     `'${process.execPath}' '${process.cwd()}/dist/pickle.cjs' hook claude-code < ${world.write('payload.json', JSON.stringify(payload))}`,
   ).exited;
   await expect.poll(tiles).toMatchObject([{ status: 'waiting' }]);
-  await expect.poll(() => banners).toMatchObject([{ title: 'Needs an answer: Deploy' }]);
+  // Two calls are open, and the hook does not say which is meant.
+  await expect
+    .poll(() => banners)
+    .toEqual([{ title: 'Needs an answer: Deploy', body: 'Answer it in Claude Code · ~/shop' }]);
   // The result of a parallel call does not end the wait.
   session.result('call-2');
   await expect

@@ -50,7 +50,7 @@ export class Alerts {
         break;
       case 'question': {
         const question = pickle.state.activity.questions.at(-1);
-        const asked = question ? this.asking(pickle, question) : { body: text };
+        const asked = question ? this.asking(pickle, question) : { body: this.waitingElsewhere(pickle) };
         show({ title: t('Needs an answer: {{title}}', { title }), ...asked });
         break;
       }
@@ -78,7 +78,7 @@ export class Alerts {
   }
 
   private asking(pickle: Pickle, question: Question): Omit<Words, 'title'> {
-    const { desktop, places } = this.core;
+    const { desktop } = this.core;
     const { lines, answers } = inShort(question);
     const shownAt = performance.now();
     const offers = answers.map(({ label, answer }) =>
@@ -90,9 +90,19 @@ export class Alerts {
         else pickle.answer(question.id, answer);
       }),
     );
-    const place = `${AGENT_NAMES[pickle.segment.agent]} · ${homeRelative(pickle.record.cwd, places.home)}`;
-    const body = [...lines, ...(question.kind === 'permission' ? [place] : [])].join('\n');
+    const body = [...lines, ...(question.kind === 'permission' ? [this.placeOf(pickle)] : [])].join('\n');
     return { body, exact: true, offers };
+  }
+
+  /** We do not have the question. What the agent said in this turn may lead up to it; the person's prompt does not. */
+  private waitingElsewhere(pickle: Pickle): string {
+    const said = pickle.state.rows.findLast(({ kind }) => kind === 'user' || kind === 'assistant');
+    const where = t('Answer it in {{place}}', { place: this.placeOf(pickle) });
+    return said?.kind === 'assistant' ? `${pickle.summary().preview}\n${where}` : where;
+  }
+
+  private placeOf({ segment, record }: Pickle): string {
+    return `${AGENT_NAMES[segment.agent]} · ${homeRelative(record.cwd, this.core.places.home)}`;
   }
 
   private async atLimit(pickle: Pickle, title: string, cause: string): Promise<Words> {
