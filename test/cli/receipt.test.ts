@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { appFile } from '../../native/app-files.ts';
 import { gitIn } from '../workspaces/work-tree.ts';
 import { storeIn, toolsOf } from '../checkpoints/tasks/project.ts';
 import { createWorld } from '../support/world.ts';
@@ -7,7 +8,7 @@ test('receipt tells confirmed work from work that was only claimed', async () =>
   const world = await createWorld();
   const here = ['--project', world.project];
   gitIn(world.project, world.home)('init');
-  expect((await world.cli('receipt', ...here)).stdout).toContain('No tasks.');
+  expect((await world.cli('receipt', ...here)).stdout).toMatch(/No tasks\..*pickle init/);
   const mistyped = await world.cli('receipt', '--workflow', 'tpyo', ...here);
   expect(mistyped.stdout).toContain('No tasks in the workflow “tpyo”.');
 
@@ -45,4 +46,18 @@ test('receipt tells confirmed work from work that was only claimed', async () =>
     code: 1,
     stderr: expect.stringContaining('does not exist'),
   });
+});
+
+test('receipt names a command’s subfolder, and suggests init only where no agent is linked', async () => {
+  const world = await createWorld();
+  const receipt = async () => (await world.cli('receipt', '--project', world.project)).stdout;
+  gitIn(world.project, world.home)('init');
+  world.write('shop/web/.keep', '');
+  const run = `'${process.execPath}' '${appFile('dist', 'pickle.cjs')}' run -- false 2>/dev/null`;
+  await world.paste(`cd shop; ${run}; cd web; ${run}`).exited;
+  await world.cli('init', 'claude-code', '--project', 'shop/web');
+  const linked = await receipt();
+  expect(linked).toMatch(/^ {2}failed \(1\) +false$/m);
+  expect(linked).toMatch(/^ {2}failed \(1\) +false \(in web\)$/m);
+  expect(linked).not.toContain('pickle init');
 });

@@ -1,6 +1,7 @@
 // What `pickle init` has installed and made.
 import type { Places } from '../../agents/places.ts';
 import type { InstalledLink } from '../../api/model/checkpoints.ts';
+import { isWithin } from '../../base/paths.ts';
 import type { Database } from '../../store/database.ts';
 
 export interface SavedLink extends InstalledLink {
@@ -15,6 +16,13 @@ export function installedLinks(db: Database): SavedLink[] {
     )
     .all()
     .map((link) => ({ ...link, mcp: link.mcp === 1 }));
+}
+
+/** Whether any agent is linked for this workspace, or for a part of it. */
+export function hasLinkFor(db: Database, workspace: string): boolean {
+  return installedLinks(db).some(
+    ({ project }) => project === null || isWithin(project, workspace) || isWithin(workspace, project),
+  );
 }
 
 export function saveLink(db: Database, { agent, project, mode, mcp }: SavedLink): void {

@@ -27,7 +27,8 @@ export function addTaskCommands(program: Command): void {
           import('./reports.ts'),
           import('./text.ts'),
         ]);
-        print(command, await readReceipt(project, workflow), (receipt) => receiptText(receipt, workflow));
+        const { receipt, isLinked } = await readReceipt(project, workflow);
+        print(command, receipt, () => receiptText(receipt, isLinked, workflow));
       },
     );
 

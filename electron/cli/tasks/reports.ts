@@ -3,6 +3,7 @@ import { dataFolder, makePrivateFolder } from '../../../native/os/data-folder.ts
 import { Refusal } from '../../api/language.ts';
 import type { Gain, Receipt } from '../../api/model/tasks.ts';
 import { catchUpOnHooks } from '../../checkpoints/hooks/catch-up.ts';
+import { hasLinkFor } from '../../checkpoints/install/installed-links.ts';
 import { gainOf } from '../../checkpoints/reports/gain.ts';
 import { receiptOf } from '../../checkpoints/tasks/receipt.ts';
 import { updateWorkspaceOutcomes } from '../../checkpoints/commands/outcomes.ts';
@@ -26,11 +27,15 @@ async function inWorkspace<Result>(
   }
 }
 
-export function readReceipt(folder: string, workflow: string | undefined): Promise<Receipt> {
+export function readReceipt(
+  folder: string,
+  workflow: string | undefined,
+): Promise<{ receipt: Receipt; isLinked: boolean }> {
   return inWorkspace(folder, async ({ db }, workspace) => {
     const redactor = await redactorFor(db, workspace);
     await updateWorkspaceOutcomes({ db, places: placesOfThisProcess(), redact: redactor.redact }, workspace);
-    return receiptOf(db, { workspace, workflow }, process.env, redactor);
+    const receipt = await receiptOf(db, { workspace, workflow }, process.env, redactor);
+    return { receipt, isLinked: hasLinkFor(db, workspace) };
   });
 }
 

@@ -1,4 +1,5 @@
 // `receipt` and `gain` for a terminal.
+import { relative } from 'node:path';
 import type { CommandCheckpoint } from '../../api/model/checkpoints.ts';
 import { t } from '../../api/language.ts';
 import { periodLabels, progressLabel, verdictLabel } from '../../api/wording/task-words.ts';
@@ -21,20 +22,26 @@ function section(title: string, lines: string[]): string[] {
 
 function commandLines(commands: CommandCheckpoint[]): string[] {
   return tableLines(
-    commands.map(({ status, exitCode, command }) => [
-      exitCode ? `${status} (${exitCode})` : status,
-      oneLine(command),
-    ]),
+    commands.map(({ status, exitCode, command, workspace, cwd }) => {
+      const folder = relative(workspace, cwd);
+      return [
+        exitCode ? `${status} (${exitCode})` : status,
+        oneLine(folder ? t('{{command}} (in {{folder}})', { command, folder }) : command),
+      ];
+    }),
   );
 }
 
 export function receiptText(
   { workspace, progress, git, done, unfinished, openCommands, commands }: Receipt,
+  isLinked: boolean,
   onlyWorkflow?: string,
 ): string {
   const noTasks = onlyWorkflow
     ? t('No tasks in the workflow “{{name}}”.', { name: oneLine(onlyWorkflow) })
-    : t('No tasks. Agents save them once “pickle init AGENT” has been run.');
+    : isLinked
+      ? t('No tasks.')
+      : t('No tasks. Agents save them once “pickle init AGENT” has been run.');
   const leftOut = progress.total - done.length - unfinished.length;
   const summary = [
     workspace,
