@@ -16,6 +16,7 @@ import {
   ROLE_VARIABLE,
   TRUST_STATUS,
 } from '../agents/pi/run/bridge.ts';
+import { followCard, giveParents } from './follow-card.ts';
 import { holdTools } from './held-tools.ts';
 import { registerPickyTools } from './picky-tools.ts';
 
@@ -38,14 +39,12 @@ async function move(
   else pi.appendEntry(BRANCH_MARK);
 }
 
-/** Pi follows `parentId` alone, so it would send the model less than the card shows. The file stays as it is. */
 async function relink(
   pi: ExtensionAPI,
   context: ExtensionCommandContext,
   { parents, leaf }: Extract<BridgeOperation, { op: 'relink' }>,
 ): Promise<void> {
-  for (const entry of context.sessionManager.getEntries())
-    entry.parentId = parents[entry.id] ?? entry.parentId;
+  giveParents(context, parents);
   if (context.sessionManager.getLeafId() !== leaf) await move(pi, context, 'switch', leaf);
 }
 
@@ -93,8 +92,7 @@ export function extend(
   { getAgentDir, hasTrustRequiringProjectResources, ProjectTrustStore }: typeof Pi,
 ): void {
   if (IN_TERMINAL in globalThis) {
-    // Tells a move that the person made from a Pi that has not seen the card's turns.
-    pi.on('session_tree', () => pi.appendEntry(BRANCH_MARK));
+    followCard(pi);
     return;
   }
   const expect = stampReceipts(pi);

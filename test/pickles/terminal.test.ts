@@ -62,11 +62,13 @@ test('a writer that cannot be identified is waited for until the person takes ov
   expect(await pickle.texts('user')).toEqual(['first', 'from a container', 'mine']);
 });
 
-async function besideTerminal() {
+/** A `plain` Pi lacks the extension that the resume command gives it. */
+async function besideTerminal({ plain = false } = {}) {
   const context = await setUp();
   const { pickle, world } = context;
   await pickle.say('first');
-  const args = [appFile('dist', 'pi-entry.js'), '--mode', 'rpc', '--session', await pickle.file()];
+  const session = plain ? ['--continue'] : ['--session', await pickle.file()];
+  const args = [appFile('dist', 'pi-entry.js'), '--mode', 'rpc', ...session];
   world.write(
     '.pi/agent/extensions/back.js',
     `export default (pi) => pi.registerCommand('back', { handler: (id, context) => context.navigateTree(id) });`,
@@ -80,8 +82,18 @@ async function besideTerminal() {
   return { ...context, type: (message: string) => request({ type: 'prompt', message }) };
 }
 
+test('a terminal that stayed open takes in what the card has sent and rewound', async () => {
+  const { pickle, model, type } = await besideTerminal();
+  await pickle.say('marmalade', 'dropped');
+  await pickle.rewindTo('dropped');
+  await type('next');
+  await expect.poll(() => pickle.texts('assistant')).toContain('Done: next');
+  expect(model.prompts()).toEqual(['first', 'marmalade', 'next']);
+  expect(await pickle.texts('user')).toEqual(['first', 'marmalade', 'next']);
+});
+
 test('a turn sent from the card stays when a terminal that never saw it goes on', async () => {
-  const { pickle, id, world, model, type } = await besideTerminal();
+  const { pickle, call, id, world, model, type } = await besideTerminal({ plain: true });
   await pickle.say('marmalade');
   await type('stale');
   await expect
@@ -90,8 +102,10 @@ test('a turn sent from the card stays when a terminal that never saw it goes on'
   expect(await pickle.texts('system')).toEqual([expect.stringContaining('had not seen')]);
   expect(await world.json('search', 'marmalade')).toMatchObject([{ id }]);
   expect((await world.json('handoff', id, '--stdout')).text).toContain('marmalade');
+  await world.paste(`${await call('resumeCommand', { id })} --print resumed`).exited;
+  expect(model.prompts()).toEqual(['first', 'marmalade', 'stale', 'resumed']);
   await pickle.say('last');
-  expect(model.prompts()).toEqual(['first', 'marmalade', 'stale', 'last']);
+  expect(model.prompts()).toEqual(['first', 'marmalade', 'stale', 'resumed', 'last']);
 });
 
 test('turns that the card and a terminal run at once both stay, each in one piece', async () => {
