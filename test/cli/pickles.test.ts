@@ -214,7 +214,8 @@ test('a session whose folder is gone is not resumed elsewhere, and can be told w
   const world = await createWorld();
   const { json, cli, home } = world;
   await world.serve();
-  await world.paste(`cd shop && ${runnerOf('pi').bundled!.program(world.dataFolder)} --print first`).exited;
+  const pi = runnerOf('pi').bundled!.program(world.dataFolder);
+  await world.paste(`cd shop && ${pi} --print first`).exited;
   const [{ id }] = await json('list');
   renameSync(world.project, `${home}/moved`);
   expect(await cli('resume-command', id)).toMatchObject({
@@ -227,5 +228,7 @@ test('a session whose folder is gone is not resumed elsewhere, and can be told w
 
   expect(await json('relocate', id, 'moved')).toMatchObject({ id, cwd: `${home}/moved`, title: 'first' });
   expect((await json('resume-command', id)).command).toContain(`cd ${home}/moved && `);
-  expect(await json('show', id)).toMatchObject({ messages: [{ text: 'first' }, { text: 'Done: first' }] });
+  // Pi itself finds the copy under its new folder.
+  await world.paste(`cd moved && ${pi} --continue --print second`).exited;
+  expect(world.model.prompts()).toEqual(['first', 'second']);
 });

@@ -26,7 +26,7 @@ export const piRunner: Runner = {
   },
   start: (request) => new PiRun(request),
   sourceOf: ({ file }) => fileSource('pi', file),
-  copy: ({ file }, cwd) => copySession(file, cwd),
+  copy: copySession,
   outlast: (pid) => outlast(pid, ['pi-rpc'], EXIT_GRACE_MS),
   isLoginFailure: (error) => NO_LOGIN.test(error) || REFUSED_REFRESH.test(error),
   sessionIsFile: true,

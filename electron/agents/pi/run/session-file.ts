@@ -2,9 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { parseObject } from '../../../base/json.ts';
 import { LineSplitter } from '../../../base/line-splitter.ts';
+import type { SessionAddress } from '../../agent.ts';
 import { writeWhole } from '../../kit/run/record-files.ts';
 
 function headerLine(id: string, cwd: string, more: object = {}): string {
@@ -17,10 +18,21 @@ export async function createEmptySession(file: string, nativeId: string, cwd: st
   await writeFile(file, headerLine(nativeId, cwd), { flag: 'wx' });
 }
 
-/** Copies every whole entry into a new session beside the source, which may still be growing. */
-export async function copySession(source: string, cwd: string): Promise<{ file: string; nativeId: string }> {
+/** Where Pi looks for a folder's sessions, as for `--continue`, unless it has been given one place for all. */
+function folderNameFor(cwd: string): string {
+  return `--${cwd.replace(/^[/\\]/, '').replace(/[/\\:]/g, '-')}--`;
+}
+
+/** Copies every whole entry of the source, which may still be growing, into a new session in `cwd`. */
+export async function copySession(
+  { file: source, cwd: from }: SessionAddress,
+  cwd: string,
+): Promise<{ file: string; nativeId: string }> {
   const nativeId = randomUUID();
-  const file = join(dirname(source), `${new Date().toISOString().replace(/[:.]/g, '-')}_${nativeId}.jsonl`);
+  const beside = dirname(source);
+  const isByFolder = from !== null && basename(beside) === folderNameFor(from);
+  const folder = isByFolder ? join(dirname(beside), folderNameFor(cwd)) : beside;
+  const file = join(folder, `${new Date().toISOString().replace(/[:.]/g, '-')}_${nativeId}.jsonl`);
   let headed = false;
   const copyOf = (line: string): string => {
     const record = parseObject(line);
