@@ -5,7 +5,7 @@ import { addUsage } from '../agents/kit/rows.ts';
 import type { AgentId } from '../api/model/agents.ts';
 import { settleActions } from '../agents/kit/describe.ts';
 import type { RunOption } from '../agents/runner.ts';
-import { type Phrase, Refusal } from '../api/language.ts';
+import { type Phrase, phrase, Refusal } from '../api/language.ts';
 import { isBusy, obstacleTo, type PickleAction } from '../api/model/availability.ts';
 import { EMPTY_DRAFT, parseComposer } from '../api/model/draft.ts';
 import type { UndoOutcome } from '../api/model/file-restore.ts';
@@ -417,26 +417,20 @@ export class Pickle {
     });
   }
 
-  /** Ends a run that would keep the agent in a terminal from opening the session. */
+  /** Ends a run that would keep the agent in a terminal from opening the session, or that it would warn of. */
   async leaveForTerminal(): Promise<void> {
     const { model, driver } = this;
-    if (!this.record.driven || !model.runner.locksSession) return;
+    if (!this.record.driven) return;
+    const { runner } = model;
+    if (!runner.locksSession && !runner.isOpenElsewhere) return;
     await driver.inOrder(async () => {
-      const values = { agent: model.agentName };
-      if (isWorking(this.state))
-        throw new Refusal(
-          '{{agent}} opens a session in one place at a time. Wait for this turn to end, or stop it.',
-          values,
-        );
-      if (await driver.supervisor.run?.worksInBackground?.())
-        throw new Refusal(
-          '{{agent}} opens a session in one place at a time, and is still at work in the background here. Wait for that, or archive the Pickle to end it.',
-          values,
-        );
+      const obstacle = await this.obstacleToLeaving();
+      if (runner.locksSession) refuseIf(obstacle);
+      else if (obstacle) return;
       driver.supervisor.leftForTerminal = true;
       await driver.supervisor.release();
       if (this.state.transcript?.title === null)
-        await model.runner.nameForTerminal?.(
+        await runner.nameForTerminal?.(
           this.segment.nativeId,
           this.summary().title,
           this.record.cwd,
@@ -516,6 +510,21 @@ export class Pickle {
     this.model.apply({ type: 'problem_cleared' });
     const queue = resumed(this.state.queue, ['failed', 'interrupted']);
     this.model.applyDurably({ type: 'queue_changed', queue });
+  }
+
+  private async obstacleToLeaving(): Promise<Phrase | null> {
+    const values = { agent: this.model.agentName };
+    if (isWorking(this.state))
+      return phrase(
+        '{{agent}} opens a session in one place at a time. Wait for this turn to end, or stop it.',
+        values,
+      );
+    if (await this.driver.supervisor.run?.worksInBackground?.())
+      return phrase(
+        '{{agent}} opens a session in one place at a time, and is still at work in the background here. Wait for that, or archive the Pickle to end it.',
+        values,
+      );
+    return null;
   }
 
   private beginDriving(): void {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ClaudeLog } from '../../../electron/agents/claude-code/read/log.ts';
-import { findProcesses } from '../../../native/os/processes.ts';
+import { findProcesses, isAlive } from '../../../native/os/processes.ts';
 import { entriesOf } from '../../support/world.ts';
 import { setUpClaude, tool } from './support.ts';
 
@@ -191,6 +191,17 @@ test.for(['the host', 'a killed agent'])(
     await expect.poll(running).toEqual([]);
   },
 );
+
+test('the resume command ends our idle process, of which Claude Code would warn as another terminal', async () => {
+  const { pickle, call, id, holdTurn, model, core } = await setUpClaude();
+  await holdTurn();
+  const { pid } = core().fleet.find(id).record.working!;
+  await call('resumeCommand', { id });
+  model.release();
+  expect(await pickle.wait()).toMatchObject({ status: 'completed' });
+  await call('resumeCommand', { id });
+  expect(isAlive(pid!)).toBe(false);
+});
 
 test('a session goes on in another folder', async () => {
   const { pickle, call, id, world, model } = await setUpClaude();
