@@ -14,7 +14,8 @@ async function inTerminal() {
   const host = await setUpCodex();
   const { world } = host;
   const options = { env: world.env, cwd: world.project, stdio: 'ignore' } as const;
-  const server = world.own(spawn('codex', ['app-server', '--listen', 'unix://'], options));
+  const args = ['app-server', '-c', 'thread_unload_delay_secs=1', '--listen', 'unix://'];
+  const server = world.own(spawn('codex', args, options));
   const path = `${world.home}/.codex/app-server-control/app-server-control.sock`;
   await expect.poll(() => existsSync(path)).toBe(true);
   // Asked to leave, it would wait for its turns. The socket itself is outside the home.
@@ -44,11 +45,8 @@ async function inTerminal() {
     },
     answer: (decision: string) => send({ id: last('requestApproval')!.id, result: { decision } }),
     sees: (ending: string) => expect.poll(() => last(ending)).toBeDefined(),
-    async quit() {
-      socket.terminate();
-      server.kill('SIGKILL');
-      await once(server, 'exit');
-    },
+    /** The server stays, and keeps the thread for as long as any client does. */
+    quit: () => socket.terminate(),
   };
   return { ...host, terminal };
 }
@@ -73,14 +71,19 @@ test('a request in a terminal can be answered on either side, and the first answ
 });
 
 test('a message waits while a terminal has the thread open, even idle', async () => {
-  const { terminal, call, model } = await inTerminal();
+  const { terminal, call, model, question, answer } = await inTerminal();
   const pickle = pickleOn(call, await terminal.type('one'));
   await terminal.sees('turn/completed');
   await pickle.send('two');
   await expect.poll(() => pickle.show()).toMatchObject({ elsewhere: true, queued: 1, queuePaused: false });
-  await terminal.quit();
-  expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
-  expect(model.prompts()).toEqual(['one', 'two']);
+  const asking = `more\n${escalated('touch other')}`;
+  await terminal.type(asking);
+  await question(pickle.id);
+  await answer({ value: true }, pickle.id);
+  await terminal.sees('turn/completed');
+  terminal.quit();
+  await expect.poll(() => pickle.show()).toMatchObject({ status: 'completed', queued: 0 });
+  expect(model.prompts()).toEqual(['one', asking, 'two']);
 });
 
 test('an unknown request is turned down, unless a terminal may know it', async () => {

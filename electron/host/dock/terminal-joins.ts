@@ -1,15 +1,18 @@
 import { agentById } from '../../agents/registry.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
+import { isOpen } from '../../sessions/status/status.ts';
 import type { Core } from '../core.ts';
 import { addressOf } from '../../store/segments.ts';
 
 /** A terminal that could not be joined is tried again after this long. */
 const RETRY_MS = 5000;
 
+/** Only during a turn: a server keeps the session for as long as we are joined, and our messages would wait for good. */
 function runsInTerminal({ record, state }: Pickle): boolean {
   if (record.archived) return false;
-  return record.driven ? state.elsewhere : isBusy(state.sighting.session?.status ?? 'idle');
+  if (!record.driven) return isBusy(state.sighting.session?.status ?? 'idle');
+  return state.elsewhere && isOpen(state.transcript?.ending ?? 'empty');
 }
 
 /** Brings the requests of sessions in terminals to the dock, for agents that let a second program answer them. */
