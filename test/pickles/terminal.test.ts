@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { appFile } from '../../native/app-files.ts';
@@ -32,7 +33,11 @@ async function midTurnElsewhere() {
 }
 
 test('input waits while the other Pi is mid-turn, which we cannot stop or rewind', async () => {
-  const { pickle, call, id, model } = await midTurnElsewhere();
+  const { pickle, call, id, model, world } = await midTurnElsewhere();
+  const waiting = world.own(
+    spawn(process.execPath, [appFile('dist', 'pickle.cjs'), 'wait', id], { env: world.env }),
+  );
+  expect(String(await once(waiting.stderr, 'data'))).toContain('Another program has this session open');
   await expect(call('stop', { id })).rejects.toThrow('Another program is running this session.');
   await expect(pickle.rewindTo('first')).rejects.toThrow('Another program is running this session.');
   model.release();

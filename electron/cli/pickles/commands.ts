@@ -19,6 +19,8 @@ import { addWorkCommand } from './work-command.ts';
 import { addWorktreeCommands } from './worktree-commands.ts';
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
+/** By then the host has tried to deliver a message that was sent just before. */
+const EXPLAIN_AFTER_MS = 1000;
 
 const MENU_COMMANDS = {
   compact: 'Compress older context; returns once that has begun',
@@ -34,9 +36,18 @@ export async function printSession(
   print(command, await withHost(ask), sessionLine);
 }
 
+/** An idle terminal can hold a message up for ever, while the status says only “running”. */
+async function explainWait(host: HostClient, id: string): Promise<void> {
+  const { elsewhere, queued } = await host.call('summary', { id });
+  if (elsewhere && queued > 0)
+    warn(t('Another program has this session open, so its messages wait. If that one is idle, quit it.'));
+}
+
 function waitFor(host: HostClient, id: string, seconds: number | undefined): Promise<PickleSummary> {
   return new Promise((resolveWait, reject) => {
     host.call('wait', { id }).then(resolveWait, reject);
+    // The wait itself reports whatever goes wrong.
+    setTimeout(() => void explainWait(host, id).catch(() => undefined), EXPLAIN_AFTER_MS).unref();
     if (seconds === undefined) return;
     const timedOut = new Refusal('The Pickle was still busy after {{seconds}} s.', { seconds });
     setTimeout(reject, Math.min(seconds * 1000, MAX_TIMER_MS), timedOut).unref();
