@@ -149,6 +149,8 @@ export interface DrivingFacts {
   openCalls: Readonly<Record<string, string>>;
   /** The time that the last reply also carried while it streamed. */
   lastReplyAt: number;
+  /** The ids under which the latest replies streamed, where their rows have others. */
+  replyIds?: readonly string[];
   /** Newest first. */
   branches: readonly EarlierBranch[];
   /** The leaf to return to while nothing has been sent since a rewind. */

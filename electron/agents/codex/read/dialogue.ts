@@ -4,7 +4,7 @@ import { isLimitMessage } from '../../kit/rows.ts';
 import { compactionRow, type RowPlace, tagged, textIn } from '../../kit/blocks.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
 import { Timeline } from '../../kit/timeline.ts';
-import { REFUSAL_PREFIX } from '../marks.ts';
+import { CLIENT_ID_PREFIX, REFUSAL_PREFIX } from '../marks.ts';
 import { Actions } from './actions.ts';
 import { commandReport, editReport } from './calls.ts';
 import { isIgnoredEvent, isIgnoredModelItem, isIgnoredTurnItem } from './ignored.ts';
@@ -130,9 +130,12 @@ export class Dialogue {
       case 'error':
         this.fail(event, at);
         break;
-      case 'user_message':
-        this.addPrompt(asString(event.message) ?? '', event.images, null, at);
+      case 'user_message': {
+        // The receipt of a message of ours names its row.
+        const ourId = asString(event.client_id)?.startsWith(CLIENT_ID_PREFIX) && event.client_id;
+        this.addPrompt(asString(event.message) ?? '', event.images, ourId, at);
         break;
+      }
       case 'agent_message':
         this.addReply(asString(event.message), event, at);
         break;

@@ -101,8 +101,8 @@ export class CodexRun implements Run {
     return Promise.resolve(true);
   }
 
-  hasWritten(replyId: string, { rows }: Transcript): boolean {
-    return rows.findLast(({ id }) => id === replyId) !== undefined;
+  hasWritten(replyId: string, { rows, driving }: Transcript): boolean {
+    return driving?.replyIds?.includes(replyId) || rows.findLast(({ id }) => id === replyId) !== undefined;
   }
 
   isCommand(): boolean {
