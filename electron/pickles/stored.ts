@@ -7,14 +7,21 @@ import { paused } from './queue/queue.ts';
 import { initialState } from './state/state.ts';
 import { summaryOf } from './state/views.ts';
 
-export function storedSummaries(dataFolder: string): PickleSummary[] {
+/** Where there is no store yet, none is made. */
+export function fromStore<Item>(dataFolder: string, read: (store: Store) => Item[]): Item[] {
   if (!existsSync(storeFile(dataFolder))) return [];
   const store = new Store(dataFolder);
   try {
-    return store.pickles
-      .all()
-      .map((record) => summaryOf(initialState(record, paused(store.queue.of(record.id), 'interrupted'))));
+    return read(store);
   } finally {
     store.close();
   }
+}
+
+export function storedSummaries(dataFolder: string): PickleSummary[] {
+  return fromStore(dataFolder, ({ pickles, queue }) =>
+    pickles
+      .all()
+      .map((record) => summaryOf(initialState(record, paused(queue.of(record.id), 'interrupted')))),
+  );
 }

@@ -45,4 +45,8 @@ test('watch follows such a project, and a running host then knows it too', async
   const { id } = JSON.parse(seen.stdout.split('\n')[0]!);
   await call('open', { id });
   expect(await call('summary', { id })).toMatchObject({ agent: 'aider', cwd: world.project });
+
+  await call('configure', { id, title: 'Jars' });
+  appendFileSync(file, '\n#### Label it  \n\nLabelled.\n');
+  await expect.poll(() => seen.stdout).toContain('"title":"Jars"');
 });

@@ -1,9 +1,10 @@
 import { dataFolder } from '../../../native/os/data-folder.ts';
-import { storedSummaries } from '../../pickles/stored.ts';
+import { fromStore } from '../../pickles/stored.ts';
 import type { SessionEvent, SessionSummary } from '../../api/model/catalog.ts';
 import type { AgentId, Status } from '../../api/model/session.ts';
 import { projectTest } from '../../sessions/project-filter.ts';
 import { SessionWatcher } from '../../sessions/watch/watcher.ts';
+import { currentSegment } from '../../store/pickles.ts';
 import { jsonText, sessionLine } from '../kit/output.ts';
 import { keyOf, listed, type Listed, withCatalog } from './sessions.ts';
 import { endSignal } from '../kit/signals.ts';
@@ -23,11 +24,15 @@ function eventLine(told: WatchEvent): string {
   return `${time}  ${event.padEnd(8)}  ${sessionLine(told)}${advice}`;
 }
 
-/** Asked at each event, since a Pickle may have been made or archived a moment ago. */
-function pickleOf(session: SessionSummary): { id: string; archived: boolean } | undefined {
+/** Asked at each event, since a Pickle may have been made, named or archived a moment ago. */
+function pickleOf(session: SessionSummary): Partial<Listed<SessionSummary>> | undefined {
   try {
-    const pickle = storedSummaries(dataFolder()).find((one) => keyOf(one) === keyOf(session));
-    return pickle && { id: pickle.id, archived: pickle.archived };
+    const record = fromStore(dataFolder(), ({ pickles }) => pickles.all()).find(
+      (one) => keyOf(currentSegment(one)) === keyOf(session),
+    );
+    return (
+      record && { id: record.id, archived: record.archived, ...(record.title && { title: record.title }) }
+    );
   } catch {
     // The agents' own files can be followed without the store.
     return undefined;
