@@ -347,13 +347,18 @@ export class Pickle {
       await this.driver.reader.read();
       this.require('relocate');
       if (isWorking(this.state) || this.state.held) throw new Refusal('This Pickle is still running.');
+      // As when the folder has been put back.
+      if (cwd === this.record.cwd) {
+        this.folderChanged();
+        return;
+      }
       await this.driver.rest();
       const hasFile = this.summary().file !== null;
       const copies = hasFile && this.model.runner.capabilities.duplicate;
       const next = (copies && (await this.copySegments(cwd)).at(-1)) || newSegment(this.segment.agent);
       const { nativeId, file, written, ownsFile } = next;
       const segment = { nativeId, file, written, ownsFile };
-      const movedFrom = this.state.rows.length > 0 && cwd !== this.record.cwd ? this.record.cwd : undefined;
+      const movedFrom = this.state.rows.length > 0 ? this.record.cwd : undefined;
       const move = { cwd, movedFrom, movedAt: Date.now() };
       this.drive();
       if (hasFile && !copies) await this.driver.moveToSegments([...this.record.segments, next], this.record);

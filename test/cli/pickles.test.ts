@@ -226,7 +226,9 @@ test('a session whose folder is gone is not resumed elsewhere, and can be told w
   expect(await cli('relocate', id, 'nowhere')).toMatchObject({ code: 1 });
   expect((await cli('relocate', 'picky', 'moved')).stderr).toContain('does not apply to Picky');
 
-  expect(await json('relocate', id, 'moved')).toMatchObject({ id, cwd: `${home}/moved`, title: 'first' });
+  const moved = await json('relocate', id, 'moved');
+  expect(moved).toMatchObject({ id, cwd: `${home}/moved`, title: 'first' });
+  expect(await json('relocate', id, 'moved')).toMatchObject({ nativeId: moved.nativeId });
   expect((await json('resume-command', id)).command).toContain(`cd ${home}/moved && `);
   // Pi itself finds the copy under its new folder.
   await world.paste(`cd moved && ${pi} --continue --print second`).exited;

@@ -134,6 +134,8 @@ test.each([
   [2, 'search', ' '],
   [2, 'watch', '--agents', 'pi,nobody'],
   [2, 'capabilities', 'nobody'],
+  [2, 'relocate', 'some-id', ''],
+  [2, 'new', '--cwd', ''],
   [1, 'search', 'x'.repeat(1001)],
   [1, 'actions', 'nothing'],
 ])('exits with %i and one line for bad input to %s', async (code, ...args) => {

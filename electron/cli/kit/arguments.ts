@@ -12,3 +12,9 @@ export function positiveInteger(text: string): number {
   if (!Number.isInteger(value)) throw new InvalidArgumentError('Expected a whole number.');
   return value;
 }
+
+/** An empty one, as from a variable that a script forgot to set, would mean the current folder. */
+export function folderPath(text: string): string {
+  if (!text) throw new InvalidArgumentError('Expected a folder.');
+  return text;
+}

@@ -11,7 +11,7 @@ import { inFull } from '../../api/wording/question-words.ts';
 import { excerpt } from '../../api/wording/words.ts';
 import { isWithin } from '../../base/paths.ts';
 import type { HostClient } from '../../host/transport/socket-client.ts';
-import { positiveNumber } from '../kit/arguments.ts';
+import { folderPath, positiveNumber } from '../kit/arguments.ts';
 import { withHost } from '../kit/host-access.ts';
 import { print, sessionLine, wantsJson, warn } from '../kit/output.ts';
 import { messageFrom, stdinOption } from '../kit/piped-text.ts';
@@ -168,7 +168,7 @@ export function addPickleCommands(program: Command): void {
   program
     .command('new [text]')
     .description('Start a Pickle')
-    .option('--cwd <dir>', 'its folder', '.')
+    .option('--cwd <dir>', 'its folder', folderPath, '.')
     .addOption(new Option('--agent <agent>', 'the agent to run').choices(AGENT_IDS))
     .option('--model <model>', 'instead of the default')
     .addOption(worktreeOption())
@@ -314,8 +314,10 @@ export function addPickleCommands(program: Command): void {
     );
 
   program
-    .command('relocate <id> <dir>')
+    .command('relocate')
     .description('Go on in another folder, as after its own has been moved')
+    .argument('<id>')
+    .argument('<dir>', 'where it is now', folderPath)
     .action((id: string, dir: string, _options: object, command: Command) =>
       withHost(async (host) => {
         const session = await host.call('relocate', { id, cwd: resolve(dir) });
