@@ -202,7 +202,8 @@ test('a crashed Pi and a vanished folder are explained on the card, which keeps 
   await answerFileDialog(app, 'Choose a folder', `${world.home}/store`);
   await card.sees('~/store');
   await card.page.getByRole('button', { name: 'Resume' }).click();
-  await card.sees('Done: kept');
+  await expect.poll(card.shownStatus).toBe('Completed');
+  expect(world.model.prompts().at(-1)).toMatch(/You now work in [^]*\nkept$/);
 });
 
 test('pickle open starts the app, and then raises it on a card', async () => {
