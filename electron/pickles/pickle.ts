@@ -5,7 +5,7 @@ import { addUsage } from '../agents/kit/rows.ts';
 import type { AgentId } from '../api/model/agents.ts';
 import { settleActions } from '../agents/kit/describe.ts';
 import type { RunOption } from '../agents/runner.ts';
-import { type Phrase, phrase, Refusal } from '../api/language.ts';
+import { type Phrase, Refusal } from '../api/language.ts';
 import { isBusy, obstacleTo, type PickleAction } from '../api/model/availability.ts';
 import { EMPTY_DRAFT, parseComposer } from '../api/model/draft.ts';
 import type { UndoOutcome } from '../api/model/file-restore.ts';
@@ -26,8 +26,10 @@ import { resumed } from './queue/queue.ts';
 import { Driver } from './run/driver.ts';
 import { isWithFolder, problemOf } from './run/problems.ts';
 import { QueueEditor, type Submission } from './run/queue-editor.ts';
+import { moveToFolder } from './run/relocation.ts';
 import { Rewinder } from './run/rewinder.ts';
 import { newSegment, segmentsEndingIn, segmentsOfCopy } from './run/switching.ts';
+import { leaveForTerminal } from './run/terminal-hand-over.ts';
 import type { PickleServices } from './services.ts';
 import { PickleModel, refuseIf, type Transaction } from './state/model.ts';
 import { modelNamed, type Preferences } from './state/transition.ts';
@@ -338,33 +340,15 @@ export class Pickle {
     this.model.annotations.copyEstimatesTo(other.model.annotations);
   }
 
-  /**
-   * A session's folder is fixed in its file, so the conversation goes on in a copy, or from a brief where the agent
-   * makes no copies. A watched Pickle becomes a driven one.
-   */
+  /** A watched Pickle becomes a driven one. */
   relocate(cwd: string): Promise<void> {
     return this.guarded('relocate', async () => {
       await this.driver.reader.read();
       this.require('relocate');
       if (isWorking(this.state) || this.state.held) throw new Refusal('This Pickle is still running.');
       // As when the folder has been put back.
-      if (cwd === this.record.cwd) {
-        this.folderChanged();
-        return;
-      }
-      await this.driver.rest();
-      const hasFile = this.summary().file !== null;
-      const copies = hasFile && this.model.runner.capabilities.duplicate;
-      const next = (copies && (await this.copySegments(cwd)).at(-1)) || newSegment(this.segment.agent);
-      const { nativeId, file, written, ownsFile } = next;
-      const segment = { nativeId, file, written, ownsFile };
-      const movedFrom = this.state.rows.length > 0 ? this.record.cwd : undefined;
-      const move = { cwd, movedFrom, movedAt: Date.now() };
-      this.drive();
-      if (hasFile && !copies) await this.driver.moveToSegments([...this.record.segments, next], this.record);
-      this.model.applyDurably({ type: 'session_changed', segment, move });
-      this.driver.files.folderMoved();
-      await this.driver.reader.read();
+      if (cwd === this.record.cwd) this.folderChanged();
+      else await moveToFolder(cwd, this.model, this.driver, () => this.drive());
     });
   }
 
@@ -422,26 +406,8 @@ export class Pickle {
     });
   }
 
-  /** Ends a run that would keep the agent in a terminal from opening the session, or that it would warn of. */
-  async leaveForTerminal(): Promise<void> {
-    const { model, driver } = this;
-    if (!this.record.driven) return;
-    const { runner } = model;
-    if (!runner.locksSession && !runner.isOpenElsewhere) return;
-    await driver.inOrder(async () => {
-      const obstacle = await this.obstacleToLeaving();
-      if (runner.locksSession) refuseIf(obstacle);
-      else if (obstacle) return;
-      driver.supervisor.leftForTerminal = true;
-      await driver.supervisor.release();
-      if (this.state.transcript?.title === null)
-        await runner.nameForTerminal?.(
-          this.segment.nativeId,
-          this.summary().title,
-          this.record.cwd,
-          model.services.places,
-        );
-    });
+  leaveForTerminal(): Promise<void> {
+    return leaveForTerminal(this.model, this.driver);
   }
 
   models(): Promise<Model[]> {
@@ -515,21 +481,6 @@ export class Pickle {
     this.model.apply({ type: 'problem_cleared' });
     const queue = resumed(this.state.queue, ['failed', 'interrupted']);
     this.model.applyDurably({ type: 'queue_changed', queue });
-  }
-
-  private async obstacleToLeaving(): Promise<Phrase | null> {
-    const values = { agent: this.model.agentName };
-    if (isWorking(this.state))
-      return phrase(
-        '{{agent}} opens a session in one place at a time. Wait for this turn to end, or stop it.',
-        values,
-      );
-    if (await this.driver.supervisor.run?.worksInBackground?.())
-      return phrase(
-        '{{agent}} opens a session in one place at a time, and is still at work in the background here. Wait for that, or archive the Pickle to end it.',
-        values,
-      );
-    return null;
   }
 
   private beginDriving(): void {
