@@ -41,6 +41,8 @@ export interface PickleRecord {
   movedFrom?: string;
   /** When it left that folder. A duplicate in a worktree did so as it was made. */
   movedAt?: number;
+  /** By the agent's ids: for each copy in which the conversation went on, the session that it left. */
+  copiedFrom?: Record<string, string>;
   /** The person's name for it. */
   title: string | null;
   position: number;
@@ -91,6 +93,16 @@ export function currentSegment({ segments }: PickleRecord): Segment {
 /** The catalog's id for a session. */
 export function sessionIdOf({ agent, nativeId }: Pick<Segment, 'agent' | 'nativeId'>): string {
   return sessionId(agent, nativeId);
+}
+
+/** What was spent before a conversation went on in a copy counts for these sessions, not for the copy. */
+export function sourcesOfCopies({ segments, copiedFrom = {} }: PickleRecord): string[] {
+  const sourceOf = new Map(Object.entries(copiedFrom));
+  return segments.flatMap(({ agent, nativeId }) => {
+    const sources: string[] = [];
+    for (let id = sourceOf.get(nativeId); id; id = sourceOf.get(id)) sources.push(sessionId(agent, id));
+    return sources;
+  });
 }
 
 /** A Pickle goes by its own id, and by either id of each of its sessions, but for those that are its original's. */

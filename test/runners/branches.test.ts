@@ -48,6 +48,7 @@ describe.runIf(ALL_RUNNERS).each(['claude-code', 'codex'] as const)('%s', (agent
     const { points, branches } = await call('history', { id });
     await call('switchBranch', { id, branchId: branches[0].id });
     expect(await pickle.show()).toMatchObject({ status: 'stopped', queued: 1, usage: { output: 0 } });
+    expect(await call('sessionIds', { id })).toHaveLength(2);
     await pickle.say('a4');
     expect(model.prompts().map((one) => one.trim())).toEqual([...prompts, 'a4']);
     expect(JSON.stringify(model.requests.at(-1))).toContain(PNG);

@@ -5,11 +5,13 @@ import type { PickleSummary, SessionDetail } from '../../api/model/pickle.ts';
 import { tokensOf, type UsageRow } from '../../api/model/usage.ts';
 import { PICKY } from '../../api/settings/routing.ts';
 import { placesOfThisProcess } from '../../agents/places.ts';
+import { fromStore } from '../../pickles/stored.ts';
 import { detailOf } from '../../pickles/transcript/detail.ts';
 import { resolveId } from '../../api/model/ids.ts';
 import type { Catalog } from '../../sessions/catalog.ts';
 import { sessionId } from '../../agents/kit/describe.ts';
 import { CurationTable } from '../../store/curation.ts';
+import { sourcesOfCopies } from '../../store/pickles.ts';
 import { Store } from '../../store/store.ts';
 import { withHostIfAnswering } from '../kit/host-access.ts';
 import { withProgress } from '../kit/progress.ts';
@@ -109,9 +111,11 @@ export async function showSession(wanted: string): Promise<ShownSession> {
 /** At list prices, as on its card. Of several agents, some may record no cost. */
 export async function withEstimate(session: ShownSession): Promise<PricedSession> {
   const { cost: recorded, usage, segments } = session;
-  if (tokensOf(usage) === 0 || (recorded !== null && segments.length === 1))
+  const records = fromStore(dataFolder(), ({ pickles }) => pickles.all());
+  const sources = records.flatMap((record) => (record.id === session.id ? sourcesOfCopies(record) : []));
+  if (sources.length === 0 && (tokensOf(usage) === 0 || (recorded !== null && segments.length === 1)))
     return { ...session, estimate: null };
   const sessions = segments.flatMap(({ agent, nativeId, file }) => (file ? sessionId(agent, nativeId) : []));
-  const { cost, unpriced } = await withCatalog((catalog) => catalog.totalOf(sessions));
+  const { cost, unpriced } = await withCatalog((catalog) => catalog.totalOf([...sessions, ...sources]));
   return { ...session, estimate: cost ? { cost, unpriced } : null };
 }

@@ -2,7 +2,7 @@ import type { OverviewMethods, Particulars } from '../../api/methods/overview.ts
 import type { Handlers } from '../../api/methods/table.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
 import { answerOf } from '../../pickles/state/state.ts';
-import { sessionIdOf } from '../../store/pickles.ts';
+import { sessionIdOf, sourcesOfCopies } from '../../store/pickles.ts';
 import { gitBranchOf } from '../../workspaces/folder-facts.ts';
 import type { Core } from '../core.ts';
 
@@ -24,7 +24,10 @@ export function overviewHandlers({ fleet, catalog, places }: Core): Handlers<Ove
       const found = await Promise.all(folders.map(([cwd, pickles]) => particularsIn(cwd, pickles)));
       return Object.fromEntries(found.flat());
     },
-    sessionIds: ({ id }) => fleet.find(id).record.segments.map(sessionIdOf),
+    sessionIds: ({ id }) => {
+      const { record } = fleet.find(id);
+      return [...record.segments.map(sessionIdOf), ...sourcesOfCopies(record)];
+    },
     lastReply: async ({ id }) => answerOf((await fleet.find(id).whenLoaded()).state),
     dismiss: ({ id }) => {
       const pickle = fleet.find(id);

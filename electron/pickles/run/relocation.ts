@@ -1,7 +1,7 @@
 import type { PickleModel } from '../state/model.ts';
 import { summaryOf } from '../state/views.ts';
 import type { Driver } from './driver.ts';
-import { newSegment, segmentsOfCopy } from './switching.ts';
+import { newSegment, noteCopyOf, segmentsOfCopy } from './switching.ts';
 
 /**
  * A session's folder is fixed in its file, so the conversation goes on in a copy, or from a brief where the agent
@@ -14,7 +14,8 @@ export async function moveToFolder(
   onReady: () => void,
 ): Promise<void> {
   await driver.rest();
-  const { agent } = model.segment;
+  const source = model.segment;
+  const { agent } = source;
   const hasFile = summaryOf(model.state).file !== null;
   const copies = hasFile && model.runner.capabilities.duplicate;
   const copied = copies ? await model.whileCopying(agent, () => segmentsOfCopy(model, cwd)) : [];
@@ -29,6 +30,7 @@ export async function moveToFolder(
     segment: { nativeId, file, written, ownsFile },
     move: { cwd, movedFrom, movedAt: Date.now() },
   });
+  if (copies) noteCopyOf(source, model);
   driver.files.folderMoved();
   await driver.reader.read();
 }

@@ -12,7 +12,7 @@ import { addressOf, segmentIndexOf } from '../../store/segments.ts';
 import type { PickleModel } from '../state/model.ts';
 import { statusOf } from '../state/state.ts';
 import type { Driver } from './driver.ts';
-import { segmentsOnBranch, segmentsUpTo, sessionsAfter } from './switching.ts';
+import { noteCopyOf, segmentsOnBranch, segmentsUpTo, sessionsAfter } from './switching.ts';
 
 /** Moves a conversation back to an earlier message, or over to a branch that it left. */
 export class Rewinder {
@@ -132,6 +132,7 @@ export class Rewinder {
   private leaveBehind(source: Segment): Promise<void> {
     const { model } = this;
     model.applyDurably({ type: 'session_changed', segment: { ownsFile: model.runner.sessionIsFile } });
+    noteCopyOf(source, model);
     return this.archive(source);
   }
 
@@ -155,8 +156,10 @@ export class Rewinder {
     const segments = await segmentsOnBranch(branchId, model);
     await driver.rest();
     // First, so that a crash leaves no turns that belong to no Pickle.
-    await this.archive(model.segment);
+    const source = model.segment;
+    await this.archive(source);
     await driver.moveToSegments(segments, model.state.record);
+    noteCopyOf(source, model);
   }
 
   private async afterMove(): Promise<void> {

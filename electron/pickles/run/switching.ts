@@ -58,6 +58,11 @@ export async function segmentsEndingIn(
   return [...used, after.length > 0 ? { ...before, after } : fresh];
 }
 
+export function noteCopyOf({ nativeId }: Segment, model: PickleModel): void {
+  const copiedFrom = { ...model.state.record.copiedFrom, [model.segment.nativeId]: nativeId };
+  model.apply({ type: 'configured', preferences: { copiedFrom } });
+}
+
 /** The current session is copied. The earlier ones are only read, as far as they go now. */
 export async function segmentsOfCopy(
   { state, segment, services }: PickleModel,

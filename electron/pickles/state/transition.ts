@@ -42,6 +42,7 @@ export type Preferences = Partial<
     | 'group'
     | 'resumeAt'
     | 'filesRestored'
+    | 'copiedFrom'
     | 'trusted'
     | 'trustedAt'
   >

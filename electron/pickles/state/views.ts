@@ -9,7 +9,7 @@ import type { Row } from '../../api/model/session.ts';
 import { shortTitle } from '../../api/wording/titles.ts';
 import { excerpt, folderName } from '../../api/wording/words.ts';
 import { worktreeLabel } from '../../api/wording/worktree-words.ts';
-import { currentSegment, type PickleRecord } from '../../store/pickles.ts';
+import { currentSegment, type PickleRecord, sourcesOfCopies } from '../../store/pickles.ts';
 import { isPaused } from '../queue/queue.ts';
 import { standingOf } from './standing.ts';
 import { isUnfinished, type PickleState, statusOf } from './state.ts';
@@ -111,6 +111,12 @@ function recordedModel({ transcript }: PickleState): Model | null {
   return id ? { provider: transcript.driving?.model?.provider ?? '', id, name: id, contextWindow: 0 } : null;
 }
 
+/** Null where the sessions' own figures are not the whole of it. */
+function recordedCost({ record, earlier, transcript }: PickleState): number | null {
+  if (sourcesOfCopies(record).length > 0) return null;
+  return earlier.cost ? earlier.cost + (transcript?.cost ?? 0) : (transcript?.cost ?? null);
+}
+
 export function cardOf(state: PickleState): Omit<CardState, 'draft' | 'pinned'> {
   const { record, transcript, sending, contextTokens, gitBranch, conflicts } = state;
   const { questions, retrying, statusLines } = state.activity;
@@ -129,7 +135,7 @@ export function cardOf(state: PickleState): Omit<CardState, 'draft' | 'pinned'> 
     thinkingLevel: record.thinkingLevel ?? transcript?.driving?.thinkingLevel ?? null,
     mode: record.mode ?? null,
     modes: record.modes ?? [],
-    cost: state.earlier.cost ? state.earlier.cost + (transcript?.cost ?? 0) : (transcript?.cost ?? null),
+    cost: recordedCost(state),
     extensionLines: Object.values(statusLines).flat(),
     limitResetsAt: transcript?.limitResetsAt ?? null,
   };

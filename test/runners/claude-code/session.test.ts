@@ -203,11 +203,17 @@ test('the resume command ends our idle process, of which Claude Code would warn 
   expect(isAlive(pid!)).toBe(false);
 });
 
-test('a session goes on in another folder', async () => {
+test('a session goes on in another folder, and keeps its cost', async () => {
   const { pickle, call, id, world, model } = await setUpClaude();
   await pickle.say('one');
   world.write('moved/.keep', '');
+  const { estimate } = await world.json('show', id);
   await call('relocate', { id, cwd: `${world.home}/moved` });
+  expect((await world.json('show', id)).estimate).toEqual({
+    ...estimate,
+    cost: expect.closeTo(estimate.cost, 9),
+  });
+  expect(await call('sessionIds', { id })).toHaveLength(2);
   await pickle.say('two\nRUN echo x > made');
   expect(model.prompts()[0]).toBe('one');
   expect((await pickle.show()).filesChanged).toEqual([`${world.home}/moved/made`]);
