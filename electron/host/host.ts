@@ -246,7 +246,8 @@ export class Host implements Core {
     const pastOf = { id: source.id, isCopy: true };
     // Another agent's choices mean nothing to it.
     const choices = copy.agent !== source.segment.agent && settingsIn(copy.leftIn ?? {});
-    await this.fleet.duplicate(source, { ...choices, segments: [copy], title, archived: true, pastOf });
+    const cwd = copy.ranIn ?? source.record.cwd;
+    await this.fleet.duplicate(source, { ...choices, cwd, segments: [copy], title, archived: true, pastOf });
   }
 
   private shared(): Shared {

@@ -23,6 +23,8 @@ export interface Segment {
   until?: RowPlace;
   /** The session is still that of the Pickle that this one was copied from. */
   borrowed?: boolean;
+  /** For an earlier session of a Pickle that has moved: its own folder, in which its agent would go on working. */
+  ranIn?: string;
   /** What the Pickle was set to when it went on in another agent. */
   leftIn?: Partial<Pick<PickleRecord, 'mode' | 'modeBeneath' | 'model' | 'thinkingLevel'>>;
 }

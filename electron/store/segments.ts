@@ -18,6 +18,11 @@ export function addressOf(segment: Segment, cwd: string): SessionAddress {
   return { ...segment, file: segment.file ?? '', cwd };
 }
 
+/** For a Pickle that leaves `cwd` and takes this session along only to read it. */
+export function stayingIn(cwd: string, segment: Segment): Segment {
+  return { ...segment, ranIn: segment.ranIn ?? cwd };
+}
+
 /** The part of a session's rows that belongs to one segment. A session that the Pickle came back to has several. */
 export function rowsOfSegment(
   segments: readonly Segment[],

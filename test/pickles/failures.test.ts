@@ -51,7 +51,8 @@ test('a vanished folder keeps the message, and the conversation can move to wher
   expect(await pickle.texts('error')).toEqual([
     expect.stringContaining(`The folder ${world.project} is gone.`),
   ]);
-  await call('relocate', { id, cwd: `${world.home}/moved` });
+  // The first try names the wrong folder, in which nothing is said.
+  for (const cwd of [world.home, `${world.home}/moved`]) await call('relocate', { id, cwd });
   await call('resumeQueue', { id });
   expect(await pickle.wait()).toMatchObject({ status: 'completed', cwd: `${world.home}/moved` });
   rmSync(`${world.home}/moved/here`);
@@ -59,6 +60,11 @@ test('a vanished folder keeps the message, and the conversation can move to wher
   const told = `You now work in ${world.home}/moved. Change nothing in ${world.project}:`;
   expect(model.prompts()).toEqual(['first', expect.stringContaining(told), 'last']);
   expect(await pickle.texts('user')).toEqual(['first', 'where\nRUN touch here', 'last']);
+
+  await call('relocate', { id, cwd: world.home });
+  await pickle.say('one up');
+  expect(model.prompts().at(-1)).toContain(`You now work in ${world.home}.`);
+  expect(model.prompts().at(-1)).not.toContain('Change nothing');
 });
 
 test("a full disk under Pi's sessions keeps the message and the finished reply", async ({ skip }) => {

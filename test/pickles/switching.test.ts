@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { addAgent } from '../support/agents/real-agent.ts';
 import { hostIn, pickleOn } from '../support/host.ts';
@@ -69,6 +69,25 @@ test('a rewind reaches into an earlier segment, files included', async () => {
   });
   await pickle.say('instead');
   expect(world.model.prompts()).toEqual(['one', 'instead']);
+});
+
+test('after a move, an earlier agent works in the new folder, whether a rewind or a switch leads back to it', async () => {
+  const { world, pickle, id, call } = await withTwoAgents();
+  async function worksAfterMove(name: string, goBack: () => Promise<unknown>) {
+    const cwd = `${world.home}/${name}`;
+    mkdirSync(cwd);
+    await call('switchAgent', { id, agent: 'claude-code' });
+    await call('relocate', { id, cwd });
+    await goBack();
+    await pickle.say('RUN touch here');
+    return existsSync(`${cwd}/here`);
+  }
+  await pickle.say('one', 'two');
+  expect([
+    await worksAfterMove('second', () => pickle.rewindTo('two')),
+    await worksAfterMove('third', () => call('switchAgent', { id, agent: 'pi' })),
+  ]).toEqual([true, true]);
+  expect(await pickle.texts('user')).toEqual(['one', 'RUN touch here', 'RUN touch here']);
 });
 
 test('at a limit the next agent carries on at once, and the queue follows', async () => {

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, test, vi } from 'vitest';
@@ -129,6 +129,22 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     await core().fleet.find(id).warm();
     await call('trust', { id, trusted: true });
     await expect.poll(() => card(id).modes).not.toEqual([]);
+  });
+
+  test('a fork would stay in the old folder, so it goes on from a brief in one that has moved', async () => {
+    const { pickle, world, model, call, card, id } = await setUp({ agent });
+    await pickle.say('Add the tax');
+    const cwd = `${world.home}/moved`;
+    renameSync(world.project, cwd);
+    world.write('moved/opencode.json', '{}');
+    await call('relocate', { id, cwd });
+    await pickle.say('two\nRUN touch here');
+    expect(card(id).asksTrust).toBe(true);
+    await call('trust', { id, trusted: true });
+    expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
+    expect(model.prompts().at(-1)).toContain('Add the tax');
+    expect(existsSync(`${cwd}/here`)).toBe(true);
+    await expect(pickle.rewindTo('Add the tax')).rejects.toThrow('only in the folder');
   });
 
   test('its start asks npm for nothing on our account, and what it starts can use npm', async () => {

@@ -1,17 +1,16 @@
-import { runnerOf } from '../../agents/registry.ts';
 import type { AgentId } from '../../api/model/agents.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
-import { newSegment } from '../../pickles/run/switching.ts';
+import { copiesElsewhere, newSegment } from '../../pickles/run/switching.ts';
 import type { Segment } from '../../store/pickles.ts';
-import { endOf, endOfSegment } from '../../store/segments.ts';
+import { endOf, endOfSegment, stayingIn } from '../../store/segments.ts';
 import type { Core } from '../core.ts';
 
 /** The source's sessions are only read, as far as they go now. The new one begins with a brief of them. */
-function segmentsWithBrief({ record: { segments }, state }: Pickle, agent: AgentId): Segment[] {
+function segmentsWithBrief({ record: { segments, cwd }, state }: Pickle, agent: AgentId): Segment[] {
   const { rows, transcript } = state;
   const used = transcript?.rows.length ? segments : segments.slice(0, -1);
   const borrowed = used.map((segment, index) => ({
-    ...segment,
+    ...stayingIn(cwd, segment),
     borrowed: true,
     until: index === segments.length - 1 ? endOf(rows) : endOfSegment(rows, index),
   }));
@@ -25,10 +24,8 @@ export async function duplicateIntoWorktree(
 ): Promise<Pickle> {
   source.require('duplicateElsewhere');
   const { title, file } = source.summary();
-  const { capabilities, sessionIsFile } = runnerOf(source.segment.agent);
   const isSame = agent === source.segment.agent;
-  // Only a session that is a file of its own can be copied into a folder of our choosing.
-  const isCopied = isSame && file !== null && capabilities.duplicate && sessionIsFile;
+  const isCopied = isSame && file !== null && copiesElsewhere(agent);
   const segments = isCopied ? undefined : segmentsWithBrief(source, agent);
   const choices = isSame ? {} : { model: null, thinkingLevel: null, thinkingLevels: [], mode: null };
   const { pickle } = await worktrees.start(source.record.cwd, { branch, words: title }, (cwd, movedFrom) =>

@@ -1,11 +1,21 @@
 import type { PickleModel } from '../state/model.ts';
+import type { PickleState } from '../state/state.ts';
 import { summaryOf } from '../state/views.ts';
 import type { Driver } from './driver.ts';
-import { newSegment, noteCopyOf, segmentsOfCopy } from './switching.ts';
+import { copiesElsewhere, newSegment, noteCopyOf, segmentsOfCopy } from './switching.ts';
+
+/** One in which nothing was said, such as a wrong choice, is not the folder that the conversation's paths are in. */
+function lastFolderUsed({
+  rows,
+  record: { cwd, movedFrom, movedAt, createdAt },
+}: PickleState): string | undefined {
+  const since = movedFrom ? (movedAt ?? createdAt) : 0;
+  return rows.some(({ at }) => (at ?? 0) >= since) ? cwd : movedFrom;
+}
 
 /**
  * A session's folder is fixed in its file, so the conversation goes on in a copy, or from a brief where the agent
- * makes no copies. `onReady` is called once nothing can be refused any more.
+ * cannot make one there. `onReady` is called once nothing can be refused any more.
  */
 export async function moveToFolder(
   cwd: string,
@@ -17,10 +27,10 @@ export async function moveToFolder(
   const source = model.segment;
   const { agent } = source;
   const hasFile = summaryOf(model.state).file !== null;
-  const copies = hasFile && model.runner.capabilities.duplicate;
+  const copies = hasFile && copiesElsewhere(agent);
   const copied = copies ? await model.whileCopying(agent, () => segmentsOfCopy(model, cwd)) : [];
   const next = copied.at(-1) ?? newSegment(agent);
-  const movedFrom = model.state.rows.length > 0 ? model.state.record.cwd : undefined;
+  const movedFrom = lastFolderUsed(model.state);
   onReady();
   const { record } = model.state;
   if (hasFile && !copies) await driver.moveToSegments([...record.segments, next], record);

@@ -4,6 +4,7 @@ import { phrase, Refusal } from '../../api/language.ts';
 import { parseComposer } from '../../api/model/draft.ts';
 import type { DraftContent, QueueItem } from '../../api/model/pickle.ts';
 import type { Row } from '../../api/model/session.ts';
+import { isWithin, realFolder } from '../../base/paths.ts';
 import type { PickleModel } from '../state/model.ts';
 import { nextToSend } from '../state/state.ts';
 import { standingNoteOf } from '../transcript/pinned.ts';
@@ -148,9 +149,11 @@ export class Sender {
     const since = transcript?.rows.filter(({ at }) => (at ?? Infinity) >= (movedAt ?? createdAt)) ?? [];
     if (hasAnsweredPlainly(run, since)) return '';
     const paths = `Change nothing in ${movedFrom}: its paths in the conversation so far mean the same files here`;
-    return movedAt
-      ? `You now work in ${cwd}. ${paths}.`
-      : `You now work in ${cwd}, in a git worktree of your own. ${paths}, as they were last committed.`;
+    if (!movedAt)
+      return `You now work in ${cwd}, in a git worktree of your own. ${paths}, as they were last committed.`;
+    // Where one folder holds the other, the old paths are still right.
+    const [from, to] = [realFolder(movedFrom), realFolder(cwd)];
+    return `You now work in ${cwd}.${isWithin(from, to) || isWithin(to, from) ? '' : ` ${paths}.`}`;
   }
 
   /** What the agent has to hear first: what other agents did, or what its last compaction may have dropped. */

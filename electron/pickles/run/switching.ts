@@ -6,7 +6,7 @@ import type { Runner } from '../../agents/runner.ts';
 import { Refusal } from '../../api/language.ts';
 import { AGENT_NAMES, type AgentId } from '../../api/model/agents.ts';
 import type { PickleRecord, Segment } from '../../store/pickles.ts';
-import { addressOf, endOf, endOfSegment, isSameSession } from '../../store/segments.ts';
+import { addressOf, endOf, endOfSegment, isSameSession, stayingIn } from '../../store/segments.ts';
 import type { PickleModel } from '../state/model.ts';
 import { readOnce, requestFor } from './earlier-segments.ts';
 
@@ -22,6 +22,12 @@ export function newSegment(agent: AgentId): Segment {
   return { agent, nativeId: randomUUID(), file: null, written: false, ownsFile };
 }
 
+/** Only a session that is a file of its own can be copied into a folder of our choosing. */
+export function copiesElsewhere(agent: AgentId): boolean {
+  const { capabilities, sessionIsFile } = requireRunner(agent);
+  return capabilities.duplicate && sessionIsFile;
+}
+
 async function copyOf(
   segment: Segment,
   from: string,
@@ -30,18 +36,23 @@ async function copyOf(
   branchId?: string,
 ): Promise<Partial<Segment>> {
   const runner = requireRunner(segment.agent);
+  if (from !== to && !copiesElsewhere(segment.agent))
+    throw new Refusal('{{agent}} can go on with that session only in the folder {{folder}}.', {
+      agent: AGENT_NAMES[segment.agent],
+      folder: from,
+    });
   const source = addressOf(segment, from);
   const copy = await (branchId && runner.copyBranch
     ? runner.copyBranch(source, branchId, to, places)
     : runner.copy(source, to, places));
-  return { ...copy, written: true, ownsFile: runner.sessionIsFile, borrowed: false };
+  return { ...copy, written: true, ownsFile: runner.sessionIsFile, borrowed: false, ranIn: undefined };
 }
 
 function choicesOf({ mode, modeBeneath, model, thinkingLevel }: PickleRecord): Segment['leftIn'] {
   return { mode, modeBeneath, model, thinkingLevel };
 }
 
-/** A segment in which nothing was said is dropped. An agent that the Pickle was in before gets its session back. */
+/** A segment in which nothing was said is dropped. An agent gets back the session that it had in this folder. */
 export async function segmentsEndingIn(
   agent: AgentId,
   { state, segment, services: { sessions } }: PickleModel,
@@ -51,7 +62,7 @@ export async function segmentsEndingIn(
   const left = state.transcript?.rows.length ? [{ ...segment, leftIn: choicesOf(state.record) }] : [];
   const used: Segment[] = [...segments.slice(0, -1), ...left];
   const before = used.findLast((segment) => segment.agent === agent);
-  if (!before || before.until) return [...used, fresh];
+  if (!before || before.until || (before.ranIn ?? cwd) !== cwd) return [...used, fresh];
   if (before === used.at(-1)) return used;
   const read = await readOnce(sessions, requestFor(before, cwd, true, true)).catch(() => null);
   const after = endOf(read?.transcript.rows ?? []);
@@ -72,7 +83,7 @@ export async function segmentsOfCopy(
   return state.record.segments.map((one, index) =>
     isSameSession(one, segment)
       ? { ...one, ...copy }
-      : { ...one, borrowed: true, until: endOfSegment(state.rows, index) },
+      : { ...stayingIn(state.record.cwd, one), borrowed: true, until: endOfSegment(state.rows, index) },
   );
 }
 
@@ -90,7 +101,8 @@ export async function segmentsOnBranch(
 export async function segmentsUpTo(last: number, { state, services }: PickleModel): Promise<Segment[]> {
   const { segments, cwd } = state.record;
   const target = segments[last] as Segment;
-  const own = target.borrowed ? await copyOf(target, cwd, cwd, services.places) : {};
+  const { borrowed, ranIn = cwd } = target;
+  const own = borrowed || ranIn !== cwd ? await copyOf(target, ranIn, cwd, services.places) : {};
   return segments.slice(0, last + 1).map((one, index) => {
     if (isSameSession(one, target)) return { ...one, ...own, until: undefined };
     const wentOn = segments.slice(last).some((dropped) => isSameSession(dropped, one));

@@ -8,7 +8,7 @@ import type { SessionSummary } from '../../api/model/catalog.ts';
 import type { Model, ModelChoice, PauseReason, Problem } from '../../api/model/pickle.ts';
 import { isFailure, type Status, type Transcript } from '../../api/model/session.ts';
 import { currentSegment, type PickleRecord, type Segment } from '../../store/pickles.ts';
-import { isSameSession } from '../../store/segments.ts';
+import { isSameSession, stayingIn } from '../../store/segments.ts';
 import { afterRestart, headOf, paused, type Queue } from '../queue/queue.ts';
 import { type ActivityEvent, advance, AT_REST } from './activity.ts';
 import {
@@ -251,10 +251,16 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
     case 'earlier_work_reviewed':
       return afterEarlierWork(state);
     case 'session_changed': {
-      const changed = withSegment(state, event.segment);
-      return event.move
-        ? withRecord(changed, { ...event.move, problem: null, verdict: null, trusted: null })
-        : changed;
+      if (!event.move) return withSegment(state, event.segment);
+      const segments = record.segments.map((one) => stayingIn(record.cwd, one));
+      const moved = withRecord(state, {
+        ...event.move,
+        segments,
+        problem: null,
+        verdict: null,
+        trusted: null,
+      });
+      return withSegment(moved, { ...event.segment, ranIn: undefined });
     }
     case 'run_reported':
       return withRecord(state, settingsIn(event.status));
