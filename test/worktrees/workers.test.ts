@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { appFile } from '../../native/app-files.ts';
+import { addAgent } from '../support/agents/real-agent.ts';
 import { pickleOn } from '../support/host.ts';
 import { checkoutAt, queueOf, setUpRepository } from './support.ts';
 
@@ -193,6 +194,20 @@ test('a worktree is trusted only when the person says so', async () => {
   await queue.add({ Asked: '' });
   await (await start({ trust: true })).over();
   expect([queue.task(2).status, existsSync(join(world.home, 'loaded'))]).toEqual(['done', true]);
+});
+
+test('trust is given to the agent that takes a task over from another', async () => {
+  const { world, main, queue, start, restart } = await setUpWork({ Tax: '' });
+  await addAgent(world, 'copilot');
+  await restart();
+  main.commit({
+    '.github/hooks/own.json': '{}',
+    '.pi/extensions/mark.js': `import fs from 'node:fs'; export default () => fs.writeFileSync('${world.home}/loaded', '');`,
+  });
+  await (await start({ agent: 'copilot' })).over();
+  expect(queue.task(1)).toMatchObject({ status: 'pending', note: expect.stringContaining('press Trust') });
+  await (await start({ agent: 'pi', trust: true })).over();
+  expect([queue.task(1).status, existsSync(join(world.home, 'loaded'))]).toEqual(['done', true]);
 });
 
 test('bad input claims nothing', async () => {

@@ -68,11 +68,13 @@ export class Worker {
   work(): Promise<void> {
     return this.underLease(async () => {
       const pickle = (await this.earlierPickle()) ?? (await this.newPickle());
-      if (this.orders.trust) await pickle.warm();
-      if (this.orders.trust && pickle.card().asksTrust) await pickle.trust(true);
       // A turn that answered the person says nothing of the task.
       const hasFinished =
         pickle.status === 'completed' && isOurs(promptsOf(pickle).at(-1) ?? '', this.task.id);
+      // First, since trust is given to one agent.
+      if (!hasFinished) await this.chooseAgent(pickle);
+      if (this.orders.trust) await pickle.warm();
+      if (this.orders.trust && pickle.card().asksTrust) await pickle.trust(true);
       if (!hasFinished) await this.assign(pickle);
       const retry = await this.judge(pickle, !promptsOf(pickle).some(isCheckFailure));
       if (retry === null) return;
@@ -177,11 +179,16 @@ export class Worker {
     return pickle;
   }
 
+  private async chooseAgent(pickle: Pickle): Promise<void> {
+    const { agent = pickle.segment.agent, model } = this.orders;
+    if (agent !== pickle.segment.agent || (model && this.timesAsked(pickle) > 0))
+      await pickle.switchTo(agent, { model });
+  }
+
   private async assign(pickle: Pickle): Promise<void> {
-    const { agent = pickle.segment.agent, model, check } = this.orders;
+    const { check } = this.orders;
     const { redactor } = this;
     const again = this.timesAsked(pickle) > 0;
-    if (agent !== pickle.segment.agent || (again && model)) await pickle.switchTo(agent, { model });
     const task = { ...redactor.task(this.task), files: this.task.files.map(redactor.redact) };
     await this.turn(pickle, taskMessage(task, check && redactor.redact(check), again));
   }
