@@ -117,6 +117,15 @@ export class Vault {
     return { paths: JSON.parse(paths) as TreePath[], stamps: JSON.parse(stamps) as number[] };
   }
 
+  /** From all over the tree, since a stamp ends in a hash. */
+  someStamps(count: number): { path: TreePath; stamp: number }[] {
+    return this.db
+      .prepare<[number], { path: TreePath; stamp: number }>(
+        'SELECT path, stamp FROM versions WHERE until IS NULL AND stamp > 0 ORDER BY stamp % 65536 LIMIT ?',
+      )
+      .all(count);
+  }
+
   /** Adds the snapshot that differs from the one before by `changes`. An earlier one gives up its key. */
   addSnapshot(changes: Map<TreePath, Stamped | null>, turn?: Turn): { id: number; difference: Difference } {
     const id = Number(
