@@ -82,12 +82,14 @@ test('after a move, an earlier agent works in the new folder, whether a rewind o
     await pickle.say('RUN touch here');
     return existsSync(`${cwd}/here`);
   }
+  await call('setModel', { id, provider: 'local', modelId: 'small' });
   await pickle.say('one', 'two');
   expect([
     await worksAfterMove('second', () => pickle.rewindTo('two')),
     await worksAfterMove('third', () => call('switchAgent', { id, agent: 'pi' })),
   ]).toEqual([true, true]);
   expect(await pickle.texts('user')).toEqual(['one', 'RUN touch here', 'RUN touch here']);
+  expect(world.model.requests.at(-1)?.model).toBe('small');
 });
 
 test('at a limit the next agent carries on at once, and the queue follows', async () => {

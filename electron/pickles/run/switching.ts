@@ -62,7 +62,8 @@ export async function segmentsEndingIn(
   const left = state.transcript?.rows.length ? [{ ...segment, leftIn: choicesOf(state.record) }] : [];
   const used: Segment[] = [...segments.slice(0, -1), ...left];
   const before = used.findLast((segment) => segment.agent === agent);
-  if (!before || before.until || (before.ranIn ?? cwd) !== cwd) return [...used, fresh];
+  if (!before || before.until) return [...used, fresh];
+  if ((before.ranIn ?? cwd) !== cwd) return [...used, { ...fresh, leftIn: before.leftIn }];
   if (before === used.at(-1)) return used;
   const read = await readOnce(sessions, requestFor(before, cwd, true, true)).catch(() => null);
   const after = endOf(read?.transcript.rows ?? []);
