@@ -137,6 +137,9 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     const cwd = `${world.home}/moved`;
     renameSync(world.project, cwd);
     world.write('moved/opencode.json', '{}');
+    // In the wrong folder it opens a session, in which nothing is said.
+    await call('relocate', { id, cwd: world.home });
+    await call('warm', { id });
     await call('relocate', { id, cwd });
     await pickle.say('two\nRUN touch here');
     expect(card(id).asksTrust).toBe(true);
@@ -144,6 +147,7 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
     expect(model.prompts().at(-1)).toContain('Add the tax');
     expect(existsSync(`${cwd}/here`)).toBe(true);
+    expect((await pickle.show()).segments).toHaveLength(2);
     await expect(pickle.rewindTo('Add the tax')).rejects.toThrow('only in the folder');
   });
 

@@ -32,8 +32,9 @@ export async function moveToFolder(
   const next = copied.at(-1) ?? newSegment(agent);
   const movedFrom = lastFolderUsed(model.state);
   onReady();
-  const { record } = model.state;
-  if (hasFile && !copies) await driver.moveToSegments([...record.segments, next], record);
+  const { record, transcript } = model.state;
+  const used = transcript?.rows.length === 0 ? record.segments.slice(0, -1) : record.segments;
+  if (hasFile && !copies) await driver.moveToSegments([...used, next], record);
   const { nativeId, file, written, ownsFile } = next;
   model.applyDurably({
     type: 'session_changed',
