@@ -109,9 +109,11 @@ export class Fleet {
   /** With `segments`, the copy has those, and no session is copied. */
   async duplicate(source: Pickle, { segments, ...changes }: Partial<PickleRecord> = {}): Promise<Pickle> {
     if (!segments) source.require('duplicate');
-    const { cwd, notify, position } = source.record;
+    const { cwd, notify, position, movedFrom, movedAt } = source.record;
     const copy = this.add({
       ...{ cwd, notify, ...settingsIn(source.record) },
+      // The agent may not have been told of the move yet.
+      ...(movedAt && !changes.cwd && { movedFrom, movedAt }),
       segments: segments ?? (await source.copySegments(changes.cwd)),
       title: t('{{title}} (copy)', { title: source.summary().title }),
       position: position + 0.5,

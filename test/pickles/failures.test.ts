@@ -1,6 +1,6 @@
 import { renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { hostIn, setUp } from '../support/host.ts';
+import { hostIn, pickleOn, setUp } from '../support/host.ts';
 import { smallDisk } from '../support/small-disk.ts';
 import { createWorld, promptsIn } from '../support/world.ts';
 
@@ -62,7 +62,7 @@ test('a vanished folder keeps the message, and the conversation can move to wher
   expect(await pickle.texts('user')).toEqual(['first', 'where\nRUN touch here', 'last']);
 
   await call('relocate', { id, cwd: world.home });
-  await pickle.say('one up');
+  await pickleOn(call, (await call('duplicate', { id })).id).say('one up, in a copy');
   expect(model.prompts().at(-1)).toContain(`You now work in ${world.home}.`);
   expect(model.prompts().at(-1)).not.toContain('Change nothing');
 });

@@ -90,6 +90,8 @@ test('after a move, an earlier agent works in the new folder, whether a rewind o
   ]).toEqual([true, true]);
   expect(await pickle.texts('user')).toEqual(['one', 'RUN touch here', 'RUN touch here']);
   expect(world.model.requests.at(-1)?.model).toBe('small');
+  // For its cost: the session before the rewind's copy, that copy, and the one after the switch.
+  expect(new Set(await call('sessionIds', { id })).size).toBe(3);
 });
 
 test('at a limit the next agent carries on at once, and the queue follows', async () => {

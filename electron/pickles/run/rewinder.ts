@@ -8,7 +8,7 @@ import { beginsWith } from '../../api/model/draft.ts';
 import type { RewindPoint } from '../../api/model/pickle.ts';
 import type { EarlierBranch, UserRow } from '../../api/model/session.ts';
 import type { Segment } from '../../store/pickles.ts';
-import { addressOf, segmentIndexOf } from '../../store/segments.ts';
+import { addressOf, isSameSession, segmentIndexOf } from '../../store/segments.ts';
 import type { PickleModel } from '../state/model.ts';
 import { statusOf } from '../state/state.ts';
 import type { Driver } from './driver.ts';
@@ -51,6 +51,8 @@ export class Rewinder {
       try {
         if (goesBack)
           await driver.moveToSegments(await segmentsUpTo(index, this.model), segments[index]?.leftIn);
+        const left = segments[index];
+        if (left && !left.borrowed && !isSameSession(left, this.model.segment)) noteCopyOf(left, this.model);
         const run = await driver.readyRun();
         rewound = this.model.segment;
         // An agent may give new ids to the entries of an old file when it opens one.
