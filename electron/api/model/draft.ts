@@ -6,6 +6,11 @@ export function beginsWith(draft: DraftContent, text: string): boolean {
   return text === '' || `${draft.text}\n\n`.startsWith(`${text}\n\n`);
 }
 
+/** A line break that was typed before speaking stays. */
+export function withSpoken(text: string, words: string): string {
+  return text && words && !/\s$/.test(text) ? `${text} ${words}` : text + words;
+}
+
 /** Puts `insert` ahead of what is already there, destroying neither. */
 export function withInsert(draft: DraftContent, insert: DraftInsert): DraftContent {
   if (insert.withdrawn) {

@@ -1,5 +1,11 @@
 import { create } from 'zustand';
-import { EMPTY_DRAFT, parseComposer, slashWordOf, withInsert } from '../../../electron/api/model/draft.ts';
+import {
+  EMPTY_DRAFT,
+  parseComposer,
+  slashWordOf,
+  withInsert,
+  withSpoken,
+} from '../../../electron/api/model/draft.ts';
 import { Refusal } from '../../../electron/api/language.ts';
 import type { DraftContent, PickleSummary, SendMode } from '../../../electron/api/model/pickle.ts';
 import { call, desk } from '../../host/bridge.ts';
@@ -39,7 +45,7 @@ useCard.subscribe(({ card }) => {
 });
 
 function addWords(words: string): void {
-  if (words) editDraft({ text: [useDraft.getState().text.trimEnd(), words].filter(Boolean).join(' ') });
+  if (words) editDraft({ text: withSpoken(useDraft.getState().text, words) });
 }
 
 saveOnQuit(() => finishDictation(addWords));

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { EMPTY_DRAFT } from '../../../electron/api/model/draft.ts';
+import { EMPTY_DRAFT, withSpoken } from '../../../electron/api/model/draft.ts';
 import type { DraftContent } from '../../../electron/api/model/pickle.ts';
 import { PICKY, recipientOf } from '../../../electron/api/settings/routing.ts';
 import { bridge, call, desk } from '../../host/bridge.ts';
@@ -75,7 +75,7 @@ export function editDraft(change: Partial<DraftContent>): void {
 }
 
 export function addWords(words: string): void {
-  editDraft({ text: [useQuick.getState().text.trimEnd(), words].filter(Boolean).join(' ') });
+  editDraft({ text: withSpoken(useQuick.getState().text, words) });
 }
 
 export function addImage(imageId: string): void {
