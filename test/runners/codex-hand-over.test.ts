@@ -38,7 +38,7 @@ test('neither a login to Pi nor the resume command ends a background command', a
   await expect.poll(processes).toEqual([]);
 });
 
-test('a session that an older Codex began goes on in the card, which finds its messages and replies', async () => {
+test('a session that an older Codex left in the middle of a turn goes on in the card, which finds its messages and replies', async () => {
   const { call, world, model } = await setUp({ agent: 'codex' });
   const [id, timestamp] = ['019d7e3a-8c28-7662-aaba-a2d9ed140081', '2026-04-11T20:27:39.000Z'];
   const meta = { id, timestamp, cwd: world.project, originator: 'codex-tui', cli_version: '0.120.0' };
@@ -46,12 +46,12 @@ test('a session that an older Codex began goes on in the card, which finds its m
     ['session_meta', { ...meta, source: 'cli', model_provider: 'scripted' }],
     ['response_item', { type: 'message', role: 'user', content: [{ type: 'input_text', text: 'old' }] }],
     ['event_msg', { type: 'user_message', message: 'old' }],
-    ['event_msg', { type: 'agent_message', message: 'Done then' }],
+    ['event_msg', { type: 'agent_message', message: 'On it', phase: 'commentary' }],
   ].map(([type, payload]) => `${JSON.stringify({ timestamp, type, payload })}\n`);
   world.write(`.codex/sessions/2026/04/11/rollout-2026-04-11T20-27-39-${id}.jsonl`, records.join(''));
 
   const pickle = pickleOn(call, (await call('send', { id, text: 'new\nTHINK\nRUN true' })).id);
   expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
-  expect(await pickle.texts('assistant')).toEqual(['Done then', 'Done: new']);
+  expect(await pickle.texts('assistant')).toEqual(['On it', 'Done: new']);
   expect(model.prompts()).toEqual(['old', 'new\nTHINK\nRUN true']);
 });

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { runnerContract } from '../pickles/contract/index.ts';
+import { jsonl } from '../support/agent-home.ts';
 import { realAgent } from '../support/agents/real-agent.ts';
-import { setUp } from '../support/host.ts';
+import { pickleOn, setUp } from '../support/host.ts';
 import { PNG } from '../support/world.ts';
 import { acpTests, ALL_RUNNERS, setUpAsking, setUpWith, shortTest } from './acp-shared.ts';
 
@@ -35,6 +36,29 @@ test('a turn that it gives up is failed, with the cause', async () => {
   await pickle.say('one\nRUN true');
   expect(await pickle.status()).toBe('failed');
   expect(await pickle.texts('error')).toEqual([expect.stringContaining('too many steps')]);
+});
+
+test('a session that was killed in the middle of a command takes a message', async () => {
+  const { call, world, model } = await setUp({ agent: 'gemini' });
+  const [id, timestamp] = [
+    '7868db60-2b09-485b-9cf7-f58d04681c3c',
+    new Date(Date.now() - 3_600_000).toISOString(),
+  ];
+  const toolCalls = [{ id: 'c1', name: 'run_shell_command', args: { command: 'make' }, status: 'scheduled' }];
+  world.write('.gemini/projects.json', JSON.stringify({ projects: { [world.project]: 'shop' } }));
+  world.write('.gemini/tmp/shop/.project_root', world.project);
+  world.write(
+    '.gemini/tmp/shop/chats/session-2026-01-01T00-00-7868db60.jsonl',
+    jsonl([
+      { sessionId: id, projectHash: 'shop', startTime: timestamp, lastUpdated: timestamp, kind: 'main' },
+      { id: 'm1', timestamp, type: 'user', content: [{ text: 'old' }] },
+      { id: 'm2', timestamp, type: 'gemini', content: 'On it', toolCalls },
+    ]),
+  );
+  const pickle = pickleOn(call, (await call('send', { id, text: 'new' })).id);
+  expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
+  expect(await pickle.texts('user')).toEqual(['old', 'new']);
+  expect(model.prompts().join()).toContain('old');
 });
 
 describe.runIf(ALL_RUNNERS)('at length', () => {
