@@ -499,6 +499,13 @@ describe('a session that we drive', () => {
     expect(driving).toMatchObject({ leaf: 'r0', receipts: { [ITEM]: FIRST_TRY }, contextTokens: null });
   });
 
+  it('takes the turn that a rewind cut into for stopped, since nothing goes on with it', () => {
+    const attachment = { type: 'queued_command', prompt: 'and rye' };
+    const records = [user('bake'), calls('c1', 'Bash', {}), result('c1'), { type: 'attachment', attachment }];
+    const rewound = { type: 'last-prompt', rewound: true, leafUuid: 'r2' };
+    expect(transcriptOf([...records, says('Baked')], rewound).ending).toBe('stopped');
+  });
+
   it.for([
     ['r1', 1],
     ['r2', 1],

@@ -155,6 +155,8 @@ export class ClaudeLog implements RecordSink {
   private rewindTo(leafId: unknown): void {
     this.leaf = leafId ? (this.turnsByRecord.get(leafId) ?? this.leaf) : new Turn(null);
     this.isContextKnown = false;
+    // Its process is still there, and would pass for one at work on that turn.
+    if (this.leaf.ending === 'open' || this.leaf.ending === 'waiting') this.leaf.stop();
   }
 
   private countUsage(record: JsonObject, { at }: CallPlace, aside: boolean): void {
@@ -294,10 +296,7 @@ export class ClaudeLog implements RecordSink {
     if (input.kind === 'summary' && last?.kind === 'compaction')
       turn.replace({ ...last, summary: input.text });
     if (input.kind === 'shellOutput') turn.patch(last?.id, { output: clip(input.output) });
-    if (input.kind === 'interruption') {
-      turn.ending = 'stopped';
-      turn.interruptRunning();
-    }
+    if (input.kind === 'interruption') turn.stop();
     return turn;
   }
 

@@ -28,6 +28,11 @@ export class Turn extends RowList {
     this.isOurs = parent?.isOurs ?? false;
   }
 
+  stop(): void {
+    this.ending = 'stopped';
+    this.interruptRunning();
+  }
+
   /** How many prompts there are from the record `head`, which is in the turn `first`, to here. */
   promptsSince(first: Turn | undefined, head: unknown): number {
     if (!first) return 0;
