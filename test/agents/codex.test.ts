@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { zstdCompressSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { codex } from '../../electron/agents/codex/index.ts';
+import { CLIENT_ID_PREFIX } from '../../electron/agents/codex/marks.ts';
 import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
 import {
   agentHome,
@@ -204,6 +205,34 @@ describe('the Codex reader', () => {
     });
     expect(session).toMatchObject({ nativeId: id(1), parentId: id(0), usage: { output: 2 } });
     expect(session.rows).toMatchObject([{ kind: 'system', text: 'Task' }, { text: 'Re: Task' }]);
+  });
+
+  it('shows what the person sent to a subagent from a card as theirs', async () => {
+    const client_id = `${CLIENT_ID_PREFIX}1`;
+    const session = await readOnly(codex, {
+      [FILE]: log([
+        meta({ parent_thread_id: id(0) }),
+        ...turn('Task', 1),
+        item('UserMessage', { client_id, content: [{ text: 'Mine' }] }),
+        event('user_message', { client_id, message: 'Mine, in old events' }),
+      ]),
+    });
+    expect(textsOf(session, 'system')).toEqual(['Task']);
+    expect(textsOf(session, 'user')).toEqual(['Mine', 'Mine, in old events']);
+  });
+
+  it('does not take the opening of a thread for work on the turn that was left open', async () => {
+    const opened = { ...event('thread_settings_applied'), timestamp: '2026-09-01T00:00:00.000Z' };
+    expect((await read(event('task_started'), opened)).updatedAt).toBe(Date.parse(AT));
+  });
+
+  it('takes an open turn that a rewind went back to for stopped', async () => {
+    const killed = [event('task_started'), call('c1', 'exec_command', { cmd: 'make' })];
+    const session = await readOnly(codex, {
+      [FILE]: log([meta(), ...killed, ...turn('Dropped', 1)]),
+      [fileOf(`${id(1)}_${id(2)}`)]: log([meta(base(1, 3))], 3),
+    });
+    expect(session).toMatchObject({ ending: 'stopped', rows: [{ outcome: 'interrupted' }] });
   });
 
   it('follows CODEX_HOME, and notices a new name', async () => {

@@ -4,9 +4,10 @@ import { isLimitMessage } from '../../kit/rows.ts';
 import { compactionRow, type RowPlace, tagged, textIn } from '../../kit/blocks.ts';
 import { resetTimeIn } from '../../kit/reset-time.ts';
 import { Timeline } from '../../kit/timeline.ts';
-import { CLIENT_ID_PREFIX, REFUSAL_PREFIX } from '../marks.ts';
+import { REFUSAL_PREFIX } from '../marks.ts';
 import { Actions } from './actions.ts';
 import { commandReport, editReport } from './calls.ts';
+import { isOurMessage } from './driving.ts';
 import { isIgnoredEvent, isIgnoredModelItem, isIgnoredTurnItem } from './ignored.ts';
 import { Person } from './person.ts';
 import { Replies } from './replies.ts';
@@ -132,8 +133,8 @@ export class Dialogue {
         break;
       case 'user_message': {
         // The receipt of a message of ours names its row.
-        const ourId = asString(event.client_id)?.startsWith(CLIENT_ID_PREFIX) && event.client_id;
-        this.addPrompt(asString(event.message) ?? '', event.images, ourId, at);
+        const isOurs = isOurMessage(event);
+        this.addPrompt(asString(event.message) ?? '', event.images, isOurs && event.client_id, at, isOurs);
         break;
       }
       case 'agent_message':
@@ -187,6 +188,7 @@ export class Dialogue {
           asObjects(item.content).map((part) => part.image_url),
           item.id,
           at,
+          isOurMessage(item),
         );
         break;
       case 'AgentMessage':
@@ -242,8 +244,14 @@ export class Dialogue {
       this.replied(phase);
   }
 
-  private addPrompt(sent: string, imageUrls: unknown, id: unknown, at: number | null): void {
-    if (!this.person.prompt(this.place(id, at), sent, imageUrls)) return;
+  private addPrompt(
+    sent: string,
+    imageUrls: unknown,
+    id: unknown,
+    at: number | null,
+    isOurs: boolean = false,
+  ): void {
+    if (!this.person.prompt(this.place(id, at), sent, imageUrls, isOurs)) return;
     if (!this.marksTurns) {
       this.timeline.interruptRunning();
       this.replies.turnStarted();

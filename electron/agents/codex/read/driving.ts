@@ -10,6 +10,10 @@ export type OwnFacts = Pick<DrivingFacts, 'receipts'> &
 /** More than can stream between two reads. */
 const RECENT_REPLIES = 100;
 
+export function isOurMessage({ client_id }: JsonObject): boolean {
+  return asString(client_id)?.startsWith(CLIENT_ID_PREFIX) ?? false;
+}
+
 export class Driving {
   private readonly receipts = new Map<string, string>();
   private readonly latest: Omit<OwnFacts, 'receipts'> = {};
@@ -22,7 +26,7 @@ export class Driving {
     if (item.type === 'user_message') latest.replyIds ??= [];
     if (item.type === 'UserMessage' || item.type === 'user_message') {
       const clientId = asString(item.client_id) ?? '';
-      const isOurs = clientId.startsWith(CLIENT_ID_PREFIX);
+      const isOurs = isOurMessage(item);
       if (isOurs) this.receipts.set(clientId.slice(CLIENT_ID_PREFIX.length), asString(item.id) ?? clientId);
       if (!rewound) latest.turnIsOurs = isOurs;
     } else if (rewound) return;

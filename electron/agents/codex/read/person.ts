@@ -10,7 +10,7 @@ import { promptOf, reviewCommand } from './prompts.ts';
 
 /** The rows for the person's side of a thread. */
 export class Person {
-  /** A subagent's prompts were written by its parent. */
+  /** A subagent's prompts were written by its parent, but for those sent from a card. */
   isSubagent = false;
   reviewing = false;
   /** Where each prompt's rows start. A rollback counts these. */
@@ -20,7 +20,7 @@ export class Person {
   constructor(private readonly timeline: Timeline) {}
 
   /** Returns whether there was anything in it. */
-  prompt(place: RowPlace, sent: string, imageUrls: unknown): boolean {
+  prompt(place: RowPlace, sent: string, imageUrls: unknown, isOurs: boolean = false): boolean {
     const { timeline } = this;
     if (this.reviewing) return false;
     // A failure that was retried is over.
@@ -32,7 +32,7 @@ export class Person {
     timeline.addAnswers(place, answers);
     const accepted = plan !== undefined || typed === ACCEPTS_PLAN ? this.acceptPlan(place, plan) : undefined;
     const row = userRow(place, typed, dataUrlImages(imageUrls));
-    if (row && this.isSubagent) timeline.addText('system', place.id, place.at, typed);
+    if (row && this.isSubagent && !isOurs) timeline.addText('system', place.id, place.at, typed);
     else if (row) timeline.add(withoutPreface({ ...row, ...(accepted && { answers: accepted }) }));
     if (timeline.rows.length === start && !accepted) return false;
     this.starts.push(start);

@@ -44,6 +44,12 @@ export class Rollout implements RecordSink {
     this.dialogue.timeline.skip(reason);
   }
 
+  /** Another rollout goes on from here, and never with a turn that is open. */
+  close(): void {
+    const { timeline } = this.dialogue;
+    if (timeline.ending === 'open' || timeline.ending === 'waiting') timeline.end('stopped');
+  }
+
   transcript(): Transcript | null {
     const { header } = this;
     const { timeline, title, meter } = this.dialogue;
@@ -94,7 +100,8 @@ export class Rollout implements RecordSink {
   private addPayload(type: unknown, payload: JsonObject, at: number | null): void {
     const { dialogue } = this;
     const { timeline } = dialogue;
-    timeline.updatedAt = at ?? timeline.updatedAt;
+    // Codex writes this whenever it opens a thread, which is no work on it.
+    if (payload.type !== 'thread_settings_applied') timeline.updatedAt = at ?? timeline.updatedAt;
     if (type === 'event_msg') dialogue.addEvent(payload, at);
     else if (type === 'response_item') dialogue.addModelItem(payload, at);
     else if (type === 'compacted') dialogue.addCompaction(payload, at);

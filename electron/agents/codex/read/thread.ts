@@ -125,6 +125,7 @@ export class ThreadReader implements SessionReader {
       if (!file || seen.has(file)) return history;
       seen.add(file);
       const rollout: Rollout | undefined = await follow(file, base.endOrdinal)().catch(() => undefined);
+      rollout?.close();
       const part = rollout?.transcript();
       if (!rollout || !part) return history;
       history.parts.unshift(part);
