@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { claudeCode } from '../../electron/agents/claude-code/index.ts';
 import { messageIdsOf } from '../../electron/agents/claude-code/message-ids.ts';
 import { ClaudeLog } from '../../electron/agents/claude-code/read/log.ts';
+import { copyBefore, copySession } from '../../electron/agents/claude-code/run/session-file.ts';
 import { actionsOf, filesChanged } from '../../electron/agents/kit/describe.ts';
 import type { CompactionRow } from '../../electron/api/model/session.ts';
 import {
@@ -328,6 +329,37 @@ describe('what the person said to Claude Code', () => {
       midTurn('Gently'),
     );
     expect(rows.flatMap((row) => (row.kind === 'user' ? [row.midTurn] : []))).toEqual([undefined, true]);
+  });
+
+  describe('a prompt that only the queue’s log holds', () => {
+    const RECORDS = [
+      user('Bake'),
+      queue('enqueue', 'Gently'),
+      queue('remove'),
+      queue('enqueue', 'Still waits'),
+      calls('a', 'Bash', { command: 'bake' }, { parentUuid: 'r0' }),
+      queue('enqueue', 'Not yet heard'),
+      queue('remove', 'Not yet heard'),
+    ];
+    function original() {
+      const places = agentHome({ [FILE]: chain(RECORDS) });
+      const source = { nativeId: 's1', file: join(places.home, FILE), cwd: '/bakery' };
+      const readOne = async (id?: string) =>
+        (await readAll(claudeCode, places)).find(({ nativeId }) => nativeId === id)!;
+      return { places, source, readOne };
+    }
+
+    it('is in a copy, unless it still waits', async () => {
+      const { places, source, readOne } = original();
+      const copy = await copySession(source, '/mill', places);
+      expect(saidIn(await readOne(copy.nativeId))).toEqual(['Bake', 'Gently']);
+    });
+
+    it('can be rewound to', async () => {
+      const { places, source, readOne } = original();
+      const copy = await copyBefore((await readOne('s1')).rows[1].id, source, '/bakery', places);
+      expect((await readOne(copy?.nativeId))?.rows).toMatchObject([{ text: 'Bake' }]);
+    });
   });
 
   it('keeps words given with a refusal or an approval, without what Claude Code adds', async () => {

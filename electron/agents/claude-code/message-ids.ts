@@ -27,3 +27,15 @@ export function messageIdOf({ uuid, attachment }: JsonObject): string | undefine
   const source = asString(asObject(attachment).source_uuid);
   return source && itemIdOf(source) ? source : asString(uuid);
 }
+
+const QUEUED = '.queued-';
+
+/** A prompt with no record of its own is named after the reply that first had it. */
+export function queuedIdOf(replyId: string, index: number): string {
+  return `${replyId}${QUEUED}${index}`;
+}
+
+/** The record that a rewind to this prompt cuts before. */
+export function recordIdOf(promptId: string): string {
+  return promptId.split(QUEUED)[0] ?? promptId;
+}

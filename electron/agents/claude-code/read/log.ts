@@ -316,7 +316,7 @@ export class ClaudeLog implements RecordSink {
     const message = asObject(record.message);
     this.leaf = turn;
     this.hasMessages = true;
-    if (!turn.isOurs) for (const row of this.queue.delivered()) turn.add(row);
+    if (!turn.isOurs) for (const row of this.queue.delivered(id)) turn.add(row);
     if (record.isApiErrorMessage) {
       const text = textIn(message.content);
       turn.addText('error', id, at, text);

@@ -1,6 +1,7 @@
 import type { UserRow } from '../../../api/model/session.ts';
 import { asTime, type JsonObject } from '../../../base/json.ts';
 import { typedPart } from '../../kit/preface.ts';
+import { queuedIdOf } from '../message-ids.ts';
 import { classify } from './input.ts';
 
 /**
@@ -47,8 +48,10 @@ export class PromptQueue {
   }
 
   /** The model is replying, so it has seen these. */
-  delivered(): UserRow[] {
-    const rows = this.taken.splice(0).map((row) => ({ ...row, midTurn: true }));
+  delivered(replyId: string): UserRow[] {
+    const rows = this.taken
+      .splice(0)
+      .map((row, index) => ({ ...row, id: queuedIdOf(replyId, index), midTurn: true }));
     this.shown.push(...rows);
     return rows;
   }

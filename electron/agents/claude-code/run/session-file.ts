@@ -9,7 +9,7 @@ import { recordsIn, writeRecords } from '../../kit/run/record-files.ts';
 import type { Places } from '../../places.ts';
 import type { SessionAddress, SessionSource } from '../../source.ts';
 import { claudeFolders, roots } from '../folders.ts';
-import { messageIdOf } from '../message-ids.ts';
+import { messageIdOf, recordIdOf } from '../message-ids.ts';
 
 /** Past this it adds a hash of its own to a folder's name. */
 const MAX_FOLDER_CHARS = 200;
@@ -39,6 +39,24 @@ export function sourceOf({ nativeId, file }: SessionFile, places: Places): Sessi
   return found ? fileSource('claude-code', found) : null;
 }
 
+/** What waits in the source's queue is not the copy's. The queue's earlier log stays: some prompts are only there. */
+async function* withEmptyQueue(
+  records: AsyncIterable<JsonObject>,
+  sessionId: string,
+): AsyncGenerator<JsonObject> {
+  const type = 'queue-operation';
+  const sinceReply: JsonObject[] = [];
+  let hasLog = false;
+  for await (const record of records) {
+    sinceReply.push(record);
+    if (record.type !== 'assistant') continue;
+    hasLog ||= sinceReply.some((one) => one.type === type);
+    yield* sinceReply.splice(0);
+  }
+  if (hasLog) yield { type, operation: 'popAll', timestamp: new Date().toISOString(), sessionId };
+  yield* sinceReply.filter((one) => one.type !== type);
+}
+
 /** With `last`, the copy ends at that record, but keeps a name that was given later. */
 export async function copySession(
   source: SessionAddress,
@@ -56,8 +74,6 @@ export async function copySession(
     let isPast = false;
     for await (const record of recordsIn(source.file)) {
       if (isPast && record.type !== 'custom-title') continue;
-      // What waits in the source's queue is not the copy's.
-      if (record.type === 'queue-operation') continue;
       yield {
         ...record,
         ...('sessionId' in record && { sessionId: nativeId }),
@@ -68,7 +84,7 @@ export async function copySession(
       isPast ||= last !== undefined && record.uuid === last;
     }
   }
-  await writeRecords(file, copies());
+  await writeRecords(file, withEmptyQueue(copies(), nativeId));
   return { nativeId, file };
 }
 
@@ -80,7 +96,7 @@ export async function copyBefore(
   places: Places,
 ): Promise<SessionFile | null> {
   for await (const record of recordsIn(source.file)) {
-    if (messageIdOf(record) !== messageId) continue;
+    if (messageIdOf(record) !== recordIdOf(messageId)) continue;
     const parent = asString(record.parentUuid);
     return parent ? copySession({ ...source, cwd }, cwd, places, parent) : sessionIn(cwd, places);
   }
