@@ -5,6 +5,7 @@ import { PICKLE_VARIABLE } from '../../electron/agents/runner.ts';
 import { findMarked } from '../../native/os/processes.ts';
 import { pickleOn, setUp } from '../support/host.ts';
 import { tmuxIn } from '../support/tmux.ts';
+import type { World } from '../support/world.ts';
 
 test('the resume command opens a session that we drove, even after its card has had the focus again', async () => {
   const { pickle, call, id, world, model, holdTurn } = await setUp({ agent: 'codex' });
@@ -38,20 +39,40 @@ test('neither a login to Pi nor the resume command ends a background command', a
   await expect.poll(processes).toEqual([]);
 });
 
-test('a session that an older Codex left in the middle of a turn goes on in the card, which finds its messages and replies', async () => {
-  const { call, world, model } = await setUp({ agent: 'codex' });
+/** Writes a session of one unfinished turn, in the old events. Returns its id. */
+function oldSession(world: World, more: object = {}) {
   const [id, timestamp] = ['019d7e3a-8c28-7662-aaba-a2d9ed140081', '2026-04-11T20:27:39.000Z'];
   const meta = { id, timestamp, cwd: world.project, originator: 'codex-tui', cli_version: '0.120.0' };
   const records = [
-    ['session_meta', { ...meta, source: 'cli', model_provider: 'scripted' }],
+    ['session_meta', { ...meta, source: 'cli', model_provider: 'scripted', ...more }],
     ['response_item', { type: 'message', role: 'user', content: [{ type: 'input_text', text: 'old' }] }],
     ['event_msg', { type: 'user_message', message: 'old' }],
     ['event_msg', { type: 'agent_message', message: 'On it', phase: 'commentary' }],
   ].map(([type, payload]) => `${JSON.stringify({ timestamp, type, payload })}\n`);
   world.write(`.codex/sessions/2026/04/11/rollout-2026-04-11T20-27-39-${id}.jsonl`, records.join(''));
+  return id;
+}
 
+test('a session that an older Codex left in the middle of a turn goes on in the card, which finds its messages and replies', async () => {
+  const { call, world, model } = await setUp({ agent: 'codex' });
+  const id = oldSession(world);
   const pickle = pickleOn(call, (await call('send', { id, text: 'new\nTHINK\nRUN true' })).id);
   expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
   expect(await pickle.texts('assistant')).toEqual(['On it', 'Done: new']);
   expect(model.prompts()).toEqual(['old', 'new\nTHINK\nRUN true']);
+});
+
+test('a subagent that only its parent can address says so, and goes on in a duplicate', async () => {
+  const { call, world, model, card } = await setUp({ agent: 'codex' });
+  const thread_spawn = {
+    parent_thread_id: '019d7e3a-0000-7662-aaba-a2d9ed140081',
+    depth: 1,
+    agent_path: '/root/audit',
+  };
+  const session = oldSession(world, { source: { subagent: { thread_spawn } }, multi_agent_version: 'v2' });
+  const { id } = await call('send', { id: session, text: 'new' });
+  expect(await call('wait', { id })).toMatchObject({ status: 'failed', queued: 1 });
+  expect(card(id).problem?.phrase.text).toContain('Duplicate');
+  await pickleOn(call, (await call('duplicate', { id })).id).say('new');
+  expect(model.prompts()).toEqual(['old', 'new']);
 });

@@ -1,7 +1,7 @@
 // The calls that open, copy and cut a thread, and those about its folder.
 import { dirname } from 'node:path';
 import { runningElsewhere } from '../../kit/run/refusals.ts';
-import { Refusal } from '../../../api/language.ts';
+import { causeOf, Refusal } from '../../../api/language.ts';
 import { asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import type { Places } from '../../places.ts';
 import type { RunRequest } from '../../runner.ts';
@@ -41,8 +41,12 @@ export async function openThread(server: Server, { session, cwd }: RunRequest): 
   try {
     return await server.call('thread/resume', { threadId: session.nativeId, cwd, excludeTurns: true });
   } catch (error) {
-    const isHeld = error instanceof Error && error.message.includes('active writer');
-    throw isHeld ? runningElsewhere() : error;
+    const cause = causeOf(error);
+    if (cause.includes('resume the parent first'))
+      throw new Refusal(
+        'Codex takes messages for this subagent only from its parent. Duplicate the Pickle to go on with it.',
+      );
+    throw cause.includes('active writer') ? runningElsewhere() : error;
   }
 }
 
