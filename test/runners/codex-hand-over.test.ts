@@ -76,3 +76,10 @@ test('a subagent that only its parent can address says so, and goes on in a dupl
   await pickleOn(call, (await call('duplicate', { id })).id).say('new');
   expect(model.prompts()).toEqual(['old', 'new']);
 });
+
+test('a session whose provider is gone moves to the default one', async () => {
+  const { call, world, model } = await setUp({ agent: 'codex' });
+  const id = oldSession(world, { model_provider: 'gone' });
+  await pickleOn(call, (await call('relocate', { id, cwd: world.home })).id).say('new');
+  expect(model.prompts()[0]).toBe('old');
+});

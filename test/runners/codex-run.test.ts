@@ -68,7 +68,7 @@ test('a command in a script streams too', async () => {
   expect(await pickle.wait()).toMatchObject({ status: 'completed', actionCount: 1 });
 });
 
-test('model, effort and mode reach Codex and outlive a restart, and the default mode is the person’s own', async () => {
+test('model, effort and mode reach Codex and outlive a restart or a copy, and the default mode is the person’s own', async () => {
   const { pickle, call, id, card, model, restart, heard } = await setUpCodex();
   await pickle.say('one');
   expect(card(id).model).toMatchObject({ id: 'gpt-5.5', contextWindow: 258_400 });
@@ -90,6 +90,10 @@ test('model, effort and mode reach Codex and outlive a restart, and the default 
   await restart();
   await pickle.say('four');
   expect([card(id).mode, sandbox()]).toEqual(['default', 'workspace-write']);
+
+  const copy = await call('duplicate', { id });
+  await pickleOn(call, copy.id).say('five');
+  expect(card(copy.id)).toMatchObject({ model: { id: 'gpt-6-sol' }, thinkingLevel: 'high' });
 });
 
 test('skills are slash commands, and the person’s shell commands run once, in order', async () => {

@@ -66,25 +66,47 @@ export async function revertTo(server: Server, threadId: string, messageId: stri
 }
 
 /** On a server of its own, which then lets go of whatever it opened. */
-async function callOnce(method: string, params: object, cwd: string, { env }: Places): Promise<JsonObject> {
+async function withServer<Result>(
+  cwd: string,
+  { env }: Places,
+  use: (server: Server) => Promise<Result>,
+): Promise<Result> {
   const server = new OwnServer(cwd, env, () => undefined);
   try {
     await server.greet();
-    return await server.call(method, params);
+    return await use(server);
   } finally {
     await server.child.close();
   }
 }
 
 /** The source may be open elsewhere. */
-export async function forkThread(source: SessionAddress, cwd: string, places: Places): Promise<Thread> {
-  const params = { threadId: source.nativeId, cwd, excludeTurns: true, deferGoalContinuation: true };
-  return threadIn(await callOnce('thread/fork', params, cwd, places));
+export function forkThread(
+  { nativeId: threadId }: SessionAddress,
+  cwd: string,
+  places: Places,
+): Promise<Thread> {
+  return withServer(cwd, places, async (server) => {
+    const params = { threadId, cwd, excludeTurns: true, deferGoalContinuation: true };
+    // Left to itself, a fork takes the default model, and Codex compacts the conversation for it.
+    const { model, modelProvider, reasoningEffort } = asObject(
+      (await server.call('thread/read', { threadId })).thread,
+    );
+    const config = reasoningEffort ? { model_reasoning_effort: reasoningEffort } : undefined;
+    try {
+      return threadIn(await server.call('thread/fork', { ...params, model, modelProvider, config }));
+    } catch (error) {
+      if (!/provider .* not found/i.test(causeOf(error))) throw error;
+      return threadIn(await server.call('thread/fork', params));
+    }
+  });
 }
 
 /** A thread is as good without its name, so this never fails. */
 export async function nameThread(threadId: string, name: string, cwd: string, places: Places): Promise<void> {
-  await callOnce('thread/name/set', { threadId, name }, cwd, places).catch(() => undefined);
+  await withServer(cwd, places, (server) => server.call('thread/name/set', { threadId, name })).catch(
+    () => undefined,
+  );
 }
 
 /** Those, at or above `cwd`, whose own settings Codex leaves out and that the person has not yet decided on. */
