@@ -5,6 +5,7 @@ import type { RowPlace } from './blocks.ts';
 import { firstLine, planTitle } from './describe.ts';
 
 const MAX_REQUEST_CHARS = 200;
+const ANSWER = '.answer-';
 
 export interface Answer {
   text: string | undefined;
@@ -15,9 +16,14 @@ export interface Answer {
 export function answerRows({ id, at }: RowPlace, answers: readonly Answer[]): UserRow[] {
   return answers.flatMap(({ text, to }, index) =>
     text?.trim()
-      ? { kind: 'user', id: `${id}.answer-${index}`, at, text: text.trim(), ...(to && { answers: to }) }
+      ? { kind: 'user', id: `${id}${ANSWER}${index}`, at, text: text.trim(), ...(to && { answers: to }) }
       : [],
   );
+}
+
+/** Such a row is part of another record, so no agent can go back to it. */
+export function isAnswerRow({ id }: UserRow): boolean {
+  return id.includes(ANSWER);
 }
 
 /** The texts among picks and notes, one to a line. */

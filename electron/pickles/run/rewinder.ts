@@ -1,4 +1,5 @@
 import type { RestoreOutcome, RestorePreview } from '../../api/model/file-restore.ts';
+import { isAnswerRow } from '../../agents/kit/answers.ts';
 import { runningElsewhere } from '../../agents/kit/run/refusals.ts';
 import { agentById } from '../../agents/registry.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
@@ -27,7 +28,9 @@ export class Rewinder {
 
   async history(): Promise<{ points: RewindPoint[]; branches: EarlierBranch[] }> {
     if (this.model.state.record.segments.length === 1) this.model.require('sync');
-    const points = this.prompts.map(({ id, text, at }) => ({ id, text, at }));
+    const points = this.prompts
+      .filter((row) => !isAnswerRow(row))
+      .map(({ id, text, at }) => ({ id, text, at }));
     return { points, branches: await this.branches() };
   }
 

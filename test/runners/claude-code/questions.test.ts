@@ -81,6 +81,7 @@ test('several choices are asked in turn, and a plan is sent back and then approv
   await pickle.wait();
   expect((await pickle.texts('user')).slice(1)).toEqual(['Thatch', 'Red, Blue']);
   expect((await pickle.show()).draft).toBe('');
+  expect((await call('history', { id })).points).toHaveLength(1);
 
   await pickle.send(
     `Again\n${tool('AskUserQuestion', { questions: [ask('Door?', false), ask('Gate?', false)] })}`,
