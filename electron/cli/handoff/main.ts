@@ -1,5 +1,5 @@
 // `pickle handoff`, without the time that it takes to load the host and every other command.
-import { exitOnceWritten, runProgram } from '../kit/program.ts';
+import { exitIfWritten, runProgram } from '../kit/program.ts';
 import { addHandoffCommands } from './commands.ts';
 
-void runProgram([addHandoffCommands]).then(exitOnceWritten);
+void runProgram([addHandoffCommands]).then(exitIfWritten);

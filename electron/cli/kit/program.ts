@@ -48,6 +48,7 @@ export async function runProgram(
 }
 
 /** For a command that leaves nothing running. One more turn of the event loop would go to collecting its garbage. */
-export function exitOnceWritten(): void {
-  process.stderr.write('', () => process.stdout.write('', (error) => error ?? process.exit()));
+export function exitIfWritten(): void {
+  const { stdout, stderr } = process;
+  if (!stdout.errored && stdout.writableLength + stderr.writableLength === 0) process.exit();
 }
