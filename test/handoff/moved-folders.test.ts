@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
+import { likelyFolders } from '../../electron/handoff/state/moved-project.ts';
 import { claudeCode } from '../bench/formats.ts';
 import { agentHome, jsonl } from '../support/agent-home.ts';
 import { gitIn, worldWithSession } from './project.ts';
@@ -82,6 +83,13 @@ it('hides data files, and the values that the session saw, when nothing is left 
   const { text } = await briefOf(stateOf(rows, { cwd }));
   expect(text).toContain('+const cart');
   expect(text).not.toMatch(/acme-payroll|York|in March/);
+});
+
+it('takes only a few of the repositories that are as like a lost one as each other', () => {
+  const names = Array.from({ length: 20 }, (_, at) => [`r${at}/.git/HEAD`, `r${at}/README.md`]).flat();
+  const { home } = agentHome(Object.fromEntries(names.map((name) => [name, ''])));
+  const rows = [edited(`${home}/shop/README.md`, '+Hello')];
+  expect(likelyFolders(`${home}/shop`, rows, { home, projects: [] })).toHaveLength(5);
 });
 
 it('lets a project that has moved say what is private, once it is found or named', async () => {

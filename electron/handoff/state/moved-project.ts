@@ -7,6 +7,8 @@ import { isWithin, withAncestors } from '../../base/paths.ts';
 import { MAX_PATH_CHARS, repositoryOf } from '../redaction/settings-files.ts';
 
 const MAX_FILES = 30;
+/** Each is searched for private files, and a `README.md` alone fits every repository. */
+const MAX_GUESSES = 5;
 /** macOS asks the person before a program may look into these. */
 const GUARDED = /^(?:Desktop|Documents|Downloads|Library|Movies|Music|Pictures)$/;
 
@@ -34,5 +36,5 @@ export function likelyFolders(lost: string, rows: readonly Row[], { home, projec
     files.filter((file) => existsSync(folder + file.slice(lost.length))).length +
     Number(basename(folder) === basename(lost));
   const byLikeness = Map.groupBy(folders, likeness);
-  return byLikeness.get(Math.max(1, ...byLikeness.keys())) ?? [];
+  return byLikeness.get(Math.max(1, ...byLikeness.keys()))?.slice(0, MAX_GUESSES) ?? [];
 }
