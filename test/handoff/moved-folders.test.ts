@@ -89,7 +89,21 @@ it('takes only a few of the repositories that are as like a lost one as each oth
   const names = Array.from({ length: 20 }, (_, at) => [`r${at}/.git/HEAD`, `r${at}/README.md`]).flat();
   const { home } = agentHome(Object.fromEntries(names.map((name) => [name, ''])));
   const rows = [edited(`${home}/shop/README.md`, '+Hello')];
-  expect(likelyFolders(`${home}/shop`, rows, { home, projects: [] })).toHaveLength(5);
+  expect(likelyFolders(`${home}/shop`, rows, { home, projects: [] }).folders).toHaveLength(5);
+});
+
+it.each([
+  [['README.md', 'package.json'], false],
+  [['README.md', 'src/index.ts', 'src/cart.ts', 'src/tax.ts'], false],
+  [['README.md', 'src/index.ts', 'src/posts.ts', 'src/tax.ts'], true],
+])('takes a repository for a lost one only if it has most of %j', (touched, isTaken) => {
+  const names = ['.git/HEAD', 'README.md', 'package.json', 'src/index.ts', 'src/posts.ts'];
+  const { home } = agentHome(Object.fromEntries(names.map((name) => [`blog/${name}`, ''])));
+  const rows = touched.map((name) => edited(`${home}/shop/${name}`, '+Hello'));
+  expect(likelyFolders(`${home}/shop`, rows, { home, projects: [] })).toEqual({
+    folders: [`${home}/blog`],
+    standIn: isTaken ? `${home}/blog` : undefined,
+  });
 });
 
 it('lets a project that has moved say what is private, once it is found or named', async () => {

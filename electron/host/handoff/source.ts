@@ -126,19 +126,19 @@ export async function findState(
   const curation = new CurationTable(store.db).of(session);
   const { cwd } = reading.summary;
   const gone = projectNow === undefined && cwd && isLost(cwd) ? cwd : undefined;
-  const likely = gone ? likelyFolders(gone, reading.transcript.rows, catalog.indexer.places) : [];
+  const likely = gone ? likelyFolders(gone, reading.transcript.rows, catalog.indexer.places) : undefined;
   return {
     state: await gatherState({
       ...reading,
       curation,
       // Its own agent is about to be sent those.
       waiting: onlyMissed ? undefined : waitingIn(store, session),
-      projectNow: projectNow ?? likely[0],
+      projectNow: projectNow ?? likely?.folders[0],
       env: places.env,
     }),
     origin: 'transcript',
-    folders: [...(reading.folders ?? []), ...likely],
-    lost: gone ? { folder: gone, standIn: likely[0] } : undefined,
+    folders: [...(reading.folders ?? []), ...(likely?.folders ?? [])],
+    lost: gone ? { folder: gone, standIn: likely?.standIn } : undefined,
   };
 }
 
