@@ -177,6 +177,21 @@ it('takes a subagent’s task for its goal, and not for the person’s words', a
   expect(await textOf([user(text)])).not.toMatch(/The person’s (first )?request.*\n> Review/);
 });
 
+it.each([
+  ['a task', { kind: 'system', text: 'Review the changes' }, 'parent', 'started this one asked'],
+  ['a plan', { ...reply('1. Add the table'), plan: 'approved' }, null, 'began with a plan'],
+])('counts %s that begins a session as its first turn', async (_, opening, parentId, goal) => {
+  const rows = [opening, reply('Done.'), user('Now the tests, please')];
+  const { text } = await briefOf(stateOf(rows, {}, [], [], parentId));
+  expect(sectionOf(text, 'Goal')).toContain(goal);
+  expect(text).toMatch(/last reply \(turn 1,[^]*latest request \(turn 2\)[^]*- 2 turns/);
+});
+
+it('keeps a request that the agent answered in the same words', async () => {
+  const rows = [user('Convert the whole repository'), reply('Done'), user('Ship it'), reply('Ship it')];
+  expect(await textOf(rows)).toContain('The latest request (turn 2):\n> Ship it');
+});
+
 it('counts a compaction whose summary cannot be read', async () => {
   const text = await textOf([user('Go'), { kind: 'compaction' }, reply('Done')]);
   expect([text.includes('1 compaction\n'), text.includes('## Summary')]).toEqual([true, false]);

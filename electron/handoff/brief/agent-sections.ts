@@ -41,11 +41,7 @@ function planned(message: Placed, input: BriefInput): Entry {
   const since = report
     ? `. It describes things before the work that the agent reported on in turn ${report.turn}, and may be done`
     : '';
-  return written(
-    message,
-    `The agent’s plan${turn > 0 ? ` of turn ${turn}` : ''}, ${PLAN_VERDICTS[plan]}${since}:`,
-    input,
-  );
+  return written(message, `The agent’s plan of turn ${turn}, ${PLAN_VERDICTS[plan]}${since}:`, input);
 }
 
 /** The last plan that was approved, and a later one that still waits for the person. */

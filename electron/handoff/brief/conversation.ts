@@ -14,7 +14,7 @@ export type Placed = Message & { at: number };
 
 export interface Conversation {
   turns: number;
-  /** The first request, with any greeting before it. None, if the session began with a plan. */
+  /** The first request, with any greeting before it. None, if the session began with a task or a plan. */
   opening: Placed[];
   /** A plan that was approved elsewhere, and that the session was started to carry out. */
   openingPlan: Placed | undefined;
@@ -37,15 +37,15 @@ export function conversationOf(messages: Message[]): Conversation {
   const all = messages.map((message, at) => ({ ...message, at }));
   const typed = all.filter(({ role }) => role === 'user');
   // A message that was sent twice in a row is one message.
-  const requests = typed.filter(
-    ({ answers, text, at }) => answers === undefined && all[at + 1]?.text !== text,
-  );
+  const isRepeated = ({ text, at }: Placed): boolean =>
+    all[at + 1]?.role === 'user' && all[at + 1]?.text === text;
+  const requests = typed.filter((message) => message.answers === undefined && !isRepeated(message));
   const first = requests.findIndex(({ text }) => text.length >= MIN_GOAL_CHARS);
   const written = all.filter(({ role, plan }) => role === 'assistant' && !plan);
   // A capture of format 1 may not say.
   const isReply = ({ final, at }: Placed): boolean => final ?? all[at + 1]?.role !== 'assistant';
   const replies = written.filter(isReply);
-  const openingPlan = all.find(({ plan, turn }) => plan === 'approved' && turn === 0);
+  const openingPlan = all.slice(0, typed[0]?.at).find(({ plan }) => plan === 'approved');
   const replied = replies.findLast(({ at }) => at < (requests.at(-1)?.at ?? 0))?.at ?? -1;
   return {
     openingPlan,
@@ -53,7 +53,10 @@ export function conversationOf(messages: Message[]): Conversation {
       .filter(({ at, carriedOver }) => at > replied && !carriedOver)
       .slice(-MAX_LATEST_REQUESTS),
     turns: all.at(-1)?.turn ?? 0,
-    opening: openingPlan ? [] : requests.slice(0, first < 0 || first > MAX_GREETINGS ? 1 : first + 1),
+    opening:
+      openingPlan || all.some(({ role }) => role === 'task')
+        ? []
+        : requests.slice(0, first < 0 || first > MAX_GREETINGS ? 1 : first + 1),
     requests,
     answers: typed.filter(({ answers }) => answers !== undefined),
     replies,

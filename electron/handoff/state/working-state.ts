@@ -19,7 +19,7 @@ export type SessionFacts = Pick<
 >;
 
 export interface Message {
-  /** Counts the person's messages, from 1. */
+  /** Counts the person's messages from 1, after a task or a plan that the session began with. */
   turn: number;
   /** A `summary` is what the agent wrote when it compacted, and a `task` what a subagent was given. */
   role: 'user' | 'assistant' | 'error' | 'summary' | 'task';
@@ -135,8 +135,9 @@ export function workingState(summary: SessionFacts, transcript: Transcript): Wor
       const { text, answers, midTurn } = row;
       messages.push({ turn: ++turn, role: 'user', text: text.trim() || '[image]', answers, midTurn });
     } else if (row.kind === 'system' && transcript.parentId && messages.length === 0)
-      messages.push({ turn, role: 'task', text: row.text });
+      messages.push({ turn: ++turn, role: 'task', text: row.text });
     else if (row.kind === 'assistant') {
+      if (row.plan === 'approved') turn ||= 1;
       const final = row.final ?? endsWork(transcript.rows, at);
       messages.push({ turn, role: 'assistant', text: row.text, plan: row.plan, final });
     } else if (row.kind === 'error') messages.push({ turn, role: 'error', text: row.text });
