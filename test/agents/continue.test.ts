@@ -126,10 +126,15 @@ describe('Continue', () => {
       writeFiles(places.home, { [FILE]: longer[FILE].slice(0, length) });
       expect(await reader.read()).toEqual(before);
     }
-    await expect(readAll(continueAgent, places)).rejects.toThrow('not valid JSON');
+    await expect(readAll(continueAgent, places)).rejects.toThrow(/^s\.json is not valid JSON/);
     writeFiles(places.home, longer);
     const after = (await reader.read())!;
     expect(after.rows.filter((row) => !before.rows.includes(row))).toMatchObject([{ text: 'Now seal' }]);
+  });
+
+  it('passes over the attribute files that a copy from a Mac leaves', async () => {
+    const attributes = { '.continue/sessions/._s.json': '\0\x05\x16\x07\0\x02\0\0Mac OS X' };
+    expect(await readAll(continueAgent, agentHome({ ...filesOf(WORK), ...attributes }))).toHaveLength(1);
   });
 
   it('counts items that are no message, and keeps the rest', async () => {

@@ -5,6 +5,8 @@ import type { AgentId } from '../../../api/model/session.ts';
 import { noteLook, noteStats } from './trail.ts';
 
 const FILE_STAMP = /^(\d+:[\d.]+|-)$/;
+/** A copy from a Mac, by `tar` or to another file system, puts such a file beside each one. */
+const MAC_ATTRIBUTES = '._';
 const IF_PRESENT = { throwIfNoEntry: false } as const;
 
 /** Changes whenever the file is written, made or removed. */
@@ -33,7 +35,8 @@ export function contentsOf(folder: string, suffix: string): { folders: string[];
     // A watch on this folder would not hear of a write to the link's target.
     if (isLink) noteLook(base + entry.name);
     if (isFolder || isLink) folders.push(base + entry.name);
-    if (!isFolder && entry.name.endsWith(suffix)) files.push(base + entry.name);
+    if (!isFolder && entry.name.endsWith(suffix) && !entry.name.startsWith(MAC_ATTRIBUTES))
+      files.push(base + entry.name);
   }
   return { folders, files };
 }

@@ -1,5 +1,6 @@
 // Files that their agent rewrites whole, and that can only be read whole.
 import { readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { Refusal } from '../../../api/language.ts';
 
 export const MAX_DOCUMENT_BYTES = 256 * 1024 * 1024;
@@ -7,7 +8,7 @@ export const MAX_DOCUMENT_BYTES = 256 * 1024 * 1024;
 export function refuseIfTooLarge(file: string, bytes: number): void {
   if (bytes > MAX_DOCUMENT_BYTES)
     throw new Refusal('{{file}} is over the limit of {{limit}} MiB for one session.', {
-      file,
+      file: basename(file),
       limit: MAX_DOCUMENT_BYTES / 2 ** 20,
     });
 }
@@ -31,7 +32,7 @@ export class WholeJson {
     } catch {
       if (this.lastGood === undefined)
         throw new Refusal('{{file}} is not valid JSON: it is damaged or still being written.', {
-          file: this.file,
+          file: basename(this.file),
         });
     }
     return this.lastGood;
