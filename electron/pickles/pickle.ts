@@ -301,7 +301,9 @@ export class Pickle {
         await (await driver.readyRun()).perform({ name: 'retry' });
         await driver.noteTurnInProgress();
       }
-      this.getPastProblem();
+      this.model.apply({ type: 'problem_cleared' });
+      const queue = resumed(this.state.queue, ['failed', 'interrupted']);
+      this.model.applyDurably({ type: 'queue_changed', queue });
     });
   }
 
@@ -435,7 +437,7 @@ export class Pickle {
     await this.guarded('configure', async () => {
       if (!isHeldUp) await (await this.driver.readyRun()).perform({ name: 'trust', trusted });
       this.configure({ trusted, trustedAt: Date.now() });
-      if (isHeldUp && trusted) this.getPastProblem();
+      if (isHeldUp && trusted) this.model.applyDurably({ type: 'folder_trusted' });
       this.model.apply({ type: 'trust_decided' });
       this.driver.supervisor.outdated ||= trusted;
     });
@@ -475,12 +477,6 @@ export class Pickle {
     const run = await driver.readyRun();
     await run.setOption({ name: 'model', value: choice });
     await driver.supervisor.catchUp(run);
-  }
-
-  private getPastProblem(): void {
-    this.model.apply({ type: 'problem_cleared' });
-    const queue = resumed(this.state.queue, ['failed', 'interrupted']);
-    this.model.applyDurably({ type: 'queue_changed', queue });
   }
 
   private beginDriving(): void {

@@ -81,6 +81,8 @@ export interface PickleRecord {
   /** The person's answer to whether the agent may load the folder's own settings. */
   trusted?: boolean | null;
   trustedAt?: number;
+  /** The queue items that were paused for want of that answer. */
+  awaitTrust?: string[];
   /** How a turn ended, where the file cannot say. It holds while `entry` is the last entry of a turn. */
   verdict: { status: Status; entry: string | null } | null;
   problem: Problem | null;

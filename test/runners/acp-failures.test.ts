@@ -83,6 +83,27 @@ test.for([
   expect(card(id).asksTrust).toBe(false);
 });
 
+test('Trust sends the messages that waited for it, and none that a crash or a failure had paused', async () => {
+  const world = await createWorld();
+  world.env.PATH = `${world.home}/bin`;
+  const install = (code: string) =>
+    chmodSync(world.write('bin/copilot', `#!${process.execPath}\n${code}`), 0o755);
+  const { call, restart } = await hostIn(world);
+  install(speaking({ initialize, 'session/new': { result: { sessionId: 's' } } }));
+  const { id } = await call('create', { cwd: world.project, agent: 'copilot' });
+  const pickle = pickleOn(call, id);
+  await pickle.say('crashed');
+  install(speaking({}));
+  await pickle.say('failed');
+  world.write('shop/.github/hooks/own.json', '{}');
+  await pickle.say('waits', 'waits too');
+  await restart();
+  await call('trust', { id, trusted: true });
+  const { queue } = await call('queue', { id });
+  expect(queue.filter(({ paused }) => !paused).map(({ text }) => text)).toEqual(['waits', 'waits too']);
+  await pickle.wait();
+});
+
 test('of agents that start together, the first sets up their database alone', async () => {
   const world = await createWorld();
   const migrating = `

@@ -66,7 +66,13 @@ export type PickleEvent =
   | { type: 'queue_changed'; queue: Queue }
   | {
       type:
-        'host_started' | 'taken_over' | 'rows_released' | 'problem_cleared' | 'branch_moved' | 'came_to_rest';
+        | 'host_started'
+        | 'taken_over'
+        | 'rows_released'
+        | 'problem_cleared'
+        | 'folder_trusted'
+        | 'branch_moved'
+        | 'came_to_rest';
     }
   | {
       type: 'file_read';
@@ -211,9 +217,14 @@ function afterEarlierWork(state: PickleState): PickleState {
   return withRecord(cutShort ? withVerdict(state, 'interrupted') : state, { unread: true });
 }
 
+function awaitingTrust({ queue, record }: PickleState): string[] {
+  return queue.flatMap(({ id, paused }) => (paused === null || record.awaitTrust?.includes(id) ? id : []));
+}
+
 function afterFailure(state: PickleState, problem: Problem): PickleState {
   const outcome = problem.kind === 'crashed' ? 'interrupted' : 'failed';
-  const failed = withVerdict(withRecord(withPause(state, outcome), { problem }), outcome);
+  const waiting = problem.kind === 'untrusted' && { awaitTrust: awaitingTrust(state) };
+  const failed = withVerdict(withRecord(withPause(state, outcome), { problem, ...waiting }), outcome);
   return { ...failed, alert: { kind: 'failed', text: say(problem.phrase) } };
 }
 
@@ -351,6 +362,13 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
       return withoutProblem(state, 'folder-gone');
     case 'problem_cleared':
       return withRecord(state, { problem: null });
+    case 'folder_trusted':
+      return {
+        ...withRecord(state, { problem: null, awaitTrust: undefined }),
+        queue: state.queue.map((item) =>
+          record.awaitTrust?.includes(item.id) && item.paused === 'failed' ? { ...item, paused: null } : item,
+        ),
+      };
     case 'branch_moved':
       // An earlier success is not news.
       return withRecord(state, { verdict: null, problem: null, reported: turnEntryOf(state) });
