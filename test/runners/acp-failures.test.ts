@@ -2,6 +2,8 @@
 import { chmodSync, readlinkSync, rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { runnerOf } from '../../electron/agents/registry.ts';
+import { causeOf } from '../../electron/api/language.ts';
 import { isLink } from '../../electron/base/paths.ts';
 import { isAlive } from '../../native/os/processes.ts';
 import { hostIn, pickleOn } from '../support/host.ts';
@@ -160,3 +162,44 @@ test.for([
   await expect.poll(() => pickle.texts('error')).toEqual([expect.stringMatching(words)]);
   expect([await pickle.queued(), isAlive(pid)]).toEqual([['hello'], false]);
 });
+
+const servesPort = `require('http')
+  .createServer((_, response) => response.writeHead(401).end())
+  .listen(process.argv.at(-1), '127.0.0.1', listen);`;
+
+test.for([
+  ['opencode', 'copy', servesPort],
+  ['codex', 'copy', 'listen();'],
+  ['codex', 'name', 'listen();'],
+] as const)(
+  '%s is given up on, and ended, if it never makes a session’s %s',
+  async ([agent, what, begin]) => {
+    const world = await createWorld();
+    const pidFile = `${world.home}/pid`;
+    const hanging = `
+    const listen = () => require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+      const { id, method } = JSON.parse(line);
+      const result = { ...${JSON.stringify(initialize.result)}, userAgent: 'codex' };
+      if (method === 'initialize') console.log(JSON.stringify({ id, result }));
+      else if (id) require('fs').symlinkSync(String(process.pid), '${pidFile}');
+    }).on('close', process.exit);
+    ${begin}`;
+    world.env.PATH = `${world.home}/bin`;
+    chmodSync(world.write(`bin/${agent}`, `#!${process.execPath}\n${hanging}`), 0o755);
+    const [runner, cwd] = [runnerOf(agent), world.project];
+    const places = { home: world.home, platform: process.platform, env: world.env, projects: [] };
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const asked =
+      what === 'copy'
+        ? runner.copy({ nativeId: 's', file: '', cwd }, cwd, places)
+        : runner.nameForTerminal!('s', 'Tax', cwd, places);
+    let outcome: string | undefined;
+    void asked.then(() => 'passed over', causeOf).then((words) => (outcome = words));
+    while (!isLink(pidFile)) await delay(10);
+    await vi.advanceTimersByTimeAsync(what === 'copy' ? 90_000 : 15_000);
+    vi.useRealTimers();
+    await expect.poll(() => outcome).toMatch(what === 'copy' ? 'stopped answering' : 'passed over');
+    expect(isAlive(Number(readlinkSync(pidFile)))).toBe(false);
+  },
+);

@@ -1,5 +1,6 @@
 import type { ForkSessionResponse } from '@agentclientprotocol/sdk/unstable';
 import { outlast } from '../kit/run/agent-process.ts';
+import { answerInTime } from '../kit/run/refusals.ts';
 import type { Places } from '../places.ts';
 import type { Runner } from '../runner.ts';
 import { EXIT_GRACE_MS } from './connection.ts';
@@ -23,11 +24,9 @@ async function fork(
   const launch = new Launch(profile, { cwd, places, server }, { update: ignore, permission: ignore });
   try {
     const { connection } = await launch.start();
-    const { sessionId: nativeId } = await connection.request<ForkSessionResponse>('session/fork', {
-      sessionId,
-      cwd,
-      mcpServers: [],
-    });
+    const { sessionId: nativeId } = await answerInTime(
+      connection.request<ForkSessionResponse>('session/fork', { sessionId, cwd, mcpServers: [] }),
+    );
     const file = nativeId && profile.fileOf(nativeId, places);
     if (!nativeId || !file) throw notUnderstood(profile);
     return { nativeId, file };

@@ -1,12 +1,14 @@
 // The calls that open, copy and cut a thread, and those about its folder.
 import { dirname } from 'node:path';
-import { runningElsewhere } from '../../kit/run/refusals.ts';
+import { answerInTime, runningElsewhere } from '../../kit/run/refusals.ts';
 import { causeOf, Refusal } from '../../../api/language.ts';
 import { asObject, asObjects, asString, type JsonObject } from '../../../base/json.ts';
 import type { Places } from '../../places.ts';
 import type { RunRequest } from '../../runner.ts';
 import type { SessionAddress } from '../../source.ts';
 import { OwnServer, senseless, type Server } from './server.ts';
+
+const NAMING_MS = 15_000;
 
 export interface Thread {
   nativeId: string;
@@ -70,11 +72,12 @@ async function withServer<Result>(
   cwd: string,
   { env }: Places,
   use: (server: Server) => Promise<Result>,
+  ms?: number,
 ): Promise<Result> {
   const server = new OwnServer(cwd, env, () => undefined);
   try {
-    await server.greet();
-    return await use(server);
+    const result = server.greet().then(() => use(server));
+    return await answerInTime(result, ms);
   } finally {
     await server.child.close();
   }
@@ -104,9 +107,8 @@ export function forkThread(
 
 /** A thread is as good without its name, so this never fails. */
 export async function nameThread(threadId: string, name: string, cwd: string, places: Places): Promise<void> {
-  await withServer(cwd, places, (server) => server.call('thread/name/set', { threadId, name })).catch(
-    () => undefined,
-  );
+  const setName = (server: Server): Promise<unknown> => server.call('thread/name/set', { threadId, name });
+  await withServer(cwd, places, setName, NAMING_MS).catch(() => undefined);
 }
 
 /** Those, at or above `cwd`, whose own settings Codex leaves out and that the person has not yet decided on. */

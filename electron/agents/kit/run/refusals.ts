@@ -1,6 +1,9 @@
-// Why a run cannot start, each with its cure.
+// Why a run cannot start, or an agent is given up on, each with its cure.
 import { Refusal } from '../../../api/language.ts';
+import { finishesWithin } from '../../../base/timing.ts';
 import type { RunExit } from '../../runner.ts';
+
+const ANSWER_MS = 90_000;
 
 export function notInstalled(agent: string, program: string): Refusal {
   return new Refusal(
@@ -33,4 +36,11 @@ export function unknownModel(agent: string, model: string): Refusal {
 
 export function runningElsewhere(): Refusal {
   return new Refusal('Another program is running this session.');
+}
+
+/** For a process that is no run. Stop cannot end it, and its Pickle can do nothing else meanwhile. */
+export async function answerInTime<Answer>(asked: Promise<Answer>, ms: number = ANSWER_MS): Promise<Answer> {
+  const settled = asked.catch(() => undefined);
+  if (await finishesWithin(ms, settled)) return asked;
+  throw new Refusal('The agent has stopped answering. Try again.');
 }
