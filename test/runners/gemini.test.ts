@@ -38,8 +38,8 @@ test('a turn that it gives up is failed, with the cause', async () => {
   expect(await pickle.texts('error')).toEqual([expect.stringContaining('too many steps')]);
 });
 
-test('a session that was killed in the middle of a command takes a message', async () => {
-  const { call, world, model } = await setUp({ agent: 'gemini' });
+test('a session that was killed in the middle of a command takes a message, also after a restart', async () => {
+  const { call, world, model, core, restart } = await setUp({ agent: 'gemini' });
   const [id, timestamp] = [
     '7868db60-2b09-485b-9cf7-f58d04681c3c',
     new Date(Date.now() - 3_600_000).toISOString(),
@@ -55,7 +55,14 @@ test('a session that was killed in the middle of a command takes a message', asy
       { id: 'm2', timestamp, type: 'gemini', content: 'On it', toolCalls },
     ]),
   );
-  const pickle = pickleOn(call, (await call('send', { id, text: 'new' })).id);
+  const pickle = pickleOn(call, (await call('relocate', { id, cwd: world.project })).id);
+  core().fleet.find(pickle.id).drive();
+  // Gemini writes to the file as it opens it.
+  await call('warm', { id });
+  await restart();
+  await core().fleet.find(pickle.id).refresh();
+  expect(await pickle.show()).toMatchObject({ status: 'interrupted', elsewhere: false });
+  await pickle.send('new');
   expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
   expect(await pickle.texts('user')).toEqual(['old', 'new']);
   expect(model.prompts().join()).toContain('old');

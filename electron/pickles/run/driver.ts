@@ -115,6 +115,7 @@ export class Driver {
       supervisor.checkFolder();
       if (supervisor.outdated && activity.turn === 'none' && !sending) await supervisor.release();
       if (supervisor.run) return supervisor.run;
+      model.apply({ type: 'run_starting' });
       await supervisor.start();
     }
     throw new Refusal(

@@ -26,8 +26,6 @@ async function flush(file: string): Promise<void> {
 /** Keeps a Pickle's state in step with its session, whoever writes to it. */
 export class TranscriptReader {
   private probe: ProcessProbe | undefined;
-  /** The entry of an open turn that nobody was found to be running. */
-  private abandoned: string | null | undefined;
   /** What the next update builds on. It runs ahead of the state during a read. */
   private last: Transcript | null = null;
   private lastOf: Segment | undefined;
@@ -203,13 +201,8 @@ export class TranscriptReader {
     const { state, segment, services } = this.model;
     const { verdict, cwd } = state.record;
     const agent = agentById(segment.agent);
-    // An agent may write to the file as it opens it, and our own run would then pass for the one at work.
-    const wasAbandoned = this.supervisor.run !== null && this.abandoned === driving?.turnEntry;
     const accountedFor =
-      driving?.turnIsOurs ||
-      state.activity.turn !== 'none' ||
-      verdict?.entry === driving?.turnEntry ||
-      wasAbandoned;
+      driving?.turnIsOurs || state.activity.turn !== 'none' || verdict?.entry === driving?.turnEntry;
     this.probe =
       agent && ending === 'open' && !accountedFor
         ? (this.probe ?? new ProcessProbe(agent, services.places))
@@ -221,8 +214,6 @@ export class TranscriptReader {
       ending,
       writtenAt: driving?.turnEntryAt ?? 0,
     };
-    const status = await this.probe?.status(session);
-    if (status) this.abandoned = status === 'interrupted' ? driving?.turnEntry : undefined;
-    return status === 'running';
+    return (await this.probe?.status(session)) === 'running';
   }
 }

@@ -19,6 +19,7 @@ import {
   type Sighting,
   statusOf,
   turnEntryOf,
+  verdictOf,
 } from './state.ts';
 import { glanceOf } from './views.ts';
 
@@ -109,6 +110,8 @@ export type PickleEvent =
   | { type: 'turn_read' }
   | { type: 'compaction_read'; compacted: boolean }
   | { type: 'other_program_gone' }
+  /** Nobody else is running the session. */
+  | { type: 'run_starting' }
   /** Nothing more can be delivered until the person has done something. */
   | { type: 'failed'; problem: Problem };
 
@@ -350,6 +353,11 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
     case 'other_program_gone':
       if (!state.elsewhere) return state;
       return { ...(record.archived ? state : withVerdict(state, 'interrupted')), elsewhere: false };
+    case 'run_starting':
+      // An agent may write to the file as it opens it, which would pass for work on the turn that was left open.
+      return state.transcript?.ending === 'open' && !verdictOf(state)
+        ? withVerdict(state, 'interrupted')
+        : state;
     case 'failed':
       return afterFailure(state, event.problem);
     case 'folder_problem':
