@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { PICKLE_VARIABLE } from '../../electron/agents/runner.ts';
+import { findMarked } from '../../native/os/processes.ts';
 import { runnerContract } from '../pickles/contract/index.ts';
 import { realAgent } from '../support/agents/real-agent.ts';
 import { setUp } from '../support/host.ts';
@@ -111,6 +113,23 @@ describe.runIf(ALL_RUNNERS)('at length', () => {
       );
     },
   );
+
+  test.for([
+    ['alone', ''],
+    ['with a command in the background', start('never')],
+  ])('Stop ends a compaction at once, %s', async ([, line]) => {
+    const { pickle, model, id, call } = await setUp({ agent: 'copilot' });
+    await pickle.say(`Test\n${line}`);
+    model.compaction = 'hold';
+    await call('compact', { id });
+    await expect.poll(model.held).toBe(1);
+    const stopped = call('stop', { id });
+    await expect.poll(pickle.status, { timeout: 4000 }).toBe('stopped');
+    await stopped;
+    await expect.poll(() => findMarked(`${PICKLE_VARIABLE}=${id}`)).toEqual([]);
+    await pickle.say('next');
+    expect(await pickle.show()).toMatchObject({ status: 'completed', compactions: [] });
+  });
 
   test('the card says so when it has stopped asking', async () => {
     const { pickle, card, id } = await setUpAsking('copilot');

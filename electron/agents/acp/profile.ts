@@ -65,6 +65,8 @@ export interface AcpProfile extends Pick<
   compaction?: {
     takesInstructions: boolean;
     succeeded?: RegExp;
+    /** Only the end of its process stops one. */
+    ignoresCancel?: boolean;
     /** For an agent that streams a summary like a reply: the row that chunks with this id become, if they are one. */
     summaryOf?(streamId: string, file: string): string | undefined;
   };

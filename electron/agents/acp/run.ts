@@ -149,6 +149,10 @@ export class AcpRun implements Run {
 
   async cancel(): Promise<void> {
     const { turn } = this;
+    if (turn?.kind === 'compaction' && this.profile.compaction?.ignoresCancel) {
+      this.emit({ type: 'outdated' });
+      turn.givenUp.resolve(null);
+    }
     while (turn && this.turn === turn) {
       turn.cancelled = true;
       this.interrupt();
@@ -353,7 +357,7 @@ export class AcpRun implements Run {
   private async compact(turn: Turn, response: Response): Promise<undefined> {
     const latest = (): unknown => this.transcript?.rows.findLast(({ kind }) => kind === 'compaction')?.id;
     const before = latest();
-    await this.converse(turn, response);
+    await Promise.race([this.converse(turn, response), turn.givenUp.promise]);
     if (turn.cancelled) return;
     if (this.profile.compaction?.succeeded?.test(turn.said) === false) throw new Error(turn.said);
     const deadline = Date.now() + SUMMARY_MS;

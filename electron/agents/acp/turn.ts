@@ -41,6 +41,8 @@ export class Turn {
   /** The reply to a command or a compaction, which is no part of the conversation. */
   said = '';
   cancelled = false;
+  /** Ends the wait for a compaction that the agent will not cancel. */
+  readonly givenUp = Promise.withResolvers<null>();
   /** Nothing has followed a refusal, so that is what ended the turn. */
   refused = false;
   /** For the model, in a prompt of their own. */

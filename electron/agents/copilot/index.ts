@@ -94,7 +94,7 @@ const runner = acpRunner({
   remark: /^(?:Info|Warning|Error): (?:(?<retry>.*) Retrying\b)?/,
   waitsForCommands,
   countCommands,
-  compaction: { takesInstructions: true, succeeded: /^Compacted/ },
+  compaction: { takesInstructions: true, succeeded: /^Compacted/, ignoresCancel: true },
 });
 
 export const copilot: Agent = {
