@@ -3,8 +3,10 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
+import { isSettled } from '../../electron/workspaces/snapshots/scan/stamps.ts';
 import { FileSnapshots } from '../../electron/workspaces/snapshots/file-snapshots.ts';
 import { appFile } from '../../native/app-files.ts';
 import { asOnePickle, gitIn, pictureOf, workTree } from './work-tree.ts';
@@ -341,4 +343,22 @@ test('past the cap on the total, the oldest snapshots of any work tree go, and u
   expect(await Promise.all(kept)).toEqual([false, false, true, true]);
   await first.undo();
   expect(read('a')).toBe('present');
+});
+
+test('a Pickle that is deleted while its snapshots follow a moved folder leaves none', async () => {
+  const { home, root, dataFolder, snapshots } = workTree({ 'a.js': 'a' });
+  const { files } = snapshots;
+  // Only a file that has settled gets a stamp.
+  await expect.poll(() => isSettled(fs.lstatSync(join(root, 'a.js')), Date.now())).toBe(true);
+  await files.take(root, { key: 'one', owner: 'pickle' });
+  const moved = join(home, 'moved');
+  fs.renameSync(root, moved);
+  const busy = Promise.withResolvers<void>();
+  void files.read(root, () => busy.promise);
+  files.follow(moved);
+  await setImmediate();
+  const forgotten = files.forget('pickle', ['one']);
+  busy.resolve();
+  await forgotten;
+  expect(fs.readdirSync(join(dataFolder, 'file-snapshots'))).toEqual([]);
 });

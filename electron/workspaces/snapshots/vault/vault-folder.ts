@@ -15,9 +15,9 @@ export class VaultFolder {
     return join(this.folder, `${createHash('sha256').update(root).digest('hex').slice(0, 32)}.db`);
   }
 
+  /** With those that an earlier call may yet make, or move a vault to. */
   files(): string[] {
-    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
-    return names.filter((name) => name.endsWith('.db')).map((name) => join(this.folder, name));
+    return [...new Set([...this.onDisk(), ...this.lastCalls.keys()])];
   }
 
   /** Makes the vault if need be. */
@@ -39,7 +39,7 @@ export class VaultFolder {
       return true;
     };
     return this.inOrder(own, async () => {
-      for (const file of existsSync(own) ? [] : this.files()) {
+      for (const file of existsSync(own) ? [] : this.onDisk()) {
         await this.inOrder(file, async () => {
           // A damaged vault must not stop the others.
           if (existsSync(file) && (await this.open(file, claim).catch(() => false))) renameSync(file, own);
@@ -63,7 +63,7 @@ export class VaultFolder {
   /** Drops the oldest snapshots of any work tree, one at a time. What undo needs is never dropped. */
   async shrinkTo(maxBytes: number): Promise<void> {
     const size = (file: string): number => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
-    while (this.files().reduce((sum, file) => sum + size(file), 0) > maxBytes) {
+    while (this.onDisk().reduce((sum, file) => sum + size(file), 0) > maxBytes) {
       let oldest: { file: string; at: number } | undefined;
       for (const file of this.files()) {
         // A damaged vault must not stop the others.
@@ -73,6 +73,11 @@ export class VaultFolder {
       if (!oldest) return;
       await this.shrink(oldest.file, (vault) => vault.dropOldestTurn());
     }
+  }
+
+  private onDisk(): string[] {
+    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
+    return names.filter((name) => name.endsWith('.db')).map((name) => join(this.folder, name));
   }
 
   private inOrder<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
