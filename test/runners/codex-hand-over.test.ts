@@ -3,6 +3,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { PICKLE_VARIABLE } from '../../electron/agents/runner.ts';
 import { findMarked } from '../../native/os/processes.ts';
+import { realAgent } from '../support/agents/real-agent.ts';
 import { pickleOn, setUp } from '../support/host.ts';
 import { tmuxIn } from '../support/tmux.ts';
 import type { World } from '../support/world.ts';
@@ -73,8 +74,17 @@ test('a subagent that only its parent can address says so, and goes on in a dupl
   const { id } = await call('send', { id: session, text: 'new' });
   expect(await call('wait', { id })).toMatchObject({ status: 'failed', queued: 1 });
   expect(card(id).problem?.phrase.text).toContain('Duplicate');
-  await pickleOn(call, (await call('duplicate', { id })).id).say('new');
+  const copy = pickleOn(call, (await call('duplicate', { id })).id);
+  await copy.say('new');
   expect(model.prompts()).toEqual(['old', 'new']);
+  expect(await copy.texts('user')).toEqual(['new']);
+
+  // In a copy of the copy too, only the subagent's own task is not the person's.
+  await call('resumeCommand', { id: copy.id });
+  const { nativeId } = await copy.show();
+  await (await realAgent(world, 'codex')).run('exec', '--skip-git-repo-check', 'resume', nativeId, 'typed');
+  const second = pickleOn(call, (await call('duplicate', { id: copy.id })).id);
+  await expect.poll(() => second.texts('user')).toEqual(['new', 'typed']);
 });
 
 test('a session whose provider is gone moves to the default one', async () => {

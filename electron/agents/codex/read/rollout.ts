@@ -13,8 +13,11 @@ export class Rollout implements RecordSink {
   private readonly dialogue: Dialogue;
   private readonly driving = new Driving();
   private header: Header | undefined;
+  private lastHeader: Header | undefined;
   private nickname: string | undefined;
   private replay = new Replay(undefined);
+  /** Active while the records are a copy of a subagent's, whose prompts are not the person's. */
+  private copiedSubagent: Replay | undefined;
 
   /** Records from `endOrdinal` on were rewound, and count only for their usage. */
   constructor(
@@ -65,11 +68,15 @@ export class Rollout implements RecordSink {
     return meter.quota ? { ...transcript, quota: meter.quota } : transcript;
   }
 
-  /** Any later header is the parent's. */
+  /** Any later header is that of the thread which the one before it copied. */
   private begin(meta: JsonObject, at: number | null): void {
-    if (this.header) return;
-    const { dialogue } = this;
-    this.header = headerOf(meta, at);
+    const { dialogue, lastHeader } = this;
+    this.lastHeader = headerOf(meta, at);
+    if (lastHeader) {
+      if (this.lastHeader.parentId) this.copiedSubagent ??= new Replay(lastHeader);
+      return;
+    }
+    this.header = this.lastHeader;
     this.replay = new Replay(this.header);
     dialogue.person.isSubagent = Boolean(this.header.parentId);
     this.nickname = asString(meta.agent_nickname);
@@ -82,14 +89,16 @@ export class Rollout implements RecordSink {
     const payload = asObject(record.payload);
     const ordinal = asNumber(record.ordinal) ?? 0;
     replay.advance(payload, at);
-    if (ordinal < (this.header?.firstOwnOrdinal ?? 0) || (replay.active && dialogue.person.isSubagent))
-      return;
+    this.copiedSubagent?.advance(payload, at);
+    const isSubagent = Boolean(this.header?.parentId);
+    if (ordinal < (this.header?.firstOwnOrdinal ?? 0) || (replay.active && isSubagent)) return;
+    dialogue.person.isSubagent = isSubagent || this.copiedSubagent?.active === true;
     this.driving.add(record.type, payload, ordinal >= this.endOrdinal);
     if (record.type === 'token_usage_record') {
       dialogue.meter.response(payload, at, replay.active);
     } else if (payload.type === 'token_count') {
       // A rollout that continues another may first repeat the count that it inherited.
-      const continues = this.base !== undefined || (this.header?.copiesParent && dialogue.person.isSubagent);
+      const continues = this.base !== undefined || (this.header?.copiesParent && isSubagent);
       const inherited = replay.active || (continues === true && !dialogue.responded);
       dialogue.meter.runningCount(payload, at, inherited);
     } else if (ordinal < this.endOrdinal) {
