@@ -24,6 +24,18 @@ async function withBranch(agent: 'claude-code' | 'codex') {
 }
 
 describe.runIf(ALL_RUNNERS).each(['claude-code', 'codex'] as const)('%s', (agent) => {
+  test('turns that a second rewind goes back behind still count for the usage', async () => {
+    const { pickle } = await setUp({ agent });
+    await pickle.say('one', 'two', 'three');
+    await pickle.rewindTo('three');
+    await pickle.say('instead');
+    const { usage } = await pickle.show();
+    for (const text of ['two', 'one']) {
+      await pickle.rewindTo(text);
+      expect((await pickle.show()).usage).toEqual(usage);
+    }
+  });
+
   test('a branch comes back with its calls, images, steers and stopped end, and its files can be rewound', async () => {
     const { pickle, call, id, world, model, holdTurn } = await setUp({ agent });
     gitIn(world.project, world.home)('init', '-q');

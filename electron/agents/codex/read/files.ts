@@ -73,6 +73,12 @@ export function rolloutsOf(threadId: string, places: Places): RolloutFile[] {
   return [...withoutTwins.values()].sort((a, b) => age(a).localeCompare(age(b)));
 }
 
+/** Those of its thread, oldest first. */
+export function rolloutsBefore(file: string, places: Places): RolloutFile[] {
+  const own = rolloutFile(file);
+  return age(own) ? rolloutsOf(own.threadId, places).filter((one) => age(one) < age(own)) : [];
+}
+
 function newestOfEach(rollouts: RolloutFile[]): RolloutFile[] {
   const newest = new Map<string, RolloutFile>();
   for (const rollout of rollouts) {

@@ -11,7 +11,7 @@ import type { Places, SessionReader } from '../../agent.ts';
 import { WholeJson } from '../../kit/files/whole-file.ts';
 import { unpacked } from '../../kit/files/unpacked.ts';
 import type { OwnFacts } from './driving.ts';
-import { findSegment, rolloutFile, threadNames } from './files.ts';
+import { findSegment, rolloutFile, rolloutsBefore, threadNames } from './files.ts';
 import type { HistoryBase } from './header.ts';
 import { Rollout } from './rollout.ts';
 
@@ -109,7 +109,6 @@ export class ThreadReader implements SessionReader {
     const own = head.transcript();
     if (!own) return null;
     const title = threadNames(this.places).get(own.nativeId) ?? own.title;
-    if (!head.base) return withDriving({ ...own, title }, [head.facts()]);
     if (this.history?.of !== head) this.history = { of: head, ...(await this.readHistory(head.base)) };
     const { parts, facts, complete } = this.history;
     const whole = [...parts, own].reduce(continuing);
@@ -117,10 +116,17 @@ export class ThreadReader implements SessionReader {
     return withDriving({ ...whole, title, rows }, [...facts, head.facts()]);
   }
 
-  private async readHistory(first: HistoryBase): Promise<History> {
+  private async readHistory(first: HistoryBase | undefined): Promise<History> {
     const history: History = { parts: [], facts: [], complete: false };
     const seen = new Set([this.file]);
-    for (let base: HistoryBase | undefined = first; base;) {
+    const older = rolloutsBefore(this.file, this.places);
+    for (let base = first; ;) {
+      // A rewind may go back behind whole rollouts, which then count only for their usage.
+      for (let left; (left = older.pop()) && left.segmentId !== base?.segmentId;) {
+        const spent = (await follow(left.file, 0)().catch(() => undefined))?.transcript();
+        if (spent) history.parts.unshift(spent);
+      }
+      if (!base) return { ...history, complete: true };
       const file = findSegment(base.segmentId, this.places);
       if (!file || seen.has(file)) return history;
       seen.add(file);
@@ -132,6 +138,5 @@ export class ThreadReader implements SessionReader {
       history.facts.unshift(rollout.facts());
       base = rollout.base;
     }
-    return { ...history, complete: true };
   }
 }
