@@ -134,7 +134,8 @@ describe.runIf(ALL_RUNNERS).each(['claude-code', 'codex'] as const)('%s', (agent
     expect(await pickle.texts('user')).toEqual(['one', 'b1']);
     await Promise.allSettled([goBack(), goBack()]);
     expect(await pickle.texts('user')).toEqual(['one', 'a1']);
-    expect(copies()).toHaveLength(1);
+    // The copy from the try that was cut short may have a tile by now.
+    expect(copies().filter(({ record }) => record.archived)).toHaveLength(1);
   });
 });
 
