@@ -1,4 +1,5 @@
 // What a conversation lists: its rows, with each stretch of finished steps behind one line.
+import { slashWordOf } from '../../electron/api/model/draft.ts';
 import type { Row } from '../../electron/api/model/session.ts';
 import { stretchesOf } from '../../electron/api/model/steps.ts';
 
@@ -10,6 +11,8 @@ export interface RowEntry {
   isStep: boolean;
   /** A prompt, or the reply that a turn ends with. */
   isMessage: boolean;
+  /** What a slash command printed, which the person is waiting to read. */
+  isOutput: boolean;
 }
 
 export interface StepsEntry {
@@ -48,6 +51,14 @@ export function showing({ rows, steps }: Choices, shownId: string): Choices {
   return { rows: opened(rows), steps: opened(steps), shownId };
 }
 
+/** It follows its command. Where the agent's file holds only one of the two, the other is a note of ours. */
+function isCommandOutput(rows: readonly Row[], at: number): boolean {
+  const [before, row, next] = [rows[at - 1], rows[at], rows[at + 1]];
+  if (row?.kind !== 'system') return false;
+  if ([row, next].some((one) => one?.id.startsWith('note-'))) return true;
+  return (before?.kind === 'system' || before?.kind === 'user') && slashWordOf(before.text) !== undefined;
+}
+
 /** The first `finished` rows are of turns that are over. */
 export function entriesOf(rows: readonly Row[], finished: number, choices: Choices): Entry[] {
   const { shownId, topId } = choices;
@@ -64,7 +75,7 @@ export function entriesOf(rows: readonly Row[], finished: number, choices: Choic
         next?.kind === 'assistant' ||
         (next?.kind === 'action' && !next.byPerson);
       const isMessage = row.kind === 'user' || (row.kind === 'assistant' && at < finished && !goesOn);
-      entries.push({ kind: 'row', row, isOpen, isStep, isMessage });
+      entries.push({ kind: 'row', row, isOpen, isStep, isMessage, isOutput: isCommandOutput(rows, at) });
     });
   let listed = 0;
   for (const { start, end } of stretchesOf(rows.slice(0, finished))) {

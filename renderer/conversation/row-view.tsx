@@ -55,6 +55,15 @@ function CompactionView({ row, ...fold }: FoldState & { row: CompactionRow }): R
   );
 }
 
+/** It is laid out for a terminal, unless it is a document with a heading. */
+function CommandOutput({ text }: { text: string }): ReactNode {
+  return (
+    <div className="output" tabIndex={0}>
+      {/^#+ /.test(text) ? <Markdown text={text} /> : text}
+    </div>
+  );
+}
+
 function contentOf(props: RowProps): ReactNode {
   const { row, isOpen: open, onToggle, onRetry } = props;
   const fold = { open, onToggle: (): void => onToggle(props) };
@@ -108,6 +117,7 @@ function contentOf(props: RowProps): ReactNode {
       }
       const text = <div className="plain-text">{inert(row.text)}</div>;
       if (row.text.split('\n', SHORT_NOTE_LINES + 1).length <= SHORT_NOTE_LINES) return text;
+      if (props.isOutput) return <CommandOutput text={inert(row.text)} />;
       return (
         <Fold icon={Info} line={<span className="truncate subject">{excerpt(row.text, 100)}</span>} {...fold}>
           {text}
