@@ -25,6 +25,13 @@ test.each<[string, Partial<Question>]>([
   ]);
 });
 
+test('a request of several lines shows more than its opening brace', () => {
+  expect(short({ command: '{\n  "file_path": "/etc/hosts"\n}' })).toEqual({
+    lines: ['Run this?', '{ ↵ "file_path": "/etc/hosts" ↵ }'],
+    labels: ['Refuse'],
+  });
+});
+
 test('characters that would hide or reorder part of a command are spelled out', () => {
   expect(short({ command: 'ls \x1b]; rm x \x07\r\u202e' }).lines[1]).toBe(
     'ls \\u{1b}]; rm x \\u{7}\\u{d}\\u{202e}',

@@ -36,18 +36,19 @@ export interface ShortQuestion {
   answers: { label: string; answer: Answer }[];
 }
 
-function firstLine(text: string): string {
-  const [line = ''] = text.split('\n', 1);
-  const start = Array.from(line.slice(0, 2 * LINE_CHARS).replaceAll('\t', ' '))
+/** A first line alone may say nothing: a tool's arguments begin with a brace. */
+function oneLine(text: string): string {
+  const joined = text.replace(/\n\s*/g, ' ↵ ').replaceAll('\t', ' ');
+  const start = Array.from(joined.slice(0, 2 * LINE_CHARS))
     .slice(0, LINE_CHARS)
     .join('');
-  return start === text ? text : `${start}…`;
+  return start === joined ? joined : `${start}…`;
 }
 
 export function inShort(question: Question): ShortQuestion {
   const { kind, title, command, message, diff, options = [], descriptions = [] } = question;
   const parts = [title, command, message].flatMap((part) => (part ? spelledOut(part) : []));
-  const lines = parts.map(firstLine);
+  const lines = parts.map(oneLine);
   const isWhole = !diff && lines.join() === parts.join() && lines.join().length <= WHOLE_CHARS;
   if (takesYesOrNo(question)) {
     const [yes, no] = approvalLabels(question);
