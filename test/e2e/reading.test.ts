@@ -180,6 +180,11 @@ test('commands do their job, a stray one is held back, and ↑ recalls', async (
     await expect.poll(() => model.prompts().at(-1)).toBe(text);
     await card.wait();
   };
+  await card.type('/copy');
+  await card.sees('There is no reply to copy.');
+  await page.getByRole('option', { name: '/copy' }).waitFor();
+  // The click would wait for ever if the suggestions covered the reason.
+  await page.getByRole('button', { name: 'Dismiss' }).click();
   await card.type('/tmp is full');
   await sent('/tmp is full');
 
