@@ -1,5 +1,5 @@
 import { Copy } from 'lucide-react';
-import { type ComponentProps, memo, type ReactNode, useRef } from 'react';
+import { Children, type ComponentProps, isValidElement, memo, type ReactNode, useRef } from 'react';
 import ReactMarkdown, { type Components, type Options } from 'react-markdown';
 import rehypeHighlight from 'rehype-highlight';
 import remarkBreaks from 'remark-breaks';
@@ -67,7 +67,18 @@ function Code({ className, children }: ComponentProps<'code'>): ReactNode {
   );
 }
 
+/** Numbers hang outside their items, where a scroller would cut “10.” to “0.”. */
+function NumberedList({ start = 1, children }: ComponentProps<'ol'>): ReactNode {
+  const last = start + Children.toArray(children).filter(isValidElement).length - 1;
+  return (
+    <ol start={start} style={{ paddingLeft: `${String(last).length + 1.4}ch` }}>
+      {children}
+    </ol>
+  );
+}
+
 const COMPONENTS: Components = {
+  ol: NumberedList,
   code: Code,
   a: Link,
   pre: CodeBlock,

@@ -14,6 +14,9 @@ Compare HEAD~1 with HEAD~2, ~~not~~ 3~5개 or 10~20분.
 export const tax = (cents) => Math.round(cents * 0.19); // VAT
 \`\`\`
 
+9. Round each line
+10. Sum them
+
 | Net | Tax | Gross |
 | --- | --- | --- |
 | 10.00 | 1.90 | 11.90 |
@@ -41,6 +44,12 @@ test('a turn shows streamed Markdown, folded thinking, tool lines, images and it
   expect(await page.locator('.markdown p', { hasText: 'half up' }).last().innerText()).toBe(
     'Tax is now rounded half up to whole cents.\nCompare HEAD~1 with HEAD~2, not 3~5개 or 10~20분.',
   );
+  const roomBesideNumber = await page.locator('.markdown ol').evaluate((list) => {
+    const { font, paddingLeft } = getComputedStyle(list);
+    const pen = Object.assign(document.createElement('canvas').getContext('2d')!, { font });
+    return parseFloat(paddingLeft) - pen.measureText('10. ').width;
+  });
+  expect(roomBesideNumber).toBeGreaterThanOrEqual(0);
   expect(await page.locator('.hljs-keyword').allInnerTexts()).toEqual(['export', 'const']);
   await page.getByRole('button', { name: '3 steps' }).click();
   await expect.poll(() => page.locator('.picture img').evaluate((image) => image.naturalWidth)).toBe(1);
