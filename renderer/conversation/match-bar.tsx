@@ -2,6 +2,7 @@ import { ChevronDown, ChevronUp } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { t } from '../../electron/api/language.ts';
 import { MAX_QUERY_CHARS } from '../../electron/api/model/catalog.ts';
+import { letterOf } from '../../electron/api/model/keys.ts';
 import { holdsCommand, isComposing } from '../host/keys.ts';
 import { IconButton } from '../ui/controls.tsx';
 import { useWindowEvent } from '../ui/use-window-event.ts';
@@ -23,7 +24,7 @@ function step({ total, index, onMove }: Matches, by: 1 | -1): void {
 export function MatchSteps(matches: Matches): ReactNode {
   const { total, index } = matches;
   useWindowEvent('keydown', (event) => {
-    if (event.key !== 'F3' && !(event.key.toLowerCase() === 'g' && holdsCommand(event))) return;
+    if (event.key !== 'F3' && !(letterOf(event) === 'g' && holdsCommand(event))) return;
     event.preventDefault();
     step(matches, event.shiftKey ? -1 : 1);
   });
@@ -67,7 +68,7 @@ interface FindProps extends Matches {
 export function FindField({ text, onType, onward, autoFocus, ...matches }: FindProps): ReactNode {
   const field = useRef<HTMLInputElement>(null);
   useWindowEvent('keydown', (event) => {
-    if (event.code !== 'KeyF' || !holdsCommand(event)) return;
+    if (letterOf(event) !== 'f' || !holdsCommand(event)) return;
     field.current?.focus();
     field.current?.select();
   });

@@ -36,7 +36,9 @@ test('a screenshot is cropped to the last region that was dragged or keyed, and 
   await expect.poll(() => sketch.isClosed()).toBe(true);
   const [half] = await attachedSize();
   sketch = await edit(half);
-  for (const key of ['c', ...Array(5).fill('Shift+ArrowRight'), ...Array(5).fill('Shift+ArrowDown')])
+  // C, where Dvorak has it.
+  await sketch.locator('canvas').dispatchEvent('keydown', { key: 'c', code: 'KeyI' });
+  for (const key of [...Array(5).fill('Shift+ArrowRight'), ...Array(5).fill('Shift+ArrowDown')])
     await sketch.keyboard.press(key);
   await app.click(sketch.getByRole('button', { name: 'Done' }));
   await expect.poll(attachedSize).toEqual([near(SCREEN.width / 20), near(SCREEN.height / 20)]);

@@ -1,4 +1,5 @@
 import { app, type Input, Menu, type Point } from 'electron';
+import { letterOf } from '../../api/model/keys.ts';
 import { PICKY } from '../../api/settings/routing.ts';
 import type { Hud } from '../hud.ts';
 import { toggleOverview } from '../menus/commands.ts';
@@ -14,11 +15,6 @@ const ARROWS: Record<string, Point | undefined> = {
   ArrowUp: { x: 0, y: -STEP },
   ArrowDown: { x: 0, y: STEP },
 };
-
-/** A Latin letter follows the layout; under a Korean one, the key's position stands in. */
-function letterOf({ key, code }: Input): string {
-  return (/^[ -~]$/.test(key) ? key : code.replace('Key', '')).toLowerCase();
-}
 
 function actionFor(hud: Hud, window: PageWindow, input: Input): (() => unknown) | undefined {
   if (input.type !== 'keyDown' || window.recordsKeys || !(mac ? input.meta : input.control)) return undefined;

@@ -3,6 +3,7 @@ import { can } from '../../../electron/api/model/availability.ts';
 import type { DragHandle } from '../../../electron/api/methods/desk.ts';
 import { t } from '../../../electron/api/language.ts';
 import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
+import { letterOf } from '../../../electron/api/model/keys.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { folderName, statusLabel } from '../../../electron/api/wording/words.ts';
 import { worktreeLabel } from '../../../electron/api/wording/worktree-words.ts';
@@ -45,9 +46,9 @@ function useCardKeys(stoppable: boolean): void {
     if (event.key === 'Escape' && useDictation.getState().phase !== 'off') cancelDictation();
     else if (event.key === 'Escape' && findText !== null) setFindText(null);
     else if (event.key === 'Escape') void desk('closeWindow', {});
-    if (event.code === 'KeyF' && holdsCommand(event)) setFindText(findText ?? '');
+    if (letterOf(event) === 'f' && holdsCommand(event)) setFindText(findText ?? '');
     if (event.key === '.' && holdsCommand(event) && stoppable) showOutcome(call('stop', { id }));
-    if (event.code === 'KeyA' && event.shiftKey && holdsCommand(event))
+    if (letterOf(event) === 'a' && event.shiftKey && holdsCommand(event))
       document.querySelector<HTMLElement>('.question fieldset :enabled')?.focus();
   });
 }

@@ -1,5 +1,6 @@
-// The keys of the Changes window. Letters go by their place, so they work under a Korean layout too.
+// The keys of the Changes window.
 import type { ChangedFile, Changes } from '../../../electron/api/model/changes.ts';
+import { letterOf } from '../../../electron/api/model/keys.ts';
 import { holdsCommand } from '../../host/keys.ts';
 import { showOutcome } from '../../ui/flash.tsx';
 import { useWindowEvent } from '../../ui/use-window-event.ts';
@@ -20,9 +21,7 @@ function actionFor(
 ): (() => void) | false | undefined {
   if (event.isComposing) return false;
   const target = event.target as Element;
-  const key = /^[ -~]$/.test(event.key)
-    ? event.key.toLowerCase()
-    : event.code.replace('Key', '').toLowerCase();
+  const key = letterOf(event);
   const hasCommand = holdsCommand(event);
   if (hasCommand && event.shiftKey && key === 'enter') return () => showOutcome(sendComments());
   if (target.matches('textarea') || event.altKey) return false;

@@ -9,6 +9,7 @@ import {
   useState,
 } from 'react';
 import { t } from '../../../electron/api/language.ts';
+import { letterOf } from '../../../electron/api/model/keys.ts';
 import { sketchPlace, storeImage, useStoredImage } from '../../input/attachments.tsx';
 import { useUnsentValue } from '../../input/use-unsent.ts';
 import { desk, query } from '../../host/bridge.ts';
@@ -84,11 +85,12 @@ export function Sketch(): ReactNode {
 
   const onKey = (event: KeyboardEvent): void => {
     const arrow = ARROWS[event.key];
+    const letter = letterOf(event);
     if (event.key === 'Escape') cancel();
     if (event.key === 'Enter' && event.target === canvas.current) finish();
-    if (event.code === 'KeyZ' && holdsCommand(event)) undo();
-    if (event.code === 'KeyC' && !holdsCommand(event)) take('crop');
-    if (event.code === 'KeyD' && !holdsCommand(event)) take('pen');
+    if (letter === 'z' && holdsCommand(event)) undo();
+    if (letter === 'c' && !holdsCommand(event)) take('crop');
+    if (letter === 'd' && !holdsCommand(event)) take('pen');
     if (!arrow) return;
     const from = pen?.at ?? [0.5, 0.5];
     const at = onPicture(from.map((share, axis) => share + (arrow[axis] ?? 0) * KEY_STEP));

@@ -2,6 +2,7 @@ import { Search } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { flushSync } from 'react-dom';
 import { t } from '../../../../electron/api/language.ts';
+import { letterOf } from '../../../../electron/api/model/keys.ts';
 import { AGENT_IDS, STATUSES } from '../../../../electron/api/model/session.ts';
 import { homeRelative, statusLabel } from '../../../../electron/api/wording/words.ts';
 import { AGENT_NAMES } from '../../../../electron/api/model/agents.ts';
@@ -37,7 +38,7 @@ export function Filters({ projects, onLeave }: { projects: string[]; onLeave: ()
   const field = useRef<HTMLInputElement>(null);
   useWindowEvent('keydown', (event) => {
     // A browser has its own use for ⌘F.
-    const finds = !inBrowser && event.key === 'f' && holdsCommand(event);
+    const finds = !inBrowser && letterOf(event) === 'f' && holdsCommand(event);
     if (!finds && (event.key !== '/' || event.target instanceof HTMLInputElement)) return;
     event.preventDefault();
     // The field may be behind the session.
