@@ -29,9 +29,22 @@ test('a change of language reaches every window, native menu and banner at once,
   await app.closeMenu();
 });
 
-test('by default the language follows the system', async () => {
+test('by default the language follows the system, and the Hub’s filters have room for it in large text', async () => {
   const world = await createWorld();
   world.env.LANGUAGE = 'ko_KR';
-  const hub = await (await launchApp(world, desktop)).window('hub');
+  const app = await launchApp(world, desktop);
+  const hub = await app.window('hub');
   await hub.getByRole('heading', { name: korean['Start a Pickle'] }).waitFor();
+
+  await app.call('updateSettings', { textSize: 'larger' });
+  await hub.locator('html[data-text-size=larger]').waitFor();
+  await hub.getByRole('button', { name: korean.Sessions, exact: true }).click();
+  const agents = hub.getByRole('combobox', { name: korean.Agent });
+  const roomForArrow = await agents.evaluate((select: HTMLSelectElement) => {
+    const { font, paddingLeft, paddingRight } = getComputedStyle(select);
+    const pen = Object.assign(document.createElement('canvas').getContext('2d')!, { font });
+    const { width } = pen.measureText(select.selectedOptions[0].text);
+    return select.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight) - width;
+  });
+  expect(roomForArrow).toBeGreaterThan(20);
 });
