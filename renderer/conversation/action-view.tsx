@@ -8,6 +8,7 @@ import type { ActionKind, ActionRow } from '../../electron/api/model/session.ts'
 import { folderName, inert } from '../../electron/api/wording/words.ts';
 import { StatusIcon } from '../ui/status.tsx';
 import { clockTime } from '../ui/time.ts';
+import { PathText } from '../ui/path-text.tsx';
 import { EditView, FileName, withinFolder } from './edit-view.tsx';
 import { Fold, type FoldState } from './fold.tsx';
 import { Images } from './images.tsx';
@@ -103,12 +104,13 @@ export function ActionView({ row, ...fold }: FoldState & { row: ActionRow }): Re
   const { action, tool, command, byPerson, at } = row;
   const { cwd } = useSource();
   const name = byPerson ? (byPerson === 'private' ? '!!' : '!') : action === 'command' && command ? '' : tool;
+  const Subject = row.path && !row.paths && !row.input && !command ? PathText : 'span';
   const line = (
     <>
       {name && <span className="tool-name">{name}</span>}
-      <span className="truncate mono subject" title={at === null ? undefined : clockTime(at)}>
+      <Subject className="truncate mono subject" title={at === null ? undefined : clockTime(at)}>
         {inert(subjectOf(row, cwd).slice(0, 300))}
-      </span>
+      </Subject>
       <OutcomeMark row={row} />
     </>
   );

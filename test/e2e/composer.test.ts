@@ -1,4 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
+import type { Locator } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { MAX_IMAGE_BYTES, MAX_IMAGES } from '../../electron/api/model/limits.ts';
 import { appWithCard, launchApp, useDesktop } from '../support/app.ts';
@@ -119,6 +120,8 @@ test('commands and files complete, and shell commands show their output', async 
   execFileSync('git', ['init', '-q'], { cwd: world.project, env: world.env });
   world.write('shop/.gitignore', 'build\n');
   for (const path of ['src/tax.js', 'docs/syntax.md', 'build/tax.js']) world.write(`shop/${path}`, '');
+  const deep = `${'packages/'.repeat(9)}refund.ts`;
+  world.write(`shop/${deep}`, '');
   const options = () => page.getByRole('option').locator('.mono').allInnerTexts();
 
   await composer.pressSequentially('Look at @tax');
@@ -126,6 +129,15 @@ test('commands and files complete, and shell commands show their output', async 
   await composer.press('ArrowDown');
   await composer.press('Enter');
   expect(await composer.inputValue()).toBe('Look at @docs/syntax.md ');
+
+  const isEndShown = (path: Locator) =>
+    path.evaluate((place) => {
+      const text = document.createRange();
+      text.selectNodeContents(place);
+      return text.getBoundingClientRect().right <= place.getBoundingClientRect().right + 1;
+    });
+  await composer.fill('@refund');
+  expect(await isEndShown(page.getByRole('option', { name: 'refund' }).locator('.mono'))).toBe(true);
 
   await composer.fill('/');
   await expect.poll(options).toEqual(expect.arrayContaining(['/compact', '/tree']));
@@ -141,6 +153,8 @@ test('commands and files complete, and shell commands show their output', async 
   await expect.poll(card.shownStatus).toBe('Idle');
   await card.type('/compact now');
   await card.sees('There is nothing to compact yet');
+  await card.say(`Look\nREAD ${deep}`);
+  expect(await isEndShown(page.locator('.subject', { hasText: deep }))).toBe(true);
 });
 
 test('Return during Korean composition sends once, with the last syllable', async () => {

@@ -12,6 +12,7 @@ import { CARET_HOME } from '../../ui/caret.ts';
 import { Button, IconButton } from '../../ui/controls.tsx';
 import { DictationLine, MicrophoneButton } from '../../input/dictation.tsx';
 import { showOutcome } from '../../ui/flash.tsx';
+import { PathText } from '../../ui/path-text.tsx';
 import { isComposing, optionKey } from '../../host/keys.ts';
 import { ScreenshotButton } from '../../input/screenshot-button.tsx';
 import { id } from './card-store.ts';
@@ -118,7 +119,7 @@ function Suggestions({
             onAccept(item);
           }}
         >
-          <span className="mono truncate">{item.label}</span>
+          <PathText className="mono">{item.label}</PathText>
           <span className="muted truncate">{item.detail}</span>
         </li>
       ))}

@@ -7,6 +7,7 @@ import { call } from '../../host/bridge.ts';
 import { Button } from '../../ui/controls.tsx';
 import { showOutcome } from '../../ui/flash.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { PathText } from '../../ui/path-text.tsx';
 import { id } from './card-store.ts';
 
 const LISTED_FILES = 50;
@@ -32,13 +33,13 @@ export function FileRestorePreview({ messageId }: { messageId: string }): ReactN
       <ul className="file-changes">
         {changes.slice(0, LISTED_FILES).map(({ path, kind }) => (
           <li key={path}>
-            <span className="mono truncate">{path}</span>
+            <PathText className="mono">{path}</PathText>
             <span className="muted">{kinds[kind]}</span>
           </li>
         ))}
         {kept.slice(0, LISTED_FILES).map(({ path, why }) => (
           <li key={path}>
-            <span className="mono truncate">{path}</span>
+            <PathText className="mono">{path}</PathText>
             <span className="muted">{t('left alone: {{why}}', { why: keptBecause(why) })}</span>
           </li>
         ))}

@@ -14,6 +14,7 @@ import { useHost } from '../../host/host-store.ts';
 import { InlineEditor } from '../../input/inline-editor.tsx';
 import { useUnsentValue } from '../../input/use-unsent.ts';
 import { StatusBadge } from '../../ui/status.tsx';
+import { PathText } from '../../ui/path-text.tsx';
 import { dragWindow } from '../../host/window-drag.ts';
 import { CardMenu } from './card-menu.tsx';
 import { ChangeCount } from './change-count.tsx';
@@ -132,9 +133,7 @@ export function Header({ pickle, card }: { pickle: PickleSummary; card: CardStat
         ) : (
           pickle.cwd && <Folder size={11} aria-hidden />
         )}
-        <span className="truncate folder" title={pickle.cwd}>
-          <bdi dir="ltr">{inWorktree ?? homeRelative(pickle.cwd, home)}</bdi>
-        </span>
+        <PathText title={pickle.cwd}>{inWorktree ?? homeRelative(pickle.cwd, home)}</PathText>
         {card.gitBranch && (
           <>
             <GitBranch size={11} aria-hidden />

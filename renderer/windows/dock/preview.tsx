@@ -12,6 +12,7 @@ import { Button } from '../../ui/controls.tsx';
 import { showOutcome, FlashLine } from '../../ui/flash.tsx';
 import { StatusBadge } from '../../ui/status.tsx';
 import { relativeTime } from '../../ui/time.ts';
+import { PathText } from '../../ui/path-text.tsx';
 import './dock.css';
 
 /** The panel's own border. */
@@ -71,7 +72,7 @@ export function Preview(): ReactNode {
       <Heading pickle={pickle} />
       <p>{latestWords(pickle) || t('No messages yet.')}</p>
       <footer>
-        <span className="truncate mono">{worktreeLabel(cwd) ?? homeRelative(cwd, home)}</span>
+        <PathText className="mono">{worktreeLabel(cwd) ?? homeRelative(cwd, home)}</PathText>
         <span>{queued ? t('{{queued}} queued', { queued }) : relativeTime(updatedAt)}</span>
       </footer>
     </main>

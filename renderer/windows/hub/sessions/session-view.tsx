@@ -8,6 +8,7 @@ import { AgentMark } from '../../../ui/agent-mark.tsx';
 import { call, desk, inBrowser } from '../../../host/bridge.ts';
 import { Button } from '../../../ui/controls.tsx';
 import { showOutcome } from '../../../ui/flash.tsx';
+import { PathText } from '../../../ui/path-text.tsx';
 import { useHost } from '../../../host/host-store.ts';
 import { useCall } from '../../../host/use-call.ts';
 import { useNews } from '../../../host/session-news.ts';
@@ -36,7 +37,7 @@ function Header({ session }: { session: SessionSummary }): ReactNode {
       </div>
       <div className="button-row">
         <SessionStatus session={session} />
-        <span className="truncate mono muted session-folder">{inert(homeRelative(cwd ?? '', home))}</span>
+        <PathText className="mono muted session-folder">{inert(homeRelative(cwd ?? '', home))}</PathText>
         {parentId !== null && (
           <Button onClick={() => goTo(parentId)}>
             <CornerLeftUp size={13} aria-hidden />

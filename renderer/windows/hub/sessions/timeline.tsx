@@ -12,6 +12,7 @@ import { useTopRow } from '../../../conversation/use-top-row.ts';
 import { useCall } from '../../../host/use-call.ts';
 import { StatusIcon } from '../../../ui/status.tsx';
 import { fullTime } from '../../../ui/time.ts';
+import { PathText } from '../../../ui/path-text.tsx';
 import { Pending } from './parts.tsx';
 import { goTo } from './view-store.ts';
 
@@ -21,6 +22,7 @@ function statusOf(outcome: Outcome): Status {
 
 function Step({ entry, session }: { entry: TimelineEntry; session: SessionSummary }): ReactNode {
   const { index, rowId, at, kind, tool, subject, paths = [subject], outcome } = entry;
+  const Subject = kind === 'edit' || kind === 'read' ? PathText : 'span';
   return (
     <div className="timeline-step" role="listitem" data-row={rowId}>
       <button type="button" title={t('Show in the conversation')} onClick={() => goTo(session.id, rowId)}>
@@ -32,11 +34,11 @@ function Step({ entry, session }: { entry: TimelineEntry; session: SessionSummar
         {paths.length > 1 && (
           <span className="timeline-tool muted">{t('{{total}} files', { total: paths.length })}</span>
         )}
-        <span className="truncate mono timeline-subject">
+        <Subject className="truncate mono timeline-subject">
           {kind === 'command'
             ? inert(subject)
             : paths.map((path) => inert(withinFolder(path, session.cwd))).join(', ')}
-        </span>
+        </Subject>
         {at !== null && (
           <time dateTime={new Date(at).toISOString()} title={fullTime(at)}>
             {new Date(at).toLocaleTimeString(currentLanguage(), { timeStyle: 'short' })}
