@@ -35,7 +35,7 @@ jobs:
           # Tests that open windows, speak or drive a terminal use X11 and Debian's tools.
           - name: macOS (readers, index and handoff)
             os: macos-15
-            test: npm test -- test/api test/shell test/agents test/sessions test/handoff
+            test: npm test -- test/api test/shell test/agents test/sessions test/handoff test/changes/spellings
             # An ad-hoc signature, without which Apple silicon will not run the app.
             package: -c.mac.identity=-
             program: release/mac-arm64/Pickle HUD.app/Contents/MacOS/Pickle HUD

@@ -33,7 +33,12 @@ export function intakesOf(
   };
   for (const name of names ?? []) {
     const fromCwd = relative(root, resolve(realFolder(cwd), name));
-    if (!take(posix.normalize(name).replace(/\/$/, '')) && !take(fromCwd) && !(name === '.' && take('')))
+    // A Mac's shell completes a name as the disk has it, and git composes its letters.
+    const paths = [posix.normalize(name).replace(/\/$/, ''), fromCwd].flatMap((path) => [
+      path,
+      path.normalize(),
+    ]);
+    if (!paths.some(take) && !(name === '.' && take('')))
       throw new Refusal('This Pickle has no uncommitted change to {{path}}.', { path: name });
   }
 

@@ -67,10 +67,10 @@ async function stage(
   errand: Errand,
   index: string,
 ): Promise<void> {
-  const whole: TreePath[] = [];
+  const paths: Record<Extract<Intake, string>, TreePath[]> = { file: [], removal: [] };
   const entries = new Map<TreePath, GitEntry>();
   for (const [path, intake] of intakes) {
-    if (intake === 'file') whole.push(path);
+    if (typeof intake === 'string') paths[intake].push(path);
     else {
       const isExecutable = (head.blobAt(path)?.mode === GIT_MODE.executable) !== intake.flipsExecutable;
       entries.set(path, {
@@ -80,7 +80,11 @@ async function stage(
     }
   }
   const update = ['update-index', '--add', '--remove', '--replace', '-z'];
-  if (whole.length > 0) await orRefuse([...update, '--stdin'], errand, { input: listOf(whole), index });
+  // Forced, since git may still find the file under another spelling.
+  if (paths.removal.length > 0)
+    await orRefuse([...update, '--force-remove', '--stdin'], errand, { input: listOf(paths.removal), index });
+  if (paths.file.length > 0)
+    await orRefuse([...update, '--stdin'], errand, { input: listOf(paths.file), index });
   if (entries.size > 0)
     await orRefuse([...update, '--index-info'], errand, { input: indexInfo(entries), index });
 }

@@ -28,8 +28,8 @@ export interface Shown {
   copies: Copies;
 }
 
-/** What a commit takes: the file as it is, or these bytes where it holds other people's changes too. */
-export type Intake = 'file' | { bytes: Buffer; flipsExecutable: boolean };
+/** What a commit takes: the file as it is, its removal, or these bytes where it holds other people's changes too. */
+export type Intake = 'file' | 'removal' | { bytes: Buffer; flipsExecutable: boolean };
 
 export interface FileReview {
   all?: Shown;
@@ -168,7 +168,7 @@ async function reviewUnsaved(facts: FileFacts, steps: readonly Step[]): Promise<
           ? 'committed'
           : 'mixed';
   const all = await show(facts, steps, [{ before, after: present }], { shared: false, git });
-  return git === 'mixed' ? { all, uncommitted: all, intake: 'file' } : { all };
+  return git === 'mixed' ? { all, uncommitted: all, intake: present ? 'file' : 'removal' } : { all };
 }
 
 async function reviewSteps(facts: FileFacts, logged: readonly Step[]): Promise<FileReview> {
@@ -201,7 +201,11 @@ async function reviewSteps(facts: FileFacts, logged: readonly Step[]): Promise<F
   const all = await showAll(git, part.shared || !isAlone);
   const uncommitted = left === part ? all : await show(facts, later, stepsOf(left), flags);
   const intake =
-    merged && bytes ? { bytes, flipsExecutable: isExecutable(merged) !== isExecutable(head) } : 'file';
+    merged && bytes
+      ? { bytes, flipsExecutable: isExecutable(merged) !== isExecutable(head) }
+      : present
+        ? 'file'
+        : 'removal';
   // A file that was committed and then put back as it had been still has something to commit.
   return { all: all ?? uncommitted, uncommitted, intake };
 }
@@ -228,7 +232,7 @@ export async function reviewFile(facts: FileFacts, { steps, edits }: FileHistory
     : edits.at(-1)?.change === 'deleted';
   file.git = isExplained ? 'uncommitted' : 'mixed';
   file.shared = !isExplained && edits.every(({ diff }) => diff !== '');
-  return { all, uncommitted: all, intake: 'file' };
+  return { all, uncommitted: all, intake: present ? 'file' : 'removal' };
 }
 
 /** As that turn left it, whatever came later. `whole` is the file over all turns. */

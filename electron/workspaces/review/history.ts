@@ -8,6 +8,7 @@ import { excerpt } from '../../api/wording/words.ts';
 import { isWithin } from '../../base/paths.ts';
 import { realPath } from '../roots.ts';
 import { isSame, isSaved, readable, type TreePath, treePath } from '../snapshots/entry.ts';
+import type { Respell } from '../snapshots/scan/spellings.ts';
 import { reverterFor, type Vault } from '../snapshots/vault/vault.ts';
 import type { Step } from './own-part.ts';
 
@@ -64,6 +65,7 @@ function editsIn(row: ActionRow): [file: string, edit: RecordedEdit][] {
 export function historyOf(
   { id, rows, receipts, createdAt, ownBranch }: Subject,
   root: string,
+  respell: Respell,
   vault?: Vault,
 ): History {
   const snapshots = vault?.turnsOf(id) ?? [];
@@ -124,10 +126,12 @@ export function historyOf(
     for (const row of actions.filter(({ action }) => action === 'edit' || !wasWatched)) {
       for (const [file, edit] of editsIn(row)) {
         const then = roots.find((one) => isWithin(one, file));
-        const path = treePath(relative(then ?? root, file));
         if (!isAbsolute(file) || !then || file === then || file.includes('/.git/')) {
           if (row.action === 'edit') outside.add(file);
-        } else if (!seen.has(`${turn} ${path}`)) at(path).edits.push({ ...edit, turn });
+          continue;
+        }
+        const path = respell(treePath(relative(then, file)));
+        if (!seen.has(`${turn} ${path}`)) at(path).edits.push({ ...edit, turn });
       }
     }
   }

@@ -17,6 +17,7 @@ import {
   unsaved,
 } from '../snapshots/entry.ts';
 import { Disk } from '../snapshots/scan/disk.ts';
+import { gitSpelling } from '../snapshots/scan/recent-listings.ts';
 import { isSettled, stampOf, statsOf } from '../snapshots/scan/stamps.ts';
 import { reverterFor, type Vault } from '../snapshots/vault/vault.ts';
 import { type BranchWork, type Checkout, ignoredAmong } from './checkout.ts';
@@ -57,6 +58,7 @@ export interface Review extends Place {
 interface Batch {
   blobs: Map<string, Buffer>;
   ignored: Set<TreePath>;
+  aliases: Disk['aliases'];
   conversions: Conversions | undefined;
 }
 
@@ -76,13 +78,13 @@ async function reviewPath(
   { root, checkout, branchWork }: Place,
   path: TreePath,
   history: FileHistory,
-  { blobs, ignored, conversions }: Batch,
+  { blobs, ignored, aliases, conversions }: Batch,
   vault?: Vault,
 ): Promise<FileReview> {
   const contents = new Contents(vault);
   const disk = new Disk(root, contents);
   const found = disk.look(`${path}/.git`) ? unsaved('repository') : contentOf(await disk.save(path));
-  const present = existsSync(root) ? found : undefined;
+  const present = aliases.has(path) ? null : existsSync(root) ? found : undefined;
   const versions = [...history.steps.flatMap(({ before, after }) => [before, after]), present ?? null];
   const versionIn = async (blob?: Blob): Promise<Version> =>
     conversions
@@ -123,7 +125,7 @@ export async function readReview(
   last?: Review,
 ): Promise<Review> {
   const { root, checkout, branchWork } = place;
-  const history = historyOf(subject, root, vault);
+  const history = historyOf(subject, root, checkout ? await gitSpelling(root, checkout.env) : String, vault);
   const everyPath = [...new Set([...history.files.keys(), ...(branchWork?.paths ?? [])])];
   const depthOf = (path: TreePath): number => path.split('/').length;
   if (everyPath.length > MAX_FILES) everyPath.sort((a, b) => depthOf(a) - depthOf(b));
@@ -134,6 +136,7 @@ export async function readReview(
   const paths = everyPath.slice(0, MAX_FILES);
   await Promise.all([checkout?.head.lookUp(paths), branchWork?.base.lookUp(paths)]);
   const disk = new Disk(root, new Contents(vault));
+  disk.tellApart(paths);
   const untracked = paths.filter((path) => !checkout?.head.blobAt(path) && disk.look(path));
   const ignored = checkout ? await ignoredAmong(checkout, untracked) : new Set<TreePath>();
 
@@ -146,7 +149,15 @@ export async function readReview(
     // A name that is not UTF-8 cannot be watched.
     if (isUtf8(path)) stamps.set(join(root, readable(path)), stamp);
     const { steps, edits } = history.files.get(path) ?? NO_HISTORY;
-    const facts = [stamp, blobsAt(path), branchWork?.paths.has(path), ignored.has(path), !checkout, steps];
+    const facts = [
+      stamp,
+      disk.aliases.has(path),
+      blobsAt(path),
+      branchWork?.paths.has(path),
+      ignored.has(path),
+      !checkout,
+      steps,
+    ];
     const key = JSON.stringify([
       path,
       stats && !isSettled(stats, Date.now()) && randomUUID(),
@@ -173,7 +184,13 @@ export async function readReview(
     for (const [path, key] of batch) {
       const own = history.files.get(path) ?? NO_HISTORY;
       files.set(path, {
-        ...(await reviewPath(place, path, own, { blobs, ignored, conversions }, vault)),
+        ...(await reviewPath(
+          place,
+          path,
+          own,
+          { blobs, ignored, aliases: disk.aliases, conversions },
+          vault,
+        )),
         key,
       });
       await pace();

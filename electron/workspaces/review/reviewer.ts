@@ -159,6 +159,7 @@ export class Reviewer {
     const outcome = await this.snapshots.revert(review.root, subject.id, async (vault, disk) => {
       const contents = new Contents(vault, chosen.copies);
       const wanted = new Map<TreePath, Saved | null>();
+      disk.tellApart(review.files.keys());
       for (const [part, steps] of chosen.steps) {
         const version = await takenBack(steps, contentOf(await disk.save(part)), contents);
         if (version === undefined)

@@ -67,6 +67,19 @@ export function* foldersAbove(path: TreePath): Generator<TreePath> {
   for (let folder = parentOf(path); folder; folder = parentOf(folder)) yield folder;
 }
 
+export function foldersOf(files: readonly TreePath[]): Set<TreePath> {
+  const folders = new Set<TreePath>();
+  let prefix = '/';
+  for (const file of files) {
+    // Git lists a folder's files together, so most are beside the one before.
+    if (file.startsWith(prefix) && !file.includes('/', prefix.length)) continue;
+    prefix = `${parentOf(file)}/`;
+    for (let folder = parentOf(file); folder && !folders.has(folder); folder = parentOf(folder))
+      folders.add(folder);
+  }
+  return folders;
+}
+
 export function readable(path: TreePath): string {
   return Buffer.from(path, 'latin1').toString();
 }

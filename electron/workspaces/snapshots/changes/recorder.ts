@@ -1,11 +1,20 @@
-import { relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { isWithin } from '../../../base/paths.ts';
 import { realPath } from '../../roots.ts';
 import { type HeadMark, markHead, pathsMovedAfter, pathsMovedSince } from './branch-moves.ts';
 import { changesIn, type Claimant, namesFile, ownerOf } from './claims.ts';
 import { isExplainedBy } from './explained.ts';
 import { Disk } from '../scan/disk.ts';
-import { type Change, contentOf, type Difference, type TreePath, treePath, unsaved } from '../entry.ts';
+import {
+  type Change,
+  contentOf,
+  type Difference,
+  readable,
+  type TreePath,
+  treePath,
+  unsaved,
+} from '../entry.ts';
+import { gitSpelling } from '../scan/recent-listings.ts';
 import { scan, type WorkTree } from '../scan/scan.ts';
 import { changedAfter } from '../scan/stamps.ts';
 import type { Turn } from '../vault/vault.ts';
@@ -25,10 +34,18 @@ function resets({ reach }: Claimant): boolean {
   return reach.kind === 'command' && reach.resets === true;
 }
 
-/** Once an edit has begun, its files can no longer be saved first, so it goes by snapshots as a command does. */
-function asCommand(call: Claimant): Claimant {
-  const { reach } = call;
-  return reach.kind === 'command' ? call : { ...call, reach: { ...reach, paths: reach.paths.map(realPath) } };
+/** With an edit's files named as snapshots name them. */
+async function resolved({ root, env }: WorkTree, call: Claimant): Promise<Claimant> {
+  const { reach, alters } = call;
+  if (reach.kind === 'command') return call;
+  const respell = await gitSpelling(root, env);
+  const named = (file: string): string =>
+    isWithin(root, file) ? join(root, readable(respell(treePath(relative(root, file))))) : file;
+  return {
+    ...call,
+    reach: { ...reach, paths: reach.paths.map(realPath).map(named) },
+    alters: alters?.map(named),
+  };
 }
 
 /**
@@ -74,18 +91,20 @@ export class Recorder {
 
   async begin(tree: WorkTree, call: Claimant): Promise<void> {
     const { root, vault } = tree;
-    const { owner, reach } = call;
     this.underWay.add(call);
     // A snapshot now could catch the file half written, and the diffs tell at the end whose change it is.
     if (call.diffs) return;
+    const claimant = await resolved(tree, call);
+    const { owner, reach } = claimant;
+    // Once an edit has begun, its files can no longer be saved first, so it goes by snapshots as a command does.
     if (call.since !== undefined || reach.kind === 'command') {
       await this.snapshotBefore(tree, call);
-      if (call.since !== undefined) await this.claimLate(tree, asCommand(call), call.since);
-      this.commands.set(call, asCommand(call));
+      if (call.since !== undefined) await this.claimLate(tree, claimant, call.since);
+      this.commands.set(call, claimant);
       return;
     }
     const rows = new Map<TreePath, number>();
-    for (const file of reach.paths.map(realPath)) {
+    for (const file of reach.paths) {
       // The data folder may be in the work tree, or hold it.
       const isData = isWithin(root, tree.dataFolder) && isWithin(tree.dataFolder, file);
       const isOurs = isWithin(root, file) && !isData && !file.includes('/.git/');
@@ -101,7 +120,7 @@ export class Recorder {
   async end(tree: WorkTree, call: Claimant): Promise<void> {
     if (call.diffs) {
       await this.snapshotBefore(tree, call);
-      return this.claimLate(tree, asCommand(call), call.since ?? 0);
+      return this.claimLate(tree, await resolved(tree, call), call.since ?? 0);
     }
     if (this.commands.has(call)) await this.snapshot(tree);
     for (const [path, row] of this.edits.get(call) ?? []) {

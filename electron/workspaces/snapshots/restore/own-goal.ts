@@ -61,6 +61,7 @@ export async function goalOfOwn(
   for (const path of everything.wanted.keys())
     if (contentOf(present.get(path)) ?? contentOf(past.entries.get(path))) goal.kept.set(path, 'others');
 
+  disk.tellApart([...own.map(({ path }) => path), ...present.keys()]);
   for (const [path, changes] of Map.groupBy(own, (change) => change.path)) {
     const lacking = changes
       .flatMap(({ before, after }) => [before, after])

@@ -3,11 +3,12 @@ import type { Goal } from '../compare.ts';
 import type { Disk } from '../scan/disk.ts';
 import {
   foldersAbove,
+  foldersOf,
   isSame,
   isSaved,
   NEW_FOLDER,
   onDisk,
-  readable,
+  type Saved,
   type Step,
   type TreePath,
 } from '../entry.ts';
@@ -24,12 +25,11 @@ type Steps = Map<TreePath, Step>;
 export async function planFor(disk: Disk, goal: Goal): Promise<Plan> {
   const kept = new Map(goal.kept);
   const steps: Steps = new Map();
-  for (const [path, after] of goal.wanted) {
+  for (const [path, after] of await withRespelledFolders(disk, goal)) {
     const before = await disk.save(path);
     if (before && !isSaved(before)) kept.set(path, before.kind);
     else steps.set(path, { path, before, after });
   }
-  separateSpellings(disk, steps);
 
   for (const { path, before, after } of inOrder(steps).reverse()) {
     if (before?.kind !== 'folder' || after?.kind === 'folder') continue;
@@ -39,7 +39,9 @@ export async function planFor(disk: Disk, goal: Goal): Promise<Plan> {
   }
 
   for (const { path, after } of inOrder(steps)) {
-    if (!after || makeWayTo(disk, steps, path)) continue;
+    const holder = disk.aliases.get(path);
+    const isTaken = holder !== undefined && steps.get(holder)?.after !== null;
+    if (!after || (!isTaken && makeWayTo(disk, steps, path))) continue;
     steps.delete(path);
     if (after.kind !== 'folder') kept.set(path, 'blocked');
   }
@@ -50,17 +52,19 @@ function inOrder(steps: Steps): Step[] {
   return [...steps.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-/** Where names ignore case, "Readme" is found while only "README" is there, and goes when that is removed. */
-function separateSpellings(disk: Disk, steps: Steps): void {
-  const identity = ({ path }: Step): string => {
-    const sight = disk.look(path);
-    // Hard links are two names on any file system.
-    if (!sight || sight === 'unreadable' || (sight.nlink > 1 && !sight.isDirectory())) return `/${path}`;
-    return `${sight.ino} ${readable(path).normalize().toLowerCase()}`;
-  };
-  const present = [...steps.values()].filter(({ before }) => before);
-  const leaving = new Set(present.filter(({ after }) => !after).map(identity));
-  for (const step of present) if (step.after && leaving.has(identity(step))) step.before = null;
+/** A folder that stands in the way under another spelling is to go, and to be made again if that name needs one. */
+async function withRespelledFolders(disk: Disk, { wanted }: Goal): Promise<Goal['wanted']> {
+  const all = new Map(wanted);
+  const arriving = [...wanted].flatMap(([path, after]) => (after ? path : []));
+  disk.tellApart([...wanted.keys(), ...foldersOf([...wanted.keys()])]);
+  for (const path of [...arriving, ...foldersOf(arriving)]) {
+    const holder = disk.aliases.get(path);
+    if (holder === undefined) continue;
+    const folder = disk.isFolder(holder) ? ((await disk.save(holder)) as Saved) : undefined;
+    if (folder) all.set(holder, null);
+    if (!all.get(path)) all.set(path, folder ?? NEW_FOLDER);
+  }
+  return all;
 }
 
 /** With `clear`, empty folders inside it, which no snapshot records, get steps of their own. */

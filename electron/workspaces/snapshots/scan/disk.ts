@@ -2,6 +2,7 @@ import { closeSync, constants, lstatSync, openSync, readFileSync, type Stats } f
 import { readFile, readlink } from 'node:fs/promises';
 import { MAX_SNAPSHOT_FILE_MIB } from '../../../api/model/file-restore.ts';
 import { type Entry, onDisk, parentOf, type TreePath, unsaved } from '../entry.ts';
+import { aliasesAmong } from './spellings.ts';
 import { SMALL_BYTES, type Vault } from '../vault/vault.ts';
 
 const PERMISSIONS = 0o7777;
@@ -28,11 +29,18 @@ async function bytesOf(file: string | Buffer, stats: Stats): Promise<Buffer> {
 /** One look at a work tree. It never goes through a link, and it remembers which folders it has seen. */
 export class Disk {
   private readonly folders = new Map<TreePath, Sight>();
+  /** Names that only lead to what has another. Nothing is saved under them. */
+  readonly aliases = new Map<TreePath, TreePath>();
 
   constructor(
     readonly root: string,
     private readonly vault: Pick<Vault, 'save'>,
   ) {}
+
+  /** For paths that may differ only in spelling, as the two ends of a rename can. */
+  tellApart(paths: Iterable<TreePath>): void {
+    for (const [alias, name] of aliasesAmong(this.root, paths)) this.aliases.set(alias, name);
+  }
 
   look(path: TreePath): Sight {
     const parent = parentOf(path);
@@ -56,7 +64,7 @@ export class Disk {
 
   /** What is at the path. Its content goes into the vault. */
   async save(path: TreePath, sight: Sight = this.look(path)): Promise<Entry | null> {
-    if (sight === null) return null;
+    if (sight === null || this.aliases.has(path)) return null;
     if (sight === 'unreadable') return unsaved('unreadable');
     const mode = sight.mode & PERMISSIONS;
     if (sight.isDirectory()) return { kind: 'folder', mode, hash: null };

@@ -1,8 +1,9 @@
 // Starting git is most of a snapshot's cost, and its listing stands while no folder or ignore rule has changed.
 import { readdirSync } from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { onDisk, type TreePath } from '../entry.ts';
-import { foldersOf, type Listing, listWorkTree } from './listing.ts';
+import { foldersOf, onDisk, type TreePath } from '../entry.ts';
+import { type Listing, listWorkTree } from './listing.ts';
+import { foldsNames, type Respell, respeller } from './spellings.ts';
 import { isSettled, stampOf, statsOf } from './stamps.ts';
 
 const KEEP_MS = 5 * 60_000;
@@ -58,4 +59,10 @@ export async function currentListing(root: string, env: NodeJS.ProcessEnv): Prom
   // A folder that has gone or cannot be read only means asking git again.
   keepIfSettled(root, listing, listedAt).catch(() => undefined);
   return listing;
+}
+
+/** For the paths in tool calls, which are spelled as on the disk or as the model pleased. */
+export async function gitSpelling(root: string, env: NodeJS.ProcessEnv): Promise<Respell> {
+  const listing = foldsNames(root) ? await currentListing(root, env).catch(() => undefined) : undefined;
+  return listing ? respeller(root, listing.files) : String;
 }

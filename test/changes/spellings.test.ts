@@ -1,0 +1,101 @@
+// On a Mac's disk, button.ts is still found after it has become Button.ts.
+import { renameSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { canHaveMacDisk, useMacDisk } from '../support/mac-disk.ts';
+import { pictureOf } from '../workspaces/work-tree.ts';
+import { inRepository, TEN_LINES } from './repository.ts';
+
+/** In two steps, because Linux skips a rename between two names of one file. */
+const respell = (move: string, from: string, to: string) => `RUN ${move} ${from} t && ${move} t ${to}`;
+
+async function shop(files: Record<string, string>) {
+  const context = await inRepository(files);
+  const { world, id, call, git } = context;
+  return {
+    ...context,
+    picture: () => pictureOf(world.project),
+    committed: () => git('ls-tree', '-rz', '--name-only', 'HEAD').split('\0').slice(0, -1),
+    async rewind() {
+      const { points } = await call('history', { id });
+      return (await world.json('rewind', id, points[0]!.id, '--files')).files;
+    },
+  };
+}
+
+describe.runIf(canHaveMacDisk)('on a disk that ignores case', () => {
+  useMacDisk();
+
+  test('a change of case is a rename, which a rewind and its undo take there and back', async () => {
+    const { pickle, id, world, write, listed, picture, rewind, committed, call } = await shop({
+      'button.ts': TEN_LINES,
+      'old.md': 'old\n',
+      'ui/list/row.ts': 'row\n',
+    });
+    write('notes.md', 'mine\n');
+    const past = picture();
+    const steps = [
+      ...[
+        respell('git mv', 'button.ts', 'Button.ts'),
+        'EDIT Button.ts ten 10',
+        respell('git mv', 'ui', 'UI'),
+      ],
+      ...['RUN rm old.md', 'WRITE Old.md new', respell('mv', 'notes.md', 'Notes.md')],
+    ];
+    await pickle.say(['go', ...steps].join('\n'));
+    const present = picture();
+    expect(await listed()).toEqual([
+      'renamed Button.ts -ten +10',
+      'renamed Notes.md shared mixed',
+      'added Old.md +new',
+      'renamed UI/list/row.ts',
+      'deleted old.md -old',
+    ]);
+
+    await call('revertFile', { id, scope: 'all', path: 'Button.ts' });
+    expect(picture()['button.ts']).toBe(past['button.ts']);
+    await call('undoRevert', { id });
+    expect(picture()).toEqual(present);
+
+    await world.json('commit', id, '-m', 'Rename', 'Button.ts', 'Old.md', 'old.md', 'UI');
+    expect(committed()).toEqual(['Button.ts', 'Old.md', 'UI/list/row.ts']);
+
+    expect((await rewind()).kept).toEqual([]);
+    expect(picture()).toEqual(past);
+    await world.json('rewind', id, '--undo-files');
+    expect(picture()).toEqual(present);
+  });
+
+  test('what the person wrote under the new name is not replaced by the file of the old one', async () => {
+    const { pickle, write, picture, rewind } = await shop({ 'button.ts': TEN_LINES });
+    await pickle.say(`go\n${respell('git mv', 'button.ts', 'Button.ts')}`);
+    write('Button.ts', 'mine\n');
+    const present = picture();
+    expect(await rewind()).toEqual({
+      changes: [],
+      kept: [
+        { path: 'Button.ts', why: 'shared' },
+        { path: 'button.ts', why: 'blocked' },
+      ],
+    });
+    expect(picture()).toEqual(present);
+  });
+
+  test('files keep git’s spelling where the disk has another, as Finder gives Korean names', async () => {
+    const { pickle, id, world, at, listed, committed } = await shop({
+      '가격.md': TEN_LINES,
+      'ui/row.ts': '',
+    });
+    const decomposed = '가격.md'.normalize('NFD');
+    for (const [from, to] of [
+      ['가격.md', decomposed],
+      ['ui', 'UI'],
+    ] as const) {
+      renameSync(at(from), at('t'));
+      renameSync(at('t'), at(to));
+    }
+    await pickle.say(`go\nEDIT ${decomposed} ten 10\nWRITE UI/a.ts a\nRUN echo b > UI/b.ts`);
+    expect(await listed()).toEqual(['added ui/a.ts +a', 'added ui/b.ts +b', 'modified 가격.md -ten +10']);
+    await world.json('commit', id, '-m', 'Prices', decomposed, 'ui');
+    expect(committed()).toEqual(['ui/a.ts', 'ui/b.ts', 'ui/row.ts', '가격.md']);
+  });
+});
