@@ -3,6 +3,7 @@ import { Children, type ComponentProps, isValidElement, memo, type ReactNode, us
 import ReactMarkdown, { type Components, type Options } from 'react-markdown';
 import rehypeHighlight from 'rehype-highlight';
 import remarkBreaks from 'remark-breaks';
+import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly';
 import remarkGfm from 'remark-gfm';
 import remend from 'remend';
 import { phrase, t } from '../../electron/api/language.ts';
@@ -10,7 +11,6 @@ import { isSafeLink } from '../../electron/api/model/links.ts';
 import { desk } from '../host/bridge.ts';
 import { IconButton } from '../ui/controls.tsx';
 import { showOutcome } from '../ui/flash.tsx';
-import { cjkBold } from './cjk-bold.ts';
 import { OpenPath, PathLink } from './path-link.tsx';
 import { placeLinked, placeNamed } from './paths.ts';
 import '../diff/syntax.css';
@@ -94,7 +94,11 @@ const COMPONENTS: Components = {
 /** `Link` decides what may open, and the default would drop `cart.ts:12` as an unknown protocol. */
 const keepUrl = (url: string): string => url;
 /** Agents write for a terminal, where `HEAD~1` strikes nothing out and a line ends where it is broken. */
-const REMARK: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], cjkBold, remarkBreaks];
+const REMARK: Options['remarkPlugins'] = [
+  [remarkGfm, { singleTilde: false }],
+  remarkCjkFriendly,
+  remarkBreaks,
+];
 // Set up once: it registers every language each time that it is called.
 const highlight = rehypeHighlight();
 const REHYPE = [(): typeof highlight => highlight];

@@ -15,7 +15,7 @@ export const tax = (cents) => Math.round(cents * 0.19); // VAT
 \`\`\`
 
 9. Round each line
-10. Sum them
+10. **합계(필수)**를 \`src/**\`에
 
 | Net | Tax | Gross |
 | --- | --- | --- |
@@ -50,6 +50,7 @@ test('a turn shows streamed Markdown, folded thinking, tool lines, images and it
     return parseFloat(paddingLeft) - pen.measureText('10. ').width;
   });
   expect(roomBesideNumber).toBeGreaterThanOrEqual(0);
+  expect(await page.locator('.markdown li strong').allInnerTexts()).toEqual(['합계(필수)']);
   expect(await page.locator('.hljs-keyword').allInnerTexts()).toEqual(['export', 'const']);
   await page.getByRole('button', { name: '3 steps' }).click();
   await expect.poll(() => page.locator('.picture img').evaluate((image) => image.naturalWidth)).toBe(1);
