@@ -17,6 +17,7 @@ import { HostLink } from './host-link.ts';
 import { Hud } from './hud.ts';
 import { confinePages, servePages } from './ipc.ts';
 import { offerMoveToApplications } from './move-to-applications.ts';
+import { stayAwakeDuringTurns } from './stay-awake.ts';
 import { handFocusBackAfterWindows } from './windows/hand-back.ts';
 import { PageWindow } from './windows/page-window.ts';
 import { Shortcuts } from './input/shortcuts.ts';
@@ -133,6 +134,7 @@ async function start(): Promise<void> {
   const tray = createTray(hud);
   app.once('before-quit', () => tray.destroy());
   hud.quickInput.prepare();
+  stayAwakeDuringTurns(hud.link);
   await shortcuts.start();
   // Node would save it on a way out that Electron does not take.
   flushCompileCache();

@@ -39,3 +39,16 @@ test('the windows go before a slow Pi does, with what was typed, and a launch me
   expect(await world.json('show', card.id)).toMatchObject({ draft: 'my draft' });
   expect(second.exitCode).toBe(null);
 });
+
+test('the machine is kept awake while a Pickle works, and no longer', async () => {
+  const { app, model, holdTurn } = await appWithCard(desktop);
+  const isKeptAwake = () =>
+    app.electron.evaluate(({ powerSaveBlocker }) =>
+      Array.from({ length: 20 }, (_, id) => powerSaveBlocker.isStarted(id)).includes(true),
+    );
+  expect(await isKeptAwake()).toBe(false);
+  await holdTurn();
+  await expect.poll(isKeptAwake).toBe(true);
+  model.release();
+  await expect.poll(isKeptAwake).toBe(false);
+});
