@@ -23,6 +23,11 @@ export function withAncestors(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
 }
 
+/** The same for names that a Mac takes for one: they differ only in case, or in how their letters are composed. */
+export function foldName(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }

@@ -139,6 +139,8 @@ test('bad input gets one line with the cause, and changes nothing', async () => 
     ]),
     [{ branch: 'main' }, /main is already checked out in .*shop/],
     [{ branch: 'fix' }, /git refused: .*fix\/tax/],
+    [{ branch: 'Main' }, /confused with main/],
+    [{ branch: 'Fix/cart' }, /confused with fix\/tax/],
     [{ branch: 'v1' }, /confused with tags\/v1/],
     ...['origin/fix/cart', 'fix/cart'].map((branch): [object, RegExp] => [
       { branch },

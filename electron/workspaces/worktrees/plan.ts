@@ -3,10 +3,10 @@ import { createHash, randomBytes } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { Refusal } from '../../api/language.ts';
 import type { WorktreePlace } from '../../api/model/worktrees.ts';
-import { isWithin } from '../../base/paths.ts';
+import { foldName, isWithin } from '../../base/paths.ts';
 import { realPath } from '../roots.ts';
 import { WORKTREES_FOLDER } from '../worktree-paths.ts';
-import { branchRef, Checkout } from './checkout.ts';
+import { branchRef, Checkout, foldersAbove } from './checkout.ts';
 
 const BRANCH_PREFIX = 'pickle';
 const NAME_WORDS = 5;
@@ -61,11 +61,24 @@ function nameFor({ words = '', task }: Wish): string {
   return slugOf([lead, ...plain.slice(0, NAME_WORDS)].join(' ')) || randomBytes(3).toString('hex');
 }
 
+async function branchesOf(checkout: Checkout): Promise<string[]> {
+  return (await checkout.run('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads')).split('\n');
+}
+
+/** A branch is a file, so on a Mac `Main` is `main`, and `fix/a` beside `Fix/b` becomes `Fix/a`. */
+function lookalikeOf(branch: string, branches: string[]): string | undefined {
+  const own = new Map([...foldersAbove(branch), branch].map((part) => [foldName(part), part]));
+  return branches.find((name) =>
+    [...foldersAbove(name), name].some((part) => (own.get(foldName(part)) ?? part) !== part),
+  );
+}
+
 async function freeBranch(checkout: Checkout, wish: Wish): Promise<string> {
-  const listing = await checkout.run('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads');
-  const taken = listing.toLowerCase().split('\n');
+  const branches = await branchesOf(checkout);
+  const taken = branches.map(foldName);
   // A branch and a folder of branches cannot have one name.
-  const stem = `${BRANCH_PREFIX}${taken.includes(BRANCH_PREFIX) ? '-' : '/'}${nameFor(wish)}`;
+  const isPrefixTaken = taken.includes(BRANCH_PREFIX) || lookalikeOf(BRANCH_PREFIX, branches);
+  const stem = `${BRANCH_PREFIX}${isPrefixTaken ? '-' : '/'}${nameFor(wish)}`;
   let branch = stem;
   for (let number = 2; taken.some((name) => `${name}/`.startsWith(`${branch}/`)); number++)
     branch = `${stem}-${number}`;
@@ -79,7 +92,14 @@ async function requireUsable(checkout: Checkout, branch: string): Promise<void> 
   const folder = await checkout.holderOf(branch);
   if (folder)
     throw new Refusal('The branch {{branch}} is already checked out in {{folder}}.', { branch, folder });
-  if (await checkout.commitOf(branchRef(branch))) return;
+  const branches = await branchesOf(checkout);
+  if (branches.includes(branch)) return;
+  const lookalike = lookalikeOf(branch, branches);
+  if (lookalike)
+    throw new Refusal('A new branch {{branch}} would be confused with {{other}}. Choose another name.', {
+      branch,
+      other: lookalike,
+    });
   // A new branch would have none of that one's commits, and might hide it from git.
   const namesakes = ['tags', 'remotes', 'remotes/*'].map((place) => `refs/${place}/${branch}`);
   const listing = await checkout.run('for-each-ref', '--format=%(refname:lstrip=1)', ...namesakes);
