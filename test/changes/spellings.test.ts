@@ -1,8 +1,9 @@
 // On a Mac's disk, button.ts is still found after it has become Button.ts.
-import { renameSync } from 'node:fs';
+import { chmodSync, renameSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { canHaveMacDisk, useMacDisk } from '../support/mac-disk.ts';
 import { pictureOf } from '../workspaces/work-tree.ts';
+import { setUpRepository } from '../worktrees/support.ts';
 import { inRepository, TEN_LINES } from './repository.ts';
 
 /** In two steps, because Linux skips a rename between two names of one file. */
@@ -97,5 +98,21 @@ describe.runIf(canHaveMacDisk)('on a disk that ignores case', () => {
     expect(await listed()).toEqual(['added ui/a.ts +a', 'added ui/b.ts +b', 'modified 가격.md -ten +10']);
     await world.json('commit', id, '-m', 'Prices', decomposed, 'ui');
     expect(committed()).toEqual(['ui/a.ts', 'ui/b.ts', 'ui/row.ts', '가격.md']);
+  });
+
+  test('a merge brings a change of case, and overwrites no ignored file of another spelling', async () => {
+    const { main, call, inWorktree } = await setUpRepository();
+    const tree = await inWorktree();
+    await tree.say(`go\n${respell('git mv', 'cart.txt', 'Cart.txt')}\nWRITE app/new.txt new`);
+    await call('commit', { id: tree.id, message: 'Rename' });
+    tree.commit({ '.env.Local': 'theirs' });
+    main.commit({ 'ship.txt': 'free' });
+    main.write({ '.env.local': 'mine', '.git/hooks/commit-msg': '#!/bin/sh\n' });
+    chmodSync(`${main.root}/.git/hooks/commit-msg`, 0o755);
+    await expect(call('mergeWorktree', { id: tree.id })).rejects.toThrow('changes to .env.local.');
+
+    main.git('clean', '-fX');
+    await call('mergeWorktree', { id: tree.id });
+    expect(main.git('ls-files', '*.txt')).toBe('Cart.txt\napp/new.txt\napp/page.txt\nship.txt');
   });
 });

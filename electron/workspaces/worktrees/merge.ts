@@ -4,7 +4,9 @@ import { access, lstat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { Refusal } from '../../api/language.ts';
 import { firstFew } from '../../api/wording/worktree-words.ts';
+import { foldName } from '../../base/paths.ts';
 import { runAsPerson } from '../as-person.ts';
+import { foldsNames } from '../snapshots/scan/spellings.ts';
 import { branchRef, type Checkout, fieldsOf, foldersAbove, LOCAL_FETCH } from './checkout.ts';
 
 const COMMIT_HOOKS = ['pre-merge-commit', 'prepare-commit-msg', 'commit-msg'];
@@ -71,20 +73,22 @@ async function hasCommitHooks(checkout: Checkout): Promise<boolean> {
 
 /** Only a fast-forward heeds `--no-overwrite-ignore`, so this has to find every file that is in the way. */
 async function requireRoomIn(checkout: Checkout, target: string, tree: string): Promise<void> {
+  const fold = foldsNames(checkout.root) ? foldName : String;
   const filesOf = async (...filter: string[]): Promise<Set<string>> =>
     new Set(
-      fieldsOf(await checkout.run('diff-tree', '-r', '-z', '--name-only', ...filter, target, tree, '--')),
+      fieldsOf(
+        fold(await checkout.run('diff-tree', '-r', '-z', '--name-only', ...filter, target, tree, '--')),
+      ),
     );
   const [touched, added] = [await filesOf(), await filesOf('--diff-filter=A')];
   const folders = new Set([...added].flatMap(foldersAbove));
   const { changed, ignored } = await checkout.status();
-  const mine = new Set([...changed, ...ignored]);
-  const paths = [...mine].filter(
-    (path) =>
-      touched.has(path) ||
-      folders.has(path) ||
-      [...foldersAbove(path), path.replace(/\/$/, '')].some((name) => added.has(name)),
-  );
+  const mine = new Map([...changed, ...ignored].map((path) => [fold(path), path]));
+  const isInTheWay = (path: string): boolean =>
+    touched.has(path) ||
+    folders.has(path) ||
+    [...foldersAbove(path), path.replace(/\/$/, '')].some((name) => added.has(name));
+  const paths = [...mine].flatMap(([folded, path]) => (isInTheWay(folded) ? path : []));
   for (const path of added) {
     if (!foldersAbove(path).some((folder) => mine.has(`${folder}/`))) continue;
     const isTaken = await lstat(join(checkout.root, path)).then(
