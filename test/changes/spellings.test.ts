@@ -103,7 +103,8 @@ describe.runIf(canHaveMacDisk)('on a disk that ignores case', () => {
   test('a merge brings a change of case, and overwrites no ignored file of another spelling', async () => {
     const { main, call, inWorktree } = await setUpRepository();
     const tree = await inWorktree();
-    await tree.say(`go\n${respell('git mv', 'cart.txt', 'Cart.txt')}\nWRITE app/new.txt new`);
+    const moves = [respell('git mv', 'cart.txt', 'Cart.txt'), respell('mv', 'app', 'App')];
+    await tree.say(['go', ...moves, 'WRITE App/new.txt new'].join('\n'));
     await call('commit', { id: tree.id, message: 'Rename' });
     tree.commit({ '.env.Local': 'theirs' });
     main.commit({ 'ship.txt': 'free' });

@@ -5,6 +5,7 @@ import { causeOf, Refusal } from '../../api/language.ts';
 import { requireProgram } from '../as-person.ts';
 import { git, gitText } from '../git.ts';
 import type { TreePath } from '../snapshots/entry.ts';
+import { gitSpelling } from '../snapshots/scan/recent-listings.ts';
 import { stampOf, statsOf } from '../snapshots/scan/stamps.ts';
 import { CommitTree, type Repository } from './commit-tree.ts';
 
@@ -74,12 +75,15 @@ export async function branchWorkOf(
   const fork = (await gitText(root, env, ['merge-base', 'HEAD', ...others]))?.trim();
   if (!fork) return undefined;
   const base = last?.base.commit === fork ? last.base : new CommitTree({ root, env }, fork);
-  const listings = await Promise.all([
-    git(root, env, ['diff-tree', '-r', '-z', '--name-only', fork, 'HEAD', '--']),
-    git(root, env, ['diff-index', '-z', '--name-only', '--ignore-submodules', 'HEAD', '--']),
-    git(root, env, ['ls-files', '-z', '--others', '--exclude-standard']),
+  const list = async (...args: string[]): Promise<TreePath[]> =>
+    (await git(root, env, args)).toString('latin1').split('\0');
+  const [committed, changed, untracked, respell] = await Promise.all([
+    list('diff-tree', '-r', '-z', '--name-only', fork, 'HEAD', '--'),
+    list('diff-index', '-z', '--name-only', '--ignore-submodules', 'HEAD', '--'),
+    list('ls-files', '-z', '--others', '--exclude-standard'),
+    gitSpelling(root, env),
   ]);
-  const paths = listings.flatMap((listing) => listing.toString('latin1').split('\0'));
+  const paths = [...committed, ...changed, ...untracked.map(respell)];
   return { base, paths: new Set(paths.filter((path) => path && !path.endsWith('/'))) };
 }
 
