@@ -116,4 +116,14 @@ describe.runIf(canHaveMacDisk)('on a disk that ignores case', () => {
     await call('mergeWorktree', { id: tree.id });
     expect(main.git('ls-files', '*.txt')).toBe('Cart.txt\napp/new.txt\napp/page.txt\nship.txt');
   });
+
+  test('edits before a change of case, and after its rewind, are listed once under the name of their time', async () => {
+    const { pickle, listed, rewind } = await shop({ 'button.ts': TEN_LINES });
+    await pickle.say('go\nEDIT button.ts ten 10');
+    await pickle.say(`go\n${respell('git mv', 'button.ts', 'Button.ts')}`);
+    expect(await listed()).toEqual(['renamed Button.ts -ten +10']);
+    await rewind();
+    await pickle.say('go\nEDIT button.ts two 2');
+    expect(await listed()).toEqual(['modified button.ts -two +2']);
+  });
 });

@@ -8,7 +8,7 @@ import { excerpt } from '../../api/wording/words.ts';
 import { isWithin } from '../../base/paths.ts';
 import { realPath } from '../roots.ts';
 import { isSame, isSaved, readable, type TreePath, treePath } from '../snapshots/entry.ts';
-import type { Respell } from '../snapshots/scan/spellings.ts';
+import { aliasesAmong, folded, type Respell } from '../snapshots/scan/spellings.ts';
 import { reverterFor, type Vault } from '../snapshots/vault/vault.ts';
 import type { Step } from './own-part.ts';
 
@@ -101,18 +101,22 @@ export function historyOf(
     return history;
   };
   const seen = new Set<string>();
+  const changes = vault?.changes.since(0, id, reverterFor(id)) ?? [];
+  const aliases = aliasesAmong(
+    root,
+    changes.map(({ path }) => path),
+  );
   let latest = -1;
-  for (const { owner, snapshot, path, before, after, resets } of vault?.changes.since(
-    0,
-    id,
-    reverterFor(id),
-  ) ?? []) {
+  for (const { owner, snapshot, path: logged, before, after, resets } of changes) {
+    // A restore takes back a change of case but leaves git's index alone, so snapshots go on using the new name.
+    const isStale = owner === id && before && files.get(logged)?.steps.at(-1)?.after === null;
+    const path = (isStale && aliases.get(logged)) || logged;
     while ((snapshots[latest + 1]?.id ?? Infinity) <= snapshot) latest++;
     const turn = (owner === id ? turnOfKey.get(snapshots[latest]?.key ?? '') : null) ?? null;
     if (before?.kind === 'outside') outside.add(readable(path));
     // Ignored files that a command wrote are what it built.
     else if (before?.kind !== 'ignored' && after?.kind !== 'ignored') {
-      seen.add(`${turn} ${path}`);
+      seen.add(`${turn} ${folded(path)}`);
       const isIdle = owner === id && isSame(before, after) && (!before || isSaved(before));
       // On its own branch a revert takes back other people's lines too, which is no change of the Pickle's.
       if (!isIdle)
@@ -131,7 +135,7 @@ export function historyOf(
           continue;
         }
         const path = respell(treePath(relative(then, file)));
-        if (!seen.has(`${turn} ${path}`)) at(path).edits.push({ ...edit, turn });
+        if (!seen.has(`${turn} ${folded(path)}`)) at(path).edits.push({ ...edit, turn });
       }
     }
   }

@@ -9,7 +9,7 @@ function composed(path: TreePath): string {
   return /[\x80-\xff]/.test(path) ? readable(path).normalize() : path;
 }
 
-function folded(path: TreePath): string {
+export function folded(path: TreePath): string {
   return composed(path).toLowerCase();
 }
 
