@@ -57,6 +57,9 @@ describe.runIf(canHaveMacDisk)('on a disk that ignores case', () => {
     await call('undoRevert', { id });
     expect(picture()).toEqual(present);
 
+    await expect(call('commit', { id, message: 'Half', paths: ['Old.md'] })).rejects.toThrow(
+      'both Old.md and old.md',
+    );
     await world.json('commit', id, '-m', 'Rename', 'Button.ts', 'Old.md', 'old.md', 'UI');
     expect(committed()).toEqual(['Button.ts', 'Old.md', 'UI/list/row.ts']);
 

@@ -6,8 +6,9 @@ import { Refusal, t } from '../../api/language.ts';
 import type { ToolOutcome } from '../../api/model/changes.ts';
 import { GIT_MODE } from '../../api/model/git-modes.ts';
 import { type Errand, runAsPerson } from '../as-person.ts';
-import { gitText } from '../git.ts';
-import type { TreePath } from '../snapshots/entry.ts';
+import { git, gitText } from '../git.ts';
+import { readable, type TreePath } from '../snapshots/entry.ts';
+import { aliasesAmong, foldsNames } from '../snapshots/scan/spellings.ts';
 import { type Checkout, commitAtHead } from './checkout.ts';
 import type { CommitTree } from './commit-tree.ts';
 import type { Intake } from './file-review.ts';
@@ -89,6 +90,22 @@ async function stage(
     await orRefuse([...update, '--index-info'], errand, { input: indexInfo(entries), index });
 }
 
+/** Half of a change of case would leave two files or folders, of which this disk can check out only one. */
+async function refuseIfDoubled({ root, env }: Checkout, from: string, tree: string): Promise<void> {
+  if (!foldsNames(root)) return;
+  const namesIn = async (id: string): Promise<TreePath[]> =>
+    (await git(root, env, ['ls-tree', '-r', '-t', '-z', '--name-only', id])).toString('latin1').split('\0');
+  const doubled = aliasesAmong(root, await namesIn(tree));
+  const former = new Set(doubled.size > 0 ? await namesIn(from) : []);
+  for (const [other, path] of doubled) {
+    if (former.has(other) && former.has(path)) continue;
+    throw new Refusal('The commit would hold both {{path}} and {{other}}. Commit the whole rename.', {
+      path: readable(path),
+      other: readable(other),
+    });
+  }
+}
+
 async function isTreeOf(index: string, commit: string | null, errand: Errand): Promise<boolean> {
   return (
     await runAsPerson(['git', 'diff-index', '--cached', '--quiet', commit ?? 'HEAD', '--'], errand, { index })
@@ -116,6 +133,7 @@ export async function commitFiles(
     await orRefuse(['read-tree', `--index-output=${index}`, '--reset', from], errand);
     await stage(head, intakes, { ...errand, signal }, index);
     const tree = await orRefuse(['write-tree'], errand, { index });
+    await refuseIfDoubled(checkout, from, tree);
     const plan = await planStaging(staged, { from, to: tree }, catchUp, errand);
     await Promise.all([
       writeFile(join(folder, 'staged'), listing),
