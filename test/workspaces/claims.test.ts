@@ -4,6 +4,7 @@ import { renameSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { ActionRow } from '../../electron/api/model/session.ts';
+import { ownerOf } from '../../electron/workspaces/snapshots/changes/claims.ts';
 import { alteredFiles } from '../../electron/workspaces/snapshots/changes/explained.ts';
 import { reachOf } from '../../electron/workspaces/snapshots/changes/reach.ts';
 import { workTree } from './work-tree.ts';
@@ -85,6 +86,19 @@ test('naming a folder, or something called like the project, claims no edit with
     write({ 'src/index.ts': 'copy\n', 'index.ts': 'mine' }),
   );
   expect(await claimed()).toEqual(['a.ts', 'src/a.ts', 'src/index.ts']);
+});
+
+test('a command names a file in any spelling that a Mac finds it by', async () => {
+  const { call, claimed, write, remove } = await inTurn();
+  await call({ command: `echo b | tee A.ts ${'가격.md'.normalize('NFD')}; mv Lib ..` }, () => {
+    write({ 'a.ts': 'b\n', '가격.md': 'b\n' });
+    remove('lib');
+  });
+  expect(await claimed()).toEqual(['a.ts', 'lib/util.ts', '가격.md']);
+
+  const script = { owner: 'pickle', reach: reachOf({ action: 'command', command: './x' } as ActionRow)! };
+  const change = { path: 'a.ts', before: null, after: null };
+  expect(ownerOf('/shop', change, [script], () => ['/shop/A.ts'])).toBeUndefined();
 });
 
 test('a large file that keeps changing is not copied again and again between calls', async () => {

@@ -1,5 +1,6 @@
 // Whose change it is, when the files differ between two snapshots.
 import { join } from 'node:path';
+import { foldName } from '../../../base/paths.ts';
 import { goalBetween } from '../compare.ts';
 import { type Change, contentOf, readable, type TreePath, unsaved } from '../entry.ts';
 import { type Difference } from '../entry.ts';
@@ -35,14 +36,16 @@ export function changesIn({ before, after }: Difference): Change[] {
 }
 
 export function namesFile(names: readonly string[], path: TreePath): boolean {
-  return names.some((name) => `/${readable(path)}`.endsWith(`/${name}`));
+  return names.some((name) => foldName(`/${readable(path)}`).endsWith(`/${foldName(name)}`));
 }
 
 /** Moving a folder adds and removes files, and edits none. One above the root only removes. */
 function isNamed(root: string, { path, before, after }: Change, names: readonly string[]): boolean {
   const isEdited = before && after && before.hash !== after.hash;
-  const folders = isEdited ? [] : (after ? readable(path) : join(root, readable(path))).split(/[\\/]/);
-  return namesFile(names, path) || folders.some((folder) => names.includes(folder));
+  const folders = isEdited
+    ? []
+    : foldName(after ? readable(path) : join(root, readable(path))).split(/[\\/]/);
+  return namesFile(names, path) || names.some((name) => folders.includes(foldName(name)));
 }
 
 /**
@@ -60,7 +63,10 @@ export function ownerOf(
     reach.kind === 'edit' ? reach.paths.includes(file) : isNamed(root, change, reach.names),
   );
   const able = claimants.filter(
-    ({ owner, reach }) => reach.kind === 'command' && reach.open && !editedElsewhere(owner).includes(file),
+    ({ owner, reach }) =>
+      reach.kind === 'command' &&
+      reach.open &&
+      !editedElsewhere(owner).map(foldName).includes(foldName(file)),
   );
   const [owner, rival] = new Set((naming.length > 0 ? naming : able).map((claimant) => claimant.owner));
   return rival === undefined ? owner : undefined;
