@@ -85,10 +85,12 @@ describe.runIf(canHaveMacDisk)('on a disk that ignores case', () => {
   });
 
   test('files keep git’s spelling where the disk has another, as Finder gives Korean names', async () => {
-    const { pickle, id, world, at, listed, committed } = await shop({
+    const { pickle, id, world, at, write, listed, committed } = await shop({
       '가격.md': TEN_LINES,
       'ui/row.ts': '',
+      '.gitignore': '비밀/\n',
     });
+    write('비밀/key', 'old\n');
     const decomposed = '가격.md'.normalize('NFD');
     for (const [from, to] of [
       ['가격.md', decomposed],
@@ -97,10 +99,17 @@ describe.runIf(canHaveMacDisk)('on a disk that ignores case', () => {
       renameSync(at(from), at('t'));
       renameSync(at('t'), at(to));
     }
-    await pickle.say(`go\nEDIT ${decomposed} ten 10\nWRITE UI/a.ts a\nRUN echo b > UI/b.ts`);
-    expect(await listed()).toEqual(['added ui/a.ts +a', 'added ui/b.ts +b', 'modified 가격.md -ten +10']);
+    await pickle.say(
+      `go\nEDIT ${decomposed} ten 10\nWRITE UI/a.ts a\nRUN echo b > UI/b.ts\nEDIT ${'비밀/key'.normalize('NFD')} old new`,
+    );
+    expect(await listed()).toEqual([
+      'added ui/a.ts +a',
+      'added ui/b.ts +b',
+      'modified 가격.md -ten +10',
+      'modified 비밀/key -old +new ignored',
+    ]);
     await world.json('commit', id, '-m', 'Prices', decomposed, 'ui');
-    expect(committed()).toEqual(['ui/a.ts', 'ui/b.ts', 'ui/row.ts', '가격.md']);
+    expect(committed()).toEqual(['.gitignore', 'ui/a.ts', 'ui/b.ts', 'ui/row.ts', '가격.md']);
   });
 
   test('a merge brings a change of case, and overwrites no ignored file of another spelling', async () => {

@@ -64,5 +64,5 @@ export async function currentListing(root: string, env: NodeJS.ProcessEnv): Prom
 /** For the paths in tool calls, which are spelled as on the disk or as the model pleased. */
 export async function gitSpelling(root: string, env: NodeJS.ProcessEnv): Promise<Respell> {
   const listing = foldsNames(root) ? await currentListing(root, env).catch(() => undefined) : undefined;
-  return listing ? respeller(root, listing.files) : String;
+  return listing ? respeller(root, [...listing.files, ...listing.ignored]) : String;
 }
