@@ -1,9 +1,10 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { parseCapture, toCapture } from '../../electron/handoff/capture.ts';
 import { Quoter } from '../../electron/handoff/quoting.ts';
 import { loadRedactor } from '../../electron/handoff/redaction/redact.ts';
+import { readPrivateFiles } from '../../electron/handoff/state/private-content.ts';
 import type { WorkingState } from '../../electron/handoff/state/working-state.ts';
 import { clip } from '../../electron/agents/kit/rows.ts';
 import { agentHome } from '../support/agent-home.ts';
@@ -12,7 +13,7 @@ import { briefOf, edited, ran, reply, stateOf, user } from './states.ts';
 
 function repository(files: Record<string, string> = {}) {
   const { home } = agentHome({
-    '.gitignore': 'local.json\nprivate/\nnode_modules\nCLAUDE.md\n',
+    '.gitignore': 'local.json\nprivate/\nnode_modules\nCLAUDE.md\n비밀/\n',
     'private/a.txt': '',
     ...files,
   });
@@ -32,6 +33,10 @@ const CONTENT = 'COLOUR=ultramarine';
 it.each<[string, (cwd: string) => object[]]>([
   ['an edit of .env.local', (cwd) => [edited(`${cwd}/api/.env.local`, `+${CONTENT}`)]],
   ['an edit of an ignored file', (cwd) => [edited(`${cwd}/local.json`, `+${CONTENT}`)]],
+  [
+    'an ignored name as Finder spells it',
+    (cwd) => [edited(`${cwd}/비밀/a.txt`.normalize('NFD'), `+${CONTENT}`)],
+  ],
   ['an edit through a linked folder', (cwd) => [edited(`${cwd}/link/a.txt`, `+${CONTENT}`)]],
   ['an edit through a linked file', (cwd) => [edited(`${cwd}/linked.txt`, `+${CONTENT}`)]],
   [
@@ -606,4 +611,13 @@ it('withholds the whole of an unquoted password of several words', async () => {
   const cwd = repository({ '.env': 'SMTP_PASS=correct ultramarine horse # mail\n' });
   const rows = [user('Go'), failed('./mail', 'Error: correct ultramarine horse was refused')];
   expect(await everythingExported(await stateOf(rows, { cwd }))).toContain('Error: [redacted] was refused');
+});
+
+it('reads an ignored folder whose name the disk has decomposed, and a Mac’s git composed', async () => {
+  const cwd = repository({
+    ['비밀/가/a.txt'.normalize('NFD')]: CONTENT,
+    'bin/git': `#!/bin/sh\nprintf '비밀/\\0'`,
+  });
+  chmodSync(join(cwd, 'bin/git'), 0o755);
+  expect((await readPrivateFiles(cwd, { PATH: join(cwd, 'bin') })).texts).toEqual([CONTENT]);
 });

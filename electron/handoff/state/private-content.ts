@@ -51,14 +51,15 @@ async function listed(
 
 /** Adds to `ignored` the folders within those that it has. */
 function privateFilesIn(folder: string, repository: string, ignored: Set<string>): string[] {
+  const isIgnored = (path: string): boolean => ignored.has(path.normalize());
   const enters = (path: string): boolean => {
     if (path === repository) return true;
-    if (ignored.has(dirname(path))) ignored.add(path);
-    if (path === folder || !ignored.has(path)) return true;
+    if (isIgnored(dirname(path))) ignored.add(path.normalize());
+    if (path === folder || !isIgnored(path)) return true;
     return !isUnread(path.slice(repository.length) + sep) && !isRepository(path);
   };
   const isWanted = (name: string, holder: string): boolean =>
-    hasPrivateName(name) || ((ignored.has(holder) || ignored.has(holder + sep + name)) && !isUnread(name));
+    hasPrivateName(name) || ((isIgnored(holder) || isIgnored(holder + sep + name)) && !isUnread(name));
   return filesBelow([repository, folder], MAX_FOLDERS.repository, isWanted, enters);
 }
 
@@ -87,7 +88,8 @@ export async function readPrivateFiles(cwd: string | null, env: NodeJS.ProcessEn
   if (!folder || !repository) return { texts: [], areTracked: () => false, withoutPublic: (lines) => lines };
   // Where git cannot answer, all files count as private.
   const names = (await listed(repository, env, IGNORED)) ?? ['.'];
-  const ignored = new Set(names.map((name) => resolve(repository, name)));
+  // Composed, as a Mac's git gives names whatever the disk has.
+  const ignored = new Set(names.map((name) => resolve(repository, name).normalize()));
   let listing: Promise<Set<string>> | undefined;
   const trackedFiles = (): Promise<Set<string>> =>
     (listing ??= listed(repository, env).then((all) => new Set(all?.map((name) => join(repository, name)))));
@@ -100,7 +102,10 @@ export async function readPrivateFiles(cwd: string | null, env: NodeJS.ProcessEn
     if (left.all.size === 0) return [];
     const tracked = [...(await trackedFiles())]
       .slice(0, MAX_TRACKED.files)
-      .filter((path) => !ignored.has(path) && (!hasPrivateName(path) || isTemplate(path)) && !isLink(path));
+      .filter(
+        (path) =>
+          !ignored.has(path.normalize()) && (!hasPrivateName(path) || isTemplate(path)) && !isLink(path),
+      );
     const shared = new Set(readFiles(tracked, MAX_TRACKED.bytes).flatMap(({ text }) => left.foundIn(text)));
     return [...left.all].filter((line) => !shared.has(line));
   };

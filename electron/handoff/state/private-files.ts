@@ -78,10 +78,12 @@ export async function privateAmong(
   await Promise.all(
     [...new Set(questions.map(({ repository }) => repository))].map(async (repository) => {
       const asked = questions.filter((question) => question.repository === repository);
-      const names = asked.map(({ name }) => `${name}\0`).join('');
+      // A Mac's git composes the letters of names that it finds on the disk, but not of those that it is asked about.
+      const names = asked.map(({ name }) => `${name}\0${name.normalize()}\0`).join('');
       const answer = await gitText(repository, env, ['check-ignore', '--no-index', '--stdin', '-z'], names);
       const ignored = new Set(answer?.split('\0'));
-      for (const { path, name } of asked) if (answer === null || ignored.has(name)) found.add(path);
+      for (const { path, name } of asked)
+        if (answer === null || ignored.has(name) || ignored.has(name.normalize())) found.add(path);
     }),
   );
   return found;
