@@ -109,6 +109,14 @@ describe('list', () => {
     expect(await openCatalog(places).list({ project: join(places.home, 'link') })).toHaveLength(1);
   });
 
+  test('finds a project however its letters are composed', async () => {
+    const places = agentHome();
+    const spellings = ['/p/가게', '/p/가게'.normalize('NFD')];
+    for (const [at, cwd] of spellings.entries()) writeSession(places, `s${at}`, turn('x'), { cwd });
+    const catalog = openCatalog(places);
+    for (const project of spellings) expect(await catalog.list({ project })).toHaveLength(2);
+  });
+
   test('follows growth and deletion', async () => {
     const places = agentHome();
     const older = writeSession(places, 'older', turn('x'), { at: hoursAgo(2) });
