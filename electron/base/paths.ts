@@ -28,6 +28,13 @@ export function foldName(name: string): string {
   return name.normalize().toLowerCase();
 }
 
+/** Finder writes it in any folder that the person opens. It is nobody's work. */
+export const FINDER_FILE = '.DS_Store';
+
+export function isFinderFile(path: string): boolean {
+  return path === FINDER_FILE || path.endsWith(`/${FINDER_FILE}`);
+}
+
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { homedir } from 'node:os';
 import { delimiter } from 'node:path';
 import { promisify } from 'node:util';
-import { realFolder, withAncestors } from '../base/paths.ts';
+import { isFinderFile, realFolder, withAncestors } from '../base/paths.ts';
 
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const TIMEOUT_MS = 30_000;
@@ -64,4 +64,9 @@ export function workTreeOf(cwd: string, env: NodeJS.ProcessEnv): Promise<string 
     (output) => output.toString().slice(0, -1) || null,
     () => null,
   );
+}
+
+/** Of a line of `git status --porcelain`. Finder neither stages nor removes its file. */
+export function isFindersChange(line: string): boolean {
+  return /^(\?\?|!!| M)/.test(line) && isFinderFile(line.slice(3));
 }

@@ -145,6 +145,18 @@ test('a folder with an ignored file in it does not give way to a file', async ()
   expect(read('out/run.log')).toBe('only copy');
 });
 
+test('what Finder leaves in a folder is nobody’s change, and in nothing’s way', async () => {
+  const { snapshots, root, write, remove, commit, picture } = workTree({ out: 'a file', '.DS_Store': '1' });
+  commit();
+  const past = picture();
+  await snapshots.take(root, 'turn');
+  remove('out');
+  write({ 'out/a.ts': 'a', 'out/.DS_Store': '1', '.DS_Store': '2' });
+  const { changes } = await snapshots.restore(root, 'turn');
+  expect(changes.map(({ path }) => path)).toEqual(['out', 'out/a.ts']);
+  expect(picture()).toEqual({ ...past, '.DS_Store': expect.stringMatching(/ 2$/) });
+});
+
 test('nested repositories and submodules are left alone', async () => {
   const { snapshots, root, home, at, write, commit, picture } = workTree({
     'module/a': 'old',

@@ -48,6 +48,8 @@ test('what we copied or the set-up command made is no work, until it changes or 
   await call('saveSetUpCommand', { cwd: main.root, command });
   const [untouched, tree] = [await inWorktree(), await inWorktree()];
   await Promise.all([untouched.wait(), tree.wait()]);
+  untouched.write({ '.DS_Store': 'Finder', 'build/.DS_Store': 'Finder' });
+  expect(await call('changes', { id: untouched.id, scope: 'all' })).toMatchObject({ files: [] });
   expect(await call('removeWorktree', { id: untouched.id })).toMatchObject({ state: 'removed' });
 
   tree.write({ 'build/notes.md': 'mine' });

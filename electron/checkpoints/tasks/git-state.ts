@@ -1,5 +1,5 @@
 // What git says has changed in a workspace.
-import { git } from '../../workspaces/git.ts';
+import { git, isFindersChange } from '../../workspaces/git.ts';
 
 export interface WorkingTree {
   /** Staged, unstaged and untracked. */
@@ -23,7 +23,8 @@ export async function workingTreeOf(workspace: string, env: NodeJS.ProcessEnv): 
   const args = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignored=matching'];
   const tree: WorkingTree = { changed: [], ignored: [] };
   for (const line of await lines(workspace, env, args))
-    tree[line.startsWith('!!') ? 'ignored' : 'changed'].push(line.slice(3).replace(/\/$/, ''));
+    if (!isFindersChange(line))
+      tree[line.startsWith('!!') ? 'ignored' : 'changed'].push(line.slice(3).replace(/\/$/, ''));
   return tree;
 }
 

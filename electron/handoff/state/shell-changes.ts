@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import type { Row } from '../../api/model/session.ts';
 import { doesWork } from '../../base/commands/programs.ts';
 import { stepsOf } from '../../base/commands/shell-steps.ts';
-import { gitText } from '../../workspaces/git.ts';
+import { gitText, isFindersChange } from '../../workspaces/git.ts';
 import { realPath, repositoryOf } from '../redaction/settings-files.ts';
 
 const MAX_COMMITS = 500;
@@ -147,7 +147,7 @@ export async function shellChanges(
   const uncommitted =
     status
       ?.split('\0')
-      .filter(Boolean)
+      .filter((line) => line && !isFindersChange(line))
       .map((line) => line.slice(3)) ?? [];
   for (const name of [...new Set([...uncommitted, ...commits.flatMap(({ files }) => files)])].slice(
     0,

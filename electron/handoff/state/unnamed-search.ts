@@ -1,6 +1,7 @@
 // A search such as `grep -rh` does not say which file a line is from, so each one that it searched counts.
 import { basename, isAbsolute } from 'node:path';
 import { parseArgs, type ParseArgsOptionsConfig } from 'node:util';
+import { isFinderFile } from '../../base/paths.ts';
 import { filesBelow } from '../redaction/settings-files.ts';
 import { type Command, type Expansions, isFile, matchesName, pathOf } from './command-files.ts';
 
@@ -67,7 +68,7 @@ function filesOf({ places, included, excluded, excludedFolders }: Search): strin
     places,
     MAX_SEARCHED_FOLDERS,
     (name) =>
-      name !== '.DS_Store' &&
+      !isFinderFile(name) &&
       (included.length === 0 || matchesAny(name, included)) &&
       !matchesAny(name, excluded),
     (folder) => places.includes(folder) || !matchesAny(basename(folder), excludedFolders),

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { causeOf, Refusal } from '../../api/language.ts';
+import { isFinderFile } from '../../base/paths.ts';
 import { requireProgram } from '../as-person.ts';
 import { git, gitText } from '../git.ts';
 import type { TreePath } from '../snapshots/entry.ts';
@@ -83,7 +84,9 @@ export async function branchWorkOf(
     list('ls-files', '-z', '--others', '--exclude-standard'),
     gitSpelling(root, env),
   ]);
-  const paths = [...committed, ...changed, ...untracked.map(respell)];
+  const paths = committed.concat(
+    [...changed, ...untracked.map(respell)].filter((path) => !isFinderFile(path)),
+  );
   return { base, paths: new Set(paths.filter((path) => path && !path.endsWith('/'))) };
 }
 

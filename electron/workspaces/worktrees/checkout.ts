@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { causeOf, Refusal } from '../../api/language.ts';
 import { GIT_MODE } from '../../api/model/git-modes.ts';
 import { requireProgram, runAsPerson } from '../as-person.ts';
-import { git } from '../git.ts';
+import { git, isFindersChange } from '../git.ts';
 
 /** Checking out or deleting a large tree is slow. */
 const TIMEOUT_MS = 10 * 60_000;
@@ -111,7 +111,7 @@ export class Checkout {
     );
     const status: Status = { changed: [], ignored: [] };
     for (const line of fieldsOf(listing))
-      status[line.startsWith('!!') ? 'ignored' : 'changed'].push(line.slice(3));
+      if (!isFindersChange(line)) status[line.startsWith('!!') ? 'ignored' : 'changed'].push(line.slice(3));
     return status;
   }
 

@@ -4,7 +4,7 @@ import { existsSync, type Stats } from 'node:fs';
 import { lstat, readdir, readFile, readlink } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
 import type { Holdings } from '../../api/model/worktrees.ts';
-import { isRepository } from '../../base/paths.ts';
+import { isFinderFile, isRepository } from '../../base/paths.ts';
 import { realPath } from '../roots.ts';
 import { branchRef, type Checkout, fieldsOf } from './checkout.ts';
 import { registrationOf } from './head.ts';
@@ -33,7 +33,7 @@ async function* filesUnder(folder: Buffer): AsyncGenerator<[path: Buffer, stats:
   for (const [index, path] of paths.entries()) {
     const stats = found[index];
     if (stats?.isDirectory()) yield* filesUnder(path);
-    else if (stats) yield [path, stats];
+    else if (stats && !isFinderFile(path.toString())) yield [path, stats];
   }
 }
 
@@ -160,7 +160,8 @@ export async function holdingsOf(project: Checkout, plan: Plan & { prepared: Pre
   const commits = isRepository(project.root) ? await commitsOnlyIn(project, plan, head?.commit ?? null) : [];
   if (!head || !isRepository(path)) {
     // Git can say nothing of what is there.
-    return { commits, uncommitted: (await readdir(path).catch(unlessGone)) ?? [], ignored: [] };
+    const names = (await readdir(path).catch(unlessGone)) ?? [];
+    return { commits, uncommitted: names.filter((name) => !isFinderFile(name)), ignored: [] };
   }
   const held = await heldInFolder(project.at(path), project, prepared);
   return { ...held, commits: [...commits, ...held.commits] };

@@ -1,6 +1,6 @@
 // Whose change it is, when the files differ between two snapshots.
 import { join } from 'node:path';
-import { foldName } from '../../../base/paths.ts';
+import { foldName, isFinderFile } from '../../../base/paths.ts';
 import { goalBetween } from '../compare.ts';
 import { type Change, contentOf, readable, type TreePath, unsaved } from '../entry.ts';
 import { type Difference } from '../entry.ts';
@@ -58,6 +58,7 @@ export function ownerOf(
   claimants: readonly Claimant[],
   editedElsewhere: (owner: string) => readonly string[] = () => [],
 ): string | undefined {
+  if (isFinderFile(change.path) && change.before && change.after) return undefined;
   const file = join(root, readable(change.path));
   const naming = claimants.filter(({ reach }) =>
     reach.kind === 'edit' ? reach.paths.includes(file) : isNamed(root, change, reach.names),

@@ -1,4 +1,5 @@
-import { chmod, mkdir, rmdir, symlink, unlink, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, rm, rmdir, symlink, unlink, writeFile } from 'node:fs/promises';
+import { FINDER_FILE } from '../../../base/paths.ts';
 import { Disk } from '../scan/disk.ts';
 import { contentOf, isSame, onDisk, parentOf, type Step } from '../entry.ts';
 import type { Plan } from './plan.ts';
@@ -20,7 +21,8 @@ export async function apply({ root, vault }: WorkTree, plan: Plan): Promise<Plan
   const freshLook = (): Disk => new Disk(root, vault);
   const remove = async ({ path, before }: Step, file: string | Buffer): Promise<void> => {
     if (!isSame(await freshLook().save(path), before)) kept.set(path, 'changed');
-    else await (before?.kind === 'folder' ? rmdir(file) : unlink(file));
+    else if (before?.kind !== 'folder') await unlink(file);
+    else await rm(onDisk(root, `${path}/${FINDER_FILE}`), { force: true }).then(() => rmdir(file));
   };
   const isReplacement = ({ before, after }: Step): boolean => Boolean(contentOf(before) && contentOf(after));
   const staysFolder = ({ before, after }: Step): boolean =>

@@ -1,4 +1,5 @@
 import { readdir } from 'node:fs/promises';
+import { isFinderFile } from '../../../base/paths.ts';
 import type { Goal } from '../compare.ts';
 import type { Disk } from '../scan/disk.ts';
 import {
@@ -75,7 +76,7 @@ async function willBeEmpty(disk: Disk, steps: Steps, folder: TreePath, clear: bo
     const names = await readdir(onDisk(disk.root, parent), 'latin1').catch(() => null);
     if (!names) return false;
     for (const path of names.map((name) => `${parent}/${name}`)) {
-      if (steps.get(path)?.after === null) continue;
+      if (steps.get(path)?.after === null || isFinderFile(path)) continue;
       const before = clear && disk.isFolder(path) ? await disk.save(path) : null;
       if (before?.kind !== 'folder') return false;
       emptyFolders.push({ path, before, after: null });

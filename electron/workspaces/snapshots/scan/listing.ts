@@ -1,3 +1,4 @@
+import { isFinderFile } from '../../../base/paths.ts';
 import { parentOf, type TreePath } from '../entry.ts';
 import { git } from '../../git.ts';
 import { foldsNames, respeller } from './spellings.ts';
@@ -34,6 +35,7 @@ export async function listWorkTree(root: string, env: NodeJS.ProcessEnv): Promis
   const untracked = tagged
     .filter((line) => line.startsWith(UNTRACKED))
     .map(withoutTag)
+    .filter((path) => !isFinderFile(path))
     .map(asTracked);
 
   const ignored = ignoredAsListed.map((path) => asTracked(path.replace(/\/$/, '')));
@@ -42,6 +44,6 @@ export async function listWorkTree(root: string, env: NodeJS.ProcessEnv): Promis
   return {
     files: untracked.filter((path) => !path.endsWith('/')).concat(tracked),
     repositories: untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1)),
-    ignored: ignored.filter((path) => !notIgnored.has(path)),
+    ignored: ignored.filter((path) => !notIgnored.has(path) && !isFinderFile(path)),
   };
 }
