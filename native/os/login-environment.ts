@@ -1,8 +1,33 @@
-const DEADLINE_MS = 5000;
+import { spawn } from 'node:child_process';
+import { userInfo } from 'node:os';
+import { addAbortSignal } from 'node:stream';
 
-/** Ours, the probing shell's own, and those that `shell-env` sets to keep that shell quiet. */
-const NOT_ADOPTED =
-  /^(PICKLE_.*|ELECTRON_RUN_AS_NODE|PWD|OLDPWD|SHLVL|_|DISABLE_AUTO_UPDATE|ZSH_TMUX_AUTOSTART(ED)?)$/;
+const DEADLINE_MS = 10_000;
+const MARK = '_PICKLE_ENVIRONMENT_';
+/** One command, so that any shell can run it and no prompt's hook prints within it. */
+const PROBE = `/bin/sh -c 'echo ${MARK}; /usr/bin/env; echo ${MARK}'`;
+/** These keep Oh My Zsh from updating itself or starting tmux. */
+const QUIET = { DISABLE_AUTO_UPDATE: 'true', ZSH_TMUX_AUTOSTARTED: 'true', ZSH_TMUX_AUTOSTART: 'false' };
+
+/** Ours, and the probing shell's own. */
+const NOT_ADOPTED = /^(PICKLE_.*|ELECTRON_RUN_AS_NODE|PWD|OLDPWD|SHLVL|_)$/;
+
+/** It gives a profile's question no input to wait for, and does not wait for the jobs that a profile leaves running. */
+async function listingOf(shell: string, signal: AbortSignal): Promise<string> {
+  const { stdout } = spawn(shell, ['-ilc', PROBE], {
+    env: { ...process.env, ...QUIET },
+    stdio: ['ignore', 'pipe', 'ignore'],
+    signal,
+    // An interactive shell ignores SIGTERM.
+    killSignal: 'SIGKILL',
+  }).on('error', () => undefined);
+  let output = '';
+  for await (const chunk of addAbortSignal(signal, stdout.setEncoding('utf8'))) {
+    const [, listing = '', rest] = (output += String(chunk)).split(MARK);
+    if (rest !== undefined) return listing;
+  }
+  throw new Error(`${shell} listed no environment.`);
+}
 
 /**
  * An app started from Finder or a launcher has a bare PATH, the system's SSH agent and none of the person's
@@ -10,11 +35,14 @@ const NOT_ADOPTED =
  */
 export async function adoptLoginEnvironment(): Promise<void> {
   if (process.env.TERM || process.platform === 'win32') return;
-  const { shellEnv } = await import('shell-env');
-  const late = new Promise<Record<string, string>>((resolve) => setTimeout(resolve, DEADLINE_MS, {}).unref());
-  for (const [name, value] of Object.entries(await Promise.race([shellEnv(), late]))) {
-    // `shell-env` reads only the first line of a value.
+  const signal = AbortSignal.timeout(DEADLINE_MS);
+  const listing = await Promise.resolve()
+    .then(() => listingOf(userInfo().shell ?? '', signal))
+    .catch(() => listingOf(process.platform === 'darwin' ? '/bin/zsh' : '/bin/bash', signal))
+    .catch(() => '');
+  for (const [, name = '', value = ''] of listing.matchAll(/^(\w+)=(.*)/gm)) {
+    // Only the first line of a value is read.
     const isCutShort = process.env[name]?.startsWith(`${value}\n`);
-    if (!NOT_ADOPTED.test(name) && !isCutShort) process.env[name] = value;
+    if (!NOT_ADOPTED.test(name) && !(name in QUIET) && !isCutShort) process.env[name] = value;
   }
 }
