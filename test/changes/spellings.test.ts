@@ -138,4 +138,13 @@ describe.runIf(canHaveMacDisk)('on a disk that ignores case', () => {
     await pickle.say('go\nEDIT button.ts two 2');
     expect(await listed()).toEqual(['modified button.ts -two +2']);
   });
+
+  test('where git tracks both spellings, only the one on the disk has changed', async () => {
+    const { pickle, world, git, listed } = await shop({ 'readme.md': 'lower\n' });
+    const blob = git('hash-object', '-w', world.write('upper', 'upper\n')).trim();
+    git('update-index', '--add', '--cacheinfo', `100644,${blob},README.md`);
+    git('commit', '-m', 'From Linux');
+    await pickle.say('go\nRUN echo more >> readme.md');
+    expect(await listed()).toEqual(['modified readme.md +more']);
+  });
 });

@@ -143,7 +143,13 @@ export async function readReview(
   const files: Review['files'] = new Map();
   const stale: [TreePath, key: string][] = [];
   const revision = createHash('sha256');
-  for (const path of paths) {
+  // Where git tracks two spellings, snapshots see the one file on the disk change under both.
+  const isEcho = (path: TreePath): boolean => {
+    const holder = disk.aliases.get(path);
+    const isStillListed = history.files.get(path)?.steps.at(-1)?.after;
+    return !!holder && !!isStillListed && [path, holder].every((name) => checkout?.head.blobAt(name));
+  };
+  for (const path of paths.filter((one) => !isEcho(one))) {
     const stats = statsOf(onDisk(root, path));
     const stamp = stampOf(stats);
     // A name that is not UTF-8 cannot be watched.
