@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { originOf, planWorktree } from '../../electron/workspaces/worktrees/plan.ts';
 import { isAlive } from '../../native/os/processes.ts';
 import { hostIn, pickleOn } from '../support/host.ts';
 import { pictureOf } from '../workspaces/work-tree.ts';
@@ -163,6 +164,16 @@ test('bad input gets one line with the cause, and changes nothing', async () => 
   expect(main.branches()).toEqual(['fix/tax', 'main']);
   expect(main.git('worktree', 'list').split('\n')).toHaveLength(1);
   expect([await call('worktrees', {}), (await call('snapshot', {})).pickles]).toEqual([[], []]);
+});
+
+test('its folder has composed letters, as Claude Code will record them', async () => {
+  const { world, main } = await repositoryWorld({ project: '가게'.normalize('NFD') });
+  const { path } = await planWorktree(
+    await originOf(main.root, world.env),
+    {},
+    { ...world, isTaken: () => false },
+  );
+  expect(path).toContain('/worktrees/가게-');
 });
 
 test('a missing git is named', async () => {

@@ -122,7 +122,11 @@ function folderFor(project: string, dataFolder: string, home: string): string {
       folder: project,
     });
   const hash = createHash('sha256').update(project).digest('hex').slice(0, 8);
-  return join(place, WORKTREES_FOLDER, `${basename(project).replace(/[^\p{L}\p{N}._]+/gu, '-')}-${hash}`);
+  // Composed, because a session is in a worktree by its recorded folder, and Claude Code composes that.
+  const name = basename(project)
+    .normalize()
+    .replace(/[^\p{L}\p{N}._]+/gu, '-');
+  return join(place, WORKTREES_FOLDER, `${name}-${hash}`);
 }
 
 /** One that is made from another of ours, its `parent`, belongs where that does. */
