@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { create } from 'zustand';
 import { type Phrase, phraseOf, say, t } from '../../electron/api/language.ts';
 import { IconButton } from './controls.tsx';
@@ -15,6 +15,17 @@ const useFlash = create<{ flash: Flash | null }>(() => ({ flash: null }));
 
 export function dismissFlash(): void {
   useFlash.setState({ flash: null });
+}
+
+/** A refusal in these words goes away once they are no longer so. */
+export function useRefusalWhile(reason: Phrase | null): void {
+  const text = reason?.text;
+  useEffect(
+    () => () => {
+      if (useFlash.getState().flash?.words.text === text) dismissFlash();
+    },
+    [text],
+  );
 }
 
 /** Good news, which goes away by itself. */

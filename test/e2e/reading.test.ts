@@ -43,7 +43,11 @@ test('a finished turn folds, and its answer is copied, opened as a report and le
   await card.type('Round the tax');
   await card.sees('Rounding');
   await expect.poll(() => page.locator('.row[data-kind=action]').count()).toBe(3);
+  await card.type('/clear');
+  await card.sees('This Pickle is still running.');
+  await card.composer.fill('');
   model.release();
+  await expect.poll(() => page.getByRole('alert').count(), { timeout: 10_000 }).toBe(0);
   const steps = page.getByRole('button', { name: '3 steps · 1 file · tests pass' });
   await steps.waitFor();
   expect(await page.locator('.row[data-kind=action]').count()).toBe(0);

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect } from 'react';
-import { can } from '../../../electron/api/model/availability.ts';
+import { can, obstacleTo } from '../../../electron/api/model/availability.ts';
 import type { DragHandle } from '../../../electron/api/methods/desk.ts';
 import { t } from '../../../electron/api/language.ts';
 import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
@@ -12,7 +12,7 @@ import { call, desk } from '../../host/bridge.ts';
 import { PickleGlyph } from '../../ui/controls.tsx';
 import { cancelDictation, useDictation } from '../../input/dictation-store.ts';
 import { takesDrops } from '../../input/given-files.ts';
-import { showOutcome, FlashLine } from '../../ui/flash.tsx';
+import { showOutcome, FlashLine, useRefusalWhile } from '../../ui/flash.tsx';
 import { usePickle } from '../../host/host-store.ts';
 import { holdsCommand } from '../../host/keys.ts';
 import { StatusIcon } from '../../ui/status.tsx';
@@ -107,6 +107,10 @@ export function Card(): ReactNode {
   const card = useCard((store) => store.card);
   const pickingRewind = useCard((store) => store.pickingRewind);
   useCardKeys(pickle !== undefined && can('stop', pickle));
+  // Between them, these meet every obstacle that passes by itself.
+  useRefusalWhile(pickle ? obstacleTo('retry', pickle) : null);
+  useRefusalWhile(pickle ? obstacleTo('compact', pickle) : null);
+  useRefusalWhile(pickle ? obstacleTo('stop', pickle) : null);
   useEffect(() => {
     document.title = pickle?.title ?? '';
   }, [pickle?.title]);
