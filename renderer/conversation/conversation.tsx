@@ -50,7 +50,7 @@ export function Conversation(props: ConversationProps): ReactNode {
   const { id, cwd } = session;
   const source = useMemo(() => ({ kind, id, cwd: cwd ?? '' }), [kind, id, cwd]);
   const [opensAt] = useState(() => rows.find((row) => row.id === (topRowId ?? focusRowId))?.id);
-  const { following, scroller, attach, keepUp, follow } = useFollowing(opensAt === undefined);
+  const { following, scroller, attach, keepUp, follow, followIfAtEnd } = useFollowing(opensAt === undefined);
 
   // Kept here, because rows that scroll out of view are unmounted.
   const [choices, setChoices] = useState<Choices>({ ...NO_CHOICES, topId: topRowId });
@@ -72,8 +72,8 @@ export function Conversation(props: ConversationProps): ReactNode {
     },
     [follow],
   );
-  // Unless all of it still fits, and there is no end to jump to.
-  useEffect(keepUp, [keepUp, choices]);
+  // Unless the end is still in view, and there is nowhere to jump to.
+  useEffect(followIfAtEnd, [followIfAtEnd, choices]);
   const indexOf = (rowId: string | undefined): number =>
     first +
     entries.findLastIndex((entry) =>

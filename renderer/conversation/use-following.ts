@@ -2,6 +2,10 @@ import { useCallback, useEffect, useRef, useState } from 'react';
 
 const AT_END_PIXELS = 6;
 
+function isAtEnd({ scrollHeight, scrollTop, clientHeight }: HTMLElement): boolean {
+  return scrollHeight - scrollTop - clientHeight < AT_END_PIXELS;
+}
+
 interface Following {
   following: boolean;
   scroller: HTMLElement | null;
@@ -9,6 +13,8 @@ interface Following {
   /** Call when the content's height has changed. */
   keepUp: () => void;
   follow: (following: boolean) => void;
+  /** Call when a fold has opened or closed, which may leave the end in view with no scrolling. */
+  followIfAtEnd: () => void;
 }
 
 /** Keeps the end of a scroller in view until the person scrolls up, and again once they return to it. */
@@ -30,6 +36,9 @@ export function useFollowing(initially: boolean): Following {
     },
     [keepUp],
   );
+  const followIfAtEnd = useCallback(() => {
+    if (now.current || (initially && scroller && isAtEnd(scroller))) follow(true);
+  }, [scroller, initially, follow]);
 
   useEffect(() => {
     if (!scroller) return undefined;
@@ -37,8 +46,8 @@ export function useFollowing(initially: boolean): Following {
     const options = { signal: listening.signal, passive: true };
     let last = { top: scroller.scrollTop, height: scroller.scrollHeight };
     const onScroll = (): void => {
-      const { scrollTop: top, scrollHeight: height, clientHeight } = scroller;
-      const atEnd = height - top - clientHeight < AT_END_PIXELS;
+      const { scrollTop: top, scrollHeight: height } = scroller;
+      const atEnd = isAtEnd(scroller);
       // The list moves itself too, but only when its height changes.
       if (!atEnd && top < last.top && height === last.height) follow(false);
       else if (atEnd && top > last.top) follow(true);
@@ -58,5 +67,5 @@ export function useFollowing(initially: boolean): Following {
     };
   }, [scroller, follow, keepUp]);
 
-  return { following, scroller, attach: setScroller, keepUp, follow };
+  return { following, scroller, attach: setScroller, keepUp, follow, followIfAtEnd };
 }

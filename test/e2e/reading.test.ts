@@ -238,6 +238,19 @@ test('commands do their job, a stray one is held back, and ↑ recalls', async (
   await expect.poll(() => belowView('\n100')).toBe(true);
   world.write('shop/go', '');
   await expect.poll(() => belowView('\n200')).toBe(true);
+  await card.wait();
+  await card.say('!seq 50', '!seq 60');
+  const fold = page.locator('.fold-line', { hasText: 'seq 60' });
+  await fold.click();
+  await expect.poll(() => fold.getAttribute('aria-expanded')).toBe('false');
+  await page.getByRole('button', { name: 'Jump to the end' }).waitFor({ state: 'hidden' });
+  await fold.click();
+  const roomBelow = () =>
+    fold.evaluate((line) => {
+      const bottomOf = (element) => element.getBoundingClientRect().bottom;
+      return bottomOf(line.closest('[role=log]')) - bottomOf(line);
+    });
+  await expect.poll(roomBelow, { timeout: 10_000 }).toBeGreaterThan(100);
 
   await card.type('/new');
   const pickles = async () =>
