@@ -98,7 +98,9 @@ test('Trust sends the messages that waited for it, and none that a crash or a fa
   install(speaking({}));
   await pickle.say('failed');
   world.write('shop/.github/hooks/own.json', '{}');
-  await pickle.say('waits', 'waits too');
+  await pickle.say('waits', 'waits to');
+  const itemId = (await call('queue', { id })).queue.at(-1)!.id;
+  await call('editQueued', { id, itemId, text: 'waits too' });
   await restart();
   await call('trust', { id, trusted: true });
   const { queue } = await call('queue', { id });

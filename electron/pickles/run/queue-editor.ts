@@ -115,10 +115,7 @@ export class QueueEditor {
       const item = queue.find(({ id }) => id === itemId);
       if (!item || sending?.id === itemId)
         throw new Refusal('{{agent}} already has that message.', { agent: model.agentName });
-      this.store(
-        queue.flatMap((other) => (other === item ? replace(item) : other)),
-        within,
-      );
+      model.applyDurably({ type: 'item_replaced', itemId, items: replace(item) }, within);
     });
   }
 

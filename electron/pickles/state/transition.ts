@@ -65,6 +65,8 @@ export type PickleEvent =
   | { type: 'sighted'; sighting: Partial<Sighting> }
   /** A message makes a watched Pickle a driven one. */
   | { type: 'queue_changed'; queue: Queue }
+  /** The items take its place, also in waiting for Trust. */
+  | { type: 'item_replaced'; itemId: string; items: Queue }
   | {
       type:
         | 'host_started'
@@ -246,6 +248,14 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
       return takenOver(state);
     case 'queue_changed':
       return { ...(event.queue.length > 0 ? takenOver(state) : state), queue: event.queue };
+    case 'item_replaced': {
+      const { itemId, items } = event;
+      const awaitTrust = record.awaitTrust?.flatMap((id) =>
+        id === itemId ? items.map((item) => item.id) : id,
+      );
+      const queue = state.queue.flatMap((item) => (item.id === itemId ? items : item));
+      return { ...withRecord(state, { awaitTrust }), queue };
+    }
     case 'host_started':
       return headOf(state.queue) ? { ...state, queue: afterRestart(state.queue) } : state;
     case 'rows_released':
