@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { QueueItem } from '../../electron/api/model/pickle.ts';
+import { standingOf } from '../../electron/pickles/state/standing.ts';
 import { initialState, nextToSend, statusOf } from '../../electron/pickles/state/state.ts';
 import { type PickleEvent, transition } from '../../electron/pickles/state/transition.ts';
 import { newRecord } from '../../electron/store/pickles.ts';
@@ -42,4 +43,14 @@ test('a turn that the agent aborted by itself pauses the queue, and raises no al
     { type: 'turn_read' },
   );
   expect([statusOf(state), state.queue[0].paused, state.alert]).toEqual(['stopped', 'stopped', null]);
+});
+
+test.each([
+  ['npm test\nnpm run lint', 'npm test'],
+  ['{\n  "file_path": "/etc/hosts",\n  "limit": 20\n}', 'Use Read? /etc/hosts'],
+  ['{}', 'Use Read?'],
+])('a request for %j is listed as %s', (command, doing) => {
+  const question = { id: 'q', kind: 'permission', title: 'Use Read?', command } as const;
+  const state = after([], { type: 'question', question });
+  expect(standingOf(state, { status: 'waiting', updatedAt: new Date().toJSON() }).doing).toBe(doing);
 });

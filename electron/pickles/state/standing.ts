@@ -1,9 +1,10 @@
 // Where a Pickle stands among the others: how long it has waited, on what, and in which group.
 import { isBusy } from '../../api/model/availability.ts';
-import type { PickleSummary } from '../../api/model/pickle.ts';
+import type { PickleSummary, Question } from '../../api/model/pickle.ts';
 import type { Row } from '../../api/model/session.ts';
 import { firstLine } from '../../agents/kit/describe.ts';
 import { folderName, inert } from '../../api/wording/words.ts';
+import { asString, parseObject } from '../../base/json.ts';
 import { projectOf } from '../../workspaces/project.ts';
 import { type PickleState, statusOf } from './state.ts';
 
@@ -18,6 +19,14 @@ export function timed(before: PickleState, after: PickleState, now: number): Pic
 function subjectOf(row: Row | undefined): string | undefined {
   if (row?.kind !== 'action') return undefined;
   return row.command ?? [row.tool, row.path && folderName(row.path)].join(' ');
+}
+
+/** The first line of a tool's arguments is a brace. */
+function askedIn({ title, command }: Question): string | undefined {
+  const input = parseObject(command ?? '');
+  return input
+    ? [title, ...Object.values(input).flatMap((value) => asString(value) ?? [])].join(' ')
+    : command;
 }
 
 export function standingOf(
@@ -35,7 +44,7 @@ export function standingOf(
       )
     : [];
   const doing =
-    activity.questions[0]?.command ??
+    (activity.questions[0] && askedIn(activity.questions[0])) ??
     subjectOf(turn.findLast((row) => row.kind === 'action' && row.outcome === 'running'));
   const written = Date.parse(updatedAt);
   const changed = isBusy(status) ? changedAt || written : Math.max(changedAt, written);
