@@ -53,9 +53,9 @@ export function showing({ rows, steps }: Choices, shownId: string): Choices {
 
 /** It follows its command. Where the agent's file holds only one of the two, the other is a note of ours. */
 function isCommandOutput(rows: readonly Row[], at: number): boolean {
-  const [before, row, next] = [rows[at - 1], rows[at], rows[at + 1]];
+  const [before, row] = [rows[at - 1], rows[at]];
   if (row?.kind !== 'system') return false;
-  if ([row, next].some((one) => one?.id.startsWith('note-'))) return true;
+  if ([before, row].some((one) => one?.id.startsWith('note-'))) return true;
   return (before?.kind === 'system' || before?.kind === 'user') && slashWordOf(before.text) !== undefined;
 }
 

@@ -11,9 +11,10 @@ async function withExtension() {
 test('a command that runs no turn restores the earlier status and announces nothing', async () => {
   const { pickle, banners, call, id } = await withExtension();
   await pickle.say('broken\nFAIL');
-  await pickle.say('/hello there');
+  await pickle.say('/hello there', '/hello there');
   expect(await pickle.show()).toMatchObject({ status: 'failed', queue: [] });
-  expect(await pickle.texts('system')).toEqual(['Hello there', 'Ran /hello there']);
+  const ran = ['Ran /hello there', 'Hello there'];
+  expect(await pickle.texts('system')).toEqual([...ran, ...ran]);
   expect(banners.map(({ title }) => title)).toEqual(['Failed: broken']);
   const names = (await call('slashCommands', { id })).map(({ name }) => name);
   expect(names).toContain('hello');

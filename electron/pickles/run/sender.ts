@@ -5,7 +5,7 @@ import { parseComposer } from '../../api/model/draft.ts';
 import type { DraftContent, QueueItem } from '../../api/model/pickle.ts';
 import type { Row } from '../../api/model/session.ts';
 import { isWithin, realFolder } from '../../base/paths.ts';
-import type { PickleModel } from '../state/model.ts';
+import type { Moment, PickleModel } from '../state/model.ts';
 import { nextToSend } from '../state/state.ts';
 import { standingNoteOf } from '../transcript/pinned.ts';
 import { commandRow } from '../transcript/streaming-tail.ts';
@@ -14,6 +14,7 @@ import type { OpenCommands } from './open-commands.ts';
 
 export interface Delivery {
   item: QueueItem;
+  began: Moment;
   answer?: Disposition | Error;
   answered: Promise<void>;
 }
@@ -88,6 +89,7 @@ export class Sender {
     // A command answers only when it is done, so nothing waits here.
     const delivery: Delivery = {
       item,
+      began: model.now(),
       answered: run
         .prompt(prompt)
         .catch((error: unknown) => error as Error)
@@ -118,7 +120,7 @@ export class Sender {
     if (answer === 'queued') await run?.recall();
     model.apply({ type: 'send_ended', refused: answer instanceof Error && !(answer instanceof RunExit) });
     if (answer === 'handled') {
-      model.note('system', phrase('Ran {{command}}', { command: item.text }));
+      model.note('system', phrase('Ran {{command}}', { command: item.text }), this.last?.began);
       model.apply({ type: 'items_finished', itemIds: [item.id] });
     }
     // An exit is reported on its own, and a compaction that the agent began is simply waited out.

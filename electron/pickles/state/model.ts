@@ -20,6 +20,12 @@ import { summaryOf } from './views.ts';
 /** Runs a write inside a transaction that holds others too. */
 export type Transaction = (write: () => void) => void;
 
+/** A point in a conversation. */
+export interface Moment {
+  at: number;
+  rowCount: number;
+}
+
 export function refuseIf(obstacle: Phrase | null): void {
   if (obstacle) throw new Refusal(obstacle.text, obstacle.values);
 }
@@ -32,6 +38,7 @@ export class PickleModel {
   /** The agents that may be writing a copy of one of its sessions, which no Pickle has yet. */
   readonly copying: AgentId[] = [];
   private current: PickleState;
+  private lastMoment = 0;
   private pinnedCache: Pinned | undefined;
 
   constructor(
@@ -100,8 +107,19 @@ export class PickleModel {
     refuseIf(obstacleTo(action, summaryOf(this.current)));
   }
 
-  note(kind: Note['kind'], words: Phrase): void {
-    this.annotations.add(kind, words, this.current.rows);
+  /** No two have the same time, by which notes are ordered. */
+  now(): Moment {
+    this.lastMoment = Math.max(Date.now(), this.lastMoment + 1);
+    return { at: this.lastMoment, rowCount: this.current.rows.length };
+  }
+
+  /** With `since`, it goes before all that has been said from then on. */
+  note(kind: Note['kind'], words: Phrase, since?: Moment): void {
+    const { rows, sending } = this.current;
+    // A command that is run again says the same again.
+    const mayRepeat = kind === 'interrupted' || sending !== null || since !== undefined;
+    const { at, rowCount } = since ?? this.now();
+    this.annotations.add(kind, words, rows.slice(0, rowCount), at, mayRepeat);
     this.announce();
   }
 

@@ -21,13 +21,14 @@ export class Annotations {
     this.tokensAfter = store.notes.tokensAfter(pickleId);
   }
 
-  add(kind: Note['kind'], phrase: Phrase, rows: readonly Row[]): void {
+  /** It follows `rows`, among the notes there by its time. */
+  add(kind: Note['kind'], phrase: Phrase, rows: readonly Row[], at: number, mayRepeat: boolean): void {
     // An error row goes away when its turn is retried.
     const afterRow = rows.findLast((row) => row.kind !== 'error')?.id ?? null;
     const last = this.notes.get(afterRow)?.at(-1);
     // Extensions repeat their greetings each time their agent starts.
-    if (last && kind !== 'interrupted' && JSON.stringify(last.phrase) === JSON.stringify(phrase)) return;
-    const note: Note = { id: `note-${randomUUID()}`, afterRow, kind, phrase, at: Date.now() };
+    if (last && !mayRepeat && JSON.stringify(last.phrase) === JSON.stringify(phrase)) return;
+    const note: Note = { id: `note-${randomUUID()}`, afterRow, kind, phrase, at };
     this.index(note);
     this.store.writeIfPossible(() => this.store.notes.add(this.pickleId, note));
   }
@@ -68,7 +69,9 @@ export class Annotations {
   }
 
   private index(note: Note): void {
-    this.notes.set(note.afterRow, [...(this.notes.get(note.afterRow) ?? []), note]);
+    const there = this.notes.get(note.afterRow) ?? [];
+    const place = there.findLastIndex(({ at }) => at <= note.at) + 1;
+    this.notes.set(note.afterRow, there.toSpliced(place, 0, note));
   }
 
   private rowOf({ id, kind, at, phrase }: Note): Row {
