@@ -47,3 +47,12 @@ export function slashWordOf(text: string): { name: string; rest: string } | unde
   const [, name, rest = ''] = /^\/([\p{L}\d][\p{L}\d_:-]*)(?:\s+([^]*))?$/u.exec(text) ?? [];
   return name ? { name, rest: rest.trim() } : undefined;
 }
+
+const CARD_COMMAND = /^(new|clear|reset|tree|rewind|resume|sessions|login|settings|quit|exit)$/;
+
+/** Whether the text is for a card to carry out, even where the agent has a command of that name. */
+export function isForCard(text: string): boolean {
+  const { name = '', rest } = slashWordOf(text) ?? {};
+  // An agent may take names of models that it does not list.
+  return CARD_COMMAND.test(name) || (/^models?$/.test(name) && !rest);
+}

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { setImmediate as nextTask } from 'node:timers/promises';
 import type { ReadingMethods } from '../../api/methods/reading.ts';
 import type { Handlers } from '../../api/methods/table.ts';
-import { parseComposer, slashWordOf } from '../../api/model/draft.ts';
+import { isForCard, parseComposer, slashWordOf } from '../../api/model/draft.ts';
 import { findMarks } from '../../api/model/find.ts';
 import { finderOf } from '../../api/model/marks.ts';
 import type { Row } from '../../api/model/session.ts';
@@ -43,7 +43,7 @@ function asTyped(row: Row): string {
 
 export async function isStrayCommand(pickle: Pickle, text: string): Promise<boolean> {
   const word = slashWordOf(text);
-  if (!word || parseComposer(text).kind !== 'message') return false;
+  if (!word || isForCard(text) || parseComposer(text).kind !== 'message') return false;
   // As in "/tmp is full".
   if (word.rest && existsSync(`/${word.name}`)) return false;
   return !(await pickle.slashCommands()).some(({ name }) => name === word.name);

@@ -1,4 +1,5 @@
 // The commands of agents' terminals that a card carries out itself. The host does `/compact` and `/name`.
+// The agent's or the person's own command of the same name comes first, unless `isForCard` says otherwise.
 import { type Phrase, phrase, Refusal, t } from '../../../electron/api/language.ts';
 import { can, obstacleTo, type PickleAction } from '../../../electron/api/model/availability.ts';
 import type { Mode, PickleSummary } from '../../../electron/api/model/pickle.ts';
@@ -16,8 +17,6 @@ export interface CardCommand {
   /** The agent has nothing for it to choose from. */
   isLacking?: boolean;
   takesWords?: boolean;
-  /** When a command of the agent's, or of the person's own, with this name comes first. */
-  yields?: 'always' | 'withWords';
   run: (words: string, pickle: PickleSummary) => Promise<unknown>;
 }
 
@@ -71,8 +70,6 @@ function cardCommands(): CardCommand[] {
     {
       names: ['model', 'models'],
       description: t('Choose the model, or name one'),
-      // An agent may take names that it does not list.
-      yields: 'withWords',
       ...chooser(
         'model',
         async () =>
@@ -88,7 +85,6 @@ function cardCommands(): CardCommand[] {
       names: ['thinking', 'effort'],
       description: t('Choose the thinking level'),
       isLacking: !card?.thinkingLevels[1],
-      yields: 'always',
       ...chooser(
         'thinking',
         () => card?.thinkingLevels.map((level) => ({ id: level, name: level })) ?? [],
@@ -99,7 +95,6 @@ function cardCommands(): CardCommand[] {
       names: ['mode', 'permissions', 'approvals'],
       description: t('Choose the mode'),
       isLacking: !card?.modes[1],
-      yields: 'always',
       ...chooser(
         'mode',
         () => card?.modes ?? [],
@@ -123,10 +118,9 @@ function cardCommands(): CardCommand[] {
       names: ['fork', 'clone'],
       description: t('Duplicate this Pickle'),
       needs: 'duplicate',
-      yields: 'always',
       run: duplicate,
     },
-    { names: ['copy'], description: t('Copy the last reply'), yields: 'always', run: copyLastReply },
+    { names: ['copy'], description: t('Copy the last reply'), run: copyLastReply },
     {
       names: ['resume', 'sessions'],
       description: t('Find a past session'),

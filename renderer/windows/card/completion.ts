@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import { t } from '../../../electron/api/language.ts';
+import { isForCard } from '../../../electron/api/model/draft.ts';
 import type { PickleSummary, SlashCommand } from '../../../electron/api/model/pickle.ts';
 import { mention } from '../../input/given-files.ts';
 import { call } from '../../host/bridge.ts';
@@ -31,10 +32,10 @@ function commandsMatching(word: string, theirs: SlashCommand[], pickle: PickleSu
       ? [{ name: 'compact', description: t('Compress older context, with optional instructions') }]
       : []),
     { name: 'name', description: t('Rename this Pickle') },
-    ...suggestedCommands(pickle).flatMap(({ names, description, yields }) => {
+    ...suggestedCommands(pickle).flatMap(({ names, description }) => {
       // Return takes the first suggestion, so any name that is typed in full has to be there.
       const name = names.find((one) => one === wanted) ?? names.find((one) => one.includes(wanted)) ?? '';
-      return !name || (yields === 'always' && isTheirs(name)) ? [] : { name, description };
+      return !name || (isTheirs(name) && !isForCard(`/${name}`)) ? [] : { name, description };
     }),
   ];
   const rank = ({ name }: { name: string }): number =>
