@@ -26,6 +26,7 @@ test('its own commands and the person’s run once, by any name, but none emptie
   const { pickle, call, id, world, model, lastRequest } = await setUpClaude();
   world.write('.claude/commands/greet.md', 'Say hello to $ARGUMENTS');
   expect((await call('slashCommands', { id })).map(({ name }) => name)).toContain('greet');
+  expect(await call('isStrayCommand', { id, text: '/cost' })).toBe(false);
   await pickle.say('/greet Mina', '/context', '/vim');
   expect(lastRequest()).toContain('Say hello to Mina');
   expect(model.requests).toHaveLength(1);

@@ -48,12 +48,19 @@ function sessionToOpen({ session, cwd, places }: RunRequest): {
 }
 
 function commandsIn({ commands }: JsonObject): SlashCommand[] {
-  return asObjects(commands)
-    .map(({ name, description }) => ({
-      name: asString(name) ?? '',
-      description: asString(description) ?? '',
-    }))
-    .filter(({ name }) => /^[^\s_]\S*$/.test(name));
+  const under = (key: 'name' | 'aliases'): SlashCommand[] =>
+    asObjects(commands).flatMap((command) =>
+      [command[key]].flat().map((name) => ({
+        name: asString(name) ?? '',
+        description: asString(command.description) ?? '',
+      })),
+    );
+  const named = under('name');
+  // A command of the person's may have taken an alias.
+  const aliases = under('aliases').filter(
+    ({ name }) => !CLEARING.test(`/${name}`) && !named.some((command) => command.name === name),
+  );
+  return [...named, ...aliases].filter(({ name }) => /^[^\s_]\S*$/.test(name));
 }
 
 /** The person's own Claude Code, on one session. */
