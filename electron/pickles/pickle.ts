@@ -342,6 +342,12 @@ export class Pickle {
     this.model.annotations.copyEstimatesTo(other.model.annotations);
   }
 
+  /** Our notes go with the conversation that it has left. One may be a reply that is in no file. */
+  leaveNotesTo(past: Pickle | undefined): void {
+    this.model.annotations.moveTo(past?.model.annotations);
+    this.model.announce();
+  }
+
   /** A watched Pickle becomes a driven one. */
   relocate(cwd: string): Promise<void> {
     return this.guarded('relocate', async () => {

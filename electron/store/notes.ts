@@ -31,6 +31,12 @@ export class NoteTable {
       .run(id, pickleId, afterRow, kind, JSON.stringify(phrase), at);
   }
 
+  /** To nobody, they are deleted. */
+  move(from: string, to: string | undefined): void {
+    if (to) this.db.prepare('UPDATE notes SET pickle = ? WHERE pickle = ?').run(to, from);
+    else this.db.prepare('DELETE FROM notes WHERE pickle = ?').run(from);
+  }
+
   tokensAfter(pickleId: string): Map<string, number> {
     const query = this.db.prepare<[string], [string, number]>(
       'SELECT entry, tokensAfter FROM compactions WHERE pickle = ?',

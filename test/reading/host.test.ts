@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { pickleOn, setUp } from '../support/host.ts';
 
 test('starting over keeps the Pickle and archives what was said, and the model forgets', async () => {
-  const { pickle, call, id, model, holdTurn, restart } = await setUp();
+  const { pickle, call, id, model, holdTurn, restart, world } = await setUp();
+  world.installExtension();
+  await pickle.say('/hello there');
   await holdTurn('Remember walnut');
   await expect(call('startOver', { id })).rejects.toThrow('still running');
   await pickle.send('Later', 'followUp');
@@ -20,6 +22,8 @@ test('starting over keeps the Pickle and archives what was said, and the model f
   const { pickles } = await call('snapshot', {});
   const archived = pickles.filter((one) => one.archived);
   expect(archived).toMatchObject([{ file: old, title: 'Remember walnut' }]);
+  expect(await pickle.texts('system')).toEqual([]);
+  expect(await pickleOn(call, archived[0].id).texts('system')).toContain('Hello there');
   await call('restore', { id: archived[0].id });
   await pickleOn(call, archived[0].id).say('Again');
   expect(model.prompts()).toEqual(['Remember walnut\nHOLD', 'Again']);

@@ -54,14 +54,19 @@ async function startOver(fleet: Fleet, pickle: Pickle): Promise<void> {
   const { record, segment } = pickle;
   const isEmpty = pickle.state.rows.length === 0;
   await pickle.startOver();
-  if (isEmpty) return;
+  if (isEmpty) {
+    pickle.leaveNotesTo(undefined);
+    return;
+  }
   const { cwd, segments, title, lastSeen, model } = record;
   // Its agent may write a last line as it leaves, which looks like a session to watch.
   const watched = fleet.ofSession(segment);
   const pastOf = { id: pickle.id, isCopy: false };
   watched?.mark({ pastOf });
-  if (watched) await watched.archive();
-  else fleet.create(cwd, { segments, title, lastSeen, model, archived: true, pastOf });
+  pickle.leaveNotesTo(
+    watched ?? fleet.create(cwd, { segments, title, lastSeen, model, archived: true, pastOf }),
+  );
+  await watched?.archive();
 }
 
 export function readingHandlers({ fleet, catalog }: Core): Handlers<ReadingMethods, unknown> {

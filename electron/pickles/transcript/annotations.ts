@@ -50,6 +50,13 @@ export class Annotations {
     this.tokensAfter.forEach((tokens, entryId) => other.setTokensAfter(entryId, tokens));
   }
 
+  moveTo(other: Annotations | undefined): void {
+    this.store.writeIfPossible(() => this.store.notes.move(this.pickleId, other?.pickleId));
+    for (const note of [...this.notes.values()].flat()) other?.index(note);
+    if (other) this.copyEstimatesTo(other);
+    this.notes.clear();
+  }
+
   over(rows: readonly Row[]): Row[] {
     if (this.notes.size === 0 && this.tokensAfter.size === 0) return rows.slice();
     const result: Row[] = [];
