@@ -1,7 +1,8 @@
 // How a Pickle's state looks from outside.
 import { actionsOf, requestTitle, titleOf } from '../../agents/kit/describe.ts';
+import { carryOnMessage } from '../../agents/kit/preface.ts';
 import { agentById } from '../../agents/registry.ts';
-import { phrase, say } from '../../api/language.ts';
+import { phrase, say, t } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { CardState, Model, PickleSummary, Problem } from '../../api/model/pickle.ts';
@@ -126,7 +127,8 @@ export function cardOf(state: PickleState): Omit<CardState, 'draft' | 'pinned'> 
     ...{ retrying, asksTrust, thinkingLevels, contextTokens, gitBranch, conflicts, resumeAt, filesRestored },
     queue: state.queue.map((item) => {
       const isSending = item.id === sending?.id;
-      return { ...item, sending: isSending, underWay: isSending && !sending.asSteer };
+      const text = item.text === carryOnMessage() ? t('Carry on with the unfinished turn.') : item.text;
+      return { ...item, text, sending: isSending, underWay: isSending && !sending.asSteer };
     }),
     questions: [...questions],
     problem: problemOf(state),
