@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Banner } from '../../native/os/notifications.ts';
 import { addAgent } from '../support/agents/real-agent.ts';
@@ -9,6 +9,7 @@ import { createWorld } from '../support/world.ts';
 async function setUp({ withClaude = false } = {}) {
   const world = await createWorld();
   if (withClaude) await addAgent(world, 'claude-code');
+  world.env.PATH += `:${world.home}/bin`;
   const host = await hostIn(world);
   const banners: Banner[] = [];
   host.core()['options'].showBanner = (banner) => void banners.push(banner);
@@ -88,6 +89,25 @@ test('the fallback order passes over what is limited, missing or unknown, and sa
   expect(await pickle.texts('system')).toEqual(
     expect.arrayContaining([expect.stringContaining('The fallback to Pi (imagined) failed'), said]),
   );
+});
+
+test('a fallback that cannot start gives way to the next', async () => {
+  const { world, pickle, banners, limited, asked, call, card } = await setUp();
+  chmodSync(world.write('bin/codex', '#!/bin/sh\necho broken >&2; exit 3'), 0o755);
+  const broken = { agent: 'codex', model: '' } as const;
+  await call('updateSettings', { fallbackOrder: [broken, { agent: 'pi', model: 'small' }] });
+  limited.add('scripted');
+  await pickle.send('Add tax');
+  expect(await pickle.wait()).toMatchObject({ agent: 'pi', status: 'completed' });
+  expect(asked().at(-1)).toBe('small');
+  expect(await pickle.texts('system')).toContainEqual(expect.stringMatching(/to Codex failed: .*broken/));
+  expect(banners.at(-2)?.body).toMatch(/^Pi \(Scripted\) reached a limit.*Pi \(small\)/);
+
+  await call('updateSettings', { fallbackOrder: [broken] });
+  limited.add('small');
+  await pickle.send('Add VAT');
+  expect(await pickle.wait()).toMatchObject({ agent: 'codex', queued: 1 });
+  expect(card(pickle.id).queue[0].text).toBe('Carry on with the unfinished turn.');
 });
 
 test('with everything limited, each fallback is tried once, even if the limits have reset meanwhile', async () => {

@@ -1,5 +1,5 @@
 import type { Banner, BannerAction } from '../../../native/os/notifications.ts';
-import { phraseOf, Refusal, say, t } from '../../api/language.ts';
+import { type Phrase, phraseOf, Refusal, say, t } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { alternativeLabel, limitTitle } from '../../api/model/alternatives.ts';
 import type { Question } from '../../api/model/pickle.ts';
@@ -18,6 +18,10 @@ const MAX_LIMIT_OFFERS = 2;
 const READING_MS = 1000;
 
 type Words = Omit<Banner, 'group' | 'onClick'>;
+
+function carryingOn(title: string, moved: Phrase): Words {
+  return { title: t('Carrying on: {{title}}', { title }), body: say(moved) };
+}
 
 /** Turns what happens to a Pickle into banners, with the buttons that answer them. */
 export class Alerts {
@@ -55,8 +59,9 @@ export class Alerts {
         break;
       }
       case 'failed':
-        if (status === 'limited') show(await this.atLimit(pickle, title, text));
-        else show({ title: t('Failed: {{title}}', { title }), body: errorText(text) });
+        show(
+          await (status === 'limited' ? this.atLimit(pickle, title, text) : this.failed(pickle, title, text)),
+        );
     }
   }
 
@@ -105,10 +110,17 @@ export class Alerts {
     return `${AGENT_NAMES[segment.agent]} · ${homeRelative(record.cwd, this.core.places.home)}`;
   }
 
+  private async failed(pickle: Pickle, title: string, cause: string): Promise<Words> {
+    const moved = await this.fallback.passOver(pickle);
+    return moved
+      ? carryingOn(title, moved)
+      : { title: t('Failed: {{title}}', { title }), body: errorText(cause) };
+  }
+
   private async atLimit(pickle: Pickle, title: string, cause: string): Promise<Words> {
     const body = `${limitTitle(pickle.segment.agent, pickle.card().model)}. ${errorText(cause)}`;
     const moved = this.core.settings.fallbackOrder.length > 0 && (await this.fallback.take(pickle));
-    if (moved) return { title: t('Carrying on: {{title}}', { title }), body: say(moved) };
+    if (moved) return carryingOn(title, moved);
     const { best, models } = await this.limits.alternativesFor(pickle);
     // A model of the same provider may have a limit of its own.
     const choices = best.length > 0 ? best : models.map((model) => ({ agent: pickle.segment.agent, model }));

@@ -21,7 +21,8 @@ export async function waitForRest(
     for (;;) {
       // The file may know of a turn in a terminal that the watcher has yet to report.
       if (!busy()) await pickle.refresh();
-      if (pickle.status === 'limited') await core.afterAlert(pickle);
+      // The fallback order may be about to move it.
+      if (pickle.status === 'limited' || pickle.record.problem) await core.afterAlert(pickle);
       // So that the next change of status differs from the last one published.
       mirror.flush();
       if (!busy() || gone.aborted) return pickle.summary();
