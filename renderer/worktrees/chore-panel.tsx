@@ -31,12 +31,11 @@ export function ChorePanel({
 }): ReactNode {
   const { kind, command, outcome, exitCode, output } = chore;
   const isUnfinished = outcome === 'failed' || outcome === 'interrupted';
+  // A task stays failed until it is checked again, however well the next turn goes.
+  const isAwaited = kind === 'setUp' ? queuePaused : !isBusy(status);
   const shape = outcome === 'ok' ? 'completed' : outcome;
   return (
-    <details
-      className="chore"
-      open={outcome === 'running' || (isUnfinished && (isProblem || (kind === 'setUp' && queuePaused)))}
-    >
+    <details className="chore" open={outcome === 'running' || (isUnfinished && (isProblem || isAwaited))}>
       <summary>
         <ChevronRight size={12} aria-hidden />
         <span className="status-badge" data-status={shape} role="status">

@@ -108,6 +108,10 @@ test('the Hub starts workers, leads to their Pickles, and lists what each worktr
   const failed = await app.window('card', pickles[0]);
   await failed.getByRole('button', { name: 'Check again' }).waitFor();
   await app.photograph('worker-card');
+  await app.call('send', { id: pickles[0], text: 'Try the cache' });
+  await failed.getByText('Done: Try the cache').waitFor();
+  await failed.locator('.card-status', { hasText: 'Completed' }).waitFor();
+  await failed.getByRole('button', { name: 'Check again' }).waitFor({ timeout: 10_000 });
   await app.call('archive', { id: pickles[0] });
   await hub.getByRole('button', { name: 'Restore its Pickle' }).waitFor();
   await app.photograph('workers');
