@@ -55,6 +55,8 @@ export class Archiving {
         ({ id, archived }) => !archived && !this.underWay.has(id) && this.link.pickle(id)?.archived,
       ),
     );
+    // They have been restored or deleted elsewhere.
+    if (!this.canUndo) this.dock.withdrawOffer('undo');
   }
 
   private announce(pickles: PickleSummary[]): void {

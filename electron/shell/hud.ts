@@ -164,5 +164,9 @@ export class Hud {
     if (settings.theme !== nativeTheme.themeSource) nativeTheme.themeSource = settings.theme;
     if (settings.dock !== before.shared.settings.dock) this.dock.settle();
     this.cards.prune();
+    const known = new Set(this.link.pickles.map(({ id }) => id));
+    // A watched session that has only left the dock can still be read.
+    for (const { id, archived } of before.pickles)
+      if (archived && !known.has(id)) PageWindow.destroyAllOf(id);
   }
 }

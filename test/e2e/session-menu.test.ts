@@ -213,7 +213,12 @@ test('Duplicate, Archive with Undo, and restoring and deleting in the Hub', asyn
   await app.click(toast.getByRole('button', { name: 'Undo' }));
   await expect.poll(() => app.tile('Tax page').count()).toBe(2);
 
-  await app.openCard(copy.id);
+  await (
+    await app.openCard(copy.id)
+  ).page
+    .getByRole('button', { name: 'Open reply as a report' })
+    .press('Enter');
+  const report = await app.window('report');
   await app.click(app.dock.locator('.grip'));
   await app.choose('Settings…');
   const hub = await app.window('hub');
@@ -232,6 +237,9 @@ test('Duplicate, Archive with Undo, and restoring and deleting in the Hub', asyn
   await hub.getByRole('button', { name: 'Delete', exact: true }).click();
   await hub.getByText('No archived session matches.').waitFor();
   expect(existsSync(copy.file!)).toBe(false);
+  const left = () => ({ report: !report.isClosed(), undo: app.pagesNamed('toast').length > 0 });
+  // Sooner than the toast would leave by itself.
+  await expect.poll(left, { timeout: 4000 }).toEqual({ report: false, undo: false });
   expect(readdirSync(`${world.home}/.local/share/Trash/files`)).toEqual([copy.file!.split('/').at(-1)]);
 
   await hub.getByRole('searchbox').fill('');

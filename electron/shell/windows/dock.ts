@@ -27,6 +27,7 @@ export class Dock {
   private isPointerInPreview = false;
   private previewTimer: NodeJS.Timeout | undefined;
   private toast: PageWindow | undefined;
+  private toastOffer: Toast['offer'];
   private toastNear: Rectangle | undefined;
   private toastTimer: NodeJS.Timeout | undefined;
 
@@ -116,6 +117,7 @@ export class Dock {
       this.toast = new PageWindow('toast', { floating: true, focusable: false, ...TOAST });
     const window = this.toast;
     this.toastNear = near;
+    this.toastOffer = toast.offer;
     this.fitToast(window.window.getBounds().height);
     void window.send({ type: 'toast', toast }).then(async () => {
       await window.reveal(false);
@@ -133,6 +135,10 @@ export class Dock {
       ? within(screen.getDisplayMatching(near).workArea, { ...near, height })
       : this.beside({ ...TOAST, height });
     if (this.toast?.isOpen) this.toast.place(bounds);
+  }
+
+  withdrawOffer(offer: Toast['offer']): void {
+    if (this.toastOffer === offer) this.hideToast();
   }
 
   hideToast(): void {

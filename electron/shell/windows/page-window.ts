@@ -121,6 +121,12 @@ export class PageWindow {
     return PageWindow.all.get(webContents);
   }
 
+  /** For a Pickle that has been deleted, so its pages have nowhere to store their input. */
+  static destroyAllOf(id: string): void {
+    for (const page of PageWindow.all.values())
+      if (page.isOpen && page.query.id === id) page.window.destroy();
+  }
+
   /** Every window is out of sight at once and for good, and closes when its page has stored its input. */
   static async closeAll(): Promise<void> {
     PageWindow.quitting = true;
