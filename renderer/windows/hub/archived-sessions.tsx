@@ -1,6 +1,7 @@
 import { AlertDialog } from '@base-ui/react/alert-dialog';
 import { type ReactNode, useState } from 'react';
 import { t } from '../../../electron/api/language.ts';
+import { AGENT_NAMES } from '../../../electron/api/model/agents.ts';
 import type { PickleSummary } from '../../../electron/api/model/pickle.ts';
 import { homeRelative } from '../../../electron/api/wording/words.ts';
 import { worktreeLabel } from '../../../electron/api/wording/worktree-words.ts';
@@ -13,7 +14,7 @@ import { relativeTime } from '../../ui/time.ts';
 import { Group } from './parts.tsx';
 
 function DeleteButton({
-  pickle: { id, title, ownsFile, file, queued, cwd },
+  pickle: { id, title, agent, ownsFile, file, queued, cwd },
   hasCopies,
 }: {
   pickle: PickleSummary;
@@ -30,7 +31,7 @@ function DeleteButton({
             {file !== null &&
               (ownsFile
                 ? t('Its session file moves to the trash.')
-                : t('Its session file was made by another program and stays where it is.'))}{' '}
+                : t('Its conversation stays in {{agent}}’s own files.', { agent: AGENT_NAMES[agent] }))}{' '}
             {queued > 0
               ? t('Its draft and its queued messages ({{queued}}) are discarded.', { queued })
               : t('Any draft is discarded.')}{' '}
