@@ -20,6 +20,8 @@ test('permissions, choices and plans are answered on the card, the tile and its 
   const asks = (command: string) =>
     expect.poll(() => app.call('questions', { id: card.id })).toMatchObject([{ command }]);
 
+  // Claude Code takes zsh where there is one, which refuses a pattern that matches nothing.
+  world.write('shop/cart.txt', '');
   const exact = 'touch "a<b>`echo c`" **';
   const long = `touch d # ${'and so on '.repeat(12)}end`;
   model.scripts.set(
@@ -44,7 +46,7 @@ test('permissions, choices and plans are answered on the card, the tile and its 
           .setBounds({ width: to[0], height: to[1] }),
       { url: card.page.url(), to: size },
     );
-    await card.page.waitForFunction(`innerWidth === ${size[0]}`);
+    await expect.poll(() => card.page.evaluate('innerWidth')).toBe(size[0]);
   };
   const unreadablePickers = () =>
     card.page.locator('.facts .picker').evaluateAll((pickers) =>
