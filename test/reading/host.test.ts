@@ -7,10 +7,6 @@ test('starting over keeps the Pickle and archives what was said, and the model f
   await pickle.say('/hello there');
   await holdTurn('Remember walnut');
   await expect(call('startOver', { id })).rejects.toThrow('still running');
-  await pickle.send('Later', 'followUp');
-  const [{ id: itemId }] = (await call('queue', { id })).queue;
-  await expect(call('editQueued', { id, itemId, text: '/clear' })).rejects.toThrow('card’s composer');
-  await call('removeQueued', { id, itemId });
   model.release();
   await pickle.wait();
   const old = await pickle.file();
@@ -44,7 +40,6 @@ test('a stray command is told from the agent’s own and from a path, in Quick I
   ];
   const stray = await Promise.all(texts.map((text) => call('isStrayCommand', { id, text })));
   expect(texts.filter((_text, at) => stray[at])).toEqual(['/modle x', '/tmp']);
-  await expect(call('ask', { to: id, text: '/nwe', fromDraft: true })).rejects.toThrow('not known here');
-  await expect(call('ask', { to: id, text: '/new', fromDraft: true })).rejects.toThrow('card’s composer');
+  await expect(call('ask', { to: id, text: '/new', fromDraft: true })).rejects.toThrow('not known here');
   expect(model.requests).toEqual([]);
 });

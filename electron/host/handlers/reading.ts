@@ -43,7 +43,9 @@ function asTyped(row: Row): string {
 
 export async function isStrayCommand(pickle: Pickle, text: string): Promise<boolean> {
   const word = slashWordOf(text);
-  if (!word || isForCard(text) || parseComposer(text).kind !== 'message') return false;
+  // The agent's own `/clear` would empty the card and archive nothing.
+  if (isForCard(text)) return true;
+  if (!word || parseComposer(text).kind !== 'message') return false;
   // As in "/tmp is full".
   if (word.rest && existsSync(`/${word.name}`)) return false;
   return !(await pickle.slashCommands()).some(({ name }) => name === word.name);

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Refusal } from '../../api/language.ts';
-import { isForCard, parseComposer } from '../../api/model/draft.ts';
+import { parseComposer } from '../../api/model/draft.ts';
 import type { DraftContent, QueueItem, SendMode } from '../../api/model/pickle.ts';
 import { type Queue, resumed, withItem } from '../queue/queue.ts';
 import type { PickleModel, Transaction } from '../state/model.ts';
@@ -99,11 +99,6 @@ export class QueueEditor {
 
   private requireMessage({ text, images }: DraftContent): void {
     if (!text.trim() && images.length === 0) throw new Refusal('The message is empty.');
-    // The agent's own `/clear` would empty the card and archive nothing.
-    if (isForCard(text))
-      throw new Refusal(
-        'That command works only in a card’s composer. To send it as a message, put a space before it.',
-      );
     if (isShell(text) && images.length > 0) throw new Refusal('A shell command cannot carry images.');
     requireAbility(this.model, { text, images });
   }

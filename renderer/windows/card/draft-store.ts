@@ -1,7 +1,6 @@
 import { create } from 'zustand';
 import {
   EMPTY_DRAFT,
-  isForCard,
   parseComposer,
   slashWordOf,
   withInsert,
@@ -110,8 +109,8 @@ export async function submitDraft(pickle: PickleSummary, mode?: SendMode): Promi
   const word = slashWordOf(kind === 'tree' ? '/tree' : text);
   if (!word || kind === 'compact' || kind === 'name') return sendDraft(mode);
   const command = commandNamed(word.name);
-  const yields = kind !== 'tree' && !isForCard(text);
-  if (yields && !(await call('isStrayCommand', { id, text }))) return sendDraft(mode, { text, images });
+  if (kind !== 'tree' && !(await call('isStrayCommand', { id, text })))
+    return sendDraft(mode, { text, images });
   if (command) return carryOut(command, text, word.rest, pickle);
   useStray.setState({ text });
 }

@@ -22,24 +22,29 @@ test('model, effort and mode reach the agent, and outlast its process', async ()
   expect(card(id).model!.name).toBe('Haiku');
 });
 
-test('its own commands and the person’s run once, by any name, but none empties the card', async () => {
-  const { pickle, call, id, world, model, lastRequest } = await setUpClaude();
+test('its own commands and the person’s run once, and /clear moves to a new session', async () => {
+  const { pickle, call, id, world, model, lastRequest, restart } = await setUpClaude();
   world.write('.claude/commands/greet.md', 'Say hello to $ARGUMENTS');
   expect((await call('slashCommands', { id })).map(({ name }) => name)).toContain('greet');
   expect(await call('isStrayCommand', { id, text: '/cost' })).toBe(false);
-  await pickle.say('/greet Mina', '/context', '/vim');
+  await pickle.say('/greet Mina', '/context', '/login');
   expect(lastRequest()).toContain('Say hello to Mina');
   expect(model.requests).toHaveLength(1);
   expect(await pickle.show()).toMatchObject({ status: 'completed', queue: [] });
   expect(await pickle.texts('user')).toEqual(['/greet Mina']);
-  expect((await pickle.texts('system')).join()).toMatch(/Context Usage[^]*vim.*available/);
+  expect((await pickle.texts('system')).join()).toMatch(/Context Usage[^]*login.*available/);
 
+  await expect(call('ask', { to: id, text: '/clear', fromDraft: true })).rejects.toThrow('not known here');
   const before = await pickle.file();
-  for (const text of ['/clear', '/reset now', '/new', '/settings', '/model'])
-    await expect(pickle.send(text)).rejects.toThrow('only in a card’s composer');
-  await pickle.say(' /clear');
-  expect(await pickle.file()).toBe(before);
-  expect((await pickle.texts('user')).map((text) => text.trim())).toEqual(['/greet Mina', '/clear']);
+  await pickle.send('/clear');
+  await pickle.send('fresh', 'followUp');
+  await pickle.wait();
+  await restart();
+  await pickle.say('more');
+  expect(await pickle.file()).not.toBe(before);
+  expect(await pickle.texts('user')).toEqual(['fresh', 'more']);
+  expect(await pickle.texts('error')).toEqual([]);
+  expect(lastRequest()).not.toContain('Mina');
 });
 
 test('a steer joins the turn after the running command, and a rewind to it outlasts a kill', async () => {
