@@ -12,7 +12,8 @@ import { finishesWithin } from '../base/timing.ts';
 const SILENCE_MS = 5 * 60_000;
 /** A hook may leave a program behind that holds the pipes open. */
 const DRAIN_MS = 500;
-const KILL_AFTER_MS = 2000;
+/** For a hook that was stopped to bring back the edits that it had put aside. */
+const KILL_AFTER_MS = 10_000;
 const MAX_OUTPUT_CHARS = 64_000;
 /** The host may have been started from another repository's hook, or from a terminal that a prompt would land on. */
 const NOT_INHERITED = /^(GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)|GPG_TTY|GH_REPO)$/;
@@ -53,8 +54,8 @@ export async function runAsPerson(
   let lastResort: NodeJS.Timeout | undefined;
   const end = (why: string): void => {
     whyEnded = why;
-    // Asked first, git removes its locks.
-    kill('SIGTERM');
+    // As Control-C does: lint-staged and pre-commit tidy up on no other signal.
+    kill('SIGINT');
     lastResort ??= setTimeout(kill, KILL_AFTER_MS, 'SIGKILL');
   };
   const stop = (): void => end(t('Stopped'));
@@ -74,6 +75,8 @@ export async function runAsPerson(
     for (const timer of [silence, lastResort]) clearTimeout(timer);
     signal?.removeEventListener('abort', stop);
   })) as [number | null];
-  await finishesWithin(DRAIN_MS, closed);
+  // Git does not wait for a hook that is tidying up, which still needs the index that it was given.
+  const isOver = await finishesWithin(whyEnded ? KILL_AFTER_MS : DRAIN_MS, closed);
+  if (whyEnded && !isOver) kill('SIGKILL');
   return { ok: code === 0, output: inert(`${output.trimEnd()}\n${whyEnded}`).trim(), stdout };
 }

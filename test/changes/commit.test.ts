@@ -150,7 +150,9 @@ test('hooks and signing apply, their output shows, the message is kept, and noth
   expect(unsigned).toMatchObject({ commit: null, output: expect.stringContaining('failed to sign') });
   git('config', 'commit.gpgSign', 'false');
 
-  hook('pre-commit', `touch ${world.home}/began; exec sleep 600`);
+  // As lint-staged does, it hides edits, and takes a moment to bring them back on Control-C.
+  const back = `sleep 0.7; [ -e "$GIT_INDEX_FILE" ] && mv ../hidden mine.js`;
+  hook('pre-commit', `trap '${back}' INT; mv mine.js ../hidden; sh -c 'touch ../began; exec sleep 600'`);
   const slow = call('commit', { id, message: 'Keep me' });
   await expect.poll(() => existsSync(`${world.home}/began`)).toBe(true);
   await call('stopGit', { id });
