@@ -142,7 +142,7 @@ test('the index follows a commit that outlives its host', async () => {
   await world.json('wait', id);
   const [began, go] = [`${world.home}/began`, `${world.home}/go`];
   const waits = `touch ${began}; while [ -e ${began} ] && [ ! -e ${go} ]; do sleep 0.05; done`;
-  hook('pre-commit', `${waits}; echo tidied >> b; git add b`);
+  hook('pre-commit', `${waits}; for n in 1 2 3; do echo $n; sleep 0.05; done; echo tidied >> b; git add b`);
   const committing = world.cli('commit', id, '-m', 'Ten');
   await expect.poll(() => existsSync(began)).toBe(true);
   host.kill('SIGKILL');

@@ -37,18 +37,19 @@ const UNDER_WAY = {
 /**
  * Git goes on if the host dies, and an index left behind would take the commit back with the person's next one. So
  * the shell that commits also moves the index, unless someone has changed it: as planned, then by what hooks rewrote.
+ * The output goes through a relay, since a hook that printed to a dead host would die with the person's edits put aside.
  * Its arguments are our folder, the former commit and the planned tree. An alias runs in git's shell on any system.
  */
 const COMMIT = `alias.pickle-commit=!run() {
-  GIT_INDEX_FILE="$1/index" git commit --file=-
-  code=$?
+  { GIT_INDEX_FILE="$1/index" git commit --file=-; echo $? >"$1/code"; } 2>&1 |
+    { (cat; cat >/dev/null) <&3 & } 3<&0
   exec 2>/dev/null
   [ "$(git rev-parse HEAD)" != "$2" ] &&
     GIT_INDEX_FILE="$1/index" git diff-index --cached --quiet HEAD -- &&
     git ls-files -z -v --stage | cmp -s - "$1/staged" &&
     git update-index --replace -z --index-info <"$1/plan" &&
     git read-tree -i -m "$3" HEAD
-  return $code
+  [ "$(cat "$1/code")" = 0 ]
 }; run`;
 
 async function operationIn({ root, env, gitFolder }: Checkout): Promise<string | undefined> {
