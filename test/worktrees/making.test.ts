@@ -1,9 +1,10 @@
 import {
   chmodSync,
   existsSync,
+  linkSync,
   mkdirSync,
-  readdirSync,
   readFileSync,
+  readdirSync,
   renameSync,
   rmSync,
   symlinkSync,
@@ -113,6 +114,11 @@ test('submodules come from the checkout’s own copies, and their commits are wo
   inner.write({ 'lib.txt': 'lib' });
   await call('removeWorktree', { id: clean.id });
   checkoutAt(join(tree.root, 'vendor/lib'), world).commit({ 'lib.txt': 'fixed' }, 'Fix the library');
+  tree.write({ 'vendor/lib/.git/lfs/objects/ab/cd/abcd': 'large' });
+  // Git LFS shares what the checkout has by hard links.
+  const store = '.git/modules/vendor/lib/lfs/objects';
+  main.write({ [`${store}/old`]: 'old' });
+  linkSync(join(main.root, store, 'old'), join(tree.root, 'vendor/lib/.git/lfs/objects/old'));
   tree.git('commit', '-am', 'Take the fix');
   await expect(call('removeWorktree', { id: tree.id })).rejects.toThrow(/vendor\/lib: \w+ Fix the library/);
   await call('mergeWorktree', { id: tree.id });
@@ -120,6 +126,7 @@ test('submodules come from the checkout’s own copies, and their commits are wo
   main.git('-C', 'vendor/lib', 'gc', '--quiet', '--prune=now');
   main.git('submodule', 'update', '--no-fetch');
   expect(main.read('vendor/lib/lib.txt')).toBe('fixed');
+  expect(main.read(`${store}/ab/cd/abcd`)).toBe('large');
 });
 
 test('bad input gets one line with the cause, and changes nothing', async () => {
