@@ -44,7 +44,8 @@ test('what we copied or the set-up command made is no work, until it changes or 
   const { main, call, inWorktree } = await setUpRepository();
   main.commit({ '.worktreeinclude': '.env' });
   main.write({ '.env': 'A=1' });
-  const command = 'mkdir -p build && echo 12345 > build/CACHEDIR.TAG';
+  // A virtual environment ignores itself.
+  const command = `mkdir -p build env; echo 12345 > build/CACHEDIR.TAG; echo '*' > env/.gitignore; : > env/pyvenv.cfg`;
   await call('saveSetUpCommand', { cwd: main.root, command });
   const [untouched, tree] = [await inWorktree(), await inWorktree()];
   await Promise.all([untouched.wait(), tree.wait()]);
@@ -62,7 +63,7 @@ test('what we copied or the set-up command made is no work, until it changes or 
   await expect(call('removeWorktree', { id: tree.id, discard: true, seen: holds })).rejects.toThrow(
     'has just changed',
   );
-  expect(bytes).toBe(tree.read('.git').length + 40);
+  expect(bytes).toBe(tree.read('.git').length + 42);
 });
 
 test('archive, delete and clean leave work alone, and a worktree without its Pickle is still listed', async () => {

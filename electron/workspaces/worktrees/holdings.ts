@@ -70,10 +70,18 @@ function isToolFolder(folder: string): boolean {
   return TOOL_FOLDER.test(basename(folder)) || TOOL_MARKS.some((mark) => existsSync(join(folder, mark)));
 }
 
+/** Git lists the contents of a folder that ignores itself, as a virtual environment does. A tool's counts as one. */
+function withToolFolders(root: string, ignored: readonly string[]): Set<string> {
+  const folders = ignored
+    .flatMap((path) => /^(.+\/)\.gitignore$/.exec(path)?.[1] ?? [])
+    .filter((folder) => isToolFolder(join(root, folder)));
+  return new Set(ignored.map((path) => folders.find((folder) => path.startsWith(folder)) ?? path));
+}
+
 /** The tools' ignored folders as they are now, but for those in `except`. */
 export async function preparedIn(worktree: Checkout, except: readonly string[] = []): Promise<Prepared> {
   const prepared: Prepared = {};
-  for (const path of (await worktree.status()).ignored) {
+  for (const path of withToolFolders(worktree.root, (await worktree.status()).ignored)) {
     const folder = join(worktree.root, path);
     const digest =
       path.endsWith('/') && !except.includes(path) && isToolFolder(folder) && (await digestOf(folder));
@@ -117,7 +125,7 @@ async function commitsInSubmodule(own: Checkout, original: Checkout): Promise<st
 async function heldInFolder(own: Checkout, original: Checkout, prepared: Prepared): Promise<Holdings> {
   const [status, { submodules, unwatched }] = await Promise.all([own.status(), own.index()]);
   const held: Holdings = { commits: [], uncommitted: status.changed, ignored: [] };
-  for (const path of status.ignored)
+  for (const path of withToolFolders(own.root, status.ignored))
     if (await isIgnoredWork(own.root, original.root, path, prepared)) held.ignored.push(path);
   for (const path of unwatched) {
     const file = join(own.root, path);
