@@ -35,6 +35,11 @@ export function isFinderFile(path: string): boolean {
   return path === FINDER_FILE || path.endsWith(`/${FINDER_FILE}`);
 }
 
+/** The swap, lock and backup files of Vim and Emacs, which may hold what the person has not saved. */
+export function isEditorFile(path: string): boolean {
+  return /(^|\/)(\.[^/]+\.sw[k-p]|\.#[^/]+|#[^/]+#|[^/]+~)$/.test(path);
+}
+
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }

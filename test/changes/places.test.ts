@@ -16,6 +16,7 @@ test('in a worktree of its own, a Pickle’s changes are its whole branch, and s
   await pickle.say('two\nRUN git rebase -q main\nEDIT tax.js ten 10');
   writeFileSync(join(cwd, 'a.js'), 'by hand\n');
   writeFileSync(join(cwd, 'b.js'), 'by hand\n');
+  writeFileSync(join(cwd, '.b.js.swp'), 'not saved\n');
   expect(await listed(pickle)).toEqual([
     'modified a.js -a +by hand',
     'added b.js +by hand',

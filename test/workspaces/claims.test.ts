@@ -88,6 +88,15 @@ test('naming a folder, or something called like the project, claims no edit with
   expect(await claimed()).toEqual(['a.ts', 'src/a.ts', 'src/index.ts']);
 });
 
+test('what an editor keeps beside a file is a command’s only if it names it', async () => {
+  const { call, claimed, write } = await inTurn();
+  const files = ['src/.mine.ts.swp', '.a.ts.swo', '.#a.ts', '#a.ts#', 'a.ts~', 'named~', 'movie.swp'];
+  await call({ command: './build > named~' }, () =>
+    write(Object.fromEntries(files.map((path) => [path, 'x']))),
+  );
+  expect(await claimed()).toEqual(['movie.swp', 'named~']);
+});
+
 test('a command names a file in any spelling that a Mac finds it by', async () => {
   const { call, claimed, write, remove } = await inTurn();
   await call({ command: `echo b | tee A.ts ${'가격.md'.normalize('NFD')}; mv Lib ..` }, () => {

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { causeOf, Refusal } from '../../api/language.ts';
-import { isFinderFile } from '../../base/paths.ts';
+import { isEditorFile, isFinderFile } from '../../base/paths.ts';
 import { requireProgram } from '../as-person.ts';
 import { git, gitText } from '../git.ts';
 import type { TreePath } from '../snapshots/entry.ts';
@@ -85,7 +85,9 @@ export async function branchWorkOf(
     gitSpelling(root, env),
   ]);
   const paths = committed.concat(
-    [...changed, ...untracked.map(respell)].filter((path) => !isFinderFile(path)),
+    [...changed, ...untracked.filter((path) => !isEditorFile(path)).map(respell)].filter(
+      (path) => !isFinderFile(path),
+    ),
   );
   return { base, paths: new Set(paths.filter((path) => path && !path.endsWith('/'))) };
 }

@@ -1,6 +1,6 @@
 // Whose change it is, when the files differ between two snapshots.
 import { join } from 'node:path';
-import { foldName, isFinderFile } from '../../../base/paths.ts';
+import { foldName, isEditorFile, isFinderFile } from '../../../base/paths.ts';
 import { goalBetween } from '../compare.ts';
 import { type Change, contentOf, readable, type TreePath, unsaved } from '../entry.ts';
 import { type Difference } from '../entry.ts';
@@ -67,6 +67,7 @@ export function ownerOf(
     ({ owner, reach }) =>
       reach.kind === 'command' &&
       reach.open &&
+      !isEditorFile(change.path) &&
       !editedElsewhere(owner).map(foldName).includes(foldName(file)),
   );
   const [owner, rival] = new Set((naming.length > 0 ? naming : able).map((claimant) => claimant.owner));
