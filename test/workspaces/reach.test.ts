@@ -21,6 +21,11 @@ test.for([
   'gh run watch',
 ])('%s only looks', (command) => expect(reach(command)).toBeNull());
 
+test.for(['jj new main && jj st', 'jj git fetch; jj rebase -d main', 'git lfs pull'])(
+  'what %s checks out is nobody’s',
+  (command) => expect(reach(command)).toBeNull(),
+);
+
 test.for([
   ['sleep 3; cat in.txt > "out/my file.txt"', 'my file.txt'],
   ['mv old.ts src/new.ts', 'new.ts'],
@@ -48,5 +53,6 @@ test.for([
   'npx tsc',
   'git -C web stash',
   'git stash',
+  'jj restore',
   'python gen.py',
 ])('%s may write anywhere', (command) => expect(reach(command)).toMatchObject({ open: true }));

@@ -15,6 +15,9 @@ const CHECKS = [
   // A further word would be a further task.
   /^(make|just|rake|gradlew?|mvnw?|sbt)( -\S+)* (test|check|lint)( -.*)?$/,
 ];
+/** What they check out is nobody's, and git's log of `HEAD` does not tell of it. */
+const CHECKS_OUT =
+  /^(git( -C \S+)? lfs (pull|checkout)|jj( --no-pager| -R \S+)* (new|edit|next|prev|rebase|git|st|status|log|diff|show))( |$)/;
 const REWRITES = / (-u|-delete|-exec|--(\w+-)?(update|fix|write|output))/;
 /** A task such as `lint:fix` or `tox -e format`. */
 const REWRITING_TASK =
@@ -45,7 +48,7 @@ function isKnown({ words, bare }: Step): boolean {
   const line = bare.join(' ');
   const rewrites =
     REWRITES.test(line) || REWRITING_TASK.test(line) || words.some((word) => /^\w*UPDATE\w*=/.test(word));
-  return (PLAIN.test(line) || CHECKS.some((check) => check.test(line))) && !rewrites;
+  return [PLAIN, CHECKS_OUT, ...CHECKS].some((known) => known.test(line)) && !rewrites;
 }
 
 function commandReach(command: string): Reach | null {
