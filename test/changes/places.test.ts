@@ -73,3 +73,18 @@ test('changes and their turns go on across a switch of agent', async () => {
     'modified a.js -b +c',
   ]);
 });
+
+test('files that enter or leave a sparse checkout are not the Pickle’s', async () => {
+  const files = { 'app/a': 'a\n', 'lib/b': 'b\n', 'lib/c': 'c\n', 'far/d': 'd\n' };
+  const { pickle, call, id, world, git, listed, read } = await inRepository(files);
+  git('sparse-checkout', 'set', '--cone', 'app', 'far');
+  await pickle.say('go\nRUN git sparse-checkout set app lib && sh -c "echo A > app/a"\nEDIT lib/b b B');
+  expect(await listed()).toEqual(['modified app/a -a +A', 'modified lib/b -b +B']);
+  const { points } = await call('history', { id });
+  await call('rewind', { id, messageId: points[0].id, files: true });
+  expect([git('status', '--short'), read('lib/c'), read('far/d')]).toEqual(['', 'c\n', null]);
+
+  const own = pickleOn(call, (await call('createInWorktree', { cwd: world.project })).id);
+  await own.say('go\nEDIT lib/b b B\nRUN git commit -am B; git sparse-checkout set app\nRUN rm app/a');
+  expect(await listed(own)).toEqual(['deleted app/a -a']);
+});

@@ -5,7 +5,7 @@ import { causeOf, Refusal } from '../../api/language.ts';
 import { isEditorFile, isFinderFile } from '../../base/paths.ts';
 import { requireProgram } from '../as-person.ts';
 import { git, gitText } from '../git.ts';
-import type { TreePath } from '../snapshots/entry.ts';
+import { onDisk, type TreePath } from '../snapshots/entry.ts';
 import { gitSpelling } from '../snapshots/scan/recent-listings.ts';
 import { stampOf, statsOf } from '../snapshots/scan/stamps.ts';
 import { CommitTree, type Repository } from './commit-tree.ts';
@@ -90,6 +90,18 @@ export async function branchWorkOf(
     ),
   );
   return { base, paths: new Set(paths.filter((path) => path && !path.endsWith('/'))) };
+}
+
+/** Those that a sparse checkout leaves off the disk. They are not deleted, and a partial clone would fetch each. */
+export async function sparseAmong(
+  { root, env, gitFolder }: Checkout,
+  paths: readonly TreePath[],
+): Promise<Set<TreePath>> {
+  if (!existsSync(join(gitFolder, 'info/sparse-checkout'))) return new Set();
+  const absent = paths.filter((path) => !statsOf(onDisk(root, path)));
+  if (absent.length === 0) return new Set();
+  const tagged = new Set((await git(root, env, ['ls-files', '-z', '-t'])).toString('latin1').split('\0'));
+  return new Set(absent.filter((path) => tagged.has(`S ${path}`)));
 }
 
 export async function ignoredAmong(

@@ -20,7 +20,7 @@ import { Disk } from '../snapshots/scan/disk.ts';
 import { gitSpelling } from '../snapshots/scan/recent-listings.ts';
 import { isSettled, stampOf, statsOf } from '../snapshots/scan/stamps.ts';
 import { reverterFor, type Vault } from '../snapshots/vault/vault.ts';
-import { type BranchWork, type Checkout, ignoredAmong } from './checkout.ts';
+import { type BranchWork, type Checkout, ignoredAmong, sparseAmong } from './checkout.ts';
 import { checkedOut, Conversions } from './checked-out.ts';
 import { type Blob, readBlobs } from './commit-tree.ts';
 import { Contents, isSameToGit, type Version } from './contents.ts';
@@ -126,7 +126,9 @@ export async function readReview(
 ): Promise<Review> {
   const { root, checkout, branchWork } = place;
   const history = historyOf(subject, root, checkout ? await gitSpelling(root, checkout.env) : String, vault);
-  const everyPath = [...new Set([...history.files.keys(), ...(branchWork?.paths ?? [])])];
+  const touched = [...new Set([...history.files.keys(), ...(branchWork?.paths ?? [])])];
+  const sparse = checkout && (await sparseAmong(checkout, touched));
+  const everyPath = touched.filter((path) => !sparse?.has(path));
   const depthOf = (path: TreePath): number => path.split('/').length;
   if (everyPath.length > MAX_FILES) everyPath.sort((a, b) => depthOf(a) - depthOf(b));
   const blobsAt = (path: TreePath): (Blob | undefined)[] => [

@@ -67,6 +67,8 @@ export function ownerOf(
     ({ owner, reach }) =>
       reach.kind === 'command' &&
       reach.open &&
+      // A file that enters or leaves a sparse checkout is not made or deleted.
+      !(reach.sparse && !(change.before && change.after)) &&
       !isEditorFile(change.path) &&
       !editedElsewhere(owner).map(foldName).includes(foldName(file)),
   );

@@ -23,11 +23,12 @@ const REWRITES = / (-u|-delete|-exec|--(\w+-)?(update|fix|write|output))/;
 const REWRITING_TASK =
   /( (test|lint|typecheck):|^tox .*-e ?)(\S*[:,-])?(update|fix|write|snap|format|fmt|gen|record)/;
 const RESETS = /\bgit\b[^;&|\n]* (stash|restore|reset|show \S+:\S*|checkout(?! -[bB]))\b/;
+const SPARSE = /\bgit\b[^;&|\n]* sparse-checkout (?!list)/;
 
 export type Reach =
   | { kind: 'edit'; paths: string[] }
   /** `names` are the last parts of the paths that it writes to. An `open` one may write anywhere else too. */
-  | { kind: 'command'; names: string[]; open: boolean; resets?: true };
+  | { kind: 'command'; names: string[]; open: boolean; resets?: true; sparse?: true };
 
 /** `cp a.ts src` may replace `src/a.ts`. */
 function copyWithin({ bare: words }: Step): string[] {
@@ -57,7 +58,13 @@ function commandReach(command: string): Reach | null {
   const open = unnamed || /\$\(|`/.test(command) || !steps.every(isKnown) || swapsFolders(steps);
   const names = [...files, ...touched].map((path) => basename(path)).concat(steps.flatMap(copyWithin));
   if (!open && names.length === 0) return null;
-  return { kind: 'command', names, open, ...(RESETS.test(command) && { resets: true }) };
+  return {
+    kind: 'command',
+    names,
+    open,
+    ...(RESETS.test(command) && { resets: true }),
+    ...(SPARSE.test(command) && { sparse: true }),
+  };
 }
 
 /** Null for a call that only looks. */
