@@ -132,6 +132,19 @@ test('odd names and contents are committed byte for byte, through a hook that re
   expect(await listed(pickle, 'uncommitted')).toEqual([]);
 });
 
+test('a file too large for a snapshot counts as committed once Git LFS has it', async () => {
+  const { pickle, call, id, world, git, script, listed } = await inRepository({
+    '.gitattributes': '*.bin filter=lfs\n',
+  });
+  const pointer = `printf 'version https://git-lfs.github.com/spec/v1\\noid sha256:%.64s\\n' "$(shasum -a 256)"`;
+  git('config', 'filter.lfs.clean', script(`${world.home}/lfs`, pointer));
+  await pickle.say('go\nRUN head -c 21000000 /dev/zero > a.bin');
+  await call('commit', { id, message: 'Large', paths: ['a.bin'] });
+  expect(await listed()).toEqual(['added a.bin large committed']);
+  await pickle.say('more\nRUN echo >> a.bin');
+  expect(await listed()).toEqual(['added a.bin large mixed']);
+});
+
 test('the index follows a commit that outlives its host', async () => {
   const world = await createWorld();
   const { git, hook, edit } = repositoryIn(world, tenLinesIn('a', 'b'));

@@ -85,6 +85,12 @@ async function withEndings(
   return Buffer.from(twin ?? (hasReturns(last) ? text.replaceAll('\n', '\r\n') : text), 'latin1');
 }
 
+/** The hash of the file, if these bytes are Git LFS's pointer to one. */
+export function pointedAt(bytes: Buffer | undefined): string | undefined {
+  const [, hex] = LFS_POINTER.exec(bytes?.toString('latin1', 0, 200) ?? '') ?? [];
+  return hex && Buffer.from(hex, 'hex').toString('base64');
+}
+
 export async function checkedOut(
   blob: Pick<Blob, 'mode'> | undefined,
   bytes: Buffer | undefined,
@@ -100,7 +106,6 @@ export async function checkedOut(
     versions.find((version) => isExecutable(version) === executable) ??
     (versions.length > 0 && (await conversions.ignoresModes()) ? versions[0] : undefined);
   const mode = sample?.mode ?? (executable ? 0o755 : 0o644);
-  const [, pointedAt] = LFS_POINTER.exec(bytes.toString('latin1', 0, 200)) ?? [];
-  if (pointedAt) return { kind: 'file', mode, hash: Buffer.from(pointedAt, 'hex').toString('base64') };
-  return { kind: 'file', mode, hash: await contents.save(await withEndings(bytes, { ...file, versions })) };
+  const hash = pointedAt(bytes) ?? (await contents.save(await withEndings(bytes, { ...file, versions })));
+  return { kind: 'file', mode, hash };
 }

@@ -1,6 +1,6 @@
 // Reads what a Pickle changed. A file is compared again only when something that bears on it has changed.
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { Refusal } from '../../api/language.ts';
@@ -21,7 +21,7 @@ import { gitSpelling } from '../snapshots/scan/recent-listings.ts';
 import { isSettled, stampOf, statsOf } from '../snapshots/scan/stamps.ts';
 import { reverterFor, type Vault } from '../snapshots/vault/vault.ts';
 import { type BranchWork, type Checkout, ignoredAmong, sparseAmong } from './checkout.ts';
-import { checkedOut, Conversions } from './checked-out.ts';
+import { checkedOut, Conversions, pointedAt } from './checked-out.ts';
 import { type Blob, readBlobs } from './commit-tree.ts';
 import { Contents, isSameToGit, type Version } from './contents.ts';
 import { type FileFacts, type FileReview, reviewFile, type Shown, showTurn } from './file-review.ts';
@@ -74,6 +74,12 @@ function pacer(): () => Promise<void> {
   };
 }
 
+async function hashOfFile(file: string | Buffer): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);
+  return hash.digest('base64');
+}
+
 async function reviewPath(
   { root, checkout, branchWork }: Place,
   path: TreePath,
@@ -95,6 +101,8 @@ async function reviewPath(
   const isNested = [...foldersAbove(path)].some((folder) => isRepository(join(root, readable(folder))));
   const head = checkout && !isNested ? await versionIn(blob) : undefined;
   const isAsInHead = async (): Promise<boolean> => {
+    const stored = pointedAt(blob && blobs.get(blob.id));
+    if (stored) return stored === (await hashOfFile(onDisk(root, path)).catch(() => null));
     const args = ['hash-object', '--no-filters', '--', readable(path)];
     return !!checkout && !!blob && (await gitText(root, checkout.env, args))?.trim() === blob.id;
   };
