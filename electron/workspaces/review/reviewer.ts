@@ -142,7 +142,12 @@ export class Reviewer {
         const latest = await caughtUp(version, steps, contents);
         return latest === version ? undefined : latest && contents.bytesOf(latest);
       });
-    const outcome = await commitFiles(checkout, intakes, { message, catchUp, signal });
+    const recorded = [...intakes.keys()].filter((path) => history.files.get(path)?.steps.length);
+    const claim =
+      recorded.length > 0 && (await this.snapshots.watch(root, subject.id, recorded).catch(console.error));
+    const { isAsPlanned, ...outcome } = await commitFiles(checkout, intakes, { message, catchUp, signal });
+    // A formatter's hook changes the commit or refuses it. The lines that it rewrote are still the Pickle's.
+    if (claim && !isAsPlanned) await claim().catch(console.error);
     const notes = [...(outcome.commit ? whole : [])].map((path) =>
       t('{{path}} was committed whole, with any changes that are not this Pickle’s.', { path: inert(path) }),
     );

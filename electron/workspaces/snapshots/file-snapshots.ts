@@ -14,7 +14,7 @@ import { apply } from './restore/apply.ts';
 import type { Claimant } from './changes/claims.ts';
 import { diffOf } from './restore/diff.ts';
 import { Disk } from './scan/disk.ts';
-import { contentOf, isSame, readable, type Saved, type Step, type TreePath } from './entry.ts';
+import { contentOf, type Entry, isSame, readable, type Saved, type Step, type TreePath } from './entry.ts';
 import type { JournalEntry } from './vault/journal.ts';
 import { goalOfOwn } from './restore/own-goal.ts';
 import { type Plan, planFor } from './restore/plan.ts';
@@ -132,6 +132,25 @@ export class FileSnapshots {
       );
       await this.keepWithinCap();
     };
+  }
+
+  /** Saves these files. What it resolves to gives the Pickle whatever has been written to them since. */
+  async watch(root: string, owner: string, paths: readonly TreePath[]): Promise<() => Promise<unknown>> {
+    const saved = new Map<TreePath, Entry | null>();
+    await this.recording(root, async ({ vault }) => {
+      const disk = new Disk(root, vault);
+      for (const path of paths) saved.set(path, contentOf(await disk.save(path)));
+    });
+    return () =>
+      this.recording(root, async ({ vault }) => {
+        const disk = new Disk(root, vault);
+        for (const [path, before] of saved) {
+          const after = contentOf(await disk.save(path));
+          // Pruning may have taken the copy meanwhile.
+          if (before?.hash && vault.has(before.hash) && !isSame(before, after))
+            vault.changes.add(owner, { path, before, after });
+        }
+      });
   }
 
   /** The work tree that has that snapshot. It may have lost its `.git` since, or be gone. */
