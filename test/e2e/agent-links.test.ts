@@ -38,7 +38,8 @@ it('links an agent after a preview, shows its hooks firing, pauses them and unli
   // The hook runs on the app's own runtime, with no Node on its path.
   const { command } = JSON.parse(readFileSync(settings, 'utf8')).hooks.PreToolUse[0].hooks[0];
   await world.start(['/usr/bin/env', 'PATH=', '/bin/sh', '-c', command], begins('ls')).done;
-  expect(world.open()).toEqual(['running: ls']);
+  // The open page may already have found that no agent runs it.
+  expect(world.open()).toEqual([expect.stringMatching(/^(running|interrupted): ls$/)]);
   await hub.getByText(/Last fired/).click();
   await hub.getByText('PreToolUse').waitFor();
   await app.photograph('agent-links');
