@@ -11,7 +11,7 @@ import { cachedFolder } from './cache.ts';
 
 const run = promisify(execFile);
 
-/** Its own /run keeps the daemon apart from any other. It leaves when its input closes. */
+/** Its own /run and pool name keep the daemon apart from any other. It leaves when its input closes. */
 const SERVE = `
   mount --make-private "$(findmnt -no TARGET -T /run | tail -1)"
   mount -t tmpfs tmpfs /run
@@ -20,7 +20,8 @@ const SERVE = `
   trap "kill -9 $!; wait" EXIT
   until zpool list >/dev/null 2>&1; do kill -0 $!; sleep 0.05; done
   truncate -s 1G "$1/pool"
-  zpool create -o cachefile=none -m "$1/disk" -O casesensitivity=insensitive -O normalization=formD mac "$1/pool" >&2
+  zpool create -o cachefile=none -m "$1/disk" -O casesensitivity=insensitive -O normalization=formD mac$$ "$1/pool" >&2
+  mountpoint -q "$1/disk"
   echo ready
   cat`;
 
