@@ -196,7 +196,10 @@ export class Worktrees {
           },
         );
       if (into === null)
-        throw new Refusal('This worktree started from a detached HEAD, so it has no branch to merge into.');
+        throw new Refusal(
+          'This worktree started from a detached HEAD, so it has no branch to merge into. Its commits are on {{branch}}.',
+          { branch: worktree.branch },
+        );
       const { tip, branch, ahead } = await standingOf(project, worktree);
       if (branch === null)
         throw new Refusal('The worktree is on no branch, as during a rebase. Finish that, then merge.');
