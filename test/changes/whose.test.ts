@@ -132,23 +132,16 @@ test('odd names and contents are committed byte for byte, through a hook that re
   expect(await listed(pickle, 'uncommitted')).toEqual([]);
 });
 
-test('what a hook formats stays the Pickle’s, and what is saved while one only checks does not', async () => {
-  const { pickle, call, id, git, hook, edit, listed } = await inRepository(tenLinesIn('a'));
-  edit('a', 'one', 'mine');
-  await pickle.say('go\nEDIT a ten ugly');
-  hook('pre-commit', 'sed -i s/ugly/neat/ a; exit 1');
+test('what a hook formats into a commit is the Pickle’s, and nothing else that is saved while one runs', async () => {
+  const { pickle, call, id, hook, listed } = await inRepository(tenLinesIn('a', 'b'));
+  await pickle.say('go\nEDIT a ten ugly\nEDIT b ten 10');
+  hook('pre-commit', 'sed -i s/one/mine/ b; exit 1');
   await call('commit', { id, message: 'Ten' });
-  expect(await listed()).toEqual(['modified a -ten +neat shared']);
+  expect(await listed()).toEqual(['modified a -ten +ugly', 'modified b -ten +10 shared']);
 
-  hook('pre-commit', 'sed -i s/five/meanwhile/ a');
+  hook('pre-commit', 'sed -i s/ugly/neat/ a; git add a; sed -i s/five/mine/ b');
   await call('commit', { id, message: 'Ten' });
-  expect(await listed()).toEqual(['modified a -ten +neat shared committed']);
-
-  git('commit', '--no-verify', '-am', 'Mine');
-  await pickle.say('more\nEDIT a eight ugly');
-  hook('pre-commit', 'sed -i s/ugly/tidy/ a; git add a');
-  await call('commit', { id, message: 'Eight' });
-  expect(await listed()).toEqual(['modified a -eight +tidy -ten +neat shared committed']);
+  expect(await listed()).toEqual(['modified a -ten +neat committed', 'modified b -ten +10 shared committed']);
 });
 
 test('a file too large for a snapshot counts as committed once Git LFS has it', async () => {

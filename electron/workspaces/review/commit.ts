@@ -14,6 +14,7 @@ import type { CommitTree } from './commit-tree.ts';
 import type { Intake } from './file-review.ts';
 import {
   type CatchUp,
+  changesBetween,
   followCommit,
   type GitEntry,
   indexInfo,
@@ -117,7 +118,7 @@ export async function commitFiles(
   checkout: Checkout,
   intakes: Map<TreePath, Intake>,
   { message, catchUp, signal }: { message: string; catchUp: CatchUp; signal: AbortSignal },
-): Promise<ToolOutcome & { commit: string | null; isAsPlanned: boolean }> {
+): Promise<ToolOutcome & { commit: string | null; rewritten: TreePath[] }> {
   const { root, env, gitFolder, head } = checkout;
   const operation = await operationIn(checkout);
   if (operation)
@@ -152,13 +153,13 @@ export async function commitFiles(
     const commit = await commitAtHead(checkout);
     // Stopped during a hook that runs afterwards, git fails though it has committed.
     const isOurs = ok || (commit !== head.commit && (await isTreeOf(index, commit, errand)));
-    if (!commit || !isOurs) return { ok: false, output, commit: null, isAsPlanned: false };
+    if (!commit || !isOurs) return { ok: false, output, commit: null, rewritten: [] };
     const isCaughtUp = await followCommit({ index: staged, plan, tree }, { from, to: commit }, errand);
     const warning = t(
       'Another program holds git’s index, so the committed files still show as changed. Run “git reset” on them.',
     );
-    const isAsPlanned = (await gitText(root, env, ['rev-parse', `${commit}^{tree}`]))?.trim() === tree;
-    return { ok: true, commit, isAsPlanned, output: isCaughtUp ? output : `${output}\n${warning}` };
+    const rewritten = [...(await changesBetween(tree, commit, errand)).keys()];
+    return { ok: true, commit, rewritten, output: isCaughtUp ? output : `${output}\n${warning}` };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

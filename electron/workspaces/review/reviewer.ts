@@ -145,9 +145,9 @@ export class Reviewer {
     const recorded = [...intakes.keys()].filter((path) => history.files.get(path)?.steps.length);
     const claim =
       recorded.length > 0 && (await this.snapshots.watch(root, subject.id, recorded).catch(console.error));
-    const { isAsPlanned, ...outcome } = await commitFiles(checkout, intakes, { message, catchUp, signal });
-    // A formatter's hook changes the commit or refuses it. The lines that it rewrote are still the Pickle's.
-    if (claim && !isAsPlanned) await claim().catch(console.error);
+    const { rewritten, ...outcome } = await commitFiles(checkout, intakes, { message, catchUp, signal });
+    // The lines that a hook formatted are still the Pickle's. Any other file may have been saved by the person.
+    if (claim && rewritten.length > 0) await claim(rewritten).catch(console.error);
     const notes = [...(outcome.commit ? whole : [])].map((path) =>
       t('{{path}} was committed whole, with any changes that are not this Pickle’s.', { path: inert(path) }),
     );

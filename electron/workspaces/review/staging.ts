@@ -89,7 +89,7 @@ export async function readIndex({ cwd, env }: Errand): Promise<{ listing: Buffer
   return { listing, index };
 }
 
-async function changesBetween(from: string, to: string, { cwd, env }: Errand): Promise<TreeChanges> {
+export async function changesBetween(from: string, to: string, { cwd, env }: Errand): Promise<TreeChanges> {
   const raw = (await git(cwd, env, ['diff-tree', '-r', '-z', from, to, '--'])).toString('latin1');
   const changes: TreeChanges = new Map();
   for (const [, oldMode = '', mode = '', oldId = '', id = '', path = ''] of raw.matchAll(RAW_CHANGE))

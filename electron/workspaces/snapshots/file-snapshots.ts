@@ -134,18 +134,22 @@ export class FileSnapshots {
     };
   }
 
-  /** Saves these files. What it resolves to gives the Pickle whatever has been written to them since. */
-  async watch(root: string, owner: string, paths: readonly TreePath[]): Promise<() => Promise<unknown>> {
+  /** Saves these files. What it resolves to gives the Pickle whatever has been written since to those that it is given. */
+  async watch(
+    root: string,
+    owner: string,
+    paths: readonly TreePath[],
+  ): Promise<(own: readonly TreePath[]) => Promise<unknown>> {
     const saved = new Map<TreePath, Entry | null>();
     await this.recording(root, async ({ vault }) => {
       const disk = new Disk(root, vault);
       for (const path of paths) saved.set(path, contentOf(await disk.save(path)));
     });
-    return () =>
+    return (own) =>
       this.recording(root, async ({ vault }) => {
         const disk = new Disk(root, vault);
-        for (const [path, before] of saved) {
-          const after = contentOf(await disk.save(path));
+        for (const path of own.filter((one) => saved.has(one))) {
+          const [before, after] = [saved.get(path), contentOf(await disk.save(path))];
           // Pruning may have taken the copy meanwhile.
           if (before?.hash && vault.has(before.hash) && !isSame(before, after))
             vault.changes.add(owner, { path, before, after });
