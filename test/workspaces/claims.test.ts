@@ -1,9 +1,10 @@
 // What the person saves beside a Pickle's call stays theirs, however alike the names are.
 import { randomBytes } from 'node:crypto';
-import { renameSync, statSync, symlinkSync } from 'node:fs';
+import { mkdirSync, renameSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { ActionRow } from '../../electron/api/model/session.ts';
+import type { ActionRow, Row } from '../../electron/api/model/session.ts';
+import { historyOf } from '../../electron/workspaces/review/history.ts';
 import { ownerOf } from '../../electron/workspaces/snapshots/changes/claims.ts';
 import { alteredFiles } from '../../electron/workspaces/snapshots/changes/explained.ts';
 import { reachOf } from '../../electron/workspaces/snapshots/changes/reach.ts';
@@ -98,7 +99,9 @@ test('what an editor keeps beside a file is a command’s only if it names it', 
 });
 
 test('a command names a file in any spelling that a Mac finds it by', async () => {
-  const { call, claimed, write, remove } = await inTurn();
+  const { call, claimed, write, remove, at, root } = await inTurn();
+  // By this we know a disk that ignores case.
+  mkdirSync(at('.GIT'), { recursive: true });
   await call({ command: `echo b | tee A.ts ${'가격.md'.normalize('NFD')}; mv Lib ..` }, () => {
     write({ 'a.ts': 'b\n', '가격.md': 'b\n' });
     remove('lib');
@@ -107,7 +110,24 @@ test('a command names a file in any spelling that a Mac finds it by', async () =
 
   const script = { owner: 'pickle', reach: reachOf({ action: 'command', command: './x' } as ActionRow)! };
   const change = { path: 'a.ts', before: null, after: null };
-  expect(ownerOf('/shop', change, [script], () => ['/shop/A.ts'])).toBeUndefined();
+  expect(ownerOf(root, change, [script], () => [at('A.ts')])).toBeUndefined();
+});
+
+test.runIf(process.platform === 'linux')('where case counts, A.ts does not name a.ts', async () => {
+  const { call, claimed, write, at, root, snapshots } = await inTurn();
+  await call({ command: 'echo b > A.ts; mv x Lib' }, () =>
+    write({ 'A.ts': 'b\n', 'a.ts': 'mine\n', 'lib/new.ts': 'mine\n' }),
+  );
+  expect(await claimed()).toEqual(['A.ts']);
+
+  // An edit that slipped past the snapshots is listed from the transcript.
+  const rows = [
+    { kind: 'user', id: 'go', text: 'Go' },
+    { kind: 'action', action: 'edit', outcome: 'ok', path: at('a.ts'), diff: '-a\n+mine' },
+  ] as Row[];
+  const subject = { id: 'pickle', cwd: root, rows, receipts: { turn: 'go' }, createdAt: 0 };
+  const history = await snapshots.files.read(root, (vault) => historyOf(subject, root, String, vault));
+  expect([...history!.files.keys()]).toEqual(['A.ts', 'a.ts']);
 });
 
 test('a large file that keeps changing is not copied again and again between calls', async () => {

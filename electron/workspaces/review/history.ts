@@ -8,7 +8,7 @@ import { excerpt } from '../../api/wording/words.ts';
 import { isWithin } from '../../base/paths.ts';
 import { realPath } from '../roots.ts';
 import { isSame, isSaved, readable, type TreePath, treePath } from '../snapshots/entry.ts';
-import { aliasesAmong, folded, type Respell } from '../snapshots/scan/spellings.ts';
+import { aliasesAmong, nameFold, type Respell } from '../snapshots/scan/spellings.ts';
 import { reverterFor, type Vault } from '../snapshots/vault/vault.ts';
 import type { Step } from './own-part.ts';
 
@@ -101,6 +101,7 @@ export function historyOf(
     return history;
   };
   const seen = new Set<string>();
+  const fold = nameFold(root);
   const changes = vault?.changes.since(0, id, reverterFor(id)) ?? [];
   const aliases = aliasesAmong(
     root,
@@ -116,7 +117,7 @@ export function historyOf(
     if (before?.kind === 'outside') outside.add(readable(path));
     // Ignored files that a command wrote are what it built.
     else if (before?.kind !== 'ignored' && after?.kind !== 'ignored') {
-      seen.add(`${turn} ${folded(path)}`);
+      seen.add(`${turn} ${fold(readable(path))}`);
       const isIdle = owner === id && isSame(before, after) && (!before || isSaved(before));
       // On its own branch a revert takes back other people's lines too, which is no change of the Pickle's.
       if (!isIdle)
@@ -135,7 +136,7 @@ export function historyOf(
           continue;
         }
         const path = respell(treePath(relative(then, file)));
-        if (!seen.has(`${turn} ${folded(path)}`)) at(path).edits.push({ ...edit, turn });
+        if (!seen.has(`${turn} ${fold(readable(path))}`)) at(path).edits.push({ ...edit, turn });
       }
     }
   }

@@ -4,9 +4,8 @@ import { access, lstat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { Refusal } from '../../api/language.ts';
 import { firstFew } from '../../api/wording/worktree-words.ts';
-import { foldName } from '../../base/paths.ts';
 import { runAsPerson } from '../as-person.ts';
-import { foldsNames } from '../snapshots/scan/spellings.ts';
+import { nameFold } from '../snapshots/scan/spellings.ts';
 import { branchRef, type Checkout, fieldsOf, foldersAbove, LOCAL_FETCH } from './checkout.ts';
 
 const COMMIT_HOOKS = ['pre-merge-commit', 'prepare-commit-msg', 'commit-msg'];
@@ -73,7 +72,7 @@ async function hasCommitHooks(checkout: Checkout): Promise<boolean> {
 
 /** Only a fast-forward heeds `--no-overwrite-ignore`, so this has to find every file that is in the way. */
 async function requireRoomIn(checkout: Checkout, target: string, tree: string): Promise<void> {
-  const fold = foldsNames(checkout.root) ? foldName : String;
+  const fold = nameFold(checkout.root);
   const filesOf = async (...filter: string[]): Promise<Set<string>> =>
     new Set(
       fieldsOf(

@@ -1,9 +1,10 @@
 // Whose change it is, when the files differ between two snapshots.
 import { join } from 'node:path';
-import { foldName, isEditorFile, isFinderFile } from '../../../base/paths.ts';
+import { isEditorFile, isFinderFile } from '../../../base/paths.ts';
 import { goalBetween } from '../compare.ts';
 import { type Change, contentOf, readable, type TreePath, unsaved } from '../entry.ts';
 import { type Difference } from '../entry.ts';
+import { nameFold } from '../scan/spellings.ts';
 import type { Reach } from './reach.ts';
 
 /** A tool call that was under way between the two. */
@@ -35,17 +36,17 @@ export function changesIn({ before, after }: Difference): Change[] {
   return changes;
 }
 
-export function namesFile(names: readonly string[], path: TreePath): boolean {
-  return names.some((name) => foldName(`/${readable(path)}`).endsWith(`/${foldName(name)}`));
+export function namesFile(root: string, names: readonly string[], path: TreePath): boolean {
+  const fold = nameFold(root);
+  return names.some((name) => fold(`/${readable(path)}`).endsWith(`/${fold(name)}`));
 }
 
 /** Moving a folder adds and removes files, and edits none. One above the root only removes. */
 function isNamed(root: string, { path, before, after }: Change, names: readonly string[]): boolean {
+  const fold = nameFold(root);
   const isEdited = before && after && before.hash !== after.hash;
-  const folders = isEdited
-    ? []
-    : foldName(after ? readable(path) : join(root, readable(path))).split(/[\\/]/);
-  return namesFile(names, path) || names.some((name) => folders.includes(foldName(name)));
+  const folders = isEdited ? [] : fold(after ? readable(path) : join(root, readable(path))).split(/[\\/]/);
+  return namesFile(root, names, path) || names.some((name) => folders.includes(fold(name)));
 }
 
 /**
@@ -59,6 +60,7 @@ export function ownerOf(
   editedElsewhere: (owner: string) => readonly string[] = () => [],
 ): string | undefined {
   if (isFinderFile(change.path) && change.before && change.after) return undefined;
+  const fold = nameFold(root);
   const file = join(root, readable(change.path));
   const naming = claimants.filter(({ reach }) =>
     reach.kind === 'edit' ? reach.paths.includes(file) : isNamed(root, change, reach.names),
@@ -70,7 +72,7 @@ export function ownerOf(
       // A file that enters or leaves a sparse checkout is not made or deleted.
       !(reach.sparse && !(change.before && change.after)) &&
       !isEditorFile(change.path) &&
-      !editedElsewhere(owner).map(foldName).includes(foldName(file)),
+      !editedElsewhere(owner).map(fold).includes(fold(file)),
   );
   const [owner, rival] = new Set((naming.length > 0 ? naming : able).map((claimant) => claimant.owner));
   return rival === undefined ? owner : undefined;

@@ -186,7 +186,7 @@ export class Recorder {
     const names = call.reach.kind === 'command' ? call.reach.names : undefined;
     // The files of a folder that was moved keep their times. Any other old file in a named folder is someone else's.
     const mayBeOld = ({ path, after }: Change): boolean =>
-      !names || !after || gone.has(after.hash) || namesFile(names, path);
+      !names || !after || gone.has(after.hash) || namesFile(root, names, path);
     const candidates = this.unclaimed.filter((found) => {
       const { change, seenAt } = found;
       const claimant = found.wasWrittenAfter(since) ? call : mayBeOld(change) && byName;

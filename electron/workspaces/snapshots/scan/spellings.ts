@@ -1,5 +1,6 @@
 // A Mac finds one file under names that differ in case, or in how their letters are composed. To git they are several.
 import { existsSync, readdirSync } from 'node:fs';
+import { foldName } from '../../../base/paths.ts';
 import { foldersAbove, foldersOf, onDisk, parentOf, readable, type TreePath } from '../entry.ts';
 import { statsOf } from './stamps.ts';
 
@@ -9,13 +10,18 @@ function composed(path: TreePath): string {
   return /[\x80-\xff]/.test(path) ? readable(path).normalize() : path;
 }
 
-export function folded(path: TreePath): string {
+function folded(path: TreePath): string {
   return composed(path).toLowerCase();
 }
 
 /** A Mac's disk that minds case still ignores composition. */
 export function foldsNames(root: string): boolean {
   return process.platform === 'darwin' || existsSync(`${root}/.GIT`);
+}
+
+/** Makes names equal that this disk takes for one. */
+export function nameFold(root: string): (name: string) => string {
+  return foldsNames(root) ? foldName : String;
 }
 
 /** Gives a file, or else the nearest folder above it, the name that it has among `files`. */
