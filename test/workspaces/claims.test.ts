@@ -98,6 +98,17 @@ test('what an editor keeps beside a file is a command’s only if it names it', 
   expect(await claimed()).toEqual(['movie.swp', 'named~']);
 });
 
+test('a rewind brings back an editor’s file that a command cleaned away, and none that the editor removed', async () => {
+  const { call, claimed, write, remove } = await inTurn();
+  write({ '#a.ts#': 'not saved', '.a.ts.swp': 'open' });
+  await call({ command: './build' }, () => remove('.a.ts.swp'));
+  await call({ command: 'git clean -fd' }, () => {
+    remove('#a.ts#');
+    write({ '.b.ts.swp': 'open' });
+  });
+  expect(await claimed()).toEqual(['#a.ts#']);
+});
+
 test('a command names a file in any spelling that a Mac finds it by', async () => {
   const { call, claimed, write, remove, at, root } = await inTurn();
   // By this we know a disk that ignores case.

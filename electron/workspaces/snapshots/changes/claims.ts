@@ -71,7 +71,8 @@ export function ownerOf(
       reach.open &&
       // A file that enters or leaves a sparse checkout is not made or deleted.
       !(reach.sparse && !(change.before && change.after)) &&
-      !isEditorFile(change.path) &&
+      // An editor removes its own files too, but one that was cleaned away has to come back.
+      (!isEditorFile(change.path) || (reach.deletes && !change.after)) &&
       !editedElsewhere(owner).map(fold).includes(fold(file)),
   );
   const [owner, rival] = new Set((naming.length > 0 ? naming : able).map((claimant) => claimant.owner));

@@ -23,12 +23,13 @@ const REWRITES = / (-u|-delete|-exec|--(\w+-)?(update|fix|write|output))/;
 const REWRITING_TASK =
   /( (test|lint|typecheck):|^tox .*-e ?)(\S*[:,-])?(update|fix|write|snap|format|fmt|gen|record)/;
 const RESETS = /\bgit\b[^;&|\n]* (stash|restore|reset|show \S+:\S*|checkout(?! -[bB]))\b/;
+const DELETES = /\b(rm|clean|stash)\b| -delete\b/;
 const SPARSE = /\bgit\b[^;&|\n]* sparse-checkout (?!list)/;
 
 export type Reach =
   | { kind: 'edit'; paths: string[] }
   /** `names` are the last parts of the paths that it writes to. An `open` one may write anywhere else too. */
-  | { kind: 'command'; names: string[]; open: boolean; resets?: true; sparse?: true };
+  | { kind: 'command'; names: string[]; open: boolean; resets?: true; sparse?: true; deletes?: true };
 
 /** `cp a.ts src` may replace `src/a.ts`. */
 function copyWithin({ bare: words }: Step): string[] {
@@ -63,6 +64,7 @@ function commandReach(command: string): Reach | null {
     names,
     open,
     ...(RESETS.test(command) && { resets: true }),
+    ...(DELETES.test(command) && { deletes: true }),
     ...(SPARSE.test(command) && { sparse: true }),
   };
 }
