@@ -54,3 +54,8 @@ test.each([
   const state = after([], { type: 'question', question });
   expect(standingOf(state, { status: 'waiting', updatedAt: new Date().toJSON() }).doing).toBe(doing);
 });
+
+test('Trust sends what waited for it in a record that does not say which messages did', () => {
+  const state = after([{ ...item('a'), paused: 'failed' }], { type: 'folder_trusted' });
+  expect(state.queue[0].paused).toBeNull();
+});

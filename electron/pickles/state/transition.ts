@@ -383,8 +383,11 @@ export function transition(state: PickleState, event: PickleEvent): PickleState 
     case 'folder_trusted':
       return {
         ...withRecord(state, { problem: null, awaitTrust: undefined }),
+        // An older record has no such list.
         queue: state.queue.map((item) =>
-          record.awaitTrust?.includes(item.id) && item.paused === 'failed' ? { ...item, paused: null } : item,
+          (record.awaitTrust?.includes(item.id) ?? true) && item.paused === 'failed'
+            ? { ...item, paused: null }
+            : item,
         ),
       };
     case 'branch_moved':
