@@ -110,6 +110,23 @@ test('a fallback that cannot start gives way to the next', async () => {
   expect(card(pickle.id).queue[0].text).toBe('Carry on with the unfinished turn.');
 });
 
+test('an agent that the person chose after stopping a fallback is not passed over', async () => {
+  const { world, pickle, banner, asked, call } = await setUp();
+  chmodSync(world.write('bin/codex', '#!/bin/sh\nexit 3'), 0o755);
+  const fallbackOrder = ['small', 'small:low'].map((model) => ({ agent: 'pi' as const, model }));
+  await call('updateSettings', { fallbackOrder });
+  world.model.scripts.get = () => [asked().at(-1) === 'small' ? 'HOLD' : 'LIMIT'];
+  await pickle.send('Add tax');
+  await banner('Carrying on');
+  await expect.poll(asked).toContain('small');
+  await call('stop', pickle);
+  await pickle.wait();
+  await call('switchAgent', { id: pickle.id, agent: 'codex', carryOn: true });
+  await banner('Failed');
+  expect(await pickle.wait()).toMatchObject({ agent: 'codex', queued: 1 });
+  expect(await pickle.texts('system')).not.toContainEqual(expect.stringContaining('The fallback to'));
+});
+
 test('with everything limited, each fallback is tried once, even if the limits have reset meanwhile', async () => {
   const { pickle, banner, banners, limited, call, core } = await setUp({ withClaude: true });
   const fallbackOrder = [

@@ -14,7 +14,7 @@ export class Fallback {
   /** Each place is tried once until a turn completes, however soon its limit says that it resets. */
   private readonly tried = new WeakMap<Pickle, Set<string>>();
   /** The last move, until a turn has ended there. */
-  private readonly moves = new WeakMap<Pickle, { from: string; to: string }>();
+  private readonly moves = new WeakMap<Pickle, { from: string; to: string; agent: AgentId }>();
 
   constructor(
     private readonly core: Pick<Core, 'settings' | 'places'>,
@@ -39,7 +39,9 @@ export class Fallback {
     const move = this.moves.get(pickle);
     this.moves.delete(pickle);
     const { problem } = pickle.record;
-    if (!move || !problem || problem.midTurn || !pickle.state.queue[0]?.automatic) return null;
+    // The person may have stopped it and chosen another agent.
+    if (move?.agent !== pickle.segment.agent) return null;
+    if (!problem || problem.midTurn || !pickle.state.queue[0]?.automatic) return null;
     return this.moveOn(pickle, move.from, async (agent, model) => {
       await pickle.switchTo(agent, { model, carryOn: true });
       // Only now: a stay in which nothing was said is dropped, and its notes with it.
@@ -71,7 +73,7 @@ export class Fallback {
         pickle.note(failure(to, causeOf(error)));
         continue;
       }
-      this.moves.set(pickle, { from, to });
+      this.moves.set(pickle, { from, to, agent });
       const done = phrase('{{from}} reached a limit, so your fallback order moved this Pickle to {{to}}.', {
         from,
         to,
