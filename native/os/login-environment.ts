@@ -23,7 +23,8 @@ async function listingOf(shell: string, signal: AbortSignal): Promise<string> {
   }).on('error', () => undefined);
   let output = '';
   for await (const chunk of addAbortSignal(signal, stdout.setEncoding('utf8'))) {
-    const [, listing = '', rest] = (output += String(chunk)).split(MARK);
+    // A profile may print the command itself, as for a terminal's title.
+    const [, listing = '', rest] = (output += String(chunk)).split(`${MARK}\n`);
     if (rest !== undefined) return listing;
   }
   throw new Error(`${shell} listed no environment.`);
