@@ -12,6 +12,15 @@ const QUIET = { DISABLE_AUTO_UPDATE: 'true', ZSH_TMUX_AUTOSTARTED: 'true', ZSH_T
 /** Ours, and the probing shell's own. */
 const NOT_ADOPTED = /^(PICKLE_.*|ELECTRON_RUN_AS_NODE|PWD|OLDPWD|SHLVL|_)$/;
 
+function loginShell(): string {
+  try {
+    return userInfo().shell ?? '';
+  } catch {
+    // The system may have no entry for an account that is kept on a server.
+    return process.env.SHELL ?? '';
+  }
+}
+
 /** It gives a profile's question no input to wait for, and does not wait for the jobs that a profile leaves running. */
 async function listingOf(shell: string, signal: AbortSignal): Promise<string> {
   const { stdout } = spawn(shell, ['-ilc', PROBE], {
@@ -37,8 +46,7 @@ async function listingOf(shell: string, signal: AbortSignal): Promise<string> {
 export async function adoptLoginEnvironment(): Promise<void> {
   if (process.env.TERM || process.platform === 'win32') return;
   const signal = AbortSignal.timeout(DEADLINE_MS);
-  const listing = await Promise.resolve()
-    .then(() => listingOf(userInfo().shell ?? '', signal))
+  const listing = await listingOf(loginShell(), signal)
     .catch(() => listingOf(process.platform === 'darwin' ? '/bin/zsh' : '/bin/bash', signal))
     .catch(() => '');
   for (const [, name = '', value = ''] of listing.matchAll(/^(\w+)=(.*)/gm)) {

@@ -23,3 +23,7 @@ test.for([
 ])('a profile that %s still gives its environment', ([, lines]) => {
   expect(keyWith(`export MODEL_KEY=key; ${lines}`, '/bin/bash')).toBe('key');
 });
+
+test('an account that the system does not list has the shell in SHELL', () => {
+  expect(keyWith('export MODEL_KEY=$0', '', { SHELL: '/bin/sh' })).toBe('/bin/sh');
+});
