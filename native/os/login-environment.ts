@@ -3,14 +3,16 @@ import { userInfo } from 'node:os';
 import { addAbortSignal } from 'node:stream';
 
 const DEADLINE_MS = 10_000;
-const MARK = '_PICKLE_ENVIRONMENT_';
+const [MARK, SEPARATOR] = ['_PICKLE_ENVIRONMENT_', '_PICKLE_VARIABLE_'];
+/** A value may have several lines, and an older Mac has no `env -0`. */
+const LISTER = `BEGIN { print "${MARK}"; for (name in ENVIRON) printf "%s=%s${SEPARATOR}", name, ENVIRON[name]; print "${MARK}" }`;
 /** One command, so that any shell can run it and no prompt's hook prints within it. */
-const PROBE = `/bin/sh -c 'echo ${MARK}; /usr/bin/env; echo ${MARK}'`;
+const PROBE = `/bin/sh -c 'command -p awk "$PICKLE_LISTER"'`;
 /** These keep Oh My Zsh from updating itself or starting tmux. */
 const QUIET = { DISABLE_AUTO_UPDATE: 'true', ZSH_TMUX_AUTOSTARTED: 'true', ZSH_TMUX_AUTOSTART: 'false' };
 
-/** Ours, and the probing shell's own. */
-const NOT_ADOPTED = /^(PICKLE_.*|ELECTRON_RUN_AS_NODE|PWD|OLDPWD|SHLVL|_)$/;
+/** Ours, and the probe's own. */
+const NOT_ADOPTED = /^(PICKLE_.*|ELECTRON_RUN_AS_NODE|PWD|OLDPWD|SHLVL|_|AWK(LIB)?PATH)$/;
 
 function loginShell(): string {
   try {
@@ -23,8 +25,11 @@ function loginShell(): string {
 
 /** It gives a profile's question no input to wait for, and does not wait for the jobs that a profile leaves running. */
 async function listingOf(shell: string, signal: AbortSignal): Promise<string> {
-  const { stdout } = spawn(shell, ['-ilc', PROBE], {
-    env: { ...process.env, ...QUIET },
+  // The C shells take `-l` only on its own, and know a login by their name.
+  const isCShell = /\/t?csh$/.test(shell);
+  const { stdout } = spawn(shell, [isCShell ? '-ic' : '-ilc', PROBE], {
+    argv0: isCShell ? '-csh' : shell,
+    env: { ...process.env, ...QUIET, PICKLE_LISTER: LISTER },
     stdio: ['ignore', 'pipe', 'ignore'],
     signal,
     // An interactive shell ignores SIGTERM.
@@ -32,7 +37,6 @@ async function listingOf(shell: string, signal: AbortSignal): Promise<string> {
   }).on('error', () => undefined);
   let output = '';
   for await (const chunk of addAbortSignal(signal, stdout.setEncoding('utf8'))) {
-    // A profile may print the command itself, as for a terminal's title.
     const [, listing = '', rest] = (output += String(chunk)).split(`${MARK}\n`);
     if (rest !== undefined) return listing;
   }
@@ -49,9 +53,8 @@ export async function adoptLoginEnvironment(): Promise<void> {
   const listing = await listingOf(loginShell(), signal)
     .catch(() => listingOf(process.platform === 'darwin' ? '/bin/zsh' : '/bin/bash', signal))
     .catch(() => '');
-  for (const [, name = '', value = ''] of listing.matchAll(/^(\w+)=(.*)/gm)) {
-    // Only the first line of a value is read.
-    const isCutShort = process.env[name]?.startsWith(`${value}\n`);
-    if (!NOT_ADOPTED.test(name) && !(name in QUIET) && !isCutShort) process.env[name] = value;
+  for (const entry of listing.split(SEPARATOR)) {
+    const [, name, value] = /^(\w+)=([^]*)/.exec(entry) ?? [];
+    if (name && !NOT_ADOPTED.test(name) && !(name in QUIET)) process.env[name] = value;
   }
 }

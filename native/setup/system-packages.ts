@@ -15,7 +15,7 @@ export const LIBRARIES = [
 export const EXTRAS = ['libnotify-bin', 'fonts-noto-color-emoji', 'libglib2.0-bin', 'xdg-utils'];
 
 const TEST_TOOLS = [
-  ...['xvfb', 'xauth', 'openbox', 'picom', 'dunst', 'dbus-x11', 'fonts-noto-cjk', 'bsdutils'],
+  ...['xvfb', 'xauth', 'openbox', 'picom', 'dunst', 'dbus-x11', 'fonts-noto-cjk', 'bsdutils', 'tcsh'],
   ...['xdotool', 'xclip', 'xterm', 'x11-utils', 'imagemagick', 'espeak-ng', 'sox', 'git', 'procps', 'tmux'],
 ];
 

@@ -11,7 +11,7 @@ await (await import(process.argv[1])).adoptLoginEnvironment();
 console.log(process.env.MODEL_KEY);`;
 
 function keyWith(profile: string, shell: string, more: NodeJS.ProcessEnv = {}) {
-  const { home } = agentHome({ '.bash_profile': profile, '.profile': profile });
+  const { home } = agentHome({ '.bash_profile': profile, '.profile': profile, '.login': profile });
   const args = ['--input-type=module', '-e', SCRIPT, appFile('native', 'os', 'login-environment.ts'), shell];
   const env = { HOME: home, PATH: '/usr/bin:/bin', ...more };
   return execFileSync(process.execPath, args, { env, encoding: 'utf8', timeout: 8000 }).trim();
@@ -22,6 +22,15 @@ test.for([
   ['puts each command in the title', `trap 'printf "\\033]0;%s\\007" "$BASH_COMMAND"' DEBUG`],
 ])('a profile that %s still gives its environment', ([, lines]) => {
   expect(keyWith(`export MODEL_KEY=key; ${lines}`, '/bin/bash')).toBe('key');
+});
+
+test('a value of several lines arrives whole, and none of its lines becomes a variable', () => {
+  const key = 'BEGIN\nMODEL_KEY=\n\nEND';
+  expect(keyWith(`export MODEL_KEY='${key}'`, '/bin/bash')).toBe(key);
+});
+
+test('a C shell, which refuses the usual flags, reads its own profile', () => {
+  expect(keyWith('setenv MODEL_KEY key', '/bin/tcsh')).toBe('key');
 });
 
 test('an account that the system does not list has the shell in SHELL', () => {
