@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { connectToHost } from '../../electron/host/transport/socket-client.ts';
 import { electronLaunch } from '../../native/electron-runtime.ts';
@@ -40,8 +41,8 @@ test('the windows go before a slow Pi does, with what was typed, and a launch me
   expect(second.exitCode).toBe(null);
 });
 
-test('the machine is kept awake while a Pickle works, and no longer', async () => {
-  const { app, model, holdTurn } = await appWithCard(desktop);
+test('the machine is kept awake while a Pickle works, but not while it waits for another program', async () => {
+  const { app, model, holdTurn, world, card } = await appWithCard(desktop);
   const isKeptAwake = () =>
     app.electron.evaluate(({ powerSaveBlocker }) =>
       Array.from({ length: 20 }, (_, id) => powerSaveBlocker.isStarted(id)).includes(true),
@@ -51,4 +52,14 @@ test('the machine is kept awake while a Pickle works, and no longer', async () =
   await expect.poll(isKeptAwake).toBe(true);
   model.release();
   await expect.poll(isKeptAwake).toBe(false);
+
+  const { file, messages } = await world.json('show', card.id);
+  const message = { role: 'user', content: 'from a container', timestamp: Date.now() };
+  const parentId = messages.at(-1).id;
+  appendFileSync(
+    file,
+    `${JSON.stringify({ type: 'message', id: 'far', parentId, timestamp: new Date(), message })}\n`,
+  );
+  await card.page.getByText('is running this session').waitFor();
+  expect(await isKeptAwake()).toBe(false);
 });
