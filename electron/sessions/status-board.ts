@@ -1,11 +1,11 @@
 import { findProcesses, type RunningProcess } from '../../native/os/processes.ts';
 import type { Agent } from '../agents/agent.ts';
 import type { SessionSummary } from '../api/model/catalog.ts';
-import type { Status } from '../api/model/session.ts';
+import { isOpen, type Status } from '../api/model/session.ts';
 import type { Indexer } from './index/indexer.ts';
 import { ProcessProbe } from './status/process-probe.ts';
 import { familyOf, rootOf, type SessionNode, summaryOf } from './index/session-tree.ts';
-import { isActive, isOpen, statusOf } from './status/status.ts';
+import { isActive, statusOf } from './status/status.ts';
 
 /** Longer than a command may take. A subagent that was left open must not hide its parent's result for good. */
 const SUBAGENT_SILENCE_MS = 11 * 60_000;

@@ -435,6 +435,31 @@ describe('what the person said to Claude Code', () => {
     ]);
   });
 
+  it.each([
+    ['another is typed', [user('Go on')], ['Add seeds', 'Add salt']],
+    ['one is typed again', [user('Add seeds')], ['Add salt']],
+    [
+      'another is queued',
+      [queue('enqueue', 'Go on'), queue('dequeue'), user('Go on')],
+      ['Add seeds', 'Add salt'],
+    ],
+    ['one had been taken', [queue('remove'), user('Go on')], ['Add seeds', 'Add salt']],
+    ['the queue goes on', [queue('dequeue'), user('Add seeds')], []],
+    ['Escape gave them back', [user('[Request interrupted by user]'), user('Go on')], []],
+  ])('notes the prompts that a killed process never sent: %s', async (_name, rest, noted) => {
+    const waiting = [queue('enqueue', 'Add seeds'), queue('enqueue', 'Add salt')];
+    const { rows } = await read(user('Bake'), ...waiting, ...rest);
+    expect(rows.flatMap((row) => (row.kind === 'system' ? row.text.split('never sent: ')[1] : []))).toEqual(
+      noted,
+    );
+  });
+
+  it('takes no command that came from the queue for one that was never sent', async () => {
+    const queued = [queue('enqueue', '/goal  ten'), queue('dequeue'), command('/goal', 'ten')];
+    const { rows } = await read(user('Bake'), ...queued, calls('a', 'Bash', {}), user('Go on'));
+    expect(rows.filter(({ kind }) => kind === 'system')).toEqual([]);
+  });
+
   it('keeps a command’s words, but no setting or hook notice', async () => {
     const session = await read(
       command('/goal', 'ten loaves'),

@@ -1,4 +1,13 @@
-import type { ActionRow, Image, Outcome, Row, TextRow, Transcript, Usage } from '../../api/model/session.ts';
+import {
+  type ActionRow,
+  type Image,
+  isOpen,
+  type Outcome,
+  type Row,
+  type TextRow,
+  type Transcript,
+  type Usage,
+} from '../../api/model/session.ts';
 import { settleActions } from './describe.ts';
 import { asObjects, isObject, type JsonObject } from '../../base/json.ts';
 import { isLimitMessage } from './rows.ts';
@@ -96,7 +105,7 @@ export class Conversation extends Timeline {
     return {
       ...whole,
       cwd: header.cwd,
-      rows: ending === 'open' || ending === 'waiting' ? rows : settleActions(rows),
+      rows: isOpen(ending) ? rows : settleActions(rows),
       limitResetsAt: ending === 'limited' ? limitResetsAt : null,
     };
   }

@@ -193,6 +193,10 @@ export interface Transcript {
   driving?: DrivingFacts;
 }
 
+export function isOpen(ending: Ending): ending is 'open' | 'waiting' {
+  return ending === 'open' || ending === 'waiting';
+}
+
 /** A limit counts. */
 export function isFailure(outcome: Ending | Status | undefined): boolean {
   return outcome === 'failed' || outcome === 'limited';

@@ -1,7 +1,7 @@
 import { agentById } from '../../agents/registry.ts';
 import { isBusy } from '../../api/model/availability.ts';
 import type { Pickle } from '../../pickles/pickle.ts';
-import { isOpen } from '../../sessions/status/status.ts';
+import { isOpen } from '../../api/model/session.ts';
 import type { Core } from '../core.ts';
 import { addressOf } from '../../store/segments.ts';
 

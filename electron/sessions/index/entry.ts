@@ -1,10 +1,9 @@
 // What the index remembers of one source.
 import type { SessionSource } from '../../agents/agent.ts';
 import type { Phrase } from '../../api/language.ts';
-import type { AgentId, Ending, Quota, Transcript } from '../../api/model/session.ts';
+import { type AgentId, type Ending, isOpen, type Quota, type Transcript } from '../../api/model/session.ts';
 import { actionsOf, filesChanged, sessionId, titleOf } from '../../agents/kit/describe.ts';
 import { asTime } from '../../base/json.ts';
-import { isOpen } from '../status/status.ts';
 
 /** Edits before the current turn count as recent for this long. */
 const RECENT_EDIT_MS = 10 * 60_000;

@@ -1,8 +1,8 @@
 import { findProcesses, isAlive, type RunningProcess } from '../../../native/os/processes.ts';
 import type { Agent, Places, Presence, SessionAddress } from '../../agents/agent.ts';
-import type { Ending, Status } from '../../api/model/session.ts';
+import { type Ending, isOpen, type Status } from '../../api/model/session.ts';
 import { realFolder } from '../../base/paths.ts';
-import { isOpen, type ProcessState, statusOf } from './status.ts';
+import { type ProcessState, statusOf } from './status.ts';
 
 /** Start times and file times are both coarse. */
 const START_SLACK_MS = 5_000;

@@ -1,5 +1,5 @@
 // The rule that turns what a file says, and what is known of its process, into a status.
-import type { Ending, Status } from '../../api/model/session.ts';
+import { type Ending, isOpen, type Status } from '../../api/model/session.ts';
 
 /** How long a write vouches for a session whose process cannot be identified. */
 export const RECENT_WRITE_MS = 2 * 60_000;
@@ -12,10 +12,6 @@ export interface Evidence {
   processState: ProcessState;
   /** Epoch milliseconds. */
   writtenAt: number;
-}
-
-export function isOpen(ending: Ending): ending is 'open' | 'waiting' {
-  return ending === 'open' || ending === 'waiting';
 }
 
 export function isActive(status: Status): boolean {

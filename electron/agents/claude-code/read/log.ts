@@ -1,4 +1,5 @@
-import type { Transcript } from '../../../api/model/session.ts';
+import { t } from '../../../api/language.ts';
+import { isOpen, type Transcript } from '../../../api/model/session.ts';
 import { asNumber, asObject, asObjects, asString, asTime, type JsonObject } from '../../../base/json.ts';
 import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
 import { clip, oversizedRow } from '../../kit/rows.ts';
@@ -156,7 +157,7 @@ export class ClaudeLog implements RecordSink {
     this.leaf = leafId ? (this.turnsByRecord.get(leafId) ?? this.leaf) : new Turn(null);
     this.isContextKnown = false;
     // Its process is still there, and would pass for one at work on that turn.
-    if (this.leaf.ending === 'open' || this.leaf.ending === 'waiting') this.leaf.stop();
+    if (isOpen(this.leaf.ending)) this.leaf.stop();
   }
 
   private countUsage(record: JsonObject, { at }: CallPlace, aside: boolean): void {
@@ -202,7 +203,8 @@ export class ClaudeLog implements RecordSink {
       return turn;
     }
     const input = classify(record, content);
-    if (input.kind === 'typed') this.queue.turnStarted(input.text);
+    if (input.kind === 'typed') this.startTurn(input.text, turn);
+    else if (isGiven(input)) this.queue.commandStarted();
     if (input.kind === 'typed' && REPLAYS_PARENT.test(this.name)) {
       this.ledger.clear();
       return this.addInput(input, new Turn(null), place);
@@ -210,6 +212,14 @@ export class ClaudeLog implements RecordSink {
     // Clearing the context starts a second root, as a rewind to the first prompt does, but takes nothing back.
     const cleared = input.kind === 'plan' || (input.kind === 'local' && input.text === '/clear');
     return this.addInput(input, cleared && turn.ending === 'empty' ? this.leaf : turn, place);
+  }
+
+  /** What we had queued is still in our own queue. What waited in a terminal is only here. */
+  private startTurn(text: string, last: Turn): void {
+    const unsent = isOpen(last.ending) && !last.isOurs ? this.queue.overtakenBy(text) : [];
+    for (const { id, at, text: prompt } of unsent)
+      last.addText('system', id, at, t('Typed in a terminal, and never sent: {{prompt}}', { prompt }));
+    this.queue.turnStarted(text);
   }
 
   private addAttachment(attachment: JsonObject, turn: Turn, place: CallPlace): Turn {

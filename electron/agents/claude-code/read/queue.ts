@@ -14,7 +14,8 @@ export class PromptQueue {
   private taken: UserRow[] = [];
   /** Shown without a record of their own. One may still follow, since records are written late. */
   private shown: UserRow[] = [];
-  private dequeued = false;
+  /** What has left the queue to start the next turn. Undefined if nothing has, not even a notification. */
+  private dequeued: UserRow[] | undefined;
   private count = 0;
 
   /** What no row holds yet. */
@@ -35,8 +36,7 @@ export class PromptQueue {
       if (named && typedPart(named) === named)
         this.waiting.push({ kind: 'user', id: `queued-${this.count++}`, at: asTime(timestamp), text: named });
     } else if (operation === 'dequeue') {
-      take(() => true);
-      this.dequeued = true;
+      this.dequeued = [...(this.dequeued ?? []), ...take(() => true)];
     } else if (operation === 'remove') {
       // A slash command waits for the turn's end.
       const removed = take((text) => !text.startsWith('/'));
@@ -74,11 +74,26 @@ export class PromptQueue {
     this.taken = [];
   }
 
+  /** A prompt follows a turn that was cut short. Returns those that it overtook, which no process has any more. */
+  overtakenBy(text: string): UserRow[] {
+    const all = [...this.taken, ...(this.dequeued ?? []), ...this.waiting];
+    const isSent = (row: UserRow): boolean => `\n${text}\n`.includes(`\n${row.text}\n`);
+    const place = this.dequeued ? all.findLastIndex(isSent) : -1;
+    const overtaken = (place === -1 ? all : all.slice(0, place)).filter((row) => !isSent(row));
+    if (overtaken.length > 0) this.clear();
+    return overtaken;
+  }
+
+  /** It may have come from the queue, where its text was spelled otherwise. */
+  commandStarted(): void {
+    this.dequeued &&= [];
+  }
+
   /** A prompt starts a turn. Unless it came from the queue, the queue was emptied. */
   turnStarted(text: string): void {
     if (!this.dequeued) this.waiting = [];
     this.taken = this.taken.filter((row) => !text.includes(row.text));
     this.shown = [];
-    this.dequeued = false;
+    this.dequeued = undefined;
   }
 }

@@ -1,6 +1,6 @@
 // A task of the Cline extension, from the messages that its panel shows.
 import { basename, dirname, join } from 'node:path';
-import type { Outcome, Transcript } from '../../../api/model/session.ts';
+import { isOpen, type Outcome, type Transcript } from '../../../api/model/session.ts';
 import { asObject, asObjects, asString, asTime, type JsonObject, parseObject } from '../../../base/json.ts';
 import { clip, isLimitMessage } from '../../kit/rows.ts';
 import type { SessionReader } from '../../agent.ts';
@@ -101,7 +101,7 @@ class Task {
         break;
       case 'resume_task':
         timeline.closeCalls('interrupted');
-        if (timeline.ending === 'open' || timeline.ending === 'waiting') timeline.ending = 'stopped';
+        if (isOpen(timeline.ending)) timeline.ending = 'stopped';
         break;
       default:
         if (!isIgnored(kind)) timeline.unknown.add(message.type, kind);

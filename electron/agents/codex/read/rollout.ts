@@ -1,4 +1,4 @@
-import type { Transcript } from '../../../api/model/session.ts';
+import { isOpen, type Transcript } from '../../../api/model/session.ts';
 import { asNumber, asObject, asString, asTime, type JsonObject } from '../../../base/json.ts';
 import type { RecordSink } from '../../kit/files/jsonl-tail.ts';
 import { firstLine, taskTitle } from '../../kit/describe.ts';
@@ -50,7 +50,7 @@ export class Rollout implements RecordSink {
   /** Another rollout goes on from here, and never with a turn that is open. */
   close(): void {
     const { timeline } = this.dialogue;
-    if (timeline.ending === 'open' || timeline.ending === 'waiting') timeline.end('stopped');
+    if (isOpen(timeline.ending)) timeline.end('stopped');
   }
 
   transcript(): Transcript | null {
