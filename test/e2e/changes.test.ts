@@ -89,6 +89,13 @@ it('opens from the card’s live count, and reviews by keyboard alone, losing no
     .poll(async () => (await reopened.texts('user'))[1])
     .toMatch(/tax.ts:7\n```\n {2}return Math.round.*\n```\nBanker’s rounding, not just "nearest"\.$/);
   await expect.poll(() => second.page.locator('.comment-box').count()).toBe(0);
+
+  await reopened.wait();
+  await reopened.type('/clear');
+  await reopened.sees('What should Pi do in shop?');
+  await expect
+    .poll(() => reopened.page.getByTitle('Review changes').allInnerTexts())
+    .toEqual(['4 files +3 −3']);
 });
 
 it('keeps a comment on its own line among equal ones, and does not commit a ticked file that has become mixed', async () => {

@@ -36,10 +36,11 @@ function useExpectation(id: string, isLikely: boolean): void {
   }, [id, isLikely]);
 }
 
-function LiveCount({ id, isAtRest }: { id: string; isAtRest: boolean }): ReactNode {
+/** "3 files +42 −7", which opens the Changes window. */
+export function ChangeCount({ pickle: { id, status } }: { pickle: PickleSummary }): ReactNode {
   const ask = useCallback(() => call('changeCount', { id }), [id]);
   const { value: count, failure } = useLiveChanges(id, ask);
-  useExpectation(id, isAtRest && !!count?.files && !count.allCommitted);
+  useExpectation(id, !isBusy(status) && !!count?.files && !count.allCommitted);
   if (!count?.files || failure) return null;
   const expect = (): void => expectChanges(id);
   return (
@@ -58,10 +59,4 @@ function LiveCount({ id, isAtRest }: { id: string; isAtRest: boolean }): ReactNo
       </span>
     </button>
   );
-}
-
-/** "3 files +42 −7", which opens the Changes window. */
-export function ChangeCount({ pickle }: { pickle: PickleSummary }): ReactNode {
-  const hasBegun = pickle.status !== 'idle' || pickle.file !== null || pickle.earlier.length > 0;
-  return hasBegun && <LiveCount key={pickle.id} id={pickle.id} isAtRest={!isBusy(pickle.status)} />;
 }

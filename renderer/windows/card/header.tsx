@@ -140,7 +140,7 @@ export function Header({ pickle, card }: { pickle: PickleSummary; card: CardStat
             <span className="truncate">{card.gitBranch}</span>
           </>
         )}
-        <ChangeCount pickle={pickle} />
+        <ChangeCount key={pickle.id} pickle={pickle} />
         <span className="spent">
           <ContextGauge card={card} />
           <Cost pickle={pickle} recorded={card.cost} />
