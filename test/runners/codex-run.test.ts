@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { zstdCompressSync } from 'node:zlib';
@@ -418,4 +418,16 @@ test('a turn of ours that was cut short before its prompt was written is not tak
   writeFileSync(file, lines.slice(0, lines.findIndex((line) => line.includes('task_started')) + 1).join(''));
   await restart();
   expect(await pickle.show()).toMatchObject({ status: 'interrupted', elsewhere: false });
+});
+
+test('a message is written and sent once after a sync tool has replaced the rollout with a copy', async () => {
+  const { pickle, model } = await setUpCodex();
+  await pickle.say('first');
+  const file = await pickle.file();
+  writeFileSync(`${file}.synced`, readFileSync(file));
+  renameSync(`${file}.synced`, file);
+  await pickle.say('second');
+  expect(await pickle.show()).toMatchObject({ status: 'completed', queue: [] });
+  expect(model.requests).toHaveLength(2);
+  expect(await pickle.texts('user')).toEqual(['first', 'second']);
 });

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { causeOf, Refusal, t } from '../../../api/language.ts';
 import type { Answer, Model, Question, SlashCommand } from '../../../api/model/pickle.ts';
 import type { Transcript } from '../../../api/model/session.ts';
@@ -59,6 +60,8 @@ export class CodexRun implements Run {
   /** The items, of any thread, whose commands still run. One can go on after its turn. */
   private readonly commands = new Set<unknown>();
   private thread: Thread = { nativeId: '', file: '' };
+  /** Of each rollout, when we first saw it. */
+  private readonly inodes = new Map<string, number>();
   private settings!: Settings;
   private skills: JsonObject[] = [];
   private turn: Turn | undefined;
@@ -97,8 +100,12 @@ export class CodexRun implements Run {
     });
   }
 
+  /** It keeps its rollout open, so once a sync tool has put a copy in its place, all that it writes is lost. */
   knows(): Promise<boolean> {
-    return Promise.resolve(true);
+    const { file } = this.thread;
+    const inode = statSync(file, { throwIfNoEntry: false })?.ino;
+    if (inode !== undefined && !this.inodes.has(file)) this.inodes.set(file, inode);
+    return Promise.resolve(inode === this.inodes.get(file));
   }
 
   hasWritten(replyId: string, { rows, driving }: Transcript): boolean {
