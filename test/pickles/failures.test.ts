@@ -125,6 +125,21 @@ test('a file deleted mid-turn keeps the reply on the card, and the next message 
   model.release();
   expect(await pickle.wait()).toMatchObject({ status: 'failed' });
   expect(await pickle.texts('assistant')).toEqual(['Done: Long job']);
+  expect(await pickle.texts('error')).toEqual([expect.stringContaining('starts a fresh conversation')]);
   await pickle.say('again');
   expect(promptsIn(await pickle.file())).toEqual(['again']);
+});
+
+test('a Pickle whose file has gone keeps its name, and goes on when the file is put back', async () => {
+  const { pickle, call, id, model, world } = await setUp();
+  await pickle.say('Fix the tax page');
+  const file = await pickle.file();
+  renameSync(file, `${world.home}/binned`);
+  await call('warm', { id });
+  expect.soft(await pickle.show()).toMatchObject({ title: 'Fix the tax page', file: null });
+  expect.soft(await pickle.texts('error')).toEqual([expect.stringContaining(file)]);
+  renameSync(`${world.home}/binned`, file);
+  await pickle.say('And its tests');
+  expect(model.prompts()).toEqual(['Fix the tax page', 'And its tests']);
+  expect(promptsIn(file)).toEqual(['Fix the tax page', 'And its tests']);
 });

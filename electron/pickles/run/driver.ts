@@ -6,7 +6,7 @@ import type { Answer, PauseReason, Question } from '../../api/model/pickle.ts';
 import { finishesWithin, SerialQueue } from '../../base/timing.ts';
 import type { Segment } from '../../store/pickles.ts';
 import type { PickleModel, Transaction } from '../state/model.ts';
-import { answerOf, isWorking, nextToSend, statusOf } from '../state/state.ts';
+import { answerOf, isWorking, missesFile, nextToSend, statusOf } from '../state/state.ts';
 import type { AgentChoices } from '../state/transition.ts';
 import { summaryOf } from '../state/views.ts';
 import { FileWatch } from '../transcript/file-watch.ts';
@@ -365,7 +365,10 @@ export class Driver {
     const item = nextToSend(model.state);
     if (!run || !item) return;
     // The message begins a fresh conversation, so the file that has gone is no longer missed.
-    if (!model.state.transcript) model.apply({ type: 'session_changed', segment: { written: false } });
+    if (missesFile(model.state)) {
+      model.apply({ type: 'session_changed', segment: { written: false } });
+      await this.supervisor.catchUp(run);
+    }
     if (!(await this.sender.send(run, item))) await this.supervisor.release();
   }
 

@@ -5,6 +5,7 @@ import { Refusal } from '../../api/language.ts';
 import type { SlashCommand } from '../../api/model/pickle.ts';
 import { finishesWithin } from '../../base/timing.ts';
 import type { PickleModel } from '../state/model.ts';
+import { missesFile } from '../state/state.ts';
 import { standingNoteOf } from '../transcript/pinned.ts';
 import { OpenCommands } from './open-commands.ts';
 import { folderGone, isFolder } from './problems.ts';
@@ -112,6 +113,8 @@ export class Supervisor {
     model.apply({ type: 'run_reported', status });
     const { session } = status;
     const before = this.reportedSession;
+    // Only a message gives up a session whose file has gone.
+    if (before === undefined && missesFile(model.state)) return status;
     this.reportedSession = session ? JSON.stringify(session) : before;
     // An agent that cannot load a session with nothing in it opens another.
     const isLoaded =

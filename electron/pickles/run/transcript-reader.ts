@@ -9,7 +9,7 @@ import type { Segment } from '../../store/pickles.ts';
 import { addressOf, isSameSession, rowsOfSegment } from '../../store/segments.ts';
 import { headOf } from '../queue/queue.ts';
 import type { PickleModel } from '../state/model.ts';
-import { lastPromptIsTakenBack, type PickleState } from '../state/state.ts';
+import { lastPromptIsTakenBack, missesFile, type PickleState } from '../state/state.ts';
 import { readEarlier, requestFor } from './earlier-segments.ts';
 import type { Supervisor } from './supervisor.ts';
 
@@ -135,7 +135,8 @@ export class TranscriptReader {
     const { run } = supervisor;
     // Asking also makes sure that the events which came before these entries have arrived.
     const foreign = run && transcript && !(await run.knows(transcript));
-    if (replaced || grew('forks') || grew('joins') || foreign) supervisor.outdated = true;
+    const isBack = transcript !== null && missesFile(model.state);
+    if (replaced || isBack || grew('forks') || grew('joins') || foreign) supervisor.outdated = true;
 
     if (itemIds.length > 0 && found.file) await flush(model.runner.journalOf?.(found.file) ?? found.file);
     const elsewhere =

@@ -4,7 +4,7 @@ import { isBusy } from '../../api/model/availability.ts';
 import type { SessionSummary } from '../../api/model/catalog.ts';
 import type { EditConflict, Problem } from '../../api/model/pickle.ts';
 import type { Row, Status, Transcript, Usage } from '../../api/model/session.ts';
-import type { PickleRecord } from '../../store/pickles.ts';
+import { currentSegment, type PickleRecord } from '../../store/pickles.ts';
 import { headOf, type Queue } from '../queue/queue.ts';
 import type { Alert } from '../services.ts';
 import { type Activity, AT_REST } from './activity.ts';
@@ -95,6 +95,11 @@ export function receiptsOf({ earlier, transcript, record }: PickleState): Record
 export function verdictOf(state: PickleState): Status | null {
   const { verdict } = state.record;
   return verdict?.entry === turnEntryOf(state) ? verdict.status : null;
+}
+
+/** A driven Pickle's session was there once, and is not now. It may yet be put back. */
+export function missesFile({ record, loaded, transcript }: PickleState): boolean {
+  return loaded && !transcript && currentSegment(record).written;
 }
 
 /** Our own run has work in hand. */

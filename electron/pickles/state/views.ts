@@ -13,7 +13,7 @@ import { worktreeLabel } from '../../api/wording/worktree-words.ts';
 import { currentSegment, type PickleRecord, sourcesOfCopies } from '../../store/pickles.ts';
 import { isPaused } from '../queue/queue.ts';
 import { standingOf } from './standing.ts';
-import { isUnfinished, type PickleState, statusOf } from './state.ts';
+import { isUnfinished, missesFile, type PickleState, statusOf } from './state.ts';
 
 const PREVIEW_CHARS = 200;
 
@@ -44,9 +44,10 @@ export function glanceOf(state: PickleState): Glance {
   }
   // The conversation does not hold such a cause.
   const cause = status === 'failed' && record.problem && excerpt(say(record.problem.phrase), PREVIEW_CHARS);
+  const keepsTitle = record.segments.length > 1 || missesFile(state);
   return {
     title:
-      (record.segments.length > 1 ? record.lastSeen?.title : transcript && titleOf(transcript)) ??
+      (keepsTitle ? record.lastSeen?.title : transcript && titleOf(transcript)) ??
       (requestTitle(state.queue[0]?.text ?? '') || (worktreeLabel(record.cwd) ?? folderName(record.cwd))),
     status,
     updatedAt: new Date(
@@ -89,15 +90,17 @@ export function summaryOf(state: PickleState): PickleSummary {
   };
 }
 
-function problemOf({ record, loaded, transcript, sighting }: PickleState): Problem | null {
-  const { agent, written, file } = currentSegment(record);
+function problemOf(state: PickleState): Problem | null {
+  const { record, sighting } = state;
+  const { agent, file } = currentSegment(record);
   if (!record.driven) {
     const deleted = phrase('{{agent}} has deleted this session’s transcript. Its checkpoints remain.', {
       agent: AGENT_NAMES[agent],
     });
     return sighting.gone ? { kind: 'file-gone', phrase: deleted } : sighting.unreadable;
   }
-  if (record.problem || !loaded || !written || transcript) return record.problem;
+  // A turn that went with the file cannot be retried.
+  if (!missesFile(state) || (record.problem && !record.problem.midTurn)) return record.problem;
   return {
     kind: 'file-gone',
     phrase: phrase('The session file {{file}} is gone. A new message starts a fresh conversation.', {
