@@ -1,3 +1,4 @@
+import { renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { setUp } from '../support/host.ts';
 
@@ -14,5 +15,15 @@ test('a Pickle at a limit resumes at the time that was asked for, also over a re
   await call('resumeAt', { id, at: Date.now() });
   await expect.poll(pickle.status).toBe('completed');
   expect(model.requests).toHaveLength(asked + 1);
+  expect(card(id).resumeAt).toBeNull();
+});
+
+test('a resume that cannot start says why', async () => {
+  const { pickle, call, id, world, card } = await setUp();
+  await pickle.say('costly\nLIMIT');
+  renameSync(world.project, `${world.project}-moved`);
+  await call('resumeAt', { id, at: Date.now() });
+  await expect.poll(() => pickle.texts('system')).toEqual([expect.stringMatching(/not resume.*is gone/)]);
+  expect(await pickle.status()).toBe('limited');
   expect(card(id).resumeAt).toBeNull();
 });

@@ -1,5 +1,5 @@
 // Going on in a new Pickle, or at a limit's reset time. Nothing here starts unasked.
-import { Refusal, t } from '../../api/language.ts';
+import { causeOf, phrase, Refusal, t } from '../../api/language.ts';
 import type { AgentId } from '../../api/model/agents.ts';
 import { agentOnModel } from '../../api/model/alternatives.ts';
 import { latestSnapshot } from '../../checkpoints/snapshots.ts';
@@ -45,6 +45,16 @@ export async function continueInPickle(
   return pickle;
 }
 
+/** Nobody is there to hear a refusal, so it goes on the card. */
+async function resume(pickle: Pickle): Promise<void> {
+  try {
+    await pickle.retry();
+  } catch (error) {
+    pickle.note(phrase('It could not resume at the reset time: {{cause}}', { cause: causeOf(error) }));
+    pickle.mark({ unread: true });
+  }
+}
+
 /** Retries the Pickles that were asked to resume at their reset time. */
 export class ResumeClock {
   private timer: NodeJS.Timeout | undefined;
@@ -61,7 +71,7 @@ export class ResumeClock {
       const { state, status, record } = pickle;
       if (!state.loaded || (status === 'limited' && Date.now() < (record.resumeAt ?? 0))) continue;
       pickle.mark({ resumeAt: null });
-      if (status === 'limited') pickle.retry().catch(console.error);
+      if (status === 'limited') resume(pickle).catch(console.error);
     }
     if (waiting.length > 0) this.timer = setTimeout(() => this.tick(), CHECK_MS);
   }
