@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { actionsOf } from '../../electron/agents/kit/describe.ts';
 import { runnerContract } from '../pickles/contract/index.ts';
 import { realAgent } from '../support/agents/real-agent.ts';
+import { liveDatabase } from '../support/foreign-database.ts';
 import { pickleOn, setUp } from '../support/host.ts';
 import type { World } from '../support/world.ts';
 import { gitIn } from '../workspaces/work-tree.ts';
@@ -254,6 +255,37 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     expect(await pickle.wait()).toMatchObject({ status: 'completed' });
     expect(JSON.stringify(model.requests.at(-1)!.messages.at(-1))).toMatch(/Green.*Red, Blue/);
     expect((await pickle.show()).draft).toBe('');
+  });
+
+  test('when the clock goes back, a question still shows, and a message waits rather than go unanswered', async () => {
+    const { pickle, model, call, id, asked, answer } = await setUpAsking(agent);
+    const HOUR_MS = 3_600_000;
+    const { now } = Date;
+    onTestFinished(() => void vi.restoreAllMocks());
+    model.beforeAnswer = async () => void vi.spyOn(Date, 'now').mockImplementation(() => now() - HOUR_MS);
+    const question = {
+      header: 'Door',
+      question: 'Which door?',
+      options: [{ label: 'Red', description: '' }],
+    };
+    await pickle.send(`paint\nTOOL question ${JSON.stringify({ questions: [question] })}`);
+    expect(await asked()).toMatchObject({ title: 'Which door?' });
+    model.beforeAnswer = async () => {};
+    vi.restoreAllMocks();
+    await answer({ value: 'Red' });
+    await pickle.wait();
+
+    const db = liveDatabase(await pickle.file(), '');
+    const moveBy = (ms: number) =>
+      db.exec(`UPDATE message SET time_created = time_created + ${ms}, time_updated = time_updated + ${ms},
+                 data = json_set(data, '$.time.created', (data ->> '$.time.created') + ${ms})`);
+    moveBy(HOUR_MS);
+    await pickle.say('next');
+    expect(await pickle.texts('error')).toEqual([expect.stringContaining('by the clock')]);
+    moveBy(-HOUR_MS);
+    await call('resumeQueue', { id });
+    expect(await pickle.wait()).toMatchObject({ status: 'completed', queued: 0 });
+    expect(await pickle.texts('user')).toEqual([expect.stringContaining('paint'), 'Red', 'next']);
   });
 
   test('a subagent’s request is put to the person', async () => {

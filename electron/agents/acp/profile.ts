@@ -78,6 +78,8 @@ export interface AcpProfile extends Pick<
   commandsArePrompts?: boolean;
   /** It reads its store for each turn, and so sees what other processes have added. */
   rereadsSession?: boolean;
+  /** It sorts a session's messages by their times, and answers only one that comes last. */
+  ordersByClock?: boolean;
   /** The plan that a request puts forward for approval, if it does. */
   planIn?(call: ToolCallUpdate): string | undefined;
   /** The model goes on after a refusal. In other agents that ends the turn. */

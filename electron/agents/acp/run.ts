@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ContentBlock, PromptResponse, SessionNotification } from '@agentclientprotocol/sdk';
-import { causeOf, phrase, verbatim } from '../../api/language.ts';
+import { causeOf, currentLanguage, phrase, verbatim } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import type { Answer, Model, Question, SlashCommand } from '../../api/model/pickle.ts';
 import type { Image, Transcript } from '../../api/model/session.ts';
@@ -127,6 +127,7 @@ export class AcpRun implements Run {
   }
 
   prepare({ text, images }: Prompt): Promise<boolean> {
+    this.requireLaterClock();
     // Copilot would not run the command, and the others would drop the images without a word.
     if (images.length > 0 && this.isCommand(text))
       return Promise.reject(new UnfitMessage('That command cannot carry images.'));
@@ -181,6 +182,7 @@ export class AcpRun implements Run {
         operation.keep({ nativeId, file }),
       );
     } else if (operation.name === 'retry') {
+      this.requireLaterClock();
       if (!this.turn) void this.begin('message', blocksOf(carryOnMessage()));
     } else if (operation.name === 'compact') {
       const { instructions = '' } = operation;
@@ -208,6 +210,15 @@ export class AcpRun implements Run {
   }
 
   private readonly emit = (event: RunEvent): void => this.request.onEvent(event);
+
+  private requireLaterClock(): void {
+    const last = this.transcript?.updatedAt ?? 0;
+    if (!this.profile.ordersByClock || last <= Date.now()) return;
+    throw new UnfitMessage(
+      '{{agent}} orders messages by the clock, which is behind this session’s last one ({{time}}). Correct the clock or wait until then, and retry.',
+      { agent: AGENT_NAMES[this.profile.agent], time: new Date(last).toLocaleString(currentLanguage()) },
+    );
+  }
 
   private call<Result = OpenedSession>(method: string, params: object): Promise<Partial<Result>> {
     if (!this.connection) throw new Error('The agent has not started.');
@@ -386,14 +397,14 @@ export class AcpRun implements Run {
     const { cwd, places } = this.request;
     const look = (): Promise<void> | undefined => server && this.requests.look(server, nativeId);
     let stamp: string | undefined;
-    let lookedAt = Date.now();
+    let lookedAt = performance.now();
     while (await delay(STORE_CHECK_MS).then(() => this.turn === turn)) {
       const before = stamp;
       stamp = profile.sourceOf({ nativeId, file: this.file ?? '', cwd }, places)?.stamp;
       if (stamp !== before) this.emit({ type: 'wrote' });
-      if (Date.now() - lookedAt < SERVER_CHECK_MS) continue;
+      if (performance.now() - lookedAt < SERVER_CHECK_MS) continue;
       await look();
-      lookedAt = Date.now();
+      lookedAt = performance.now();
     }
     await look();
   }

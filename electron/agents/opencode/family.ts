@@ -89,6 +89,7 @@ export function openCodeFamily(
       forks: true,
       commandsArePrompts: true,
       rereadsSession: true,
+      ordersByClock: true,
       checkFolder: (cwd, places) =>
         requireTrust(id, programs, { cwd, home: places.home }, () =>
           [...databases(places)].flatMap(foldersUsed).map(realFolder),
