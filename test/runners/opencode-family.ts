@@ -288,6 +288,14 @@ export function openCodeFamilyTests(agent: 'opencode' | 'kilo') {
     expect(await pickle.texts('user')).toEqual([expect.stringContaining('paint'), 'Red', 'next']);
   });
 
+  test('a session that was deleted in the agent is not taken for a missing database', async () => {
+    const { pickle, call, id } = await setUp({ agent });
+    await pickle.say('first');
+    liveDatabase(await pickle.file(), 'DELETE FROM session');
+    await call('warm', { id });
+    expect(await pickle.texts('error')).toEqual([expect.stringContaining('no longer has this session')]);
+  });
+
   test('a subagent’s request is put to the person', async () => {
     const { pickle, model, asked, answer, has, world, saveByHand } = await setUpAsking(agent);
     gitIn(world.project, world.home)('init', '-q');

@@ -101,12 +101,14 @@ function problemOf(state: PickleState): Problem | null {
   }
   // A turn that went with the file cannot be retried.
   if (!missesFile(state) || (record.problem && !record.problem.midTurn)) return record.problem;
-  return {
-    kind: 'file-gone',
-    phrase: phrase('The session file {{file}} is gone. A new message starts a fresh conversation.', {
-      file: file ?? '',
-    }),
-  };
+  const gone = agentById(agent)?.runner?.sessionIsFile
+    ? phrase('The session file {{file}} is gone. A new message starts a fresh conversation.', {
+        file: file ?? '',
+      })
+    : phrase('{{agent}} no longer has this session. A new message starts a fresh conversation.', {
+        agent: AGENT_NAMES[agent],
+      });
+  return { kind: 'file-gone', phrase: gone };
 }
 
 /** All that a file says of a model is its name. */
