@@ -9,6 +9,7 @@ import { withPrompt } from '../kit/launch.ts';
 import { registrationsOf, roots } from './folders.ts';
 import { hooks } from './hooks.ts';
 import { filesUnder, sideObject } from '../kit/files/side-files.ts';
+import { copyMarkOf, isSpareCopy } from '../kit/files/sync-copies.ts';
 import { ClaudeLog, SUBAGENT_PREFIX } from './read/log.ts';
 import { claudeRunner } from './run/runner.ts';
 
@@ -21,7 +22,10 @@ function logsOf(project: string): string[] {
 }
 
 function sourcesIn(projects: string[]): SessionSource[] {
-  return projects.flatMap(logsOf).flatMap((file) => fileSource('claude-code', file) ?? []);
+  return projects
+    .flatMap(logsOf)
+    .flatMap((file) => fileSource('claude-code', file) ?? [])
+    .filter((source) => !isSpareCopy(source));
 }
 
 /** A killed process leaves its file behind, so the newest one speaks for the session. */
@@ -61,6 +65,11 @@ export const claudeCode: Agent = {
       },
     };
   },
-  resume: ({ nativeId }) => ['claude', '--resume', nativeId],
+  // It knows no copy by id, and without a fork would add the copy's turns to the original.
+  resume: ({ nativeId, file }) => [
+    'claude',
+    '--resume',
+    ...(copyMarkOf(file) ? [file, '--fork-session'] : [nativeId]),
+  ],
   presence,
 };

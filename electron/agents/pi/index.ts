@@ -5,6 +5,7 @@ import { JsonlTail } from '../kit/files/jsonl-tail.ts';
 import { labelOf } from '../../api/model/agents.ts';
 import type { Agent, Places } from '../agent.ts';
 import { sideObject } from '../kit/files/side-files.ts';
+import { isSpareCopy, withCopyMark } from '../kit/files/sync-copies.ts';
 import { withPrompt } from '../kit/launch.ts';
 import { expandHome, piFolder } from './folder.ts';
 import { hooks } from './hooks.ts';
@@ -29,11 +30,12 @@ export const pi: Agent = {
     roots(places)
       .flatMap((root) => [root, ...foldersIn(root)])
       .flatMap((folder) => filesIn(folder, '.jsonl'))
-      .flatMap((file) => fileSource('pi', file) ?? []),
+      .flatMap((file) => fileSource('pi', file) ?? [])
+      .filter((source) => !isSpareCopy(source)),
   endsInTimestamp: true,
   open(source) {
     const tail = new JsonlTail(source.file, () => new PiLog());
-    return { read: async () => (await tail.read()).transcript() };
+    return withCopyMark(source.file, { read: async () => (await tail.read()).transcript() });
   },
   resume: ({ file }) => ['pi', '--session', file],
 };

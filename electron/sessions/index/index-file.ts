@@ -5,7 +5,7 @@ import Database from 'better-sqlite3';
 import app from '../../../package.json' with { type: 'json' };
 
 /** Raise it when the same file comes to give other facts or passages, so that it is read again. */
-const READING = 11;
+const READING = 12;
 const SCHEMA = `
   CREATE TABLE sources (
     id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, stamp TEXT,

@@ -4,12 +4,13 @@ import { asTime, parseObject } from '../../../base/json.ts';
 /** Most logs end in a short record. */
 const END_BYTES = [8 * 1024, 256 * 1024];
 
-function endOf(file: string, bytes: number): string {
+/** The last `bytes` before `end`, or before the file's end. */
+export function bytesOf(file: string, bytes: number, end?: number): Buffer {
   const descriptor = openSync(file, 'r');
   try {
     const buffer = Buffer.allocUnsafe(bytes);
-    const from = Math.max(0, fstatSync(descriptor).size - bytes);
-    return buffer.toString('utf8', 0, readSync(descriptor, buffer, 0, bytes, from));
+    const from = Math.max(0, (end ?? fstatSync(descriptor).size) - bytes);
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, bytes, from));
   } finally {
     closeSync(descriptor);
   }
@@ -19,7 +20,7 @@ function endOf(file: string, bytes: number): string {
 export function lastTimestampIn(file: string): number | null {
   try {
     for (const bytes of END_BYTES) {
-      for (const line of endOf(file, bytes).split('\n').reverse()) {
+      for (const line of bytesOf(file, bytes).toString().split('\n').reverse()) {
         const record = line ? parseObject(line) : {};
         // Cut or damaged, so it may be later than any before it.
         if (!record) break;
