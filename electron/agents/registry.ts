@@ -40,6 +40,12 @@ export function agentById(id: string): Agent | undefined {
   return AGENTS.find((agent) => agent.id === id);
 }
 
+/** Null for a session that can only be read. */
+export function capabilitiesIn(session: { agent: AgentId; nativeId: string }): Runner['capabilities'] | null {
+  const runner = agentById(session.agent)?.runner;
+  return runner && !runner.cannotOpen?.(session.nativeId) ? runner.capabilities : null;
+}
+
 export function runnerOf(id: AgentId): Runner {
   const { runner, name } = DESCRIPTORS[id];
   if (!runner) throw new Error(`${name} has no runner.`);

@@ -154,6 +154,8 @@ export interface Run {
 export interface Runner {
   capabilities: Capabilities;
   start(request: RunRequest): Run;
+  /** For an agent that cannot go on with every session that we read. */
+  cannotOpen?(nativeId: string): boolean;
   /** Null until the session is on the disk. */
   sourceOf(session: SessionAddress, places: Places): SessionSource | null;
   /** Copies every whole entry into a new session in `cwd`. */

@@ -73,6 +73,13 @@ describe.each(Object.entries(FILES))('a copy that file sync made of a session of
     expect((await catalog.usage()).total.output).toBe(40);
   });
 
+  test.skipIf(agent === 'claude-code')('is no copy without an original, and so keeps its id', async () => {
+    const catalog = openCatalog(agentHome(fileOf('-tax-page', ['start'])), [...AGENTS]);
+    const [renamed] = await catalog.list();
+    expect(renamed.nativeId).toBe(ID);
+    expect(agentById(agent)!.resume(renamed)).not.toBeNull();
+  });
+
   test('is resumed only in a way that its agent can follow', async () => {
     const [copy] = await catalogWith(' 2', ['start', 'walrus'], ['start', 'penguin']).search('penguin');
     const commands = {

@@ -9,7 +9,7 @@ import { withPrompt } from '../kit/launch.ts';
 import { registrationsOf, roots } from './folders.ts';
 import { hooks } from './hooks.ts';
 import { filesUnder, sideObject } from '../kit/files/side-files.ts';
-import { copyMarkOf, isSpareCopy } from '../kit/files/sync-copies.ts';
+import { isCopyId, isSpareCopy } from '../kit/files/sync-copies.ts';
 import { ClaudeLog, SUBAGENT_PREFIX } from './read/log.ts';
 import { claudeRunner } from './run/runner.ts';
 
@@ -69,7 +69,7 @@ export const claudeCode: Agent = {
   resume: ({ nativeId, file }) => [
     'claude',
     '--resume',
-    ...(copyMarkOf(file) ? [file, '--fork-session'] : [nativeId]),
+    ...(isCopyId(nativeId) ? [file, '--fork-session'] : [nativeId]),
   ],
   presence,
 };

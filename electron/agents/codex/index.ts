@@ -1,7 +1,7 @@
 import { fileSource } from '../kit/files/discovery.ts';
 import { labelOf } from '../../api/model/agents.ts';
 import type { Agent } from '../agent.ts';
-import { copyMarkOf, isSpareCopy, withCopyMark } from '../kit/files/sync-copies.ts';
+import { isCopyId, isSpareCopy, withCopyMark } from '../kit/files/sync-copies.ts';
 import { withPrompt } from '../kit/launch.ts';
 import { hooks } from './hooks.ts';
 import { currentRollouts, roots, threadNames } from './read/files.ts';
@@ -27,5 +27,5 @@ export const codex: Agent = {
   endsInTimestamp: true,
   open: ({ file }, places) => withCopyMark(file, new ThreadReader(file, places)),
   // It opens a thread only by its id, which leads to the original.
-  resume: ({ nativeId, file }) => (copyMarkOf(file) ? null : ['codex', 'resume', nativeId]),
+  resume: ({ nativeId }) => (isCopyId(nativeId) ? null : ['codex', 'resume', nativeId]),
 };

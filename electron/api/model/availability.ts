@@ -72,7 +72,9 @@ export function obstacleTo(action: PickleAction, pickle: Facts): Phrase | null {
     return phrase('That does not apply to Picky.');
   const agent = AGENT_NAMES[pickle.agent];
   if (!pickle.capabilities && (action === 'send' || action === 'pin' || action === 'relocate'))
-    return phrase('{{agent}} cannot be sent to from here. Hand this session off to continue it.', { agent });
+    return phrase('This {{agent}} session cannot be sent to from here. Hand it off to continue it.', {
+      agent,
+    });
   if (!pickle.driven && NEED_A_RUN.includes(action))
     return phrase('This session is only watched: another program runs it.');
   // An earlier agent's part of the conversation can be rewound and handed off.

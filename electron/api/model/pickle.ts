@@ -40,7 +40,7 @@ export interface PickleSummary {
   group: string | null;
   /** `main` is Picky. */
   role: 'pickle' | 'main';
-  /** Null for an agent that we cannot drive. */
+  /** Null for a session that we cannot drive. */
   capabilities: Capabilities | null;
   /** The sessions that it went on from, oldest first. */
   earlier: { agent: AgentId; nativeId: string }[];

@@ -1,7 +1,7 @@
 import type { RestoreOutcome, RestorePreview } from '../../api/model/file-restore.ts';
 import { isAnswerRow } from '../../agents/kit/answers.ts';
 import { runningElsewhere } from '../../agents/kit/run/refusals.ts';
-import { agentById } from '../../agents/registry.ts';
+import { capabilitiesIn } from '../../agents/registry.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { Refusal } from '../../api/language.ts';
 import { isBusy } from '../../api/model/availability.ts';
@@ -41,8 +41,8 @@ export class Rewinder {
     const place = this.prompts.indexOf(prompt);
     const { segments } = this.model.state.record;
     const index = segmentIndexOf(this.model.state.rows, prompt.id);
-    const { agent } = segments[index] ?? this.model.segment;
-    if (!agentById(agent)?.runner?.capabilities.rewind)
+    const { agent, nativeId } = segments[index] ?? this.model.segment;
+    if (!capabilitiesIn({ agent, nativeId })?.rewind)
       throw new Refusal('{{agent}} does not offer that to other programs.', { agent: AGENT_NAMES[agent] });
     const restoreFiles = withFiles ? await driver.files.prepare(prompt.id) : undefined;
     let restored: RestoreOutcome | undefined;

@@ -1,7 +1,7 @@
 // What becomes of a Pickle's segments when it switches agent, is copied or is rewound.
 import { randomUUID } from 'node:crypto';
 import type { Places } from '../../agents/places.ts';
-import { agentById } from '../../agents/registry.ts';
+import { agentById, capabilitiesIn } from '../../agents/registry.ts';
 import type { Runner } from '../../agents/runner.ts';
 import { Refusal } from '../../api/language.ts';
 import { AGENT_NAMES, type AgentId } from '../../api/model/agents.ts';
@@ -62,7 +62,7 @@ export async function segmentsEndingIn(
   const left = state.transcript?.rows.length ? [{ ...segment, leftIn: choicesOf(state.record) }] : [];
   const used: Segment[] = [...segments.slice(0, -1), ...left];
   const before = used.findLast((segment) => segment.agent === agent);
-  if (!before || before.until) return [...used, fresh];
+  if (!before || before.until || !capabilitiesIn(before)) return [...used, fresh];
   if ((before.ranIn ?? cwd) !== cwd) return [...used, { ...fresh, leftIn: before.leftIn }];
   if (before === used.at(-1)) return used;
   const read = await readOnce(sessions, requestFor(before, cwd, true, true)).catch(() => null);

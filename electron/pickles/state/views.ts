@@ -1,7 +1,7 @@
 // How a Pickle's state looks from outside.
 import { actionsOf, requestTitle, titleOf } from '../../agents/kit/describe.ts';
 import { carryOnMessage } from '../../agents/kit/preface.ts';
-import { agentById } from '../../agents/registry.ts';
+import { agentById, capabilitiesIn } from '../../agents/registry.ts';
 import { phrase, say, t } from '../../api/language.ts';
 import { AGENT_NAMES } from '../../api/model/agents.ts';
 import { isBusy } from '../../api/model/availability.ts';
@@ -78,7 +78,7 @@ export function summaryOf(state: PickleState): PickleSummary {
     },
     ...{ archived, role, driven, kept, ownsFile, position, unread, notify, report, continuedFrom },
     copyOf: record.pastOf?.isCopy ? record.pastOf.id : null,
-    capabilities: agentById(agent)?.runner?.capabilities ?? null,
+    capabilities: capabilitiesIn({ agent, nativeId }),
     earlier: record.segments
       .slice(0, -1)
       .map((segment) => ({ agent: segment.agent, nativeId: segment.nativeId })),

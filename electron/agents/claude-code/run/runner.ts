@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { findProcesses, isAlive } from '../../../../native/os/processes.ts';
+import { isCopyId } from '../../kit/files/sync-copies.ts';
 import { outlast } from '../../kit/run/agent-process.ts';
 import type { Runner } from '../../runner.ts';
 import { registrationsOf } from '../folders.ts';
@@ -21,6 +22,7 @@ export const claudeRunner: Runner = {
     duplicate: true,
   },
   start: (request) => new ClaudeRun(request),
+  cannotOpen: isCopyId,
   sourceOf,
   copy: (session, cwd, places) => copySession(session, cwd, places),
   copyBranch: (session, last, cwd, places) => copySession(session, cwd, places, last),

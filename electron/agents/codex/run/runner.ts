@@ -1,5 +1,6 @@
 import { parseComposer } from '../../../api/model/draft.ts';
 import { fileSource } from '../../kit/files/discovery.ts';
+import { isCopyId } from '../../kit/files/sync-copies.ts';
 import { outlast } from '../../kit/run/agent-process.ts';
 import type { Runner } from '../../runner.ts';
 import { currentRollout } from '../read/files.ts';
@@ -24,6 +25,7 @@ export const codexRunner: Runner = {
     duplicate: true,
   },
   start: (request) => new CodexRun(request),
+  cannotOpen: isCopyId,
   sourceOf: (session, places) => fileSource('codex', currentRollout(session, places)),
   copy: forkThread,
   earlierBranches,

@@ -4,21 +4,31 @@ import type { SessionReader, SessionSource } from '../../agent.ts';
 import { bytesOf } from './log-end.ts';
 import { statOf } from './stamps.ts';
 
-const MARKED = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}([ .(-][^\\/]*)\.jsonl$/;
+const MARKED_ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}([ .(-][^\\/]*)$/;
+const EXTENSION = '.jsonl';
 /** Enough to take in a record with a time or an id. */
 const COMPARED_BYTES = 16 * 1024;
 
-/** Empty for a file that has the name that its agent gave it. */
-export function copyMarkOf(file: string): string {
-  return MARKED.exec(file)?.[1] ?? '';
+export function isCopyId(nativeId: string): boolean {
+  return MARKED_ID.test(nativeId);
+}
+
+/** Without an original beside it, the file was only renamed. */
+function originalOf(file: string): { original: string; originalSize: number; mark: string } | null {
+  const stem = file.slice(0, -EXTENSION.length);
+  const mark = file.endsWith(EXTENSION) && MARKED_ID.exec(stem)?.[1];
+  if (!mark) return null;
+  const original = stem.slice(0, -mark.length) + EXTENSION;
+  const stats = statOf(original);
+  return stats ? { original, originalSize: stats.size, mark } : null;
 }
 
 /** Logs only grow, so a copy whose end is at the same place in the original holds nothing more. */
 export function isSpareCopy({ file }: SessionSource): boolean {
-  const mark = copyMarkOf(file);
-  if (!mark) return false;
-  const original = `${file.slice(0, -`${mark}.jsonl`.length)}.jsonl`;
-  const [size = 0, originalSize = -1] = [file, original].map((one) => statOf(one)?.size);
+  const found = originalOf(file);
+  if (!found) return false;
+  const { original, originalSize } = found;
+  const size = statOf(file)?.size ?? 0;
   if (size > originalSize) return false;
   const length = Math.min(size, COMPARED_BYTES);
   try {
@@ -30,16 +40,18 @@ export function isSpareCopy({ file }: SessionSource): boolean {
 }
 
 /** A copy's id has its mark too. Under one id, either file would hide the other's turns. */
+export function markedId(nativeId: string, file: string): string {
+  const mark = originalOf(file)?.mark;
+  // Pi can be given any file name, and any id.
+  return mark && file.includes(nativeId) && !nativeId.endsWith(mark) ? nativeId + mark : nativeId;
+}
+
 export function withCopyMark(file: string, reader: SessionReader): SessionReader {
-  const mark = copyMarkOf(file);
-  if (!mark) return reader;
+  if (!originalOf(file)) return reader;
   return {
     async read() {
       const transcript = await reader.read();
-      // Pi can be given any file name, and any id.
-      if (!transcript || !file.includes(transcript.nativeId) || transcript.nativeId.endsWith(mark))
-        return transcript;
-      return { ...transcript, nativeId: transcript.nativeId + mark };
+      return transcript && { ...transcript, nativeId: markedId(transcript.nativeId, file) };
     },
   };
 }

@@ -14,6 +14,7 @@ import type {
   RunRequest,
   RunStatus,
 } from '../../runner.ts';
+import { markedId } from '../../kit/files/sync-copies.ts';
 import { typedPart } from '../../kit/preface.ts';
 import { unknownModel } from '../../kit/run/refusals.ts';
 import { toolCallRow } from '../read/entries.ts';
@@ -75,7 +76,9 @@ export class PiRun implements Run {
     ]);
     return {
       isInTurn: now.isStreaming,
-      session: now.sessionFile ? { nativeId: now.sessionId, file: now.sessionFile } : null,
+      session: now.sessionFile
+        ? { nativeId: markedId(now.sessionId, now.sessionFile), file: now.sessionFile }
+        : null,
       model: now.model && now.model.provider !== 'unknown' ? modelOf(now.model) : null,
       thinkingLevel: now.thinkingLevel,
       thinkingLevels: levels,
