@@ -1,9 +1,8 @@
-import { existsSync, type Stats } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { quietStat } from '../../agents/kit/files/trail.ts';
 import { typedPart } from '../../agents/kit/preface.ts';
 import { agentById } from '../../agents/registry.ts';
-import { type Phrase, phrase, phraseOf, verbatim } from '../../api/language.ts';
+import { phrase, phraseOf, verbatim } from '../../api/language.ts';
 import type { Transcript } from '../../api/model/session.ts';
 import { ProcessProbe } from '../../sessions/status/process-probe.ts';
 import type { Segment } from '../../store/pickles.ts';
@@ -11,7 +10,7 @@ import { addressOf, isSameSession, rowsOfSegment } from '../../store/segments.ts
 import { headOf } from '../queue/queue.ts';
 import type { PickleModel } from '../state/model.ts';
 import { lastPromptIsTakenBack, missesFile, type PickleState } from '../state/state.ts';
-import { noteOfLostTurns, wasOverwritten } from '../transcript/overwritten.ts';
+import { noteOfLostTurns, OverwriteWatch } from '../transcript/overwritten.ts';
 import { readEarlier, requestFor } from './earlier-segments.ts';
 import type { Supervisor } from './supervisor.ts';
 
@@ -31,7 +30,7 @@ export class TranscriptReader {
   /** What the next update builds on. It runs ahead of the state during a read. */
   private last: Transcript | null = null;
   private lastOf: Segment | undefined;
-  private lastFile: { path: string; stats: Stats | undefined } | undefined;
+  private readonly overwrites = new OverwriteWatch();
 
   constructor(
     private readonly model: PickleModel,
@@ -123,8 +122,11 @@ export class TranscriptReader {
     const { model, supervisor } = this;
     const before = model.state.loaded ? model.state.transcript?.driving : undefined;
     const earlier = afresh || !model.state.loaded ? await readEarlier(model) : undefined;
-    const found = await this.fetch(true, afresh);
-    const lost = found.transcript && this.lostTurns(found.file, found.transcript);
+    const [found, wasOverwritten] = await this.overwrites.around(() => this.fetch(true, afresh));
+    const lost =
+      wasOverwritten &&
+      model.runner.sessionIsFile &&
+      noteOfLostTurns(model.state.transcript?.rows ?? [], found.transcript?.rows ?? []);
     const itemIds = this.arrivedItems(found.transcript);
     const transcript = found.transcript && this.withOurTurn(found.transcript);
     const now = transcript?.driving;
@@ -167,15 +169,6 @@ export class TranscriptReader {
         'system',
         phrase('{{agent}} went on in a terminal, and had not seen the last turns from this card.', values),
       );
-  }
-
-  private lostTurns(path: string | undefined, { rows }: Transcript): Phrase | null {
-    const { state, runner } = this.model;
-    if (!path || !runner.sessionIsFile) return null;
-    const before = this.lastFile?.path === path ? this.lastFile.stats : undefined;
-    const stats = quietStat(path);
-    this.lastFile = { path, stats };
-    return wasOverwritten(before, stats) ? noteOfLostTurns(state.transcript?.rows ?? [], rows) : null;
   }
 
   /** A message of ours that the agent has dropped again waits at the head of the queue. */

@@ -1,11 +1,27 @@
 // A restored backup or a sync tool can put an older file in a session's place. Only the card then has the later turns.
 import type { Stats } from 'node:fs';
+import { quietStat } from '../../agents/kit/files/trail.ts';
 import { type Phrase, phrase } from '../../api/language.ts';
 import type { Row } from '../../api/model/session.ts';
 
-/** An agent adds to its file, even to rewind. */
-export function wasOverwritten(before: Stats | undefined, now: Stats | undefined): boolean {
-  return before !== undefined && now !== undefined && (now.ino !== before.ino || now.size < before.size);
+/** An agent adds to its file, even to rewind. So one that is another, or shorter, was overwritten. */
+export class OverwriteWatch {
+  private last: { file: string; stats: Stats | undefined } | undefined;
+
+  /** Compares the file after this read with how it was before the last, since it may change during either. */
+  async around<Found extends { file?: string }>(
+    read: () => Promise<Found>,
+  ): Promise<[found: Found, wasOverwritten: boolean]> {
+    const { last } = this;
+    const before = last && quietStat(last.file);
+    const found = await read();
+    if (!found.file) return [found, false];
+    const now = quietStat(found.file);
+    const isSame = found.file === last?.file;
+    this.last = { file: found.file, stats: isSame ? before : now };
+    const was = isSame ? last.stats : undefined;
+    return [found, Boolean(was && now && (now.ino !== was.ino || now.size < was.size))];
+  }
 }
 
 function saidIn(rows: readonly Row[]): string[] {

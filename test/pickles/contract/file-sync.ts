@@ -1,5 +1,5 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { runnerOf } from '../../../electron/agents/registry.ts';
 import { pickleOn } from '../../support/host.ts';
 import type { Subject } from './subject.ts';
@@ -32,6 +32,25 @@ export function fileSyncContract({ setUp, agent }: Subject) {
     await pickle.say('third');
     expect(await pickle.texts('user')).toEqual(['first', 'third']);
     expect(await pickle.texts('system')).toEqual([expect.stringMatching(/:\n\n> second\n\nDone: second$/)]);
+  });
+
+  test.runIf(agent === 'pi')('so it does when the backup arrives while the file is being read', async () => {
+    const { pickle, core, id } = await setUp();
+    await pickle.say('first');
+    const file = await pickle.file();
+    const backup = readFileSync(file);
+    await pickle.say('second');
+    const { model, driver } = core()
+      .fleet.all()
+      .find(({ record }) => record.id === id)!;
+    const { sessions } = model.services;
+    const follow = sessions.follow.bind(sessions);
+    vi.spyOn(sessions, 'follow').mockImplementationOnce((...asked) =>
+      follow(...asked).finally(() => replace(file, backup)),
+    );
+    driver.readSoon();
+    await expect.poll(() => pickle.texts('user')).toEqual(['first']);
+    expect(await pickle.texts('system')).toEqual([expect.stringContaining('Done: second')]);
   });
 
   test.skipIf(agent === 'gemini')('going on with a conflict copy leaves the original alone', async () => {
