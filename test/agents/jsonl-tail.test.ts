@@ -1,9 +1,9 @@
-import { appendFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { appendFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { JsonlTail } from '../../electron/agents/kit/files/jsonl-tail.ts';
-import { agentHome, jsonl } from '../support/agent-home.ts';
+import { agentHome, jsonl, replaceFile } from '../support/agent-home.ts';
 import { FUZZ } from '../support/reader-properties.ts';
 
 class Seen {
@@ -91,8 +91,7 @@ describe('following a JSON Lines file', () => {
   it('starts afresh when another file takes its place', async () => {
     const { file, read } = follow(jsonl([{ a: 1 }, padding]));
     await read();
-    writeFileSync(`${file}.new`, jsonl([{ a: 2 }, padding, { a: 3 }]));
-    renameSync(`${file}.new`, file);
+    replaceFile(file, jsonl([{ a: 2 }, padding, { a: 3 }]));
     expect(await read()).toEqual([{ a: 2 }, padding, { a: 3 }]);
   });
 

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { zstdCompressSync } from 'node:zlib';
@@ -10,6 +10,7 @@ import { LATE_MS } from '../../electron/pickles/run/file-rewind.ts';
 import { type Message, OwnServer } from '../../electron/agents/codex/run/server.ts';
 import { findProcesses } from '../../native/os/processes.ts';
 import { inRepository, TEN_LINES } from '../changes/repository.ts';
+import { replaceFile } from '../support/agent-home.ts';
 import { pickleOn } from '../support/host.ts';
 import { entriesOf } from '../support/world.ts';
 import { gitIn } from '../workspaces/work-tree.ts';
@@ -424,8 +425,7 @@ test('a message is written and sent once after a sync tool has replaced the roll
   const { pickle, model } = await setUpCodex();
   await pickle.say('first');
   const file = await pickle.file();
-  writeFileSync(`${file}.synced`, readFileSync(file));
-  renameSync(`${file}.synced`, file);
+  replaceFile(file, readFileSync(file));
   await pickle.say('second');
   expect(await pickle.show()).toMatchObject({ status: 'completed', queue: [] });
   expect(model.requests).toHaveLength(2);

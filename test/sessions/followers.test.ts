@@ -1,8 +1,8 @@
-import { readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
+import { readFileSync, utimesSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { pi } from '../../electron/agents/pi/index.ts';
 import { Followers } from '../../electron/sessions/worker/followers.ts';
-import { agentHome } from '../support/agent-home.ts';
+import { agentHome, replaceFile } from '../support/agent-home.ts';
 import { append, call, names, openCatalog, result, turn, writeSession } from './history.ts';
 
 test('a dormant session keeps no reader, and is followed again from its next write', async () => {
@@ -68,15 +68,11 @@ test('a log that is touched or put back as it was keeps its rows, and one that i
   const followers = new Followers(places);
   const request = { agent: 'pi', nativeId: 'one', file, cwd: null, driven: true, afresh: false } as const;
   const kept = async () => (await followers.follow('key', request))!.from;
-  const putBack = (text: string) => {
-    writeFileSync(`${file}.new`, text);
-    renameSync(`${file}.new`, file);
-  };
   await kept();
   utimesSync(file, new Date(), new Date(Date.now() + 5000));
   expect(await kept()).toBe(4);
-  putBack(readFileSync(file, 'utf8'));
+  replaceFile(file, readFileSync(file, 'utf8'));
   expect(await kept()).toBe(4);
-  putBack(readFileSync(file, 'utf8').replace('second', 'edited'));
+  replaceFile(file, readFileSync(file, 'utf8').replace('second', 'edited'));
   expect(await kept()).toBe(0);
 });

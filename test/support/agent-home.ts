@@ -1,5 +1,5 @@
 // A scratch home folder that holds agents' files, and ways to read it.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
@@ -10,6 +10,12 @@ import type { Row, Transcript } from '../../electron/api/model/session.ts';
 export type Files = Record<string, string | Buffer>;
 
 export const jsonl = (records: unknown[]) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+
+/** Puts another file in this one's place, as a sync tool does. */
+export function replaceFile(file: string, content: string | Buffer) {
+  writeFileSync(`${file}.new`, content);
+  renameSync(`${file}.new`, file);
+}
 
 export const placesAt = (home: string, more: Partial<Places> = {}): Places => ({
   home,

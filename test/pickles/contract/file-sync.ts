@@ -1,13 +1,9 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { runnerOf } from '../../../electron/agents/registry.ts';
+import { replaceFile } from '../../support/agent-home.ts';
 import { pickleOn } from '../../support/host.ts';
 import type { Subject } from './subject.ts';
-
-function replace(file: string, content: Buffer) {
-  writeFileSync(`${file}.part`, content);
-  renameSync(`${file}.part`, file);
-}
 
 export function fileSyncContract({ setUp, agent }: Subject) {
   if (!runnerOf(agent).sessionIsFile) return;
@@ -21,7 +17,7 @@ export function fileSyncContract({ setUp, agent }: Subject) {
     const backup = readFileSync(file);
     await pickle.say('second');
     const later = readFileSync(file);
-    replace(file, backup);
+    replaceFile(file, backup);
     await expect.poll(() => pickle.texts('user')).toEqual(['first']);
     return { ...host, file, later };
   }
@@ -40,13 +36,11 @@ export function fileSyncContract({ setUp, agent }: Subject) {
     const file = await pickle.file();
     const backup = readFileSync(file);
     await pickle.say('second');
-    const { model, driver } = core()
-      .fleet.all()
-      .find(({ record }) => record.id === id)!;
+    const { model, driver } = core().fleet.find(id);
     const { sessions } = model.services;
     const follow = sessions.follow.bind(sessions);
     vi.spyOn(sessions, 'follow').mockImplementationOnce((...asked) =>
-      follow(...asked).finally(() => replace(file, backup)),
+      follow(...asked).finally(() => replaceFile(file, backup)),
     );
     driver.readSoon();
     await expect.poll(() => pickle.texts('user')).toEqual(['first']);

@@ -3,12 +3,11 @@ import { existsSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
 import { asString, parseObject } from '../../../base/json.ts';
 import type { Places, SessionAddress } from '../../agent.ts';
-import { contentsOf, filesIn } from '../../kit/files/discovery.ts';
+import { contentsOf, filesIn, UUID } from '../../kit/files/discovery.ts';
 import { filesUnder, sideText, stampOf } from '../../kit/files/side-files.ts';
 import { statOf } from '../../kit/files/stamps.ts';
 import { codexFolder } from '../folder.ts';
 
-const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}';
 const ROLLOUT = /(?:^|[\\/])rollout-([^\\/]+)\.(?:jsonl|jsonl\.zst|json)$/;
 const IDS = new RegExp(`(${UUID})(?:_(${UUID}))?$`);
 /** Folders are named by local dates. */

@@ -4,6 +4,8 @@ import type { SessionSource } from '../../agent.ts';
 import type { AgentId } from '../../../api/model/session.ts';
 import { noteLook, noteStats } from './trail.ts';
 
+/** For patterns that find a session's id in its file's name. */
+export const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}';
 const FILE_STAMP = /^(\d+:[\d.]+|-)$/;
 /** A copy from a Mac, by `tar` or to another file system, puts such a file beside each one. */
 const MAC_ATTRIBUTES = '._';

@@ -1,10 +1,11 @@
 // When two machines have written a session's file, file sync keeps one beside the other, with a mark after the id:
 // `ID 2.jsonl`, `ID (conflicted copy …).jsonl`, `ID.sync-conflict-….jsonl`.
 import type { SessionReader, SessionSource } from '../../agent.ts';
+import { UUID } from './discovery.ts';
 import { bytesOf } from './log-end.ts';
 import { statOf } from './stamps.ts';
 
-const MARKED_ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}([ .(-][^\\/]*)$/;
+const MARKED_ID = new RegExp(String.raw`${UUID}([ .(-][^\\/]*)$`);
 const EXTENSION = '.jsonl';
 /** Enough to take in a record with a time or an id. */
 const COMPARED_BYTES = 16 * 1024;
